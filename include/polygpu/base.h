@@ -1,0 +1,96 @@
+/* Handles, statuses and the error record. */
+#ifndef POLYGPU_BASE_H
+#define POLYGPU_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define PGPU_API __attribute__((visibility("default")))
+#define PGPU_MUST_USE __attribute__((warn_unused_result))
+#else
+#define PGPU_API
+#define PGPU_MUST_USE
+#endif
+
+/* PGPU_SIZED makes an options struct with its struct_size filled in. Each struct has a macro of
+ * its own on top, such as PGPU_LAUNCH_OPTIONS(.size = {1000}, .block = {256}). */
+#ifdef __cplusplus
+#define PGPU_BEGIN extern "C" {
+#define PGPU_END }
+extern "C++" {
+template <class Options> inline Options pgpu_sized(Options options)
+{
+    options.struct_size = sizeof options;
+    return options;
+}
+}
+#define PGPU_SIZED(type, ...) pgpu_sized(type{__VA_ARGS__})
+#else
+#define PGPU_BEGIN
+#define PGPU_END
+#define PGPU_SIZED(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
+/* A NULL-terminated list of strings that lives until the end of the enclosing block. */
+#define PGPU_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#endif
+
+/* A figure that the backend cannot know. Zero always means zero. */
+#define PGPU_UNKNOWN (-1)
+
+/* A timeout, in seconds, that never expires. */
+#define PGPU_NO_TIMEOUT 0.0
+
+PGPU_BEGIN
+
+typedef struct pgpu_argument_list pgpu_argument_list;
+typedef struct pgpu_buffer pgpu_buffer;
+typedef struct pgpu_device pgpu_device;
+typedef struct pgpu_driver pgpu_driver;
+typedef struct pgpu_event pgpu_event;
+typedef struct pgpu_kernel pgpu_kernel;
+typedef struct pgpu_launch pgpu_launch;
+typedef struct pgpu_program pgpu_program;
+typedef struct pgpu_stream pgpu_stream;
+typedef struct pgpu_texture pgpu_texture;
+
+/* The values are fixed; new ones are only ever appended. */
+typedef enum pgpu_status {
+    PGPU_OK = 0,
+    PGPU_BAD_ARGUMENT = 1,
+    PGPU_NO_DRIVER = 2,      /* a vendor library is absent or unusable */
+    PGPU_NO_DEVICE = 3,      /* the driver works, but has no such device */
+    PGPU_UNSUPPORTED = 4,    /* a sound request that this device cannot meet */
+    PGPU_COMPILE_FAILED = 5, /* see pgpu_error.log */
+    PGPU_RESOURCE_LIMIT = 6, /* too many threads, registers, ...: a tuner skips the configuration */
+    PGPU_OUT_OF_MEMORY = 7,  /* on the device or the host */
+    PGPU_TIMEOUT = 8,        /* the wait ended; the work has not been stopped */
+    PGPU_DEVICE_LOST = 9,    /* a kernel faulted; the device's handles can only be released */
+    PGPU_NOT_FOUND = 10,     /* no kernel, constant or texture has that name */
+    PGPU_FILE_ERROR = 11,
+    PGPU_FORKED = 12,      /* the driver was opened by the parent of this process */
+    PGPU_DRIVER_ERROR = 13 /* any other refusal by the driver */
+} pgpu_status;
+
+/* The latest failure on a thread. No string is NULL. Later versions may append fields. */
+typedef struct pgpu_error {
+    pgpu_status status;
+    int32_t native_code; /* what `call` returned, or 0 */
+    const char *message; /* the cause, with the offending value and the limit */
+    const char *call;    /* the driver call that failed, or "" */
+    const char *log;     /* the compiler's whole output after a failed compile, or "" */
+} pgpu_error;
+
+/* The calling thread's record, owned by the library and valid until that thread's next failure.
+ * Neither a success nor a release changes it. */
+PGPU_API const pgpu_error *pgpu_last_error(void);
+
+/* A static string such as "resource limit". */
+PGPU_API const char *pgpu_status_name(pgpu_status status);
+
+/* The library's version as a static string, such as "0.1.0". */
+PGPU_API const char *pgpu_version(void);
+
+PGPU_END
+
+#endif

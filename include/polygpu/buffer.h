@@ -1,0 +1,58 @@
+/* Device memory. Sizes and offsets are in bytes, and zero bytes is always legal.
+ *
+ * Every copy is ordered on a stream. One that touches host memory blocks until it is done, so the
+ * caller may reuse that memory at once; one between buffers does not block. A range outside its
+ * buffer, ranges that overlap, and handles of different devices are PGPU_BAD_ARGUMENT.
+ */
+#ifndef POLYGPU_BUFFER_H
+#define POLYGPU_BUFFER_H
+
+#include <polygpu/base.h>
+
+PGPU_BEGIN
+
+/* The contents start out undefined. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create(pgpu_device *device, uint64_t size,
+                                                      pgpu_buffer **buffer);
+
+/* A buffer that is part of another, and keeps it alive. It can be copied at any offset; as a
+ * kernel argument it needs the device's view_alignment. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_view(pgpu_buffer *buffer, uint64_t offset,
+                                                    uint64_t size, pgpu_buffer **view);
+PGPU_API void pgpu_buffer_release(pgpu_buffer *buffer);
+
+/* 0 for NULL. */
+PGPU_API uint64_t pgpu_buffer_size(const pgpu_buffer *buffer);
+
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_upload(pgpu_buffer *buffer, uint64_t offset,
+                                                      const void *host, uint64_t size,
+                                                      pgpu_stream *stream);
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_download(pgpu_buffer *buffer, uint64_t offset,
+                                                        void *host, uint64_t size,
+                                                        pgpu_stream *stream);
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_copy(pgpu_buffer *to, uint64_t to_offset,
+                                                    pgpu_buffer *from, uint64_t from_offset,
+                                                    uint64_t size, pgpu_stream *stream);
+
+/* Repeats a pattern of any length that divides `size`. Does not block for a pattern of 1, 2 or 4
+ * bytes at an offset that is a multiple of its length. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_fill(pgpu_buffer *buffer, uint64_t offset,
+                                                    uint64_t size, const void *pattern,
+                                                    size_t pattern_size, pgpu_stream *stream);
+
+/* One side of a 2D copy. Set `buffer` or `host`. */
+typedef struct pgpu_rows {
+    pgpu_buffer *buffer;
+    void *host;
+    uint64_t offset; /* to the first byte of the first row */
+    uint64_t pitch;  /* from one row to the next; 0 means the copy's width */
+} pgpu_rows;
+
+/* Copies `height` rows of `width` bytes. At least one side is a buffer. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, const pgpu_rows *from,
+                                                       uint64_t width, uint64_t height,
+                                                       pgpu_stream *stream);
+
+PGPU_END
+
+#endif

@@ -1,0 +1,28 @@
+/* polygpu: compile, run and time GPU kernels on a backend chosen at run time.
+ *
+ * Rules that hold for every function:
+ * - A function that can fail returns a pgpu_status, and pgpu_last_error() tells why. On failure an
+ *   output handle is set to NULL.
+ * - The caller owns each handle that a function hands out, and releases it once. Children keep
+ *   their parents alive, so any order of release is fine. Releasing NULL does nothing.
+ * - Releasing with work in flight is safe; it may block until that work ends.
+ * - Every handle works from any thread, but not in the child of a fork (PGPU_FORKED).
+ * - A NULL stream is the device's default stream. NULL options, and each zero field, are defaults.
+ * - Any function that reaches the driver can also fail with PGPU_OUT_OF_MEMORY, PGPU_DEVICE_LOST
+ *   or PGPU_DRIVER_ERROR, and any function with PGPU_BAD_ARGUMENT.
+ */
+#ifndef POLYGPU_POLYGPU_H
+#define POLYGPU_POLYGPU_H
+
+#include <polygpu/argument.h>
+#include <polygpu/array.h>
+#include <polygpu/base.h>
+#include <polygpu/benchmark.h>
+#include <polygpu/buffer.h>
+#include <polygpu/device.h>
+#include <polygpu/launch.h>
+#include <polygpu/program.h>
+#include <polygpu/stream.h>
+#include <polygpu/texture.h>
+
+#endif
