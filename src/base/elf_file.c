@@ -1,0 +1,82 @@
+#include "base/elf_file.h"
+
+#include <elf.h>
+#include <string.h>
+
+#include "base/range.h"
+#include "base/text.h"
+
+static bool read_at(struct elf_file file, uint64_t offset, void *value, size_t size)
+{
+    if (!range_fits(offset, size, file.size))
+        return false;
+    memcpy(value, file.bytes + offset, size);
+    return true;
+}
+
+static bool read_section(struct elf_file file, size_t index, Elf64_Shdr *section)
+{
+    Elf64_Ehdr header;
+    return read_at(file, 0, &header, sizeof header) &&
+           memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && index < header.e_shnum &&
+           read_at(file, header.e_shoff + index * sizeof *section, section, sizeof *section);
+}
+
+static const char *string_at(struct elf_file file, size_t table, uint64_t offset)
+{
+    Elf64_Shdr strings;
+    if (!read_section(file, table, &strings) ||
+        !range_fits(strings.sh_offset, strings.sh_size, file.size) || offset >= strings.sh_size)
+        return "";
+    const char *string = (const char *)file.bytes + strings.sh_offset + offset;
+    return memchr(string, '\0', strings.sh_size - offset) ? string : "";
+}
+
+size_t elf_file_measure(const void *bytes)
+{
+    if (!string_starts_with(bytes, ELFMAG))
+        return 0;
+    Elf64_Ehdr header;
+    memcpy(&header, bytes, sizeof header);
+    size_t sections_end = header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr);
+    size_t segments_end = header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr);
+    return sections_end > segments_end ? sections_end : segments_end;
+}
+
+bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
+                      struct elf_section *section)
+{
+    Elf64_Ehdr header;
+    Elf64_Shdr found;
+    *section = (struct elf_section){0};
+    if (!read_at(file, 0, &header, sizeof header))
+        return false;
+    for (size_t i = 0; read_section(file, i, &found); i++) {
+        const char *name = string_at(file, header.e_shstrndx, found.sh_name);
+        if (!string_starts_with(name, prefix) || strcmp(name + strlen(prefix), suffix) != 0)
+            continue;
+        section->size = found.sh_size;
+        if (found.sh_type != SHT_NOBITS && range_fits(found.sh_offset, found.sh_size, file.size))
+            section->bytes = file.bytes + found.sh_offset;
+        return true;
+    }
+    return false;
+}
+
+bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol)
+{
+    Elf64_Shdr table;
+    Elf64_Sym entry;
+    for (size_t i = 0; read_section(file, i, &table); i++) {
+        for (size_t j = 0; table.sh_type == SHT_SYMTAB && j < table.sh_size / sizeof entry &&
+                           read_at(file, table.sh_offset + j * sizeof entry, &entry, sizeof entry);
+             j++) {
+            if (*name && strcmp(string_at(file, table.sh_link, entry.st_name), name) == 0) {
+                *symbol =
+                    (struct elf_symbol){j, entry.st_size, ELF64_ST_TYPE(entry.st_info) == STT_FUNC};
+                return true;
+            }
+        }
+    }
+    return false;
+}

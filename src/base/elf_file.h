@@ -1,0 +1,34 @@
+/* Reading the 64-bit little-endian ELF files that GPU compilers write. Every read is checked
+ * against the file's size, and what is not there comes back empty. */
+#ifndef BASE_ELF_FILE_H
+#define BASE_ELF_FILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct elf_file {
+    const unsigned char *bytes;
+    size_t size;
+};
+
+struct elf_section {
+    const unsigned char *bytes; /* NULL if the section takes no room in the file */
+    size_t size;
+};
+
+struct elf_symbol {
+    size_t index;
+    uint64_t size;
+    bool is_function;
+};
+
+/* The size of the file that starts at `bytes`, which is trusted; 0 if it is not ELF. */
+size_t elf_file_measure(const void *bytes);
+
+/* Finds the section whose name is `prefix` followed by `suffix`. */
+bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
+                      struct elf_section *section);
+bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol);
+
+#endif

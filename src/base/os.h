@@ -1,0 +1,63 @@
+/* Every call into the operating system. Functions that return an int give 0 or an errno value. */
+#ifndef BASE_OS_H
+#define BASE_OS_H
+
+#include <pthread.h>
+#include <stdint.h>
+
+#include "base/text.h"
+
+typedef pthread_mutex_t os_mutex;
+#define OS_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+void os_mutex_init(os_mutex *mutex);
+void os_mutex_destroy(os_mutex *mutex);
+void os_lock(os_mutex *mutex);
+void os_unlock(os_mutex *mutex);
+
+/* Differs between threads that exist at the same time. */
+uintptr_t os_thread_id(void);
+
+/* Each thread has one slot for heap memory that is freed when the thread ends. Stores `*memory` and
+ * returns what was there. If it cannot be stored, it is freed and `*memory` set to NULL. */
+char *os_thread_slot_swap(char **memory);
+
+/* A number, never 0, that changes in the child of a fork. */
+unsigned os_process_generation(void);
+
+double os_seconds(void);
+void os_sleep(double seconds);
+
+/* NULL if unset or empty, or if the process runs with raised privileges. */
+const char *os_setting(const char *name);
+/* Such as "Linux 6.1.0 x86_64". */
+void os_describe_system(struct text *text);
+
+typedef void os_function(void);
+/* On failure, returns NULL and appends the reason. */
+void *os_library_open(const char *path, struct text *reason);
+void os_library_close(void *library);
+os_function *os_library_function(void *library, const char *name);
+/* Appends the file that the library was loaded from, with links resolved. */
+void os_library_path(void *library, struct text *path);
+
+bool os_path_exists(const char *path);
+/* Appends the folder part of `path`: "." if it has none. */
+void os_path_folder(const char *path, struct text *folder);
+/* Appends the absolute path with links resolved, or returns false if there is no such file. */
+bool os_path_resolve(const char *path, struct text *resolved);
+/* Adds the paths in `folder` that match a shell pattern, last in sort order first. */
+void os_path_match(const char *folder, const char *pattern, struct strings *paths);
+
+/* Gives EFBIG past `limit` bytes. */
+int os_file_read(const char *path, size_t limit, struct text *contents);
+/* Makes a new file, and the folders above it. */
+int os_file_create(const char *path, const char *contents);
+int os_link_create(const char *path, const char *target);
+/* Makes a private folder under TMPDIR whose path has only plain characters. */
+int os_scratch_create(struct text *path);
+/* Removes a folder and what is in it, without following links. */
+void os_scratch_remove(const char *path);
+/* Whether a path needs no quoting in a compiler's option string. */
+bool os_path_is_plain(const char *path);
+
+#endif

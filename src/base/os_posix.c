@@ -1,0 +1,236 @@
+#include "base/os.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <ftw.h>
+#include <glob.h>
+#include <limits.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+void os_mutex_init(os_mutex *mutex)
+{
+    pthread_mutex_init(mutex, NULL);
+}
+
+void os_mutex_destroy(os_mutex *mutex)
+{
+    pthread_mutex_destroy(mutex);
+}
+
+void os_lock(os_mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+void os_unlock(os_mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
+
+uintptr_t os_thread_id(void)
+{
+    return (uintptr_t)pthread_self();
+}
+
+static pthread_once_t process_once = PTHREAD_ONCE_INIT;
+static pthread_key_t slot_key;
+static bool has_slot_key;
+static atomic_uint generation;
+
+static void count_fork(void)
+{
+    generation++;
+}
+
+static void set_up_process(void)
+{
+    has_slot_key = pthread_key_create(&slot_key, free) == 0;
+    pthread_atfork(NULL, NULL, count_fork);
+    generation = 1;
+}
+
+char *os_thread_slot_swap(char **memory)
+{
+    pthread_once(&process_once, set_up_process);
+    char *before = has_slot_key ? pthread_getspecific(slot_key) : NULL;
+    if (!has_slot_key || pthread_setspecific(slot_key, *memory) != 0) {
+        free(*memory);
+        *memory = NULL;
+    }
+    return before;
+}
+
+unsigned os_process_generation(void)
+{
+    if (generation == 0)
+        pthread_once(&process_once, set_up_process);
+    return generation;
+}
+
+double os_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void os_sleep(double seconds)
+{
+    struct timespec span = {.tv_sec = (time_t)seconds};
+    span.tv_nsec = (long)((seconds - (double)span.tv_sec) * 1e9);
+    nanosleep(&span, NULL);
+}
+
+const char *os_setting(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+void os_describe_system(struct text *text)
+{
+    struct utsname system;
+    if (uname(&system) == 0)
+        text_append(text, "%s %s %s", system.sysname, system.release, system.machine);
+}
+
+void *os_library_open(const char *path, struct text *reason)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        text_append(reason, "%s", dlerror());
+    return library;
+}
+
+void os_library_close(void *library)
+{
+    dlclose(library);
+}
+
+os_function *os_library_function(void *library, const char *name)
+{
+    union {
+        void *object;
+        os_function *function;
+    } symbol = {.object = dlsym(library, name)};
+    return symbol.function;
+}
+
+void os_library_path(void *library, struct text *path)
+{
+    struct link_map *map = NULL;
+    if (dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && !os_path_resolve(map->l_name, path))
+        text_append(path, "%s", map->l_name);
+}
+
+bool os_path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+void os_path_folder(const char *path, struct text *folder)
+{
+    const char *slash = strrchr(path, '/');
+    if (slash)
+        text_append_bytes(folder, path, slash == path ? 1 : (size_t)(slash - path));
+    else
+        text_append(folder, ".");
+}
+
+bool os_path_resolve(const char *path, struct text *resolved)
+{
+    char buffer[PATH_MAX];
+    if (!realpath(path, buffer))
+        return false;
+    text_append(resolved, "%s", buffer);
+    return true;
+}
+
+void os_path_match(const char *folder, const char *pattern, struct strings *paths)
+{
+    struct text whole = {0};
+    for (; *folder; folder++)
+        text_append(&whole, "%s%c", strchr("*?[\\", *folder) ? "\\" : "", *folder);
+    text_append(&whole, "/%s", pattern);
+    glob_t found = {0};
+    if (!whole.failed && glob(text_string(&whole), 0, NULL, &found) == 0)
+        for (size_t i = found.gl_pathc; i-- > 0;)
+            strings_add(paths, "%s", found.gl_pathv[i]);
+    paths->failed |= whole.failed;
+    globfree(&found);
+    text_free(&whole);
+}
+
+int os_file_read(const char *path, size_t limit, struct text *contents)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return errno;
+    char chunk[16384];
+    size_t size;
+    while (contents->size <= limit && !contents->failed &&
+           (size = fread(chunk, 1, sizeof chunk, file)) > 0)
+        text_append_bytes(contents, chunk, size);
+    int error = ferror(file) ? errno : 0;
+    (void)fclose(file);
+    if (contents->failed)
+        return ENOMEM;
+    return contents->size > limit ? EFBIG : error;
+}
+
+int os_file_create(const char *path, const char *contents)
+{
+    char folder[PATH_MAX];
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0700); /* fopen reports any failure that matters */
+    }
+    FILE *file = fopen(path, "wbxe");
+    if (!file)
+        return errno;
+    int error = fputs(contents, file) < 0 ? errno : 0;
+    return fclose(file) != 0 ? errno : error;
+}
+
+int os_link_create(const char *path, const char *target)
+{
+    return symlink(target, path) == 0 ? 0 : errno;
+}
+
+int os_scratch_create(struct text *path)
+{
+    const char *parent = os_setting("TMPDIR");
+    text_append(path, "%s/polygpu-XXXXXX", parent && os_path_is_plain(parent) ? parent : "/tmp");
+    int error = ENOMEM;
+    if (!path->failed)
+        error = mkdtemp(path->data) ? 0 : errno;
+    if (error)
+        text_free(path);
+    return error;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    (void)remove(path);
+    return 0;
+}
+
+void os_scratch_remove(const char *path)
+{
+    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+bool os_path_is_plain(const char *path)
+{
+    return !path[strspn(path,
+                        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./")];
+}

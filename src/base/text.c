@@ -1,0 +1,189 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool reserve(struct text *text, size_t more)
+{
+    if (text->failed)
+        return false;
+    if (text->data && more < text->capacity - text->size)
+        return true;
+    size_t capacity = (text->size + more) * 2 + 32;
+    char *data = realloc(text->data, capacity);
+    if (!data) {
+        text->failed = true;
+        return false;
+    }
+    text->data = data;
+    text->capacity = capacity;
+    return true;
+}
+
+void text_append_list(struct text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0)
+        text->failed = true;
+    else if (reserve(text, (size_t)length))
+        text->size +=
+            (size_t)vsnprintf(text->data + text->size, (size_t)length + 1, format, arguments);
+}
+
+void text_append(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_append_list(text, format, arguments);
+    va_end(arguments);
+}
+
+void text_append_bytes(struct text *text, const void *bytes, size_t size)
+{
+    if (!reserve(text, size))
+        return;
+    if (size > 0)
+        memcpy(text->data + text->size, bytes, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+void text_append_quoted(struct text *text, const char *string)
+{
+    text_append(text, "\"");
+    for (; *string; string++) {
+        if (*string == '"' || *string == '\\')
+            text_append(text, "\\%c", *string);
+        else if (*string == '\n')
+            text_append(text, "\\n");
+        else if ((unsigned char)*string < ' ')
+            text_append(text, "\\%03o", (unsigned)*string);
+        else
+            text_append_bytes(text, string, 1);
+    }
+    text_append(text, "\"");
+}
+
+void text_separate(struct text *text, const char *separator)
+{
+    if (text->size > 0)
+        text_append(text, "%s", separator);
+}
+
+void text_replace(struct text *text, const char *from, const char *to)
+{
+    struct text result = {.failed = text->failed};
+    const char *rest = text_string(text);
+    for (const char *hit; (hit = strstr(rest, from)); rest = hit + strlen(from)) {
+        text_append_bytes(&result, rest, (size_t)(hit - rest));
+        text_append(&result, "%s", to);
+    }
+    text_append(&result, "%s", rest);
+    text_free(text);
+    *text = result;
+}
+
+const char *text_string(const struct text *text)
+{
+    return text->data ? text->data : "";
+}
+
+char *text_take(struct text *text)
+{
+    text_append_bytes(text, "", 0);
+    char *string = NULL;
+    if (!text->failed) {
+        string = text->data;
+        text->data = NULL;
+    }
+    text_free(text);
+    return string;
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+    *text = (struct text){0};
+}
+
+void strings_add(struct strings *strings, const char *format, ...)
+{
+    struct text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_append_list(&text, format, arguments);
+    va_end(arguments);
+    char *string = text_take(&text);
+    char **items = string ? realloc(strings->items, (strings->count + 1) * sizeof *items) : NULL;
+    if (!items) {
+        free(string);
+        strings->failed = true;
+        return;
+    }
+    items[strings->count++] = string;
+    strings->items = items;
+}
+
+bool strings_contain(const struct strings *strings, const char *string)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        if (strcmp(strings->items[i], string) == 0)
+            return true;
+    return false;
+}
+
+void strings_join(const struct strings *strings, const char *separator, struct text *text)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        text_append(text, "%s%s", i > 0 ? separator : "", strings->items[i]);
+    text->failed |= strings->failed;
+}
+
+void strings_free(struct strings *strings)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        free(strings->items[i]);
+    free(strings->items);
+    *strings = (struct strings){0};
+}
+
+char *string_copy(const char *string)
+{
+    size_t size = strlen(string) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, string, size) : NULL;
+}
+
+bool string_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool string_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string);
+    return length >= strlen(suffix) && strcmp(string + length - strlen(suffix), suffix) == 0;
+}
+
+bool string_is_word(const char *string, size_t length, const char *word)
+{
+    if (length != strlen(word))
+        return false;
+    for (size_t i = 0; i < length; i++) {
+        bool upper = string[i] >= 'A' && string[i] <= 'Z';
+        if ((upper ? string[i] - 'A' + 'a' : string[i]) != word[i])
+            return false;
+    }
+    return true;
+}
+
+size_t string_identifier_length(const char *string)
+{
+    if (*string >= '0' && *string <= '9')
+        return 0;
+    return strspn(string, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+}

@@ -1,0 +1,59 @@
+/* Growing strings and lists of strings. Running out of memory is remembered in `failed`, so that a
+ * caller checks once, after the last append. A zeroed struct is empty. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(position, first) __attribute__((format(printf, position, first)))
+#else
+#define PRINTF_LIKE(position, first)
+#endif
+
+struct text {
+    char *data;
+    size_t size;
+    size_t capacity;
+    bool failed;
+};
+
+void text_append(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_append_list(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+void text_append_bytes(struct text *text, const void *bytes, size_t size);
+/* Appends a C string literal that spells `string`. */
+void text_append_quoted(struct text *text, const char *string);
+/* Appends `separator` unless the text is empty. */
+void text_separate(struct text *text, const char *separator);
+void text_replace(struct text *text, const char *from, const char *to);
+/* Never NULL. */
+const char *text_string(const struct text *text);
+/* Hands the string to the caller and empties the text. NULL if memory ran out. */
+char *text_take(struct text *text);
+void text_free(struct text *text);
+
+struct strings {
+    char **items;
+    size_t count;
+    bool failed;
+};
+
+void strings_add(struct strings *strings, const char *format, ...) PRINTF_LIKE(2, 3);
+bool strings_contain(const struct strings *strings, const char *string);
+void strings_join(const struct strings *strings, const char *separator, struct text *text);
+void strings_free(struct strings *strings);
+
+/* NULL if memory ran out. */
+char *string_copy(const char *string);
+bool string_starts_with(const char *string, const char *prefix);
+bool string_ends_with(const char *string, const char *suffix);
+/* Compares the first `length` bytes of `string` with all of the lower-case `word`, in ASCII. */
+bool string_is_word(const char *string, size_t length, const char *word);
+/* The length of the C identifier at the start of `string`, or 0. */
+size_t string_identifier_length(const char *string);
+
+#endif

@@ -1,0 +1,115 @@
+/* CUDA's driver API and HIP's. They differ mostly in name, so one row serves both:
+ *     X(need, slot, CUDA's export, HIP's export, arguments...)
+ * A slot bears CUDA's name, unless only HIP has the function. */
+#ifndef DRIVER_CUHIP_API_H
+#define DRIVER_CUHIP_API_H
+
+#include "driver/cuhip_types.h"
+#include "driver/table.h"
+
+#define CUHIP_DEVICE IN_NUMBER(int, device)
+#define CUHIP_FLAGS IN_NUMBER(unsigned, flags)
+#define CUHIP_STREAM USED(cuhip_stream, stream)
+#define CUHIP_EVENT USED(cuhip_event, event)
+#define CUHIP_FUNCTION USED(cuhip_function, function)
+#define CUHIP_TO USED(cuhip_address, to)
+#define CUHIP_FROM USED(cuhip_address, from)
+#define CUHIP_STRUCT(type, name) (const struct type *, name, IN, type)
+
+#define CUHIP_FUNCTIONS(X)                                                                         \
+    X(REQUIRED, cuInit, cuInit, hipInit, CUHIP_FLAGS)                                              \
+    X(REQUIRED, cuDriverGetVersion, cuDriverGetVersion, hipRuntimeGetVersion, OUT_INT(version))    \
+    X(REQUIRED, cuDeviceGetCount, cuDeviceGetCount, hipGetDeviceCount, OUT_INT(count))             \
+    X(REQUIRED, cuDeviceGet, cuDeviceGet, none, OUT_INT(device), IN_NUMBER(int, ordinal))          \
+    X(REQUIRED, cuDeviceGetName, cuDeviceGetName, none, (char *, name, OUT, string),               \
+      IN_HIDDEN(int, capacity), CUHIP_DEVICE)                                                      \
+    X(REQUIRED, cuDeviceTotalMem, cuDeviceTotalMem_v2, none, OUT_SIZE(bytes), CUHIP_DEVICE)        \
+    X(REQUIRED, cuDeviceGetAttribute, cuDeviceGetAttribute, none, OUT_INT(value),                  \
+      IN_NUMBER(int, attribute), CUHIP_DEVICE)                                                     \
+    X(REQUIRED, hipGetDeviceProperties, none, hipGetDevicePropertiesR0600,                         \
+      OUT_HIDDEN(struct hip_properties *, properties), CUHIP_DEVICE)                               \
+    X(REQUIRED, cuDevicePrimaryCtxRetain, cuDevicePrimaryCtxRetain, none,                          \
+      MADE(cuda_context, context), CUHIP_DEVICE)                                                   \
+    X(REQUIRED, cuDevicePrimaryCtxRelease, cuDevicePrimaryCtxRelease_v2, none, CUHIP_DEVICE)       \
+    X(HOUSEKEEPING, cuCtxPushCurrent, cuCtxPushCurrent_v2, none, USED(cuda_context, context))      \
+    X(HOUSEKEEPING, cuCtxPopCurrent, cuCtxPopCurrent_v2, none,                                     \
+      OUT_HIDDEN(cuda_context *, context))                                                         \
+    X(HOUSEKEEPING, hipGetDevice, none, hipGetDevice, OUT_INT(device))                             \
+    X(HOUSEKEEPING, hipSetDevice, none, hipSetDevice, CUHIP_DEVICE)                                \
+    X(REQUIRED, cuMemAlloc, cuMemAlloc_v2, hipMalloc,                                              \
+      (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size))                                 \
+    X(REQUIRED, cuMemFree, cuMemFree_v2, hipFree, GONE(cuhip_address, memory))                     \
+    X(REQUIRED, cuMemcpyHtoDAsync, cuMemcpyHtoDAsync_v2, hipMemcpyHtoDAsync, CUHIP_TO,             \
+      IN_BYTES(from, size), IN_SIZE(size), CUHIP_STREAM)                                           \
+    X(REQUIRED, cuMemcpyDtoHAsync, cuMemcpyDtoHAsync_v2, hipMemcpyDtoHAsync,                       \
+      (void *, to, IN, word, "host"), CUHIP_FROM, IN_SIZE(size), CUHIP_STREAM)                     \
+    X(REQUIRED, cuMemcpyDtoDAsync, cuMemcpyDtoDAsync_v2, hipMemcpyDtoDAsync, CUHIP_TO, CUHIP_FROM, \
+      IN_SIZE(size), CUHIP_STREAM)                                                                 \
+    X(REQUIRED, cuMemcpy2DAsync, cuMemcpy2DAsync_v2, hipMemcpyParam2DAsync,                        \
+      CUHIP_STRUCT(cuhip_copy_2d, copy), CUHIP_STREAM)                                             \
+    X(REQUIRED, cuMemcpy3DAsync, cuMemcpy3DAsync_v2, none, CUHIP_STRUCT(cuda_copy_3d, copy),       \
+      CUHIP_STREAM)                                                                                \
+    X(REQUIRED, hipDrvMemcpy3DAsync, none, hipDrvMemcpy3DAsync, CUHIP_STRUCT(hip_copy_3d, copy),   \
+      CUHIP_STREAM)                                                                                \
+    X(REQUIRED, cuMemsetD8Async, cuMemsetD8Async, hipMemsetD8Async, CUHIP_TO,                      \
+      IN_NUMBER(unsigned char, value), IN_SIZE(count), CUHIP_STREAM)                               \
+    X(REQUIRED, cuMemsetD16Async, cuMemsetD16Async, hipMemsetD16Async, CUHIP_TO,                   \
+      IN_NUMBER(unsigned short, value), IN_SIZE(count), CUHIP_STREAM)                              \
+    X(REQUIRED, cuMemsetD32Async, cuMemsetD32Async, hipMemsetD32Async, CUHIP_TO,                   \
+      IN_NUMBER(unsigned, value), IN_SIZE(count), CUHIP_STREAM)                                    \
+    X(REQUIRED, cuStreamCreate, cuStreamCreate, hipStreamCreateWithFlags,                          \
+      MADE(cuhip_stream, stream), CUHIP_FLAGS)                                                     \
+    X(REQUIRED, cuStreamDestroy, cuStreamDestroy_v2, hipStreamDestroy, GONE(cuhip_stream, stream)) \
+    X(REQUIRED, cuStreamSynchronize, cuStreamSynchronize, hipStreamSynchronize, CUHIP_STREAM)      \
+    X(REQUIRED, cuStreamWaitEvent, cuStreamWaitEvent, hipStreamWaitEvent, CUHIP_STREAM,            \
+      CUHIP_EVENT, CUHIP_FLAGS)                                                                    \
+    X(REQUIRED, cuEventCreate, cuEventCreate, hipEventCreateWithFlags, MADE(cuhip_event, event),   \
+      CUHIP_FLAGS)                                                                                 \
+    X(REQUIRED, cuEventDestroy, cuEventDestroy_v2, hipEventDestroy, GONE(cuhip_event, event))      \
+    X(REQUIRED, cuEventRecord, cuEventRecord, hipEventRecord, CUHIP_EVENT, CUHIP_STREAM)           \
+    X(REQUIRED, cuEventQuery, cuEventQuery, hipEventQuery, CUHIP_EVENT)                            \
+    X(REQUIRED, cuEventSynchronize, cuEventSynchronize, hipEventSynchronize, CUHIP_EVENT)          \
+    X(REQUIRED, cuEventElapsedTime, cuEventElapsedTime, hipEventElapsedTime,                       \
+      OUT_HIDDEN(float *, milliseconds), USED(cuhip_event, start), USED(cuhip_event, stop))        \
+    X(REQUIRED, cuModuleLoadData, cuModuleLoadData, hipModuleLoadData, MADE(cuhip_module, module), \
+      (const void *, image, IN, word, "image"))                                                    \
+    X(REQUIRED, cuModuleUnload, cuModuleUnload, hipModuleUnload, GONE(cuhip_module, module))       \
+    X(REQUIRED, cuModuleGetFunction, cuModuleGetFunction, hipModuleGetFunction,                    \
+      (cuhip_function *, function, OUT, function), USED(cuhip_module, module), IN_STRING(name))    \
+    X(REQUIRED, cuModuleGetGlobal, cuModuleGetGlobal_v2, hipModuleGetGlobal,                       \
+      (cuhip_address *, global, OUT, global, size), OUT_SIZE(size), USED(cuhip_module, module),    \
+      IN_STRING(name))                                                                             \
+    X(REQUIRED, cuFuncGetAttribute, cuFuncGetAttribute, hipFuncGetAttribute, OUT_INT(value),       \
+      IN_NUMBER(int, attribute), CUHIP_FUNCTION)                                                   \
+    X(REQUIRED, cuFuncSetAttribute, cuFuncSetAttribute, none, CUHIP_FUNCTION,                      \
+      IN_NUMBER(int, attribute), IN_NUMBER(int, value))                                            \
+    X(OPTIONAL, cuOccupancyMaxActiveBlocksPerMultiprocessor,                                       \
+      cuOccupancyMaxActiveBlocksPerMultiprocessor,                                                 \
+      hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, OUT_INT(blocks), CUHIP_FUNCTION,         \
+      IN_NUMBER(int, threads), IN_SIZE(shared_bytes))                                              \
+    X(REQUIRED, cuLaunchKernel, cuLaunchKernel, hipModuleLaunchKernel, CUHIP_FUNCTION,             \
+      IN_NUMBER(unsigned, grid_x), IN_NUMBER(unsigned, grid_y), IN_NUMBER(unsigned, grid_z),       \
+      IN_NUMBER(unsigned, block_x), IN_NUMBER(unsigned, block_y), IN_NUMBER(unsigned, block_z),    \
+      IN_NUMBER(unsigned, shared_bytes), CUHIP_STREAM, IN_HIDDEN(void **, values),                 \
+      IN_HIDDEN(void **, extra))                                                                   \
+    X(REQUIRED, cuArray3DCreate, cuArray3DCreate_v2, hipArray3DCreate, MADE(cuhip_array, array),   \
+      CUHIP_STRUCT(cuhip_array_descriptor, descriptor))                                            \
+    X(REQUIRED, cuArrayDestroy, cuArrayDestroy, hipArrayDestroy, GONE(cuhip_array, array))         \
+    X(REQUIRED, cuTexObjectCreate, cuTexObjectCreate, hipTexObjectCreate,                          \
+      MADE(cuhip_texture, texture), CUHIP_STRUCT(cuhip_resource_descriptor, resource),             \
+      CUHIP_STRUCT(cuhip_texture_descriptor, descriptor), IN_HIDDEN(const void *, view))           \
+    X(REQUIRED, cuTexObjectDestroy, cuTexObjectDestroy, hipTexObjectDestroy,                       \
+      GONE(cuhip_texture, texture))
+
+/* These also serve the compilers' table, whose rows have the same form. */
+#define CUHIP_INDEX(need, slot, ...) slot##_index,
+#define CUHIP_DECLARE(need, slot, cuda, hip, ...) DECLARE_FUNCTION(slot, __VA_ARGS__)
+
+enum {
+    CUHIP_FUNCTIONS(CUHIP_INDEX) CUHIP_FUNCTION_COUNT
+};
+CUHIP_FUNCTIONS(CUHIP_DECLARE)
+
+extern const struct api cuda_api, hip_api;
+
+#endif

@@ -1,0 +1,213 @@
+/* The types and constants of CUDA's driver API and of HIP's, so that building needs neither SDK.
+ * CUHIP_ marks what the two agree on. tests/abi checks all of it against the vendors' headers. */
+#ifndef DRIVER_CUHIP_TYPES_H
+#define DRIVER_CUHIP_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uint64_t cuhip_address;
+typedef uint64_t cuhip_texture;
+typedef struct cuhip_array_handle *cuhip_array;
+typedef struct cuhip_event_handle *cuhip_event;
+typedef struct cuhip_function_handle *cuhip_function;
+typedef struct cuhip_module_handle *cuhip_module;
+typedef struct cuhip_stream_handle *cuhip_stream;
+typedef struct cuda_context_handle *cuda_context;
+
+/* (our name, value, CUDA's name, HIP's name) */
+#define CUHIP_CONSTANTS(X)                                                                         \
+    X(CUHIP_STREAM_NON_BLOCKING, 1, CU_STREAM_NON_BLOCKING, hipStreamNonBlocking)                  \
+    X(CUHIP_MEMORY_HOST, 1, CU_MEMORYTYPE_HOST, hipMemoryTypeHost)                                 \
+    X(CUHIP_MEMORY_DEVICE, 2, CU_MEMORYTYPE_DEVICE, hipMemoryTypeDevice)                           \
+    X(CUDA_MEMORY_ARRAY, 3, CU_MEMORYTYPE_ARRAY, none)                                             \
+    X(HIP_MEMORY_ARRAY, 10, none, hipMemoryTypeArray)                                              \
+    X(CUHIP_FORMAT_U8, 1, CU_AD_FORMAT_UNSIGNED_INT8, HIP_AD_FORMAT_UNSIGNED_INT8)                 \
+    X(CUHIP_FORMAT_U16, 2, CU_AD_FORMAT_UNSIGNED_INT16, HIP_AD_FORMAT_UNSIGNED_INT16)              \
+    X(CUHIP_FORMAT_U32, 3, CU_AD_FORMAT_UNSIGNED_INT32, HIP_AD_FORMAT_UNSIGNED_INT32)              \
+    X(CUHIP_FORMAT_I8, 8, CU_AD_FORMAT_SIGNED_INT8, HIP_AD_FORMAT_SIGNED_INT8)                     \
+    X(CUHIP_FORMAT_I16, 9, CU_AD_FORMAT_SIGNED_INT16, HIP_AD_FORMAT_SIGNED_INT16)                  \
+    X(CUHIP_FORMAT_I32, 10, CU_AD_FORMAT_SIGNED_INT32, HIP_AD_FORMAT_SIGNED_INT32)                 \
+    X(CUHIP_FORMAT_F16, 16, CU_AD_FORMAT_HALF, HIP_AD_FORMAT_HALF)                                 \
+    X(CUHIP_FORMAT_F32, 32, CU_AD_FORMAT_FLOAT, HIP_AD_FORMAT_FLOAT)                               \
+    X(CUHIP_RESOURCE_ARRAY, 0, CU_RESOURCE_TYPE_ARRAY, HIP_RESOURCE_TYPE_ARRAY)                    \
+    X(CUHIP_ADDRESS_WRAP, 0, CU_TR_ADDRESS_MODE_WRAP, HIP_TR_ADDRESS_MODE_WRAP)                    \
+    X(CUHIP_ADDRESS_CLAMP, 1, CU_TR_ADDRESS_MODE_CLAMP, HIP_TR_ADDRESS_MODE_CLAMP)                 \
+    X(CUHIP_ADDRESS_MIRROR, 2, CU_TR_ADDRESS_MODE_MIRROR, HIP_TR_ADDRESS_MODE_MIRROR)              \
+    X(CUHIP_ADDRESS_BORDER, 3, CU_TR_ADDRESS_MODE_BORDER, HIP_TR_ADDRESS_MODE_BORDER)              \
+    X(CUHIP_FILTER_POINT, 0, CU_TR_FILTER_MODE_POINT, HIP_TR_FILTER_MODE_POINT)                    \
+    X(CUHIP_FILTER_LINEAR, 1, CU_TR_FILTER_MODE_LINEAR, HIP_TR_FILTER_MODE_LINEAR)                 \
+    X(CUHIP_READ_AS_INTEGER, 1, CU_TRSF_READ_AS_INTEGER, HIP_TRSF_READ_AS_INTEGER)                 \
+    X(CUHIP_NORMALIZED_COORDINATES, 2, CU_TRSF_NORMALIZED_COORDINATES,                             \
+      HIP_TRSF_NORMALIZED_COORDINATES)                                                             \
+    X(CUHIP_FUNCTION_MAX_THREADS, 0, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,                      \
+      HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)                                                    \
+    X(CUHIP_FUNCTION_SHARED_BYTES, 1, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,                         \
+      HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)                                                        \
+    X(CUHIP_FUNCTION_CONSTANT_BYTES, 2, CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES,                        \
+      HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES)                                                         \
+    X(CUHIP_FUNCTION_LOCAL_BYTES, 3, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,                           \
+      HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)                                                         \
+    X(CUHIP_FUNCTION_REGISTERS, 4, CU_FUNC_ATTRIBUTE_NUM_REGS, HIP_FUNC_ATTRIBUTE_NUM_REGS)        \
+    X(CUDA_FUNCTION_MAX_DYNAMIC_SHARED, 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, none)  \
+    X(CUDA_MAX_THREADS_PER_BLOCK, 1, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, none)              \
+    X(CUDA_MAX_BLOCK_X, 2, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, none)                              \
+    X(CUDA_MAX_BLOCK_Y, 3, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, none)                              \
+    X(CUDA_MAX_BLOCK_Z, 4, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, none)                              \
+    X(CUDA_MAX_GRID_X, 5, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, none)                                \
+    X(CUDA_MAX_GRID_Y, 6, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, none)                                \
+    X(CUDA_MAX_GRID_Z, 7, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, none)                                \
+    X(CUDA_MAX_CONSTANT, 9, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, none)                       \
+    X(CUDA_WARP_SIZE, 10, CU_DEVICE_ATTRIBUTE_WARP_SIZE, none)                                     \
+    X(CUDA_MULTIPROCESSORS, 16, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, none)                    \
+    X(CUDA_MAX_TEXTURE_1D_X, 21, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_WIDTH, none)                \
+    X(CUDA_MAX_TEXTURE_2D_X, 22, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH, none)                \
+    X(CUDA_MAX_TEXTURE_2D_Y, 23, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT, none)               \
+    X(CUDA_MAX_TEXTURE_3D_X, 24, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH, none)                \
+    X(CUDA_MAX_TEXTURE_3D_Y, 25, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT, none)               \
+    X(CUDA_MAX_TEXTURE_3D_Z, 26, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH, none)                \
+    X(CUDA_MAX_THREADS_PER_MULTIPROCESSOR, 39, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, \
+      none)                                                                                        \
+    X(CUDA_CAPABILITY_MAJOR, 75, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, none)               \
+    X(CUDA_CAPABILITY_MINOR, 76, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, none)               \
+    X(CUDA_MAX_SHARED_OPT_IN, 97, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, none)
+
+/* (our name, value, CUDA's name, HIP's name, what it means to a caller) */
+#define CUHIP_RESULTS(X)                                                                           \
+    X(CUHIP_INVALID_VALUE, 1, CUDA_ERROR_INVALID_VALUE, hipErrorInvalidValue, PGPU_DRIVER_ERROR)   \
+    X(CUHIP_OUT_OF_MEMORY, 2, CUDA_ERROR_OUT_OF_MEMORY, hipErrorOutOfMemory, PGPU_OUT_OF_MEMORY)   \
+    X(CUHIP_NOT_INITIALIZED, 3, CUDA_ERROR_NOT_INITIALIZED, hipErrorNotInitialized,                \
+      PGPU_DRIVER_ERROR)                                                                           \
+    X(CUHIP_DEINITIALIZED, 4, CUDA_ERROR_DEINITIALIZED, hipErrorDeinitialized, PGPU_DEVICE_LOST)   \
+    X(HIP_INVALID_CONFIGURATION, 9, none, hipErrorInvalidConfiguration, PGPU_RESOURCE_LIMIT)       \
+    X(CUDA_STUB_LIBRARY, 34, CUDA_ERROR_STUB_LIBRARY, none, PGPU_NO_DRIVER)                        \
+    X(HIP_INSUFFICIENT_DRIVER, 35, none, hipErrorInsufficientDriver, PGPU_NO_DRIVER)               \
+    X(CUDA_DEVICE_UNAVAILABLE, 46, CUDA_ERROR_DEVICE_UNAVAILABLE, none, PGPU_NO_DEVICE)            \
+    X(CUHIP_NO_DEVICE, 100, CUDA_ERROR_NO_DEVICE, hipErrorNoDevice, PGPU_NO_DEVICE)                \
+    X(CUHIP_INVALID_DEVICE, 101, CUDA_ERROR_INVALID_DEVICE, hipErrorInvalidDevice, PGPU_NO_DEVICE) \
+    X(CUHIP_INVALID_IMAGE, 200, CUDA_ERROR_INVALID_IMAGE, hipErrorInvalidImage, PGPU_DRIVER_ERROR) \
+    X(CUHIP_INVALID_CONTEXT, 201, CUDA_ERROR_INVALID_CONTEXT, hipErrorInvalidContext,              \
+      PGPU_DRIVER_ERROR)                                                                           \
+    X(CUHIP_NO_BINARY, 209, CUDA_ERROR_NO_BINARY_FOR_GPU, hipErrorNoBinaryForGpu,                  \
+      PGPU_UNSUPPORTED)                                                                            \
+    X(CUHIP_UNCORRECTABLE, 214, CUDA_ERROR_ECC_UNCORRECTABLE, hipErrorECCNotCorrectable,           \
+      PGPU_DEVICE_LOST)                                                                            \
+    X(CUHIP_INVALID_CODE, 218, CUDA_ERROR_INVALID_PTX, hipErrorInvalidKernelFile,                  \
+      PGPU_COMPILE_FAILED)                                                                         \
+    X(CUDA_PTX_TOO_NEW, 222, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, none, PGPU_UNSUPPORTED)           \
+    X(CUHIP_INVALID_HANDLE, 400, CUDA_ERROR_INVALID_HANDLE, hipErrorInvalidHandle,                 \
+      PGPU_DRIVER_ERROR)                                                                           \
+    X(CUHIP_NOT_FOUND, 500, CUDA_ERROR_NOT_FOUND, hipErrorNotFound, PGPU_NOT_FOUND)                \
+    X(CUHIP_NOT_READY, 600, CUDA_ERROR_NOT_READY, hipErrorNotReady, PGPU_DRIVER_ERROR)             \
+    X(CUHIP_ILLEGAL_ADDRESS, 700, CUDA_ERROR_ILLEGAL_ADDRESS, hipErrorIllegalAddress,              \
+      PGPU_DEVICE_LOST)                                                                            \
+    X(CUHIP_OUT_OF_RESOURCES, 701, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,                             \
+      hipErrorLaunchOutOfResources, PGPU_RESOURCE_LIMIT)                                           \
+    X(CUHIP_WATCHDOG, 702, CUDA_ERROR_LAUNCH_TIMEOUT, hipErrorLaunchTimeOut, PGPU_DEVICE_LOST)     \
+    X(CUHIP_CONTEXT_DESTROYED, 709, CUDA_ERROR_CONTEXT_IS_DESTROYED, hipErrorContextIsDestroyed,   \
+      PGPU_DEVICE_LOST)                                                                            \
+    X(CUHIP_ASSERT, 710, CUDA_ERROR_ASSERT, hipErrorAssert, PGPU_DEVICE_LOST)                      \
+    X(CUDA_STACK_ERROR, 714, CUDA_ERROR_HARDWARE_STACK_ERROR, none, PGPU_DEVICE_LOST)              \
+    X(CUDA_ILLEGAL_INSTRUCTION, 715, CUDA_ERROR_ILLEGAL_INSTRUCTION, none, PGPU_DEVICE_LOST)       \
+    X(CUDA_MISALIGNED_ADDRESS, 716, CUDA_ERROR_MISALIGNED_ADDRESS, none, PGPU_DEVICE_LOST)         \
+    X(CUDA_INVALID_ADDRESS_SPACE, 717, CUDA_ERROR_INVALID_ADDRESS_SPACE, none, PGPU_DEVICE_LOST)   \
+    X(CUDA_INVALID_PC, 718, CUDA_ERROR_INVALID_PC, none, PGPU_DEVICE_LOST)                         \
+    X(CUHIP_LAUNCH_FAILED, 719, CUDA_ERROR_LAUNCH_FAILED, hipErrorLaunchFailure, PGPU_DEVICE_LOST) \
+    X(CUHIP_NOT_SUPPORTED, 801, CUDA_ERROR_NOT_SUPPORTED, hipErrorNotSupported, PGPU_UNSUPPORTED)  \
+    X(CUDA_SYSTEM_NOT_READY, 802, CUDA_ERROR_SYSTEM_NOT_READY, none, PGPU_NO_DRIVER)               \
+    X(CUDA_DRIVER_MISMATCH, 803, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, none, PGPU_NO_DRIVER)          \
+    X(CUDA_COMPAT_NOT_SUPPORTED, 804, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE, none,             \
+      PGPU_NO_DRIVER)                                                                              \
+    X(CUHIP_UNKNOWN, 999, CUDA_ERROR_UNKNOWN, hipErrorUnknown, PGPU_DRIVER_ERROR)
+
+#define CUHIP_ENUMERATOR(name, value, ...) name = (value),
+enum {
+    CUHIP_CONSTANTS(CUHIP_ENUMERATOR) CUHIP_RESULTS(CUHIP_ENUMERATOR)
+};
+
+struct cuhip_side_2d {
+    size_t x_bytes, y;
+    int memory;
+    void *host;
+    cuhip_address device;
+    cuhip_array array;
+    size_t pitch;
+};
+
+struct cuhip_copy_2d {
+    struct cuhip_side_2d from, to;
+    size_t width_bytes, height;
+};
+
+struct cuda_side_3d {
+    size_t x_bytes, y, z, level;
+    int memory;
+    void *host;
+    cuhip_address device;
+    cuhip_array array;
+    void *reserved;
+    size_t pitch, height;
+};
+
+struct cuda_copy_3d {
+    struct cuda_side_3d from, to;
+    size_t width_bytes, height, depth;
+};
+
+struct hip_side_3d {
+    size_t x_bytes, y, z, level;
+    int memory;
+    void *host;
+    cuhip_address device;
+    cuhip_array array;
+    size_t pitch, height;
+};
+
+struct hip_copy_3d {
+    struct hip_side_3d from, to;
+    size_t width_bytes, height, depth;
+};
+
+struct cuhip_array_descriptor {
+    size_t width, height, depth; /* 0 for an axis that the array lacks */
+    int format;
+    unsigned channels, flags;
+};
+
+struct cuhip_resource_descriptor {
+    int type;
+    union {
+        cuhip_array array;
+        int reserved[32];
+    } resource;
+    unsigned flags;
+};
+
+struct cuhip_texture_descriptor {
+    int address[3];
+    int filter;
+    unsigned flags;
+    unsigned unused[21];
+};
+
+/* hipDeviceProp_tR0600, with what polygpu does not read left as filler. */
+struct hip_properties {
+    char name[256];
+    char unused_1[32];
+    size_t memory_bytes, shared_bytes;
+    int registers, warp_size;
+    size_t max_pitch;
+    int max_threads, max_block[3], max_grid[3], clock;
+    size_t constant_bytes;
+    char unused_2[28];
+    int compute_units;
+    char unused_3[16];
+    int max_texture_1d, unused_4[2], max_texture_2d[2], unused_5[7], max_texture_3d[3];
+    char unused_6[156];
+    int max_threads_per_unit;
+    char unused_7[532];
+    char architecture[256];
+    char unused_8[56];
+};
+
+#endif

@@ -1,0 +1,217 @@
+#include "driver/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "driver/trace_file.h"
+
+static const char *const system_folders[] = {
+    "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu", "/usr/lib64", "/usr/lib", NULL};
+
+struct attempt {
+    struct library *library;
+    const struct library_search *search;
+    struct strings folders;
+    struct strings relative; /* entries of LD_LIBRARY_PATH that depend on the current folder */
+    struct strings seen;
+    struct text report;
+};
+
+pgpu_status table_require_symbols(const struct table *table)
+{
+    for (size_t i = 0; i < table->api->symbol_count; i++) {
+        const struct symbol *symbol = &table->api->symbols[i];
+        if (!table->entries[i] && symbol_exists(symbol) && symbol->need != NEED_OPTIONAL)
+            return FAIL(PGPU_NO_DRIVER, "the library lacks the symbol %s", symbol->exported);
+    }
+    return PGPU_OK;
+}
+
+static void add_folder(struct strings *folders, const char *folder)
+{
+    if (!strings_contain(folders, folder))
+        strings_add(folders, "%s", folder);
+}
+
+static void add_search_path(struct attempt *attempt)
+{
+    for (const char *rest = os_setting("LD_LIBRARY_PATH"); rest;) {
+        size_t length = strcspn(rest, ":;");
+        if (*rest == '/')
+            strings_add(&attempt->folders, "%.*s", (int)length, rest);
+        else
+            strings_add(&attempt->relative, "./%.*s", (int)length, rest);
+        rest = rest[length] ? rest + length + 1 : NULL;
+    }
+}
+
+/* A pattern is absolute, or starts at the folder that a setting names. */
+static void add_pattern(struct attempt *attempt, const char *pattern)
+{
+    struct text setting = {0};
+    struct strings matches = {0};
+    const char *rest = strchr(pattern, '/');
+    if (*pattern == '$')
+        text_append_bytes(&setting, pattern + 1, (size_t)(rest - pattern - 1));
+    const char *root = *pattern == '$' ? os_setting(text_string(&setting)) : "";
+    if (root && (*root == '/' || *pattern != '$'))
+        os_path_match(root, rest + 1, &matches);
+    for (size_t i = 0; i < matches.count; i++)
+        add_folder(&attempt->folders, matches.items[i]);
+    attempt->folders.failed |= matches.failed || setting.failed;
+    strings_free(&matches);
+    text_free(&setting);
+}
+
+static void fill_table(struct library *library, const struct api *api, void *handle)
+{
+    library->table = (struct table){.api = api, .self = library->functions};
+    for (size_t i = 0; i < api->symbol_count; i++) {
+        const struct symbol *symbol = &api->symbols[i];
+        library->functions[i] =
+            symbol_exists(symbol) ? os_library_function(handle, symbol->exported) : NULL;
+        library->table.entries[i] = library->functions[i] ? api->direct[i] : NULL;
+    }
+}
+
+/* Takes `handle` as the library if it is fit, and otherwise closes it and reports why. */
+static void consider(struct attempt *attempt, void *handle)
+{
+    struct library *library = attempt->library;
+    struct text path = {0};
+    os_library_path(handle, &path);
+    if (path.failed || strings_contain(&attempt->seen, text_string(&path))) {
+        attempt->report.failed |= path.failed;
+        goto reject;
+    }
+    strings_add(&attempt->seen, "%s", text_string(&path));
+
+    fill_table(library, attempt->search->api, handle);
+    library->table.path = path.data;
+    pgpu_status status = table_require_symbols(&library->table);
+    if (attempt->search->vet && status == PGPU_OK)
+        status = attempt->search->vet(&library->table);
+    if (status != PGPU_NO_DRIVER) {
+        library->chosen = &library->table;
+        return;
+    }
+    text_append(&attempt->report, "\n  %s: %s", text_string(&path), pgpu_last_error()->message);
+reject:
+    text_free(&path);
+    os_library_close(handle);
+}
+
+static void try_file(struct attempt *attempt, const char *file)
+{
+    struct text reason = {0};
+    void *handle = os_library_open(file, &reason);
+    if (handle)
+        consider(attempt, handle);
+    else
+        text_append(&attempt->report, "\n  %s", text_string(&reason));
+    text_free(&reason);
+}
+
+static bool try_in_folder(struct attempt *attempt, const char *folder, const char *name, bool open)
+{
+    struct text file = {0};
+    text_append(&file, "%s/%s", folder, name);
+    bool exists = !file.failed && os_path_exists(file.data);
+    if (exists && open)
+        try_file(attempt, file.data);
+    text_free(&file);
+    return exists;
+}
+
+static void try_name(struct attempt *attempt, const char *name)
+{
+    /* The system's search also finds a copy that the process has loaded already. It is skipped if
+     * a stray colon in LD_LIBRARY_PATH would lead it to the current folder. */
+    bool shadowed = false;
+    for (size_t i = 0; i < attempt->relative.count; i++)
+        shadowed |= try_in_folder(attempt, attempt->relative.items[i], name, false);
+    if (shadowed)
+        text_append(&attempt->report, "\n  %s under the current folder: ignored", name);
+    else
+        try_file(attempt, name);
+    for (size_t i = 0; i < attempt->folders.count && !attempt->library->chosen; i++)
+        try_in_folder(attempt, attempt->folders.items[i], name, true);
+}
+
+static void try_everywhere(struct attempt *attempt)
+{
+    const struct library_search *search = attempt->search;
+    add_search_path(attempt);
+    for (const char *const *folder = system_folders; *folder; folder++)
+        add_pattern(attempt, *folder);
+    for (const char *const *folder = search->folders; *folder; folder++)
+        add_pattern(attempt, *folder);
+    attempt->report.failed |= attempt->folders.failed || attempt->relative.failed;
+    if (attempt->report.failed)
+        return;
+
+    for (const char *const *name = search->names; *name && !attempt->library->chosen; name++)
+        try_name(attempt, *name);
+    text_append(&attempt->report, "\n  also looked in ");
+    strings_join(&attempt->folders, ", ", &attempt->report);
+    text_append(&attempt->report, "\n  %s, or set %s to the file", search->remedy, search->setting);
+}
+
+static pgpu_status find(struct library *library, const struct library_search *search)
+{
+    struct attempt attempt = {.library = library, .search = search};
+    struct saved_error earlier;
+    error_save(&earlier);
+    const char *file = os_setting(search->setting);
+    if (file) {
+        try_file(&attempt, file);
+        text_append(&attempt.report, "\n  %s names that file, so no other was tried",
+                    search->setting);
+    } else {
+        try_everywhere(&attempt);
+    }
+
+    pgpu_status status = PGPU_OK;
+    if (!library->chosen && attempt.report.failed)
+        status = FAIL_HOST_MEMORY();
+    else if (!library->chosen)
+        status = FAIL(PGPU_NO_DRIVER, "cannot load %s:%s", search->title, attempt.report.data);
+    strings_free(&attempt.folders);
+    strings_free(&attempt.relative);
+    strings_free(&attempt.seen);
+    text_free(&attempt.report);
+    return error_restore_unless(status, &earlier);
+}
+
+static pgpu_status load_locked(struct library *library, const struct library_search *search)
+{
+    struct trace_observer observer;
+    TRY(trace_file_open(&observer));
+    TRY(find(library, search));
+    if (observer.after) {
+        tracer_init(&library->tracer, &library->table, observer);
+        library->chosen = &library->tracer.table;
+    }
+    return PGPU_OK;
+}
+
+pgpu_status library_load(struct library *library, const struct library_search *search,
+                         const struct table **table)
+{
+    /* Checked before the lock, which a thread that did not survive the fork may hold. */
+    unsigned generation = library->generation;
+    if (generation != 0 && generation != os_process_generation())
+        return FAIL(PGPU_FORKED,
+                    "%s was loaded before this process was forked, and cannot be used in the "
+                    "child; fork first, or start the child with exec",
+                    search->title);
+    library->generation = os_process_generation();
+
+    os_lock(&library->mutex);
+    pgpu_status status = library->chosen ? PGPU_OK : load_locked(library, search);
+    *table = library->chosen;
+    library->generation = library->chosen ? os_process_generation() : 0;
+    os_unlock(&library->mutex);
+    return status;
+}

@@ -1,0 +1,162 @@
+/* Makes the API of opencl_api.h from its rows. */
+#include "driver/opencl_api.h"
+#include "driver/tracer.h"
+
+/* clang-format off */
+#define NAMED(constant) {constant, #constant}
+#define RESULT(code, status) {code, #code, status}
+/* clang-format on */
+
+static const struct result results[] = {
+    RESULT(CL_DEVICE_NOT_FOUND, PGPU_NO_DEVICE),
+    RESULT(CL_DEVICE_NOT_AVAILABLE, PGPU_NO_DEVICE),
+    RESULT(CL_COMPILER_NOT_AVAILABLE, PGPU_NO_DRIVER),
+    RESULT(CL_MEM_OBJECT_ALLOCATION_FAILURE, PGPU_OUT_OF_MEMORY),
+    RESULT(CL_OUT_OF_RESOURCES, PGPU_RESOURCE_LIMIT),
+    RESULT(CL_OUT_OF_HOST_MEMORY, PGPU_OUT_OF_MEMORY),
+    RESULT(CL_PROFILING_INFO_NOT_AVAILABLE, PGPU_DRIVER_ERROR),
+    RESULT(CL_MEM_COPY_OVERLAP, PGPU_DRIVER_ERROR),
+    RESULT(CL_IMAGE_FORMAT_NOT_SUPPORTED, PGPU_UNSUPPORTED),
+    RESULT(CL_BUILD_PROGRAM_FAILURE, PGPU_COMPILE_FAILED),
+    RESULT(CL_MISALIGNED_SUB_BUFFER_OFFSET, PGPU_UNSUPPORTED),
+    RESULT(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, PGPU_DEVICE_LOST),
+    RESULT(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, PGPU_UNSUPPORTED),
+    RESULT(CL_INVALID_VALUE, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_DEVICE_TYPE, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_PLATFORM, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_DEVICE, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_CONTEXT, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_QUEUE_PROPERTIES, PGPU_UNSUPPORTED),
+    RESULT(CL_INVALID_COMMAND_QUEUE, PGPU_DEVICE_LOST),
+    RESULT(CL_INVALID_HOST_PTR, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_MEM_OBJECT, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, PGPU_UNSUPPORTED),
+    RESULT(CL_INVALID_IMAGE_SIZE, PGPU_RESOURCE_LIMIT),
+    RESULT(CL_INVALID_SAMPLER, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_BINARY, PGPU_COMPILE_FAILED),
+    RESULT(CL_INVALID_BUILD_OPTIONS, PGPU_COMPILE_FAILED),
+    RESULT(CL_INVALID_PROGRAM, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_PROGRAM_EXECUTABLE, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_KERNEL_NAME, PGPU_NOT_FOUND),
+    RESULT(CL_INVALID_KERNEL, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_ARG_INDEX, PGPU_BAD_ARGUMENT),
+    RESULT(CL_INVALID_ARG_VALUE, PGPU_BAD_ARGUMENT),
+    RESULT(CL_INVALID_ARG_SIZE, PGPU_BAD_ARGUMENT),
+    RESULT(CL_INVALID_KERNEL_ARGS, PGPU_BAD_ARGUMENT),
+    RESULT(CL_INVALID_WORK_DIMENSION, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_WORK_GROUP_SIZE, PGPU_RESOURCE_LIMIT),
+    RESULT(CL_INVALID_WORK_ITEM_SIZE, PGPU_RESOURCE_LIMIT),
+    RESULT(CL_INVALID_EVENT_WAIT_LIST, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_EVENT, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_OPERATION, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_BUFFER_SIZE, PGPU_OUT_OF_MEMORY),
+    RESULT(CL_INVALID_GLOBAL_WORK_SIZE, PGPU_RESOURCE_LIMIT),
+    RESULT(CL_INVALID_IMAGE_DESCRIPTOR, PGPU_DRIVER_ERROR),
+    RESULT(CL_INVALID_COMPILER_OPTIONS, PGPU_COMPILE_FAILED),
+    RESULT(CL_PLATFORM_NOT_FOUND_KHR, PGPU_NO_DEVICE),
+    RESULT(OPENCL_NVIDIA_ILLEGAL_ADDRESS, PGPU_DEVICE_LOST),
+};
+
+static void show_constant(struct trace_line *line, cl_uint value)
+{
+    static const struct {
+        cl_uint value;
+        const char *name;
+    } constants[] = {
+        NAMED(CL_R),
+        NAMED(CL_RG),
+        NAMED(CL_RGBA),
+        NAMED(CL_SNORM_INT8),
+        NAMED(CL_SNORM_INT16),
+        NAMED(CL_UNORM_INT8),
+        NAMED(CL_UNORM_INT16),
+        NAMED(CL_SIGNED_INT8),
+        NAMED(CL_SIGNED_INT16),
+        NAMED(CL_SIGNED_INT32),
+        NAMED(CL_UNSIGNED_INT8),
+        NAMED(CL_UNSIGNED_INT16),
+        NAMED(CL_UNSIGNED_INT32),
+        NAMED(CL_HALF_FLOAT),
+        NAMED(CL_FLOAT),
+        NAMED(CL_ADDRESS_CLAMP_TO_EDGE),
+        NAMED(CL_ADDRESS_CLAMP),
+        NAMED(CL_ADDRESS_REPEAT),
+        NAMED(CL_ADDRESS_MIRRORED_REPEAT),
+        NAMED(CL_FILTER_NEAREST),
+        NAMED(CL_FILTER_LINEAR),
+        NAMED(CL_PROGRAM_BUILD_LOG),
+        NAMED(CL_KERNEL_NUM_ARGS),
+        NAMED(CL_KERNEL_ARG_ADDRESS_QUALIFIER),
+        NAMED(CL_KERNEL_ARG_ACCESS_QUALIFIER),
+        NAMED(CL_KERNEL_ARG_TYPE_NAME),
+        NAMED(CL_KERNEL_ARG_NAME),
+        NAMED(CL_KERNEL_WORK_GROUP_SIZE),
+        NAMED(CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
+        NAMED(CL_KERNEL_LOCAL_MEM_SIZE),
+        NAMED(CL_KERNEL_PRIVATE_MEM_SIZE),
+        NAMED(CL_EVENT_COMMAND_EXECUTION_STATUS),
+        NAMED(CL_PROFILING_COMMAND_START),
+        NAMED(CL_PROFILING_COMMAND_END),
+    };
+    for (size_t i = 0; i < COUNT(constants); i++) {
+        if (constants[i].value == value) {
+            trace_item(line, "%s", constants[i].name);
+            return;
+        }
+    }
+    trace_item(line, "0x%x", value);
+}
+
+static void show_events(struct trace_line *line, const cl_event *events, cl_uint count)
+{
+    for (cl_uint i = 0; events && i < count; i++)
+        trace_named(line, "", (uintptr_t)events[i]);
+}
+
+#define DEFINE_SHOW_LIST(kind, type)                                                         \
+    static void show_##kind##s(struct trace_line *line, type const *items, cl_uint capacity, \
+                               const cl_uint *count)                                         \
+    {                                                                                        \
+        for (cl_uint i = 0; items && count && i < *count && i < capacity; i++)               \
+            trace_register(line, #kind, (uintptr_t)items[i], 1, 0);                          \
+    }
+DEFINE_SHOW_LIST(platform, cl_platform_id)
+DEFINE_SHOW_LIST(device, cl_device_id)
+
+#define SHOW_constant(line, it, detail) show_constant(line, it)
+#define SHOW_blocking(line, it, detail) ((it) ? trace_item(line, "blocking") : (void)0)
+#define SHOW_events(line, it, count) show_events(line, it, count)
+#define SHOW_event(line, it, detail) ((it) ? SHOW_made(line, it, "event") : (void)0)
+#define SHOW_first(line, it, detail) SHOW_handle(line, (it) ? *(it) : NULL, 0)
+#define SHOW_platforms(line, it, count) show_platforms(line, it, capacity, count)
+#define SHOW_devices(line, it, count) show_devices(line, it, capacity, count)
+#define SHOW_texels(line, it, size) trace_bytes(line, it, region ? (size) : 0)
+#define SHOW_format(line, it, detail)                \
+    (show_constant(line, (it)->image_channel_order), \
+     show_constant(line, (it)->image_channel_data_type))
+#define SHOW_image(line, it, detail) \
+    trace_item(line, "size=%zux%zux%zu", (it)->image_width, (it)->image_height, (it)->image_depth)
+
+#define DEFINE_CALL(need, slot, ...) \
+    DEFINE_DIRECT(slot, __VA_ARGS__) DEFINE_TRACED(slot, __VA_ARGS__)
+#define DEFINE_MAKE(need, slot, type, kind, ...)                                                  \
+    static int direct_##slot(void *self, PARAMETERS(MADE(type, kind), __VA_ARGS__))               \
+    {                                                                                             \
+        os_function *target = ((os_function **)self)[slot##_index];                               \
+        cl_int error = CL_SUCCESS;                                                                \
+        *(kind) =                                                                                 \
+            ((type(*)(PARAMETERS(__VA_ARGS__), cl_int *))target)(ARGUMENTS(__VA_ARGS__), &error); \
+        return error;                                                                             \
+    }                                                                                             \
+    DEFINE_TRACED(slot, MADE(type, kind), __VA_ARGS__)
+#define DIRECT(need, slot, ...) TABLE_ENTRY(slot, direct_##slot),
+#define TRACED(need, slot, ...) TABLE_ENTRY(slot, traced_##slot),
+#define SYMBOL(need, slot, ...) {#slot, #slot, NEED_##need},
+
+OPENCL_FUNCTIONS(DEFINE_CALL, DEFINE_MAKE)
+static os_function *const direct[] = {OPENCL_FUNCTIONS(DIRECT, DIRECT)};
+static os_function *const traced[] = {OPENCL_FUNCTIONS(TRACED, TRACED)};
+static const struct symbol symbols[] = {OPENCL_FUNCTIONS(SYMBOL, SYMBOL)};
+_Static_assert(COUNT(symbols) <= TABLE_CAPACITY, "the table is too small");
+
+const struct api opencl_api = {symbols, COUNT(symbols), results, COUNT(results), direct, traced};

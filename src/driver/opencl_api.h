@@ -1,0 +1,129 @@
+/* OpenCL 1.2, as the ICD loader exports it:
+ *     CALL(need, function, arguments...)
+ *     MAKE(need, function, type, kind, arguments...)
+ * A MAKE function returns a handle and reports its error through a last parameter. In a table it
+ * has the form of the others: it stores the handle through a first parameter and returns the error.
+ */
+#ifndef DRIVER_OPENCL_API_H
+#define DRIVER_OPENCL_API_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+#include "driver/table.h"
+
+typedef void opencl_context_callback(const char *, const void *, size_t, void *);
+typedef void opencl_build_callback(cl_program, void *);
+
+#define OPENCL_CONTEXT USED(cl_context, context)
+#define OPENCL_DEVICE USED(cl_device_id, device)
+#define OPENCL_QUEUE USED(cl_command_queue, queue)
+#define OPENCL_PROGRAM USED(cl_program, program)
+#define OPENCL_KERNEL USED(cl_kernel, kernel)
+#define OPENCL_FLAGS IN_NUMBER(cl_bitfield, flags)
+#define OPENCL_BLOCKING (cl_bool, blocking, IN, blocking)
+#define OPENCL_TRIPLE(name) (const size_t *, name, IN, sizes, 3)
+#define OPENCL_QUERY                                                                       \
+    (cl_uint, what, IN, constant), IN_HIDDEN(size_t, capacity), OUT_HIDDEN(void *, value), \
+        OUT_HIDDEN(size_t *, size)
+#define OPENCL_EVENTS IN_HIDDEN(cl_uint, count), (const cl_event *, events, IN, events, count)
+#define OPENCL_ENQUEUED OPENCL_EVENTS, (cl_event *, event, OUT, event)
+#define OPENCL_RECTANGLE(a, b)                                                   \
+    OPENCL_TRIPLE(a##_origin), OPENCL_TRIPLE(b##_origin), OPENCL_TRIPLE(region), \
+        IN_SIZE(a##_pitch), IN_HIDDEN(size_t, a##_slice), IN_SIZE(b##_pitch),    \
+        IN_HIDDEN(size_t, b##_slice)
+
+#define OPENCL_FUNCTIONS(CALL, MAKE)                                                               \
+    CALL(REQUIRED, clGetPlatformIDs, IN_HIDDEN(cl_uint, capacity),                                 \
+         (cl_platform_id *, platforms, OUT, platforms, count), (cl_uint *, count, OUT, int_at))    \
+    CALL(REQUIRED, clGetPlatformInfo, USED(cl_platform_id, platform), OPENCL_QUERY)                \
+    CALL(REQUIRED, clGetDeviceIDs, USED(cl_platform_id, platform),                                 \
+         IN_NUMBER(cl_device_type, type), IN_HIDDEN(cl_uint, capacity),                            \
+         (cl_device_id *, devices, OUT, devices, count), (cl_uint *, count, OUT, int_at))          \
+    CALL(REQUIRED, clGetDeviceInfo, OPENCL_DEVICE, OPENCL_QUERY)                                   \
+    MAKE(REQUIRED, clCreateContext, cl_context, context,                                           \
+         IN_HIDDEN(const cl_context_properties *, properties), IN_HIDDEN(cl_uint, count),          \
+         (const cl_device_id *, devices, IN, first), IN_HIDDEN(opencl_context_callback *, notify), \
+         IN_HIDDEN(void *, user))                                                                  \
+    CALL(REQUIRED, clReleaseContext, GONE(cl_context, context))                                    \
+    MAKE(REQUIRED, clCreateCommandQueue, cl_command_queue, queue, OPENCL_CONTEXT, OPENCL_DEVICE,   \
+         OPENCL_FLAGS)                                                                             \
+    CALL(REQUIRED, clReleaseCommandQueue, GONE(cl_command_queue, queue))                           \
+    CALL(REQUIRED, clFlush, OPENCL_QUEUE)                                                          \
+    CALL(REQUIRED, clFinish, OPENCL_QUEUE)                                                         \
+    MAKE(REQUIRED, clCreateBuffer, cl_mem, memory, OPENCL_CONTEXT, OPENCL_FLAGS, IN_SIZE(size),    \
+         IN_HIDDEN(void *, host))                                                                  \
+    MAKE(REQUIRED, clCreateSubBuffer, cl_mem, memory, USED(cl_mem, parent), OPENCL_FLAGS,          \
+         IN_HIDDEN(cl_buffer_create_type, how), (const void *, region, IN, sizes, 2))              \
+    MAKE(REQUIRED, clCreateImage, cl_mem, image, OPENCL_CONTEXT, OPENCL_FLAGS,                     \
+         (const cl_image_format *, format, IN, format),                                            \
+         (const cl_image_desc *, descriptor, IN, image), IN_HIDDEN(void *, host))                  \
+    CALL(REQUIRED, clReleaseMemObject, GONE(cl_mem, memory))                                       \
+    MAKE(REQUIRED, clCreateSampler, cl_sampler, sampler, OPENCL_CONTEXT,                           \
+         IN_NUMBER(cl_bool, normalized), (cl_addressing_mode, address, IN, constant),              \
+         (cl_filter_mode, filter, IN, constant))                                                   \
+    CALL(REQUIRED, clReleaseSampler, GONE(cl_sampler, sampler))                                    \
+    CALL(REQUIRED, clEnqueueWriteBuffer, OPENCL_QUEUE, USED(cl_mem, memory), OPENCL_BLOCKING,      \
+         IN_SIZE(offset), IN_SIZE(size), IN_BYTES(host, size), OPENCL_ENQUEUED)                    \
+    CALL(REQUIRED, clEnqueueReadBuffer, OPENCL_QUEUE, USED(cl_mem, memory), OPENCL_BLOCKING,       \
+         IN_SIZE(offset), IN_SIZE(size), (void *, host, IN, word, "host"), OPENCL_ENQUEUED)        \
+    CALL(REQUIRED, clEnqueueCopyBuffer, OPENCL_QUEUE, USED(cl_mem, from), USED(cl_mem, to),        \
+         IN_SIZE(from_offset), IN_SIZE(to_offset), IN_SIZE(size), OPENCL_ENQUEUED)                 \
+    CALL(REQUIRED, clEnqueueWriteBufferRect, OPENCL_QUEUE, USED(cl_mem, memory), OPENCL_BLOCKING,  \
+         OPENCL_RECTANGLE(memory, host), (const void *, host, IN, word, "host"), OPENCL_ENQUEUED)  \
+    CALL(REQUIRED, clEnqueueReadBufferRect, OPENCL_QUEUE, USED(cl_mem, memory), OPENCL_BLOCKING,   \
+         OPENCL_RECTANGLE(memory, host), (void *, host, IN, word, "host"), OPENCL_ENQUEUED)        \
+    CALL(REQUIRED, clEnqueueCopyBufferRect, OPENCL_QUEUE, USED(cl_mem, from), USED(cl_mem, to),    \
+         OPENCL_RECTANGLE(from, to), OPENCL_ENQUEUED)                                              \
+    CALL(REQUIRED, clEnqueueFillBuffer, OPENCL_QUEUE, USED(cl_mem, memory),                        \
+         IN_BYTES(pattern, pattern_size), IN_HIDDEN(size_t, pattern_size), IN_SIZE(offset),        \
+         IN_SIZE(size), OPENCL_ENQUEUED)                                                           \
+    CALL(REQUIRED, clEnqueueWriteImage, OPENCL_QUEUE, USED(cl_mem, image), OPENCL_BLOCKING,        \
+         OPENCL_TRIPLE(origin), OPENCL_TRIPLE(region), IN_SIZE(pitch), IN_HIDDEN(size_t, slice),   \
+         (const void *, host, IN, texels, pitch *region[1] * region[2]), OPENCL_ENQUEUED)          \
+    CALL(REQUIRED, clEnqueueCopyBufferToImage, OPENCL_QUEUE, USED(cl_mem, memory),                 \
+         USED(cl_mem, image), IN_SIZE(offset), OPENCL_TRIPLE(origin), OPENCL_TRIPLE(region),       \
+         OPENCL_ENQUEUED)                                                                          \
+    MAKE(REQUIRED, clCreateProgramWithSource, cl_program, program, OPENCL_CONTEXT,                 \
+         IN_HIDDEN(cl_uint, count), (const char **, sources, IN, strings, count),                  \
+         IN_HIDDEN(const size_t *, lengths))                                                       \
+    CALL(REQUIRED, clBuildProgram, OPENCL_PROGRAM, IN_HIDDEN(cl_uint, count),                      \
+         (const cl_device_id *, devices, IN, first), IN_STRING(options),                           \
+         IN_HIDDEN(opencl_build_callback *, notify), IN_HIDDEN(void *, user))                      \
+    CALL(REQUIRED, clGetProgramBuildInfo, OPENCL_PROGRAM, OPENCL_DEVICE, OPENCL_QUERY)             \
+    CALL(REQUIRED, clReleaseProgram, GONE(cl_program, program))                                    \
+    MAKE(REQUIRED, clCreateKernel, cl_kernel, kernel, OPENCL_PROGRAM, IN_STRING(name))             \
+    CALL(REQUIRED, clGetKernelInfo, OPENCL_KERNEL, OPENCL_QUERY)                                   \
+    CALL(REQUIRED, clGetKernelArgInfo, OPENCL_KERNEL, IN_NUMBER(cl_uint, index), OPENCL_QUERY)     \
+    CALL(REQUIRED, clGetKernelWorkGroupInfo, OPENCL_KERNEL, OPENCL_DEVICE, OPENCL_QUERY)           \
+    CALL(REQUIRED, clSetKernelArg, OPENCL_KERNEL, IN_NUMBER(cl_uint, index), IN_SIZE(size),        \
+         IN_BYTES(value, size))                                                                    \
+    CALL(REQUIRED, clReleaseKernel, GONE(cl_kernel, kernel))                                       \
+    CALL(REQUIRED, clEnqueueNDRangeKernel, OPENCL_QUEUE, OPENCL_KERNEL,                            \
+         IN_HIDDEN(cl_uint, dimensions), IN_HIDDEN(const size_t *, offset),                        \
+         (const size_t *, global, IN, sizes, dimensions),                                          \
+         (const size_t *, local, IN, sizes, dimensions), OPENCL_ENQUEUED)                          \
+    CALL(REQUIRED, clEnqueueMarkerWithWaitList, OPENCL_QUEUE, OPENCL_ENQUEUED)                     \
+    CALL(REQUIRED, clEnqueueBarrierWithWaitList, OPENCL_QUEUE, OPENCL_ENQUEUED)                    \
+    CALL(REQUIRED, clWaitForEvents, OPENCL_EVENTS)                                                 \
+    CALL(REQUIRED, clGetEventInfo, USED(cl_event, event), OPENCL_QUERY)                            \
+    CALL(REQUIRED, clGetEventProfilingInfo, USED(cl_event, event), OPENCL_QUERY)                   \
+    CALL(REQUIRED, clReleaseEvent, GONE(cl_event, event))
+
+/* What NVIDIA's driver answers after a kernel has read or written outside its memory. */
+#define OPENCL_NVIDIA_ILLEGAL_ADDRESS (-9999)
+
+#define OPENCL_INDEX(need, slot, ...) slot##_index,
+#define OPENCL_DECLARE_CALL(need, slot, ...) DECLARE_FUNCTION(slot, __VA_ARGS__)
+#define OPENCL_DECLARE_MAKE(need, slot, type, kind, ...) \
+    DECLARE_FUNCTION(slot, MADE(type, kind), __VA_ARGS__)
+
+enum {
+    OPENCL_FUNCTIONS(OPENCL_INDEX, OPENCL_INDEX) OPENCL_FUNCTION_COUNT
+};
+OPENCL_FUNCTIONS(OPENCL_DECLARE_CALL, OPENCL_DECLARE_MAKE)
+
+extern const struct api opencl_api;
+
+#endif

@@ -1,0 +1,30 @@
+/* How a kernel's parameters travel in the lowered name of its probe. backend_cuhip/probe.cuh makes
+ * real compilers write this, and the mock compilers write it themselves. */
+#ifndef DRIVER_SIGNATURE_H
+#define DRIVER_SIGNATURE_H
+
+#include <stdint.h>
+
+#define SIGNATURE_HEADER "pgpu_probe.cuh"
+#define SIGNATURE_EXPRESSION_START "pgpu_probe<decltype(pgpu_describe("
+#define SIGNATURE_EXPRESSION_END "))>"
+
+/* The lowered name is this start, "Ly<code>E" for each parameter, and this end. */
+#define SIGNATURE_LOWERED_START "_Z10pgpu_probeI10pgpu_codesIJ"
+#define SIGNATURE_LOWERED_END "EEEvv"
+
+enum signature_kind {
+    SIGNATURE_VALUE = 0,
+    SIGNATURE_POINTER = 1,
+    SIGNATURE_TEXTURE = 2,
+    SIGNATURE_VALUE_OR_TEXTURE = 3
+};
+
+/* A code holds a pgpu_type in its lowest byte, then lanes, then the kind, then the size. */
+enum {
+    SIGNATURE_LANES_SHIFT = 8,
+    SIGNATURE_KIND_SHIFT = 16,
+    SIGNATURE_SIZE_SHIFT = 24
+};
+
+#endif

@@ -1,0 +1,224 @@
+#include "driver/tracer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+
+enum {
+    LONGEST_BYTES = 64,
+    LONGEST_STRING = 160
+};
+
+struct traced_handle {
+    uint64_t value;
+    uint64_t size;
+    uint64_t owner;
+    const char *kind;
+    unsigned number;
+};
+
+void tracer_init(struct tracer *tracer, const struct table *inner, struct trace_observer observer)
+{
+    *tracer = (struct tracer){
+        .table = {.api = inner->api, .self = tracer, .path = inner->path},
+        .inner = inner,
+        .observer = observer,
+    };
+    for (size_t i = 0; i < inner->api->symbol_count; i++)
+        tracer->table.entries[i] = inner->entries[i] ? inner->api->traced[i] : NULL;
+    os_mutex_init(&tracer->mutex);
+}
+
+void tracer_destroy(struct tracer *tracer)
+{
+    os_mutex_destroy(&tracer->mutex);
+    free(tracer->handles);
+}
+
+void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index)
+{
+    *line = (struct trace_line){
+        .tracer = tracer, .symbol = &tracer->inner->api->symbols[index], .separator = ""};
+    text_append(&line->text, "%s(", line->symbol->name);
+}
+
+bool trace_admit(struct trace_line *line)
+{
+    const struct trace_observer *observer = &line->tracer->observer;
+    text_append(&line->text, ")");
+    line->separator = " -> ";
+    line->result = observer->before ? observer->before(observer->user, line) : 0;
+    return line->result == 0;
+}
+
+static void forget(struct tracer *tracer, uint64_t value)
+{
+    size_t kept = 0;
+    os_lock(&tracer->mutex);
+    for (size_t i = 0; i < tracer->handle_count; i++)
+        if (tracer->handles[i].value != value && tracer->handles[i].owner != value)
+            tracer->handles[kept++] = tracer->handles[i];
+    tracer->handle_count = kept;
+    os_unlock(&tracer->mutex);
+}
+
+int trace_end(struct trace_line *line)
+{
+    struct tracer *tracer = line->tracer;
+    if (line->result != 0) {
+        text_append(&line->text, " failed ");
+        api_name_result(tracer->inner->api, line->result, &line->text);
+    } else if (line->gone) {
+        forget(tracer, line->gone);
+    }
+    tracer->observer.after(tracer->observer.user, line);
+    text_free(&line->text);
+    return line->result;
+}
+
+static struct text *next_item(struct trace_line *line)
+{
+    text_append(&line->text, "%s", line->separator);
+    line->separator = ", ";
+    return &line->text;
+}
+
+void trace_item(struct trace_line *line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_append_list(next_item(line), format, arguments);
+    va_end(arguments);
+}
+
+/* Finds the newest handle whose range holds `value`. */
+static bool find(struct tracer *tracer, uint64_t value, struct traced_handle *handle)
+{
+    bool found = false;
+    os_lock(&tracer->mutex);
+    for (size_t i = tracer->handle_count; !found && i-- > 0;) {
+        *handle = tracer->handles[i];
+        found = value - handle->value < handle->size;
+    }
+    os_unlock(&tracer->mutex);
+    return found;
+}
+
+void trace_named(struct trace_line *line, const char *prefix, uint64_t value)
+{
+    struct traced_handle handle;
+    if (!find(line->tracer, value, &handle))
+        trace_item(line, "%s%s", prefix, value ? "unknown" : "null");
+    else if (value == handle.value)
+        trace_item(line, "%s%s%u", prefix, handle.kind, handle.number);
+    else
+        trace_item(line, "%s%s%u+%" PRIu64, prefix, handle.kind, handle.number,
+                   value - handle.value);
+}
+
+static unsigned next_number(struct tracer *tracer, const char *kind)
+{
+    size_t i = 0;
+    while (i + 1 < COUNT(tracer->kinds) && tracer->kinds[i].kind &&
+           strcmp(tracer->kinds[i].kind, kind) != 0)
+        i++;
+    tracer->kinds[i].kind = kind;
+    return ++tracer->kinds[i].made;
+}
+
+void trace_register(struct trace_line *line, const char *kind, uint64_t value, uint64_t size,
+                    uint64_t owner)
+{
+    struct tracer *tracer = line->tracer;
+    struct traced_handle known;
+    /* Looking a thing up twice gives the same handle, and so the same name. */
+    if (value &&
+        !(find(tracer, value, &known) && known.value == value && strcmp(known.kind, kind) == 0)) {
+        os_lock(&tracer->mutex);
+        struct traced_handle *handles =
+            realloc(tracer->handles, (tracer->handle_count + 1) * sizeof *handles);
+        if (handles) {
+            tracer->handles = handles;
+            handles[tracer->handle_count++] = (struct traced_handle){
+                value, size ? size : 1, owner, kind, next_number(tracer, kind)};
+        }
+        os_unlock(&tracer->mutex);
+    }
+    trace_named(line, "", value);
+}
+
+void trace_handle(struct trace_line *line, uint64_t handle, bool gone)
+{
+    if (!line->owner)
+        line->owner = handle;
+    if (gone)
+        line->gone = handle;
+    trace_named(line, "", handle);
+}
+
+static void spell_digest(struct text *text, const void *bytes, size_t size)
+{
+    text_append(text, "<%zu bytes #%016" PRIx64 ">", size, hash_bytes(bytes, size));
+}
+
+void trace_spell_bytes(struct text *text, const void *bytes, size_t size)
+{
+    if (!bytes) {
+        text_append(text, "null");
+    } else if (size > LONGEST_BYTES) {
+        spell_digest(text, bytes, size);
+    } else {
+        text_append(text, "<");
+        for (size_t i = 0; i < size; i++)
+            text_append(text, "%02x", ((const unsigned char *)bytes)[i]);
+        text_append(text, ">");
+    }
+}
+
+void trace_spell_string(struct text *text, const char *string)
+{
+    if (!string)
+        text_append(text, "null");
+    else if (strlen(string) > LONGEST_STRING)
+        spell_digest(text, string, strlen(string));
+    else
+        text_append_quoted(text, string);
+}
+
+void trace_bytes(struct trace_line *line, const void *bytes, size_t size)
+{
+    /* Data that is exactly a handle, such as a texture object, would differ from run to run. */
+    uint64_t value = 0;
+    struct traced_handle handle;
+    if (bytes && size == sizeof value)
+        memcpy(&value, bytes, sizeof value);
+    if (value && find(line->tracer, value, &handle))
+        trace_named(line, "&", value);
+    else
+        trace_spell_bytes(next_item(line), bytes, size);
+}
+
+void trace_string(struct trace_line *line, const char *string)
+{
+    trace_spell_string(next_item(line), string);
+}
+
+void trace_strings(struct trace_line *line, const char *const *strings, size_t count)
+{
+    text_append(next_item(line), "[");
+    for (size_t i = 0; strings && i < count; i++) {
+        text_append(&line->text, "%s", i > 0 ? ", " : "");
+        trace_spell_string(&line->text, strings[i]);
+    }
+    text_append(&line->text, "]");
+}
+
+void trace_sizes(struct trace_line *line, const size_t *sizes, size_t count)
+{
+    text_append(next_item(line), "[");
+    for (size_t i = 0; sizes && i < count; i++)
+        text_append(&line->text, "%s%zu", i > 0 ? ", " : "", sizes[i]);
+    text_append(&line->text, "]");
+}

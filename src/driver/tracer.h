@@ -1,0 +1,114 @@
+/* The tracer stands between a backend and a driver table, and writes each call as one line:
+ *
+ *     cuMemAlloc(20) -> memory1
+ *     cuMemcpyHtoDAsync(memory1+4, <0000803f>, 4, stream1)
+ *     cuMemAlloc(4096) failed CUDA_ERROR_OUT_OF_MEMORY
+ *
+ * Handles are numbered by kind in the order they are made, so the text is the same on every run.
+ */
+#ifndef DRIVER_TRACER_H
+#define DRIVER_TRACER_H
+
+#include "driver/table.h"
+
+/* The first line of a trace file. */
+#define TRACE_HEADING "# polygpu trace 1"
+
+struct trace_line;
+
+/* Both run on the calling thread, with no lock of the tracer's held. */
+struct trace_observer {
+    /* May return a result code to fail the call with, or 0 to let it through. May be NULL. */
+    int (*before)(void *user, const struct trace_line *line);
+    void (*after)(void *user, const struct trace_line *line);
+    void *user;
+};
+
+struct tracer {
+    struct table table; /* the one to call */
+    const struct table *inner;
+    struct trace_observer observer;
+    os_mutex mutex; /* guards the rest */
+    struct traced_handle *handles;
+    size_t handle_count;
+    struct {
+        const char *kind;
+        unsigned made;
+    } kinds[16];
+};
+
+void tracer_init(struct tracer *tracer, const struct table *inner, struct trace_observer observer);
+void tracer_destroy(struct tracer *tracer);
+
+struct trace_line {
+    struct tracer *tracer;
+    const struct symbol *symbol;
+    struct text text;
+    int result;
+    const char *separator; /* goes before the next item */
+    uint64_t owner;        /* the first handle that the call uses */
+    uint64_t gone;         /* the handle that it destroys */
+};
+
+void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index);
+/* Ends the inputs. Returns whether the call should go through. */
+bool trace_admit(struct trace_line *line);
+int trace_end(struct trace_line *line);
+
+/* Adds one input or output. */
+void trace_item(struct trace_line *line, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds a handle or a device address after `prefix`. */
+void trace_named(struct trace_line *line, const char *prefix, uint64_t value);
+/* Numbers a handle that stands for `size` addresses. It is forgotten with `owner`, if not 0. */
+void trace_register(struct trace_line *line, const char *kind, uint64_t value, uint64_t size,
+                    uint64_t owner);
+
+/* How a trace spells data: in full while it is short, and then by its size and hash. */
+void trace_spell_bytes(struct text *text, const void *bytes, size_t size);
+void trace_spell_string(struct text *text, const char *string);
+
+/* The ways to show an argument, as named in its tuple. */
+void trace_bytes(struct trace_line *line, const void *bytes, size_t size);
+void trace_strings(struct trace_line *line, const char *const *strings, size_t count);
+void trace_sizes(struct trace_line *line, const size_t *sizes, size_t count);
+void trace_handle(struct trace_line *line, uint64_t handle, bool gone);
+void trace_string(struct trace_line *line, const char *string);
+#define SHOW_hidden(line, value, detail) (void)0
+#define SHOW_number(line, value, detail) trace_item(line, "%lld", (long long)(value))
+#define SHOW_count(line, value, detail) trace_item(line, "%llu", (unsigned long long)(value))
+#define SHOW_word(line, value, word) trace_item(line, "%s", (value) ? (word) : "null")
+#define SHOW_string(line, value, detail) trace_string(line, value)
+#define SHOW_strings(line, value, count) trace_strings(line, value, (size_t)(count))
+#define SHOW_sizes(line, value, count) trace_sizes(line, value, count)
+#define SHOW_bytes(line, value, size) trace_bytes(line, value, size)
+#define SHOW_handle(line, value, detail) trace_handle(line, (uintptr_t)(value), false)
+#define SHOW_gone(line, value, detail) trace_handle(line, (uintptr_t)(value), true)
+#define SHOW_gone_at(line, value, detail) SHOW_gone(line, (value) ? *(value) : NULL, 0)
+#define SHOW_made(line, value, kind) trace_register(line, kind, (uintptr_t) * (value), 1, 0)
+#define SHOW_int_at(line, value, detail) ((value) ? SHOW_number(line, *(value), 0) : (void)0)
+#define SHOW_size_at(line, value, detail) ((value) ? SHOW_count(line, *(value), 0) : (void)0)
+#define SHOW_string_at(line, value, detail) trace_string(line, *(value))
+
+#define SHOWN(name, how, detail, ...) SHOW_##how(&line, name, detail)
+#define INPUT_IN(...) SHOWN(__VA_ARGS__, 0, 0)
+#define INPUT_OUT(...) (void)0
+#define OUTPUT_IN(...) (void)0
+#define OUTPUT_OUT(...) SHOWN(__VA_ARGS__, 0, 0)
+#define AS_INPUT(type, name, direction, ...) INPUT_##direction(name, __VA_ARGS__)
+#define AS_OUTPUT(type, name, direction, ...) OUTPUT_##direction(name, __VA_ARGS__)
+
+#define DEFINE_TRACED(slot, ...)                                                        \
+    static int traced_##slot(void *self, PARAMETERS(__VA_ARGS__))                       \
+    {                                                                                   \
+        struct trace_line line;                                                         \
+        trace_begin(&line, self, slot##_index);                                         \
+        EACH(AS_INPUT, __VA_ARGS__);                                                    \
+        if (trace_admit(&line))                                                         \
+            line.result = TABLE_CALL(line.tracer->inner, slot, ARGUMENTS(__VA_ARGS__)); \
+        if (line.result == 0) {                                                         \
+            EACH(AS_OUTPUT, __VA_ARGS__);                                               \
+        }                                                                               \
+        return trace_end(&line);                                                        \
+    }
+
+#endif
