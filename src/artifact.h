@@ -1,0 +1,66 @@
+/* What goes into a compile, and what comes out. */
+#ifndef ARTIFACT_H
+#define ARTIFACT_H
+
+#include <polygpu/program.h>
+
+#include "base/text.h"
+
+/* The user's options, checked, with the source chosen and read. No list is NULL. */
+struct compile_request {
+    pgpu_language language;
+    const char *name; /* the source's, as errors should show it */
+    struct text source;
+    const pgpu_header *prelude; /* goes ahead of the source; or NULL */
+    const char *const *kernels;
+    const char *const *defines;
+    const char *const *options;
+    struct strings folders;
+    pgpu_header *headers;
+    size_t header_count;
+    bool fast_math;
+};
+
+enum parameter_kind {
+    PARAMETER_VALUE,
+    PARAMETER_POINTER,
+    PARAMETER_TEXTURE,
+    PARAMETER_VALUE_OR_TEXTURE, /* a 64-bit integer on CUDA */
+    PARAMETER_CONSTANT,         /* a pointer that can also be bound by name */
+    PARAMETER_LOCAL,
+    PARAMETER_SAMPLER, /* these two are filled from the texture of their `owner` */
+    PARAMETER_MODES
+};
+
+struct parameter {
+    enum parameter_kind kind;
+    pgpu_type type; /* PGPU_UNTYPED for a struct, void, or a name that is not understood */
+    uint32_t lanes;
+    uint32_t dimensions; /* of a texture; 0 if any will do */
+    uint64_t size;       /* of a value, or of all that a constant holds; 0 if unknown */
+    size_t owner;
+    bool hidden;  /* never a positional argument */
+    bool carrier; /* an integer in a language that cannot pass bool, f16 and bf16 otherwise */
+    char *name;   /* NULL if the compiler does not tell */
+};
+
+struct compiled_kernel {
+    char *name;
+    char *lowered;
+    struct parameter *parameters;
+    size_t parameter_count;
+    bool checked;               /* the parameters are known */
+    uint64_t required_block[3]; /* zeros if any block will do */
+    pgpu_kernel_properties properties;
+};
+
+struct artifact {
+    struct text log;
+    void *code;
+    size_t code_size;
+    void *built; /* in place of code, the driver's own object, for load to take over */
+    struct compiled_kernel *kernels;
+    size_t kernel_count;
+};
+
+#endif

@@ -1,0 +1,156 @@
+/* The vtable. A backend translates, and nothing else: the front end has checked every argument,
+ * passes nothing empty and no NULL stream, and does the waiting that the API promises.
+ *
+ * A slot that fails may leave its object half made. The front end then calls the slot that
+ * destroys it, which frees whatever is not zero. Slots that destroy record no error.
+ */
+#ifndef BACKEND_H
+#define BACKEND_H
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/types.h"
+#include "objects.h"
+
+struct backend_report {
+    struct text version;
+    struct text compiler;
+    struct text compiler_version;
+};
+
+static inline void backend_report_clear(struct backend_report *report)
+{
+    text_free(&report->version);
+    text_free(&report->compiler);
+    text_free(&report->compiler_version);
+}
+
+/* What to compile for: a device, or without one an architecture such as "sm_90". */
+struct target {
+    const struct connection *connection;
+    pgpu_device *device;
+    const char *architecture;
+};
+
+/* One timed run, of a launch that is ready to enqueue or else of a pipeline. */
+struct sample {
+    pgpu_stream *stream;
+    pgpu_launch *launch;
+    pgpu_pipeline *pipeline;
+    void *user;
+    pgpu_event *start;
+    pgpu_event *stop;
+    double timeout_seconds;
+    pgpu_status (*wait)(pgpu_event *event, double timeout_seconds);
+};
+
+/* X(prefix, result, slot, parameters) */
+#define BACKEND_SLOTS(X, p)                                                                        \
+    /* Loads and starts the runtime. Fails if there is no device. `notes` gets what was skipped.   \
+     */                                                                                            \
+    X(p, pgpu_status, connect,                                                                     \
+      (struct connection * connection, size_t * count, struct text * notes))                       \
+    X(p, void, describe_runtime, (const struct connection *, struct backend_report *))             \
+    /* With no report, only finds out whether there is a compiler. */                              \
+    X(p, pgpu_status, describe_compiler, (const struct connection *, struct backend_report *))     \
+    X(p, pgpu_status, describe_device,                                                             \
+      (const struct connection *, size_t index, pgpu_device_info *))                               \
+    X(p, pgpu_status, open, (pgpu_device *, size_t index))                                         \
+    X(p, void, close, (pgpu_device *))                                                             \
+    X(p, pgpu_status, stream_create, (pgpu_stream *))                                              \
+    X(p, void, stream_destroy, (pgpu_stream *))                                                    \
+    X(p, pgpu_status, stream_wait, (pgpu_stream *))                                                \
+    X(p, pgpu_status, stream_follow, (pgpu_stream *, pgpu_event *))                                \
+    X(p, pgpu_status, event_create, (pgpu_event *))                                                \
+    X(p, void, event_destroy, (pgpu_event *))                                                      \
+    X(p, pgpu_status, event_record, (pgpu_event *, pgpu_stream *))                                 \
+    X(p, pgpu_status, event_query, (pgpu_event *, bool *reached))                                  \
+    X(p, pgpu_status, event_wait, (pgpu_event *))                                                  \
+    X(p, pgpu_status, event_elapsed,                                                               \
+      (pgpu_event * start, pgpu_event * stop, double *milliseconds))                               \
+    X(p, pgpu_status, buffer_create, (pgpu_buffer *))                                              \
+    X(p, void, buffer_destroy, (pgpu_buffer *))                                                    \
+    /* Enqueues. With several rows, pitches fit 31 bits and the sides are not one allocation. */   \
+    X(p, pgpu_status, buffer_copy,                                                                 \
+      (const pgpu_rows *to, const pgpu_rows *from, size_t width, size_t height, pgpu_stream *))    \
+    /* Enqueues. The pattern has 1, 2 or 4 bytes, and the range is aligned to it. */               \
+    X(p, pgpu_status, buffer_fill,                                                                 \
+      (const pgpu_rows *to, size_t size, const void *pattern, size_t pattern_size, pgpu_stream *)) \
+    X(p, pgpu_status, texture_create, (pgpu_texture *))                                            \
+    X(p, void, texture_destroy, (pgpu_texture *))                                                  \
+    X(p, pgpu_status, texture_write, (pgpu_texture *, const pgpu_rows *from, pgpu_stream *))       \
+    /* The artifact comes with its kernels named. It gets the log on failure too. */               \
+    X(p, pgpu_status, compile,                                                                     \
+      (const struct target *, struct compile_request *, struct artifact *))                        \
+    X(p, pgpu_status, load, (pgpu_program *))                                                      \
+    X(p, void, unload, (pgpu_program *))                                                           \
+    X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
+    X(p, pgpu_status, kernel_occupancy,                                                            \
+      (pgpu_kernel *, uint32_t threads, uint64_t shared_bytes, int *blocks))                       \
+    /* Fills in each binding's native handle. */                                                   \
+    X(p, pgpu_status, ready_argument_list, (struct binding *const *, size_t count))                \
+    X(p, void, binding_destroy, (struct binding *))                                                \
+    /* Enqueues. A constant with no native handle gets one, and its size. `size` may be 0. */      \
+    X(p, pgpu_status, copy_constant_memory,                                                        \
+      (pgpu_program *, struct binding *, const void *host, uint64_t size, pgpu_stream *))          \
+    /* Enqueues whatever makes the binding's name stand for its texture. */                        \
+    X(p, pgpu_status, copy_texture_memory, (pgpu_program *, struct binding *, pgpu_stream *))      \
+    /* Called again whenever launch->bindings has changed. */                                      \
+    X(p, pgpu_status, launch_bind, (pgpu_launch *))                                                \
+    X(p, void, launch_destroy, (pgpu_launch *))                                                    \
+    X(p, pgpu_status, launch_run, (pgpu_launch *, pgpu_stream *))                                  \
+    X(p, pgpu_status, benchmark, (const struct sample *, double *milliseconds))
+
+#define SLOT_MEMBER(prefix, result, slot, parameters) result(*slot) parameters;
+#define SLOT_PROTOTYPE(prefix, result, slot, parameters) result prefix##_##slot parameters;
+#define SLOT_VALUE(prefix, result, slot, parameters) .slot = prefix##_##slot,
+
+struct vtable {
+    size_t state_size; /* of device->native */
+    BACKEND_SLOTS(SLOT_MEMBER, none)
+};
+
+/* A backend declares and lists its slots with these, so one that is missing breaks the build. */
+#define BACKEND_DECLARE(prefix) BACKEND_SLOTS(SLOT_PROTOTYPE, prefix)
+#define BACKEND_VTABLE(prefix, state)                                  \
+    {                                                                  \
+        .state_size = sizeof(state), BACKEND_SLOTS(SLOT_VALUE, prefix) \
+    }
+
+struct backend {
+    const char *name;
+    pgpu_language languages[4]; /* best first, ending with PGPU_LANGUAGE_DEFAULT */
+    const char *target_prefix;  /* of architectures that it compiles for offline; or NULL */
+    const struct vtable *vtable;
+    const void *details; /* for backends that share a vtable */
+};
+
+static inline bool texture_reads_integers(const pgpu_texture *texture)
+{
+    return type_is_integer(texture->type) &&
+           !(texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES);
+}
+
+static inline pgpu_status constant_check_size(const char *name, uint64_t size, uint64_t capacity)
+{
+    if (size <= capacity)
+        return PGPU_OK;
+    return FAIL(PGPU_BAD_ARGUMENT,
+                "%" PRIu64 " bytes do not fit the constant '%s', which holds %" PRIu64, size, name,
+                capacity);
+}
+
+/* Takes a sample between its two events, as every backend can. */
+static inline pgpu_status sample_between_events(const struct sample *sample, double *milliseconds)
+{
+    const struct vtable *vtable = sample->stream->device->vtable;
+    TRY(vtable->event_record(sample->start, sample->stream));
+    TRY(sample->launch ? vtable->launch_run(sample->launch, sample->stream)
+                       : sample->pipeline(sample->user, sample->stream));
+    TRY(vtable->event_record(sample->stop, sample->stream));
+    TRY(sample->wait(sample->stop, sample->timeout_seconds));
+    return vtable->event_elapsed(sample->start, sample->stop, milliseconds);
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* NVRTC's options, and what to do when it does not know the GPU. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_cuda/cuda_backend.h"
+#include "driver/signature.h"
+
+enum {
+    MOST_CAPABILITIES = 256
+};
+
+static bool names_architecture(const char *const *options)
+{
+    while (*options && !string_starts_with(*options, "-arch") &&
+           !string_starts_with(*options, "--gpu-architecture"))
+        options++;
+    return *options != NULL;
+}
+
+static pgpu_status compile_for(const struct table *compiler, const char *architecture,
+                               const struct compile_request *request, struct artifact *artifact)
+{
+    struct rtc_job job = {.compiler = compiler,
+                          .request = request,
+                          .file_name = request->name,
+                          .name_marker = "__nv_name_map"};
+    if (architecture)
+        strings_add(&job.options, "--gpu-architecture=%s", architecture);
+    strings_add(&job.options, "--pre-include=" SIGNATURE_HEADER);
+    if (request->prelude)
+        strings_add(&job.options, "--pre-include=%s", request->prelude->name);
+    if (request->fast_math)
+        strings_add(&job.options, "--use_fast_math");
+    return rtc_compile(&job, artifact);
+}
+
+struct support {
+    int major, minor;
+    int count;
+    int capabilities[MOST_CAPABILITIES]; /* rising; 90 stands for sm_90 */
+};
+
+static pgpu_status read_support(const struct table *compiler, struct support *support)
+{
+    TRY(TABLE_TRY(compiler, nvrtcVersion, &support->major, &support->minor));
+    TRY(TABLE_TRY(compiler, nvrtcGetNumSupportedArchs, &support->count));
+    if (support->count < 1 || support->count > MOST_CAPABILITIES)
+        return FAIL(PGPU_DRIVER_ERROR, "NVRTC claims to know %d architectures", support->count);
+    return TABLE_TRY(compiler, nvrtcGetSupportedArchs, support->capabilities);
+}
+
+static pgpu_status refuse_target(const char *architecture, const struct support *support)
+{
+    struct text known = {0};
+    for (int i = 0; i < support->count; i++)
+        text_append(&known, "%ssm_%d", i > 0 ? ", " : "", support->capabilities[i]);
+    pgpu_status status = FAIL(PGPU_UNSUPPORTED, "NVRTC %d.%d has no target '%s'; it knows %s",
+                              support->major, support->minor, architecture, text_string(&known));
+    text_free(&known);
+    return status;
+}
+
+/* The driver can finish PTX for any GPU that is at least as new as the PTX's own target. */
+static pgpu_status choose_virtual(const struct table *compiler, const struct target *target,
+                                  int *capability)
+{
+    struct support support = {0};
+    TRY(read_support(compiler, &support));
+    if (!target->device)
+        return refuse_target(target->architecture, &support);
+    long own = strtol(target->architecture + strlen("sm_"), NULL, 10);
+    *capability = 0;
+    for (int i = 0; i < support.count && support.capabilities[i] <= own; i++)
+        *capability = support.capabilities[i];
+    if (*capability == 0)
+        return FAIL(PGPU_UNSUPPORTED,
+                    "%s is %s, but NVRTC %d.%d only compiles for sm_%d and later; install an older "
+                    "NVRTC, and name it in POLYGPU_NVRTC_LIBRARY",
+                    target->device->info.name, target->architecture, support.major, support.minor,
+                    support.capabilities[0]);
+    return PGPU_OK;
+}
+
+static pgpu_status compile_or_fall_back(const struct table *compiler, const struct target *target,
+                                        const struct compile_request *request,
+                                        struct artifact *artifact)
+{
+    if (names_architecture(request->options))
+        return compile_for(compiler, NULL, request, artifact);
+    pgpu_status status = compile_for(compiler, target->architecture, request, artifact);
+    if (status == PGPU_OK || pgpu_last_error()->native_code != RTC_INVALID_OPTION ||
+        !strstr(text_string(&artifact->log), "--gpu-architecture"))
+        return status;
+
+    text_free(&artifact->log);
+    int capability = 0;
+    char architecture[32];
+    TRY(choose_virtual(compiler, target, &capability));
+    (void)snprintf(architecture, sizeof architecture, "compute_%d", capability);
+    return compile_for(compiler, architecture, request, artifact);
+}
+
+pgpu_status cuda_compile(const struct table *compiler, const struct target *target,
+                         struct compile_request *request, struct artifact *artifact)
+{
+    cuda_add_toolkit_folders(compiler, &request->folders);
+    if (request->folders.failed)
+        return FAIL_HOST_MEMORY();
+    struct saved_error earlier;
+    error_save(&earlier);
+    return error_restore_unless(compile_or_fall_back(compiler, target, request, artifact),
+                                &earlier);
+}

@@ -1,0 +1,135 @@
+/* The CUDA backend: devices and their primary contexts. */
+#include <stdio.h>
+
+#include "backend_cuda/cuda_backend.h"
+
+enum {
+    SHARED_WITHOUT_ASKING = 48 << 10
+};
+
+static void name_version(int version, struct text *text)
+{
+    text_append(text, "CUDA %d.%d", version / 1000, version % 1000 / 10);
+}
+
+static pgpu_status describe_device(const struct table *runtime, int index, pgpu_device_info *info)
+{
+    int64_t major = 0;
+    int64_t minor = 0;
+    const struct {
+        int attribute;
+        int64_t *figure;
+    } wanted[] = {
+        {CUDA_CAPABILITY_MAJOR, &major},
+        {CUDA_CAPABILITY_MINOR, &minor},
+        {CUDA_MULTIPROCESSORS, &info->compute_units},
+        {CUDA_WARP_SIZE, &info->warp_size},
+        {CUDA_MAX_THREADS_PER_BLOCK, &info->max_threads_per_block},
+        {CUDA_MAX_THREADS_PER_MULTIPROCESSOR, &info->max_threads_per_unit},
+        {CUDA_MAX_BLOCK_X, &info->max_block[0]},
+        {CUDA_MAX_BLOCK_Y, &info->max_block[1]},
+        {CUDA_MAX_BLOCK_Z, &info->max_block[2]},
+        {CUDA_MAX_GRID_X, &info->max_grid[0]},
+        {CUDA_MAX_GRID_Y, &info->max_grid[1]},
+        {CUDA_MAX_GRID_Z, &info->max_grid[2]},
+        {CUDA_MAX_SHARED_OPT_IN, &info->max_shared_bytes},
+        {CUDA_MAX_CONSTANT, &info->max_constant_bytes},
+        {CUDA_MAX_TEXTURE_1D_X, &info->max_texture[0][0]},
+        {CUDA_MAX_TEXTURE_2D_X, &info->max_texture[1][0]},
+        {CUDA_MAX_TEXTURE_2D_Y, &info->max_texture[1][1]},
+        {CUDA_MAX_TEXTURE_3D_X, &info->max_texture[2][0]},
+        {CUDA_MAX_TEXTURE_3D_Y, &info->max_texture[2][1]},
+        {CUDA_MAX_TEXTURE_3D_Z, &info->max_texture[2][2]},
+    };
+    int device = 0;
+    size_t memory = 0;
+    TRY(TABLE_TRY(runtime, cuDeviceGet, &device, index));
+    TRY(TABLE_TRY(runtime, cuDeviceGetName, info->name, (int)sizeof info->name - 1, device));
+    TRY(TABLE_TRY(runtime, cuDeviceTotalMem, &memory, device));
+    for (size_t i = 0; i < COUNT(wanted); i++) {
+        int value = 0;
+        TRY(TABLE_TRY(runtime, cuDeviceGetAttribute, &value, wanted[i].attribute, device));
+        *wanted[i].figure = value;
+    }
+
+    int capability = (int)(major * 10 + minor);
+    (void)snprintf(info->platform, sizeof info->platform, "NVIDIA CUDA");
+    (void)snprintf(info->architecture, sizeof info->architecture, "sm_%d", capability);
+    info->features = PGPU_FEATURE_TEXTURES | (capability >= 53 ? PGPU_FEATURE_F16 : 0);
+    info->memory_bytes = (int64_t)memory;
+    info->max_threads_per_axis = INT64_MAX;
+    if (info->max_shared_bytes < SHARED_WITHOUT_ASKING)
+        info->max_shared_bytes = SHARED_WITHOUT_ASKING;
+    return PGPU_OK;
+}
+
+static pgpu_status retain_context(struct cuhip_device *device, int index)
+{
+    cuda_context context = NULL;
+    TRY(TABLE_TRY(device->runtime, cuDeviceGet, &device->handle, index));
+    TRY(TABLE_TRY(device->runtime, cuDevicePrimaryCtxRetain, &context, device->handle));
+    device->context = context;
+    return PGPU_OK;
+}
+
+static void release_context(struct cuhip_device *device)
+{
+    if (device->context)
+        TABLE_CALL(device->runtime, cuDevicePrimaryCtxRelease, device->handle);
+}
+
+static int push_context(const struct cuhip_device *device, int *previous)
+{
+    *previous = 0; /* the driver's own stack remembers */
+    return TABLE_CALL(device->runtime, cuCtxPushCurrent, device->context);
+}
+
+static void pop_context(const struct cuhip_device *device, int previous)
+{
+    (void)previous;
+    cuda_context popped;
+    TABLE_CALL(device->runtime, cuCtxPopCurrent, &popped);
+}
+
+static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)
+{
+    const pgpu_device *device = kernel->program->device;
+    int64_t fixed = kernel->compiled->properties.shared_bytes;
+    if (fixed + (int64_t)bytes <= SHARED_WITHOUT_ASKING)
+        return PGPU_OK;
+    /* Asking for all there is costs nothing, and cannot undercut another launch of the kernel. */
+    return CUHIP_TRY(device, cuFuncSetAttribute, kernel->native.pointer,
+                     CUDA_FUNCTION_MAX_DYNAMIC_SHARED,
+                     (int)(device->info.max_shared_bytes - fixed));
+}
+
+static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream)
+{
+    const struct cuda_copy_3d copy = CUHIP_COPY_3D(slice, depth);
+    return CUHIP_TRY(stream->device, cuMemcpy3DAsync, &copy, stream->native.pointer);
+}
+
+static const struct vendor nvidia = {
+    .compiler_name = "NVRTC",
+    .array_memory = CUDA_MEMORY_ARRAY,
+    .load_runtime = cuda_load_runtime,
+    .start = cuda_start,
+    .name_version = name_version,
+    .load_compiler = cuda_load_compiler,
+    .describe_device = describe_device,
+    .open = retain_context,
+    .close = release_context,
+    .enter = push_context,
+    .leave = pop_context,
+    .compile = cuda_compile,
+    .allow_shared = allow_shared,
+    .copy_3d = copy_3d,
+};
+
+const struct backend cuda_backend = {
+    .name = "cuda",
+    .languages = {PGPU_LANGUAGE_CUDA, PGPU_LANGUAGE_HIP},
+    .target_prefix = "sm_",
+    .vtable = &cuhip_vtable,
+    .details = &nvidia,
+};

@@ -1,0 +1,1 @@
+library_sources += files('compile.c', 'device.c', 'libraries.c')

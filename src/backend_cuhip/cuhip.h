@@ -1,0 +1,82 @@
+/* What the CUDA and HIP backends share: every slot of the vtable. Each backend adds a `vendor`. */
+#ifndef BACKEND_CUHIP_CUHIP_H
+#define BACKEND_CUHIP_CUHIP_H
+
+#include "backend.h"
+#include "driver/check.h"
+#include "driver/rtc_api.h"
+
+struct cuhip_device {
+    const struct vendor *vendor;
+    const struct table *runtime;
+    struct table scoped; /* the runtime's functions, each called with this device current */
+    int handle;
+    cuda_context context;
+};
+
+struct vendor {
+    const char *compiler_name;
+    int array_memory; /* the memory type that stands for a texture's array */
+    pgpu_status (*load_runtime)(const struct table **runtime);
+    pgpu_status (*start)(const struct table *runtime);
+    void (*name_version)(int version, struct text *text);
+    pgpu_status (*load_compiler)(const struct connection *connection,
+                                 const struct table **compiler);
+    pgpu_status (*describe_device)(const struct table *runtime, int index, pgpu_device_info *info);
+    pgpu_status (*open)(struct cuhip_device *device, int index);
+    void (*close)(struct cuhip_device *device);
+    /* Make the device current, and then put back what was. `enter` returns a native result. */
+    int (*enter)(const struct cuhip_device *device, int *previous);
+    void (*leave)(const struct cuhip_device *device, int previous);
+    pgpu_status (*compile)(const struct table *compiler, const struct target *target,
+                           struct compile_request *request, struct artifact *artifact);
+    /* Lets a kernel have this much dynamic shared memory. NULL if that needs no asking. */
+    pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
+    pgpu_status (*copy_3d)(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream);
+};
+
+BACKEND_DECLARE(cuhip)
+extern const struct vtable cuhip_vtable;
+
+static inline const struct vendor *vendor_of(const struct connection *connection)
+{
+    return connection->backend->details;
+}
+
+static inline const struct table *calls_of(const pgpu_device *device)
+{
+    return &((const struct cuhip_device *)device->native)->scoped;
+}
+
+#define CUHIP_TRY(device, slot, ...) TABLE_TRY(calls_of(device), slot, __VA_ARGS__)
+#define CUHIP_CALL(device, slot, ...) TABLE_CALL(calls_of(device), slot, __VA_ARGS__)
+
+/* Describes one side of a copy to the driver. */
+struct cuhip_side_2d cuhip_side(const pgpu_rows *rows);
+
+/* Fills a vendor's 3D copy, whose sides have the fields of a 2D copy's at other offsets. */
+#define CUHIP_SIDE_3D(side, rows)                                              \
+    {                                                                          \
+        .memory = (side).memory, .host = (side).host, .device = (side).device, \
+        .array = (side).array, .pitch = (side).pitch, .height = (rows)         \
+    }
+#define CUHIP_COPY_3D(slice, slices)                                                            \
+    {                                                                                           \
+        CUHIP_SIDE_3D((slice)->from, (slice)->height),                                          \
+            CUHIP_SIDE_3D((slice)->to, (slice)->height), (slice)->width_bytes, (slice)->height, \
+            (slices)                                                                            \
+    }
+
+/* One run of NVRTC or hiprtc. */
+struct rtc_job {
+    const struct table *compiler;
+    const struct compile_request *request;
+    const char *file_name;
+    struct strings options;  /* the vendor's; rtc_compile adds the request's and frees the list */
+    const char *name_marker; /* in a diagnostic, shows that it is about a kernel's name */
+};
+
+/* Fills in the artifact's log, code, lowered names and parameters. */
+pgpu_status rtc_compile(struct rtc_job *job, struct artifact *artifact);
+
+#endif

@@ -1,0 +1,60 @@
+#include "backend_cuhip/cuhip.h"
+
+pgpu_status cuhip_ready_argument_list(struct binding *const *bindings, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct binding *binding = bindings[i];
+        if (binding->buffer)
+            binding->native.address = binding->buffer->native.address + binding->buffer->start;
+        else if (binding->texture)
+            binding->native = binding->texture->native_sampler;
+    }
+    return PGPU_OK;
+}
+
+void cuhip_binding_destroy(struct binding *binding)
+{
+    (void)binding; /* an address owns nothing */
+}
+
+static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)
+{
+    const struct vendor *vendor = vendor_of(&kernel->program->device->connection);
+    return vendor->allow_shared ? vendor->allow_shared(kernel, bytes) : PGPU_OK;
+}
+
+pgpu_status cuhip_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64_t shared_bytes,
+                                   int *blocks)
+{
+    const pgpu_device *device = kernel->program->device;
+    if (!(device->info.features & PGPU_FEATURE_OCCUPANCY))
+        return PGPU_OK;
+    TRY(allow_shared(kernel, shared_bytes));
+    return CUHIP_TRY(device, cuOccupancyMaxActiveBlocksPerMultiprocessor, blocks,
+                     kernel->native.pointer, (int)threads, shared_bytes);
+}
+
+pgpu_status cuhip_launch_bind(pgpu_launch *launch)
+{
+    for (size_t i = 0; i < launch->count; i++) {
+        struct binding *binding = launch->bindings[i];
+        launch->native_values[i] =
+            binding->kind == PGPU_ARGUMENT_VALUE ? (void *)binding->bytes : &binding->native;
+    }
+    return allow_shared(launch->kernel, launch->shared_bytes);
+}
+
+void cuhip_launch_destroy(pgpu_launch *launch)
+{
+    (void)launch; /* the driver copies the values at each run */
+}
+
+pgpu_status cuhip_launch_run(pgpu_launch *launch, pgpu_stream *stream)
+{
+    const size_t *grid = launch->grid;
+    const size_t *block = launch->block;
+    return CUHIP_TRY(launch->device, cuLaunchKernel, launch->kernel->native.pointer,
+                     (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2], (unsigned)block[0],
+                     (unsigned)block[1], (unsigned)block[2], (unsigned)launch->shared_bytes,
+                     stream->native.pointer, launch->native_values, NULL);
+}

@@ -1,0 +1,10 @@
+library_sources += files(
+  'buffer.c',
+  'device.c',
+  'launch.c',
+  'program.c',
+  'rtc.c',
+  'stream.c',
+  'texture.c',
+)
+library_sources += embed.process('probe.cuh')

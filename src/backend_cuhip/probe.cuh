@@ -1,0 +1,102 @@
+/* Included ahead of every CUDA and HIP source, to make the compiler spell out a kernel's
+ * parameters. The lowered name of pgpu_probe<decltype(pgpu_describe(KERNEL))> holds one integer
+ * for each, in the layout of driver/signature.h. */
+#ifndef PGPU_PROBE_CUH
+#define PGPU_PROBE_CUH
+
+#ifdef __HIPCC_RTC__
+struct __hip_bfloat16;
+struct __hip_texture;
+#else
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+#endif
+struct __half;
+struct __half2;
+
+/* The low bits of a code: a pgpu_type, and its lanes. Zero is a struct, or void. */
+template <class T, bool = __is_enum(T)> struct pgpu_element {
+    static constexpr unsigned long long code = 0;
+};
+template <class T> struct pgpu_element<T, true> : pgpu_element<__underlying_type(T)> {
+};
+template <class T, decltype(sizeof 0) N> struct pgpu_element<T[N], false> : pgpu_element<T> {
+};
+
+#define PGPU_ELEMENT(T, type, lanes)                                      \
+    template <> struct pgpu_element<T, false> {                           \
+        static constexpr unsigned long long code = (type) | (lanes) << 8; \
+    };
+#define PGPU_ELEMENTS(T, vector, type) \
+    PGPU_ELEMENT(T, type, 1)           \
+    PGPU_ELEMENT(vector##1, type, 1)   \
+    PGPU_ELEMENT(vector##2, type, 2)   \
+    PGPU_ELEMENT(vector##3, type, 3)   \
+    PGPU_ELEMENT(vector##4, type, 4)
+
+#ifndef __HIPCC_RTC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 1215, 1444 /* CUDA 13 deprecates double4 and its like */
+#endif
+PGPU_ELEMENT(bool, 1, 1)
+PGPU_ELEMENT(char, 2, 1)
+PGPU_ELEMENTS(signed char, char, 2)
+PGPU_ELEMENTS(short, short, 3)
+PGPU_ELEMENTS(int, int, 4)
+PGPU_ELEMENTS(long, long, sizeof(long) == 8 ? 5 : 4)
+PGPU_ELEMENTS(long long, longlong, 5)
+PGPU_ELEMENTS(unsigned char, uchar, 6)
+PGPU_ELEMENTS(unsigned short, ushort, 7)
+PGPU_ELEMENTS(unsigned int, uint, 8)
+PGPU_ELEMENTS(unsigned long, ulong, sizeof(long) == 8 ? 9 : 8)
+PGPU_ELEMENTS(unsigned long long, ulonglong, 9)
+PGPU_ELEMENT(__half, 10, 1)
+PGPU_ELEMENT(__half2, 10, 2)
+PGPU_ELEMENTS(float, float, 12)
+PGPU_ELEMENTS(double, double, 13)
+#ifdef __HIPCC_RTC__
+PGPU_ELEMENT(_Float16, 10, 1)
+PGPU_ELEMENT(__hip_bfloat16, 11, 1)
+#else
+PGPU_ELEMENT(__nv_bfloat16, 11, 1)
+PGPU_ELEMENT(__nv_bfloat162, 11, 2)
+#pragma nv_diagnostic pop
+#endif
+#undef PGPU_ELEMENTS
+#undef PGPU_ELEMENT
+
+/* Above those bits go the kind of parameter and its size. */
+template <class T, unsigned long long Kind, unsigned long long Size> struct pgpu_parameter_of {
+    static constexpr unsigned long long code = pgpu_element<T>::code | Kind << 16 | Size << 24;
+};
+template <class T> struct pgpu_parameter : pgpu_parameter_of<T, 0, sizeof(T)> {
+};
+template <class T> struct pgpu_parameter<T *> : pgpu_parameter_of<T, 1, 8> {
+};
+template <class T> struct pgpu_parameter<const T *> : pgpu_parameter<T *> {
+};
+template <class T> struct pgpu_parameter<volatile T *> : pgpu_parameter<T *> {
+};
+template <class T> struct pgpu_parameter<const volatile T *> : pgpu_parameter<T *> {
+};
+template <class T> struct pgpu_parameter<T *__restrict__> : pgpu_parameter<T *> {
+};
+#ifdef __HIPCC_RTC__
+template <> struct pgpu_parameter<__hip_texture *> : pgpu_parameter_of<void, 2, 8> {
+};
+#else
+/* CUDA's texture object is a plain integer. */
+template <>
+struct pgpu_parameter<unsigned long long> : pgpu_parameter_of<unsigned long long, 3, 8> {
+};
+#endif
+
+template <unsigned long long... Codes> struct pgpu_codes {
+};
+template <class... Parameters>
+__device__ pgpu_codes<pgpu_parameter<Parameters>::code...> pgpu_describe(void (*)(Parameters...));
+template <class Codes> __global__ void pgpu_probe()
+{
+}
+
+#endif

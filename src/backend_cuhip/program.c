@@ -1,0 +1,127 @@
+/* Modules, their kernels, and the variables that constants and textures are copied to. */
+#include <string.h>
+
+#include "backend_cuhip/cuhip.h"
+
+/* Code from a compiler of a later major version may be more than the driver can read. */
+static pgpu_status explain_load(const struct connection *connection, pgpu_status status)
+{
+    if (status != PGPU_DRIVER_ERROR && status != PGPU_UNSUPPORTED)
+        return status;
+    struct backend_report report = {0};
+    error_mute();
+    cuhip_describe_runtime(connection, &report);
+    (void)cuhip_describe_compiler(connection, &report);
+    error_unmute();
+    status = error_explain(status, "the driver (%s) cannot load the code of %s",
+                           text_string(&report.version), text_string(&report.compiler_version));
+    backend_report_clear(&report);
+    return status;
+}
+
+pgpu_status cuhip_load(pgpu_program *program)
+{
+    const pgpu_device *device = program->device;
+    cuhip_module module = NULL;
+    TRY(explain_load(&device->connection,
+                     CUHIP_TRY(device, cuModuleLoadData, &module, program->artifact.code)));
+    program->native.pointer = module;
+    for (size_t i = 0; i < program->artifact.kernel_count; i++) {
+        pgpu_kernel *kernel = &program->kernels[i];
+        cuhip_function function = NULL;
+        TRY(error_explain(
+            CUHIP_TRY(device, cuModuleGetFunction, &function, module, kernel->compiled->lowered),
+            "kernel '%s'", kernel->compiled->name));
+        kernel->native.pointer = function;
+    }
+    return PGPU_OK;
+}
+
+void cuhip_unload(pgpu_program *program)
+{
+    if (program->native.pointer)
+        CUHIP_CALL(program->device, cuModuleUnload, program->native.pointer);
+}
+
+pgpu_status cuhip_kernel_describe(pgpu_kernel *kernel)
+{
+    pgpu_kernel_properties *properties = &kernel->compiled->properties;
+    const struct {
+        int attribute;
+        int64_t *figure;
+    } wanted[] = {
+        {CUHIP_FUNCTION_REGISTERS, &properties->registers},
+        {CUHIP_FUNCTION_SHARED_BYTES, &properties->shared_bytes},
+        {CUHIP_FUNCTION_CONSTANT_BYTES, &properties->constant_bytes},
+        {CUHIP_FUNCTION_LOCAL_BYTES, &properties->local_bytes},
+        {CUHIP_FUNCTION_MAX_THREADS, &properties->max_threads},
+    };
+    for (size_t i = 0; i < COUNT(wanted); i++) {
+        int value = 0;
+        TRY(CUHIP_TRY(kernel->program->device, cuFuncGetAttribute, &value, wanted[i].attribute,
+                      kernel->native.pointer));
+        *wanted[i].figure = value;
+    }
+    return PGPU_OK;
+}
+
+/* A variable in a namespace goes by its mangled name: a::b is _ZN1a1bE. */
+static void lower_variable(const char *name, struct text *lowered)
+{
+    if (!strstr(name, "::")) {
+        text_append(lowered, "%s", name);
+        return;
+    }
+    text_append(lowered, "_ZN");
+    while (*name) {
+        size_t length = strcspn(name, ":");
+        text_append(lowered, "%zu%.*s", length, (int)length, name);
+        name += length + strspn(name + length, ":");
+    }
+    text_append(lowered, "E");
+}
+
+static pgpu_status find_variable(const pgpu_program *program, const char *what, const char *name,
+                                 cuhip_address *address, size_t *size)
+{
+    struct text lowered = {0};
+    lower_variable(name, &lowered);
+    pgpu_status status = lowered.failed ? FAIL_HOST_MEMORY()
+                                        : CUHIP_TRY(program->device, cuModuleGetGlobal, address,
+                                                    size, program->native.pointer, lowered.data);
+    text_free(&lowered);
+    if (status != PGPU_NOT_FOUND)
+        return status;
+    return error_explain(
+        status, "the program has no %s '%s' (a __constant__ or __device__ variable)", what, name);
+}
+
+pgpu_status cuhip_copy_constant_memory(pgpu_program *program, struct binding *constant,
+                                       const void *host, uint64_t size, pgpu_stream *stream)
+{
+    if (!constant->native.address) {
+        size_t capacity = 0;
+        TRY(find_variable(program, "constant", constant->bytes, &constant->native.address,
+                          &capacity));
+        constant->size = capacity;
+    }
+    TRY(constant_check_size(constant->bytes, size, constant->size));
+    if (size == 0)
+        return PGPU_OK;
+    return CUHIP_TRY(program->device, cuMemcpyHtoDAsync, constant->native.address, host, size,
+                     stream->native.pointer);
+}
+
+pgpu_status cuhip_copy_texture_memory(pgpu_program *program, struct binding *named,
+                                      pgpu_stream *stream)
+{
+    cuhip_address variable = 0;
+    size_t size = 0;
+    const cuhip_texture *object = &named->texture->native_sampler.address;
+    TRY(find_variable(program, "texture", named->bytes, &variable, &size));
+    if (size != sizeof *object)
+        return FAIL(PGPU_BAD_ARGUMENT, "'%s' is no texture object: it has %zu bytes, not %zu",
+                    named->bytes, size, sizeof *object);
+    return CUHIP_TRY(program->device, cuMemcpyHtoDAsync, variable, object, sizeof *object,
+                     stream->native.pointer);
+}

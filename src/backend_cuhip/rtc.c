@@ -1,0 +1,175 @@
+/* One run of NVRTC or hiprtc. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_cuhip/cuhip.h"
+#include "driver/signature.h"
+#include "embedded.h"
+
+static pgpu_status create_program(const struct rtc_job *job, rtc_program *program)
+{
+    const struct compile_request *request = job->request;
+    size_t count = request->header_count + 1;
+    const char **names = calloc(2 * count, sizeof *names);
+    if (!names)
+        return FAIL_HOST_MEMORY();
+    const char **texts = names + count;
+    names[0] = SIGNATURE_HEADER;
+    texts[0] = embedded_probe_cuh;
+    for (size_t i = 1; i < count; i++) {
+        names[i] = request->headers[i - 1].name;
+        texts[i] = request->headers[i - 1].text;
+    }
+    pgpu_status status =
+        TABLE_TRY(job->compiler, nvrtcCreateProgram, program, text_string(&request->source),
+                  job->file_name, (int)count, texts, names);
+    free(names);
+    return status;
+}
+
+static pgpu_status read_log(const struct table *compiler, rtc_program program, struct text *log)
+{
+    size_t size = 0;
+    TRY(TABLE_TRY(compiler, nvrtcGetProgramLogSize, program, &size));
+    if (size <= 1)
+        return PGPU_OK;
+    /* hiprtc counts and writes no terminator. */
+    char *contents = calloc(size + 1, 1);
+    if (!contents)
+        return FAIL_HOST_MEMORY();
+    pgpu_status status = TABLE_TRY(compiler, nvrtcGetProgramLog, program, contents);
+    text_append(log, "%s", contents);
+    free(contents);
+    return status;
+}
+
+/* A wrong kernel name is an error in lines that the compiler adds to the source itself. */
+static pgpu_status check_names(const struct rtc_job *job, const char *log)
+{
+    const char *error = strstr(log, "error");
+    const char *marker = strstr(log, job->name_marker);
+    if (!error || !marker)
+        return PGPU_OK;
+    /* The marker is in the first error's own line, or in the source line that it quotes next. */
+    size_t length = strcspn(error, "\n");
+    const char *quoted = error + length + (error[length] != '\0');
+    if (marker > quoted + strcspn(quoted, "\n"))
+        return PGPU_OK;
+    const char *const *names = job->request->kernels;
+    return FAIL(PGPU_NOT_FOUND, "%s has no single __global__ function called '%s'%s: %.*s",
+                job->request->name, names[0], names[1] ? ", or by another name that was given" : "",
+                (int)length, error);
+}
+
+static pgpu_status run_compiler(struct rtc_job *job, rtc_program program, struct text *log)
+{
+    const struct compile_request *request = job->request;
+    for (const char *const *define = request->defines; *define; define++)
+        strings_add(&job->options, "-D%s", *define);
+    for (size_t i = 0; i < request->folders.count; i++)
+        strings_add(&job->options, "-I%s", request->folders.items[i]);
+    for (const char *const *option = request->options; *option; option++)
+        strings_add(&job->options, "%s", *option);
+    if (job->options.failed)
+        return FAIL_HOST_MEMORY();
+
+    int result = TABLE_CALL(job->compiler, nvrtcCompileProgram, program, (int)job->options.count,
+                            (const char *const *)job->options.items);
+    TRY(read_log(job->compiler, program, log));
+    if (result == RTC_COMPILATION)
+        TRY(check_names(job, text_string(log)));
+    return table_check(job->compiler, nvrtcCompileProgram_index, result);
+}
+
+static pgpu_status read_code(const struct table *compiler, rtc_program program,
+                             struct artifact *artifact)
+{
+    /* A virtual architecture gives no binary, only PTX. */
+    TRY(TABLE_TRY(compiler, nvrtcGetCUBINSize, program, &artifact->code_size));
+    bool ptx = artifact->code_size == 0 && compiler->entries[nvrtcGetPTX_index];
+    if (ptx)
+        TRY(TABLE_TRY(compiler, nvrtcGetPTXSize, program, &artifact->code_size));
+    artifact->code = calloc(artifact->code_size + 1, 1);
+    if (!artifact->code)
+        return FAIL_HOST_MEMORY();
+    return ptx ? TABLE_TRY(compiler, nvrtcGetPTX, program, artifact->code)
+               : TABLE_TRY(compiler, nvrtcGetCUBIN, program, artifact->code);
+}
+
+static struct parameter decode(uint64_t code)
+{
+    static const enum parameter_kind kinds[] = {[SIGNATURE_VALUE] = PARAMETER_VALUE,
+                                                [SIGNATURE_POINTER] = PARAMETER_POINTER,
+                                                [SIGNATURE_TEXTURE] = PARAMETER_TEXTURE,
+                                                [SIGNATURE_VALUE_OR_TEXTURE] =
+                                                    PARAMETER_VALUE_OR_TEXTURE};
+    uint8_t type = (uint8_t)code;
+    return (struct parameter){.kind = kinds[(code >> SIGNATURE_KIND_SHIFT) % COUNT(kinds)],
+                              .type = type <= PGPU_C128 ? (pgpu_type)type : PGPU_UNTYPED,
+                              .lanes = (uint8_t)(code >> SIGNATURE_LANES_SHIFT),
+                              .size = code >> SIGNATURE_SIZE_SHIFT};
+}
+
+/* A name in any other form leaves the kernel's arguments unchecked. */
+static pgpu_status read_signature(const char *lowered, struct compiled_kernel *kernel)
+{
+    if (!string_starts_with(lowered, SIGNATURE_LOWERED_START))
+        return PGPU_OK;
+    const char *rest = lowered + strlen(SIGNATURE_LOWERED_START);
+    kernel->parameters = calloc(strlen(rest) / strlen("LyE") + 1, sizeof *kernel->parameters);
+    if (!kernel->parameters)
+        return FAIL_HOST_MEMORY();
+    while (string_starts_with(rest, "Ly")) {
+        char *end;
+        kernel->parameters[kernel->parameter_count++] = decode(strtoull(rest + 2, &end, 10));
+        if (*end != 'E')
+            return PGPU_OK;
+        rest = end + 1;
+    }
+    kernel->checked = strcmp(rest, SIGNATURE_LOWERED_END) == 0;
+    return PGPU_OK;
+}
+
+static pgpu_status read_kernel(const struct table *compiler, rtc_program program, const char *probe,
+                               struct compiled_kernel *kernel)
+{
+    const char *lowered = NULL;
+    TRY(TABLE_TRY(compiler, nvrtcGetLoweredName, program, kernel->name, &lowered));
+    kernel->lowered = string_copy(lowered);
+    if (!kernel->lowered)
+        return FAIL_HOST_MEMORY();
+    TRY(TABLE_TRY(compiler, nvrtcGetLoweredName, program, probe, &lowered));
+    return read_signature(lowered, kernel);
+}
+
+static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
+                                   const struct strings *probes, struct artifact *artifact)
+{
+    const struct table *compiler = job->compiler;
+    for (size_t i = 0; i < artifact->kernel_count; i++) {
+        TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, artifact->kernels[i].name));
+        TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, probes->items[i]));
+    }
+    TRY(run_compiler(job, program, &artifact->log));
+    TRY(read_code(compiler, program, artifact));
+    for (size_t i = 0; i < artifact->kernel_count; i++)
+        TRY(read_kernel(compiler, program, probes->items[i], &artifact->kernels[i]));
+    return PGPU_OK;
+}
+
+pgpu_status rtc_compile(struct rtc_job *job, struct artifact *artifact)
+{
+    struct strings probes = {0};
+    for (size_t i = 0; i < artifact->kernel_count; i++)
+        strings_add(&probes, SIGNATURE_EXPRESSION_START "%s" SIGNATURE_EXPRESSION_END,
+                    artifact->kernels[i].name);
+    rtc_program program = NULL;
+    pgpu_status status = probes.failed ? FAIL_HOST_MEMORY() : create_program(job, &program);
+    if (status == PGPU_OK) {
+        status = compile_program(job, program, &probes, artifact);
+        TABLE_CALL(job->compiler, nvrtcDestroyProgram, &program);
+    }
+    strings_free(&probes);
+    strings_free(&job->options);
+    return status;
+}

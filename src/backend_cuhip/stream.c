@@ -1,0 +1,74 @@
+/* Streams and events. */
+#include "backend_cuhip/cuhip.h"
+
+pgpu_status cuhip_stream_create(pgpu_stream *stream)
+{
+    cuhip_stream made = NULL;
+    TRY(CUHIP_TRY(stream->device, cuStreamCreate, &made, CUHIP_STREAM_NON_BLOCKING));
+    stream->native.pointer = made;
+    return PGPU_OK;
+}
+
+void cuhip_stream_destroy(pgpu_stream *stream)
+{
+    if (stream->native.pointer)
+        CUHIP_CALL(stream->device, cuStreamDestroy, stream->native.pointer);
+}
+
+pgpu_status cuhip_stream_wait(pgpu_stream *stream)
+{
+    return CUHIP_TRY(stream->device, cuStreamSynchronize, stream->native.pointer);
+}
+
+pgpu_status cuhip_stream_follow(pgpu_stream *stream, pgpu_event *event)
+{
+    return CUHIP_TRY(stream->device, cuStreamWaitEvent, stream->native.pointer,
+                     event->native.pointer, 0);
+}
+
+pgpu_status cuhip_event_create(pgpu_event *event)
+{
+    cuhip_event made = NULL;
+    TRY(CUHIP_TRY(event->device, cuEventCreate, &made, 0));
+    event->native.pointer = made;
+    return PGPU_OK;
+}
+
+void cuhip_event_destroy(pgpu_event *event)
+{
+    if (event->native.pointer)
+        CUHIP_CALL(event->device, cuEventDestroy, event->native.pointer);
+}
+
+pgpu_status cuhip_event_record(pgpu_event *event, pgpu_stream *stream)
+{
+    return CUHIP_TRY(event->device, cuEventRecord, event->native.pointer, stream->native.pointer);
+}
+
+pgpu_status cuhip_event_query(pgpu_event *event, bool *reached)
+{
+    int result = CUHIP_CALL(event->device, cuEventQuery, event->native.pointer);
+    *reached = result == 0;
+    return result == CUHIP_NOT_READY
+               ? PGPU_OK
+               : table_check(calls_of(event->device), cuEventQuery_index, result);
+}
+
+pgpu_status cuhip_event_wait(pgpu_event *event)
+{
+    return CUHIP_TRY(event->device, cuEventSynchronize, event->native.pointer);
+}
+
+pgpu_status cuhip_event_elapsed(pgpu_event *start, pgpu_event *stop, double *milliseconds)
+{
+    float elapsed = 0;
+    TRY(CUHIP_TRY(start->device, cuEventElapsedTime, &elapsed, start->native.pointer,
+                  stop->native.pointer));
+    *milliseconds = elapsed;
+    return PGPU_OK;
+}
+
+pgpu_status cuhip_benchmark(const struct sample *sample, double *milliseconds)
+{
+    return sample_between_events(sample, milliseconds);
+}

@@ -1,0 +1,72 @@
+#include "backend_cuhip/cuhip.h"
+
+static pgpu_status create_array(pgpu_texture *texture)
+{
+    static const int formats[] = {
+        [PGPU_I8] = CUHIP_FORMAT_I8,   [PGPU_I16] = CUHIP_FORMAT_I16, [PGPU_I32] = CUHIP_FORMAT_I32,
+        [PGPU_U8] = CUHIP_FORMAT_U8,   [PGPU_U16] = CUHIP_FORMAT_U16, [PGPU_U32] = CUHIP_FORMAT_U32,
+        [PGPU_F16] = CUHIP_FORMAT_F16, [PGPU_F32] = CUHIP_FORMAT_F32};
+    const struct cuhip_array_descriptor descriptor = {
+        .width = texture->extent[0],
+        .height = texture->dimensions > 1 ? texture->extent[1] : 0,
+        .depth = texture->dimensions > 2 ? texture->extent[2] : 0,
+        .format = formats[texture->type],
+        .channels = texture->lanes,
+    };
+    cuhip_array array = NULL;
+    TRY(CUHIP_TRY(texture->device, cuArray3DCreate, &array, &descriptor));
+    texture->native_storage.pointer = array;
+    return PGPU_OK;
+}
+
+static pgpu_status create_object(pgpu_texture *texture)
+{
+    static const int modes[] = {[PGPU_ADDRESS_BORDER] = CUHIP_ADDRESS_BORDER,
+                                [PGPU_ADDRESS_CLAMP] = CUHIP_ADDRESS_CLAMP,
+                                [PGPU_ADDRESS_MIRROR] = CUHIP_ADDRESS_MIRROR,
+                                [PGPU_ADDRESS_WRAP] = CUHIP_ADDRESS_WRAP};
+    const pgpu_texture_options *options = &texture->options;
+    struct cuhip_resource_descriptor resource = {.type = CUHIP_RESOURCE_ARRAY,
+                                                 .resource.reserved = {0}};
+    resource.resource.array = texture->native_storage.pointer;
+    struct cuhip_texture_descriptor descriptor = {
+        .address = {modes[options->address[0]], modes[options->address[1]],
+                    modes[options->address[2]]},
+        .filter = options->filter == PGPU_FILTER_LINEAR ? CUHIP_FILTER_LINEAR : CUHIP_FILTER_POINT,
+    };
+    if (options->flags & PGPU_TEXTURE_NORMALIZED_COORDINATES)
+        descriptor.flags |= CUHIP_NORMALIZED_COORDINATES;
+    if (texture_reads_integers(texture))
+        descriptor.flags |= CUHIP_READ_AS_INTEGER;
+
+    cuhip_texture object = 0;
+    TRY(CUHIP_TRY(texture->device, cuTexObjectCreate, &object, &resource, &descriptor, NULL));
+    texture->native_sampler.address = object;
+    return PGPU_OK;
+}
+
+pgpu_status cuhip_texture_create(pgpu_texture *texture)
+{
+    TRY(create_array(texture));
+    return create_object(texture);
+}
+
+void cuhip_texture_destroy(pgpu_texture *texture)
+{
+    if (texture->native_sampler.address)
+        CUHIP_CALL(texture->device, cuTexObjectDestroy, texture->native_sampler.address);
+    if (texture->native_storage.pointer)
+        CUHIP_CALL(texture->device, cuArrayDestroy, texture->native_storage.pointer);
+}
+
+pgpu_status cuhip_texture_write(pgpu_texture *texture, const pgpu_rows *from, pgpu_stream *stream)
+{
+    const struct vendor *vendor = vendor_of(&texture->device->connection);
+    const struct cuhip_copy_2d slice = {
+        .from = cuhip_side(from),
+        .to = {.memory = vendor->array_memory, .array = texture->native_storage.pointer},
+        .width_bytes = texture->row_bytes,
+        .height = texture->extent[1],
+    };
+    return vendor->copy_3d(&slice, texture->extent[2], stream);
+}

@@ -1,0 +1,83 @@
+#include "backend_opencl/opencl.h"
+
+pgpu_status opencl_buffer_create(pgpu_buffer *buffer)
+{
+    cl_mem made = NULL;
+    TRY(OPENCL_TRY(buffer->device, clCreateBuffer, &made, state_of(buffer->device)->context,
+                   CL_MEM_READ_WRITE, buffer->size, NULL));
+    buffer->native.pointer = made;
+    return PGPU_OK;
+}
+
+void opencl_buffer_destroy(pgpu_buffer *buffer)
+{
+    if (buffer->native.pointer)
+        OPENCL_CALL(buffer->device, clReleaseMemObject, buffer->native.pointer);
+}
+
+/* A view is copied through its allocation, where any offset is allowed. */
+struct side {
+    cl_mem memory;
+    char *host;
+    size_t offset;
+    size_t pitch;
+};
+
+static struct side side_of(const pgpu_rows *rows)
+{
+    if (!rows->buffer)
+        return (struct side){.host = (char *)rows->host + rows->offset, .pitch = rows->pitch};
+    return (struct side){.memory = rows->buffer->native.pointer,
+                         .offset = rows->buffer->start + rows->offset,
+                         .pitch = rows->pitch};
+}
+
+static pgpu_status copy_row(struct side to, struct side from, size_t size, pgpu_stream *stream)
+{
+    const pgpu_device *device = stream->device;
+    cl_command_queue queue = stream->native.pointer;
+    if (from.host)
+        return OPENCL_TRY(device, clEnqueueWriteBuffer, queue, to.memory, CL_FALSE, to.offset, size,
+                          from.host, NO_EVENTS);
+    if (to.host)
+        return OPENCL_TRY(device, clEnqueueReadBuffer, queue, from.memory, CL_FALSE, from.offset,
+                          size, to.host, NO_EVENTS);
+    return OPENCL_TRY(device, clEnqueueCopyBuffer, queue, from.memory, to.memory, from.offset,
+                      to.offset, size, NO_EVENTS);
+}
+
+static pgpu_status copy_rows(struct side to, struct side from, size_t width, size_t height,
+                             pgpu_stream *stream)
+{
+    const pgpu_device *device = stream->device;
+    cl_command_queue queue = stream->native.pointer;
+    const size_t region[3] = {width, height, 1};
+    const size_t to_origin[3] = {to.offset % to.pitch, to.offset / to.pitch, 0};
+    const size_t from_origin[3] = {from.offset % from.pitch, from.offset / from.pitch, 0};
+    if (from.host)
+        return OPENCL_TRY(device, clEnqueueWriteBufferRect, queue, to.memory, CL_FALSE, to_origin,
+                          from_origin, region, to.pitch, 0, from.pitch, 0, from.host, NO_EVENTS);
+    if (to.host)
+        return OPENCL_TRY(device, clEnqueueReadBufferRect, queue, from.memory, CL_FALSE,
+                          from_origin, to_origin, region, from.pitch, 0, to.pitch, 0, to.host,
+                          NO_EVENTS);
+    return OPENCL_TRY(device, clEnqueueCopyBufferRect, queue, from.memory, to.memory, from_origin,
+                      to_origin, region, from.pitch, 0, to.pitch, 0, NO_EVENTS);
+}
+
+pgpu_status opencl_buffer_copy(const pgpu_rows *to, const pgpu_rows *from, size_t width,
+                               size_t height, pgpu_stream *stream)
+{
+    return opencl_after_work(height > 1
+                                 ? copy_rows(side_of(to), side_of(from), width, height, stream)
+                                 : copy_row(side_of(to), side_of(from), width, stream));
+}
+
+pgpu_status opencl_buffer_fill(const pgpu_rows *to, size_t size, const void *pattern,
+                               size_t pattern_size, pgpu_stream *stream)
+{
+    struct side side = side_of(to);
+    return opencl_after_work(OPENCL_TRY(stream->device, clEnqueueFillBuffer, stream->native.pointer,
+                                        side.memory, pattern, pattern_size, side.offset, size,
+                                        NO_EVENTS));
+}

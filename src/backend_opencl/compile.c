@@ -1,0 +1,174 @@
+/* Building a program. OpenCL takes its options as one string with no dependable quoting, so defines
+ * go ahead of the source, and odd folders and headers in memory go through a scratch folder. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_opencl/opencl.h"
+
+static pgpu_status check_file(int error, const char *path)
+{
+    if (error == ENOMEM)
+        return FAIL_HOST_MEMORY();
+    return error ? FAIL(PGPU_FILE_ERROR, "cannot make %s for the OpenCL compiler: %s", path,
+                        strerror(error))
+                 : PGPU_OK;
+}
+
+/* Appends the path of something in the scratch folder, which is made on first use. */
+static pgpu_status scratch_path(struct opencl_build *build, struct text *path)
+{
+    if (build->scratch.size == 0)
+        TRY(check_file(os_scratch_create(&build->scratch), "a temporary folder"));
+    text_append(path, "%s/", build->scratch.data);
+    return PGPU_OK;
+}
+
+static pgpu_status add_header(struct opencl_build *build, const pgpu_header *header)
+{
+    struct text path = {0};
+    pgpu_status status = scratch_path(build, &path);
+    text_append(&path, "headers/%s", header->name);
+    if (status == PGPU_OK)
+        status = check_file(path.failed ? ENOMEM : os_file_create(path.data, header->text),
+                            header->name);
+    text_free(&path);
+    return status;
+}
+
+static pgpu_status add_folder(struct opencl_build *build, size_t index)
+{
+    struct text folder = {0};
+    struct text link = {0};
+    pgpu_status status = PGPU_OK;
+    bool exists = os_path_resolve(build->request->folders.items[index], &folder);
+    if (exists && os_path_is_plain(text_string(&folder))) {
+        text_append(&build->options, " -I%s", text_string(&folder));
+    } else if (exists) {
+        status = scratch_path(build, &link);
+        text_append(&link, "%zu", index);
+        if (status == PGPU_OK)
+            status = check_file(link.failed ? ENOMEM : os_link_create(link.data, folder.data),
+                                "a link to an include folder");
+        text_append(&build->options, " -I%s", text_string(&link));
+    }
+    build->options.failed |= folder.failed;
+    text_free(&folder);
+    text_free(&link);
+    return status;
+}
+
+static void write_preamble(struct opencl_build *build)
+{
+    const struct compile_request *request = build->request;
+    for (const char *const *define = request->defines; *define; define++) {
+        size_t length = strcspn(*define, "=");
+        text_append(&build->preamble, "#define %.*s %s\n", (int)length, *define,
+                    (*define)[length] ? *define + length + 1 : "1");
+    }
+    if (request->prelude)
+        text_append(&build->preamble, "#line 1 \"%s\"\n%s\n", request->prelude->name,
+                    request->prelude->text);
+    text_append(&build->preamble, "#line 1 ");
+    text_append_quoted(&build->preamble, request->name);
+    text_append(&build->preamble, "\n");
+}
+
+static pgpu_status prepare(struct opencl_build *build)
+{
+    const struct compile_request *request = build->request;
+    text_append(&build->options, "-cl-kernel-arg-info");
+    if (request->fast_math)
+        text_append(&build->options, " -cl-fast-relaxed-math");
+    for (size_t i = 0; i < request->header_count; i++)
+        TRY(add_header(build, &request->headers[i]));
+    if (request->header_count > 0)
+        text_append(&build->options, " -I%s/headers", build->scratch.data);
+    for (size_t i = 0; i < request->folders.count; i++)
+        TRY(add_folder(build, i));
+    for (const char *const *option = request->options; *option; option++)
+        text_append(&build->options, " %s", *option);
+    write_preamble(build);
+    return build->options.failed || build->preamble.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+/* Gives files in the log the names that the user knows them by. */
+static void restore_names(const struct opencl_build *build, struct text *log)
+{
+    const struct strings *folders = &build->request->folders;
+    for (size_t i = 0; i <= folders->count; i++) {
+        struct text from = {0};
+        struct text to = {0};
+        if (i < folders->count) {
+            text_append(&from, "%s/%zu/", build->scratch.data, i);
+            text_append(&to, "%s/", folders->items[i]);
+        } else {
+            text_append(&from, "%s/headers/", build->scratch.data);
+        }
+        if (!from.failed)
+            text_replace(log, from.data, text_string(&to));
+        text_free(&from);
+        text_free(&to);
+    }
+}
+
+static pgpu_status read_log(const struct opencl_build *build, cl_program program, struct text *log)
+{
+    const pgpu_device *device = build->device;
+    cl_device_id id = state_of(device)->id;
+    size_t size = 0;
+    TRY(OPENCL_TRY(device, clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                   &size));
+    if (size <= 1)
+        return PGPU_OK;
+    char *contents = calloc(size + 1, 1);
+    if (!contents)
+        return FAIL_HOST_MEMORY();
+    pgpu_status status = OPENCL_TRY(device, clGetProgramBuildInfo, program, id,
+                                    CL_PROGRAM_BUILD_LOG, size, contents, NULL);
+    text_append(log, "%s", contents + strspn(contents, " \r\n"));
+    free(contents);
+    if (build->scratch.size > 0)
+        restore_names(build, log);
+    return status;
+}
+
+pgpu_status opencl_build_program(const struct opencl_build *build, const char *appendix,
+                                 struct text *log, cl_program *program)
+{
+    const pgpu_device *device = build->device;
+    const struct opencl_device *state = state_of(device);
+    const char *sources[] = {build->preamble.data, text_string(&build->request->source), appendix};
+    *program = NULL;
+    TRY(OPENCL_TRY(device, clCreateProgramWithSource, program, state->context, appendix ? 3 : 2,
+                   sources, NULL));
+    int result = OPENCL_CALL(device, clBuildProgram, *program, 1, &state->id, build->options.data,
+                             NULL, NULL);
+    pgpu_status status = log ? read_log(build, *program, log) : PGPU_OK;
+    if (status == PGPU_OK)
+        status = table_check(device->connection.runtime, clBuildProgram_index, result);
+    if (status != PGPU_OK) {
+        OPENCL_CALL(device, clReleaseProgram, *program);
+        *program = NULL;
+    }
+    return status;
+}
+
+pgpu_status opencl_compile(const struct target *target, struct compile_request *request,
+                           struct artifact *artifact)
+{
+    struct opencl_build build = {.device = target->device, .request = request};
+    cl_program program = NULL;
+    pgpu_status status = prepare(&build);
+    if (status == PGPU_OK)
+        status = opencl_build_program(&build, NULL, &artifact->log, &program);
+    artifact->built = program;
+    if (status == PGPU_OK)
+        status = opencl_read_kernels(&build, artifact);
+    if (build.scratch.size > 0)
+        os_scratch_remove(build.scratch.data);
+    text_free(&build.preamble);
+    text_free(&build.options);
+    text_free(&build.scratch);
+    return status;
+}

@@ -1,0 +1,268 @@
+/* The OpenCL backend: platforms, devices and contexts. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_opencl/opencl.h"
+#include "driver/loader.h"
+
+enum {
+    MOST_PLATFORMS = 32,
+    MOST_DEVICES = 256
+};
+
+/* Every device of every platform, with the GPUs first so that "opencl:0" is the best. */
+struct census {
+    size_t count;
+    struct found {
+        cl_platform_id platform;
+        cl_device_id id;
+    } devices[MOST_DEVICES];
+};
+
+static pgpu_status load_runtime(const struct table **runtime)
+{
+    static struct library library = LIBRARY_INITIALIZER;
+    const struct library_search search = {
+        .api = &opencl_api,
+        .title = "the OpenCL loader",
+        .setting = "POLYGPU_OPENCL_LIBRARY",
+        .names = PGPU_LIST("libOpenCL.so.1", "libOpenCL.so"),
+        .folders = PGPU_LIST("$CONDA_PREFIX/lib", "/usr/local/cuda/lib64", "/opt/rocm/lib"),
+        .remedy = "install one (Debian's ocl-icd-libopencl1, with pocl-opencl-icd for the CPU)",
+    };
+    return library_load(&library, &search, runtime);
+}
+
+static void note_broken(const struct table *runtime, cl_platform_id platform, int result,
+                        struct text *notes)
+{
+    char name[128] = "";
+    TABLE_CALL(runtime, clGetPlatformInfo, platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    text_separate(notes, "\n");
+    text_append(notes, "the platform '%s' was left out: clGetDeviceIDs failed with ", name);
+    api_name_result(runtime->api, result, notes);
+}
+
+static int add_devices(const struct table *runtime, cl_platform_id platform, cl_device_type type,
+                       struct census *census)
+{
+    cl_device_id ids[MOST_DEVICES];
+    cl_uint count = 0;
+    int result = TABLE_CALL(runtime, clGetDeviceIDs, platform, type, MOST_DEVICES, ids, &count);
+    for (cl_uint i = 0; result == 0 && i < count && census->count < MOST_DEVICES; i++) {
+        /* A simulator may claim to be of every type. */
+        size_t same = 0;
+        while (same < census->count && census->devices[same].id != ids[i])
+            same++;
+        if (same == census->count)
+            census->devices[census->count++] = (struct found){platform, ids[i]};
+    }
+    return result == CL_DEVICE_NOT_FOUND ? 0 : result;
+}
+
+/* `notes` may be NULL. */
+static pgpu_status take_census(const struct table *runtime, struct census *census,
+                               struct text *notes)
+{
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint count = 0;
+    census->count = 0;
+    int result = TABLE_CALL(runtime, clGetPlatformIDs, MOST_PLATFORMS, platforms, &count);
+    if (result == CL_PLATFORM_NOT_FOUND_KHR || (result == 0 && count == 0))
+        return FAIL(PGPU_NO_DEVICE,
+                    "the OpenCL loader finds no platform in %s; install your GPU's OpenCL driver, "
+                    "or PoCL (pocl-opencl-icd) for the CPU",
+                    os_setting("OCL_ICD_VENDORS") ? "OCL_ICD_VENDORS" : "/etc/OpenCL/vendors");
+    TRY(table_check(runtime, clGetPlatformIDs_index, result));
+
+    count = count < MOST_PLATFORMS ? count : MOST_PLATFORMS;
+    for (cl_uint i = 0; i < count; i++)
+        add_devices(runtime, platforms[i], CL_DEVICE_TYPE_GPU, census);
+    for (cl_uint i = 0; i < count; i++) {
+        result = add_devices(runtime, platforms[i], CL_DEVICE_TYPE_ALL, census);
+        if (result != 0 && notes)
+            note_broken(runtime, platforms[i], result, notes);
+    }
+    if (census->count == 0)
+        return FAIL(PGPU_NO_DEVICE, "none of the %u OpenCL platforms has a device", count);
+    return PGPU_OK;
+}
+
+static pgpu_status find_device(const struct table *runtime, size_t index, struct found *found)
+{
+    struct census census;
+    TRY(take_census(runtime, &census, NULL));
+    if (index >= census.count)
+        return FAIL(PGPU_NO_DEVICE, "opencl:%zu has gone away", index);
+    *found = census.devices[index];
+    return PGPU_OK;
+}
+
+pgpu_status opencl_connect(struct connection *connection, size_t *count, struct text *notes)
+{
+    /* Some platforms (PoCL) are not safe to start from two threads at once. */
+    static os_mutex starting = OS_MUTEX_INITIALIZER;
+    struct census census;
+    if (!connection->runtime)
+        TRY(load_runtime(&connection->runtime));
+    TRY(table_require_symbols(connection->runtime));
+    os_lock(&starting);
+    pgpu_status status = take_census(connection->runtime, &census, notes);
+    os_unlock(&starting);
+    *count = census.count;
+    return status;
+}
+
+void opencl_describe_runtime(const struct connection *connection, struct backend_report *report)
+{
+    /* The loader has no version of its own, so this is the best device's platform's. */
+    const struct table *runtime = connection->runtime;
+    struct found found;
+    char version[256] = "";
+    error_mute();
+    if (table_require_symbols(runtime) == PGPU_OK && find_device(runtime, 0, &found) == PGPU_OK)
+        TABLE_CALL(runtime, clGetPlatformInfo, found.platform, CL_PLATFORM_VERSION,
+                   sizeof version - 1, version, NULL);
+    error_unmute();
+    text_append(&report->version, "%s", version);
+}
+
+pgpu_status opencl_describe_compiler(const struct connection *connection,
+                                     struct backend_report *report)
+{
+    (void)connection, (void)report; /* the compiler is part of the driver */
+    return PGPU_OK;
+}
+
+/* Reads a string of any length, which the caller frees. */
+static pgpu_status read_string(const struct table *runtime, cl_device_id id, cl_uint what,
+                               char **string)
+{
+    size_t size = 0;
+    TRY(TABLE_TRY(runtime, clGetDeviceInfo, id, what, 0, NULL, &size));
+    *string = calloc(size + 1, 1);
+    if (!*string)
+        return FAIL_HOST_MEMORY();
+    return TABLE_TRY(runtime, clGetDeviceInfo, id, what, size, *string, NULL);
+}
+
+static pgpu_status read_strings(const struct table *runtime, struct found found,
+                                pgpu_device_info *info)
+{
+    char *name = NULL;
+    char *language = NULL;
+    char *extensions = NULL;
+    pgpu_status status = TABLE_TRY(runtime, clGetPlatformInfo, found.platform, CL_PLATFORM_NAME,
+                                   sizeof info->platform - 1, info->platform, NULL);
+    if (status == PGPU_OK)
+        status = read_string(runtime, found.id, CL_DEVICE_NAME, &name);
+    if (status == PGPU_OK)
+        status = read_string(runtime, found.id, CL_DEVICE_OPENCL_C_VERSION, &language);
+    if (status == PGPU_OK)
+        status = read_string(runtime, found.id, CL_DEVICE_EXTENSIONS, &extensions);
+    if (status == PGPU_OK) {
+        (void)snprintf(info->name, sizeof info->name, "%s", name);
+        (void)snprintf(info->architecture, sizeof "OpenCL C 1.2", "%s", language);
+        info->features |= strstr(extensions, "cl_khr_fp64") ? PGPU_FEATURE_F64 : 0;
+        info->features |= strstr(extensions, "cl_khr_fp16") ? PGPU_FEATURE_F16 : 0;
+    }
+    free(name);
+    free(language);
+    free(extensions);
+    return status;
+}
+
+static pgpu_status read_figures(const struct table *runtime, cl_device_id id,
+                                pgpu_device_info *info)
+{
+    int64_t type = 0;
+    int64_t images = 0;
+    int64_t alignment_bits = 0;
+    const struct {
+        cl_uint what;
+        size_t size;
+        int64_t *figure;
+    } wanted[] = {
+        {CL_DEVICE_TYPE, sizeof(cl_device_type), &type},
+        {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), &images},
+        {CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof(cl_uint), &alignment_bits},
+        {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &info->memory_bytes},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &info->max_buffer_bytes},
+        {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info->compute_units},
+        {CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &info->max_threads_per_block},
+        {CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), &info->max_shared_bytes},
+        {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong), &info->max_constant_bytes},
+        {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), &info->max_texture[0][0]},
+        {CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), &info->max_texture[1][0]},
+        {CL_DEVICE_IMAGE2D_MAX_HEIGHT, sizeof(size_t), &info->max_texture[1][1]},
+        {CL_DEVICE_IMAGE3D_MAX_WIDTH, sizeof(size_t), &info->max_texture[2][0]},
+        {CL_DEVICE_IMAGE3D_MAX_HEIGHT, sizeof(size_t), &info->max_texture[2][1]},
+        {CL_DEVICE_IMAGE3D_MAX_DEPTH, sizeof(size_t), &info->max_texture[2][2]},
+    };
+    for (size_t i = 0; i < COUNT(wanted); i++) {
+        union {
+            uint64_t wide;
+            uint32_t narrow;
+        } value = {0};
+        TRY(TABLE_TRY(runtime, clGetDeviceInfo, id, wanted[i].what, wanted[i].size, &value, NULL));
+        *wanted[i].figure =
+            wanted[i].size == sizeof value.narrow ? value.narrow : (int64_t)value.wide;
+    }
+
+    size_t blocks[16] = {0};
+    TRY(TABLE_TRY(runtime, clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof blocks,
+                  blocks, NULL));
+    for (size_t axis = 0; axis < 3; axis++) {
+        info->max_block[axis] = (int64_t)blocks[axis];
+        info->max_grid[axis] = INT32_MAX;
+    }
+    info->features |=
+        (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU) ? PGPU_FEATURE_GPU : 0;
+    info->features |= images ? PGPU_FEATURE_TEXTURES : 0;
+    if (!images)
+        memset(info->max_texture, 0, sizeof info->max_texture);
+    info->view_alignment = alignment_bits >= 8 ? alignment_bits / 8 : 1;
+    info->max_threads_per_axis = INT64_MAX;
+    info->warp_size = PGPU_UNKNOWN;
+    info->max_threads_per_unit = PGPU_UNKNOWN;
+    return PGPU_OK;
+}
+
+pgpu_status opencl_describe_device(const struct connection *connection, size_t index,
+                                   pgpu_device_info *info)
+{
+    struct found found;
+    TRY(find_device(connection->runtime, index, &found));
+    TRY(read_strings(connection->runtime, found, info));
+    if (strcmp(info->architecture, "OpenCL C 1.2") < 0)
+        return FAIL(PGPU_UNSUPPORTED, "%s has %s, and polygpu needs OpenCL C 1.2", info->name,
+                    info->architecture);
+    return read_figures(connection->runtime, found.id, info);
+}
+
+pgpu_status opencl_open(pgpu_device *device, size_t index)
+{
+    struct opencl_device *state = device->native;
+    struct found found;
+    TRY(find_device(device->connection.runtime, index, &found));
+    state->id = found.id;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)found.platform, 0};
+    return OPENCL_TRY(device, clCreateContext, &state->context, properties, 1, &state->id, NULL,
+                      NULL);
+}
+
+void opencl_close(pgpu_device *device)
+{
+    if (state_of(device)->context)
+        OPENCL_CALL(device, clReleaseContext, state_of(device)->context);
+}
+
+static const struct vtable vtable = BACKEND_VTABLE(opencl, struct opencl_device);
+
+const struct backend opencl_backend = {
+    .name = "opencl",
+    .languages = {PGPU_LANGUAGE_OPENCL},
+    .vtable = &vtable,
+};

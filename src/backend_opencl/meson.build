@@ -1,0 +1,10 @@
+library_sources += files(
+  'buffer.c',
+  'compile.c',
+  'device.c',
+  'launch.c',
+  'parameters.c',
+  'program.c',
+  'stream.c',
+  'texture.c',
+)

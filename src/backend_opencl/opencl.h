@@ -1,0 +1,67 @@
+#ifndef BACKEND_OPENCL_OPENCL_H
+#define BACKEND_OPENCL_OPENCL_H
+
+#include "backend.h"
+#include "driver/check.h"
+#include "driver/opencl_api.h"
+
+struct opencl_device {
+    cl_device_id id;
+    cl_context context;
+};
+
+BACKEND_DECLARE(opencl)
+
+static inline const struct opencl_device *state_of(const pgpu_device *device)
+{
+    return device->native;
+}
+
+#define OPENCL_TRY(device, slot, ...) TABLE_TRY((device)->connection.runtime, slot, __VA_ARGS__)
+#define OPENCL_CALL(device, slot, ...) TABLE_CALL((device)->connection.runtime, slot, __VA_ARGS__)
+
+/* Ends the arguments of a call that enqueues with no events to wait for and none to give back. */
+#define NO_EVENTS 0, NULL, NULL
+
+static inline bool is_nvidia(const pgpu_device *device)
+{
+    return string_starts_with(device->info.platform, "NVIDIA");
+}
+
+/* stream.c */
+
+/* For the status of a call that waits or copies. Such a call cannot itself be over a limit: that is
+ * how drivers report a kernel that has faulted. */
+pgpu_status opencl_after_work(pgpu_status status);
+
+/* launch.c */
+
+pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *event);
+
+/* texture.c */
+
+/* Refuses a texture that the kernel's parameter cannot read as its options say. */
+pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t index,
+                                 const pgpu_texture *texture);
+
+/* compile.c */
+
+/* What every build of one request shares. */
+struct opencl_build {
+    pgpu_device *device;
+    const struct compile_request *request;
+    struct text preamble;
+    struct text options;
+    struct text scratch; /* a folder for what the compiler cannot be given directly; or empty */
+};
+
+/* Builds the request's source with `appendix` after it. `log` may be NULL. */
+pgpu_status opencl_build_program(const struct opencl_build *build, const char *appendix,
+                                 struct text *log, cl_program *program);
+
+/* parameters.c */
+
+/* Fills in the parameters and properties of each of the artifact's kernels. */
+pgpu_status opencl_read_kernels(const struct opencl_build *build, struct artifact *artifact);
+
+#endif

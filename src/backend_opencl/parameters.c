@@ -1,0 +1,243 @@
+/* What the driver tells about a built kernel: its parameters and its properties. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_opencl/opencl.h"
+#include "base/types.h"
+
+/* OpenCL does not tell the size of a struct, and not every driver checks it. So the source is built
+ * once more, with a kernel for each such parameter whose required block spells the size. */
+struct size_questions {
+    struct text kernels;
+    struct parameter **parameters;
+    size_t count;
+};
+
+#define SIZE_KERNEL "pgpu_size_%zu"
+
+static pgpu_status ask_size(struct size_questions *questions, struct parameter *parameter,
+                            const char *type)
+{
+    struct parameter **parameters =
+        realloc(questions->parameters, (questions->count + 1) * sizeof(struct parameter *));
+    if (!parameters)
+        return FAIL_HOST_MEMORY();
+    text_append(&questions->kernels,
+                "\n\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) "
+                "void " SIZE_KERNEL "(void) {}\n",
+                type, questions->count);
+    questions->parameters = parameters;
+    parameters[questions->count++] = parameter;
+    return questions->kernels.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+static pgpu_status read_required_block(const pgpu_device *device, cl_kernel kernel, size_t block[3])
+{
+    return OPENCL_TRY(device, clGetKernelWorkGroupInfo, kernel, state_of(device)->id,
+                      CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 3 * sizeof *block, block, NULL);
+}
+
+static pgpu_status read_size(const pgpu_device *device, cl_program program, const char *name,
+                             uint64_t *size)
+{
+    cl_kernel kernel = NULL;
+    size_t block[3] = {0};
+    TRY(OPENCL_TRY(device, clCreateKernel, &kernel, program, name));
+    pgpu_status status = read_required_block(device, kernel, block);
+    OPENCL_CALL(device, clReleaseKernel, kernel);
+    *size = block[0];
+    return status;
+}
+
+static pgpu_status answer_sizes(const struct opencl_build *build,
+                                const struct size_questions *questions)
+{
+    /* A type whose name does not compile at file scope is left for the driver to check. */
+    struct saved_error earlier;
+    cl_program program = NULL;
+    error_save(&earlier);
+    pgpu_status status = opencl_build_program(build, questions->kernels.data, NULL, &program);
+    for (size_t i = 0; i < questions->count && status == PGPU_OK; i++) {
+        char name[48];
+        (void)snprintf(name, sizeof name, SIZE_KERNEL, i);
+        status = read_size(build->device, program, name, &questions->parameters[i]->size);
+    }
+    if (program)
+        OPENCL_CALL(build->device, clReleaseProgram, program);
+    return error_restore_unless(status == PGPU_COMPILE_FAILED ? PGPU_OK : status, &earlier);
+}
+
+/* The caller frees the string. */
+static pgpu_status read_string(const pgpu_device *device, cl_kernel kernel, cl_uint index,
+                               cl_uint what, char **string)
+{
+    size_t size = 0;
+    TRY(OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, what, 0, NULL, &size));
+    *string = calloc(size + 1, 1);
+    if (!*string)
+        return FAIL_HOST_MEMORY();
+    return OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, what, size, *string, NULL);
+}
+
+static void classify(const char *type, cl_uint space, struct parameter *parameter)
+{
+    size_t length = strcspn(type, "*");
+    bool pointer = type[length] == '*';
+    while (length > 0 && type[length - 1] == ' ')
+        length--;
+    bool known = type_from_c_name(type, length, &parameter->type, &parameter->lanes);
+    parameter->carrier = true;
+
+    const char *image = strstr(type, "image");
+    if (image && !pointer && space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
+        parameter->kind = PARAMETER_TEXTURE;
+        parameter->dimensions = (uint32_t)strtoul(image + strlen("image"), NULL, 10);
+    } else if (strcmp(type, "sampler_t") == 0) {
+        parameter->kind = PARAMETER_SAMPLER;
+    } else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
+        parameter->kind = PARAMETER_LOCAL;
+    } else if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
+        parameter->kind = PARAMETER_CONSTANT;
+    } else if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
+        parameter->kind = PARAMETER_POINTER;
+    } else if (known) {
+        parameter->size =
+            type_facts(parameter->type)->size * (parameter->lanes == 3 ? 4 : parameter->lanes);
+    }
+}
+
+static pgpu_status read_parameter(const pgpu_device *device, cl_kernel kernel, cl_uint index,
+                                  struct parameter *parameter, struct size_questions *questions)
+{
+    cl_uint space = 0;
+    TRY(OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                   sizeof space, &space, NULL));
+    TRY(read_string(device, kernel, index, CL_KERNEL_ARG_NAME, &parameter->name));
+    char *type = NULL;
+    pgpu_status status = read_string(device, kernel, index, CL_KERNEL_ARG_TYPE_NAME, &type);
+    if (status == PGPU_OK)
+        classify(type, space, parameter);
+    if (status == PGPU_OK && parameter->kind == PARAMETER_VALUE && parameter->size == 0)
+        status = ask_size(questions, parameter, type);
+    free(type);
+    return status;
+}
+
+/* Gives a parameter called NAME followed by `suffix` to the image called NAME. */
+static bool adopt(struct compiled_kernel *kernel, struct parameter *companion, const char *suffix)
+{
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const struct parameter *image = &kernel->parameters[i];
+        if (image->kind == PARAMETER_TEXTURE && string_starts_with(companion->name, image->name) &&
+            strcmp(companion->name + strlen(image->name), suffix) == 0) {
+            companion->owner = i;
+            companion->hidden = true;
+        }
+    }
+    return companion->hidden;
+}
+
+static pgpu_status pair_samplers(struct compiled_kernel *kernel)
+{
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        struct parameter *sampler = &kernel->parameters[i];
+        if (sampler->kind != PARAMETER_SAMPLER || adopt(kernel, sampler, "_sampler"))
+            continue;
+        if (i == 0 || kernel->parameters[i - 1].kind != PARAMETER_TEXTURE)
+            return FAIL(PGPU_UNSUPPORTED,
+                        "the sampler `%s` belongs to no image: call it IMAGE_sampler, or put it "
+                        "right after its image",
+                        sampler->name);
+        sampler->owner = i - 1;
+        sampler->hidden = true;
+    }
+    return PGPU_OK;
+}
+
+static pgpu_status read_parameters(const pgpu_device *device, cl_kernel handle,
+                                   struct compiled_kernel *kernel, struct size_questions *questions)
+{
+    cl_uint count = 0;
+    cl_uint space = 0;
+    TRY(OPENCL_TRY(device, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS, sizeof count, &count,
+                   NULL));
+    if (count > 0 &&
+        OPENCL_CALL(device, clGetKernelArgInfo, handle, 0, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+                    sizeof space, &space, NULL) == CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+        return PGPU_OK;
+    kernel->parameters = calloc(count + 1, sizeof *kernel->parameters);
+    if (!kernel->parameters)
+        return FAIL_HOST_MEMORY();
+    kernel->parameter_count = count;
+    kernel->checked = true;
+    for (cl_uint i = 0; i < count; i++)
+        TRY(read_parameter(device, handle, i, &kernel->parameters[i], questions));
+    return pair_samplers(kernel);
+}
+
+static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
+                                   struct compiled_kernel *kernel)
+{
+    cl_device_id id = state_of(device)->id;
+    size_t threads = 0;
+    cl_ulong shared = 0;
+    cl_ulong local = 0;
+    size_t block[3] = {0};
+    TRY(OPENCL_TRY(device, clGetKernelWorkGroupInfo, handle, id, CL_KERNEL_WORK_GROUP_SIZE,
+                   sizeof threads, &threads, NULL));
+    TRY(OPENCL_TRY(device, clGetKernelWorkGroupInfo, handle, id, CL_KERNEL_LOCAL_MEM_SIZE,
+                   sizeof shared, &shared, NULL));
+    TRY(OPENCL_TRY(device, clGetKernelWorkGroupInfo, handle, id, CL_KERNEL_PRIVATE_MEM_SIZE,
+                   sizeof local, &local, NULL));
+    TRY(read_required_block(device, handle, block));
+    if (shared > (uint64_t)device->info.max_shared_bytes)
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "%" PRIu64 " bytes of static shared memory are over the limit of %" PRId64
+                    " on %s",
+                    (uint64_t)shared, device->info.max_shared_bytes, device->info.spec);
+
+    pgpu_kernel_properties *properties = &kernel->properties;
+    properties->shared_bytes = (int64_t)shared;
+    /* Drivers for the CPU give one figure whatever the kernel, as NVIDIA's does for threads. */
+    if (device->info.features & PGPU_FEATURE_GPU)
+        properties->local_bytes = (int64_t)local;
+    if (!is_nvidia(device))
+        properties->max_threads = (int64_t)threads;
+    if (block[0] != 0)
+        properties->max_threads = (int64_t)(block[0] * block[1] * block[2]);
+    for (size_t axis = 0; axis < 3; axis++)
+        kernel->required_block[axis] = block[axis];
+    return PGPU_OK;
+}
+
+static pgpu_status read_kernel(const struct opencl_build *build, cl_program program,
+                               struct compiled_kernel *kernel, struct size_questions *questions)
+{
+    const pgpu_device *device = build->device;
+    cl_kernel handle = NULL;
+    pgpu_status status = OPENCL_TRY(device, clCreateKernel, &handle, program, kernel->name);
+    if (status == PGPU_NOT_FOUND)
+        return error_explain(status, "%s has no kernel called '%s'", build->request->name,
+                             kernel->name);
+    TRY(status);
+    status = read_parameters(device, handle, kernel, questions);
+    if (status == PGPU_OK)
+        status = read_properties(device, handle, kernel);
+    OPENCL_CALL(device, clReleaseKernel, handle);
+    return error_explain(status, "kernel '%s'", kernel->name);
+}
+
+pgpu_status opencl_read_kernels(const struct opencl_build *build, struct artifact *artifact)
+{
+    struct size_questions questions = {0};
+    pgpu_status status = PGPU_OK;
+    for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)
+        status = read_kernel(build, artifact->built, &artifact->kernels[i], &questions);
+    if (status == PGPU_OK && questions.count > 0)
+        status = answer_sizes(build, &questions);
+    text_free(&questions.kernels);
+    free(questions.parameters);
+    return status;
+}

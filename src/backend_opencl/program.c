@@ -1,0 +1,112 @@
+/* Programs, and the parameters that constants and textures are bound to by name. */
+#include <string.h>
+
+#include "backend_opencl/opencl.h"
+
+pgpu_status opencl_load(pgpu_program *program)
+{
+    program->native.pointer = program->artifact.built;
+    return PGPU_OK;
+}
+
+void opencl_unload(pgpu_program *program)
+{
+    if (program->artifact.built)
+        OPENCL_CALL(program->device, clReleaseProgram, program->artifact.built);
+}
+
+pgpu_status opencl_kernel_describe(pgpu_kernel *kernel)
+{
+    (void)kernel; /* the compile was for this very device, and has read all there is */
+    return PGPU_OK;
+}
+
+pgpu_status opencl_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64_t shared_bytes,
+                                    int *blocks)
+{
+    (void)kernel, (void)threads, (void)shared_bytes;
+    *blocks = PGPU_UNKNOWN;
+    return PGPU_OK;
+}
+
+/* The index of the kernel's parameter of that kind and name, or the count if it has none. */
+static size_t find_parameter(const struct compiled_kernel *kernel, enum parameter_kind kind,
+                             const char *name)
+{
+    size_t i = 0;
+    while (i < kernel->parameter_count &&
+           (kernel->parameters[i].kind != kind || strcmp(kernel->parameters[i].name, name) != 0))
+        i++;
+    return i;
+}
+
+static pgpu_status find_constant(const pgpu_program *program, const char *name,
+                                 const struct parameter **parameter)
+{
+    for (size_t i = 0; i < program->artifact.kernel_count; i++) {
+        const struct compiled_kernel *kernel = &program->artifact.kernels[i];
+        size_t index = find_parameter(kernel, PARAMETER_CONSTANT, name);
+        if (index < kernel->parameter_count) {
+            *parameter = &kernel->parameters[index];
+            return PGPU_OK;
+        }
+    }
+    return FAIL(PGPU_NOT_FOUND, "the program has no constant '%s' (a __constant parameter)", name);
+}
+
+/* A plain parameter declares no size, so its buffer is as large as the data. */
+static pgpu_status create_constant(pgpu_program *program, struct binding *constant, uint64_t size,
+                                   pgpu_stream *stream)
+{
+    static const char zero = 0;
+    pgpu_device *device = program->device;
+    const struct parameter *parameter;
+    TRY(find_constant(program, constant->bytes, &parameter));
+    TRY(constant_check_size(constant->bytes, size,
+                            parameter->size ? parameter->size
+                                            : (uint64_t)device->info.max_constant_bytes));
+    constant->size = parameter->size ? parameter->size : size;
+    if (constant->size == 0)
+        return PGPU_OK;
+
+    cl_mem made = NULL;
+    TRY(OPENCL_TRY(device, clCreateBuffer, &made, state_of(device)->context, CL_MEM_READ_ONLY,
+                   constant->size, NULL));
+    constant->native.pointer = made;
+    constant->native_owned = true;
+    if (size == constant->size)
+        return PGPU_OK;
+    return opencl_after_work(OPENCL_TRY(device, clEnqueueFillBuffer, stream->native.pointer, made,
+                                        &zero, 1, 0, constant->size, NO_EVENTS));
+}
+
+pgpu_status opencl_copy_constant_memory(pgpu_program *program, struct binding *constant,
+                                        const void *host, uint64_t size, pgpu_stream *stream)
+{
+    if (!constant->native.pointer)
+        TRY(create_constant(program, constant, size, stream));
+    if (size == 0)
+        return PGPU_OK;
+    return opencl_after_work(OPENCL_TRY(program->device, clEnqueueWriteBuffer,
+                                        stream->native.pointer, constant->native.pointer, CL_FALSE,
+                                        0, size, host, NO_EVENTS));
+}
+
+pgpu_status opencl_copy_texture_memory(pgpu_program *program, struct binding *named,
+                                       pgpu_stream *stream)
+{
+    (void)stream; /* a launch takes the image along as an argument */
+    bool found = false;
+    for (size_t i = 0; i < program->artifact.kernel_count; i++) {
+        const struct compiled_kernel *kernel = &program->artifact.kernels[i];
+        size_t index = find_parameter(kernel, PARAMETER_TEXTURE, named->bytes);
+        if (index < kernel->parameter_count) {
+            TRY(opencl_check_texture(kernel, index, named->texture));
+            found = true;
+        }
+    }
+    if (!found)
+        return FAIL(PGPU_NOT_FOUND, "the program has no texture '%s' (an image parameter)",
+                    named->bytes);
+    return opencl_ready_argument_list(&named, 1);
+}

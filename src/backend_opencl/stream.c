@@ -1,0 +1,119 @@
+/* Queues and events. An OpenCL event happens once, so each record replaces the one before. */
+#include "backend_opencl/opencl.h"
+
+pgpu_status opencl_after_work(pgpu_status status)
+{
+    return status == PGPU_RESOURCE_LIMIT
+               ? error_explain(PGPU_DEVICE_LOST, "earlier work has failed")
+               : status;
+}
+
+pgpu_status opencl_stream_create(pgpu_stream *stream)
+{
+    const struct opencl_device *state = state_of(stream->device);
+    cl_command_queue queue = NULL;
+    TRY(OPENCL_TRY(stream->device, clCreateCommandQueue, &queue, state->context, state->id,
+                   CL_QUEUE_PROFILING_ENABLE));
+    stream->native.pointer = queue;
+    return PGPU_OK;
+}
+
+void opencl_stream_destroy(pgpu_stream *stream)
+{
+    if (!stream->native.pointer)
+        return;
+    /* Work that is left would otherwise still be running when the process exits. */
+    OPENCL_CALL(stream->device, clFinish, stream->native.pointer);
+    OPENCL_CALL(stream->device, clReleaseCommandQueue, stream->native.pointer);
+}
+
+pgpu_status opencl_stream_wait(pgpu_stream *stream)
+{
+    return opencl_after_work(OPENCL_TRY(stream->device, clFinish, stream->native.pointer));
+}
+
+pgpu_status opencl_stream_follow(pgpu_stream *stream, pgpu_event *event)
+{
+    cl_event awaited = event->native.pointer;
+    return opencl_after_work(OPENCL_TRY(stream->device, clEnqueueBarrierWithWaitList,
+                                        stream->native.pointer, 1, &awaited, NULL));
+}
+
+pgpu_status opencl_event_create(pgpu_event *event)
+{
+    (void)event;
+    return PGPU_OK;
+}
+
+void opencl_event_destroy(pgpu_event *event)
+{
+    if (event->native.pointer)
+        OPENCL_CALL(event->device, clReleaseEvent, event->native.pointer);
+}
+
+/* The flush starts the work, without which a query or another queue could wait for ever. */
+static pgpu_status adopt(pgpu_event *event, cl_event made, pgpu_stream *stream)
+{
+    opencl_event_destroy(event);
+    event->native.pointer = made;
+    return opencl_after_work(OPENCL_TRY(stream->device, clFlush, stream->native.pointer));
+}
+
+pgpu_status opencl_event_record(pgpu_event *event, pgpu_stream *stream)
+{
+    cl_event made = NULL;
+    TRY(opencl_after_work(OPENCL_TRY(stream->device, clEnqueueMarkerWithWaitList,
+                                     stream->native.pointer, 0, NULL, &made)));
+    return adopt(event, made, stream);
+}
+
+pgpu_status opencl_event_query(pgpu_event *event, bool *reached)
+{
+    cl_int state = CL_QUEUED;
+    TRY(opencl_after_work(OPENCL_TRY(event->device, clGetEventInfo, event->native.pointer,
+                                     CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                                     NULL)));
+    *reached = state == CL_COMPLETE;
+    if (state >= 0)
+        return PGPU_OK;
+    error_record(PGPU_DEVICE_LOST, "earlier work has failed with the status %d", state);
+    error_set_call("clGetEventInfo", state);
+    return PGPU_DEVICE_LOST;
+}
+
+pgpu_status opencl_event_wait(pgpu_event *event)
+{
+    cl_event awaited = event->native.pointer;
+    return opencl_after_work(OPENCL_TRY(event->device, clWaitForEvents, 1, &awaited));
+}
+
+static pgpu_status measure(const pgpu_event *start, cl_uint start_moment, const pgpu_event *stop,
+                           double *milliseconds)
+{
+    cl_ulong from = 0;
+    cl_ulong to = 0;
+    TRY(OPENCL_TRY(start->device, clGetEventProfilingInfo, start->native.pointer, start_moment,
+                   sizeof from, &from, NULL));
+    TRY(OPENCL_TRY(stop->device, clGetEventProfilingInfo, stop->native.pointer,
+                   CL_PROFILING_COMMAND_END, sizeof to, &to, NULL));
+    /* A timestamp of zero is one that the driver did not take. */
+    *milliseconds = from && to ? (double)(int64_t)(to - from) * 1e-6 : 0;
+    return PGPU_OK;
+}
+
+pgpu_status opencl_event_elapsed(pgpu_event *start, pgpu_event *stop, double *milliseconds)
+{
+    return measure(start, CL_PROFILING_COMMAND_END, stop, milliseconds);
+}
+
+pgpu_status opencl_benchmark(const struct sample *sample, double *milliseconds)
+{
+    if (!sample->launch)
+        return sample_between_events(sample, milliseconds);
+    /* A kernel's own event has both timestamps, with nothing else between them. */
+    cl_event made = NULL;
+    TRY(opencl_enqueue(sample->launch, sample->stream, &made));
+    TRY(adopt(sample->stop, made, sample->stream));
+    TRY(sample->wait(sample->stop, sample->timeout_seconds));
+    return measure(sample->stop, CL_PROFILING_COMMAND_START, sample->stop, milliseconds);
+}

@@ -1,0 +1,118 @@
+/* Images and samplers. */
+#include "backend_opencl/opencl.h"
+#include "base/types.h"
+
+static bool has_mixed_modes(const pgpu_texture *texture)
+{
+    for (uint32_t axis = 1; axis < texture->dimensions; axis++)
+        if (texture->options.address[axis] != texture->options.address[0])
+            return true;
+    return false;
+}
+
+static pgpu_status create_image(pgpu_texture *texture)
+{
+    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
+    static const cl_mem_object_type shapes[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
+                                                CL_MEM_OBJECT_IMAGE3D};
+    static const cl_channel_type types[][2] = {
+        [PGPU_I8] = {CL_SIGNED_INT8, CL_SNORM_INT8},
+        [PGPU_I16] = {CL_SIGNED_INT16, CL_SNORM_INT16},
+        [PGPU_I32] = {CL_SIGNED_INT32},
+        [PGPU_U8] = {CL_UNSIGNED_INT8, CL_UNORM_INT8},
+        [PGPU_U16] = {CL_UNSIGNED_INT16, CL_UNORM_INT16},
+        [PGPU_U32] = {CL_UNSIGNED_INT32},
+        [PGPU_F16] = {CL_HALF_FLOAT},
+        [PGPU_F32] = {CL_FLOAT},
+    };
+    bool normalized = texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES;
+    const cl_image_format format = {orders[texture->lanes], types[texture->type][normalized]};
+    const cl_image_desc descriptor = {
+        .image_type = shapes[texture->dimensions - 1],
+        .image_width = texture->extent[0],
+        .image_height = texture->dimensions > 1 ? texture->extent[1] : 0,
+        .image_depth = texture->dimensions > 2 ? texture->extent[2] : 0,
+    };
+    const pgpu_device *device = texture->device;
+    cl_mem image = NULL;
+    pgpu_status status = OPENCL_TRY(device, clCreateImage, &image, state_of(device)->context,
+                                    CL_MEM_READ_ONLY, &format, &descriptor, NULL);
+    texture->native_storage.pointer = image;
+    if (status != PGPU_UNSUPPORTED)
+        return status;
+    return error_explain(status, "%s has no %uD texture of %u channels of %s%s", device->info.spec,
+                         texture->dimensions, texture->lanes, normalized ? "normalized " : "",
+                         type_facts(texture->type)->name);
+}
+
+pgpu_status opencl_texture_create(pgpu_texture *texture)
+{
+    static const cl_addressing_mode modes[] = {[PGPU_ADDRESS_BORDER] = CL_ADDRESS_CLAMP,
+                                               [PGPU_ADDRESS_CLAMP] = CL_ADDRESS_CLAMP_TO_EDGE,
+                                               [PGPU_ADDRESS_MIRROR] = CL_ADDRESS_MIRRORED_REPEAT,
+                                               [PGPU_ADDRESS_WRAP] = CL_ADDRESS_REPEAT};
+    const pgpu_texture_options *options = &texture->options;
+    TRY(create_image(texture));
+    cl_sampler sampler = NULL;
+    TRY(OPENCL_TRY(texture->device, clCreateSampler, &sampler, state_of(texture->device)->context,
+                   options->flags & PGPU_TEXTURE_NORMALIZED_COORDINATES ? CL_TRUE : CL_FALSE,
+                   modes[options->address[0]],
+                   options->filter == PGPU_FILTER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST));
+    texture->native_sampler.pointer = sampler;
+    return PGPU_OK;
+}
+
+void opencl_texture_destroy(pgpu_texture *texture)
+{
+    if (texture->native_sampler.pointer)
+        OPENCL_CALL(texture->device, clReleaseSampler, texture->native_sampler.pointer);
+    if (texture->native_storage.pointer)
+        OPENCL_CALL(texture->device, clReleaseMemObject, texture->native_storage.pointer);
+}
+
+pgpu_status opencl_texture_write(pgpu_texture *texture, const pgpu_rows *from, pgpu_stream *stream)
+{
+    const size_t origin[3] = {0};
+    cl_command_queue queue = stream->native.pointer;
+    cl_mem image = texture->native_storage.pointer;
+    if (from->buffer)
+        return opencl_after_work(OPENCL_TRY(
+            texture->device, clEnqueueCopyBufferToImage, queue, from->buffer->native.pointer, image,
+            from->buffer->start + from->offset, origin, texture->extent, NO_EVENTS));
+    return opencl_after_work(OPENCL_TRY(texture->device, clEnqueueWriteImage, queue, image,
+                                        CL_FALSE, origin, texture->extent, from->pitch, 0,
+                                        from->host, NO_EVENTS));
+}
+
+static bool has_companion(const struct compiled_kernel *kernel, size_t owner,
+                          enum parameter_kind kind)
+{
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].kind == kind && kernel->parameters[i].owner == owner)
+            return true;
+    return false;
+}
+
+pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t index,
+                                 const pgpu_texture *texture)
+{
+    const char *name = kernel->parameters[index].name;
+    const pgpu_texture_options *options = &texture->options;
+    if (kernel->parameters[index].dimensions != texture->dimensions)
+        return FAIL(PGPU_BAD_ARGUMENT, "the texture is %uD, but '%s' is a %uD image",
+                    texture->dimensions, name, kernel->parameters[index].dimensions);
+    if (has_mixed_modes(texture) && !has_companion(kernel, index, PARAMETER_MODES))
+        return FAIL(PGPU_UNSUPPORTED,
+                    "texture '%s' has another address mode on each axis, but an OpenCL sampler has "
+                    "one for all",
+                    name);
+    bool plain = options->filter == PGPU_FILTER_POINT &&
+                 options->address[0] == PGPU_ADDRESS_CLAMP &&
+                 !(options->flags & PGPU_TEXTURE_NORMALIZED_COORDINATES);
+    if (!plain && !has_companion(kernel, index, PARAMETER_SAMPLER))
+        return FAIL(PGPU_UNSUPPORTED,
+                    "the options of texture '%s' would be lost: the kernel has no parameter "
+                    "`sampler_t %s_sampler`",
+                    name, name);
+    return PGPU_OK;
+}

@@ -1,0 +1,134 @@
+/* Copies and fills. A plain copy is a 2D copy of one row. */
+#include <inttypes.h>
+
+#include "front.h"
+
+/* Fills in the default pitch too. */
+static pgpu_status check_side(pgpu_rows *side, uint64_t width, uint64_t height)
+{
+    if (side->buffer && side->host)
+        return FAIL(PGPU_BAD_ARGUMENT, "both host memory and a buffer are set");
+    if (side->pitch == 0)
+        side->pitch = width;
+    if (side->pitch < width)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "the pitch of %" PRIu64 " bytes is less than the width of %" PRIu64,
+                    side->pitch, width);
+    uint64_t span;
+    if (!range_of_rows(width, height, side->pitch, &span))
+        return FAIL(PGPU_BAD_ARGUMENT, "%" PRIu64 " rows at a pitch of %" PRIu64 " bytes overflow",
+                    height, side->pitch);
+    if (side->buffer)
+        return buffer_check_range(side->buffer, side->offset, span);
+    if (!side->host && span > 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "the host memory is NULL");
+    return PGPU_OK;
+}
+
+/* Walks two sets of rows in one allocation, in order of address. */
+static bool rows_overlap(const pgpu_rows *a, const pgpu_rows *b, uint64_t width, uint64_t height)
+{
+    for (uint64_t i = 0, j = 0; i < height && j < height;) {
+        uint64_t in_a = a->buffer->start + a->offset + i * a->pitch;
+        uint64_t in_b = b->buffer->start + b->offset + j * b->pitch;
+        if (in_a + width <= in_b)
+            i++;
+        else if (in_b + width <= in_a)
+            j++;
+        else
+            return true;
+    }
+    return false;
+}
+
+static pgpu_status enqueue(pgpu_rows to, pgpu_rows from, uint64_t width, uint64_t height,
+                           pgpu_stream *stream)
+{
+    pgpu_device *device = stream->device;
+    bool within = to.buffer && from.buffer && to.buffer->whole == from.buffer->whole;
+    if (within && rows_overlap(&to, &from, width, height))
+        return FAIL(PGPU_BAD_ARGUMENT, "the source and the destination overlap");
+    if (to.pitch == width && from.pitch == width)
+        return BACKEND_TRY(device, buffer_copy, &to, &from, width * height, 1, stream);
+    if (!within && to.pitch <= INT32_MAX && from.pitch <= INT32_MAX)
+        return BACKEND_TRY(device, buffer_copy, &to, &from, width, height, stream);
+
+    /* Drivers limit the pitch, and differ on which rectangles of one allocation they accept. */
+    for (uint64_t row = 0; row < height; row++, to.offset += to.pitch, from.offset += from.pitch)
+        TRY(BACKEND_TRY(device, buffer_copy, &to, &from, width, 1, stream));
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, const pgpu_rows *from, uint64_t width,
+                                uint64_t height, pgpu_stream *stream)
+{
+    REQUIRE(to);
+    REQUIRE(from);
+    const pgpu_buffer *buffer = to->buffer ? to->buffer : from->buffer;
+    if (!buffer)
+        return FAIL(PGPU_BAD_ARGUMENT, "neither side of the copy is a buffer");
+    if (from->buffer && from->buffer->device != buffer->device)
+        return FAIL(PGPU_BAD_ARGUMENT, "the two buffers belong to different devices (%s and %s)",
+                    buffer->device->info.spec, from->buffer->device->info.spec);
+    TRY(stream_choose(buffer->device, &stream));
+    pgpu_rows destination = *to;
+    pgpu_rows source = *from;
+    TRY(error_explain(check_side(&destination, width, height), "the copy's destination"));
+    TRY(error_explain(check_side(&source, width, height), "the copy's source"));
+    if (width == 0 || height == 0)
+        return PGPU_OK;
+    pgpu_status status = enqueue(destination, source, width, height, stream);
+    return to->host || from->host ? stream_settle(stream, status) : status;
+}
+
+pgpu_status pgpu_buffer_upload(pgpu_buffer *buffer, uint64_t offset, const void *host,
+                               uint64_t size, pgpu_stream *stream)
+{
+    REQUIRE(buffer);
+    return pgpu_buffer_copy_2d(&(pgpu_rows){.buffer = buffer, .offset = offset},
+                               &(pgpu_rows){.host = (void *)host}, size, 1, stream);
+}
+
+pgpu_status pgpu_buffer_download(pgpu_buffer *buffer, uint64_t offset, void *host, uint64_t size,
+                                 pgpu_stream *stream)
+{
+    REQUIRE(buffer);
+    return pgpu_buffer_copy_2d(&(pgpu_rows){.host = host},
+                               &(pgpu_rows){.buffer = buffer, .offset = offset}, size, 1, stream);
+}
+
+pgpu_status pgpu_buffer_copy(pgpu_buffer *to, uint64_t to_offset, pgpu_buffer *from,
+                             uint64_t from_offset, uint64_t size, pgpu_stream *stream)
+{
+    REQUIRE(to);
+    REQUIRE(from);
+    return pgpu_buffer_copy_2d(&(pgpu_rows){.buffer = to, .offset = to_offset},
+                               &(pgpu_rows){.buffer = from, .offset = from_offset}, size, 1,
+                               stream);
+}
+
+pgpu_status pgpu_buffer_fill(pgpu_buffer *buffer, uint64_t offset, uint64_t size,
+                             const void *pattern, size_t pattern_size, pgpu_stream *stream)
+{
+    REQUIRE(buffer);
+    REQUIRE(pattern);
+    TRY(stream_choose(buffer->device, &stream));
+    TRY(buffer_check_range(buffer, offset, size));
+    if (pattern_size == 0 || size % pattern_size != 0)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "a pattern of %zu bytes does not divide the %" PRIu64 " bytes to fill",
+                    pattern_size, size);
+    if (size == 0)
+        return PGPU_OK;
+    if (4 % pattern_size == 0 && (buffer->start + offset) % pattern_size == 0)
+        return BACKEND_TRY(buffer->device, buffer_fill,
+                           &(pgpu_rows){.buffer = buffer, .offset = offset}, size, pattern,
+                           pattern_size, stream);
+
+    /* Any other pattern is uploaded once, and then doubled on the device. */
+    TRY(pgpu_buffer_upload(buffer, offset, pattern, pattern_size, stream));
+    for (uint64_t done = pattern_size; done < size; done *= 2)
+        TRY(pgpu_buffer_copy(buffer, offset + done, buffer, offset,
+                             done < size - done ? done : size - done, stream));
+    return PGPU_OK;
+}

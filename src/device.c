@@ -1,0 +1,85 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "front.h"
+
+static pgpu_status start(pgpu_device *device, size_t index)
+{
+    TRY(connection_describe_device(&device->connection, index, &device->info));
+    TRY(device->vtable->open(device, index));
+    return device->vtable->stream_create(&device->stream);
+}
+
+pgpu_status device_create(const struct connection *connection, size_t index, pgpu_device **device)
+{
+    const struct vtable *vtable = connection->backend->vtable;
+    pgpu_device *made = calloc(1, sizeof *made);
+    void *native = calloc(1, vtable->state_size);
+    if (!made || !native) {
+        free(made);
+        free(native);
+        return FAIL_HOST_MEMORY();
+    }
+    made->references = 1;
+    made->vtable = vtable;
+    made->connection = *connection;
+    made->generation = os_process_generation();
+    made->stream.device = made;
+    made->native = native;
+    os_mutex_init(&made->loss_mutex);
+    os_mutex_init(&made->streams_mutex);
+
+    pgpu_status status = start(made, index);
+    if (status == PGPU_OK)
+        *device = made;
+    else
+        pgpu_device_release(made);
+    return status;
+}
+
+pgpu_device *device_retain(pgpu_device *device)
+{
+    retain(&device->references);
+    return device;
+}
+
+void pgpu_device_release(pgpu_device *device)
+{
+    if (!device || !let_go(&device->references))
+        return;
+    BACKEND_DESTROY(device, stream_destroy, &device->stream);
+    BACKEND_DESTROY(device, close, device);
+    os_mutex_destroy(&device->loss_mutex);
+    os_mutex_destroy(&device->streams_mutex);
+    free(device->native);
+    free(device);
+}
+
+const pgpu_device_info *pgpu_device_get_info(const pgpu_device *device)
+{
+    return device ? &device->info : NULL;
+}
+
+void device_lose(pgpu_device *device)
+{
+    os_lock(&device->loss_mutex);
+    if (!device->lost) {
+        device->loss = *pgpu_last_error();
+        (void)snprintf(device->loss_message, sizeof device->loss_message, "%s",
+                       device->loss.message);
+        device->lost = true;
+    }
+    os_unlock(&device->loss_mutex);
+}
+
+pgpu_status device_refuse(pgpu_device *device)
+{
+    if (!device_is_ours(device))
+        return FAIL(PGPU_FORKED,
+                    "%s was opened before this process was forked, and cannot be used in the child",
+                    device->info.spec);
+    error_record(PGPU_DEVICE_LOST, "%s was lost earlier: %s", device->info.spec,
+                 device->loss_message);
+    error_set_call(device->loss.call, device->loss.native_code);
+    return PGPU_DEVICE_LOST;
+}

@@ -1,0 +1,7 @@
+/* Device-side files that the build embeds as strings, each named after its file. */
+#ifndef EMBEDDED_H
+#define EMBEDDED_H
+
+extern const char embedded_probe_cuh[];
+
+#endif

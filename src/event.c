@@ -1,0 +1,144 @@
+#include <stdlib.h>
+
+#include "front.h"
+
+pgpu_status pgpu_event_create(pgpu_device *device, pgpu_event **event)
+{
+    REQUIRE_OUTPUT(event);
+    REQUIRE(device);
+    TRY(device_check(device));
+    pgpu_event *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    made->device = device_retain(device);
+    os_mutex_init(&made->mutex);
+    pgpu_status status = BACKEND_TRY(device, event_create, made);
+    if (status == PGPU_OK)
+        *event = made;
+    else
+        pgpu_event_release(made);
+    return status;
+}
+
+void pgpu_event_release(pgpu_event *event)
+{
+    if (!event)
+        return;
+    BACKEND_DESTROY(event->device, event_destroy, event);
+    os_mutex_destroy(&event->mutex);
+    pgpu_device_release(event->device);
+    free(event);
+}
+
+pgpu_status pgpu_event_record(pgpu_event *event, pgpu_stream *stream)
+{
+    REQUIRE(event);
+    TRY(stream_choose(event->device, &stream));
+    os_lock(&event->mutex);
+    pgpu_status status = BACKEND_TRY(event->device, event_record, event, stream);
+    event->recorded |= status == PGPU_OK;
+    os_unlock(&event->mutex);
+    return status;
+}
+
+pgpu_status pgpu_stream_follow(pgpu_stream *stream, pgpu_event *event)
+{
+    REQUIRE(event);
+    TRY(stream_choose(event->device, &stream));
+    os_lock(&event->mutex);
+    pgpu_status status =
+        event->recorded ? BACKEND_TRY(event->device, stream_follow, stream, event) : PGPU_OK;
+    os_unlock(&event->mutex);
+    return status;
+}
+
+pgpu_status pgpu_event_query(pgpu_event *event, bool *reached)
+{
+    REQUIRE(event);
+    REQUIRE(reached);
+    *reached = false;
+    TRY(device_check(event->device));
+    os_lock(&event->mutex);
+    *reached = !event->recorded;
+    pgpu_status status =
+        event->recorded ? BACKEND_TRY(event->device, event_query, event, reached) : PGPU_OK;
+    os_unlock(&event->mutex);
+    return status;
+}
+
+static pgpu_status query_unlocked(pgpu_event *event, bool *reached)
+{
+    return BACKEND_TRY(event->device, event_query, event, reached);
+}
+
+static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_event *event,
+                              double timeout_seconds)
+{
+    const double start = os_seconds();
+    const double longest_pause = 0.002;
+    for (;;) {
+        double waited = os_seconds() - start;
+        bool reached = false;
+        TRY(query(event, &reached));
+        if (reached)
+            return PGPU_OK;
+        if (waited >= timeout_seconds)
+            return FAIL(PGPU_TIMEOUT,
+                        "the work on %s did not end within %g s, and may still be running",
+                        event->device->info.spec, timeout_seconds);
+        /* Pauses of a sixteenth of the wait so far add little to it, and spare the processor. */
+        os_sleep(waited / 16 < longest_pause ? waited / 16 : longest_pause);
+    }
+}
+
+pgpu_status event_await(pgpu_event *event, double timeout_seconds)
+{
+    if (timeout_seconds == PGPU_NO_TIMEOUT)
+        return BACKEND_TRY(event->device, event_wait, event);
+    return poll_until(query_unlocked, event, timeout_seconds);
+}
+
+pgpu_status pgpu_event_wait(pgpu_event *event, double timeout_seconds)
+{
+    REQUIRE(event);
+    TRY(options_check_timeout(timeout_seconds));
+    TRY(device_check(event->device));
+    if (timeout_seconds != PGPU_NO_TIMEOUT)
+        return poll_until(pgpu_event_query, event, timeout_seconds);
+    os_lock(&event->mutex);
+    pgpu_status status = event->recorded ? event_await(event, PGPU_NO_TIMEOUT) : PGPU_OK;
+    os_unlock(&event->mutex);
+    return status;
+}
+
+static pgpu_status measure(pgpu_event *start, pgpu_event *stop, double *milliseconds)
+{
+    if (!start->recorded || !stop->recorded)
+        return FAIL(PGPU_BAD_ARGUMENT, "the %s event was never recorded",
+                    start->recorded ? "stop" : "start");
+    TRY(event_await(start, PGPU_NO_TIMEOUT));
+    TRY(event_await(stop, PGPU_NO_TIMEOUT));
+    return BACKEND_TRY(start->device, event_elapsed, start, stop, milliseconds);
+}
+
+pgpu_status pgpu_event_elapsed(pgpu_event *start, pgpu_event *stop, double *milliseconds)
+{
+    REQUIRE(start);
+    REQUIRE(stop);
+    REQUIRE(milliseconds);
+    *milliseconds = 0;
+    if (start->device != stop->device)
+        return FAIL(PGPU_BAD_ARGUMENT, "the two events belong to different devices");
+    TRY(device_check(start->device));
+
+    pgpu_event *first = (uintptr_t)start < (uintptr_t)stop ? start : stop;
+    pgpu_event *second = first == start ? stop : start;
+    os_lock(&first->mutex);
+    if (second != first)
+        os_lock(&second->mutex);
+    pgpu_status status = measure(start, stop, milliseconds);
+    if (second != first)
+        os_unlock(&second->mutex);
+    os_unlock(&first->mutex);
+    return status;
+}

@@ -1,0 +1,160 @@
+/* What the front end's files share. */
+#ifndef FRONT_H
+#define FRONT_H
+
+#include "backend.h"
+#include "base/range.h"
+
+static inline void retain(references *count)
+{
+    atomic_fetch_add_explicit(count, 1, memory_order_relaxed);
+}
+
+/* Returns whether that was the last reference. */
+static inline bool let_go(references *count)
+{
+    return atomic_fetch_sub_explicit(count, 1, memory_order_acq_rel) == 1;
+}
+
+/* options.c */
+
+/* Copies a caller's options, of any version, into this version's struct. NULL gives zeros. */
+pgpu_status options_read(const void *given, void *options, size_t size, const char *name);
+#define OPTIONS_READ(type, given, options) options_read(given, options, sizeof(type), #type)
+pgpu_status options_check_flags(uint32_t flags, uint32_t known);
+pgpu_status options_check_timeout(double seconds);
+
+/* registry.c */
+
+/* NULL past the last. */
+const struct backend *backend_at(size_t index);
+pgpu_status backend_find(const char *name, size_t length, const struct backend **backend);
+/* The language's place in the backend's order of preference, or -1 if it cannot compile it. */
+int backend_rank(const struct backend *backend, pgpu_language language);
+/* Sets a connection up, to a mock's driver if one is given, without calling anything. */
+pgpu_status connection_init(struct connection *connection, const struct backend *backend,
+                            const pgpu_driver *driver);
+pgpu_status connection_describe_device(const struct connection *connection, size_t index,
+                                       pgpu_device_info *info);
+
+/* device.c */
+
+pgpu_status device_create(const struct connection *connection, size_t index, pgpu_device **device);
+pgpu_device *device_retain(pgpu_device *device);
+
+/* False in the child of a fork, where no driver may be called and no lock taken. */
+static inline bool device_is_ours(const pgpu_device *device)
+{
+    return device->generation == os_process_generation();
+}
+
+pgpu_status device_refuse(pgpu_device *device);
+/* Every public function that takes a lock or calls the driver starts with this. */
+static inline pgpu_status device_check(pgpu_device *device)
+{
+    return device_is_ours(device) && !device->lost ? PGPU_OK : device_refuse(device);
+}
+
+void device_lose(pgpu_device *device);
+static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
+{
+    if (status == PGPU_DEVICE_LOST)
+        device_lose(device);
+    return status;
+}
+
+/* Calls a slot that can fail, and remembers a lost device. */
+#define BACKEND_TRY(device, slot, ...) device_watch((device), (device)->vtable->slot(__VA_ARGS__))
+/* Calls a slot that destroys. */
+#define BACKEND_DESTROY(device, slot, object) \
+    (device_is_ours(device) ? (device)->vtable->slot(object) : (void)0)
+
+/* stream.c */
+
+/* device_check, then turns a NULL stream into the default one and refuses another device's. */
+pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream);
+pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);
+/* Waits for the stream even after a failure, since it may still be using the caller's memory.
+ * Returns `status` if that is a failure, and otherwise the result of the wait. */
+pgpu_status stream_settle(pgpu_stream *stream, pgpu_status status);
+/* Waits for every stream, recording no error. */
+void device_drain(pgpu_device *device);
+
+/* event.c */
+
+/* pgpu_event_wait for an event that is recorded, and that no other thread can reach. */
+pgpu_status event_await(pgpu_event *event, double timeout_seconds);
+
+/* array.c */
+
+static inline uint32_t lanes_of(const pgpu_array *array)
+{
+    return array->lanes ? array->lanes : 1;
+}
+
+/* Checks that an array is dense, row-major and, if in a buffer, inside one of this device's. */
+pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgpu_rows *place,
+                         uint64_t *size);
+/* Appends "f32", "f32x4" or "a struct of 12 bytes". */
+void type_describe(pgpu_type type, uint64_t lanes, struct text *text);
+
+/* buffer.c */
+
+pgpu_status buffer_check_range(const pgpu_buffer *buffer, uint64_t offset, uint64_t size);
+
+/* binding.c */
+
+pgpu_status binding_create(pgpu_device *device, const pgpu_argument *argument,
+                           const struct binding *earlier, struct binding **binding);
+pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_texture *texture,
+                                 struct binding **binding);
+void binding_release(struct binding *binding);
+
+static inline bool binding_is_host_array(const struct binding *binding)
+{
+    return binding->kind >= PGPU_ARGUMENT_IN && binding->kind <= PGPU_ARGUMENT_INOUT;
+}
+
+/* argument_list.c */
+
+/* pgpu_argument_list_download with no lock, and nothing kept for a later restore. */
+pgpu_status argument_list_download(pgpu_argument_list *list, pgpu_stream *stream);
+
+/* source.c */
+
+const char *language_name(pgpu_language language);
+pgpu_status language_check(pgpu_language language);
+/* Appends the text of a source, as UTF-8 with no byte-order mark. */
+pgpu_status source_read(const pgpu_source *source, struct text *text);
+const char *source_skip_mark(const char *text);
+
+/* compile.c */
+
+/* Whatever the outcome, the caller clears the artifact. */
+pgpu_status artifact_compile(const struct target *target, const pgpu_compile_options *options,
+                             struct artifact *artifact);
+void artifact_clear(struct artifact *artifact);
+pgpu_status artifact_find_kernel(const struct artifact *artifact, const char *name, size_t *index);
+
+/* program.c */
+
+/* The program's mutex must be held. NULL if nothing is bound to that name. */
+struct binding **program_find_named(pgpu_program *program, const char *name);
+
+/* kernel.c */
+
+/* Refuses a block that the device or the kernel cannot run. */
+pgpu_status kernel_check_block(pgpu_kernel *kernel, uint64_t threads, uint64_t dynamic_bytes);
+
+/* signature.c */
+
+/* Fills launch->bindings from its list and its program, whose mutexes are held, without retaining
+ * them. Fails if they do not match the kernel's parameters. */
+pgpu_status signature_match(pgpu_launch *launch);
+
+/* launch.c */
+
+/* Brings a launch up to date with its list and its program. Its mutex must be held. */
+pgpu_status launch_refresh(pgpu_launch *launch);
+
+#endif

@@ -1,0 +1,206 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "front.h"
+
+static uint64_t or_one(uint64_t extent)
+{
+    return extent > 0 ? extent : 1;
+}
+
+static pgpu_status read_axis(const pgpu_launch_options *options, size_t axis, pgpu_launch *launch)
+{
+    const pgpu_device_info *info = &launch->device->info;
+    const uint64_t *required = launch->kernel->compiled->required_block;
+    const char name = "xyz"[axis];
+    uint64_t block = or_one(options->block[axis]);
+    uint64_t grid =
+        options->size[axis] > 0 ? (options->size[axis] - 1) / block + 1 : options->grid[axis];
+    if (axis > 0)
+        grid = or_one(grid);
+
+    if (block > (uint64_t)info->max_block[axis])
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "the block's %c extent of %" PRIu64 " is over the limit of %" PRId64 " on %s",
+                    name, block, info->max_block[axis], info->spec);
+    if (required[axis] != 0 && block != required[axis])
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "the block's %c extent is %" PRIu64 ", but the kernel requires %" PRIu64, name,
+                    block, required[axis]);
+    if (grid > (uint64_t)info->max_grid[axis])
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "the grid's %c extent of %" PRIu64 " blocks is over the limit of %" PRId64
+                    " on %s",
+                    name, grid, info->max_grid[axis], info->spec);
+    if (grid * block > (uint64_t)info->max_threads_per_axis)
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "%" PRIu64 " threads along %c are over the limit of %" PRId64 " on %s",
+                    grid * block, name, info->max_threads_per_axis, info->spec);
+    launch->grid[axis] = grid;
+    launch->block[axis] = block;
+    launch->threads[axis] = grid * block;
+    return PGPU_OK;
+}
+
+static pgpu_status read_geometry(const pgpu_launch_options *given, pgpu_launch *launch)
+{
+    pgpu_launch_options options;
+    TRY(OPTIONS_READ(pgpu_launch_options, given, &options));
+    if (options.block[0] == 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "the block's x extent is 0");
+    if ((options.grid[0] | options.grid[1] | options.grid[2]) != 0 &&
+        (options.size[0] | options.size[1] | options.size[2]) != 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "both a grid and a size are set");
+    for (size_t axis = 0; axis < 3; axis++)
+        TRY(read_axis(&options, axis, launch));
+    launch->shared_bytes = options.shared_bytes;
+    return PGPU_OK;
+}
+
+static pgpu_status check_resources(pgpu_launch *launch)
+{
+    uint64_t dynamic = launch->shared_bytes;
+    for (size_t i = 0; i < launch->count; i++) {
+        const struct binding *binding = launch->bindings[i];
+        if (binding && binding->kind == PGPU_ARGUMENT_LOCAL)
+            dynamic = binding->size < UINT64_MAX - dynamic ? dynamic + binding->size : UINT64_MAX;
+    }
+    return kernel_check_block(launch->kernel,
+                              launch->block[0] * launch->block[1] * launch->block[2], dynamic);
+}
+
+static void release_bindings(pgpu_launch *launch)
+{
+    for (size_t i = 0; i < launch->count; i++) {
+        binding_release(launch->bindings[i]);
+        launch->bindings[i] = NULL;
+    }
+}
+
+/* Both only rise, so their sum changes whenever either does. */
+static uint_fast64_t present_version(const pgpu_launch *launch)
+{
+    return launch->list->version + launch->kernel->program->version;
+}
+
+static pgpu_status rebind(pgpu_launch *launch)
+{
+    pgpu_program *program = launch->kernel->program;
+    launch->version = 0;
+    release_bindings(launch);
+
+    os_lock(&program->mutex);
+    os_lock(&launch->list->mutex);
+    uint_fast64_t version = present_version(launch);
+    pgpu_status status = signature_match(launch);
+    for (size_t i = 0; i < launch->count; i++)
+        if (launch->bindings[i])
+            retain(&launch->bindings[i]->references);
+    os_unlock(&launch->list->mutex);
+    os_unlock(&program->mutex);
+
+    TRY(status);
+    TRY(check_resources(launch));
+    TRY(BACKEND_TRY(launch->device, launch_bind, launch));
+    launch->version = version;
+    return PGPU_OK;
+}
+
+static pgpu_status name_kernel(pgpu_status status, const pgpu_kernel *kernel)
+{
+    return status == PGPU_OK ? status
+                             : error_explain(status, "kernel '%s'", kernel->compiled->name);
+}
+
+pgpu_status launch_refresh(pgpu_launch *launch)
+{
+    return launch->version == present_version(launch) ? PGPU_OK
+                                                      : name_kernel(rebind(launch), launch->kernel);
+}
+
+static pgpu_status prepare(pgpu_launch *launch, const pgpu_launch_options *options)
+{
+    const struct compiled_kernel *kernel = launch->kernel->compiled;
+    size_t count = kernel->checked ? kernel->parameter_count : launch->list->count;
+    launch->bindings = calloc(count + 1, sizeof(struct binding *));
+    launch->native_values = calloc(count + 1, sizeof(void *));
+    if (!launch->bindings || !launch->native_values)
+        return FAIL_HOST_MEMORY();
+    launch->count = count;
+    TRY(read_geometry(options, launch));
+    return rebind(launch);
+}
+
+pgpu_status pgpu_launch_create(pgpu_kernel *kernel, pgpu_argument_list *list,
+                               const pgpu_launch_options *options, pgpu_launch **launch)
+{
+    REQUIRE_OUTPUT(launch);
+    REQUIRE(kernel);
+    REQUIRE(list);
+    REQUIRE(options);
+    pgpu_device *device = kernel->program->device;
+    if (list->device != device)
+        return FAIL(PGPU_BAD_ARGUMENT, "the argument list belongs to another device (%s) than %s",
+                    list->device->info.spec, device->info.spec);
+    TRY(device_check(device));
+    pgpu_launch *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    retain(&kernel->program->references);
+    retain(&list->references);
+    made->device = device;
+    made->kernel = kernel;
+    made->list = list;
+    os_mutex_init(&made->mutex);
+    pgpu_status status = name_kernel(prepare(made, options), kernel);
+    if (status == PGPU_OK)
+        *launch = made;
+    else
+        pgpu_launch_release(made);
+    return status;
+}
+
+void pgpu_launch_release(pgpu_launch *launch)
+{
+    if (!launch)
+        return;
+    BACKEND_DESTROY(launch->device, launch_destroy, launch);
+    release_bindings(launch);
+    pgpu_argument_list_release(launch->list);
+    pgpu_kernel_release(launch->kernel);
+    os_mutex_destroy(&launch->mutex);
+    free(launch->bindings);
+    free(launch->native_values);
+    free(launch);
+}
+
+pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
+{
+    REQUIRE(launch);
+    TRY(stream_choose(launch->device, &stream));
+    os_lock(&launch->mutex);
+    pgpu_status status = launch_refresh(launch);
+    if (status == PGPU_OK && launch->grid[0] > 0)
+        status =
+            name_kernel(BACKEND_TRY(launch->device, launch_run, launch, stream), launch->kernel);
+    os_unlock(&launch->mutex);
+    return status;
+}
+
+pgpu_status pgpu_kernel_run(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
+                            const pgpu_launch_options *options)
+{
+    REQUIRE(kernel);
+    pgpu_argument_list *list;
+    pgpu_launch *launch;
+    TRY(pgpu_ready_argument_list(kernel->program->device, arguments, count, &list));
+    pgpu_status status = pgpu_launch_create(kernel, list, options, &launch);
+    if (status == PGPU_OK)
+        status = pgpu_launch_run(launch, NULL);
+    if (status == PGPU_OK)
+        status = argument_list_download(list, &list->device->stream);
+    pgpu_launch_release(launch);
+    pgpu_argument_list_release(list);
+    return status;
+}

@@ -1,0 +1,139 @@
+/* What is behind the public handles. The front end allocates, checks and frees these; a backend
+ * reads them, and writes only the fields marked "native". */
+#ifndef OBJECTS_H
+#define OBJECTS_H
+
+#include <stdatomic.h>
+
+#include <polygpu/polygpu.h>
+
+#include "artifact.h"
+#include "driver/table.h"
+
+typedef atomic_size_t references;
+
+/* A driver's handle. All zeros until the backend has made it. */
+union native {
+    void *pointer;
+    uint64_t address;
+};
+
+/* A backend and the tables that it calls. A table that is NULL is loaded when first needed. */
+struct connection {
+    const struct backend *backend;
+    const struct table *runtime;
+    const struct table *compiler;
+};
+
+struct pgpu_stream {
+    pgpu_device *device;
+    pgpu_stream *next;
+    union native native;
+};
+
+struct pgpu_device {
+    references references;
+    const struct vtable *vtable;
+    struct connection connection;
+    pgpu_device_info info;
+    unsigned generation; /* of the process that opened it */
+    atomic_bool lost;
+    os_mutex loss_mutex;
+    pgpu_error loss; /* the first cause, once lost */
+    char loss_message[512];
+    os_mutex streams_mutex;
+    pgpu_stream stream; /* the default one, and the head of the list of all */
+    void *native;       /* vtable->state_size bytes, zeroed */
+};
+
+struct pgpu_event {
+    pgpu_device *device;
+    os_mutex mutex;
+    bool recorded;
+    union native native;
+};
+
+struct pgpu_buffer {
+    references references;
+    pgpu_device *device;
+    pgpu_buffer *whole; /* the allocation that a view is part of; for an allocation, itself */
+    uint64_t start;
+    uint64_t size;
+    union native native; /* the allocation's; an empty one has none */
+};
+
+struct pgpu_texture {
+    references references;
+    pgpu_device *device;
+    pgpu_type type;
+    uint32_t lanes;
+    uint32_t dimensions;
+    size_t extent[3]; /* x, y, z; 1 for an axis that it lacks */
+    size_t row_bytes;
+    pgpu_texture_options options; /* with no default address mode left */
+    union native native_storage;
+    union native native_sampler;
+};
+
+/* An argument, a constant or a named texture, ready for the device. It never changes once made, so
+ * a launch holds on to its own while the list or the program moves on to another. */
+struct binding {
+    references references;
+    pgpu_device *device;
+    pgpu_argument_kind kind; /* a constant is a PGPU_ARGUMENT_BUFFER with no buffer */
+    pgpu_type type;
+    uint32_t lanes;
+    uint64_t size;
+    pgpu_buffer *buffer;
+    pgpu_texture *texture;
+    void *host;
+    void *original; /* an in-out array as it was before its first download; the list guards it */
+    union native native; /* what the kernel receives, unless this is a value */
+    bool native_owned;
+    /* A value, padded with zeros; or the name of a constant or texture. */
+    _Alignas(16) char bytes[];
+};
+
+struct pgpu_kernel {
+    pgpu_program *program;
+    struct compiled_kernel *compiled;
+    atomic_bool described; /* compiled->properties has the device's own figures */
+    union native native;
+};
+
+struct pgpu_program {
+    references references; /* its kernels count here too */
+    pgpu_device *device;
+    struct artifact artifact;
+    pgpu_kernel *kernels;
+    os_mutex mutex;
+    atomic_uint_fast64_t version; /* rises when `named` changes */
+    struct binding **named;
+    size_t named_count;
+    union native native;
+};
+
+struct pgpu_argument_list {
+    references references;
+    pgpu_device *device;
+    os_mutex mutex;
+    atomic_uint_fast64_t version; /* rises when `bindings` changes */
+    size_t count;
+    struct binding *bindings[];
+};
+
+struct pgpu_launch {
+    pgpu_device *device;
+    pgpu_kernel *kernel;
+    pgpu_argument_list *list;
+    size_t grid[3], block[3], threads[3];
+    uint64_t shared_bytes;
+    os_mutex mutex;
+    uint_fast64_t version; /* the list's plus the program's, when last bound; else 0 */
+    size_t count;
+    struct binding **bindings; /* one per parameter; NULL where shared_bytes goes */
+    void **native_values;      /* as many, for the backend to fill */
+    union native native;
+};
+
+#endif

@@ -1,0 +1,160 @@
+/* The backends there are, and what each finds on this machine. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "front.h"
+
+/* In the order that "auto" tries them. */
+#define BACKENDS(X) X(cuda) X(opencl)
+
+#define DECLARE(name) extern const struct backend name##_backend;
+#define LIST(name) &name##_backend,
+BACKENDS(DECLARE)
+static const struct backend *const backends[] = {BACKENDS(LIST)};
+
+const struct backend *backend_at(size_t index)
+{
+    return index < COUNT(backends) ? backends[index] : NULL;
+}
+
+const char *pgpu_backend_name(size_t index)
+{
+    return backend_at(index) ? backend_at(index)->name : NULL;
+}
+
+pgpu_status backend_find(const char *name, size_t length, const struct backend **backend)
+{
+    for (size_t i = 0; (*backend = backend_at(i)); i++)
+        if (string_is_word(name, length, (*backend)->name))
+            return PGPU_OK;
+#define SPELL(name) " " #name
+    return FAIL(PGPU_BAD_ARGUMENT, "no backend is called '%.*s'; there are:" BACKENDS(SPELL),
+                (int)length, name);
+}
+
+int backend_rank(const struct backend *backend, pgpu_language language)
+{
+    for (int i = 0; backend->languages[i] != PGPU_LANGUAGE_DEFAULT; i++)
+        if (backend->languages[i] == language)
+            return i;
+    return -1;
+}
+
+pgpu_status connection_init(struct connection *connection, const struct backend *backend,
+                            const pgpu_driver *driver)
+{
+    *connection = (struct connection){.backend = backend};
+    if (!driver)
+        return PGPU_OK;
+    if (strcmp(driver->stamp, DRIVER_STAMP) != 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "the driver was built for %s, and this is " DRIVER_STAMP,
+                    driver->stamp);
+    if (strcmp(driver->backend, backend->name) != 0)
+        return FAIL(PGPU_NO_DRIVER, "the driver that was given is for %s, not %s", driver->backend,
+                    backend->name);
+    connection->runtime = driver->runtime;
+    connection->compiler = driver->compiler;
+    return PGPU_OK;
+}
+
+pgpu_status connection_describe_device(const struct connection *connection, size_t index,
+                                       pgpu_device_info *info)
+{
+    const struct backend *backend = connection->backend;
+    *info = (pgpu_device_info){.backend = backend->name};
+    (void)snprintf(info->spec, sizeof info->spec, "%s:%zu", backend->name, index);
+    return backend->vtable->describe_device(connection, index, info);
+}
+
+struct query {
+    pgpu_backend_info info;
+    struct backend_report report;
+    struct text reason, compiler_reason;
+    pgpu_device_info *devices;
+    const pgpu_device_info **pointers;
+};
+
+/* Returns only a lack of memory as a failure; any other becomes the reason. */
+static pgpu_status note(pgpu_status status, struct text *reason)
+{
+    if (status == PGPU_OK || status == PGPU_OUT_OF_MEMORY)
+        return status;
+    text_separate(reason, "\n");
+    text_append(reason, "%s", pgpu_last_error()->message);
+    return PGPU_OK;
+}
+
+static pgpu_status fill(struct query *query, struct connection *connection)
+{
+    const struct vtable *vtable = connection->backend->vtable;
+    pgpu_backend_info *info = &query->info;
+    size_t count = 0;
+    TRY(note(vtable->connect(connection, &count, &query->reason), &query->reason));
+    TRY(note(vtable->describe_compiler(connection, &query->report), &query->compiler_reason));
+    if (connection->runtime)
+        vtable->describe_runtime(connection, &query->report);
+
+    query->devices = calloc(count + 1, sizeof *query->devices);
+    query->pointers = calloc(count + 1, sizeof(const pgpu_device_info *));
+    if (!query->devices || !query->pointers)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0; i < count; i++) {
+        pgpu_status status = connection_describe_device(connection, i, &query->devices[i]);
+        TRY(note(error_explain(status, "%s", query->devices[i].spec), &query->reason));
+        if (status == PGPU_OK)
+            query->pointers[info->device_count++] = &query->devices[i];
+    }
+
+    const struct backend_report *report = &query->report;
+    if (query->reason.failed || query->compiler_reason.failed || report->version.failed ||
+        report->compiler.failed || report->compiler_version.failed)
+        return FAIL_HOST_MEMORY();
+    info->name = connection->backend->name;
+    info->reason = text_string(&query->reason);
+    info->library =
+        connection->runtime && connection->runtime->path ? connection->runtime->path : "";
+    info->version = text_string(&report->version);
+    info->compiler = text_string(&report->compiler);
+    info->compiler_version = text_string(&report->compiler_version);
+    info->compiler_reason = text_string(&query->compiler_reason);
+    info->devices = query->pointers;
+    info->available = info->device_count > 0;
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_backend_query(const char *name, const pgpu_driver *driver,
+                               pgpu_backend_info **info)
+{
+    REQUIRE_OUTPUT(info);
+    REQUIRE(name);
+    const struct backend *backend;
+    struct connection connection;
+    TRY(backend_find(name, strlen(name), &backend));
+    TRY(connection_init(&connection, backend, driver));
+    struct query *query = calloc(1, sizeof *query);
+    if (!query)
+        return FAIL_HOST_MEMORY();
+
+    struct saved_error earlier;
+    error_save(&earlier);
+    pgpu_status status = error_restore_unless(fill(query, &connection), &earlier);
+    if (status == PGPU_OK)
+        *info = &query->info;
+    else
+        pgpu_backend_info_release(&query->info);
+    return status;
+}
+
+void pgpu_backend_info_release(pgpu_backend_info *info)
+{
+    struct query *query = (struct query *)info;
+    if (!query)
+        return;
+    backend_report_clear(&query->report);
+    text_free(&query->reason);
+    text_free(&query->compiler_reason);
+    free(query->devices);
+    free(query->pointers);
+    free(query);
+}

@@ -1,0 +1,89 @@
+/* Choosing a device from a spec such as "auto" or "cuda:1". */
+#include <stdlib.h>
+#include <string.h>
+
+#include "front.h"
+
+static pgpu_status open_index(const struct backend *backend, size_t index,
+                              const pgpu_device_options *options, bool must_compile,
+                              pgpu_device **device)
+{
+    struct connection connection;
+    TRY(connection_init(&connection, backend, options->driver));
+    if (options->language != PGPU_LANGUAGE_DEFAULT && backend_rank(backend, options->language) < 0)
+        return FAIL(PGPU_UNSUPPORTED, "the %s backend cannot compile %s source", backend->name,
+                    language_name(options->language));
+
+    size_t count = 0;
+    struct text notes = {0};
+    pgpu_status status = backend->vtable->connect(&connection, &count, &notes);
+    text_free(&notes);
+    TRY(status);
+    if (index >= count)
+        return FAIL(PGPU_NO_DEVICE, "there is no device %s:%zu; the last is %s:%zu", backend->name,
+                    index, backend->name, count - 1);
+    if (must_compile)
+        TRY(backend->vtable->describe_compiler(&connection, NULL));
+    return device_create(&connection, index, device);
+}
+
+static pgpu_status open_named(const char *spec, const pgpu_device_options *options,
+                              pgpu_device **device)
+{
+    size_t length = strcspn(spec, ":");
+    const struct backend *backend;
+    TRY(error_explain(backend_find(spec, length, &backend),
+                      "the device '%s' is not 'auto', BACKEND or BACKEND:N", spec));
+    size_t index = 0;
+    if (spec[length] == ':') {
+        const char *digits = spec + length + 1;
+        size_t count = strspn(digits, "0123456789");
+        if (count == 0 || count > 9 || digits[count] != '\0')
+            return FAIL(PGPU_BAD_ARGUMENT, "the device '%s' needs a number after the colon", spec);
+        index = strtoul(digits, NULL, 10);
+    }
+    return open_index(backend, index, options, false, device);
+}
+
+static pgpu_status open_best(const pgpu_device_options *options, pgpu_device **device)
+{
+    struct saved_error earlier;
+    struct text reasons = {0};
+    pgpu_status status = PGPU_NO_DEVICE;
+    error_save(&earlier);
+    for (size_t i = 0; backend_at(i) && status != PGPU_OK; i++) {
+        status = open_index(backend_at(i), 0, options, true, device);
+        if (status == PGPU_FORKED || status == PGPU_OUT_OF_MEMORY || status == PGPU_FILE_ERROR)
+            goto done;
+        if (status != PGPU_OK)
+            text_append(&reasons, "\n%s: %s", backend_at(i)->name, pgpu_last_error()->message);
+    }
+    if (status != PGPU_OK)
+        status = FAIL(PGPU_NO_DEVICE, "no device was found%s", text_string(&reasons));
+done:
+    text_free(&reasons);
+    return error_restore_unless(status, &earlier);
+}
+
+static bool is_auto(const char *spec)
+{
+    return !spec || string_is_word(spec, strlen(spec), "auto");
+}
+
+pgpu_status pgpu_device_open(const char *spec, const pgpu_device_options *options,
+                             pgpu_device **device)
+{
+    REQUIRE_OUTPUT(device);
+    pgpu_device_options chosen;
+    TRY(OPTIONS_READ(pgpu_device_options, options, &chosen));
+    TRY(language_check(chosen.language));
+    if (!is_auto(spec))
+        return open_named(spec, &chosen, device);
+    /* A test that hands in a driver means that driver, whatever the environment says. */
+    if (chosen.driver)
+        return open_named(chosen.driver->backend, &chosen, device);
+    const char *setting = os_setting("POLYGPU_DEVICE");
+    if (is_auto(setting))
+        return open_best(&chosen, device);
+    return error_explain(open_named(setting, &chosen, device), "POLYGPU_DEVICE=%s", setting);
+}

@@ -1,0 +1,136 @@
+#include <stdlib.h>
+
+#include "front.h"
+
+pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream)
+{
+    TRY(device_check(device));
+    if (!*stream)
+        *stream = &device->stream;
+    else if ((*stream)->device != device)
+        return FAIL(PGPU_BAD_ARGUMENT, "the stream belongs to another device (%s) than %s",
+                    (*stream)->device->info.spec, device->info.spec);
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
+{
+    REQUIRE_OUTPUT(stream);
+    REQUIRE(device);
+    TRY(device_check(device));
+    pgpu_stream *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    made->device = device;
+    pgpu_status status = BACKEND_TRY(device, stream_create, made);
+    if (status != PGPU_OK) {
+        BACKEND_DESTROY(device, stream_destroy, made);
+        free(made);
+        return status;
+    }
+
+    device_retain(device);
+    os_lock(&device->streams_mutex);
+    made->next = device->stream.next;
+    device->stream.next = made;
+    os_unlock(&device->streams_mutex);
+    *stream = made;
+    return PGPU_OK;
+}
+
+/* A fault that only clean-up sees is not kept here: the driver reports it again at the next call.
+ */
+static void wait_quietly(pgpu_stream *stream)
+{
+    error_mute();
+    if (!stream->device->lost)
+        (void)stream->device->vtable->stream_wait(stream);
+    error_unmute();
+}
+
+void pgpu_stream_release(pgpu_stream *stream)
+{
+    /* A pipeline is handed the default stream, which is not the caller's to release. */
+    if (!stream || stream == &stream->device->stream)
+        return;
+    pgpu_device *device = stream->device;
+    if (device_is_ours(device)) {
+        wait_quietly(stream);
+        os_lock(&device->streams_mutex);
+        pgpu_stream *before = &device->stream;
+        while (before->next != stream)
+            before = before->next;
+        before->next = stream->next;
+        os_unlock(&device->streams_mutex);
+        device->vtable->stream_destroy(stream);
+    }
+    free(stream);
+    pgpu_device_release(device);
+}
+
+void device_drain(pgpu_device *device)
+{
+    if (!device_is_ours(device))
+        return;
+    os_lock(&device->streams_mutex);
+    for (pgpu_stream *stream = &device->stream; stream; stream = stream->next)
+        wait_quietly(stream);
+    os_unlock(&device->streams_mutex);
+}
+
+pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds)
+{
+    pgpu_device *device = stream->device;
+    if (timeout_seconds == PGPU_NO_TIMEOUT)
+        return BACKEND_TRY(device, stream_wait, stream);
+
+    /* No driver has a wait with a deadline, so this watches an event at the end of the stream. */
+    pgpu_event end = {.device = device};
+    pgpu_status status = BACKEND_TRY(device, event_create, &end);
+    if (status == PGPU_OK)
+        status = BACKEND_TRY(device, event_record, &end, stream);
+    if (status == PGPU_OK)
+        status = event_await(&end, timeout_seconds);
+    device->vtable->event_destroy(&end);
+    return status;
+}
+
+pgpu_status stream_settle(pgpu_stream *stream, pgpu_status status)
+{
+    if (status == PGPU_OK)
+        status = stream_wait(stream, PGPU_NO_TIMEOUT);
+    if (status != PGPU_OK)
+        wait_quietly(stream);
+    return status;
+}
+
+pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds)
+{
+    REQUIRE(stream);
+    TRY(options_check_timeout(timeout_seconds));
+    TRY(device_check(stream->device));
+    return stream_wait(stream, timeout_seconds);
+}
+
+pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds)
+{
+    REQUIRE(device);
+    TRY(options_check_timeout(timeout_seconds));
+    TRY(device_check(device));
+    double start = os_seconds();
+    double left = timeout_seconds;
+    pgpu_status status = PGPU_OK;
+    os_lock(&device->streams_mutex);
+    for (pgpu_stream *stream = &device->stream; stream && status == PGPU_OK;
+         stream = stream->next) {
+        status = stream_wait(stream, left);
+        /* An idle stream needs a moment to reach its event, however little time is left. */
+        const double moment = 0.01;
+        if (timeout_seconds != PGPU_NO_TIMEOUT) {
+            left = timeout_seconds - (os_seconds() - start);
+            left = left > moment ? left : moment;
+        }
+    }
+    os_unlock(&device->streams_mutex);
+    return status;
+}
