@@ -1,0 +1,179 @@
+/* Mock drivers, for testing GPU code on a machine with no GPU. Link with polygpu-mock.
+ *
+ * A mock stands where the vendor's libraries stand, so a test runs the real backend. It records
+ * every call, keeps real bytes in device memory, leaves work pending until something waits for it,
+ * and reports misuse that a real driver lets through. Mocks are independent of each other, and
+ * every function works from any thread.
+ *
+ * A check returns NULL if it holds, and otherwise a report. Strings that a mock returns are its
+ * own, and valid until it is released or told to forget. A mistake in setting a mock up, such as a
+ * misspelt call, is reported by pgpu_mock_verify.
+ */
+#ifndef POLYGPU_MOCK_H
+#define POLYGPU_MOCK_H
+
+#include <polygpu/base.h>
+
+#if defined(__GNUC__)
+#define PGPU_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#else
+#define PGPU_PRINTF(position)
+#endif
+
+PGPU_BEGIN
+
+typedef struct pgpu_mock pgpu_mock;
+
+typedef enum pgpu_mock_profile {
+    PGPU_MOCK_H100 = 0,
+    PGPU_MOCK_COMPUTE_55 = 1 /* an old CUDA card, with an NVRTC that knows it */
+} pgpu_mock_profile;
+
+enum {
+    PGPU_MOCK_REAL_COMPILER = 1 /* compile with the machine's own NVRTC or hiprtc */
+};
+
+/* Zero keeps the profile's own figure. */
+typedef struct pgpu_mock_options {
+    uint32_t struct_size;
+    uint32_t flags;
+    pgpu_mock_profile profile;
+    uint32_t device_count;
+    uint32_t driver_version; /* in the vendor's numbering: 12040 is CUDA 12.4 */
+    uint32_t max_threads_per_block;
+    uint64_t max_shared_bytes;
+    uint64_t memory_bytes;    /* each device is out of memory past this */
+    const char *architecture; /* "sm_120" */
+} pgpu_mock_options;
+#define PGPU_MOCK_OPTIONS(...) PGPU_SIZED(pgpu_mock_options, __VA_ARGS__)
+
+/* NULL if the options are unsound or memory runs out. Release the mock after its devices. */
+PGPU_API pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options);
+PGPU_API void pgpu_mock_release(pgpu_mock *mock);
+
+/* For pgpu_device_options.driver. */
+PGPU_API const pgpu_driver *pgpu_mock_driver(pgpu_mock *mock);
+
+/* Checks that nothing was misused and that no object is still alive. */
+PGPU_API const char *pgpu_mock_verify(pgpu_mock *mock);
+
+/* Calls */
+
+enum {
+    PGPU_MOCK_EXACT = 0,
+    PGPU_MOCK_SUBSEQUENCE = 1, /* other calls may come before, between and after */
+    PGPU_MOCK_HOUSEKEEPING = 2 /* also see the calls that make a context or device current */
+};
+
+/* Checks the calls since the last expectation against a trace, one call to a line, and moves past
+ * them. In the trace, `*` stands for any text, and `$name` for a word that is the same wherever
+ * that name appears, in later expectations too. */
+PGPU_API const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, ...)
+    PGPU_PRINTF(3);
+
+/* How many of the calls since the last expectation match one such line. */
+PGPU_API size_t pgpu_mock_count(pgpu_mock *mock, const char *pattern);
+
+/* The calls since the last expectation, as a trace. */
+PGPU_API const char *pgpu_mock_calls(pgpu_mock *mock, uint32_t how);
+
+/* Moves past the calls so far, and frees every string that the mock has returned. */
+PGPU_API void pgpu_mock_forget(pgpu_mock *mock);
+
+/* How a trace spells these bytes or this string, for a `%s` in an expectation. */
+PGPU_API const char *pgpu_mock_bytes(pgpu_mock *mock, const void *bytes, size_t size);
+PGPU_API const char *pgpu_mock_string(pgpu_mock *mock, const char *string);
+
+/* Counts that mean the same on every backend. Later versions may append fields. */
+typedef struct pgpu_mock_totals {
+    uint64_t calls;
+    uint64_t compiles;
+    uint64_t launches;
+    uint64_t bytes_uploaded;
+    uint64_t bytes_downloaded;
+    uint64_t bytes_copied; /* within the device */
+    uint64_t live_objects;
+    uint64_t live_bytes;
+    uint64_t pending; /* enqueued, and not yet waited for */
+} pgpu_mock_totals;
+
+/* Stays up to date, for as long as the mock lives. */
+PGPU_API const pgpu_mock_totals *pgpu_mock_get_totals(pgpu_mock *mock);
+
+/* Kernels */
+
+typedef struct pgpu_mock_launch {
+    const char *kernel;
+    uint64_t grid[3]; /* in blocks */
+    uint64_t block[3];
+    uint64_t shared_bytes;
+    /* For an array or a texture, its bytes on the mock device; for a value, the value. */
+    void *const *arguments;
+    size_t argument_count; /* 0 if the kernel's parameters were not given */
+} pgpu_mock_launch;
+
+/* Stands in for a whole launch, when something waits for it. It must not call the mock, but for
+ * pgpu_mock_variable. */
+typedef void pgpu_mock_body(const pgpu_mock_launch *launch, void *user);
+
+typedef struct pgpu_mock_kernel {
+    uint32_t struct_size;
+    uint32_t registers;
+    const char *name;
+    /* As C declares them: "float *y, const float4 *x, int n". Write a struct of 24 bytes as
+     * "struct[24] name". With NULL, arguments go unchecked. */
+    const char *parameters;
+    uint32_t shared_bytes;
+    uint32_t constant_bytes;
+    uint32_t local_bytes;
+    uint32_t max_threads;
+    pgpu_mock_body *body;
+    void *user;
+} pgpu_mock_kernel;
+#define PGPU_MOCK_KERNEL(...) PGPU_SIZED(pgpu_mock_kernel, __VA_ARGS__)
+
+/* Says more about a kernel than its source does. Call it before compiling. */
+PGPU_API void pgpu_mock_define_kernel(pgpu_mock *mock, const pgpu_mock_kernel *kernel);
+
+/* Gives a module's variable its size. Without one, a constant holds 64 KiB. */
+PGPU_API void pgpu_mock_define_variable(pgpu_mock *mock, const char *name, uint64_t size);
+
+/* The bytes of the variable of that name that was looked up last, or NULL. For use in a body, or
+ * while no other thread uses the mock. */
+PGPU_API void *pgpu_mock_variable(pgpu_mock *mock, const char *name);
+
+/* The most recent launch, without its arguments; or NULL. */
+PGPU_API const pgpu_mock_launch *pgpu_mock_last_launch(pgpu_mock *mock);
+
+/* Later compiles give this log, and fail if it has the word "error". */
+PGPU_API void pgpu_mock_set_compile_log(pgpu_mock *mock, const char *log);
+
+/* The next launches take these times, and later ones the last of them. At first each takes 1 ms. */
+PGPU_API void pgpu_mock_script_clock(pgpu_mock *mock, const double *milliseconds, size_t count);
+
+/* Faults */
+
+typedef struct pgpu_mock_fault {
+    uint32_t struct_size;
+    uint32_t nth;      /* which of the matching calls from now on; the first by default */
+    const char *call;  /* as a trace names it; NULL matches any that does not destroy something */
+    int32_t code;      /* the native result; out of memory by default */
+    uint32_t for_good; /* if not 0, later matching calls fail too */
+} pgpu_mock_fault;
+#define PGPU_MOCK_FAULT(...) PGPU_SIZED(pgpu_mock_fault, __VA_ARGS__)
+
+/* Replaces the fault to come; NULL clears it. Returns whether the one before has fired. */
+PGPU_API bool pgpu_mock_fail(pgpu_mock *mock, const pgpu_mock_fault *fault);
+
+/* The next kernel to run makes an illegal access, and its device stays lost. */
+PGPU_API void pgpu_mock_crash_next_kernel(pgpu_mock *mock);
+
+/* While this is set no kernel ends. A wait with no deadline is then reported as misuse. */
+PGPU_API void pgpu_mock_hang(pgpu_mock *mock, bool hang);
+
+/* Takes a function out of the driver, as in an old library. Call it before opening a device. */
+PGPU_API void pgpu_mock_remove_symbol(pgpu_mock *mock, const char *call);
+
+PGPU_END
+
+#endif

@@ -1,0 +1,68 @@
+private_headers = [public_headers, include_directories('.')]
+
+# What the library and the mock both stand on.
+foundation = static_library(
+  'foundation',
+  'base/elf_file.c',
+  'base/error.c',
+  'base/hash.c',
+  'base/os_posix.c',
+  'base/text.c',
+  'base/types.c',
+  'driver/check.c',
+  'driver/cuhip_api.c',
+  'driver/loader.c',
+  'driver/opencl_api.c',
+  'driver/table.c',
+  'driver/trace_file.c',
+  'driver/tracer.c',
+  include_directories: private_headers,
+  dependencies: [threads, dl, xxhash_headers],
+  gnu_symbol_visibility: 'hidden',
+)
+
+library_sources = files(
+  'argument.c',
+  'argument_list.c',
+  'array.c',
+  'benchmark.c',
+  'binding.c',
+  'buffer.c',
+  'compile.c',
+  'copy.c',
+  'device.c',
+  'event.c',
+  'kernel.c',
+  'launch.c',
+  'options.c',
+  'program.c',
+  'registry.c',
+  'signature.c',
+  'source.c',
+  'spec.c',
+  'stream.c',
+  'texture.c',
+)
+subdir('backend_cuhip')
+subdir('backend_cuda')
+subdir('backend_opencl')
+
+polygpu_library = shared_library(
+  'polygpu',
+  library_sources,
+  link_with: foundation,
+  include_directories: private_headers,
+  dependencies: [threads, dl, maths],
+  gnu_symbol_visibility: 'hidden',
+  # Threads that end, and forks, call back into the library, so it must never be unloaded.
+  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
+  version: meson.project_version(),
+  install: true,
+)
+polygpu = declare_dependency(link_with: polygpu_library, include_directories: public_headers)
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(polygpu_library, description: 'Compile, run and time GPU kernels')
+
+subdir('mock')
+subdir('cli')

@@ -1,0 +1,42 @@
+/* The mock CUDA and HIP drivers, which share their functions as the backends do. */
+#ifndef MOCK_CUHIP_H
+#define MOCK_CUHIP_H
+
+#include "driver/rtc_api.h"
+#include "mock/mock.h"
+
+extern const struct family cuda_family;
+
+#define MOCK_DECLARE(need, slot, ...) slot##_function mock_##slot;
+#define MOCK_ENTRY(need, slot, ...) table->entries[slot##_index] = (os_function *)mock_##slot;
+CUHIP_FUNCTIONS(MOCK_DECLARE)
+RTC_FUNCTIONS(MOCK_DECLARE)
+
+/* Returns from the enclosing driver function if `expression` gives a result other than success. */
+#define DEMAND(expression)            \
+    do {                              \
+        int demanded_ = (expression); \
+        if (demanded_ != 0)           \
+            return demanded_;         \
+    } while (0)
+
+/* The start of a mock binary, which goes on with its target, a newline and its source. */
+#define MOCK_IMAGE "mock image for "
+
+/* The calling thread's device, which may be lost. */
+int cuhip_current_device(pgpu_mock *mock, int *device);
+/* Success, or the sticky error of a lost device. */
+int cuhip_health(const pgpu_mock *mock, int device);
+/* Finds an object of the calling thread's device. */
+int cuhip_use(pgpu_mock *mock, enum object_kind kind, const void *handle, struct object **object);
+int cuhip_use_value(pgpu_mock *mock, enum object_kind kind, uint64_t handle,
+                    struct object **object);
+/* Makes an object on the calling thread's device. */
+int cuhip_create(pgpu_mock *mock, enum object_kind kind, uint64_t size, struct object **object);
+/* Destroys an object that no pending work may need. */
+int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
+/* Takes over the operation's `arguments`, whatever the result. `number` may be NULL. */
+int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
+                  uint64_t *number);
+
+#endif

@@ -1,0 +1,222 @@
+/* The mock NVRTC and hiprtc. They parse nothing: a name compiles if it occurs in the source. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/signature.h"
+#include "mock/cuhip.h"
+
+static int use(pgpu_mock *mock, rtc_program program, struct object **object)
+{
+    *object = object_use(mock, OBJECT_SOURCE, (uintptr_t)program);
+    return *object ? 0 : RTC_INVALID_PROGRAM;
+}
+
+int mock_nvrtcVersion(void *self, int *major, int *minor)
+{
+    *major = ((pgpu_mock *)self)->profile.compiler_major;
+    *minor = ((pgpu_mock *)self)->profile.compiler_minor;
+    return 0;
+}
+
+int mock_nvrtcGetNumSupportedArchs(void *self, int *count)
+{
+    for (*count = 0; ((pgpu_mock *)self)->profile.targets[*count];)
+        ++*count;
+    return 0;
+}
+
+int mock_nvrtcGetSupportedArchs(void *self, int *capabilities)
+{
+    for (const char *const *target = ((pgpu_mock *)self)->profile.targets; *target; target++)
+        *capabilities++ = (int)strtol(*target + strlen("sm_"), NULL, 10);
+    return 0;
+}
+
+int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source, const char *name,
+                            int count, const char *const *headers, const char *const *names)
+{
+    (void)name;
+    if (!source || count < 0 || (count > 0 && (!headers || !names)))
+        return mock_misuse(self, RTC_INVALID_INPUT, "the source or a header is missing");
+    struct object *object = object_create(self, OBJECT_SOURCE, 0, 0);
+    if (!object)
+        return RTC_OUT_OF_MEMORY;
+    text_append(&object->text, "%s", source);
+    /* The library's own headers would make names such as `size` seem to be in every source. */
+    for (int i = 0; i < count; i++)
+        if (!string_starts_with(names[i], "pgpu_") && !string_starts_with(names[i], "polygpu/"))
+            text_append(&object->text, "\n%s", headers[i]);
+    *program = handle_of(object);
+    return 0;
+}
+
+int mock_nvrtcDestroyProgram(void *self, rtc_program *program)
+{
+    struct object *object;
+    DEMAND(use(self, *program, &object));
+    object_destroy(self, object);
+    *program = NULL;
+    return 0;
+}
+
+static void spell_signature(const pgpu_mock *mock, const char *name, struct text *lowered)
+{
+    const struct kernel_definition *kernel = kernel_definition_find(mock, name);
+    if (!kernel || !kernel->checked) {
+        text_append(lowered, "unchecked");
+        return;
+    }
+    bool cuda = mock->profile.family == &cuda_family;
+    text_append(lowered, SIGNATURE_LOWERED_START);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        struct mock_parameter parameter = kernel->parameters[i];
+        uint64_t kind = parameter.kind == MOCK_POINTER ? SIGNATURE_POINTER : SIGNATURE_VALUE;
+        if (parameter.kind == MOCK_TEXTURE) {
+            kind = cuda ? SIGNATURE_VALUE_OR_TEXTURE : SIGNATURE_TEXTURE;
+            parameter.type = cuda ? PGPU_U64 : PGPU_UNTYPED;
+            parameter.lanes = cuda;
+        }
+        text_append(lowered, "Ly%" PRIu64 "E",
+                    parameter.type | parameter.lanes << SIGNATURE_LANES_SHIFT |
+                        kind << SIGNATURE_KIND_SHIFT |
+                        (uint64_t)parameter.size << SIGNATURE_SIZE_SHIFT);
+    }
+    text_append(lowered, SIGNATURE_LOWERED_END);
+}
+
+static void lower(const pgpu_mock *mock, const char *source, const char *expression,
+                  struct text *lowered)
+{
+    if (string_starts_with(expression, SIGNATURE_EXPRESSION_START) &&
+        string_ends_with(expression, SIGNATURE_EXPRESSION_END)) {
+        struct text name = {0};
+        const char *start = expression + strlen(SIGNATURE_EXPRESSION_START);
+        text_append_bytes(&name, start, strlen(start) - strlen(SIGNATURE_EXPRESSION_END));
+        spell_signature(mock, text_string(&name), lowered);
+        text_free(&name);
+    } else if (strstr(source, "extern \"C\"") &&
+               !expression[string_identifier_length(expression)]) {
+        text_append(lowered, "%s", expression);
+    } else {
+        text_append(lowered, "_Z%zu%s", strlen(expression), expression);
+    }
+}
+
+int mock_nvrtcAddNameExpression(void *self, rtc_program program, const char *expression)
+{
+    struct object *object;
+    struct text lowered = {0};
+    DEMAND(use(self, program, &object));
+    if (object->code.size > 0)
+        return mock_misuse(self, RTC_TOO_LATE, "the program is compiled already");
+    lower(self, text_string(&object->text), expression, &lowered);
+    strings_add(&object->names, "%s", expression);
+    strings_add(&object->names, "%s", text_string(&lowered));
+    bool failed = lowered.failed || object->names.failed;
+    text_free(&lowered);
+    return failed ? RTC_OUT_OF_MEMORY : 0;
+}
+
+static bool knows_target(const struct profile *profile, const char *target)
+{
+    const char *number = strchr(target, '_');
+    for (const char *const *known = profile->targets; *known; known++) {
+        size_t length = strlen(*known);
+        if (strncmp(target, *known, length) == 0 && strchr(":af", target[length]))
+            return true;
+        if (string_starts_with(target, "compute_") && strcmp(number, *known + strlen("sm")) == 0)
+            return true;
+    }
+    return false;
+}
+
+static int read_options(pgpu_mock *mock, struct object *program, int count,
+                        const char *const *options, const char **target)
+{
+    for (int i = 0; i < count; i++)
+        if (string_starts_with(options[i], "--gpu-architecture=") ||
+            string_starts_with(options[i], "-arch="))
+            *target = strchr(options[i], '=') + 1;
+    if (knows_target(&mock->profile, *target))
+        return 0;
+    text_append(&program->log, "nvrtc: error: invalid value for --gpu-architecture (-arch)\n");
+    return RTC_INVALID_OPTION;
+}
+
+int mock_nvrtcCompileProgram(void *self, rtc_program program, int count, const char *const *options)
+{
+    pgpu_mock *mock = self;
+    struct object *object;
+    const char *target = mock->profile.targets[0];
+    DEMAND(use(mock, program, &object));
+    text_free(&object->log);
+    text_free(&object->code);
+    DEMAND(read_options(mock, object, count, options, &target));
+
+    mock->totals.compiles++;
+    text_append(&object->log, "%s", text_string(&mock->compile_log));
+    for (size_t i = 0; i < object->names.count; i += 2) {
+        const char *name = object->names.items[i];
+        if (!string_starts_with(name, SIGNATURE_EXPRESSION_START) &&
+            !source_has_name(text_string(&object->text), name))
+            text_append(&object->log, "__nv_name_map(2): error: identifier \"%s\" is undefined\n",
+                        name);
+    }
+    if (strstr(text_string(&object->log), "error"))
+        return RTC_COMPILATION;
+    text_append(&object->code, MOCK_IMAGE "%s\n%s", target, text_string(&object->text));
+    return object->code.failed ? RTC_OUT_OF_MEMORY : 0;
+}
+
+enum output {
+    OUTPUT_LOG,
+    OUTPUT_BINARY,
+    OUTPUT_PTX
+};
+
+/* Stores the size, the contents or both. */
+static int give(pgpu_mock *mock, rtc_program program, enum output output, size_t *size,
+                char *contents)
+{
+    struct object *object;
+    DEMAND(use(mock, program, &object));
+    const char *text = text_string(output == OUTPUT_LOG ? &object->log : &object->code);
+    size_t length = strlen(text) + 1;
+    if (output == OUTPUT_BINARY && (!*text || string_starts_with(text, MOCK_IMAGE "compute_")))
+        length = 0;
+    if (size)
+        *size = length;
+    if (contents)
+        memcpy(contents, text, length);
+    return size || contents ? 0 : mock_misuse(mock, RTC_INVALID_INPUT, "the output is NULL");
+}
+
+#define DEFINE_OUTPUT(name, output)                               \
+    int name##Size(void *self, rtc_program program, size_t *size) \
+    {                                                             \
+        return give(self, program, output, size, NULL);           \
+    }                                                             \
+    int name(void *self, rtc_program program, char *contents)     \
+    {                                                             \
+        return give(self, program, output, NULL, contents);       \
+    }
+DEFINE_OUTPUT(mock_nvrtcGetProgramLog, OUTPUT_LOG)
+DEFINE_OUTPUT(mock_nvrtcGetCUBIN, OUTPUT_BINARY)
+DEFINE_OUTPUT(mock_nvrtcGetPTX, OUTPUT_PTX)
+
+int mock_nvrtcGetLoweredName(void *self, rtc_program program, const char *expression,
+                             const char **lowered)
+{
+    struct object *object;
+    DEMAND(use(self, program, &object));
+    if (object->code.size == 0)
+        return mock_misuse(self, RTC_TOO_EARLY, "the program is not compiled");
+    for (size_t i = 0; i + 1 < object->names.count; i += 2) {
+        if (strcmp(object->names.items[i], expression) == 0) {
+            *lowered = object->names.items[i + 1];
+            return 0;
+        }
+    }
+    return mock_misuse(self, RTC_INVALID_NAME, "that expression was never added");
+}

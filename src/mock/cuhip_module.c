@@ -1,0 +1,281 @@
+/* Modules, their functions and variables, and launches. A module is a mock compiler's image, which
+ * holds the source, or a real compiler's ELF file. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/elf_file.h"
+#include "mock/cuhip.h"
+
+static bool runs_here(const pgpu_mock *mock, const char *target)
+{
+    const char *own = mock->profile.architecture;
+    size_t length = strcspn(target, "\n");
+    if (string_starts_with(target, "compute_"))
+        return strtol(target + strlen("compute_"), NULL, 10) <=
+               strtol(own + strlen("sm_"), NULL, 10);
+    size_t stem = strcspn(own, ":");
+    return length >= stem && strncmp(target, own, stem) == 0;
+}
+
+int mock_cuModuleLoadData(void *self, cuhip_module *module, const void *image)
+{
+    size_t size = elf_file_measure(image);
+    if (size == 0 && !string_starts_with(image, MOCK_IMAGE))
+        return mock_misuse(self, CUHIP_INVALID_IMAGE, "this is not a compiler's output");
+    if (size == 0 && !runs_here(self, (const char *)image + strlen(MOCK_IMAGE)))
+        return CUHIP_NO_BINARY;
+    struct object *object;
+    DEMAND(cuhip_create(self, OBJECT_MODULE, 0, &object));
+    if (size > 0)
+        text_append_bytes(&object->code, image, size);
+    else
+        text_append(&object->text, "%s", (const char *)image + strcspn(image, "\n"));
+    *module = handle_of(object);
+    return 0;
+}
+
+int mock_cuModuleUnload(void *self, cuhip_module module)
+{
+    return cuhip_destroy(self, OBJECT_MODULE, (uintptr_t)module);
+}
+
+static bool find_elf_symbol(const struct object *module, const char *name,
+                            struct elf_symbol *symbol)
+{
+    struct elf_file file = {(const unsigned char *)module->code.data, module->code.size};
+    return elf_find_symbol(file, name, symbol);
+}
+
+/* Finds the module's function or variable of that name, or makes it. */
+static int find_part(pgpu_mock *mock, struct object *module, enum object_kind kind,
+                     const char *name, uint64_t size, struct object **part)
+{
+    DEMAND(cuhip_health(mock, module->device));
+    for (*part = mock->objects; *part; *part = (*part)->next)
+        if ((*part)->parent == module && (*part)->kind == kind &&
+            strcmp(text_string(&(*part)->text), name) == 0)
+            return 0;
+    DEMAND(cuhip_create(mock, kind, size, part));
+    (*part)->parent = module;
+    text_append(&(*part)->text, "%s", name);
+    return 0;
+}
+
+int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module module,
+                             const char *name)
+{
+    struct object *owner;
+    struct object *object;
+    struct elf_symbol symbol;
+    DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
+    const char *source = text_string(&owner->text);
+    bool lowered = string_starts_with(name, "_Z");
+    const char *plain = lowered ? name + 2 + strspn(name + 2, "0123456789") : name;
+    if (owner->code.size > 0
+            ? !find_elf_symbol(owner, name, &symbol) || !symbol.is_function
+            : !source_has_name(source, plain) || (!lowered && !strstr(source, "extern \"C\"")))
+        return CUHIP_NOT_FOUND;
+    DEMAND(find_part(self, owner, OBJECT_FUNCTION, plain, 0, &object));
+    object->function.definition = kernel_definition_find(self, plain);
+    *function = handle_of(object);
+    return 0;
+}
+
+/* The last name in _ZN1a1bE, which is b; or all of a name that is not mangled. */
+static void append_last_name(const char *name, struct text *last)
+{
+    if (!string_starts_with(name, "_ZN")) {
+        text_append(last, "%s", name);
+        return;
+    }
+    char *rest = (char *)name + strlen("_ZN");
+    for (size_t length; (length = strtoul(rest, &rest, 10)) > 0 && length <= strlen(rest);
+         rest += length) {
+        text_free(last);
+        text_append_bytes(last, rest, length);
+    }
+}
+
+int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhip_module module,
+                           const char *name)
+{
+    struct object *owner;
+    struct object *object = NULL;
+    struct elf_symbol symbol = {0};
+    struct text last = {0};
+    DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
+    append_last_name(name, &last);
+    const char *source = text_string(&owner->text);
+    if (!find_elf_symbol(owner, name, &symbol) && source_has_name(source, text_string(&last)))
+        symbol.size = variable_size(self, source, text_string(&last));
+    int result =
+        symbol.size == 0 || symbol.is_function
+            ? CUHIP_NOT_FOUND
+            : find_part(self, owner, OBJECT_VARIABLE, text_string(&last), symbol.size, &object);
+    text_free(&last);
+    if (result == 0 && global)
+        *global = object->handle;
+    if (result == 0 && size)
+        *size = object->size;
+    return result;
+}
+
+static pgpu_mock_kernel properties_of(const pgpu_mock *mock, const struct object *function)
+{
+    const struct kernel_definition *definition = function->function.definition;
+    pgpu_mock_kernel kernel = definition ? definition->given : (pgpu_mock_kernel){0};
+    if (kernel.registers == 0)
+        kernel.registers = 32;
+    if (kernel.max_threads == 0)
+        kernel.max_threads = (uint32_t)mock->profile.threads_per_block;
+    return kernel;
+}
+
+int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_function function)
+{
+    pgpu_mock *mock = self;
+    struct object *object;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    const pgpu_mock_kernel kernel = properties_of(mock, object);
+    const uint32_t attributes[] = {[CUHIP_FUNCTION_MAX_THREADS] = kernel.max_threads,
+                                   [CUHIP_FUNCTION_SHARED_BYTES] = kernel.shared_bytes,
+                                   /* HIP does not keep count. */
+                                   [CUHIP_FUNCTION_CONSTANT_BYTES] =
+                                       mock->profile.family == &cuda_family ? kernel.constant_bytes
+                                                                            : 0,
+                                   [CUHIP_FUNCTION_LOCAL_BYTES] = kernel.local_bytes,
+                                   [CUHIP_FUNCTION_REGISTERS] = kernel.registers};
+    if (attribute < 0 || (size_t)attribute >= COUNT(attributes))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the mock has no attribute %d", attribute);
+    *value = (int)attributes[attribute];
+    return 0;
+}
+
+int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, int value)
+{
+    pgpu_mock *mock = self;
+    struct object *object;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    if (attribute != CUDA_FUNCTION_MAX_DYNAMIC_SHARED)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the attribute %d cannot be set", attribute);
+    if (value < 0 || (int64_t)value + properties_of(mock, object).shared_bytes >
+                         mock->profile.shared_opt_in_bytes)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is more than the device has");
+    object->function.max_dynamic_shared = value;
+    return 0;
+}
+
+static bool shared_fits(const pgpu_mock *mock, const struct object *function, uint64_t dynamic)
+{
+    return dynamic <= (uint64_t)function->function.max_dynamic_shared
+               ? properties_of(mock, function).shared_bytes <= (uint64_t)mock->profile.shared_bytes
+               : dynamic + properties_of(mock, function).shared_bytes <=
+                     (uint64_t)mock->profile.shared_bytes;
+}
+
+int mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(void *self, int *blocks,
+                                                     cuhip_function function, int threads,
+                                                     size_t shared_bytes)
+{
+    pgpu_mock *mock = self;
+    const struct profile *profile = &mock->profile;
+    struct object *object;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    if (threads <= 0)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "a block needs a thread");
+    int warps = (threads - 1) / profile->warp_size + 1;
+    size_t shared = shared_bytes + properties_of(mock, object).shared_bytes;
+    *blocks = profile->threads_per_unit / profile->warp_size / warps;
+    if (shared > 0 && (size_t)profile->shared_per_unit_bytes / shared < (size_t)*blocks)
+        *blocks = (int)((size_t)profile->shared_per_unit_bytes / shared);
+    if (threads > profile->threads_per_block || !shared_fits(mock, object, shared_bytes))
+        *blocks = 0;
+    return 0;
+}
+
+static int check_geometry(pgpu_mock *mock, const struct object *function,
+                          const pgpu_mock_launch *launch)
+{
+    const struct profile *profile = &mock->profile;
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (launch->grid[axis] - 1 >= (uint64_t)profile->max_grid[axis] ||
+            launch->block[axis] - 1 >= (uint64_t)profile->max_block[axis])
+            return mock_misuse(mock, CUHIP_INVALID_VALUE, "the %c extent is out of range",
+                               "xyz"[axis]);
+        if (profile->family != &cuda_family &&
+            launch->grid[axis] * launch->block[axis] > UINT32_MAX)
+            return mock_misuse(mock, HIP_INVALID_CONFIGURATION,
+                               "the threads along %c do not fit 32 bits", "xyz"[axis]);
+    }
+    if (launch->block[0] * launch->block[1] * launch->block[2] >
+        properties_of(mock, function).max_threads)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the block has too many threads");
+    if (!shared_fits(mock, function, launch->shared_bytes))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is too much shared memory");
+    return 0;
+}
+
+/* What a body is handed for an argument whose bytes are at `value`. */
+static void *resolve(pgpu_mock *mock, const struct mock_parameter *parameter, void *value)
+{
+    uint64_t handle = 0;
+    if (parameter->kind == MOCK_VALUE)
+        return value;
+    memcpy(&handle, value, sizeof handle);
+    if (parameter->kind == MOCK_POINTER)
+        return handle ? object_bytes(mock, handle, 0) : NULL;
+    const struct object *texture = object_use(mock, OBJECT_TEXTURE, handle);
+    const struct object *array =
+        texture ? object_use(mock, OBJECT_ARRAY, texture->texture_array) : NULL;
+    return array ? array->bytes : NULL;
+}
+
+static size_t round_up(size_t size)
+{
+    const size_t alignment = 16;
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+static int copy_arguments(pgpu_mock *mock, void **values, struct operation *operation)
+{
+    const struct kernel_definition *kernel = operation->function->function.definition;
+    if (!kernel || kernel->parameter_count == 0)
+        return 0;
+    if (!values)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
+    size_t at = round_up(kernel->parameter_count * sizeof(void *));
+    operation->arguments_size = at;
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        operation->arguments_size += round_up(kernel->parameters[i].size);
+    operation->arguments = calloc(1, operation->arguments_size);
+    if (!operation->arguments)
+        return CUHIP_OUT_OF_MEMORY;
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        void *value =
+            memcpy((char *)operation->arguments + at, values[i], kernel->parameters[i].size);
+        operation->arguments[i] = resolve(mock, &kernel->parameters[i], value);
+        at += round_up(kernel->parameters[i].size);
+    }
+    operation->launch.arguments = operation->arguments;
+    operation->launch.argument_count = kernel->parameter_count;
+    return 0;
+}
+
+int mock_cuLaunchKernel(void *self, cuhip_function function, unsigned grid_x, unsigned grid_y,
+                        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                        unsigned shared_bytes, cuhip_stream stream, void **values, void **extra)
+{
+    struct object *object;
+    DEMAND(cuhip_use(self, OBJECT_FUNCTION, function, &object));
+    if (extra)
+        return mock_misuse(self, CUHIP_NOT_SUPPORTED, "the mock takes no packed arguments");
+    struct operation operation = {.kind = OPERATION_LAUNCH,
+                                  .function = object,
+                                  .launch = {.kernel = text_string(&object->text),
+                                             .grid = {grid_x, grid_y, grid_z},
+                                             .block = {block_x, block_y, block_z},
+                                             .shared_bytes = shared_bytes}};
+    DEMAND(check_geometry(self, object, &operation.launch));
+    DEMAND(copy_arguments(self, values, &operation));
+    return cuhip_enqueue(self, stream, &operation, NULL);
+}

@@ -1,0 +1,121 @@
+/* Streams and events. */
+#include <stdlib.h>
+
+#include "mock/cuhip.h"
+
+/* The null stream is one more stream on each device, numbered below every handle. */
+static int find_stream(pgpu_mock *mock, cuhip_stream stream, uint64_t *number, int *device)
+{
+    struct object *object;
+    DEMAND(cuhip_current_device(mock, device));
+    if (stream)
+        DEMAND(cuhip_use(mock, OBJECT_STREAM, stream, &object));
+    *number = stream ? (uintptr_t)stream : (uint64_t)*device;
+    return cuhip_health(mock, *device);
+}
+
+int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
+                  uint64_t *number)
+{
+    int result = find_stream(mock, stream, &operation->stream, &operation->device);
+    if (result != 0) {
+        free(operation->arguments);
+        return result;
+    }
+    uint64_t added = queue_add(mock, operation);
+    if (number)
+        *number = added;
+    return added ? 0 : CUHIP_OUT_OF_MEMORY;
+}
+
+int mock_cuStreamCreate(void *self, cuhip_stream *stream, unsigned flags)
+{
+    struct object *object;
+    if (flags > CUHIP_STREAM_NON_BLOCKING)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
+    DEMAND(cuhip_create(self, OBJECT_STREAM, 0, &object));
+    *stream = handle_of(object);
+    return 0;
+}
+
+int mock_cuStreamDestroy(void *self, cuhip_stream stream)
+{
+    return cuhip_destroy(self, OBJECT_STREAM, (uintptr_t)stream);
+}
+
+int mock_cuStreamSynchronize(void *self, cuhip_stream stream)
+{
+    uint64_t number;
+    int device;
+    DEMAND(find_stream(self, stream, &number, &device));
+    queue_run_stream(self, number);
+    return cuhip_health(self, device);
+}
+
+int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, unsigned flags)
+{
+    /* This alone takes an event of any device. */
+    const struct object *object = object_use(self, OBJECT_EVENT, (uintptr_t)event);
+    if (!object)
+        return CUHIP_INVALID_HANDLE;
+    if (flags != 0)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "the flags must be 0");
+    struct operation follow = {.kind = OPERATION_FOLLOW, .follow = object->event.record};
+    return cuhip_enqueue(self, stream, &follow, NULL);
+}
+
+int mock_cuEventCreate(void *self, cuhip_event *event, unsigned flags)
+{
+    const unsigned known_flags = 7;
+    struct object *object;
+    if (flags > known_flags)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
+    DEMAND(cuhip_create(self, OBJECT_EVENT, 0, &object));
+    *event = handle_of(object);
+    return 0;
+}
+
+int mock_cuEventDestroy(void *self, cuhip_event event)
+{
+    return cuhip_destroy(self, OBJECT_EVENT, (uintptr_t)event);
+}
+
+int mock_cuEventRecord(void *self, cuhip_event event, cuhip_stream stream)
+{
+    struct object *object;
+    DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
+    struct operation record = {.kind = OPERATION_RECORD, .event = object->handle};
+    return cuhip_enqueue(self, stream, &record, &object->event.record);
+}
+
+int mock_cuEventQuery(void *self, cuhip_event event)
+{
+    struct object *object;
+    DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
+    bool reached = queue_poll(self, object->event.record);
+    DEMAND(cuhip_health(self, object->device));
+    return reached ? 0 : CUHIP_NOT_READY;
+}
+
+int mock_cuEventSynchronize(void *self, cuhip_event event)
+{
+    struct object *object;
+    DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
+    queue_run_until(self, object->event.record);
+    return cuhip_health(self, object->device);
+}
+
+int mock_cuEventElapsedTime(void *self, float *milliseconds, cuhip_event start, cuhip_event stop)
+{
+    struct object *first;
+    struct object *last;
+    DEMAND(cuhip_use(self, OBJECT_EVENT, start, &first));
+    DEMAND(cuhip_use(self, OBJECT_EVENT, stop, &last));
+    DEMAND(cuhip_health(self, first->device));
+    if (!first->event.record || !last->event.record)
+        return mock_misuse(self, CUHIP_INVALID_HANDLE, "an event was never recorded");
+    if (queue_is_pending(self, first->event.record) || queue_is_pending(self, last->event.record))
+        return mock_misuse(self, CUHIP_NOT_READY, "nothing has waited for an event");
+    *milliseconds = (float)(last->event.time - first->event.time);
+    return 0;
+}

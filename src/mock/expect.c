@@ -1,0 +1,239 @@
+/* The record of calls, and matching it against what a test expects. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "mock/mock.h"
+
+enum {
+    WIDEST_COLUMN = 72
+};
+
+void calls_add(pgpu_mock *mock, const struct trace_line *line)
+{
+    if (mock->call_count == mock->call_capacity) {
+        size_t capacity = mock->call_capacity * 2 + 64;
+        struct call *calls = realloc(mock->calls, capacity * sizeof *calls);
+        if (calls) {
+            mock->calls = calls;
+            mock->call_capacity = capacity;
+        }
+    }
+    char *text = mock->call_count < mock->call_capacity && !line->text.failed
+                     ? string_copy(text_string(&line->text))
+                     : NULL;
+    if (text)
+        mock->calls[mock->call_count++] =
+            (struct call){text, line->symbol->need == NEED_HOUSEKEEPING};
+    else
+        mock_problem(mock, "no memory to record a call");
+}
+
+void calls_clear(pgpu_mock *mock)
+{
+    for (size_t i = 0; i < mock->call_count; i++)
+        free(mock->calls[i].text);
+    free(mock->calls);
+    mock->calls = NULL;
+    mock->call_count = mock->call_capacity = 0;
+}
+
+static void gather_calls(const pgpu_mock *mock, uint32_t how, struct strings *calls)
+{
+    for (size_t i = 0; i < mock->call_count; i++)
+        if (!mock->calls[i].housekeeping || (how & PGPU_MOCK_HOUSEKEEPING))
+            strings_add(calls, "%s", mock->calls[i].text);
+}
+
+/* Leaves out blank lines, comments and indentation. */
+static void split_lines(const char *text, struct strings *lines)
+{
+    for (text += strspn(text, " \t\r\n"); *text; text += strspn(text, " \t\r\n")) {
+        size_t length = strcspn(text, "\r\n");
+        size_t kept = length;
+        while (text[kept - 1] == ' ')
+            kept--;
+        if (*text != '#')
+            strings_add(lines, "%.*s", (int)kept, text);
+        text += length;
+    }
+}
+
+static void forget_variables(struct strings *variables, size_t count)
+{
+    while (variables->count > count)
+        free(variables->items[--variables->count]);
+}
+
+/* Matches `$name` at the start of `*pattern` with the word at `*call`, and moves past both. */
+static bool match_variable(const char **pattern, const char **call, struct strings *variables)
+{
+    const char *name = *pattern + 1;
+    const char *word = *call;
+    size_t name_length = string_identifier_length(name);
+    size_t word_length = strcspn(word, " ,()[]+");
+    *pattern = name + name_length;
+    *call = word + word_length;
+    for (size_t i = 0; i < variables->count; i++) {
+        const char *known = variables->items[i];
+        if (strncmp(known, name, name_length) == 0 && known[name_length] == '=')
+            return strlen(known + name_length + 1) == word_length &&
+                   strncmp(known + name_length + 1, word, word_length) == 0;
+    }
+    strings_add(variables, "%.*s=%.*s", (int)name_length, name, (int)word_length, word);
+    return word_length > 0;
+}
+
+/* Keeps the variables that it binds only if the line matches. */
+static bool match(const char *pattern, const char *call, /* NOLINT(misc-no-recursion) */
+                  struct strings *variables)
+{
+    size_t bound = variables->count;
+    bool fits = true;
+    while (fits && *pattern && *pattern != '*') {
+        if (*pattern == '$' && string_identifier_length(pattern + 1) > 0)
+            fits = match_variable(&pattern, &call, variables);
+        else
+            fits = *pattern++ == *call++;
+    }
+    if (fits && *pattern == '*') {
+        while (!(fits = match(pattern + 1, call, variables)) && *call)
+            call++;
+    } else if (fits) {
+        fits = *call == '\0';
+    }
+    if (!fits)
+        forget_variables(variables, bound);
+    return fits;
+}
+
+static void report_row(struct text *report, bool marked, int width, const char *expected,
+                       const char *actual)
+{
+    text_append(report, "%s %-*s | %s\n", marked ? ">" : " ", width, expected, actual);
+}
+
+/* `places` has, for each of the first `matched` expected lines, the call that it matched. */
+static void report_mismatch(const struct strings *expected, const struct strings *calls,
+                            const size_t *places, size_t matched, struct text *report)
+{
+    size_t width = strlen("expected");
+    for (size_t i = 0; i < expected->count; i++)
+        if (strlen(expected->items[i]) > width && strlen(expected->items[i]) <= WIDEST_COLUMN)
+            width = strlen(expected->items[i]);
+    text_append(report, "the driver calls are not as expected; '>' marks the first difference\n");
+    report_row(report, false, (int)width, "expected", "actual");
+
+    size_t call = 0;
+    for (size_t i = 0; i < matched; i++) {
+        while (call < places[i])
+            report_row(report, false, (int)width, "", calls->items[call++]);
+        report_row(report, false, (int)width, expected->items[i], calls->items[call++]);
+    }
+    for (size_t i = matched; i < expected->count || call < calls->count; i++, call++)
+        report_row(report, i == matched, (int)width,
+                   i < expected->count ? expected->items[i] : "(nothing)",
+                   call < calls->count ? calls->items[call] : "(nothing)");
+}
+
+static void compare(pgpu_mock *mock, uint32_t how, const struct strings *expected,
+                    const struct strings *calls, struct text *report)
+{
+    size_t *places = calloc(expected->count + 1, sizeof *places);
+    if (!places || expected->failed || calls->failed) {
+        report->failed = true;
+        free(places);
+        return;
+    }
+    bool exact = !(how & PGPU_MOCK_SUBSEQUENCE);
+    size_t matched = 0;
+    for (size_t call = 0; call < calls->count && matched < expected->count; call++) {
+        if (match(expected->items[matched], calls->items[call], &mock->variables))
+            places[matched++] = call;
+        else if (exact)
+            break;
+    }
+    if (matched < expected->count || (exact && matched < calls->count))
+        report_mismatch(expected, calls, places, matched, report);
+    free(places);
+}
+
+const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, ...)
+{
+    struct text trace = {0};
+    struct text report = {0};
+    struct strings expected = {0};
+    struct strings calls = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_append_list(&trace, format, arguments);
+    va_end(arguments);
+    split_lines(text_string(&trace), &expected);
+    expected.failed |= trace.failed;
+
+    os_lock(&mock->mutex);
+    gather_calls(mock, how, &calls);
+    compare(mock, how, &expected, &calls, &report);
+    calls_clear(mock);
+    const char *result = report.size > 0 || report.failed ? mock_lend(mock, &report) : NULL;
+    os_unlock(&mock->mutex);
+    text_free(&trace);
+    strings_free(&expected);
+    strings_free(&calls);
+    return result;
+}
+
+size_t pgpu_mock_count(pgpu_mock *mock, const char *pattern)
+{
+    size_t count = 0;
+    os_lock(&mock->mutex);
+    size_t bound = mock->variables.count;
+    for (size_t i = 0; i < mock->call_count; i++) {
+        count += match(pattern, mock->calls[i].text, &mock->variables);
+        forget_variables(&mock->variables, bound);
+    }
+    os_unlock(&mock->mutex);
+    return count;
+}
+
+static const char *lend(pgpu_mock *mock, struct text *text)
+{
+    os_lock(&mock->mutex);
+    const char *result = mock_lend(mock, text);
+    os_unlock(&mock->mutex);
+    return result;
+}
+
+const char *pgpu_mock_calls(pgpu_mock *mock, uint32_t how)
+{
+    struct strings calls = {0};
+    struct text trace = {0};
+    os_lock(&mock->mutex);
+    gather_calls(mock, how, &calls);
+    os_unlock(&mock->mutex);
+    strings_join(&calls, "\n", &trace);
+    text_separate(&trace, "\n");
+    strings_free(&calls);
+    return lend(mock, &trace);
+}
+
+void pgpu_mock_forget(pgpu_mock *mock)
+{
+    os_lock(&mock->mutex);
+    calls_clear(mock);
+    strings_free(&mock->lent);
+    os_unlock(&mock->mutex);
+}
+
+const char *pgpu_mock_bytes(pgpu_mock *mock, const void *bytes, size_t size)
+{
+    struct text text = {0};
+    trace_spell_bytes(&text, bytes, size);
+    return lend(mock, &text);
+}
+
+const char *pgpu_mock_string(pgpu_mock *mock, const char *string)
+{
+    struct text text = {0};
+    trace_spell_string(&text, string);
+    return lend(mock, &text);
+}

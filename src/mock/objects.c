@@ -1,0 +1,173 @@
+/* Everything that a mock has handed out. A handle is never used twice, so a stale one shows. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/range.h"
+#include "mock/mock.h"
+
+/* Past every address that a process can map, so that the host faults if it uses one. */
+#define FIRST_HANDLE UINT64_C(0x0200000000000000)
+
+enum {
+    ALIGNMENT = 512,
+    POISON = 0xCD,
+    MOST_POISONED = 64 << 20, /* larger memory stays untouched, and so costs nothing */
+    MOST_DEAD = 1024
+};
+
+static const char *const kind_names[] = {
+    [OBJECT_CONTEXT] = "context",   [OBJECT_MEMORY] = "allocation", [OBJECT_STREAM] = "stream",
+    [OBJECT_EVENT] = "event",       [OBJECT_SOURCE] = "program",    [OBJECT_MODULE] = "module",
+    [OBJECT_FUNCTION] = "function", [OBJECT_VARIABLE] = "variable", [OBJECT_ARRAY] = "array",
+    [OBJECT_TEXTURE] = "texture"};
+
+static bool takes_device_memory(enum object_kind kind)
+{
+    return kind == OBJECT_MEMORY || kind == OBJECT_ARRAY;
+}
+
+static const char *origin(const struct object *object)
+{
+    return object->made_by ? object->made_by : "this call";
+}
+
+struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device, uint64_t size)
+{
+    bool counted = takes_device_memory(kind);
+    if (counted && !range_fits(mock->used_bytes[device], size, mock->profile.memory_bytes))
+        return NULL;
+    struct object *object = calloc(1, sizeof *object);
+    unsigned char *bytes = size > 0 ? calloc(1, size) : NULL;
+    if (!object || (size > 0 && !bytes)) {
+        free(object);
+        free(bytes);
+        return NULL;
+    }
+    if (counted && size > 0 && size <= MOST_POISONED)
+        memset(bytes, POISON, size);
+
+    object->next = mock->objects;
+    object->kind = kind;
+    object->handle = FIRST_HANDLE + mock->next_handle;
+    object->device = device;
+    object->bytes = bytes;
+    object->size = size;
+    mock->objects = object;
+    mock->next_handle += (size / ALIGNMENT + 2) * ALIGNMENT;
+    mock->used_bytes[device] += counted ? size : 0;
+    mock->totals.live_bytes += counted ? size : 0;
+    mock->totals.live_objects++;
+    return object;
+}
+
+static void empty(struct object *object)
+{
+    free(object->bytes);
+    object->bytes = NULL;
+    text_free(&object->text);
+    text_free(&object->log);
+    text_free(&object->code);
+    strings_free(&object->names);
+}
+
+static void free_list(struct object **list)
+{
+    for (struct object *next; *list; *list = next) {
+        next = (*list)->next;
+        empty(*list);
+        free((*list)->made_by);
+        free(*list);
+    }
+}
+
+void object_destroy(pgpu_mock *mock, struct object *object)
+{
+    if (mock->dead_count >= MOST_DEAD) {
+        free_list(&mock->dead);
+        mock->dead_count = 0;
+    }
+    for (struct object **link = &mock->objects; *link;) {
+        struct object *one = *link;
+        if (one != object && one->parent != object) {
+            link = &one->next;
+            continue;
+        }
+        *link = one->next;
+        uint64_t counted = takes_device_memory(one->kind) ? one->size : 0;
+        mock->used_bytes[one->device] -= counted;
+        mock->totals.live_bytes -= counted;
+        mock->totals.live_objects--;
+        empty(one);
+        one->next = mock->dead;
+        mock->dead = one;
+        mock->dead_count++;
+    }
+}
+
+/* The address just past an object's end counts as its own, so that an overrun names it. */
+static struct object *find(struct object *list, uint64_t handle)
+{
+    while (list && handle - list->handle > list->size)
+        list = list->next;
+    return list;
+}
+
+struct object *object_at(const pgpu_mock *mock, uint64_t handle)
+{
+    return find(mock->objects, handle);
+}
+
+static void report_stranger(pgpu_mock *mock, const char *wanted, uint64_t handle)
+{
+    const struct object *live = object_at(mock, handle);
+    const struct object *dead = find(mock->dead, handle);
+    if (live)
+        mock_misuse(mock, 0, "this is no %s, but %s the %s made by %s", wanted,
+                    live->handle == handle ? "is" : "points into", kind_names[live->kind],
+                    origin(live));
+    else if (dead)
+        mock_misuse(mock, 0, "the %s made by %s has been destroyed", kind_names[dead->kind],
+                    origin(dead));
+    else
+        mock_misuse(mock, 0, "this driver has made no such %s", wanted);
+}
+
+struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
+{
+    struct object *object = object_at(mock, handle);
+    if (object && object->kind == kind && object->handle == handle)
+        return object;
+    report_stranger(mock, kind_names[kind], handle);
+    return NULL;
+}
+
+unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size)
+{
+    const struct object *object = object_at(mock, address);
+    if (!object || (object->kind != OBJECT_MEMORY && object->kind != OBJECT_VARIABLE)) {
+        report_stranger(mock, "device memory", address);
+        return NULL;
+    }
+    uint64_t offset = address - object->handle;
+    if (range_fits(offset, size, object->size))
+        return object->bytes + offset;
+    mock_misuse(mock, 0,
+                "%" PRIu64 " bytes at offset %" PRIu64 " overrun the %" PRIu64 " made by %s", size,
+                offset, object->size, origin(object));
+    return NULL;
+}
+
+void objects_report_leaks(const pgpu_mock *mock, struct text *report)
+{
+    for (const struct object *object = mock->objects; object; object = object->next)
+        if (!object->parent)
+            text_append(report, "leaked: the %s made by %s\n", kind_names[object->kind],
+                        origin(object));
+}
+
+void objects_free(pgpu_mock *mock)
+{
+    free_list(&mock->objects);
+    free_list(&mock->dead);
+}

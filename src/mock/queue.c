@@ -1,0 +1,234 @@
+/* Enqueued work. Nothing runs until something waits for it, so a missing wait shows. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "mock/mock.h"
+
+uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
+{
+    struct operation *added = malloc(sizeof *added);
+    if (!added) {
+        free(operation->arguments);
+        return 0;
+    }
+    *added = *operation;
+    added->next = NULL;
+    added->number = ++mock->operation_count;
+    *mock->queue_end = added;
+    mock->queue_end = &added->next;
+    mock->totals.pending++;
+
+    if (added->kind == OPERATION_LAUNCH) {
+        mock->totals.launches++;
+        text_free(&mock->last_kernel);
+        text_append(&mock->last_kernel, "%s", added->launch.kernel);
+        mock->last_launch = added->launch;
+        mock->last_launch.kernel = text_string(&mock->last_kernel);
+        mock->last_launch.arguments = NULL;
+        mock->last_launch.argument_count = 0;
+    }
+    return added->number;
+}
+
+static void run_launch(pgpu_mock *mock, const struct operation *operation)
+{
+    if (mock->hang)
+        mock_misuse(mock, 0, "this would wait for ever for the kernel '%s'",
+                    operation->launch.kernel);
+    if (mock->crash_next) {
+        mock->crash_next = false;
+        mock->lost[operation->device] = true;
+        return;
+    }
+    if (mock->next_duration < mock->duration_count)
+        mock->next_duration++;
+    mock->clock += mock->next_duration > 0 ? mock->durations[mock->next_duration - 1] : 1;
+    const struct kernel_definition *definition = operation->function->function.definition;
+    if (definition && definition->given.body)
+        definition->given.body(&operation->launch, definition->given.user);
+}
+
+static void run(pgpu_mock *mock, const struct operation *operation)
+{
+    if (mock->lost[operation->device])
+        return;
+    if (operation->kind == OPERATION_LAUNCH) {
+        run_launch(mock, operation);
+    } else if (operation->kind == OPERATION_RECORD) {
+        struct object *event = object_at(mock, operation->event);
+        if (event && event->event.record == operation->number)
+            event->event.time = mock->clock;
+    } else if (operation->kind == OPERATION_COPY) {
+        const unsigned char *from = operation->from ? operation->from : operation->pattern;
+        if (!operation->from && operation->width == 1)
+            memset(operation->to, *from, operation->height);
+        else
+            for (size_t row = 0; row < operation->height; row++)
+                memmove(operation->to + row * operation->to_pitch,
+                        from + row * operation->from_pitch, operation->width);
+    }
+}
+
+static const struct operation *find(const pgpu_mock *mock, uint64_t number)
+{
+    const struct operation *operation = mock->queue;
+    while (operation && operation->number != number)
+        operation = operation->next;
+    return operation;
+}
+
+bool queue_is_pending(const pgpu_mock *mock, uint64_t number)
+{
+    return find(mock, number) != NULL;
+}
+
+/* The pending operation that must run next on the way to `goal`. */
+static const struct operation *next_toward(const pgpu_mock *mock, const struct operation *goal)
+{
+    for (;;) {
+        const struct operation *first = mock->queue;
+        while (first->stream != goal->stream)
+            first = first->next;
+        goal = first->kind == OPERATION_FOLLOW ? find(mock, first->follow) : NULL;
+        if (!goal)
+            return first;
+    }
+}
+
+static void run_and_remove(pgpu_mock *mock, const struct operation *operation)
+{
+    run(mock, operation);
+    struct operation **link = &mock->queue;
+    while (*link != operation)
+        link = &(*link)->next;
+    struct operation *done = *link;
+    *link = done->next;
+    if (!done->next)
+        mock->queue_end = link;
+    mock->totals.pending--;
+    free(done->arguments);
+    free(done);
+}
+
+static bool advance(pgpu_mock *mock, uint64_t number, bool stop_at_hang)
+{
+    for (bool reached = !find(mock, number); !reached;) {
+        const struct operation *next = next_toward(mock, find(mock, number));
+        if (stop_at_hang && mock->hang && next->kind == OPERATION_LAUNCH)
+            return false;
+        reached = next->number == number;
+        run_and_remove(mock, next);
+    }
+    return true;
+}
+
+bool queue_poll(pgpu_mock *mock, uint64_t number)
+{
+    return advance(mock, number, true);
+}
+
+void queue_run_until(pgpu_mock *mock, uint64_t number)
+{
+    advance(mock, number, false);
+}
+
+void queue_run_stream(pgpu_mock *mock, uint64_t stream)
+{
+    for (const struct operation *operation = mock->queue; operation;) {
+        if (operation->stream != stream) {
+            operation = operation->next;
+            continue;
+        }
+        queue_run_until(mock, operation->number);
+        operation = mock->queue;
+    }
+}
+
+void queue_run_device(pgpu_mock *mock, int device)
+{
+    for (const struct operation *operation = mock->queue; operation;) {
+        if (operation->device != device) {
+            operation = operation->next;
+            continue;
+        }
+        queue_run_until(mock, operation->number);
+        operation = mock->queue;
+    }
+}
+
+static bool holds(const void *bytes, size_t size, uint64_t value)
+{
+    for (size_t at = 0; at + sizeof value <= size; at += sizeof value)
+        if (memcmp((const char *)bytes + at, &value, sizeof value) == 0)
+            return true;
+    return false;
+}
+
+static bool launch_uses(const pgpu_mock *mock, const struct operation *launch,
+                        const struct object *object)
+{
+    const struct object *module = launch->function->parent;
+    if (module == object || holds(launch->arguments, launch->arguments_size, object->handle))
+        return true;
+    for (const struct object *variable = mock->objects; variable; variable = variable->next)
+        if (variable->kind == OBJECT_VARIABLE && variable->parent == module &&
+            holds(variable->bytes, variable->size, object->handle))
+            return true;
+    return false;
+}
+
+bool queue_uses(const pgpu_mock *mock, const struct object *object)
+{
+    for (const struct operation *operation = mock->queue; operation; operation = operation->next) {
+        if (operation->kind == OPERATION_LAUNCH && launch_uses(mock, operation, object))
+            return true;
+        if (operation->kind == OPERATION_COPY &&
+            (uintptr_t)operation->to - (uintptr_t)object->bytes < object->size)
+            return true;
+    }
+    return false;
+}
+
+void queue_free(pgpu_mock *mock)
+{
+    for (struct operation *next; mock->queue; mock->queue = next) {
+        next = mock->queue->next;
+        free(mock->queue->arguments);
+        free(mock->queue);
+    }
+    free(mock->durations);
+    text_free(&mock->last_kernel);
+}
+
+const pgpu_mock_launch *pgpu_mock_last_launch(pgpu_mock *mock)
+{
+    return mock->totals.launches > 0 ? &mock->last_launch : NULL;
+}
+
+void pgpu_mock_script_clock(pgpu_mock *mock, const double *milliseconds, size_t count)
+{
+    os_lock(&mock->mutex);
+    free(mock->durations);
+    mock->durations = calloc(count + 1, sizeof *milliseconds);
+    mock->duration_count = mock->durations ? count : 0;
+    mock->next_duration = 0;
+    if (!mock->durations)
+        mock_problem(mock, "no memory for the clock's script");
+    else if (count > 0)
+        memcpy(mock->durations, milliseconds, count * sizeof *milliseconds);
+    os_unlock(&mock->mutex);
+}
+
+void pgpu_mock_crash_next_kernel(pgpu_mock *mock)
+{
+    os_lock(&mock->mutex);
+    mock->crash_next = true;
+    os_unlock(&mock->mutex);
+}
+
+void pgpu_mock_hang(pgpu_mock *mock, bool hang)
+{
+    os_lock(&mock->mutex);
+    mock->hang = hang;
+    os_unlock(&mock->mutex);
+}
