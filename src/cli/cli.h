@@ -1,0 +1,105 @@
+/* The polygpu command. It uses the public API alone. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include <polygpu/polygpu.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The exit status, which every function that can fail returns after printing why. */
+typedef enum outcome {
+    DONE = 0,
+    FAILED = 1,
+    MISUSED = 2
+} outcome;
+
+#define CHECK(expression)                \
+    do {                                 \
+        outcome checked_ = (expression); \
+        if (checked_ != DONE)            \
+            return checked_;             \
+    } while (0)
+
+/* report.c */
+
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define FAILURE(...) (complain(__VA_ARGS__), FAILED)
+#define MISUSE(...) (complain(__VA_ARGS__), MISUSED)
+/* Prints the library's error, with the compiler's log if there is one. */
+void complain_of_library(void);
+static inline outcome library(pgpu_status status)
+{
+    if (status == PGPU_OK)
+        return DONE;
+    complain_of_library();
+    return FAILED;
+}
+/* The same, for a call whose bad arguments came straight from the command line. */
+static inline outcome from_user(pgpu_status status)
+{
+    outcome result = library(status);
+    return status == PGPU_BAD_ARGUMENT ? MISUSED : result;
+}
+void print_log(const char *log);
+/* Ends the process if memory has run out, since the command has nothing better to do then. */
+void *must(void *allocation);
+/* A JSON string, with bytes that are not UTF-8 read as Latin-1. */
+json_t *json_text(const char *text);
+/* A JSON number, or null for PGPU_UNKNOWN. */
+json_t *json_figure(int64_t figure);
+/* Prints a document and releases it. */
+outcome print_json(json_t *document);
+
+/* numbers.c */
+
+/* These read all of `text`, and print nothing. */
+bool parse_unsigned(const char *text, uint64_t *value);
+bool parse_real(const char *text, double *value);
+/* Reads up to `capacity` whole numbers with `separator` between them. Gives 0 if it cannot. */
+size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity);
+
+/* options.c */
+
+enum command {
+    COMMAND_INFO = 1,
+    COMMAND_COMPILE = 2,
+    COMMAND_RUN = 4,
+    COMMAND_BENCH = 8
+};
+
+/* Ends with NULL. The strings are the command line's own. */
+struct words {
+    const char **items;
+    size_t count;
+};
+
+struct options {
+    struct words positional, defines, folders, compiler_options, constants, textures, targets;
+    const char *device;
+    bool help, json, fast_math;
+    bool has_extent, has_block;
+    pgpu_launch_options launch;
+    uint64_t iterations, seed;
+    double rtol, atol; /* negative if not given */
+    double timeout, flops, bytes;
+};
+
+outcome options_parse(enum command command, char **arguments, size_t count,
+                      struct options *options);
+void options_free(struct options *options);
+
+/* compile.c */
+
+pgpu_compile_options compile_options(const struct options *options, const char *kernels[2]);
+/* Opens the device that can compile the file that is the first positional argument. */
+outcome open_device(const struct options *options, pgpu_device **device);
+
+outcome command_info(const struct options *options);
+outcome command_compile(const struct options *options);
+outcome command_run(const struct options *options);
+outcome command_bench(const struct options *options);
+
+#endif

@@ -1,0 +1,118 @@
+/* polygpu compile */
+#include <inttypes.h>
+
+#include "cli.h"
+
+pgpu_compile_options compile_options(const struct options *options, const char *kernels[2])
+{
+    kernels[0] = options->positional.items[1];
+    kernels[1] = NULL;
+    return PGPU_COMPILE_OPTIONS(.flags = options->fast_math ? PGPU_COMPILE_FAST_MATH : 0,
+                                .source.path = options->positional.items[0], .kernels = kernels,
+                                .defines = options->defines.items,
+                                .include_folders = options->folders.items,
+                                .options = options->compiler_options.items);
+}
+
+outcome open_device(const struct options *options, pgpu_device **device)
+{
+    const char *path = options->positional.items[0];
+    pgpu_language language = pgpu_language_of_path(path);
+    if (language == PGPU_LANGUAGE_DEFAULT)
+        return MISUSE("%s does not end in .pgpu, .cu, .hip or .cl, so its language is unknown",
+                      path);
+    return from_user(
+        pgpu_device_open(options->device, &PGPU_DEVICE_OPTIONS(.language = language), device));
+}
+
+static void print_figure(const char *label, int64_t figure, const char *unit)
+{
+    if (figure == PGPU_UNKNOWN)
+        printf("  %-12s unknown\n", label);
+    else
+        printf("  %-12s %" PRId64 " %s\n", label, figure, unit);
+}
+
+/* Prints the properties, or adds them to `results` for JSON. */
+static void report(const struct options *options, const char *target,
+                   const pgpu_kernel_properties *properties, json_t *results)
+{
+    const char *kernel = options->positional.items[1];
+    if (options->json) {
+        json_array_append_new(
+            results, must(json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "kernel",
+                                    json_text(kernel), "target", json_text(target), "registers",
+                                    json_figure(properties->registers), "shared_bytes",
+                                    json_figure(properties->shared_bytes), "constant_bytes",
+                                    json_figure(properties->constant_bytes), "local_bytes",
+                                    json_figure(properties->local_bytes), "max_threads",
+                                    json_figure(properties->max_threads), "cached", false)));
+        return;
+    }
+    printf("%s for %s\n", kernel, target);
+    print_figure("registers", properties->registers, "per thread");
+    print_figure("shared", properties->shared_bytes, "bytes per block");
+    print_figure("constant", properties->constant_bytes, "bytes");
+    print_figure("local", properties->local_bytes, "bytes per thread");
+    print_figure("max threads", properties->max_threads, "per block");
+}
+
+static outcome compile_on_device(const struct options *options, json_t *results)
+{
+    const char *kernels[2];
+    const pgpu_compile_options compile = compile_options(options, kernels);
+    pgpu_device *device;
+    pgpu_program *program = NULL;
+    pgpu_kernel *kernel = NULL;
+    const pgpu_kernel_properties *properties = NULL;
+    CHECK(open_device(options, &device));
+    outcome result = from_user(pgpu_compile(device, &compile, &program));
+    if (result == DONE)
+        result = library(pgpu_program_get_kernel(program, NULL, &kernel));
+    if (result == DONE)
+        result = library(pgpu_kernel_get_properties(kernel, &properties));
+    if (result == DONE) {
+        print_log(pgpu_program_log(program));
+        report(options, pgpu_device_get_info(device)->architecture, properties, results);
+    }
+    pgpu_kernel_release(kernel);
+    pgpu_program_release(program);
+    pgpu_device_release(device);
+    return result;
+}
+
+static outcome compile_offline(const struct options *options, const char *target, json_t *results)
+{
+    const char *kernels[2];
+    const pgpu_compile_options compile = compile_options(options, kernels);
+    pgpu_artifact *artifact;
+    const pgpu_kernel_properties *properties;
+    CHECK(from_user(pgpu_compile_offline(target, NULL, &compile, &artifact)));
+    outcome result = library(pgpu_artifact_get_properties(artifact, NULL, &properties));
+    if (result == DONE) {
+        print_log(pgpu_artifact_log(artifact));
+        report(options, target, properties, results);
+    }
+    pgpu_artifact_release(artifact);
+    return result;
+}
+
+outcome command_compile(const struct options *options)
+{
+    const struct words *targets = &options->targets;
+    if (targets->count > 0 && options->device)
+        return MISUSE("give --target or --device, not both");
+    json_t *results = must(json_array());
+    outcome result = targets->count == 0 ? compile_on_device(options, results) : DONE;
+    for (size_t i = 0; i < targets->count && result == DONE; i++)
+        result = compile_offline(options, targets->items[i], results);
+
+    /* The first target's figures stand at the top too, so that a script need not look for them. */
+    if (result == DONE && options->json) {
+        json_t *document = must(json_copy(json_array_get(results, 0)));
+        json_object_set(document, "targets", results);
+        result = print_json(document);
+    }
+    json_decref(results);
+    return result;
+}

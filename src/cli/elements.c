@@ -1,0 +1,177 @@
+/* Single values of any element type: reading, writing, printing and parsing. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tensor.h"
+
+bool type_parse(const char *name, size_t length, pgpu_type *type)
+{
+    for (*type = PGPU_BOOL; pgpu_type_name(*type); ++*type)
+        if (strlen(pgpu_type_name(*type)) == length &&
+            !strncmp(name, pgpu_type_name(*type), length))
+            return true;
+    return false;
+}
+
+bool type_is_float(pgpu_type type)
+{
+    return type >= PGPU_F16;
+}
+
+bool type_is_complex(pgpu_type type)
+{
+    return type >= PGPU_C64;
+}
+
+/* f16 and bf16 differ only in how many of their 15 bits are fraction. */
+static int fraction_bits(pgpu_type type)
+{
+    return type == PGPU_F16 ? 10 : 7;
+}
+
+static double widen(uint16_t bits, int fraction)
+{
+    int top = 0x7FFF >> fraction;
+    int exponent = (bits & 0x7FFF) >> fraction;
+    int digits = bits & ((1 << fraction) - 1);
+    double magnitude = digits ? NAN : INFINITY;
+    if (exponent < top)
+        magnitude = ldexp(exponent ? digits + (1 << fraction) : digits,
+                          (exponent ? exponent : 1) - top / 2 - fraction);
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+static uint16_t narrow(double value, int fraction)
+{
+    int top = 0x7FFF >> fraction;
+    int infinity = top << fraction;
+    int bits = isnan(value) ? 0x7FFF : infinity;
+    if (isfinite(value)) {
+        int exponent = value != 0 ? ilogb(value) + top / 2 : 1;
+        exponent = exponent > 1 ? exponent : 1;
+        /* Rounding up may carry into the exponent, which is just what is wanted. */
+        int digits = (int)nearbyint(ldexp(fabs(value), top / 2 + fraction - exponent));
+        bits = ((exponent - 1) << fraction) + digits;
+        bits = bits < infinity ? bits : infinity;
+    }
+    return (uint16_t)(signbit(value) ? bits | 0x8000 : bits);
+}
+
+#define NATIVE_TYPES(X)   \
+    X(PGPU_I8, int8_t)    \
+    X(PGPU_I16, int16_t)  \
+    X(PGPU_I32, int32_t)  \
+    X(PGPU_I64, int64_t)  \
+    X(PGPU_U16, uint16_t) \
+    X(PGPU_U32, uint32_t) \
+    X(PGPU_U64, uint64_t) \
+    X(PGPU_F32, float)    \
+    X(PGPU_F64, double)
+
+static pgpu_type part_type(pgpu_type type)
+{
+    if (type_is_complex(type))
+        return type == PGPU_C64 ? PGPU_F32 : PGPU_F64;
+    return type;
+}
+
+long double element_load(pgpu_type type, const void *data, size_t part)
+{
+    switch (part_type(type)) {
+#define LOAD(constant, c_type) \
+    case constant:             \
+        return (long double)((const c_type *)data)[part];
+        NATIVE_TYPES(LOAD)
+    case PGPU_F16:
+    case PGPU_BF16:
+        return widen(((const uint16_t *)data)[part], fraction_bits(type));
+    default:
+        return ((const uint8_t *)data)[part];
+    }
+}
+
+void element_store(pgpu_type type, void *data, size_t part, long double value)
+{
+    switch (part_type(type)) {
+#define STORE(constant, c_type)                 \
+    case constant:                              \
+        ((c_type *)data)[part] = (c_type)value; \
+        break;
+        NATIVE_TYPES(STORE)
+    case PGPU_F16:
+    case PGPU_BF16:
+        ((uint16_t *)data)[part] = narrow((double)value, fraction_bits(type));
+        break;
+    default:
+        ((uint8_t *)data)[part] = (uint8_t)value;
+    }
+}
+
+void element_print(FILE *file, pgpu_type type, const void *data, size_t index)
+{
+    int digits = part_type(type) == PGPU_F64 ? 15 : 7;
+    if (type_is_complex(type))
+        fprintf(file, "%.*Lg%+.*Lgj", digits, element_load(type, data, 2 * index), digits,
+                element_load(type, data, 2 * index + 1));
+    else if (type_is_float(type))
+        fprintf(file, "%.*Lg", digits, element_load(type, data, index));
+    else
+        fprintf(file, "%.0Lf", element_load(type, data, index));
+}
+
+/* Returns false if a finite number is too large for the type. */
+static bool store_real(pgpu_type type, void *value, size_t part, double real)
+{
+    element_store(type, value, part, real);
+    return !isfinite(real) || isfinite(element_load(type, value, part));
+}
+
+/* Reads 1, 2j or 1+2j. */
+static bool parse_complex(pgpu_type type, const char *text, void *value)
+{
+    char *end;
+    double real = strtod(text, &end);
+    double imaginary = 0;
+    if (end == text)
+        return false;
+    if (*end == '+' || *end == '-') {
+        imaginary = strtod(end, &end);
+    } else if (*end) {
+        imaginary = real;
+        real = 0;
+    } else {
+        return store_real(type, value, 0, real) && store_real(type, value, 1, 0);
+    }
+    return (strcmp(end, "j") == 0 || strcmp(end, "i") == 0) && store_real(type, value, 0, real) &&
+           store_real(type, value, 1, imaginary);
+}
+
+static bool parse_integer(pgpu_type type, const char *text, void *value)
+{
+    uint64_t magnitude;
+    bool negative = *text == '-';
+    if (!parse_unsigned(text + (negative || *text == '+'), &magnitude))
+        return false;
+    bool is_signed = type >= PGPU_I8 && type <= PGPU_I64;
+    uint64_t most =
+        type == PGPU_BOOL ? 1 : UINT64_MAX >> (64 - 8 * pgpu_type_size(type) + is_signed);
+    if (negative)
+        most = is_signed ? most + 1 : 0;
+    if (magnitude > most)
+        return false;
+    element_store(type, value, 0, negative ? -(long double)magnitude : (long double)magnitude);
+    return true;
+}
+
+bool element_parse(pgpu_type type, const char *text, void *value)
+{
+    double real;
+    if (type == PGPU_BOOL && (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0))
+        text = strcasecmp(text, "true") == 0 ? "1" : "0";
+    if (type_is_complex(type))
+        return parse_complex(type, text, value);
+    if (type_is_float(type))
+        return parse_real(text, &real) && store_real(type, value, 0, real);
+    return parse_integer(type, text, value);
+}

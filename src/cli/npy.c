@@ -1,0 +1,154 @@
+/* NumPy's .npy files, versions 1 to 3. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "tensor.h"
+
+#define MAGIC "\x93NUMPY"
+
+enum {
+    MAGIC_SIZE = sizeof MAGIC - 1,
+    LARGEST_HEADER = 1 << 20,
+    HEADER_ALIGNMENT = 64
+};
+
+static outcome refuse_short(FILE *file, const char *path, const char *part)
+{
+    if (ferror(file))
+        return FAILURE("cannot read %s: %s", path, strerror(errno));
+    return FAILURE("%s: the file ends inside its %s", path, part);
+}
+
+static outcome read_header(FILE *file, const char *path, struct tensor *tensor,
+                           struct npy_layout *layout)
+{
+    unsigned char start[MAGIC_SIZE + 2] = {0};
+    size_t got = fread(start, 1, sizeof start, file);
+    if (memcmp(start, "PK", 2) == 0)
+        return FAILURE("%s: this is a .npz archive; save one array with numpy.save", path);
+    if (!ferror(file) &&
+        (got == 0 || memcmp(start, MAGIC, got < MAGIC_SIZE ? got : MAGIC_SIZE) != 0))
+        return FAILURE("%s: %s", path, got ? "this is not a .npy file" : "the file is empty");
+    if (got < sizeof start)
+        return refuse_short(file, path, "header");
+    int version = start[MAGIC_SIZE];
+    if (version < 1 || version > 3 || start[MAGIC_SIZE + 1] != 0)
+        return FAILURE("%s: its format version is %d.%d, not 1.0, 2.0 or 3.0", path, version,
+                       start[MAGIC_SIZE + 1]);
+
+    unsigned char bytes[4] = {0};
+    if (fread(bytes, version == 1 ? 2 : 4, 1, file) != 1)
+        return refuse_short(file, path, "header");
+    size_t size =
+        bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
+    if (size > LARGEST_HEADER)
+        return FAILURE("%s: its header claims %zu bytes; the limit is %d", path, size,
+                       LARGEST_HEADER);
+    char *text = must(calloc(size + 1, 1));
+    bool whole = fread(text, 1, size, file) == size;
+    const char *problem = whole ? npy_parse_header(text, tensor, layout) : NULL;
+    free(text);
+    if (!whole)
+        return refuse_short(file, path, "header");
+    return problem ? FAILURE("%s: %s", path, problem) : DONE;
+}
+
+static outcome refuse_size(const char *path, size_t wanted, uint64_t found)
+{
+    return FAILURE("%s: its header calls for %zu bytes of data, but it has %" PRIu64, path, wanted,
+                   found);
+}
+
+/* Memory follows what the file really holds, never what its header claims. */
+static outcome read_data(FILE *file, const char *path, struct tensor *tensor)
+{
+    const size_t wanted = tensor->count * tensor->item_size;
+    struct stat status;
+    bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+    if (regular && (uint64_t)(status.st_size - ftello(file)) != wanted)
+        return refuse_size(path, wanted, (uint64_t)(status.st_size - ftello(file)));
+
+    size_t size = 0;
+    do {
+        size_t capacity = regular || wanted - size < size + 65536 ? wanted : 2 * size + 65536;
+        void *data = realloc(tensor->data, capacity + 1);
+        if (!data)
+            return FAILURE("%s: no memory for %zu bytes", path, capacity);
+        tensor->data = data;
+        size += fread((char *)data + size, 1, capacity - size, file);
+        if (size < capacity)
+            return ferror(file) ? refuse_short(file, path, "data")
+                                : refuse_size(path, wanted, size);
+    } while (size < wanted);
+    return DONE;
+}
+
+static void swap_bytes(struct tensor *tensor)
+{
+    size_t width = tensor->item_size / (type_is_complex(tensor->type) ? 2 : 1);
+    char *end = (char *)tensor->data + tensor->count * tensor->item_size;
+    for (char *part = tensor->data; part < end; part += width) {
+        for (size_t i = 0; i < width / 2; i++) {
+            char byte = part[i];
+            part[i] = part[width - 1 - i];
+            part[width - 1 - i] = byte;
+        }
+    }
+}
+
+static outcome make_row_major(struct tensor *tensor, const char *path)
+{
+    struct tensor rows = *tensor;
+    CHECK(tensor_allocate(&rows, path));
+    for (size_t from = 0; from < tensor->count; from++) {
+        /* The first axis runs fastest in the file, and must run slowest here. */
+        size_t to = 0;
+        for (size_t axis = 0, rest = from; axis < tensor->dimensions; axis++) {
+            to = to * tensor->shape[axis] + rest % tensor->shape[axis];
+            rest /= tensor->shape[axis];
+        }
+        memcpy((char *)rows.data + to * rows.item_size,
+               (char *)tensor->data + from * rows.item_size, rows.item_size);
+    }
+    free(tensor->data);
+    *tensor = rows;
+    return DONE;
+}
+
+outcome npy_read(const char *path, struct tensor *tensor)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return FAILURE("cannot read %s: %s", path, strerror(errno));
+    struct npy_layout layout = {0};
+    outcome result = read_header(file, path, tensor, &layout);
+    if (result == DONE)
+        result = read_data(file, path, tensor);
+    fclose(file);
+    CHECK(result);
+    if (layout.swapped)
+        swap_bytes(tensor);
+    return layout.fortran_order && tensor->dimensions > 1 ? make_row_major(tensor, path) : DONE;
+}
+
+outcome npy_write(const char *path, const struct tensor *tensor)
+{
+    char header[2048] = MAGIC "\x01";
+    const size_t start = MAGIC_SIZE + 4;
+    char order = host_is_little_endian() ? '<' : '>';
+    size_t size = start;
+#define APPEND(...) (size += (size_t)snprintf(header + size, sizeof header - size, __VA_ARGS__))
+    APPEND("{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
+           tensor->item_size == 1 || npy_kind(tensor->type) == 'V' ? '|' : order,
+           npy_kind(tensor->type), tensor->item_size);
+    for (size_t axis = 0; axis < tensor->dimensions; axis++)
+        APPEND("%s%" PRIu64, axis > 0 ? ", " : "", tensor->shape[axis]);
+    APPEND("%s), }", tensor->dimensions == 1 ? "," : "");
+    APPEND("%*s\n", (int)(HEADER_ALIGNMENT - 1 - size % HEADER_ALIGNMENT), "");
+    header[MAGIC_SIZE + 2] = (char)((size - start) & 0xFF);
+    header[MAGIC_SIZE + 3] = (char)((size - start) >> 8);
+    return file_replace(path, header, size, tensor->data, tensor->count * tensor->item_size);
+}

@@ -1,0 +1,39 @@
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli.h"
+
+static const char *read_unsigned(const char *text, int base, uint64_t *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, base);
+    return isdigit((unsigned char)*text) && errno == 0 ? end : NULL;
+}
+
+bool parse_unsigned(const char *text, uint64_t *value)
+{
+    bool hexadecimal = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
+    const char *end = read_unsigned(text, hexadecimal ? 16 : 10, value);
+    return end && *end == '\0';
+}
+
+bool parse_real(const char *text, double *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtod(text, &end);
+    return end != text && *end == '\0' && !(errno == ERANGE && isinf(*value));
+}
+
+size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity)
+{
+    for (size_t count = 0; count < capacity; text++) {
+        text = read_unsigned(text, 10, &values[count++]);
+        if (!text || *text != separator)
+            return text && *text == '\0' ? count : 0;
+    }
+    return 0;
+}

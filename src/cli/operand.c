@@ -1,0 +1,145 @@
+#include "operand.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Ends `text` at its first colon and returns what follows, or NULL if it has none. */
+static char *cut(char *text)
+{
+    char *colon = strchr(text, ':');
+    if (colon)
+        *colon++ = '\0';
+    return colon;
+}
+
+/* Two paths may have colons of their own, so the one after ".npy" is preferred. */
+static char *cut_paths(char *text)
+{
+    char *end = strstr(text, ".npy:");
+    return cut(end ? end : text);
+}
+
+/* Reads TYPE:SHAPE, and sets `*rest` to what follows another colon. */
+static outcome parse_shape(struct operand *operand, char *fields, char **rest)
+{
+    struct tensor *data = &operand->data;
+    char *shape = cut(fields);
+    *rest = shape ? cut(shape) : NULL;
+    if (!type_parse(fields, strlen(fields), &data->type))
+        return MISUSE("%s: '%s' is not a type; see polygpu --help", operand->text, fields);
+    data->item_size = pgpu_type_size(data->type);
+    data->dimensions = shape ? parse_list(shape, 'x', data->shape, MOST_DIMENSIONS) : 0;
+    if (data->dimensions == 0)
+        return MISUSE("%s: the type must be followed by a shape, such as :1000 or :512x512",
+                      operand->text);
+    return tensor_measure(data) ? DONE : MISUSE("%s: the size overflows", operand->text);
+}
+
+static outcome parse_made(struct operand *operand, bool random, char *fields)
+{
+    char *path;
+    CHECK(parse_shape(operand, fields, &path));
+    if (path && (random || !*path))
+        return MISUSE("%s: unexpected text after the shape", operand->text);
+    operand->argument.kind = random ? PGPU_ARGUMENT_IN : PGPU_ARGUMENT_OUT;
+    operand->random = random;
+    operand->output = path;
+    return DONE;
+}
+
+static outcome parse_pair(struct operand *operand, char *fields, const char **second)
+{
+    operand->argument.kind = PGPU_ARGUMENT_INOUT;
+    operand->input = fields;
+    *second = cut_paths(fields);
+    if (!*second || !**second || !*fields)
+        return MISUSE("%s: two files are needed, with a colon between them", operand->text);
+    return DONE;
+}
+
+static outcome parse_scalar(struct operand *operand, const char *name, const char *value)
+{
+    pgpu_type type;
+    if (!type_parse(name, strlen(name), &type))
+        return MISUSE("%s: '%s' is neither a type nor a kind of argument; see polygpu --help",
+                      operand->text, name);
+    if (!element_parse(type, value, operand->value))
+        return MISUSE("%s: '%s' is not a value that fits %s", operand->text, value, name);
+    operand->argument = pgpu_argument_value(operand->value, type, 1);
+    return DONE;
+}
+
+outcome operand_parse(const char *text, struct operand *operand)
+{
+    operand->text = text;
+    char *kind = operand->fields = must(strdup(text));
+    char *rest = cut(kind);
+    if (!rest || !*rest)
+        return MISUSE("'%s' is not an argument such as i32:75 or in:a.npy; see polygpu --help",
+                      text);
+
+    if (strcmp(kind, "rand") == 0 || strcmp(kind, "out") == 0)
+        return parse_made(operand, strcmp(kind, "rand") == 0, rest);
+    if (strcmp(kind, "inout") == 0)
+        return parse_pair(operand, rest, &operand->output);
+    if (strcmp(kind, "inexpect") == 0)
+        return parse_pair(operand, rest, &operand->reference);
+    if (strcmp(kind, "in") == 0) {
+        operand->argument.kind = PGPU_ARGUMENT_IN;
+        operand->input = rest;
+    } else if (strcmp(kind, "expect") == 0) {
+        operand->argument.kind = PGPU_ARGUMENT_OUT;
+        operand->reference = rest;
+    } else if (strcmp(kind, "local") == 0) {
+        uint64_t bytes;
+        if (!parse_unsigned(rest, &bytes))
+            return MISUSE("%s: '%s' is not a count of bytes", text, rest);
+        operand->argument = pgpu_argument_local(bytes);
+    } else {
+        return parse_scalar(operand, kind, rest);
+    }
+    return DONE;
+}
+
+static outcome check_comparable(const struct operand *operand)
+{
+    const struct tensor *data = &operand->data;
+    const struct tensor *expected = &operand->expected;
+    char first[128];
+    char second[128];
+    if (data->type == expected->type && data->item_size == expected->item_size &&
+        data->dimensions == expected->dimensions &&
+        memcmp(data->shape, expected->shape, data->dimensions * sizeof *data->shape) == 0)
+        return DONE;
+    return FAILURE("%s is %s, but %s is %s", operand->input,
+                   tensor_describe(data, first, sizeof first), operand->reference,
+                   tensor_describe(expected, second, sizeof second));
+}
+
+outcome operand_load(struct operand *operand, uint64_t seed)
+{
+    struct tensor *data = &operand->data;
+    if (operand->argument.kind == PGPU_ARGUMENT_VALUE ||
+        operand->argument.kind == PGPU_ARGUMENT_LOCAL)
+        return DONE;
+    if (operand->reference) {
+        CHECK(npy_read(operand->reference, &operand->expected));
+        *data = operand->expected;
+        data->data = NULL;
+    }
+    CHECK(operand->input ? npy_read(operand->input, data) : tensor_allocate(data, operand->text));
+    if (operand->reference)
+        CHECK(check_comparable(operand));
+    if (operand->random)
+        tensor_randomise(data, seed);
+    operand->argument.array = pgpu_array_1d(
+        data->data, data->type, data->count * data->item_size / pgpu_type_size(data->type));
+    return DONE;
+}
+
+void operand_free(struct operand *operand)
+{
+    free(operand->fields);
+    free(operand->data.data);
+    free(operand->expected.data);
+}

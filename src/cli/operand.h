@@ -1,0 +1,38 @@
+/* The ARGs, constants and textures of the run and bench commands. */
+#ifndef CLI_OPERAND_H
+#define CLI_OPERAND_H
+
+#include "tensor.h"
+
+struct operand {
+    const char *text;
+    char *fields; /* a copy of the text, cut into the paths below */
+    pgpu_argument argument;
+    _Alignas(16) unsigned char value[16];
+    bool random;
+    const char *input, *output, *reference;
+    struct tensor data, expected;
+};
+
+/* Only reads the text, so that wrong usage is found before any file or device is touched. */
+outcome operand_parse(const char *text, struct operand *operand);
+/* Reads or makes the operand's arrays. */
+outcome operand_load(struct operand *operand, uint64_t seed);
+void operand_free(struct operand *operand);
+
+/* A --const or a --texture. */
+struct named {
+    char *name;
+    const char *path;
+    bool is_texture;
+    uint32_t channels;
+    pgpu_texture_options options;
+    struct tensor data;
+};
+
+outcome named_parse(const char *text, bool is_texture, struct named *named);
+/* Copies data that npy_read has filled in. */
+outcome named_copy(const struct named *named, pgpu_program *program);
+void named_free(struct named *named);
+
+#endif

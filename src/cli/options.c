@@ -1,0 +1,185 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum {
+    LAUNCHING = COMMAND_RUN | COMMAND_BENCH,
+    COMPILING = COMMAND_COMPILE | LAUNCHING,
+    ANY = COMMAND_INFO | COMPILING
+};
+
+enum kind {
+    FLAG,
+    TEXT,
+    LIST,
+    WHOLE,
+    REAL,
+    EXTENT,
+    BLOCK
+};
+
+static const struct option {
+    const char *name;
+    int commands;
+    enum kind kind;
+    size_t offset;
+} table[] = {
+    {"--help", ANY, FLAG, offsetof(struct options, help)},
+    {"-h", ANY, FLAG, offsetof(struct options, help)},
+    {"--json", ANY & ~COMMAND_RUN, FLAG, offsetof(struct options, json)},
+    {"--device", COMPILING, TEXT, offsetof(struct options, device)},
+    {"-D", COMPILING, LIST, offsetof(struct options, defines)},
+    {"-I", COMPILING, LIST, offsetof(struct options, folders)},
+    {"--option", COMPILING, LIST, offsetof(struct options, compiler_options)},
+    {"--fast-math", COMPILING, FLAG, offsetof(struct options, fast_math)},
+    {"--target", COMMAND_COMPILE, LIST, offsetof(struct options, targets)},
+    {"--grid", LAUNCHING, EXTENT, offsetof(struct options, launch.grid)},
+    {"--size", LAUNCHING, EXTENT, offsetof(struct options, launch.size)},
+    {"--block", LAUNCHING, BLOCK, offsetof(struct options, launch.block)},
+    {"--shared", LAUNCHING, WHOLE, offsetof(struct options, launch.shared_bytes)},
+    {"--const", LAUNCHING, LIST, offsetof(struct options, constants)},
+    {"--texture", LAUNCHING, LIST, offsetof(struct options, textures)},
+    {"--seed", LAUNCHING, WHOLE, offsetof(struct options, seed)},
+    {"--rtol", LAUNCHING, REAL, offsetof(struct options, rtol)},
+    {"--atol", LAUNCHING, REAL, offsetof(struct options, atol)},
+    {"--timeout", LAUNCHING, REAL, offsetof(struct options, timeout)},
+    {"--iterations", COMMAND_BENCH, WHOLE, offsetof(struct options, iterations)},
+    {"--flops", COMMAND_BENCH, REAL, offsetof(struct options, flops)},
+    {"--bytes", COMMAND_BENCH, REAL, offsetof(struct options, bytes)},
+};
+
+static void add_word(struct words *words, const char *word)
+{
+    words->items = must(realloc(words->items, (words->count + 2) * sizeof *words->items));
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+static outcome store_extent(const struct option *option, const char *value, void *field,
+                            struct options *options)
+{
+    uint64_t extent[3] = {0};
+    size_t count = parse_list(value, ',', extent, COUNT(extent));
+    if (count == 0)
+        return MISUSE("%s takes X[,Y[,Z]], not '%s'", option->name, value);
+    bool *given = option->kind == BLOCK ? &options->has_block : &options->has_extent;
+    if (*given)
+        return MISUSE("%s: give %s only once", option->name,
+                      option->kind == BLOCK ? "the block" : "--grid or --size, and");
+    *given = true;
+
+    bool empty = false;
+    for (size_t axis = 0; axis < count; axis++) {
+        empty |= extent[axis] == 0;
+        if (option->kind == BLOCK && (extent[axis] == 0 || extent[axis] > UINT32_MAX))
+            return MISUSE("--block %s: an extent is from 1 to %u", value, UINT32_MAX);
+        if (option->kind == BLOCK)
+            ((uint32_t *)field)[axis] = (uint32_t)extent[axis];
+    }
+    /* The library reads a zero y or z as 1, but one that is typed out means no work. */
+    if (option->kind == EXTENT && !empty)
+        memcpy(field, extent, sizeof extent);
+    return DONE;
+}
+
+static outcome store(const struct option *option, const char *value, struct options *options)
+{
+    void *field = (char *)options + option->offset;
+    switch (option->kind) {
+    case FLAG:
+        *(bool *)field = true;
+        return DONE;
+    case TEXT:
+        *(const char **)field = value;
+        return DONE;
+    case LIST:
+        add_word(field, value);
+        return DONE;
+    case WHOLE:
+        if (!parse_unsigned(value, field))
+            return MISUSE("%s takes a whole number, not '%s'", option->name, value);
+        return DONE;
+    case REAL:
+        if (!parse_real(value, field) || !isfinite(*(double *)field) || *(double *)field < 0)
+            return MISUSE("%s takes a number of at least 0, not '%s'", option->name, value);
+        return DONE;
+    default:
+        return store_extent(option, value, field, options);
+    }
+}
+
+/* Sets `*attached` to a value in the same word, as in -DX=1 and --device=cuda, or to NULL. */
+static const struct option *find(const char *word, const char **attached)
+{
+    for (const struct option *option = table; option < table + COUNT(table); option++) {
+        size_t length = strlen(option->name);
+        if (strncmp(word, option->name, length) != 0)
+            continue;
+        bool is_short = option->name[1] != '-' && option->kind != FLAG;
+        *attached = word[length] ? word + length + !is_short : NULL;
+        if (!word[length] || is_short || word[length] == '=')
+            return option;
+    }
+    return NULL;
+}
+
+static outcome parse_option(enum command command, char **arguments, size_t count, size_t *at,
+                            struct options *options)
+{
+    const char *value;
+    const struct option *option = find(arguments[*at], &value);
+    if (!option)
+        return MISUSE("unknown option '%s'; see polygpu --help", arguments[*at]);
+    if (!(option->commands & (int)command))
+        return MISUSE("%s is not an option of this command; see polygpu --help", option->name);
+    if (option->kind == FLAG && value)
+        return MISUSE("%s takes no value", option->name);
+    if (option->kind != FLAG && !value) {
+        if (++*at == count)
+            return MISUSE("%s needs a value", option->name);
+        value = arguments[*at];
+    }
+    return store(option, value, options);
+}
+
+outcome options_parse(enum command command, char **arguments, size_t count, struct options *options)
+{
+    *options =
+        (struct options){.launch = PGPU_LAUNCH_OPTIONS(), .iterations = 7, .rtol = -1, .atol = -1};
+    bool only_words = false;
+    for (size_t at = 0; at < count; at++) {
+        if (!only_words && strcmp(arguments[at], "--") == 0)
+            only_words = true;
+        else if (only_words || arguments[at][0] != '-')
+            add_word(&options->positional, arguments[at]);
+        else
+            CHECK(parse_option(command, arguments, count, &at, options));
+    }
+    if (options->help)
+        return DONE;
+
+    size_t words = options->positional.count;
+    size_t wanted = command == COMMAND_INFO ? 0 : 2;
+    if (words < wanted)
+        return MISUSE("give a source file and a kernel's name; see polygpu --help");
+    if (words > wanted && !(command & LAUNCHING))
+        return MISUSE("unexpected argument '%s'", options->positional.items[wanted]);
+    if ((command & LAUNCHING) && (!options->has_extent || !options->has_block))
+        return MISUSE("give %s", options->has_extent ? "--block" : "--grid or --size");
+    if (options->iterations < 1 || options->iterations > PGPU_MAX_ITERATIONS)
+        return MISUSE("--iterations is from 1 to %d", PGPU_MAX_ITERATIONS);
+    return DONE;
+}
+
+void options_free(struct options *options)
+{
+    free(options->positional.items);
+    free(options->defines.items);
+    free(options->folders.items);
+    free(options->compiler_options.items);
+    free(options->constants.items);
+    free(options->textures.items);
+    free(options->targets.items);
+}

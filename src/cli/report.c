@@ -1,0 +1,67 @@
+/* Diagnostics, and JSON on standard output. */
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+void complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("polygpu: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+void print_log(const char *log)
+{
+    if (*log)
+        fprintf(stderr, "%s%s", log, log[strlen(log) - 1] == '\n' ? "" : "\n");
+}
+
+void complain_of_library(void)
+{
+    print_log(pgpu_last_error()->log);
+    complain("%s", pgpu_last_error()->message);
+}
+
+void *must(void *allocation)
+{
+    if (!allocation) {
+        complain("out of memory");
+        exit(FAILED);
+    }
+    return allocation;
+}
+
+json_t *json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    char *utf8 = must(malloc(2 * strlen(text) + 1));
+    size_t size = 0;
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        if (*byte >= 0x80)
+            utf8[size++] = (char)(0xC0 | *byte >> 6);
+        utf8[size++] = (char)(*byte >= 0x80 ? *byte & 0xBF : *byte);
+    }
+    string = json_stringn(utf8, size);
+    free(utf8);
+    return must(string);
+}
+
+json_t *json_figure(int64_t figure)
+{
+    return figure == PGPU_UNKNOWN ? json_null() : json_integer(figure);
+}
+
+outcome print_json(json_t *document)
+{
+    int result = json_dumpf(must(document), stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    json_decref(document);
+    putchar('\n');
+    return result == 0 ? DONE : FAILURE("cannot write to standard output");
+}

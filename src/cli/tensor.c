@@ -1,0 +1,155 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tensor.h"
+
+bool tensor_measure(struct tensor *tensor)
+{
+    tensor->count = 1;
+    for (size_t axis = 0; axis < tensor->dimensions; axis++)
+        if (tensor->shape[axis] == 0)
+            tensor->count = 0;
+    for (size_t axis = 0; axis < tensor->dimensions && tensor->count > 0; axis++) {
+        if (tensor->shape[axis] > (size_t)PTRDIFF_MAX / tensor->item_size / tensor->count)
+            return false;
+        tensor->count *= tensor->shape[axis];
+    }
+    return true;
+}
+
+outcome tensor_allocate(struct tensor *tensor, const char *what)
+{
+    tensor->data = calloc(tensor->count > 0 ? tensor->count : 1, tensor->item_size);
+    if (!tensor->data)
+        return FAILURE("%s: no memory for %zu bytes", what, tensor->count * tensor->item_size);
+    return DONE;
+}
+
+const char *tensor_describe(const struct tensor *tensor, char *text, size_t capacity)
+{
+    int used = snprintf(text, capacity, "%s[", pgpu_type_name(tensor->type));
+    for (size_t axis = 0; axis < tensor->dimensions && (size_t)used < capacity; axis++)
+        used += snprintf(text + used, capacity - (size_t)used, "%s%" PRIu64, axis > 0 ? "x" : "",
+                         tensor->shape[axis]);
+    if ((size_t)used < capacity)
+        snprintf(text + used, capacity - (size_t)used, "]");
+    return text;
+}
+
+static size_t part_count(const struct tensor *tensor)
+{
+    if (tensor->type == PGPU_UNTYPED)
+        return tensor->count * tensor->item_size;
+    return tensor->count * (type_is_complex(tensor->type) ? 2 : 1);
+}
+
+/* SplitMix64. */
+static uint64_t next_random(uint64_t *state)
+{
+    uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+    return bits ^ bits >> 31;
+}
+
+void tensor_randomise(struct tensor *tensor, uint64_t seed)
+{
+    /* No more digits are drawn than the type holds, so nothing rounds up to 1. */
+    static const int digits[] = {[PGPU_F16] = 11, [PGPU_BF16] = 8, [PGPU_F32] = 24,
+                                 [PGPU_F64] = 53, [PGPU_C64] = 24, [PGPU_C128] = 53};
+    const int kept = digits[tensor->type];
+    const double scale = ldexp(1, -kept);
+    uint64_t state = next_random(&seed);
+    for (size_t part = 0, parts = part_count(tensor); part < parts; part++) {
+        uint64_t bits = next_random(&state);
+        element_store(tensor->type, tensor->data, part,
+                      kept > 0 ? (double)(bits >> (64 - kept)) * scale
+                               : (double)(bits % (tensor->type == PGPU_BOOL ? 2 : 100)));
+    }
+}
+
+static void print_statistics(const struct tensor *tensor)
+{
+    size_t least = 0;
+    size_t most = 0;
+    size_t numbers = 0;
+    long double sum = 0;
+    for (size_t i = 0; i < tensor->count; i++) {
+        long double value = element_load(tensor->type, tensor->data, i);
+        if (isnan(value))
+            continue;
+        if (numbers == 0 || value < element_load(tensor->type, tensor->data, least))
+            least = i;
+        if (numbers == 0 || value > element_load(tensor->type, tensor->data, most))
+            most = i;
+        numbers++;
+        sum += value;
+    }
+    if (numbers > 0) {
+        printf("; min ");
+        element_print(stdout, tensor->type, tensor->data, least);
+        printf(", max ");
+        element_print(stdout, tensor->type, tensor->data, most);
+        printf(", mean %.7Lg", sum / (long double)numbers);
+    }
+    if (numbers < tensor->count)
+        printf("; %zu NaN", tensor->count - numbers);
+}
+
+void tensor_summarise(const struct tensor *tensor)
+{
+    const size_t shown = 8;
+    char name[128];
+    printf("%s =", tensor_describe(tensor, name, sizeof name));
+    for (size_t i = 0; i < tensor->count && i < shown; i++) {
+        putchar(' ');
+        element_print(stdout, tensor->type, tensor->data, i);
+    }
+    if (tensor->count > shown)
+        printf(" ...");
+    if (tensor->count > shown && !type_is_complex(tensor->type))
+        print_statistics(tensor);
+    putchar('\n');
+}
+
+static bool is_close(long double actual, long double expected, double rtol, double atol)
+{
+    if (!isfinite(actual) || !isfinite(expected))
+        return actual == expected || (isnan(actual) && isnan(expected));
+    return fabsl(actual - expected) <= atol + rtol * fabsl(expected);
+}
+
+outcome tensor_compare(const struct tensor *actual, const struct tensor *expected, const char *name,
+                       double rtol, double atol)
+{
+    static const double tolerances[][2] = {
+        [PGPU_F16] = {1e-3, 1e-5},  [PGPU_BF16] = {2e-2, 1e-5}, [PGPU_F32] = {1e-5, 1e-6},
+        [PGPU_F64] = {1e-9, 1e-12}, [PGPU_C64] = {1e-5, 1e-6},  [PGPU_C128] = {1e-9, 1e-12}};
+    const pgpu_type type = expected->type;
+    rtol = rtol < 0 ? tolerances[type][0] : rtol;
+    atol = atol < 0 ? tolerances[type][1] : atol;
+
+    const size_t parts = type_is_complex(type) ? 2 : 1;
+    const size_t count = part_count(expected) / parts;
+    size_t wrong = 0;
+    size_t first = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool close = true;
+        for (size_t part = i * parts; part < (i + 1) * parts; part++)
+            close &= is_close(element_load(type, actual->data, part),
+                              element_load(type, expected->data, part), rtol, atol);
+        if (!close && wrong++ == 0)
+            first = i;
+    }
+    if (wrong == 0)
+        return DONE;
+    fprintf(stderr, "polygpu: %s: %zu of %zu values differ (rtol %g, atol %g); at index %zu, got ",
+            name, wrong, count, rtol, atol, first);
+    element_print(stderr, type, actual->data, first);
+    fputs(", expected ", stderr);
+    element_print(stderr, type, expected->data, first);
+    fputc('\n', stderr);
+    return FAILED;
+}
