@@ -2,7 +2,7 @@
 #ifndef ARTIFACT_H
 #define ARTIFACT_H
 
-#include <polygpu/program.h>
+#include <polygpu/artifact.h>
 
 #include "base/text.h"
 
@@ -11,7 +11,11 @@ struct compile_request {
     pgpu_language language;
     const char *name; /* the source's, as errors should show it */
     struct text source;
-    const pgpu_header *prelude; /* goes ahead of the source; or NULL */
+    /* These go ahead of the source, in order. The defines come last, as #define lines, where a
+     * name such as T cannot break the library's headers or the compiler's own. */
+    pgpu_header preludes[3];
+    size_t prelude_count;
+    struct text definitions;
     const char *const *kernels;
     const char *const *defines;
     const char *const *options;
@@ -54,7 +58,7 @@ struct compiled_kernel {
     pgpu_kernel_properties properties;
 };
 
-struct artifact {
+struct pgpu_artifact {
     struct text log;
     void *code;
     size_t code_size;

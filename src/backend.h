@@ -17,6 +17,7 @@ struct backend_report {
     struct text version;
     struct text compiler;
     struct text compiler_version;
+    struct strings targets; /* that the compiler knows */
 };
 
 static inline void backend_report_clear(struct backend_report *report)
@@ -24,6 +25,7 @@ static inline void backend_report_clear(struct backend_report *report)
     text_free(&report->version);
     text_free(&report->compiler);
     text_free(&report->compiler_version);
+    strings_free(&report->targets);
 }
 
 /* What to compile for: a device, or without one an architecture such as "sm_90". */
@@ -81,8 +83,7 @@ struct sample {
     X(p, void, texture_destroy, (pgpu_texture *))                                                  \
     X(p, pgpu_status, texture_write, (pgpu_texture *, const pgpu_rows *from, pgpu_stream *))       \
     /* The artifact comes with its kernels named. It gets the log on failure too. */               \
-    X(p, pgpu_status, compile,                                                                     \
-      (const struct target *, struct compile_request *, struct artifact *))                        \
+    X(p, pgpu_status, compile, (const struct target *, struct compile_request *, pgpu_artifact *)) \
     X(p, pgpu_status, load, (pgpu_program *))                                                      \
     X(p, void, unload, (pgpu_program *))                                                           \
     X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
@@ -130,6 +131,30 @@ static inline bool texture_reads_integers(const pgpu_texture *texture)
 {
     return type_is_integer(texture->type) &&
            !(texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES);
+}
+
+/* A texture's options as the one word that polygpu/portable_texture.h reads. */
+enum {
+    TEXTURE_LINEAR = 01000,
+    TEXTURE_NORMALIZED_COORDINATES = 02000,
+    TEXTURE_NORMALIZED_VALUES = 04000,
+    TEXTURE_MIXED = 010000 /* its axes differ in their address modes */
+};
+
+static inline uint32_t texture_modes(const pgpu_texture *texture)
+{
+    const pgpu_texture_options *options = &texture->options;
+    uint32_t modes = options->filter == PGPU_FILTER_LINEAR ? TEXTURE_LINEAR : 0;
+    if (options->flags & PGPU_TEXTURE_NORMALIZED_COORDINATES)
+        modes |= TEXTURE_NORMALIZED_COORDINATES;
+    if (options->flags & PGPU_TEXTURE_NORMALIZED_VALUES)
+        modes |= TEXTURE_NORMALIZED_VALUES;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        modes |= (uint32_t)options->address[axis] << 3 * axis;
+        if (axis < texture->dimensions && options->address[axis] != options->address[0])
+            modes |= TEXTURE_MIXED;
+    }
+    return modes;
 }
 
 static inline pgpu_status constant_check_size(const char *name, uint64_t size, uint64_t capacity)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "embedded.h"
 #include "front.h"
 
 static pgpu_status language_of(const pgpu_source *source, pgpu_language *language)
@@ -42,17 +43,41 @@ static pgpu_status choose_source(const struct backend *backend, const pgpu_compi
                 language_name(backend->languages[0]));
 }
 
-static pgpu_status check_defines(const char *const *defines)
+static pgpu_status write_definition(const char *define, struct text *definitions)
 {
-    for (; *defines; defines++) {
-        size_t length = string_identifier_length(*defines);
-        if (length == 0 || !strchr("=(", (*defines)[length]))
-            return FAIL(PGPU_BAD_ARGUMENT, "the define '%s' is not NAME or NAME=VALUE", *defines);
-        if (strpbrk(*defines, "\r\n") || string_ends_with(*defines, "\\"))
-            return FAIL(PGPU_BAD_ARGUMENT, "the define '%.*s' does not fit on one line",
-                        (int)length, *defines);
+    size_t length = string_identifier_length(define);
+    if (length == 0 || !strchr("=(", define[length]))
+        return FAIL(PGPU_BAD_ARGUMENT, "the define '%s' is not NAME or NAME=VALUE", define);
+    if (strpbrk(define, "\r\n") || string_ends_with(define, "\\"))
+        return FAIL(PGPU_BAD_ARGUMENT, "the define '%.*s' does not fit on one line", (int)length,
+                    define);
+    length = strcspn(define, "=");
+    text_append(definitions, "#define %.*s %s\n", (int)length, define,
+                define[length] ? define + length + 1 : "1");
+    return definitions->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+static pgpu_status gather_preludes(struct compile_request *request)
+{
+    pgpu_header *next = request->preludes;
+    if (request->language == PGPU_LANGUAGE_PORTABLE) {
+        *next++ = (pgpu_header){"polygpu/portable.h", embedded_portable_h};
+        *next++ = (pgpu_header){"polygpu/portable_texture.h", embedded_portable_texture_h};
     }
+    for (const char *const *define = request->defines; *define; define++)
+        TRY(write_definition(*define, &request->definitions));
+    if (request->definitions.size > 0)
+        *next++ = (pgpu_header){"pgpu_defines.h", request->definitions.data};
+    request->prelude_count = (size_t)(next - request->preludes);
     return PGPU_OK;
+}
+
+static bool has_header(const struct compile_request *request, const char *name)
+{
+    for (size_t i = 0; i < request->header_count; i++)
+        if (strcmp(request->headers[i].name, name) == 0)
+            return true;
+    return false;
 }
 
 /* Some compilers make files of headers, so a name must stay inside the folder that they use. */
@@ -65,9 +90,8 @@ static pgpu_status add_header(struct compile_request *request, pgpu_header heade
         strstr(header.name, "/../"))
         return FAIL(PGPU_BAD_ARGUMENT, "the header name '%s' is absolute or has a '..'",
                     header.name);
-    for (size_t i = 0; i < request->header_count; i++)
-        if (strcmp(request->headers[i].name, header.name) == 0)
-            return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", header.name);
+    if (has_header(request, header.name))
+        return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", header.name);
     header.text = source_skip_mark(header.text);
     request->headers[request->header_count++] = header;
     return PGPU_OK;
@@ -83,6 +107,10 @@ static pgpu_status gather_includes(const pgpu_compile_options *options, const pg
         return FAIL_HOST_MEMORY();
     for (size_t i = 0; i < options->header_count; i++)
         TRY(add_header(request, options->headers[i]));
+    /* Run-time compilers have what this header declares built in, and may not have the file. */
+    const pgpu_header runtime = {"hip/hip_runtime.h", ""};
+    if (request->language == PGPU_LANGUAGE_HIP && !has_header(request, runtime.name))
+        TRY(add_header(request, runtime));
 
     if (!source->text || (source->path && strchr(source->path, '/'))) {
         struct text folder = {0};
@@ -111,12 +139,12 @@ static pgpu_status prepare(const struct backend *backend, const pgpu_compile_opt
     request->defines = options->defines ? options->defines : none;
     request->options = options->options ? options->options : none;
     request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
-    TRY(check_defines(request->defines));
+    TRY(gather_preludes(request));
     TRY(source_read(source, &request->source));
     return gather_includes(options, source, request);
 }
 
-static pgpu_status name_kernels(const char *const *names, struct artifact *artifact)
+static pgpu_status name_kernels(const char *const *names, pgpu_artifact *artifact)
 {
     size_t count = 0;
     for (; names[count]; count++)
@@ -184,7 +212,7 @@ static pgpu_status explain_log(const struct compile_request *request, const char
 }
 
 pgpu_status artifact_compile(const struct target *target, const pgpu_compile_options *options,
-                             struct artifact *artifact)
+                             pgpu_artifact *artifact)
 {
     const struct backend *backend = target->connection->backend;
     pgpu_compile_options chosen;
@@ -208,12 +236,13 @@ pgpu_status artifact_compile(const struct target *target, const pgpu_compile_opt
             artifact->kernels[i].properties.parameter_count =
                 (int64_t)artifact->kernels[i].parameter_count;
     text_free(&request.source);
+    text_free(&request.definitions);
     strings_free(&request.folders);
     free(request.headers);
     return status;
 }
 
-void artifact_clear(struct artifact *artifact)
+void artifact_clear(pgpu_artifact *artifact)
 {
     for (size_t i = 0; i < artifact->kernel_count; i++) {
         struct compiled_kernel *kernel = &artifact->kernels[i];
@@ -228,7 +257,7 @@ void artifact_clear(struct artifact *artifact)
     text_free(&artifact->log);
 }
 
-pgpu_status artifact_find_kernel(const struct artifact *artifact, const char *name, size_t *index)
+pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name, size_t *index)
 {
     for (*index = 0; *index < artifact->kernel_count; ++*index)
         if (name ? strcmp(artifact->kernels[*index].name, name) == 0 : artifact->kernel_count == 1)

@@ -132,9 +132,9 @@ const char *source_skip_mark(const char *text);
 
 /* Whatever the outcome, the caller clears the artifact. */
 pgpu_status artifact_compile(const struct target *target, const pgpu_compile_options *options,
-                             struct artifact *artifact);
-void artifact_clear(struct artifact *artifact);
-pgpu_status artifact_find_kernel(const struct artifact *artifact, const char *name, size_t *index);
+                             pgpu_artifact *artifact);
+void artifact_clear(pgpu_artifact *artifact);
+pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name, size_t *index);
 
 /* program.c */
 

@@ -34,6 +34,7 @@ library_sources = files(
   'event.c',
   'kernel.c',
   'launch.c',
+  'offline.c',
   'options.c',
   'program.c',
   'registry.c',
@@ -43,8 +44,13 @@ library_sources = files(
   'stream.c',
   'texture.c',
 )
+library_sources += embed.process(
+  '../include/polygpu/portable.h',
+  '../include/polygpu/portable_texture.h',
+)
 subdir('backend_cuhip')
 subdir('backend_cuda')
+subdir('backend_hip')
 subdir('backend_opencl')
 
 polygpu_library = shared_library(

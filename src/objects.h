@@ -104,7 +104,7 @@ struct pgpu_kernel {
 struct pgpu_program {
     references references; /* its kernels count here too */
     pgpu_device *device;
-    struct artifact artifact;
+    pgpu_artifact artifact;
     pgpu_kernel *kernels;
     os_mutex mutex;
     atomic_uint_fast64_t version; /* rises when `named` changes */

@@ -6,7 +6,7 @@
 #include "front.h"
 
 /* In the order that "auto" tries them. */
-#define BACKENDS(X) X(cuda) X(opencl)
+#define BACKENDS(X) X(cuda) X(hip) X(opencl)
 
 #define DECLARE(name) extern const struct backend name##_backend;
 #define LIST(name) &name##_backend,
@@ -16,6 +16,11 @@ static const struct backend *const backends[] = {BACKENDS(LIST)};
 const struct backend *backend_at(size_t index)
 {
     return index < COUNT(backends) ? backends[index] : NULL;
+}
+
+const char *pgpu_system(void)
+{
+    return os_system();
 }
 
 const char *pgpu_backend_name(size_t index)
@@ -108,7 +113,7 @@ static pgpu_status fill(struct query *query, struct connection *connection)
 
     const struct backend_report *report = &query->report;
     if (query->reason.failed || query->compiler_reason.failed || report->version.failed ||
-        report->compiler.failed || report->compiler_version.failed)
+        report->compiler.failed || report->compiler_version.failed || report->targets.failed)
         return FAIL_HOST_MEMORY();
     info->name = connection->backend->name;
     info->reason = text_string(&query->reason);
@@ -119,6 +124,8 @@ static pgpu_status fill(struct query *query, struct connection *connection)
     info->compiler_version = text_string(&report->compiler_version);
     info->compiler_reason = text_string(&query->compiler_reason);
     info->devices = query->pointers;
+    info->targets = (const char *const *)report->targets.items;
+    info->target_count = report->targets.count;
     info->available = info->device_count > 0;
     return PGPU_OK;
 }

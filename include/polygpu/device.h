@@ -60,8 +60,13 @@ typedef struct pgpu_backend_info {
     const char *compiler_reason; /* why the compiler is absent, or "" */
     const pgpu_device_info *const *devices;
     size_t device_count;
+    const char *const *targets; /* that the compiler knows, for pgpu_compile_offline */
+    size_t target_count;
     bool available; /* there is at least one device */
 } pgpu_backend_info;
+
+/* The operating system and the processor, as a static string: "Linux 6.1.0 x86_64". */
+PGPU_API const char *pgpu_system(void);
 
 /* The name of the index-th backend in order of preference, or NULL past the last. */
 PGPU_API const char *pgpu_backend_name(size_t index);

@@ -26,7 +26,9 @@ typedef struct pgpu_mock pgpu_mock;
 
 typedef enum pgpu_mock_profile {
     PGPU_MOCK_H100 = 0,
-    PGPU_MOCK_COMPUTE_55 = 1 /* an old CUDA card, with an NVRTC that knows it */
+    PGPU_MOCK_COMPUTE_55 = 1, /* an old CUDA card, with an NVRTC that knows it */
+    PGPU_MOCK_MI250 = 2,      /* HIP: gfx90a */
+    PGPU_MOCK_MI300 = 3       /* HIP: gfx942, which has no texture units */
 } pgpu_mock_profile;
 
 enum {

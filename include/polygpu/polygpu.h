@@ -16,6 +16,7 @@
 
 #include <polygpu/argument.h>
 #include <polygpu/array.h>
+#include <polygpu/artifact.h>
 #include <polygpu/base.h>
 #include <polygpu/benchmark.h>
 #include <polygpu/buffer.h>

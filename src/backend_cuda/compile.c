@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
-#include "driver/signature.h"
 
 enum {
     MOST_CAPABILITIES = 256
@@ -18,18 +17,21 @@ static bool names_architecture(const char *const *options)
     return *options != NULL;
 }
 
+static void pre_include(struct strings *options, const char *header)
+{
+    strings_add(options, "--pre-include=%s", header);
+}
+
 static pgpu_status compile_for(const struct table *compiler, const char *architecture,
-                               const struct compile_request *request, struct artifact *artifact)
+                               const struct compile_request *request, pgpu_artifact *artifact)
 {
     struct rtc_job job = {.compiler = compiler,
                           .request = request,
                           .file_name = request->name,
+                          .pre_include = pre_include,
                           .name_marker = "__nv_name_map"};
     if (architecture)
         strings_add(&job.options, "--gpu-architecture=%s", architecture);
-    strings_add(&job.options, "--pre-include=" SIGNATURE_HEADER);
-    if (request->prelude)
-        strings_add(&job.options, "--pre-include=%s", request->prelude->name);
     if (request->fast_math)
         strings_add(&job.options, "--use_fast_math");
     return rtc_compile(&job, artifact);
@@ -50,14 +52,22 @@ static pgpu_status read_support(const struct table *compiler, struct support *su
     return TABLE_TRY(compiler, nvrtcGetSupportedArchs, support->capabilities);
 }
 
-static pgpu_status refuse_target(const char *architecture, const struct support *support)
+pgpu_status cuda_list_targets(const struct table *compiler, struct strings *targets)
 {
-    struct text known = {0};
-    for (int i = 0; i < support->count; i++)
-        text_append(&known, "%ssm_%d", i > 0 ? ", " : "", support->capabilities[i]);
-    pgpu_status status = FAIL(PGPU_UNSUPPORTED, "NVRTC %d.%d has no target '%s'; it knows %s",
-                              support->major, support->minor, architecture, text_string(&known));
-    text_free(&known);
+    struct support support = {0};
+    TRY(read_support(compiler, &support));
+    for (int i = 0; i < support.count; i++)
+        strings_add(targets, "sm_%d", support.capabilities[i]);
+    return PGPU_OK;
+}
+
+static pgpu_status refuse_target(const struct table *compiler, const char *architecture)
+{
+    struct strings known = {0};
+    pgpu_status status = cuda_list_targets(compiler, &known);
+    if (status == PGPU_OK)
+        status = rtc_refuse_target("NVRTC", architecture, &known);
+    strings_free(&known);
     return status;
 }
 
@@ -67,8 +77,6 @@ static pgpu_status choose_virtual(const struct table *compiler, const struct tar
 {
     struct support support = {0};
     TRY(read_support(compiler, &support));
-    if (!target->device)
-        return refuse_target(target->architecture, &support);
     long own = strtol(target->architecture + strlen("sm_"), NULL, 10);
     *capability = 0;
     for (int i = 0; i < support.count && support.capabilities[i] <= own; i++)
@@ -84,7 +92,7 @@ static pgpu_status choose_virtual(const struct table *compiler, const struct tar
 
 static pgpu_status compile_or_fall_back(const struct table *compiler, const struct target *target,
                                         const struct compile_request *request,
-                                        struct artifact *artifact)
+                                        pgpu_artifact *artifact)
 {
     if (names_architecture(request->options))
         return compile_for(compiler, NULL, request, artifact);
@@ -94,6 +102,8 @@ static pgpu_status compile_or_fall_back(const struct table *compiler, const stru
         return status;
 
     text_free(&artifact->log);
+    if (!target->device)
+        return refuse_target(compiler, target->architecture);
     int capability = 0;
     char architecture[32];
     TRY(choose_virtual(compiler, target, &capability));
@@ -102,13 +112,15 @@ static pgpu_status compile_or_fall_back(const struct table *compiler, const stru
 }
 
 pgpu_status cuda_compile(const struct table *compiler, const struct target *target,
-                         struct compile_request *request, struct artifact *artifact)
+                         struct compile_request *request, pgpu_artifact *artifact)
 {
     cuda_add_toolkit_folders(compiler, &request->folders);
     if (request->folders.failed)
         return FAIL_HOST_MEMORY();
     struct saved_error earlier;
     error_save(&earlier);
-    return error_restore_unless(compile_or_fall_back(compiler, target, request, artifact),
-                                &earlier);
+    TRY(error_restore_unless(compile_or_fall_back(compiler, target, request, artifact), &earlier));
+    for (size_t i = 0; i < artifact->kernel_count; i++)
+        cubin_read_properties(artifact, &artifact->kernels[i]);
+    return PGPU_OK;
 }

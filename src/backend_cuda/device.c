@@ -111,11 +111,13 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
 
 static const struct vendor nvidia = {
     .compiler_name = "NVRTC",
+    .counts_constants = true,
     .array_memory = CUDA_MEMORY_ARRAY,
     .load_runtime = cuda_load_runtime,
     .start = cuda_start,
     .name_version = name_version,
     .load_compiler = cuda_load_compiler,
+    .list_targets = cuda_list_targets,
     .describe_device = describe_device,
     .open = retain_context,
     .close = release_context,
@@ -128,7 +130,7 @@ static const struct vendor nvidia = {
 
 const struct backend cuda_backend = {
     .name = "cuda",
-    .languages = {PGPU_LANGUAGE_CUDA, PGPU_LANGUAGE_HIP},
+    .languages = {PGPU_LANGUAGE_CUDA, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_HIP},
     .target_prefix = "sm_",
     .vtable = &cuhip_vtable,
     .details = &nvidia,

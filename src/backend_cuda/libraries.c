@@ -7,6 +7,7 @@
 
 pgpu_status cuda_start(const struct table *runtime)
 {
+    TRY(table_require_symbols(runtime));
     int result = TABLE_CALL(runtime, cuInit, 0);
     pgpu_status status = table_check(runtime, cuInit_index, result);
     if (result == CUDA_STUB_LIBRARY)
@@ -38,6 +39,7 @@ static pgpu_status load_builtins(const struct table *compiler)
 {
     int major = 0;
     int minor = 0;
+    TRY(table_require_symbols(compiler));
     TRY(TABLE_TRY(compiler, nvrtcVersion, &major, &minor));
     struct text path = {0};
     struct text reason = {0};

@@ -1,1 +1,1 @@
-library_sources += files('compile.c', 'device.c', 'libraries.c')
+library_sources += files('compile.c', 'cubin.c', 'device.c', 'libraries.c')

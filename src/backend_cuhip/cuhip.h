@@ -16,12 +16,14 @@ struct cuhip_device {
 
 struct vendor {
     const char *compiler_name;
-    int array_memory; /* the memory type that stands for a texture's array */
+    bool counts_constants; /* a function's constant bytes are more than a dummy */
+    int array_memory;      /* the memory type that stands for a texture's array */
     pgpu_status (*load_runtime)(const struct table **runtime);
     pgpu_status (*start)(const struct table *runtime);
     void (*name_version)(int version, struct text *text);
     pgpu_status (*load_compiler)(const struct connection *connection,
                                  const struct table **compiler);
+    pgpu_status (*list_targets)(const struct table *compiler, struct strings *targets);
     pgpu_status (*describe_device)(const struct table *runtime, int index, pgpu_device_info *info);
     pgpu_status (*open)(struct cuhip_device *device, int index);
     void (*close)(struct cuhip_device *device);
@@ -29,7 +31,7 @@ struct vendor {
     int (*enter)(const struct cuhip_device *device, int *previous);
     void (*leave)(const struct cuhip_device *device, int previous);
     pgpu_status (*compile)(const struct table *compiler, const struct target *target,
-                           struct compile_request *request, struct artifact *artifact);
+                           struct compile_request *request, pgpu_artifact *artifact);
     /* Lets a kernel have this much dynamic shared memory. NULL if that needs no asking. */
     pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
     pgpu_status (*copy_3d)(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream);
@@ -72,11 +74,16 @@ struct rtc_job {
     const struct table *compiler;
     const struct compile_request *request;
     const char *file_name;
-    struct strings options;  /* the vendor's; rtc_compile adds the request's and frees the list */
+    struct strings options; /* the vendor's; rtc_compile adds the request's and frees the list */
+    void (*pre_include)(struct strings *options, const char *header);
     const char *name_marker; /* in a diagnostic, shows that it is about a kernel's name */
 };
 
+/* Fails with PGPU_UNSUPPORTED, listing the targets that there are. */
+pgpu_status rtc_refuse_target(const char *compiler_name, const char *target,
+                              const struct strings *known);
+
 /* Fills in the artifact's log, code, lowered names and parameters. */
-pgpu_status rtc_compile(struct rtc_job *job, struct artifact *artifact);
+pgpu_status rtc_compile(struct rtc_job *job, pgpu_artifact *artifact);
 
 #endif

@@ -25,7 +25,6 @@ pgpu_status cuhip_connect(struct connection *connection, size_t *count, struct t
     const struct vendor *vendor = vendor_of(connection);
     if (!connection->runtime)
         TRY(vendor->load_runtime(&connection->runtime));
-    TRY(table_require_symbols(connection->runtime));
     TRY(vendor->start(connection->runtime));
     int found = 0;
     TRY(TABLE_TRY(connection->runtime, cuDeviceGetCount, &found));
@@ -63,11 +62,11 @@ pgpu_status cuhip_describe_compiler(const struct connection *connection,
     text_append(&report->compiler, "%s", compiler->path ? compiler->path : "");
     text_append(&report->compiler_version, "%s %d.%d", vendor_of(connection)->compiler_name, major,
                 minor);
-    return PGPU_OK;
+    return vendor_of(connection)->list_targets(compiler, &report->targets);
 }
 
 pgpu_status cuhip_compile(const struct target *target, struct compile_request *request,
-                          struct artifact *artifact)
+                          pgpu_artifact *artifact)
 {
     const struct table *compiler;
     TRY(find_compiler(target->connection, &compiler));

@@ -58,6 +58,9 @@ pgpu_status cuhip_kernel_describe(pgpu_kernel *kernel)
     };
     for (size_t i = 0; i < COUNT(wanted); i++) {
         int value = 0;
+        if (wanted[i].attribute == CUHIP_FUNCTION_CONSTANT_BYTES &&
+            !vendor_of(&kernel->program->device->connection)->counts_constants)
+            continue;
         TRY(CUHIP_TRY(kernel->program->device, cuFuncGetAttribute, &value, wanted[i].attribute,
                       kernel->native.pointer));
         *wanted[i].figure = value;

@@ -9,16 +9,19 @@
 static pgpu_status create_program(const struct rtc_job *job, rtc_program *program)
 {
     const struct compile_request *request = job->request;
-    size_t count = request->header_count + 1;
+    size_t count = 1 + request->prelude_count + request->header_count;
     const char **names = calloc(2 * count, sizeof *names);
     if (!names)
         return FAIL_HOST_MEMORY();
     const char **texts = names + count;
     names[0] = SIGNATURE_HEADER;
     texts[0] = embedded_probe_cuh;
-    for (size_t i = 1; i < count; i++) {
-        names[i] = request->headers[i - 1].name;
-        texts[i] = request->headers[i - 1].text;
+    for (size_t i = 0; i + 1 < count; i++) {
+        const pgpu_header *header = i < request->prelude_count
+                                        ? &request->preludes[i]
+                                        : &request->headers[i - request->prelude_count];
+        names[i + 1] = header->name;
+        texts[i + 1] = header->text;
     }
     pgpu_status status =
         TABLE_TRY(job->compiler, nvrtcCreateProgram, program, text_string(&request->source),
@@ -64,8 +67,13 @@ static pgpu_status check_names(const struct rtc_job *job, const char *log)
 static pgpu_status run_compiler(struct rtc_job *job, rtc_program program, struct text *log)
 {
     const struct compile_request *request = job->request;
+    job->pre_include(&job->options, SIGNATURE_HEADER);
+    for (size_t i = 0; i < request->prelude_count; i++)
+        job->pre_include(&job->options, request->preludes[i].name);
+    /* Names that are reserved to the compiler are meant for its built-in header too. */
     for (const char *const *define = request->defines; *define; define++)
-        strings_add(&job->options, "-D%s", *define);
+        if (**define == '_' || string_is_word(*define, strcspn(*define, "="), "ndebug"))
+            strings_add(&job->options, "-D%s", *define);
     for (size_t i = 0; i < request->folders.count; i++)
         strings_add(&job->options, "-I%s", request->folders.items[i]);
     for (const char *const *option = request->options; *option; option++)
@@ -82,7 +90,7 @@ static pgpu_status run_compiler(struct rtc_job *job, rtc_program program, struct
 }
 
 static pgpu_status read_code(const struct table *compiler, rtc_program program,
-                             struct artifact *artifact)
+                             pgpu_artifact *artifact)
 {
     /* A virtual architecture gives no binary, only PTX. */
     TRY(TABLE_TRY(compiler, nvrtcGetCUBINSize, program, &artifact->code_size));
@@ -143,7 +151,7 @@ static pgpu_status read_kernel(const struct table *compiler, rtc_program program
 }
 
 static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
-                                   const struct strings *probes, struct artifact *artifact)
+                                   const struct strings *probes, pgpu_artifact *artifact)
 {
     const struct table *compiler = job->compiler;
     for (size_t i = 0; i < artifact->kernel_count; i++) {
@@ -157,7 +165,7 @@ static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
     return PGPU_OK;
 }
 
-pgpu_status rtc_compile(struct rtc_job *job, struct artifact *artifact)
+pgpu_status rtc_compile(struct rtc_job *job, pgpu_artifact *artifact)
 {
     struct strings probes = {0};
     for (size_t i = 0; i < artifact->kernel_count; i++)
@@ -171,5 +179,16 @@ pgpu_status rtc_compile(struct rtc_job *job, struct artifact *artifact)
     }
     strings_free(&probes);
     strings_free(&job->options);
+    return status;
+}
+
+pgpu_status rtc_refuse_target(const char *compiler_name, const char *target,
+                              const struct strings *known)
+{
+    struct text list = {0};
+    strings_join(known, ", ", &list);
+    pgpu_status status = FAIL(PGPU_UNSUPPORTED, "this %s has no target '%s'; it knows %s",
+                              compiler_name, target, text_string(&list));
+    text_free(&list);
     return status;
 }

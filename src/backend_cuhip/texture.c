@@ -1,5 +1,45 @@
 #include "backend_cuhip/cuhip.h"
 
+/* A GPU with no texture units keeps a texture in plain memory, behind a heading that
+ * polygpu/portable_texture.h reads. Its address then serves as the texture object. */
+static bool is_in_memory(const pgpu_texture *texture)
+{
+    return !(texture->device->info.features & PGPU_FEATURE_TEXTURES);
+}
+
+enum {
+    HEADING_WORDS = 16
+};
+
+static size_t texel_bytes(const pgpu_texture *texture)
+{
+    return texture->row_bytes * texture->extent[1] * texture->extent[2];
+}
+
+static pgpu_status create_in_memory(pgpu_texture *texture)
+{
+    cuhip_address memory = 0;
+    TRY(CUHIP_TRY(texture->device, cuMemAlloc, &memory,
+                  HEADING_WORDS * sizeof(uint32_t) + texel_bytes(texture)));
+    texture->native_sampler.address = memory;
+    return PGPU_OK;
+}
+
+static pgpu_status write_in_memory(const pgpu_texture *texture, const pgpu_rows *from,
+                                   pgpu_stream *stream)
+{
+    const size_t heading[] = {texture->extent[0],     texture->extent[1], texture->extent[2],
+                              texture_modes(texture), texture->type,      texture->lanes};
+    /* Fills take their value at once, where a copy would need it to outlive this call. */
+    for (size_t i = 0; i < COUNT(heading); i++)
+        TRY(CUHIP_TRY(texture->device, cuMemsetD32Async,
+                      texture->native_sampler.address + i * sizeof(uint32_t), (unsigned)heading[i],
+                      1, stream->native.pointer));
+    pgpu_buffer memory = {.native = texture->native_sampler};
+    const pgpu_rows to = {.buffer = &memory, .offset = HEADING_WORDS * sizeof(uint32_t)};
+    return cuhip_buffer_copy(&to, from, texel_bytes(texture), 1, stream);
+}
+
 static pgpu_status create_array(pgpu_texture *texture)
 {
     static const int formats[] = {
@@ -47,13 +87,17 @@ static pgpu_status create_object(pgpu_texture *texture)
 
 pgpu_status cuhip_texture_create(pgpu_texture *texture)
 {
+    if (is_in_memory(texture))
+        return create_in_memory(texture);
     TRY(create_array(texture));
     return create_object(texture);
 }
 
 void cuhip_texture_destroy(pgpu_texture *texture)
 {
-    if (texture->native_sampler.address)
+    if (texture->native_sampler.address && is_in_memory(texture))
+        CUHIP_CALL(texture->device, cuMemFree, texture->native_sampler.address);
+    else if (texture->native_sampler.address)
         CUHIP_CALL(texture->device, cuTexObjectDestroy, texture->native_sampler.address);
     if (texture->native_storage.pointer)
         CUHIP_CALL(texture->device, cuArrayDestroy, texture->native_storage.pointer);
@@ -61,6 +105,8 @@ void cuhip_texture_destroy(pgpu_texture *texture)
 
 pgpu_status cuhip_texture_write(pgpu_texture *texture, const pgpu_rows *from, pgpu_stream *stream)
 {
+    if (is_in_memory(texture))
+        return write_in_memory(texture, from, stream);
     const struct vendor *vendor = vendor_of(&texture->device->connection);
     const struct cuhip_copy_2d slice = {
         .from = cuhip_side(from),

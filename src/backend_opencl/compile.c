@@ -1,5 +1,5 @@
-/* Building a program. OpenCL takes its options as one string with no dependable quoting, so defines
- * go ahead of the source, and odd folders and headers in memory go through a scratch folder. */
+/* Building a program. OpenCL takes its options as one string with no dependable quoting, so
+ * odd folders and headers in memory go through a scratch folder. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,14 +61,9 @@ static pgpu_status add_folder(struct opencl_build *build, size_t index)
 static void write_preamble(struct opencl_build *build)
 {
     const struct compile_request *request = build->request;
-    for (const char *const *define = request->defines; *define; define++) {
-        size_t length = strcspn(*define, "=");
-        text_append(&build->preamble, "#define %.*s %s\n", (int)length, *define,
-                    (*define)[length] ? *define + length + 1 : "1");
-    }
-    if (request->prelude)
-        text_append(&build->preamble, "#line 1 \"%s\"\n%s\n", request->prelude->name,
-                    request->prelude->text);
+    for (size_t i = 0; i < request->prelude_count; i++)
+        text_append(&build->preamble, "#line 1 \"%s\"\n%s", request->preludes[i].name,
+                    request->preludes[i].text);
     text_append(&build->preamble, "#line 1 ");
     text_append_quoted(&build->preamble, request->name);
     text_append(&build->preamble, "\n");
@@ -82,7 +77,11 @@ static pgpu_status prepare(struct opencl_build *build)
         text_append(&build->options, " -cl-fast-relaxed-math");
     for (size_t i = 0; i < request->header_count; i++)
         TRY(add_header(build, &request->headers[i]));
-    if (request->header_count > 0)
+    /* A source may also include a prelude, which by then has nothing to add. */
+    for (size_t i = 0; i < request->prelude_count; i++)
+        if (strstr(text_string(&request->source), request->preludes[i].name))
+            TRY(add_header(build, &(pgpu_header){request->preludes[i].name, ""}));
+    if (build->scratch.size > 0)
         text_append(&build->options, " -I%s/headers", build->scratch.data);
     for (size_t i = 0; i < request->folders.count; i++)
         TRY(add_folder(build, i));
@@ -155,7 +154,7 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
 }
 
 pgpu_status opencl_compile(const struct target *target, struct compile_request *request,
-                           struct artifact *artifact)
+                           pgpu_artifact *artifact)
 {
     struct opencl_build build = {.device = target->device, .request = request};
     cl_program program = NULL;

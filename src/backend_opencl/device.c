@@ -30,6 +30,7 @@ static pgpu_status load_runtime(const struct table **runtime)
         .names = PGPU_LIST("libOpenCL.so.1", "libOpenCL.so"),
         .folders = PGPU_LIST("$CONDA_PREFIX/lib", "/usr/local/cuda/lib64", "/opt/rocm/lib"),
         .remedy = "install one (Debian's ocl-icd-libopencl1, with pocl-opencl-icd for the CPU)",
+        .vet = table_require_symbols,
     };
     return library_load(&library, &search, runtime);
 }
@@ -263,6 +264,6 @@ static const struct vtable vtable = BACKEND_VTABLE(opencl, struct opencl_device)
 
 const struct backend opencl_backend = {
     .name = "opencl",
-    .languages = {PGPU_LANGUAGE_OPENCL},
+    .languages = {PGPU_LANGUAGE_OPENCL, PGPU_LANGUAGE_PORTABLE},
     .vtable = &vtable,
 };

@@ -52,6 +52,7 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
     const struct binding *binding = launch->bindings[index];
     size_t size = sizeof(cl_mem);
     const void *value = NULL;
+    uint32_t modes;
     if (!binding || binding->kind == PGPU_ARGUMENT_LOCAL) {
         size = binding ? binding->size : launch->shared_bytes;
         size = size > 0 ? size : 1; /* the least that OpenCL takes */
@@ -60,6 +61,10 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
         value = binding->bytes;
     } else if (parameter && parameter->kind == PARAMETER_SAMPLER) {
         value = &binding->texture->native_sampler.pointer;
+    } else if (parameter && parameter->kind == PARAMETER_MODES) {
+        modes = texture_modes(binding->texture);
+        size = sizeof modes;
+        value = &modes;
     } else {
         if (parameter && binding->texture)
             TRY(opencl_check_texture(kernel, index, binding->texture));

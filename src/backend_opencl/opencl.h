@@ -62,6 +62,6 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
 /* parameters.c */
 
 /* Fills in the parameters and properties of each of the artifact's kernels. */
-pgpu_status opencl_read_kernels(const struct opencl_build *build, struct artifact *artifact);
+pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact);
 
 #endif

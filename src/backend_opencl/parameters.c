@@ -156,6 +156,28 @@ static pgpu_status pair_samplers(struct compiled_kernel *kernel)
     return PGPU_OK;
 }
 
+/* Finds the hidden parameters that polygpu/portable.h adds to a kernel. */
+static pgpu_status read_portable(const pgpu_device *device, cl_program program,
+                                 struct compiled_kernel *kernel, struct parameter *parameter)
+{
+    if (parameter->kind == PARAMETER_VALUE && adopt(kernel, parameter, "_modes"))
+        parameter->kind = PARAMETER_MODES;
+    if (parameter->kind == PARAMETER_LOCAL && strcmp(parameter->name, "pgpu_shared") == 0)
+        parameter->hidden = true;
+    if (parameter->kind != PARAMETER_CONSTANT && parameter->kind != PARAMETER_TEXTURE)
+        return PGPU_OK;
+
+    struct saved_error earlier;
+    struct text name = {0};
+    text_append(&name, "pgpu_named_%s", parameter->name);
+    error_save(&earlier);
+    pgpu_status status =
+        name.failed ? FAIL_HOST_MEMORY() : read_size(device, program, name.data, &parameter->size);
+    text_free(&name);
+    parameter->hidden = status == PGPU_OK;
+    return error_restore_unless(status == PGPU_NOT_FOUND ? PGPU_OK : status, &earlier);
+}
+
 static pgpu_status read_parameters(const pgpu_device *device, cl_kernel handle,
                                    struct compiled_kernel *kernel, struct size_questions *questions)
 {
@@ -223,13 +245,16 @@ static pgpu_status read_kernel(const struct opencl_build *build, cl_program prog
                              kernel->name);
     TRY(status);
     status = read_parameters(device, handle, kernel, questions);
+    bool portable = build->request->language == PGPU_LANGUAGE_PORTABLE;
+    for (size_t i = 0; portable && i < kernel->parameter_count && status == PGPU_OK; i++)
+        status = read_portable(device, program, kernel, &kernel->parameters[i]);
     if (status == PGPU_OK)
         status = read_properties(device, handle, kernel);
     OPENCL_CALL(device, clReleaseKernel, handle);
     return error_explain(status, "kernel '%s'", kernel->name);
 }
 
-pgpu_status opencl_read_kernels(const struct opencl_build *build, struct artifact *artifact)
+pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact)
 {
     struct size_questions questions = {0};
     pgpu_status status = PGPU_OK;

@@ -2,14 +2,6 @@
 #include "backend_opencl/opencl.h"
 #include "base/types.h"
 
-static bool has_mixed_modes(const pgpu_texture *texture)
-{
-    for (uint32_t axis = 1; axis < texture->dimensions; axis++)
-        if (texture->options.address[axis] != texture->options.address[0])
-            return true;
-    return false;
-}
-
 static pgpu_status create_image(pgpu_texture *texture)
 {
     static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
@@ -101,10 +93,10 @@ pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t in
     if (kernel->parameters[index].dimensions != texture->dimensions)
         return FAIL(PGPU_BAD_ARGUMENT, "the texture is %uD, but '%s' is a %uD image",
                     texture->dimensions, name, kernel->parameters[index].dimensions);
-    if (has_mixed_modes(texture) && !has_companion(kernel, index, PARAMETER_MODES))
+    if ((texture_modes(texture) & TEXTURE_MIXED) && !has_companion(kernel, index, PARAMETER_MODES))
         return FAIL(PGPU_UNSUPPORTED,
                     "texture '%s' has another address mode on each axis, but an OpenCL sampler has "
-                    "one for all",
+                    "one for all; a portable kernel can read it",
                     name);
     bool plain = options->filter == PGPU_FILTER_POINT &&
                  options->address[0] == PGPU_ADDRESS_CLAMP &&

@@ -30,7 +30,7 @@ void os_sleep(double seconds);
 /* NULL if unset or empty, or if the process runs with raised privileges. */
 const char *os_setting(const char *name);
 /* Such as "Linux 6.1.0 x86_64". */
-void os_describe_system(struct text *text);
+const char *os_system(void);
 
 typedef void os_function(void);
 /* On failure, returns NULL and appends the reason. */

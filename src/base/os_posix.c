@@ -95,11 +95,21 @@ const char *os_setting(const char *name)
     return value && *value ? value : NULL;
 }
 
-void os_describe_system(struct text *text)
+static char system_name[sizeof(struct utsname)];
+
+static void name_system(void)
 {
     struct utsname system;
     if (uname(&system) == 0)
-        text_append(text, "%s %s %s", system.sysname, system.release, system.machine);
+        (void)snprintf(system_name, sizeof system_name, "%s %s %s", system.sysname, system.release,
+                       system.machine);
+}
+
+const char *os_system(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, name_system);
+    return system_name;
 }
 
 void *os_library_open(const char *path, struct text *reason)

@@ -1,5 +1,6 @@
 /* Makes the four APIs of cuhip_api.h and rtc_api.h from their rows. */
 #include "driver/rtc_api.h"
+#include "driver/signature.h"
 #include "driver/tracer.h"
 
 static const char *name_of(int value, const char *const *names, size_t count)
@@ -48,6 +49,19 @@ static void show_side(struct trace_line *line, int memory, const void *host, cuh
         trace_item(line, "pitch=%zu", pitch);
 }
 
+/* The text of polygpu's own headers is left out, since it changes from one version to the next. */
+static void show_headers(struct trace_line *line, const char *const *names,
+                         const char *const *texts, int count)
+{
+    for (int i = 0; names && texts && i < count; i++) {
+        if (is_library_header(names[i]))
+            continue;
+        trace_item(line, "%s=", names[i]);
+        trace_spell_string(&line->text, texts[i]);
+    }
+}
+
+#define SHOW_headers(line, it, detail) show_headers(line, names, it, count)
 #define SHOW_SIDE(line, side, size) \
     show_side(line, (side).memory, (side).host, (side).device, (side).array, (side).pitch, size)
 #define SHOW_COPY(line, it, depth)                                                                \

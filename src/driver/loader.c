@@ -64,13 +64,33 @@ static void add_pattern(struct attempt *attempt, const char *pattern)
     text_free(&setting);
 }
 
-static void fill_table(struct library *library, const struct api *api, void *handle)
+static void *open_companion(const char *const *names, const char *path)
+{
+    void *companion = NULL;
+    for (; names && *names && !companion; names++) {
+        struct text file = {0};
+        struct text reason = {0};
+        os_path_folder(path, &file);
+        text_append(&file, "/%s", *names);
+        if (!file.failed)
+            companion = os_library_open(file.data, &reason);
+        text_free(&file);
+        text_free(&reason);
+    }
+    return companion;
+}
+
+static void fill_table(struct library *library, const struct api *api, void *handle,
+                       void *companion)
 {
     library->table = (struct table){.api = api, .self = library->functions};
     for (size_t i = 0; i < api->symbol_count; i++) {
         const struct symbol *symbol = &api->symbols[i];
-        library->functions[i] =
-            symbol_exists(symbol) ? os_library_function(handle, symbol->exported) : NULL;
+        if (!symbol_exists(symbol))
+            continue;
+        library->functions[i] = os_library_function(handle, symbol->exported);
+        if (!library->functions[i] && companion)
+            library->functions[i] = os_library_function(companion, symbol->exported);
         library->table.entries[i] = library->functions[i] ? api->direct[i] : NULL;
     }
 }
@@ -87,16 +107,16 @@ static void consider(struct attempt *attempt, void *handle)
     }
     strings_add(&attempt->seen, "%s", text_string(&path));
 
-    fill_table(library, attempt->search->api, handle);
+    void *companion = open_companion(attempt->search->companions, path.data);
+    fill_table(library, attempt->search->api, handle, companion);
     library->table.path = path.data;
-    pgpu_status status = table_require_symbols(&library->table);
-    if (attempt->search->vet && status == PGPU_OK)
-        status = attempt->search->vet(&library->table);
-    if (status != PGPU_NO_DRIVER) {
+    if (attempt->search->vet(&library->table) != PGPU_NO_DRIVER) {
         library->chosen = &library->table;
         return;
     }
     text_append(&attempt->report, "\n  %s: %s", text_string(&path), pgpu_last_error()->message);
+    if (companion)
+        os_library_close(companion);
 reject:
     text_free(&path);
     os_library_close(handle);
@@ -110,6 +130,8 @@ static void try_file(struct attempt *attempt, const char *file)
         consider(attempt, handle);
     else
         text_append(&attempt->report, "\n  %s", text_string(&reason));
+    if (strstr(text_string(&reason), "libstdc++"))
+        text_append(&attempt->report, "; put its own folder in LD_LIBRARY_PATH");
     text_free(&reason);
 }
 

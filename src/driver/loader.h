@@ -11,8 +11,11 @@ struct library_search {
     const char *const *names;   /* file names, best first, ending with NULL */
     const char *const *folders; /* beyond the system's; "$NAME/..." starts at a setting's value */
     const char *remedy;
-    /* Tries a library out; may be NULL. PGPU_NO_DRIVER sends the search on to the next candidate.
-     * Any other failure, such as having no device, leaves the library chosen. */
+    /* Files that the library itself opens, best first. One that lies beside it is loaded too, and
+     * searched for functions that the library lacks. May be NULL. */
+    const char *const *companions;
+    /* Tries a library out. PGPU_NO_DRIVER sends the search on to the next candidate. Any other
+     * failure, such as having no device, leaves the library chosen. */
     pgpu_status (*vet)(const struct table *table);
 };
 

@@ -1,4 +1,5 @@
-/* The run-time compilers NVRTC and hiprtc, in rows like those of cuhip_api.h. */
+/* The run-time compilers NVRTC and hiprtc, in rows like those of cuhip_api.h. The two functions
+ * that list hiprtc's targets are in comgr, the library that it compiles with. */
 #ifndef DRIVER_RTC_API_H
 #define DRIVER_RTC_API_H
 
@@ -33,29 +34,32 @@ typedef struct rtc_program_handle *rtc_program;
 #define RTC_SIZE OUT_HIDDEN(size_t *, size)
 #define RTC_CONTENTS OUT_HIDDEN(char *, contents)
 
-#define RTC_FUNCTIONS(X)                                                                         \
-    X(REQUIRED, nvrtcVersion, nvrtcVersion, hiprtcVersion, OUT_INT(major), OUT_INT(minor))       \
-    X(REQUIRED, nvrtcGetNumSupportedArchs, nvrtcGetNumSupportedArchs, none, OUT_INT(count))      \
-    X(REQUIRED, nvrtcGetSupportedArchs, nvrtcGetSupportedArchs, none,                            \
-      OUT_HIDDEN(int *, capabilities))                                                           \
-    X(REQUIRED, nvrtcCreateProgram, nvrtcCreateProgram, hiprtcCreateProgram,                     \
-      MADE(rtc_program, program), IN_STRING(source), IN_STRING(name), IN_HIDDEN(int, count),     \
-      IN_HIDDEN(const char *const *, headers), (const char *const *, names, IN, strings, count)) \
-    X(REQUIRED, nvrtcDestroyProgram, nvrtcDestroyProgram, hiprtcDestroyProgram,                  \
-      (rtc_program *, program, IN, gone_at))                                                     \
-    X(REQUIRED, nvrtcAddNameExpression, nvrtcAddNameExpression, hiprtcAddNameExpression,         \
-      RTC_PROGRAM, IN_STRING(expression))                                                        \
-    X(REQUIRED, nvrtcCompileProgram, nvrtcCompileProgram, hiprtcCompileProgram, RTC_PROGRAM,     \
-      IN_HIDDEN(int, count), (const char *const *, options, IN, strings, count))                 \
-    X(REQUIRED, nvrtcGetProgramLogSize, nvrtcGetProgramLogSize, hiprtcGetProgramLogSize,         \
-      RTC_PROGRAM, RTC_SIZE)                                                                     \
-    X(REQUIRED, nvrtcGetProgramLog, nvrtcGetProgramLog, hiprtcGetProgramLog, RTC_PROGRAM,        \
-      RTC_CONTENTS)                                                                              \
-    X(REQUIRED, nvrtcGetCUBINSize, nvrtcGetCUBINSize, hiprtcGetCodeSize, RTC_PROGRAM, RTC_SIZE)  \
-    X(REQUIRED, nvrtcGetCUBIN, nvrtcGetCUBIN, hiprtcGetCode, RTC_PROGRAM, RTC_CONTENTS)          \
-    X(REQUIRED, nvrtcGetPTXSize, nvrtcGetPTXSize, none, RTC_PROGRAM, RTC_SIZE)                   \
-    X(REQUIRED, nvrtcGetPTX, nvrtcGetPTX, none, RTC_PROGRAM, RTC_CONTENTS)                       \
-    X(REQUIRED, nvrtcGetLoweredName, nvrtcGetLoweredName, hiprtcGetLoweredName, RTC_PROGRAM,     \
+#define RTC_FUNCTIONS(X)                                                                        \
+    X(REQUIRED, nvrtcVersion, nvrtcVersion, hiprtcVersion, OUT_INT(major), OUT_INT(minor))      \
+    X(REQUIRED, nvrtcGetNumSupportedArchs, nvrtcGetNumSupportedArchs, none, OUT_INT(count))     \
+    X(REQUIRED, nvrtcGetSupportedArchs, nvrtcGetSupportedArchs, none,                           \
+      OUT_HIDDEN(int *, capabilities))                                                          \
+    X(REQUIRED, amd_comgr_get_isa_count, none, amd_comgr_get_isa_count, OUT_SIZE(count))        \
+    X(REQUIRED, amd_comgr_get_isa_name, none, amd_comgr_get_isa_name, IN_SIZE(index),           \
+      (const char **, name, OUT, string_at))                                                    \
+    X(REQUIRED, nvrtcCreateProgram, nvrtcCreateProgram, hiprtcCreateProgram,                    \
+      MADE(rtc_program, program), IN_STRING(source), IN_STRING(name), IN_HIDDEN(int, count),    \
+      (const char *const *, headers, IN, headers), IN_HIDDEN(const char *const *, names))       \
+    X(REQUIRED, nvrtcDestroyProgram, nvrtcDestroyProgram, hiprtcDestroyProgram,                 \
+      (rtc_program *, program, IN, gone_at))                                                    \
+    X(REQUIRED, nvrtcAddNameExpression, nvrtcAddNameExpression, hiprtcAddNameExpression,        \
+      RTC_PROGRAM, IN_STRING(expression))                                                       \
+    X(REQUIRED, nvrtcCompileProgram, nvrtcCompileProgram, hiprtcCompileProgram, RTC_PROGRAM,    \
+      IN_HIDDEN(int, count), (const char *const *, options, IN, strings, count))                \
+    X(REQUIRED, nvrtcGetProgramLogSize, nvrtcGetProgramLogSize, hiprtcGetProgramLogSize,        \
+      RTC_PROGRAM, RTC_SIZE)                                                                    \
+    X(REQUIRED, nvrtcGetProgramLog, nvrtcGetProgramLog, hiprtcGetProgramLog, RTC_PROGRAM,       \
+      RTC_CONTENTS)                                                                             \
+    X(REQUIRED, nvrtcGetCUBINSize, nvrtcGetCUBINSize, hiprtcGetCodeSize, RTC_PROGRAM, RTC_SIZE) \
+    X(REQUIRED, nvrtcGetCUBIN, nvrtcGetCUBIN, hiprtcGetCode, RTC_PROGRAM, RTC_CONTENTS)         \
+    X(REQUIRED, nvrtcGetPTXSize, nvrtcGetPTXSize, none, RTC_PROGRAM, RTC_SIZE)                  \
+    X(REQUIRED, nvrtcGetPTX, nvrtcGetPTX, none, RTC_PROGRAM, RTC_CONTENTS)                      \
+    X(REQUIRED, nvrtcGetLoweredName, nvrtcGetLoweredName, hiprtcGetLoweredName, RTC_PROGRAM,    \
       IN_STRING(expression), (const char **, lowered, OUT, string_at))
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef DRIVER_SIGNATURE_H
 #define DRIVER_SIGNATURE_H
 
-#include <stdint.h>
+#include "base/text.h"
 
 #define SIGNATURE_HEADER "pgpu_probe.cuh"
 #define SIGNATURE_EXPRESSION_START "pgpu_probe<decltype(pgpu_describe("
@@ -26,5 +26,10 @@ enum {
     SIGNATURE_KIND_SHIFT = 16,
     SIGNATURE_SIZE_SHIFT = 24
 };
+
+static inline bool is_library_header(const char *name)
+{
+    return string_starts_with(name, SIGNATURE_HEADER) || string_starts_with(name, "polygpu/");
+}
 
 #endif

@@ -5,7 +5,12 @@
 #include "driver/rtc_api.h"
 #include "mock/mock.h"
 
-extern const struct family cuda_family;
+extern const struct family cuda_family, hip_family;
+
+static inline bool is_cuda(const pgpu_mock *mock)
+{
+    return mock->profile.family == &cuda_family;
+}
 
 #define MOCK_DECLARE(need, slot, ...) slot##_function mock_##slot;
 #define MOCK_ENTRY(need, slot, ...) table->entries[slot##_index] = (os_function *)mock_##slot;

@@ -33,6 +33,26 @@ int mock_nvrtcGetSupportedArchs(void *self, int *capabilities)
     return 0;
 }
 
+int mock_amd_comgr_get_isa_count(void *self, size_t *count)
+{
+    int known;
+    mock_nvrtcGetNumSupportedArchs(self, &known);
+    *count = (size_t)known;
+    return 0;
+}
+
+int mock_amd_comgr_get_isa_name(void *self, size_t index, const char **name)
+{
+    size_t count;
+    struct text text = {0};
+    mock_amd_comgr_get_isa_count(self, &count);
+    if (index >= count)
+        return mock_misuse(self, RTC_CREATION_FAILURE, "there are only %zu", count);
+    text_append(&text, "amdgcn-amd-amdhsa--%s", ((pgpu_mock *)self)->profile.targets[index]);
+    *name = mock_lend(self, &text);
+    return 0;
+}
+
 int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source, const char *name,
                             int count, const char *const *headers, const char *const *names)
 {
@@ -45,7 +65,7 @@ int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source
     text_append(&object->text, "%s", source);
     /* The library's own headers would make names such as `size` seem to be in every source. */
     for (int i = 0; i < count; i++)
-        if (!string_starts_with(names[i], "pgpu_") && !string_starts_with(names[i], "polygpu/"))
+        if (!is_library_header(names[i]))
             text_append(&object->text, "\n%s", headers[i]);
     *program = handle_of(object);
     return 0;
@@ -67,7 +87,7 @@ static void spell_signature(const pgpu_mock *mock, const char *name, struct text
         text_append(lowered, "unchecked");
         return;
     }
-    bool cuda = mock->profile.family == &cuda_family;
+    bool cuda = is_cuda(mock);
     text_append(lowered, SIGNATURE_LOWERED_START);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         struct mock_parameter parameter = kernel->parameters[i];
@@ -134,12 +154,21 @@ static bool knows_target(const struct profile *profile, const char *target)
 static int read_options(pgpu_mock *mock, struct object *program, int count,
                         const char *const *options, const char **target)
 {
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         if (string_starts_with(options[i], "--gpu-architecture=") ||
-            string_starts_with(options[i], "-arch="))
+            string_starts_with(options[i], is_cuda(mock) ? "-arch=" : "--offload-arch="))
             *target = strchr(options[i], '=') + 1;
-    if (knows_target(&mock->profile, *target))
+        if (strcmp(options[i], is_cuda(mock) ? "-ffast-math" : "--use_fast_math") == 0 ||
+            string_starts_with(options[i], is_cuda(mock) ? "--offload-arch" : "--pre-include")) {
+            text_append(&program->log, "error: unknown argument: '%s'\n", options[i]);
+            return is_cuda(mock) ? RTC_INVALID_OPTION : RTC_COMPILATION;
+        }
+    }
+    if (knows_target(&mock->profile, *target) && !strstr(*target, "generic"))
         return 0;
+    if (!is_cuda(mock))
+        return mock_misuse(mock, RTC_INTERNAL_ERROR, "the real hiprtc crashes on the target %s",
+                           *target);
     text_append(&program->log, "nvrtc: error: invalid value for --gpu-architecture (-arch)\n");
     return RTC_INVALID_OPTION;
 }
@@ -160,9 +189,15 @@ int mock_nvrtcCompileProgram(void *self, rtc_program program, int count, const c
         const char *name = object->names.items[i];
         if (!string_starts_with(name, SIGNATURE_EXPRESSION_START) &&
             !source_has_name(text_string(&object->text), name))
-            text_append(&object->log, "__nv_name_map(2): error: identifier \"%s\" is undefined\n",
+            text_append(&object->log,
+                        is_cuda(mock)
+                            ? "__nv_name_map(2): error: identifier \"%s\" is undefined\n"
+                            : "error: use of undeclared identifier '%s'\n | __amdgcn_name_expr\n",
                         name);
     }
+    if (mock->profile.max_texture_1d == 0 && source_has_name(text_string(&object->text), "tex2D"))
+        text_append(&object->log,
+                    "error: 'tex2D' is unavailable: this target has no image support\n");
     if (strstr(text_string(&object->log), "error"))
         return RTC_COMPILATION;
     text_append(&object->code, MOCK_IMAGE "%s\n%s", target, text_string(&object->text));
@@ -182,7 +217,8 @@ static int give(pgpu_mock *mock, rtc_program program, enum output output, size_t
     struct object *object;
     DEMAND(use(mock, program, &object));
     const char *text = text_string(output == OUTPUT_LOG ? &object->log : &object->code);
-    size_t length = strlen(text) + 1;
+    /* hiprtc counts and writes no terminator after its log. */
+    size_t length = strlen(text) + (is_cuda(mock) || output != OUTPUT_LOG);
     if (output == OUTPUT_BINARY && (!*text || string_starts_with(text, MOCK_IMAGE "compute_")))
         length = 0;
     if (size)

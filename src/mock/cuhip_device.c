@@ -19,10 +19,9 @@ const struct family cuda_family = {"cuda",        &cuda_api,
                                    &nvrtc_api,    fill_runtime,
                                    fill_compiler, {CUHIP_OUT_OF_MEMORY, RTC_OUT_OF_MEMORY}};
 
-static bool is_cuda(const pgpu_mock *mock)
-{
-    return mock->profile.family == &cuda_family;
-}
+const struct family hip_family = {"hip",         &hip_api,
+                                  &hiprtc_api,   fill_runtime,
+                                  fill_compiler, {CUHIP_OUT_OF_MEMORY, RTC_OUT_OF_MEMORY}};
 
 static int check_device(pgpu_mock *mock, int device)
 {

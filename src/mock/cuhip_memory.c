@@ -36,8 +36,7 @@ static int locate_in_array(pgpu_mock *mock, const struct cuhip_side_2d *side, si
 static int locate(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t width, size_t rows,
                   unsigned char **bytes, size_t *pitch)
 {
-    if (side->memory ==
-        (mock->profile.family == &cuda_family ? CUDA_MEMORY_ARRAY : HIP_MEMORY_ARRAY))
+    if (side->memory == (is_cuda(mock) ? CUDA_MEMORY_ARRAY : HIP_MEMORY_ARRAY))
         return locate_in_array(mock, side, width, rows, bytes, pitch);
     uint64_t span;
     uint64_t offset = side->y * side->pitch + side->x_bytes;

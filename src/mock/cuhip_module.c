@@ -141,8 +141,7 @@ int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_functio
                                    [CUHIP_FUNCTION_SHARED_BYTES] = kernel.shared_bytes,
                                    /* HIP does not keep count. */
                                    [CUHIP_FUNCTION_CONSTANT_BYTES] =
-                                       mock->profile.family == &cuda_family ? kernel.constant_bytes
-                                                                            : 0,
+                                       is_cuda(mock) ? kernel.constant_bytes : 0,
                                    [CUHIP_FUNCTION_LOCAL_BYTES] = kernel.local_bytes,
                                    [CUHIP_FUNCTION_REGISTERS] = kernel.registers};
     if (attribute < 0 || (size_t)attribute >= COUNT(attributes))
@@ -202,8 +201,7 @@ static int check_geometry(pgpu_mock *mock, const struct object *function,
             launch->block[axis] - 1 >= (uint64_t)profile->max_block[axis])
             return mock_misuse(mock, CUHIP_INVALID_VALUE, "the %c extent is out of range",
                                "xyz"[axis]);
-        if (profile->family != &cuda_family &&
-            launch->grid[axis] * launch->block[axis] > UINT32_MAX)
+        if (!is_cuda(mock) && launch->grid[axis] * launch->block[axis] > UINT32_MAX)
             return mock_misuse(mock, HIP_INVALID_CONFIGURATION,
                                "the threads along %c do not fit 32 bits", "xyz"[axis]);
     }
@@ -224,6 +222,8 @@ static void *resolve(pgpu_mock *mock, const struct mock_parameter *parameter, vo
     memcpy(&handle, value, sizeof handle);
     if (parameter->kind == MOCK_POINTER)
         return handle ? object_bytes(mock, handle, 0) : NULL;
+    if (mock->profile.max_texture_1d == 0)
+        return object_bytes(mock, handle, 0);
     const struct object *texture = object_use(mock, OBJECT_TEXTURE, handle);
     const struct object *array =
         texture ? object_use(mock, OBJECT_ARRAY, texture->texture_array) : NULL;

@@ -12,6 +12,16 @@ static const char *const nvrtc_13_targets[] = {"sm_75",  "sm_80",  "sm_86",  "sm
 static const char *const old_nvrtc_targets[] = {"sm_50", "sm_52", "sm_53", "sm_55", "sm_60",
                                                 "sm_61", "sm_70", "sm_75", "sm_80", NULL};
 
+static const char *const rocm_6_targets[] = {
+    "gfx906", "gfx908", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx11-generic", NULL};
+
+#define INSTINCT                                                            \
+    .family = &hip_family, .driver_version = 60342134, .compiler_major = 9, \
+    .targets = rocm_6_targets, .warp_size = 64, .threads_per_unit = 2048,   \
+    .threads_per_block = 1024, .max_block = {1024, 1024, 1024},             \
+    .max_grid = {INT_MAX, 65536, 65536}, .shared_bytes = 64 << 10,          \
+    .shared_opt_in_bytes = 64 << 10, .shared_per_unit_bytes = 64 << 10
+
 static const struct profile profiles[] = {
     [PGPU_MOCK_H100] = {.family = &cuda_family,
                         .name = "Mock H100",
@@ -52,6 +62,11 @@ static const struct profile profiles[] = {
                               .max_texture_1d = 65536,
                               .max_texture_2d = {65536, 65536},
                               .max_texture_3d = {4096, 4096, 4096}},
+    [PGPU_MOCK_MI250] = {INSTINCT, .name = "Mock MI250", .architecture = "gfx90a:sramecc+:xnack-",
+                         .memory_bytes = GIB(64), .compute_units = 104, .max_texture_1d = 16384,
+                         .max_texture_2d = {16384, 16384}, .max_texture_3d = {16384, 16384, 8192}},
+    [PGPU_MOCK_MI300] = {INSTINCT, .name = "Mock MI300", .architecture = "gfx942:sramecc+:xnack-",
+                         .memory_bytes = GIB(192), .compute_units = 304},
 };
 
 bool profile_make(const pgpu_mock_options *options, struct profile *profile)

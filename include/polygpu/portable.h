@@ -1,0 +1,304 @@
+/* The portable kernel language: C that compiles as CUDA, as HIP and as OpenCL C.
+ *
+ * This is device code. polygpu puts it ahead of every .pgpu source, so including it only helps an
+ * editor. docs/portable-kernels.md is its manual.
+ */
+#ifndef POLYGPU_PORTABLE_H
+#define POLYGPU_PORTABLE_H
+
+#ifdef __OPENCL_VERSION__ /* ---------------------------------------------------------- OpenCL */
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define PGPU_HAS_F64 1
+#endif
+
+/* Macros, so that the driver reports the real types of a kernel's parameters. */
+#define pgpu_i8 char
+#define pgpu_i16 short
+#define pgpu_i32 int
+#define pgpu_i64 long
+#define pgpu_u8 uchar
+#define pgpu_u16 ushort
+#define pgpu_u32 uint
+#define pgpu_u64 ulong
+#define pgpu_half half
+
+#define PGPU_KERNEL __kernel
+#define PGPU_FUNCTION static inline __attribute__((always_inline, unused))
+#define PGPU_MAX_THREADS(count)
+#define PGPU_RESTRICT restrict
+#define PGPU_GLOBAL __global
+#define PGPU_SHARED __local
+#define PGPU_IN_SHARED __local
+#define PGPU_IN_CONSTANT __constant
+
+#define pgpu_thread_index(axis) ((uint)get_local_id(axis))
+#define pgpu_block_index(axis) ((uint)get_group_id(axis))
+#define pgpu_block_size(axis) ((uint)get_local_size(axis))
+#define pgpu_grid_size(axis) ((uint)get_num_groups(axis))
+#define pgpu_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+/* The host cannot set a global here, so whatever goes by name is a hidden parameter. An empty
+ * kernel tells the host that the name is declared, and its required block tells the size. */
+#define PGPU_DECLARE_(name, size)                                                           \
+    __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void pgpu_named_##name(void) \
+    {                                                                                       \
+    }
+#define PGPU_CONSTANT(type, name, count) \
+    PGPU_DECLARE_(name, sizeof(type) * (count)) typedef type pgpu_type_of_##name
+#define PGPU_USES_CONSTANT(name) , __constant pgpu_type_of_##name *name
+#define PGPU_USES_SHARED , __local uint4 *pgpu_shared
+#define PGPU_DYNAMIC_SHARED(type, name) __local type *name = (__local type *)pgpu_shared
+
+#define pgpu_load_half(array, index) vload_half(index, array)
+#define pgpu_store_half(array, index, value) vstore_half_rte((float)(value), index, array)
+#define pgpu_count_bits(value) ((int)popcount((uint)(value)))
+#define pgpu_leading_zeros(value) ((int)clz((uint)(value)))
+
+#define make_float2(x, y) ((float2)((float)(x), (float)(y)))
+#define make_float4(x, y, z, w) ((float4)((float)(x), (float)(y), (float)(z), (float)(w)))
+#define make_double2(x, y) ((double2)((double)(x), (double)(y)))
+#define make_int2(x, y) ((int2)((int)(x), (int)(y)))
+#define make_int4(x, y, z, w) ((int4)((int)(x), (int)(y), (int)(z), (int)(w)))
+#define make_uint2(x, y) ((uint2)((uint)(x), (uint)(y)))
+#define make_uint4(x, y, z, w) ((uint4)((uint)(x), (uint)(y), (uint)(z), (uint)(w)))
+#define make_uchar4(x, y, z, w) ((uchar4)((uchar)(x), (uchar)(y), (uchar)(z), (uchar)(w)))
+
+#define pgpu_atomic_add(address, value) atomic_add(address, value)
+#define PGPU_DEFINE_ATOMIC_(name, space)                                                \
+    PGPU_FUNCTION float name(volatile space float *address, float value)                \
+    {                                                                                   \
+        volatile space uint *bits = (volatile space uint *)address;                     \
+        uint seen = atomic_or(bits, 0u), expected;                                      \
+        do {                                                                            \
+            expected = seen;                                                            \
+            seen = atomic_cmpxchg(bits, expected, as_uint(as_float(expected) + value)); \
+        } while (seen != expected);                                                     \
+        return as_float(seen);                                                          \
+    }
+PGPU_DEFINE_ATOMIC_(pgpu_atomic_add_f32, __global)
+PGPU_DEFINE_ATOMIC_(pgpu_atomic_add_shared_f32, __local)
+
+#else /* ----------------------------------------------------------------------- CUDA and HIP */
+
+#define PGPU_HAS_F64 1
+typedef signed char pgpu_i8;
+typedef short pgpu_i16;
+typedef int pgpu_i32;
+typedef long long pgpu_i64;
+typedef unsigned char pgpu_u8;
+typedef unsigned short pgpu_u16;
+typedef unsigned int pgpu_u32;
+typedef unsigned long long pgpu_u64;
+
+#define PGPU_KERNEL extern "C" __global__
+#define PGPU_FUNCTION __device__ inline
+#define PGPU_MAX_THREADS(count) __launch_bounds__(count)
+#define PGPU_RESTRICT __restrict__
+#define PGPU_GLOBAL
+#define PGPU_SHARED __shared__
+#define PGPU_IN_SHARED
+#define PGPU_IN_CONSTANT const
+
+#define PGPU_AXIS_(triple, axis) \
+    ((axis) == 0 ? (pgpu_u32)triple.x : (axis) == 1 ? (pgpu_u32)triple.y : (pgpu_u32)triple.z)
+#define pgpu_thread_index(axis) PGPU_AXIS_(threadIdx, axis)
+#define pgpu_block_index(axis) PGPU_AXIS_(blockIdx, axis)
+#define pgpu_block_size(axis) PGPU_AXIS_(blockDim, axis)
+#define pgpu_grid_size(axis) PGPU_AXIS_(gridDim, axis)
+#define pgpu_barrier() __syncthreads()
+
+#define PGPU_CONSTANT(type, name, count) __constant__ type name[count]
+#define PGPU_USES_CONSTANT(name)
+#define PGPU_USES_SHARED
+#define PGPU_DYNAMIC_SHARED(type, name)    \
+    extern __shared__ uint4 pgpu_shared[]; \
+    type *name = (type *)pgpu_shared
+
+#define pgpu_count_bits(value) ((int)__popc((pgpu_u32)(value)))
+#define pgpu_leading_zeros(value) ((int)__clz((int)(value)))
+#define pgpu_atomic_add(address, value) atomicAdd(address, value)
+#define pgpu_atomic_add_f32(address, value) atomicAdd(address, (float)(value))
+#define pgpu_atomic_add_shared_f32(address, value) atomicAdd(address, (float)(value))
+
+#ifdef __HIPCC_RTC__
+typedef _Float16 pgpu_half;
+#define pgpu_load_half(array, index) ((float)(array)[index])
+#define pgpu_store_half(array, index, value) ((void)((array)[index] = (pgpu_half)(float)(value)))
+#define PGPU_WARP_ ((pgpu_u32)warpSize)
+#define PGPU_SHUFFLE_DOWN_(lanes, value, distance) __shfl_down(value, distance)
+#else
+/* The toolkit's cuda_fp16.h is slow to compile, and NVRTC may be installed without it. */
+struct pgpu_half {
+    pgpu_u16 bits;
+};
+template <> struct pgpu_element<pgpu_half, false> : pgpu_element<__half, false> {
+};
+PGPU_FUNCTION float pgpu_load_half(const pgpu_half *array, size_t index)
+{
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(array[index].bits));
+    return value;
+}
+PGPU_FUNCTION void pgpu_store_half(pgpu_half *array, size_t index, float value)
+{
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(array[index].bits) : "f"(value));
+}
+#define PGPU_WARP_ 32u
+#define PGPU_SHUFFLE_DOWN_(lanes, value, distance) \
+    __shfl_down_sync(0xFFFFFFFFu >> (32 - (lanes)), value, distance)
+
+/* CUDA alone has no arithmetic on vectors. */
+#define PGPU_LANES_2_(type, a, op, b) make_##type##2(a(x) op b(x), a(y) op b(y))
+#define PGPU_LANES_4_(type, a, op, b) \
+    make_##type##4(a(x) op b(x), a(y) op b(y), a(z) op b(z), a(w) op b(w))
+#define PGPU_LEFT_(lane) left.lane
+#define PGPU_RIGHT_(lane) right.lane
+#define PGPU_SCALAR_(lane) scalar
+#define PGPU_OPERATOR_(element, type, n, op)                                                 \
+    PGPU_FUNCTION type##n operator op(type##n left, type##n right)                           \
+    {                                                                                        \
+        return PGPU_LANES_##n##_(type, PGPU_LEFT_, op, PGPU_RIGHT_);                         \
+    }                                                                                        \
+    PGPU_FUNCTION type##n operator op(type##n left, element scalar)                          \
+    {                                                                                        \
+        return PGPU_LANES_##n##_(type, PGPU_LEFT_, op, PGPU_SCALAR_);                        \
+    }                                                                                        \
+    PGPU_FUNCTION type##n operator op(element scalar, type##n right)                         \
+    {                                                                                        \
+        return PGPU_LANES_##n##_(type, PGPU_SCALAR_, op, PGPU_RIGHT_);                       \
+    }                                                                                        \
+    template <class Right> PGPU_FUNCTION type##n &operator op##=(type##n &left, Right right) \
+    {                                                                                        \
+        return left = left op right;                                                         \
+    }
+#define PGPU_ARITHMETIC_(element, type, n)         \
+    PGPU_OPERATOR_(element, type, n, +)            \
+    PGPU_OPERATOR_(element, type, n, -)            \
+    PGPU_OPERATOR_(element, type, n, *)            \
+    PGPU_OPERATOR_(element, type, n, /)            \
+    PGPU_FUNCTION type##n operator-(type##n right) \
+    {                                              \
+        return right * (element)-1;                \
+    }
+PGPU_ARITHMETIC_(float, float, 2)
+PGPU_ARITHMETIC_(float, float, 4)
+PGPU_ARITHMETIC_(double, double, 2)
+PGPU_ARITHMETIC_(int, int, 2)
+PGPU_ARITHMETIC_(int, int, 4)
+PGPU_ARITHMETIC_(pgpu_u32, uint, 2)
+PGPU_ARITHMETIC_(pgpu_u32, uint, 4)
+#endif
+
+#endif /* ---------------------------------------------------------------------- every backend */
+
+#define pgpu_global_index(axis) \
+    (pgpu_block_index(axis) * pgpu_block_size(axis) + pgpu_thread_index(axis))
+#define pgpu_global_size(axis) (pgpu_grid_size(axis) * pgpu_block_size(axis))
+#define pgpu_clamp(value, low, high) min(max(value, low), high)
+
+#define PGPU_THREADS_ (pgpu_block_size(0) * pgpu_block_size(1) * pgpu_block_size(2))
+#define PGPU_RANK_          \
+    (pgpu_thread_index(0) + \
+     pgpu_block_size(0) * (pgpu_thread_index(1) + pgpu_block_size(1) * pgpu_thread_index(2)))
+
+/* pgpu_block_sum_f32(value, scratch), and _f64, _i32 and _u32. Every thread of the block calls it
+ * and gets the total. `scratch` is a shared array of PGPU_SUM_SCRATCH, free again on return. */
+#ifdef __OPENCL_VERSION__
+#define PGPU_SUM_SCRATCH 256
+#define PGPU_DEFINE_SUM_(name, type)                                                       \
+    PGPU_FUNCTION type name(type value, PGPU_IN_SHARED type *scratch)                      \
+    {                                                                                      \
+        const uint threads = PGPU_THREADS_, rank = PGPU_RANK_;                             \
+        for (uint start = 0; start < threads; start += PGPU_SUM_SCRATCH) {                 \
+            if (rank - start < PGPU_SUM_SCRATCH)                                           \
+                scratch[rank - start] = start > 0 ? scratch[rank - start] + value : value; \
+            barrier(CLK_LOCAL_MEM_FENCE);                                                  \
+        }                                                                                  \
+        for (uint distance = PGPU_SUM_SCRATCH / 2; distance > 0; distance /= 2) {          \
+            if (rank < distance && rank + distance < threads)                              \
+                scratch[rank] += scratch[rank + distance];                                 \
+            barrier(CLK_LOCAL_MEM_FENCE);                                                  \
+        }                                                                                  \
+        value = scratch[0];                                                                \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                      \
+        return value;                                                                      \
+    }
+#else
+#define PGPU_SUM_SCRATCH 32
+/* The sum over a warp of `lanes` threads, in its first lane. */
+template <class T> PGPU_FUNCTION T pgpu_warp_sum_(T value, pgpu_u32 lanes)
+{
+    const pgpu_u32 lane = PGPU_RANK_ % PGPU_WARP_;
+    if (lanes == PGPU_WARP_) {
+        for (pgpu_u32 distance = PGPU_WARP_ / 2; distance > 0; distance /= 2)
+            value += PGPU_SHUFFLE_DOWN_(PGPU_WARP_, value, distance);
+        return value;
+    }
+    for (pgpu_u32 distance = PGPU_WARP_ / 2; distance > 0; distance /= 2) {
+        T other = PGPU_SHUFFLE_DOWN_(lanes, value, distance);
+        value += lane + distance < lanes ? other : 0;
+    }
+    return value;
+}
+#define PGPU_DEFINE_SUM_(name, type)                                                         \
+    PGPU_FUNCTION type name(type value, type *scratch)                                       \
+    {                                                                                        \
+        const pgpu_u32 threads = PGPU_THREADS_, rank = PGPU_RANK_, warp = rank / PGPU_WARP_; \
+        const pgpu_u32 warps = (threads + PGPU_WARP_ - 1) / PGPU_WARP_;                      \
+        const pgpu_u32 lanes = min(PGPU_WARP_, threads - warp * PGPU_WARP_);                 \
+        value = pgpu_warp_sum_(value, lanes);                                                \
+        if (rank % PGPU_WARP_ == 0)                                                          \
+            scratch[warp] = value;                                                           \
+        __syncthreads();                                                                     \
+        if (warp == 0) {                                                                     \
+            value = pgpu_warp_sum_(rank < warps ? scratch[rank] : 0, lanes);                 \
+            if (rank == 0)                                                                   \
+                scratch[0] = value;                                                          \
+        }                                                                                    \
+        __syncthreads();                                                                     \
+        value = scratch[0];                                                                  \
+        __syncthreads();                                                                     \
+        return value;                                                                        \
+    }
+#endif
+PGPU_DEFINE_SUM_(pgpu_block_sum_f32, float)
+PGPU_DEFINE_SUM_(pgpu_block_sum_i32, pgpu_i32)
+PGPU_DEFINE_SUM_(pgpu_block_sum_u32, pgpu_u32)
+
+/* A complex number is a vector: x is real and y imaginary. +, - and scaling work as they are. */
+#define PGPU_DEFINE_COMPLEX_(complex, real)                                                      \
+    PGPU_FUNCTION real##2 pgpu_##complex##_multiply(real##2 a, real##2 b)                        \
+    {                                                                                            \
+        return make_##real##2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);                     \
+    }                                                                                            \
+    PGPU_FUNCTION real##2 pgpu_##complex##_conjugate(real##2 a)                                  \
+    {                                                                                            \
+        return make_##real##2(a.x, -a.y);                                                        \
+    }                                                                                            \
+    PGPU_FUNCTION real pgpu_##complex##_abs(real##2 a)                                           \
+    {                                                                                            \
+        return hypot(a.x, a.y);                                                                  \
+    }                                                                                            \
+    PGPU_FUNCTION real##2 pgpu_##complex##_divide(real##2 a, real##2 b)                          \
+    {                                                                                            \
+        /* Scaled first, so that the squares neither overflow nor vanish. */                     \
+        const real scale = fmax(fabs(b.x), fabs(b.y));                                           \
+        const real##2 unit = make_##real##2(b.x / scale, -b.y / scale);                          \
+        return pgpu_##complex##_multiply(a / scale, unit) / (unit.x * unit.x + unit.y * unit.y); \
+    }                                                                                            \
+    PGPU_FUNCTION real##2 pgpu_##complex##_exp(real##2 a)                                        \
+    {                                                                                            \
+        return make_##real##2(cos(a.y), sin(a.y)) * exp(a.x);                                    \
+    }
+#define pgpu_c64 float2
+PGPU_DEFINE_COMPLEX_(c64, float)
+
+#ifdef PGPU_HAS_F64
+#define pgpu_c128 double2
+PGPU_DEFINE_COMPLEX_(c128, double)
+PGPU_DEFINE_SUM_(pgpu_block_sum_f64, double)
+#endif
+
+#endif

@@ -1,0 +1,242 @@
+/* Textures in portable kernels. This is device code, which polygpu puts after portable.h.
+ *
+ * A read uses the hardware where it can. Addressing and filtering are done here instead where an
+ * OpenCL sampler cannot express the modes, and on a GPU that has no texture units.
+ */
+#ifndef POLYGPU_PORTABLE_TEXTURE_H
+#define POLYGPU_PORTABLE_TEXTURE_H
+
+/* At file scope, and again after a kernel's last parameter: a texture that is bound by name. */
+#define PGPU_TEXTURE_1D(name) PGPU_TEXTURE_(name)
+#define PGPU_TEXTURE_2D(name) PGPU_TEXTURE_(name)
+#define PGPU_TEXTURE_3D(name) PGPU_TEXTURE_(name)
+#define PGPU_USES_TEXTURE_1D(name) PGPU_USES_TEXTURE_(1d, name)
+#define PGPU_USES_TEXTURE_2D(name) PGPU_USES_TEXTURE_(2d, name)
+#define PGPU_USES_TEXTURE_3D(name) PGPU_USES_TEXTURE_(3d, name)
+
+/* An ordinary parameter of a kernel or a function, to which PGPU_PASS_TEXTURE hands a texture on.
+ */
+#define PGPU_TEXTURE_PARAMETER_1D(name) PGPU_TEXTURE_PARAMETER_(1d, name)
+#define PGPU_TEXTURE_PARAMETER_2D(name) PGPU_TEXTURE_PARAMETER_(2d, name)
+#define PGPU_TEXTURE_PARAMETER_3D(name) PGPU_TEXTURE_PARAMETER_(3d, name)
+
+/* `type` is float, int or uint, or one of them followed by 2 or 4. */
+#define pgpu_read_1d(type, name, x) PGPU_READ_(PGPU_AS_##type, 1d, name, x, 0, 0)
+#define pgpu_read_2d(type, name, x, y) PGPU_READ_(PGPU_AS_##type, 2d, name, x, y, 0)
+#define pgpu_read_3d(type, name, x, y, z) PGPU_READ_(PGPU_AS_##type, 3d, name, x, y, z)
+
+#define PGPU_AS_float float, 1
+#define PGPU_AS_float2 float, 2
+#define PGPU_AS_float4 float, 4
+#define PGPU_AS_int int, 1
+#define PGPU_AS_int2 int, 2
+#define PGPU_AS_int4 int, 4
+#define PGPU_AS_uint uint, 1
+#define PGPU_AS_uint2 uint, 2
+#define PGPU_AS_uint4 uint, 4
+#define PGPU_READ_(as, shape, name, x, y, z) PGPU_READ_AS_(as, shape, name, x, y, z)
+#define PGPU_READ_AS_(type, lanes, shape, name, x, y, z) \
+    PGPU_KEEP_##lanes##_(type, pgpu_read_##shape##_##type##_(PGPU_PASS_TEXTURE(name), x, y, z))
+#define PGPU_KEEP_1_(type, texel) (texel).x
+#define PGPU_KEEP_2_(type, texel) pgpu_first_two_##type##_(texel)
+#define PGPU_KEEP_4_(type, texel) (texel)
+
+#define PGPU_DEFINE_FIRST_TWO_(type)                              \
+    PGPU_FUNCTION type##2 pgpu_first_two_##type##_(type##4 texel) \
+    {                                                             \
+        return make_##type##2(texel.x, texel.y);                  \
+    }
+PGPU_DEFINE_FIRST_TWO_(float)
+PGPU_DEFINE_FIRST_TWO_(int)
+PGPU_DEFINE_FIRST_TWO_(uint)
+
+/* A texture's modes are one word: a pgpu_address in each of the low three octal digits, and these.
+ */
+#define PGPU_LINEAR_ 01000u
+#define PGPU_NORMALIZED_COORDINATES_ 02000u
+#define PGPU_NORMALIZED_VALUES_ 04000u
+#define PGPU_MIXED_ 010000u
+
+/* Brings a texel's index into range, or gives -1 for the border. */
+PGPU_FUNCTION int pgpu_address_(int index, int extent, pgpu_u32 mode)
+{
+    if (mode == 1)
+        return index >= 0 && index < extent ? index : -1;
+    if (mode == 2)
+        return pgpu_clamp(index, 0, extent - 1);
+    const int period = mode == 3 ? 2 * extent : extent;
+    index = (index % period + period) % period;
+    return index < extent ? index : period - 1 - index;
+}
+
+/* Along one axis: the texels on either side of a coordinate, and the weight of the second. */
+typedef struct {
+    int first, second;
+    float weight;
+} pgpu_span_;
+
+PGPU_FUNCTION pgpu_span_ pgpu_locate_(float at, int extent, pgpu_u32 modes, int axis)
+{
+    at = modes & PGPU_NORMALIZED_COORDINATES_ ? at * (float)extent : at;
+    at = fmin(fmax(modes & PGPU_LINEAR_ ? at - 0.5f : at, -1e9f), 1e9f);
+    const int first = (int)floor(at);
+    pgpu_span_ span;
+    span.first = pgpu_address_(first, extent, modes >> 3 * axis & 7);
+    span.second = pgpu_address_(first + 1, extent, modes >> 3 * axis & 7);
+    span.weight = modes & PGPU_LINEAR_ ? at - floor(at) : 0.0f;
+    return span;
+}
+
+/* Reads in software. pgpu_fetch_<shape>_<type>_ gives one texel that is in range. Only floats can
+ * be filtered, so for integers the one corner with any weight is the first. */
+#define PGPU_BLEND_float(sum, texel, weight) ((sum) + (texel) * (weight))
+#define PGPU_BLEND_int(sum, texel, weight) (texel)
+#define PGPU_BLEND_uint(sum, texel, weight) (texel)
+#define PGPU_DEFINE_SAMPLE_(type, shape, axes, handle)                                            \
+    PGPU_FUNCTION type##4 pgpu_sample_##shape##_##type##_(handle image, pgpu_u32 modes,           \
+                                                          int4 extent, float x, float y, float z) \
+    {                                                                                             \
+        const pgpu_span_ across = pgpu_locate_(x, extent.x, modes, 0);                            \
+        const pgpu_span_ down = pgpu_locate_(axes > 1 ? y : 0.5f, extent.y, modes, 1);            \
+        const pgpu_span_ deep = pgpu_locate_(axes > 2 ? z : 0.5f, extent.z, modes, 2);            \
+        type##4 sum = make_##type##4(0, 0, 0, 0);                                                 \
+        for (int corner = 0; corner < (modes & PGPU_LINEAR_ ? 1 << axes : 1); corner++) {         \
+            const int4 at = make_int4(corner & 1 ? across.second : across.first,                  \
+                                      corner & 2 ? down.second : down.first,                      \
+                                      corner & 4 ? deep.second : deep.first, 0);                  \
+            const float weight = (corner & 1 ? across.weight : 1.0f - across.weight) *            \
+                                 (corner & 2 ? down.weight : 1.0f - down.weight) *                \
+                                 (corner & 4 ? deep.weight : 1.0f - deep.weight);                 \
+            if ((at.x | at.y | at.z) >= 0 && weight > 0.0f)                                       \
+                sum = PGPU_BLEND_##type(sum, pgpu_fetch_##shape##_##type##_(image, at), weight);  \
+        }                                                                                         \
+        return sum;                                                                               \
+    }
+
+#define PGPU_EACH_TYPE_(define, shape, axes) \
+    define(float, f, shape, axes) define(int, i, shape, axes) define(uint, ui, shape, axes)
+#define PGPU_EACH_READ_(define) \
+    PGPU_EACH_TYPE_(define, 1d, 1) PGPU_EACH_TYPE_(define, 2d, 2) PGPU_EACH_TYPE_(define, 3d, 3)
+
+#if defined(__OPENCL_VERSION__) /* ---------------------------------------------------- OpenCL */
+
+#define PGPU_TEXTURE_(name) PGPU_DECLARE_(name, 1) typedef int pgpu_type_of_##name
+#define PGPU_TEXTURE_PARAMETER_(shape, name) \
+    __read_only image##shape##_t name, sampler_t name##_sampler, uint name##_modes
+#define PGPU_USES_TEXTURE_(shape, name) , PGPU_TEXTURE_PARAMETER_(shape, name)
+#define PGPU_PASS_TEXTURE(name) name, name##_sampler, name##_modes
+
+#define PGPU_POINT_1d_(at) (at).x
+#define PGPU_POINT_2d_(at) (at).xy
+#define PGPU_POINT_3d_(at) (at)
+#define PGPU_EXTENT_1d_(image) make_int4(get_image_width(image), 1, 1, 0)
+#define PGPU_EXTENT_2d_(image) make_int4(get_image_width(image), get_image_height(image), 1, 0)
+#define PGPU_EXTENT_3d_(image) get_image_dim(image)
+#define PGPU_DEFINE_READ_(type, suffix, shape, axes)                                           \
+    PGPU_FUNCTION type##4 pgpu_fetch_##shape##_##type##_(__read_only image##shape##_t image,   \
+                                                         int4 at)                              \
+    {                                                                                          \
+        return read_image##suffix(image, PGPU_POINT_##shape##_(at));                           \
+    }                                                                                          \
+    PGPU_DEFINE_SAMPLE_(type, shape, axes, __read_only image##shape##_t)                       \
+    PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(PGPU_TEXTURE_PARAMETER_(shape, image), \
+                                                        float x, float y, float z)             \
+    {                                                                                          \
+        if (image_modes & PGPU_MIXED_)                                                         \
+            return pgpu_sample_##shape##_##type##_(image, image_modes,                         \
+                                                   PGPU_EXTENT_##shape##_(image), x, y, z);    \
+        return read_image##suffix(image, image_sampler,                                        \
+                                  PGPU_POINT_##shape##_(make_float4(x, y, z, 0)));             \
+    }
+#ifdef __IMAGE_SUPPORT__
+PGPU_EACH_READ_(PGPU_DEFINE_READ_)
+#endif
+
+#else /* ----------------------------------------------------------------------- CUDA and HIP */
+
+#define PGPU_TEXTURE_(name) __constant__ pgpu_texture_ name
+#define PGPU_TEXTURE_PARAMETER_(shape, name) pgpu_texture_ name
+#define PGPU_USES_TEXTURE_(shape, name)
+#define PGPU_PASS_TEXTURE(name) name
+
+#ifdef PGPU_TEXTURES_IN_MEMORY
+
+/* The texels follow this, in row order. */
+struct pgpu_texels_ {
+    int extent[3];
+    pgpu_u32 modes, type, lanes;
+    pgpu_u32 padding[10];
+};
+typedef pgpu_texels_ *pgpu_texture_;
+template <> struct pgpu_parameter<pgpu_texture_> : pgpu_parameter_of<void, 2, 8> {
+};
+
+#define PGPU_LANE_float float
+#define PGPU_LANE_int int
+#define PGPU_LANE_uint pgpu_u32
+
+/* The cases are the values of pgpu_type. */
+template <class T> PGPU_FUNCTION T pgpu_channel_(const pgpu_texels_ *image, size_t index)
+{
+    const void *texels = image + 1;
+    const bool scaled = image->modes & PGPU_NORMALIZED_VALUES_;
+    const auto scale = [scaled](int value, float most) {
+        return scaled ? (T)fmax((float)value / most, -1.0f) : (T)value;
+    };
+    switch (image->type) {
+    case 2:
+        return scale(((const pgpu_i8 *)texels)[index], 127.0f);
+    case 3:
+        return scale(((const pgpu_i16 *)texels)[index], 32767.0f);
+    case 6:
+        return scale(((const pgpu_u8 *)texels)[index], 255.0f);
+    case 7:
+        return scale(((const pgpu_u16 *)texels)[index], 65535.0f);
+    case 10:
+        return (T)pgpu_load_half((const pgpu_half *)texels, index);
+    default:
+        return ((const T *)texels)[index];
+    }
+}
+
+#define PGPU_DEFINE_READ_(type, suffix, shape, axes)                                             \
+    PGPU_FUNCTION type##4 pgpu_fetch_##shape##_##type##_(pgpu_texture_ image, int4 at)           \
+    {                                                                                            \
+        const size_t first =                                                                     \
+            (((size_t)at.z * image->extent[1] + at.y) * image->extent[0] + at.x) * image->lanes; \
+        const auto lane = [=](pgpu_u32 index) {                                                  \
+            return index < image->lanes ? pgpu_channel_<PGPU_LANE_##type>(image, first + index)  \
+                                        : 0;                                                     \
+        };                                                                                       \
+        return make_##type##4(lane(0), lane(1), lane(2), lane(3));                               \
+    }                                                                                            \
+    PGPU_DEFINE_SAMPLE_(type, shape, axes, pgpu_texture_)                                        \
+    PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(pgpu_texture_ image, float x, float y,   \
+                                                        float z)                                 \
+    {                                                                                            \
+        const int4 extent = make_int4(image->extent[0], image->extent[1], image->extent[2], 0);  \
+        return pgpu_sample_##shape##_##type##_(image, image->modes, extent, x, y, z);            \
+    }
+
+#else
+
+#ifdef __HIPCC_RTC__
+typedef hipTextureObject_t pgpu_texture_;
+#else
+typedef cudaTextureObject_t pgpu_texture_;
+#endif
+#define PGPU_FETCH_1d_(type) tex1D<type>(image, x)
+#define PGPU_FETCH_2d_(type) tex2D<type>(image, x, y)
+#define PGPU_FETCH_3d_(type) tex3D<type>(image, x, y, z)
+#define PGPU_DEFINE_READ_(type, suffix, shape, axes)                                           \
+    PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(pgpu_texture_ image, float x, float y, \
+                                                        float z)                               \
+    {                                                                                          \
+        return PGPU_FETCH_##shape##_(type##4);                                                 \
+    }
+
+#endif
+PGPU_EACH_READ_(PGPU_DEFINE_READ_)
+
+#endif
+#endif

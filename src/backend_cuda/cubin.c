@@ -1,0 +1,82 @@
+/* A kernel's properties as its cubin states them. */
+#include <string.h>
+
+#include "backend_cuda/cuda_backend.h"
+#include "base/elf_file.h"
+
+enum {
+    ATTRIBUTE_MAX_THREADS = 0x05,
+    ATTRIBUTE_STACK_BYTES = 0x12,
+    ATTRIBUTE_REGISTERS = 0x2F,
+    FORMAT_WITH_PAYLOAD = 4,
+
+    /* The same on every GPU that NVRTC compiles for. */
+    THREADS_PER_BLOCK = 1024,
+    REGISTERS_PER_BLOCK = 65536,
+    REGISTER_GRANULE = 8,
+    THREAD_GRANULE = 4 * 32,
+    /* From sm_90 on, a kernel's shared section starts with a part that the system keeps. */
+    RESERVED_SHARED_BYTES = 1024
+};
+
+/* An .nv.info section is a run of records: a format, an attribute, a 16-bit size and a payload.
+ * Finds the one with three or fewer words whose first is `*symbol`, if that is given. */
+static bool find_record(struct elf_section info, int attribute, const size_t *symbol,
+                        uint32_t words[3])
+{
+    for (size_t at = 0; info.bytes && at + 4 <= info.size;) {
+        const unsigned char *record = info.bytes + at;
+        size_t size = record[0] == FORMAT_WITH_PAYLOAD ? record[2] | (size_t)record[3] << 8 : 0;
+        at += 4 + size;
+        if (record[1] != attribute || at > info.size || size < 8 || size > 12)
+            continue;
+        memcpy(words, record + 4, size);
+        if (!symbol || words[0] == *symbol)
+            return true;
+    }
+    return false;
+}
+
+static int64_t most_threads(struct elf_section own_info, int64_t registers)
+{
+    int64_t most = THREADS_PER_BLOCK;
+    if (registers > 0) {
+        int64_t allotted = (registers + REGISTER_GRANULE - 1) / REGISTER_GRANULE * REGISTER_GRANULE;
+        int64_t fit = REGISTERS_PER_BLOCK / allotted / THREAD_GRANULE * THREAD_GRANULE;
+        most = fit < most ? fit : most;
+    }
+    uint32_t bounds[3] = {1, 1, 1};
+    if (find_record(own_info, ATTRIBUTE_MAX_THREADS, NULL, bounds) &&
+        bounds[0] * bounds[1] * bounds[2] < most)
+        most = (int64_t)bounds[0] * bounds[1] * bounds[2];
+    return most;
+}
+
+void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
+{
+    const struct elf_file file = {artifact->code, artifact->code_size};
+    pgpu_kernel_properties *properties = &kernel->properties;
+    struct elf_symbol symbol;
+    struct elf_section section;
+    uint32_t words[3] = {0};
+    if (!elf_find_symbol(file, kernel->lowered, &symbol))
+        return;
+
+    elf_find_section(file, ".nv.info", "", &section);
+    if (find_record(section, ATTRIBUTE_REGISTERS, &symbol.index, words))
+        properties->registers = words[1];
+    /* Recursion leaves the size of the stack open. */
+    if (find_record(section, ATTRIBUTE_STACK_BYTES, &symbol.index, words) && words[1] != UINT32_MAX)
+        properties->local_bytes = words[1];
+
+    elf_find_section(file, ".nv.info.", kernel->lowered, &section);
+    properties->max_threads = most_threads(section, properties->registers);
+    elf_find_section(file, ".nv.constant3", "", &section);
+    properties->constant_bytes = (int64_t)section.size;
+
+    bool reserves = elf_find_section(file, ".nv.shared.reserved.0", "", &section);
+    elf_find_section(file, ".nv.shared.", kernel->lowered, &section);
+    properties->shared_bytes = (int64_t)section.size;
+    if (reserves && section.size >= RESERVED_SHARED_BYTES)
+        properties->shared_bytes -= RESERVED_SHARED_BYTES;
+}

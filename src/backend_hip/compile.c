@@ -1,0 +1,116 @@
+/* hiprtc's options. It crashes on a target that it does not know, so each is checked first. */
+#include <string.h>
+
+#include "backend_hip/hip_backend.h"
+
+/* hiprtc writes the source to a file of this name, so the user's own path is kept out of it. */
+#define FILE_NAME "pgpu_source"
+
+pgpu_status hip_list_targets(const struct table *compiler, struct strings *targets)
+{
+    size_t count = 0;
+    TRY(TABLE_TRY(compiler, amd_comgr_get_isa_count, &count));
+    for (size_t i = 0; i < count; i++) {
+        const char *name = "";
+        TRY(TABLE_TRY(compiler, amd_comgr_get_isa_name, i, &name));
+        /* comgr also lists families, such as gfx11-generic, which hiprtc does not take. */
+        name = strstr(name, "gfx");
+        if (name && !strchr(name, '-'))
+            strings_add(targets, "%s", name);
+    }
+    return targets->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+static bool has_sound_features(const char *features)
+{
+    static const char *const known[] = {":sramecc", ":xnack"};
+    for (size_t i = 0; i < COUNT(known); i++) {
+        size_t length = strlen(known[i]);
+        if (string_starts_with(features, known[i]) &&
+            (features[length] == '+' || features[length] == '-'))
+            features += length + 1;
+    }
+    return *features == '\0';
+}
+
+static pgpu_status check_target(const struct strings *known, const char *target)
+{
+    size_t length = strcspn(target, ":");
+    size_t i = 0;
+    while (i < known->count &&
+           !(strlen(known->items[i]) == length && strncmp(known->items[i], target, length) == 0))
+        i++;
+    if (i == known->count)
+        return rtc_refuse_target("hiprtc", target, known);
+    if (!has_sound_features(target + length))
+        return FAIL(PGPU_UNSUPPORTED,
+                    "the target '%s' has unknown features; it can end in :sramecc+ or -, then "
+                    ":xnack+ or -",
+                    target);
+    return PGPU_OK;
+}
+
+static pgpu_status check_request(const struct table *compiler, const char *target,
+                                 const struct compile_request *request)
+{
+    for (const char *const *option = request->options; *option; option++)
+        if (strstr(*option, "--offload-arch") || strstr(*option, "--gpu-architecture"))
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "the option '%s' is not needed: polygpu names the target, which is %s",
+                        *option, target);
+    struct strings known = {0};
+    pgpu_status status = hip_list_targets(compiler, &known);
+    if (status == PGPU_OK)
+        status = check_target(&known, target);
+    strings_free(&known);
+    return status;
+}
+
+static void pre_include(struct strings *options, const char *header)
+{
+    strings_add(options, "-include");
+    strings_add(options, "%s", header);
+}
+
+/* The log names files in a temporary folder, such as /tmp/comgr-1a2b3c/input/NAME. */
+static void restore_names(const char *name, struct text *log)
+{
+    const char *start = text_string(log);
+    const char *hit = strstr(start, "/comgr-");
+    if (!hit)
+        return;
+    const char *end = hit + 1 + strcspn(hit + 1, "/");
+    while (hit > start && !strchr(" \n'", hit[-1]))
+        hit--;
+    struct text source = {0};
+    struct text headers = {0};
+    text_append(&source, "%.*s/input/" FILE_NAME, (int)(end - hit), hit);
+    text_append(&headers, "%.*s/include/", (int)(end - hit), hit);
+    if (!source.failed && !headers.failed) {
+        text_replace(log, source.data, name);
+        text_replace(log, headers.data, "");
+    }
+    text_free(&source);
+    text_free(&headers);
+}
+
+pgpu_status hip_compile(const struct table *compiler, const struct target *target,
+                        struct compile_request *request, pgpu_artifact *artifact)
+{
+    TRY(check_request(compiler, target->architecture, request));
+    struct rtc_job job = {.compiler = compiler,
+                          .request = request,
+                          .file_name = FILE_NAME,
+                          .pre_include = pre_include,
+                          .name_marker = "__amdgcn_name_expr"};
+    strings_add(&job.options, "--offload-arch=%s", target->architecture);
+    if (request->language == PGPU_LANGUAGE_PORTABLE && !has_texture_units(target->architecture))
+        strings_add(&job.options, "-DPGPU_TEXTURES_IN_MEMORY");
+    if (request->fast_math)
+        strings_add(&job.options, "-ffast-math");
+    pgpu_status status = rtc_compile(&job, artifact);
+    restore_names(request->name, &artifact->log);
+    for (size_t i = 0; status == PGPU_OK && i < artifact->kernel_count; i++)
+        code_object_read_properties(artifact, &artifact->kernels[i]);
+    return status;
+}

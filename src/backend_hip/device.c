@@ -1,0 +1,84 @@
+/* The HIP backend: devices, which a thread selects by number where CUDA has contexts. */
+#include <stdio.h>
+
+#include "backend_hip/hip_backend.h"
+
+static pgpu_status describe_device(const struct table *runtime, int index, pgpu_device_info *info)
+{
+    struct hip_properties found = {0};
+    TRY(TABLE_TRY(runtime, hipGetDeviceProperties, &found, index));
+    (void)snprintf(info->name, sizeof info->name, "%.255s", found.name);
+    (void)snprintf(info->platform, sizeof info->platform, "AMD HIP");
+    (void)snprintf(info->architecture, sizeof info->architecture, "%.127s", found.architecture);
+    info->features = PGPU_FEATURE_F16;
+    info->memory_bytes = (int64_t)found.memory_bytes;
+    info->compute_units = found.compute_units;
+    info->warp_size = found.warp_size;
+    info->max_threads_per_block = found.max_threads;
+    info->max_threads_per_unit = found.max_threads_per_unit;
+    info->max_threads_per_axis = UINT32_MAX;
+    info->max_shared_bytes = (int64_t)found.shared_bytes;
+    info->max_constant_bytes = (int64_t)found.constant_bytes;
+
+    bool units = has_texture_units(info->architecture);
+    info->features |= units ? PGPU_FEATURE_TEXTURES : 0;
+    const int *limits[] = {&found.max_texture_1d, found.max_texture_2d, found.max_texture_3d};
+    for (size_t axis = 0; axis < 3; axis++) {
+        info->max_block[axis] = found.max_block[axis];
+        info->max_grid[axis] = found.max_grid[axis];
+        /* In plain memory, the limit is what a float coordinate can address. */
+        for (size_t rank = axis; rank < 3; rank++)
+            info->max_texture[rank][axis] = units ? limits[rank][axis] : 1 << 24;
+    }
+    return PGPU_OK;
+}
+
+static pgpu_status open_device(struct cuhip_device *device, int index)
+{
+    device->handle = index;
+    return PGPU_OK;
+}
+
+static int select_device(const struct cuhip_device *device, int *previous)
+{
+    int result = TABLE_CALL(device->runtime, hipGetDevice, previous);
+    if (result != 0 || *previous == device->handle)
+        return result;
+    return TABLE_CALL(device->runtime, hipSetDevice, device->handle);
+}
+
+static void restore_device(const struct cuhip_device *device, int previous)
+{
+    if (previous != device->handle)
+        TABLE_CALL(device->runtime, hipSetDevice, previous);
+}
+
+static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream)
+{
+    const struct hip_copy_3d copy = CUHIP_COPY_3D(slice, depth);
+    return CUHIP_TRY(stream->device, hipDrvMemcpy3DAsync, &copy, stream->native.pointer);
+}
+
+static const struct vendor amd = {
+    .compiler_name = "hiprtc",
+    .array_memory = HIP_MEMORY_ARRAY,
+    .load_runtime = hip_load_runtime,
+    .start = hip_start,
+    .name_version = hip_name_version,
+    .load_compiler = hip_load_compiler,
+    .list_targets = hip_list_targets,
+    .describe_device = describe_device,
+    .open = open_device,
+    .enter = select_device,
+    .leave = restore_device,
+    .compile = hip_compile,
+    .copy_3d = copy_3d,
+};
+
+const struct backend hip_backend = {
+    .name = "hip",
+    .languages = {PGPU_LANGUAGE_HIP, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_CUDA},
+    .target_prefix = "gfx",
+    .vtable = &cuhip_vtable,
+    .details = &amd,
+};

@@ -1,0 +1,28 @@
+/* Where HIP differs from CUDA. */
+#ifndef BACKEND_HIP_HIP_BACKEND_H
+#define BACKEND_HIP_HIP_BACKEND_H
+
+#include "backend_cuhip/cuhip.h"
+
+/* The MI300 family and its successors are built without them. */
+static inline bool has_texture_units(const char *architecture)
+{
+    return !string_starts_with(architecture, "gfx94") && !string_starts_with(architecture, "gfx95");
+}
+
+/* libraries.c */
+pgpu_status hip_load_runtime(const struct table **runtime);
+pgpu_status hip_start(const struct table *runtime);
+void hip_name_version(int version, struct text *text);
+pgpu_status hip_load_compiler(const struct connection *connection, const struct table **compiler);
+
+/* code_object.c */
+/* Leaves unknown whatever the artifact's code does not state. */
+void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
+
+/* compile.c */
+pgpu_status hip_list_targets(const struct table *compiler, struct strings *targets);
+pgpu_status hip_compile(const struct table *compiler, const struct target *target,
+                        struct compile_request *request, pgpu_artifact *artifact);
+
+#endif

@@ -1,0 +1,94 @@
+/* Finding the HIP runtime and hiprtc. */
+#include <string.h>
+
+#include "backend_hip/hip_backend.h"
+#include "driver/loader.h"
+
+enum {
+    MAJOR = 10000000, /* what one major version adds to a version number */
+    MINOR = 100000
+};
+
+#define FOLDERS                                                                        \
+    PGPU_LIST("$ROCM_PATH/lib", "$HIP_PATH/lib", "$CONDA_PREFIX/lib", "/opt/rocm/lib", \
+              "/opt/rocm-*/lib")
+#define REMEDY "install ROCm 6 or 7, or conda-forge's hip-runtime-amd"
+
+void hip_name_version(int version, struct text *text)
+{
+    text_append(text, "HIP %d.%d", version / MAJOR, version % MAJOR / MINOR);
+}
+
+/* 0 if it cannot be told. An old runtime only answers when there is a GPU. */
+static int major_version(const struct table *table, bool is_runtime)
+{
+    int version = 0;
+    if (is_runtime && table->entries[cuDriverGetVersion_index] &&
+        TABLE_CALL(table, cuDriverGetVersion, &version) == 0)
+        return version / MAJOR;
+    return table->path && strstr(table->path, ".so.5") ? 5 : 0;
+}
+
+static pgpu_status check_library(const struct table *table, bool is_runtime)
+{
+    int major = major_version(table, is_runtime);
+    if (major != 0 && major != 6 && major != 7)
+        return FAIL(PGPU_NO_DRIVER, "this is ROCm %d, and polygpu needs ROCm 6 or 7", major);
+    return table_require_symbols(table);
+}
+
+pgpu_status hip_start(const struct table *runtime)
+{
+    TRY(check_library(runtime, true));
+    /* With no GPU, some versions answer that the device is invalid rather than that there is none.
+     */
+    pgpu_status status = TABLE_TRY(runtime, cuInit, 0);
+    if (status != PGPU_NO_DEVICE)
+        return status;
+    return error_explain(status, "the runtime sees no AMD GPU (it needs the amdgpu driver, and "
+                                 "access to /dev/kfd)");
+}
+
+pgpu_status hip_load_runtime(const struct table **runtime)
+{
+    static struct library library = LIBRARY_INITIALIZER;
+    const struct library_search search = {
+        .api = &hip_api,
+        .title = "the HIP runtime",
+        .setting = "POLYGPU_HIP_LIBRARY",
+        .names = PGPU_LIST("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
+        .folders = FOLDERS,
+        .remedy = REMEDY,
+        .vet = hip_start,
+    };
+    return library_load(&library, &search, runtime);
+}
+
+static pgpu_status check_compiler(const struct table *compiler)
+{
+    return check_library(compiler, false);
+}
+
+pgpu_status hip_load_compiler(const struct connection *connection, const struct table **compiler)
+{
+    static struct library library = LIBRARY_INITIALIZER;
+    /* A real runtime only loads code from the compiler of its own major version. */
+    const struct table *runtime = connection->runtime;
+    int major = runtime && runtime->path && !library.generation ? major_version(runtime, true) : 0;
+    const char *names[] = {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", NULL};
+    if (major == 6 || major == 7) {
+        names[0] = names[7 - major];
+        names[1] = NULL;
+    }
+    const struct library_search search = {
+        .api = &hiprtc_api,
+        .title = "hiprtc",
+        .setting = "POLYGPU_HIPRTC_LIBRARY",
+        .names = names,
+        .folders = FOLDERS,
+        .companions = PGPU_LIST("libamd_comgr.so.3", "libamd_comgr.so.2"),
+        .remedy = REMEDY,
+        .vet = check_compiler,
+    };
+    return library_load(&library, &search, compiler);
+}
