@@ -1,0 +1,35 @@
+/* A launch of `add` made straight through a vendor's library, as the baseline. */
+#ifndef BENCH_BARE_H
+#define BENCH_BARE_H
+
+#include <stddef.h>
+
+enum {
+    ELEMENTS = 32
+};
+
+struct bare {
+    const char *label;
+    const char *file; /* a name that tells polygpu the language of `source` */
+    const char *source;
+    /* Takes the driver's file and the device's name. Each ends the process if it fails. */
+    void (*open)(const char *library, const char *compiler, const char *device);
+    void (*launch)(size_t times);
+    void (*wait)(void);
+};
+
+extern const struct bare bare_cuda, bare_opencl;
+
+/* Ends the process if the library or the function is absent. */
+void *bare_function(const char *library, const char *name);
+void bare_check(int result, const char *call);
+
+/* Calls a function of a library, by a name that is looked up on the spot. */
+#define BARE_TYPED(type, library, name) \
+    (((union {                          \
+         void *object;                  \
+         type function;                 \
+     }){bare_function(library, name)})  \
+         .function)
+
+#endif

@@ -1,0 +1,31 @@
+/* What the benchmarks share. Each ends at the first failure. */
+#ifndef BENCH_COMMON_H
+#define BENCH_COMMON_H
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <polygpu/polygpu.h>
+
+static inline void must(pgpu_status status)
+{
+    if (status == PGPU_OK)
+        return;
+    fprintf(stderr, "%s%s\n", pgpu_last_error()->log, pgpu_last_error()->message);
+    exit(1);
+}
+
+static inline int compare_doubles(const void *a, const void *b)
+{
+    double difference = *(const double *)a - *(const double *)b;
+    return (difference > 0) - (difference < 0);
+}
+
+/* Sorts the values. */
+static inline double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return values[count / 2];
+}
+
+#endif
