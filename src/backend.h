@@ -135,10 +135,10 @@ static inline bool texture_reads_integers(const pgpu_texture *texture)
 
 /* A texture's options as the one word that polygpu/portable_texture.h reads. */
 enum {
-    TEXTURE_LINEAR = 01000,
-    TEXTURE_NORMALIZED_COORDINATES = 02000,
-    TEXTURE_NORMALIZED_VALUES = 04000,
-    TEXTURE_MIXED = 010000 /* its axes differ in their address modes */
+    TEXTURE_LINEAR = 1 << 24,
+    TEXTURE_NORMALIZED_COORDINATES = 1 << 25,
+    TEXTURE_NORMALIZED_VALUES = 1 << 26,
+    TEXTURE_MIXED = 1 << 27 /* its axes differ in their address modes */
 };
 
 static inline uint32_t texture_modes(const pgpu_texture *texture)
@@ -150,7 +150,7 @@ static inline uint32_t texture_modes(const pgpu_texture *texture)
     if (options->flags & PGPU_TEXTURE_NORMALIZED_VALUES)
         modes |= TEXTURE_NORMALIZED_VALUES;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        modes |= (uint32_t)options->address[axis] << 3 * axis;
+        modes |= (uint32_t)options->address[axis] << 8 * axis;
         if (axis < texture->dimensions && options->address[axis] != options->address[0])
             modes |= TEXTURE_MIXED;
     }

@@ -1,0 +1,41 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+support = declare_dependency(
+  link_with: static_library('support', 'support.c', dependencies: [cmocka, polygpu]),
+  include_directories: '.',
+  dependencies: [cmocka, polygpu, threads, maths],
+)
+root = meson.project_source_root()
+
+conformance = executable(
+  'conformance-suite',
+  'conformance/arguments.c',
+  'conformance/buffers.c',
+  'conformance/compiling.c',
+  'conformance/constants.c',
+  'conformance/fault.c',
+  'conformance/launches.c',
+  'conformance/main.c',
+  'conformance/portable.c',
+  'conformance/streams.c',
+  'conformance/texture_model.c',
+  'conformance/textures.c',
+  dependencies: support,
+)
+
+# The vendors' headers are for the tests alone.
+fs = import('fs')
+cuda_folder = get_option('toolkit')
+cuda_args = fs.exists(cuda_folder / 'include/cuda.h') ? ['-isystem', cuda_folder / 'include'] : []
+hip_args = []
+foreach folder : get_option('hip_headers')
+  if fs.exists(folder / 'hip/hip_runtime_api.h')
+    hip_args += [['-D__HIP_PLATFORM_AMD__', '-isystem', folder]]
+  endif
+endforeach
+if cuda_args.length() > 0 and hip_args.length() > 0
+  subdir('forwarder')
+endif

@@ -50,12 +50,11 @@ PGPU_DEFINE_FIRST_TWO_(float)
 PGPU_DEFINE_FIRST_TWO_(int)
 PGPU_DEFINE_FIRST_TWO_(uint)
 
-/* A texture's modes are one word: a pgpu_address in each of the low three octal digits, and these.
- */
-#define PGPU_LINEAR_ 01000u
-#define PGPU_NORMALIZED_COORDINATES_ 02000u
-#define PGPU_NORMALIZED_VALUES_ 04000u
-#define PGPU_MIXED_ 010000u
+/* A texture's modes are one word: a pgpu_address in each of the low three bytes, and these. */
+#define PGPU_LINEAR_ (1u << 24)
+#define PGPU_NORMALIZED_COORDINATES_ (1u << 25)
+#define PGPU_NORMALIZED_VALUES_ (1u << 26)
+#define PGPU_MIXED_ (1u << 27)
 
 /* Brings a texel's index into range, or gives -1 for the border. */
 PGPU_FUNCTION int pgpu_address_(int index, int extent, pgpu_u32 mode)
@@ -81,8 +80,8 @@ PGPU_FUNCTION pgpu_span_ pgpu_locate_(float at, int extent, pgpu_u32 modes, int 
     at = fmin(fmax(modes & PGPU_LINEAR_ ? at - 0.5f : at, -1e9f), 1e9f);
     const int first = (int)floor(at);
     pgpu_span_ span;
-    span.first = pgpu_address_(first, extent, modes >> 3 * axis & 7);
-    span.second = pgpu_address_(first + 1, extent, modes >> 3 * axis & 7);
+    span.first = pgpu_address_(first, extent, modes >> 8 * axis & 255);
+    span.second = pgpu_address_(first + 1, extent, modes >> 8 * axis & 255);
     span.weight = modes & PGPU_LINEAR_ ? at - floor(at) : 0.0f;
     return span;
 }

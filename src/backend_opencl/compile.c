@@ -111,21 +111,40 @@ static void restore_names(const struct opencl_build *build, struct text *log)
     }
 }
 
+/* Some compilers ignore #line. They count from the start of the preamble, in a file of their own
+ * naming. */
+static void append_renumbered(const struct opencl_build *build, const char *line, struct text *log)
+{
+    static const char *const names[] = {"input.cl:", "<kernel>:"};
+    unsigned long preamble_lines = 0;
+    for (const char *at = build->preamble.data; *at; at++)
+        preamble_lines += *at == '\n';
+    for (size_t length; *line; line += length) {
+        for (size_t i = 0; i < COUNT(names) && strcmp(build->request->name, "input.cl") != 0; i++) {
+            if (!string_starts_with(line, names[i]))
+                continue;
+            char *rest;
+            unsigned long number = strtoul(line + strlen(names[i]), &rest, 10);
+            if (number > preamble_lines) {
+                text_append(log, "%s:%lu", build->request->name, number - preamble_lines);
+                line = rest;
+            }
+        }
+        length = strcspn(line, "\n");
+        length += line[length] != '\0';
+        text_append_bytes(log, line, length);
+    }
+}
+
 static pgpu_status read_log(const struct opencl_build *build, cl_program program, struct text *log)
 {
     const pgpu_device *device = build->device;
-    cl_device_id id = state_of(device)->id;
-    size_t size = 0;
-    TRY(OPENCL_TRY(device, clGetProgramBuildInfo, program, id, CL_PROGRAM_BUILD_LOG, 0, NULL,
-                   &size));
-    if (size <= 1)
-        return PGPU_OK;
-    char *contents = calloc(size + 1, 1);
-    if (!contents)
-        return FAIL_HOST_MEMORY();
-    pgpu_status status = OPENCL_TRY(device, clGetProgramBuildInfo, program, id,
-                                    CL_PROGRAM_BUILD_LOG, size, contents, NULL);
-    text_append(log, "%s", contents + strspn(contents, " \r\n"));
+    char *contents = NULL;
+    pgpu_status status = PGPU_OK;
+    READ_STRING(status, device->connection.runtime, &contents, clGetProgramBuildInfo, program,
+                state_of(device)->id, CL_PROGRAM_BUILD_LOG);
+    if (status == PGPU_OK)
+        append_renumbered(build, contents + strspn(contents, " \r\n"), log);
     free(contents);
     if (build->scratch.size > 0)
         restore_names(build, log);

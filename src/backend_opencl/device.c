@@ -136,18 +136,6 @@ pgpu_status opencl_describe_compiler(const struct connection *connection,
     return PGPU_OK;
 }
 
-/* Reads a string of any length, which the caller frees. */
-static pgpu_status read_string(const struct table *runtime, cl_device_id id, cl_uint what,
-                               char **string)
-{
-    size_t size = 0;
-    TRY(TABLE_TRY(runtime, clGetDeviceInfo, id, what, 0, NULL, &size));
-    *string = calloc(size + 1, 1);
-    if (!*string)
-        return FAIL_HOST_MEMORY();
-    return TABLE_TRY(runtime, clGetDeviceInfo, id, what, size, *string, NULL);
-}
-
 static pgpu_status read_strings(const struct table *runtime, struct found found,
                                 pgpu_device_info *info)
 {
@@ -156,12 +144,9 @@ static pgpu_status read_strings(const struct table *runtime, struct found found,
     char *extensions = NULL;
     pgpu_status status = TABLE_TRY(runtime, clGetPlatformInfo, found.platform, CL_PLATFORM_NAME,
                                    sizeof info->platform - 1, info->platform, NULL);
-    if (status == PGPU_OK)
-        status = read_string(runtime, found.id, CL_DEVICE_NAME, &name);
-    if (status == PGPU_OK)
-        status = read_string(runtime, found.id, CL_DEVICE_OPENCL_C_VERSION, &language);
-    if (status == PGPU_OK)
-        status = read_string(runtime, found.id, CL_DEVICE_EXTENSIONS, &extensions);
+    READ_STRING(status, runtime, &name, clGetDeviceInfo, found.id, CL_DEVICE_NAME);
+    READ_STRING(status, runtime, &language, clGetDeviceInfo, found.id, CL_DEVICE_OPENCL_C_VERSION);
+    READ_STRING(status, runtime, &extensions, clGetDeviceInfo, found.id, CL_DEVICE_EXTENSIONS);
     if (status == PGPU_OK) {
         (void)snprintf(info->name, sizeof info->name, "%s", name);
         (void)snprintf(info->architecture, sizeof "OpenCL C 1.2", "%s", language);

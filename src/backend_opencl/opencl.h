@@ -1,6 +1,8 @@
 #ifndef BACKEND_OPENCL_OPENCL_H
 #define BACKEND_OPENCL_OPENCL_H
 
+#include <stdlib.h>
+
 #include "backend.h"
 #include "driver/check.h"
 #include "driver/opencl_api.h"
@@ -22,6 +24,19 @@ static inline const struct opencl_device *state_of(const pgpu_device *device)
 
 /* Ends the arguments of a call that enqueues with no events to wait for and none to give back. */
 #define NO_EVENTS 0, NULL, NULL
+
+/* Unless `status` is already a failure, asks a clGet...Info function for a string of any length,
+ * which the caller frees whatever the outcome. */
+#define READ_STRING(status, runtime, string, slot, ...)                               \
+    do {                                                                              \
+        size_t size_ = 0;                                                             \
+        if ((status) == PGPU_OK)                                                      \
+            (status) = TABLE_TRY(runtime, slot, __VA_ARGS__, 0, NULL, &size_);        \
+        if ((status) == PGPU_OK && !(*(string) = calloc(size_ + 1, 1)))               \
+            (status) = FAIL_HOST_MEMORY();                                            \
+        if ((status) == PGPU_OK && size_ > 0)                                         \
+            (status) = TABLE_TRY(runtime, slot, __VA_ARGS__, size_, *(string), NULL); \
+    } while (0)
 
 static inline bool is_nvidia(const pgpu_device *device)
 {

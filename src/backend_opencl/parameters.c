@@ -7,6 +7,11 @@
 #include "backend_opencl/opencl.h"
 #include "base/types.h"
 
+struct built {
+    cl_program program;
+    char *kernel_names; /* with semicolons between them */
+};
+
 /* OpenCL does not tell the size of a struct, and not every driver checks it. So the source is built
  * once more, with a kernel for each such parameter whose required block spells the size. */
 struct size_questions {
@@ -69,18 +74,6 @@ static pgpu_status answer_sizes(const struct opencl_build *build,
     return error_restore_unless(status == PGPU_COMPILE_FAILED ? PGPU_OK : status, &earlier);
 }
 
-/* The caller frees the string. */
-static pgpu_status read_string(const pgpu_device *device, cl_kernel kernel, cl_uint index,
-                               cl_uint what, char **string)
-{
-    size_t size = 0;
-    TRY(OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, what, 0, NULL, &size));
-    *string = calloc(size + 1, 1);
-    if (!*string)
-        return FAIL_HOST_MEMORY();
-    return OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, what, size, *string, NULL);
-}
-
 static void classify(const char *type, cl_uint space, struct parameter *parameter)
 {
     size_t length = strcspn(type, "*");
@@ -111,12 +104,15 @@ static void classify(const char *type, cl_uint space, struct parameter *paramete
 static pgpu_status read_parameter(const pgpu_device *device, cl_kernel kernel, cl_uint index,
                                   struct parameter *parameter, struct size_questions *questions)
 {
+    const struct table *runtime = device->connection.runtime;
     cl_uint space = 0;
     TRY(OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
                    sizeof space, &space, NULL));
-    TRY(read_string(device, kernel, index, CL_KERNEL_ARG_NAME, &parameter->name));
+    pgpu_status status = PGPU_OK;
     char *type = NULL;
-    pgpu_status status = read_string(device, kernel, index, CL_KERNEL_ARG_TYPE_NAME, &type);
+    READ_STRING(status, runtime, &parameter->name, clGetKernelArgInfo, kernel, index,
+                CL_KERNEL_ARG_NAME);
+    READ_STRING(status, runtime, &type, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     if (status == PGPU_OK)
         classify(type, space, parameter);
     if (status == PGPU_OK && parameter->kind == PARAMETER_VALUE && parameter->size == 0)
@@ -156,8 +152,19 @@ static pgpu_status pair_samplers(struct compiled_kernel *kernel)
     return PGPU_OK;
 }
 
+static bool has_kernel(const struct built *built, const char *name)
+{
+    for (const char *at = built->kernel_names; *at; at += *at == ';') {
+        size_t length = strcspn(at, ";");
+        if (length == strlen(name) && strncmp(at, name, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
 /* Finds the hidden parameters that polygpu/portable.h adds to a kernel. */
-static pgpu_status read_portable(const pgpu_device *device, cl_program program,
+static pgpu_status read_portable(const pgpu_device *device, const struct built *built,
                                  struct compiled_kernel *kernel, struct parameter *parameter)
 {
     if (parameter->kind == PARAMETER_VALUE && adopt(kernel, parameter, "_modes"))
@@ -167,15 +174,14 @@ static pgpu_status read_portable(const pgpu_device *device, cl_program program,
     if (parameter->kind != PARAMETER_CONSTANT && parameter->kind != PARAMETER_TEXTURE)
         return PGPU_OK;
 
-    struct saved_error earlier;
     struct text name = {0};
     text_append(&name, "pgpu_named_%s", parameter->name);
-    error_save(&earlier);
-    pgpu_status status =
-        name.failed ? FAIL_HOST_MEMORY() : read_size(device, program, name.data, &parameter->size);
+    pgpu_status status = name.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+    parameter->hidden = has_kernel(built, text_string(&name));
+    if (parameter->hidden && status == PGPU_OK)
+        status = read_size(device, built->program, name.data, &parameter->size);
     text_free(&name);
-    parameter->hidden = status == PGPU_OK;
-    return error_restore_unless(status == PGPU_NOT_FOUND ? PGPU_OK : status, &earlier);
+    return status;
 }
 
 static pgpu_status read_parameters(const pgpu_device *device, cl_kernel handle,
@@ -234,20 +240,19 @@ static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
     return PGPU_OK;
 }
 
-static pgpu_status read_kernel(const struct opencl_build *build, cl_program program,
+static pgpu_status read_kernel(const struct opencl_build *build, const struct built *built,
                                struct compiled_kernel *kernel, struct size_questions *questions)
 {
     const pgpu_device *device = build->device;
     cl_kernel handle = NULL;
-    pgpu_status status = OPENCL_TRY(device, clCreateKernel, &handle, program, kernel->name);
-    if (status == PGPU_NOT_FOUND)
-        return error_explain(status, "%s has no kernel called '%s'", build->request->name,
-                             kernel->name);
-    TRY(status);
-    status = read_parameters(device, handle, kernel, questions);
+    if (!has_kernel(built, kernel->name))
+        return FAIL(PGPU_NOT_FOUND, "%s has no kernel called '%s'", build->request->name,
+                    kernel->name);
+    TRY(OPENCL_TRY(device, clCreateKernel, &handle, built->program, kernel->name));
+    pgpu_status status = read_parameters(device, handle, kernel, questions);
     bool portable = build->request->language == PGPU_LANGUAGE_PORTABLE;
     for (size_t i = 0; portable && i < kernel->parameter_count && status == PGPU_OK; i++)
-        status = read_portable(device, program, kernel, &kernel->parameters[i]);
+        status = read_portable(device, built, kernel, &kernel->parameters[i]);
     if (status == PGPU_OK)
         status = read_properties(device, handle, kernel);
     OPENCL_CALL(device, clReleaseKernel, handle);
@@ -257,12 +262,16 @@ static pgpu_status read_kernel(const struct opencl_build *build, cl_program prog
 pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact)
 {
     struct size_questions questions = {0};
+    struct built built = {.program = artifact->built};
     pgpu_status status = PGPU_OK;
+    READ_STRING(status, build->device->connection.runtime, &built.kernel_names, clGetProgramInfo,
+                built.program, CL_PROGRAM_KERNEL_NAMES);
     for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)
-        status = read_kernel(build, artifact->built, &artifact->kernels[i], &questions);
+        status = read_kernel(build, &built, &artifact->kernels[i], &questions);
     if (status == PGPU_OK && questions.count > 0)
         status = answer_sizes(build, &questions);
     text_free(&questions.kernels);
     free(questions.parameters);
+    free(built.kernel_names);
     return status;
 }

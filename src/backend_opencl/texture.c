@@ -2,6 +2,25 @@
 #include "backend_opencl/opencl.h"
 #include "base/types.h"
 
+/* Asked first, because drivers do not agree on the error for a format that they lack. */
+static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type shape,
+                                cl_image_format format)
+{
+    const pgpu_device *device = texture->device;
+    cl_image_format formats[512];
+    cl_uint count = 0;
+    TRY(OPENCL_TRY(device, clGetSupportedImageFormats, state_of(device)->context, CL_MEM_READ_ONLY,
+                   shape, COUNT(formats), formats, &count));
+    for (cl_uint i = 0; i < count && i < COUNT(formats); i++)
+        if (formats[i].image_channel_order == format.image_channel_order &&
+            formats[i].image_channel_data_type == format.image_channel_data_type)
+            return PGPU_OK;
+    return FAIL(PGPU_UNSUPPORTED, "%s has no %uD texture of %u channels of %s%s", device->info.spec,
+                texture->dimensions, texture->lanes,
+                texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES ? "normalized " : "",
+                type_facts(texture->type)->name);
+}
+
 static pgpu_status create_image(pgpu_texture *texture)
 {
     static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
@@ -27,14 +46,11 @@ static pgpu_status create_image(pgpu_texture *texture)
     };
     const pgpu_device *device = texture->device;
     cl_mem image = NULL;
-    pgpu_status status = OPENCL_TRY(device, clCreateImage, &image, state_of(device)->context,
-                                    CL_MEM_READ_ONLY, &format, &descriptor, NULL);
+    TRY(check_format(texture, descriptor.image_type, format));
+    TRY(OPENCL_TRY(device, clCreateImage, &image, state_of(device)->context, CL_MEM_READ_ONLY,
+                   &format, &descriptor, NULL));
     texture->native_storage.pointer = image;
-    if (status != PGPU_UNSUPPORTED)
-        return status;
-    return error_explain(status, "%s has no %uD texture of %u channels of %s%s", device->info.spec,
-                         texture->dimensions, texture->lanes, normalized ? "normalized " : "",
-                         type_facts(texture->type)->name);
+    return PGPU_OK;
 }
 
 pgpu_status opencl_texture_create(pgpu_texture *texture)

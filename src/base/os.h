@@ -35,6 +35,8 @@ const char *os_system(void);
 typedef void os_function(void);
 /* On failure, returns NULL and appends the reason. */
 void *os_library_open(const char *path, struct text *reason);
+/* The library whose function of that name the program itself would call, or NULL. */
+void *os_library_open_provider(const char *function);
 void os_library_close(void *library);
 os_function *os_library_function(void *library, const char *name);
 /* Appends the file that the library was loaded from, with links resolved. */

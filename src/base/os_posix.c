@@ -120,6 +120,14 @@ void *os_library_open(const char *path, struct text *reason)
     return library;
 }
 
+void *os_library_open_provider(const char *function)
+{
+    Dl_info found;
+    const void *address = dlsym(RTLD_DEFAULT, function);
+    return address && dladdr(address, &found) ? dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD)
+                                              : NULL;
+}
+
 void os_library_close(void *library)
 {
     dlclose(library);

@@ -173,6 +173,10 @@ static void try_everywhere(struct attempt *attempt)
     if (attempt->report.failed)
         return;
 
+    /* What the program links or preloads comes first. Tools such as Oclgrind work that way. */
+    void *provider = os_library_open_provider(search->api->symbols[0].exported);
+    if (provider)
+        consider(attempt, provider);
     for (const char *const *name = search->names; *name && !attempt->library->chosen; name++)
         try_name(attempt, *name);
     text_append(&attempt->report, "\n  also looked in ");

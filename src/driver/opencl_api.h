@@ -56,6 +56,9 @@ typedef void opencl_build_callback(cl_program, void *);
          IN_HIDDEN(void *, host))                                                                  \
     MAKE(REQUIRED, clCreateSubBuffer, cl_mem, memory, USED(cl_mem, parent), OPENCL_FLAGS,          \
          IN_HIDDEN(cl_buffer_create_type, how), (const void *, region, IN, sizes, 2))              \
+    CALL(REQUIRED, clGetSupportedImageFormats, OPENCL_CONTEXT, OPENCL_FLAGS,                       \
+         (cl_mem_object_type, type, IN, constant), IN_HIDDEN(cl_uint, capacity),                   \
+         OUT_HIDDEN(cl_image_format *, formats), OUT_HIDDEN(cl_uint *, count))                     \
     MAKE(REQUIRED, clCreateImage, cl_mem, image, OPENCL_CONTEXT, OPENCL_FLAGS,                     \
          (const cl_image_format *, format, IN, format),                                            \
          (const cl_image_desc *, descriptor, IN, image), IN_HIDDEN(void *, host))                  \
@@ -91,6 +94,7 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clBuildProgram, OPENCL_PROGRAM, IN_HIDDEN(cl_uint, count),                      \
          (const cl_device_id *, devices, IN, first), IN_STRING(options),                           \
          IN_HIDDEN(opencl_build_callback *, notify), IN_HIDDEN(void *, user))                      \
+    CALL(REQUIRED, clGetProgramInfo, OPENCL_PROGRAM, OPENCL_QUERY)                                 \
     CALL(REQUIRED, clGetProgramBuildInfo, OPENCL_PROGRAM, OPENCL_DEVICE, OPENCL_QUERY)             \
     CALL(REQUIRED, clReleaseProgram, GONE(cl_program, program))                                    \
     MAKE(REQUIRED, clCreateKernel, cl_kernel, kernel, OPENCL_PROGRAM, IN_STRING(name))             \

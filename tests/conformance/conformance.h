@@ -1,0 +1,66 @@
+/* One suite for every device, written against the public API. Run it from the repository's root. */
+#ifndef TESTS_CONFORMANCE_H
+#define TESTS_CONFORMANCE_H
+
+#include "support.h"
+
+/* What is pinned for each kind of device, so that an unexpected "unsupported" fails. */
+struct expectations {
+    const char *platform;     /* the start of its name */
+    const char *architecture; /* likewise */
+    uint64_t features;        /* it has at least these */
+    uint64_t lacks;           /* and none of these */
+    bool two_channels;        /* textures of 2 lanes */
+    bool registers;           /* kernel properties that it knows */
+    bool local_bytes;
+    bool constant_bytes;
+    bool huge_buffers; /* past 4 GiB */
+};
+
+extern pgpu_device *device;
+extern const pgpu_device_info *info;
+extern const struct expectations *expected;
+extern bool on_opencl;
+/* tests/kernels/native.cu or .cl, compiled once. */
+extern pgpu_program *native;
+
+/* Compiles tests/kernels/NAME with the extension of the device's own language, or of `extension`.
+ */
+pgpu_program *compile_file(const char *name, const char *extension, const char *const *kernels);
+
+/* Gives the status of one blocking run. */
+pgpu_status run(pgpu_program *program, const char *name, const pgpu_argument *arguments,
+                size_t count, pgpu_launch_options options);
+
+/* RUN(program, name, (geometry...), arguments...) */
+#define GEOMETRY(...) PGPU_LAUNCH_OPTIONS(__VA_ARGS__)
+#define ARGUMENTS(...) (pgpu_argument[]){__VA_ARGS__}, COUNT(((pgpu_argument[]){__VA_ARGS__}))
+#define RUN(program, name, geometry, ...) \
+    run(program, name, ARGUMENTS(__VA_ARGS__), GEOMETRY geometry)
+#define ONE_THREAD (.grid = {1}, .block = {1})
+
+#define IN(type, array) pgpu_argument_in(array, type, sizeof(array) / pgpu_type_size(type))
+#define OUT(type, array) pgpu_argument_out(array, type, sizeof(array) / pgpu_type_size(type))
+#define INOUT(type, array) pgpu_argument_inout(array, type, sizeof(array) / pgpu_type_size(type))
+
+/* assert_values(actual, expected...) compares the start of an array, exactly. */
+#define assert_values(actual, ...)                               \
+    do {                                                         \
+        const __typeof__((actual)[0]) wanted_[] = {__VA_ARGS__}; \
+        assert_memory_equal(actual, wanted_, sizeof wanted_);    \
+    } while (0)
+
+/* A launch of one of the native kernels. The caller releases it. */
+pgpu_launch *launch_native(const char *name, pgpu_argument_list *list, pgpu_launch_options options);
+
+int test_arguments(void);
+int test_buffers(void);
+int test_compiling(void);
+int test_constants(void);
+int test_fault(void);
+int test_launches(void);
+int test_portable(void);
+int test_streams(void);
+int test_textures(void);
+
+#endif

@@ -1,0 +1,87 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "conformance.h"
+
+#define TEN_THREADS (.grid = {1}, .block = {10})
+
+static const float ten[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
+
+TEST(one_upload_is_read_by_two_kernels)
+{
+    float out[10];
+    OK(pgpu_copy_constant_memory(native, "weights", ten, sizeof ten, NULL));
+    OK(RUN(native, "copy_weights", TEN_THREADS, OUT(PGPU_F32, out)));
+    assert_memory_equal(out, ten, sizeof ten);
+    OK(RUN(native, "negate_weights", TEN_THREADS, OUT(PGPU_F32, out)));
+    assert_values(out, -1, -2, -3, -4, -5, -6, -7, -8, -9, -10);
+}
+
+TEST(a_launch_sees_later_copies_shorter_or_longer)
+{
+    float out[3];
+    pgpu_program *program = compile_file("native", NULL, PGPU_LIST("copy_weights"));
+    pgpu_kernel *kernel;
+    pgpu_argument_list *list;
+    pgpu_launch *launch;
+    OK(pgpu_copy_constant_memory(program, "weights", ten, 3 * sizeof(float), NULL));
+    OK(pgpu_program_get_kernel(program, NULL, &kernel));
+    OK(pgpu_ready_argument_list(device, ARGUMENTS(OUT(PGPU_F32, out)), &list));
+    OK(pgpu_launch_create(kernel, list, &GEOMETRY(.grid = {1}, .block = {3}), &launch));
+
+    OK(pgpu_copy_constant_memory(program, "weights", ten + 5, 5 * sizeof(float), NULL));
+    OK(pgpu_copy_constant_memory(program, "weights", &(float){42}, sizeof(float), NULL));
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_argument_list_download(list, NULL));
+    assert_values(out, 42, 7, 8);
+    pgpu_launch_release(launch);
+    pgpu_argument_list_release(list);
+    pgpu_kernel_release(kernel);
+    pgpu_program_release(program);
+}
+
+TEST(too_many_bytes_are_refused_with_both_sizes)
+{
+    /* A plain OpenCL parameter declares no size, so the device's limit stands in. */
+    const size_t capacity = on_opencl ? (size_t)info->max_constant_bytes : sizeof ten;
+    char given[32];
+    char held[32];
+    void *bytes = calloc(capacity + 4, 1);
+    snprintf(given, sizeof given, "%zu bytes", capacity + 4);
+    snprintf(held, sizeof held, "holds %zu", capacity);
+    REFUSED(PGPU_BAD_ARGUMENT,
+            pgpu_copy_constant_memory(native, "weights", bytes, capacity + 4, NULL), given, held,
+            "'weights'");
+    free(bytes);
+}
+
+TEST(a_misspelt_constant_is_refused_with_its_name)
+{
+    REFUSED(PGPU_NOT_FOUND, pgpu_copy_constant_memory(native, "wieghts", ten, sizeof ten, NULL),
+            "'wieghts'");
+}
+
+TEST(an_opencl_constant_that_is_not_bound_stays_positional)
+{
+    float out[10];
+    pgpu_program *program = compile_file("native", NULL, PGPU_LIST("negate_weights"));
+    REFUSED(PGPU_BAD_ARGUMENT, RUN(program, NULL, TEN_THREADS, OUT(PGPU_F32, out)), "`weights`",
+            "copied first");
+    OK(RUN(program, NULL, TEN_THREADS, IN(PGPU_F32, ten), OUT(PGPU_F32, out)));
+    assert_values(out, -1, -2, -3);
+    pgpu_program_release(program);
+}
+
+int test_constants(void)
+{
+    const struct CMUnitTest constants[] = {
+        cmocka_unit_test(one_upload_is_read_by_two_kernels),
+        cmocka_unit_test(a_launch_sees_later_copies_shorter_or_longer),
+        cmocka_unit_test(too_many_bytes_are_refused_with_both_sizes),
+        cmocka_unit_test(a_misspelt_constant_is_refused_with_its_name),
+    };
+    const struct CMUnitTest opencl[] = {
+        cmocka_unit_test(an_opencl_constant_that_is_not_bound_stays_positional)};
+    return cmocka_run_group_tests(constants, NULL, NULL) +
+           (on_opencl ? cmocka_run_group_tests(opencl, NULL, NULL) : 0);
+}

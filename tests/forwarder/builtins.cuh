@@ -1,0 +1,81 @@
+/* What hiprtc has built in and NVRTC lacks, so that the HIP side of each header is what runs. */
+#include <cuda_fp16.h>
+
+#define __HIPCC_RTC__ 1
+#pragma nv_diag_suppress 1215, 1444
+
+struct forwarded_float16 {
+    __half bits;
+    __device__ forwarded_float16(float value) : bits(value)
+    {
+    }
+    __device__ operator float() const
+    {
+        return bits;
+    }
+};
+#define _Float16 forwarded_float16
+
+struct __hip_texture;
+typedef __hip_texture *hipTextureObject_t;
+template <class T> __device__ T tex1D(hipTextureObject_t texture, float x)
+{
+    return tex1D<T>((cudaTextureObject_t)texture, x);
+}
+template <class T> __device__ T tex2D(hipTextureObject_t texture, float x, float y)
+{
+    return tex2D<T>((cudaTextureObject_t)texture, x, y);
+}
+template <class T> __device__ T tex3D(hipTextureObject_t texture, float x, float y, float z)
+{
+    return tex3D<T>((cudaTextureObject_t)texture, x, y, z);
+}
+
+/* A wavefront runs in lockstep, so HIP's shuffle needs no mask. */
+template <class T> __device__ T forwarded_shuffle_down(T value, unsigned distance)
+{
+    const unsigned threads = blockDim.x * blockDim.y * blockDim.z;
+    const unsigned rank = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+    return __shfl_down_sync(0xFFFFFFFFu >> (32 - min(32u, threads - rank / 32 * 32)), value,
+                            distance);
+}
+#define __shfl_down forwarded_shuffle_down
+
+/* HIP's vectors have arithmetic. */
+template <class V> __device__ V forwarded_splat(decltype(V::x) value)
+{
+    V all;
+    for (unsigned i = 0; i < sizeof(V) / sizeof(V::x); i++)
+        (&all.x)[i] = value;
+    return all;
+}
+#define FORWARDED_OPERATOR(op)                                                           \
+    template <class V, class = decltype(V::y)> __device__ V operator op(V left, V right) \
+    {                                                                                    \
+        for (unsigned i = 0; i < sizeof(V) / sizeof(V::x); i++)                          \
+            (&left.x)[i] = (&left.x)[i] op(&right.x)[i];                                 \
+        return left;                                                                     \
+    }                                                                                    \
+    template <class V, class = decltype(V::y)>                                           \
+    __device__ V operator op(V left, decltype(V::x) right)                               \
+    {                                                                                    \
+        return left op forwarded_splat<V>(right);                                        \
+    }                                                                                    \
+    template <class V, class = decltype(V::y)>                                           \
+    __device__ V operator op(decltype(V::x) left, V right)                               \
+    {                                                                                    \
+        return forwarded_splat<V>(left) op right;                                        \
+    }                                                                                    \
+    template <class V, class Right, class = decltype(V::y)>                              \
+    __device__ V &operator op##=(V &left, Right right)                                   \
+    {                                                                                    \
+        return left = left op right;                                                     \
+    }
+FORWARDED_OPERATOR(+)
+FORWARDED_OPERATOR(-)
+FORWARDED_OPERATOR(*)
+FORWARDED_OPERATOR(/)
+template <class V, class = decltype(V::y)> __device__ V operator-(V right)
+{
+    return right * -1;
+}
