@@ -92,7 +92,7 @@ static pgpu_status add_header(struct compile_request *request, pgpu_header heade
                     header.name);
     if (has_header(request, header.name))
         return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", header.name);
-    header.text = source_skip_mark(header.text);
+    header.text = string_skip_mark(header.text);
     request->headers[request->header_count++] = header;
     return PGPU_OK;
 }

@@ -126,7 +126,6 @@ const char *language_name(pgpu_language language);
 pgpu_status language_check(pgpu_language language);
 /* Appends the text of a source, as UTF-8 with no byte-order mark. */
 pgpu_status source_read(const pgpu_source *source, struct text *text);
-const char *source_skip_mark(const char *text);
 
 /* compile.c */
 

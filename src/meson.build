@@ -53,6 +53,8 @@ subdir('backend_cuda')
 subdir('backend_hip')
 subdir('backend_opencl')
 
+# Threads that end, and forks, call back into the libraries, so they must never be unloaded.
+stay_loaded = cc.get_supported_link_arguments('-Wl,-z,nodelete')
 polygpu_library = shared_library(
   'polygpu',
   library_sources,
@@ -60,8 +62,7 @@ polygpu_library = shared_library(
   include_directories: private_headers,
   dependencies: [threads, dl, maths],
   gnu_symbol_visibility: 'hidden',
-  # Threads that end, and forks, call back into the library, so it must never be unloaded.
-  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
+  link_args: stay_loaded,
   version: meson.project_version(),
   install: true,
 )

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/trace_file.h"
 #include "front.h"
 
 /* In the order that "auto" tries them. */
@@ -58,6 +59,10 @@ pgpu_status connection_init(struct connection *connection, const struct backend 
     if (strcmp(driver->backend, backend->name) != 0)
         return FAIL(PGPU_NO_DRIVER, "the driver that was given is for %s, not %s", driver->backend,
                     backend->name);
+    struct trace_observer observer;
+    TRY(trace_file_open(&observer));
+    if (observer.after)
+        driver->share_trace(driver->self, &observer);
     connection->runtime = driver->runtime;
     connection->compiler = driver->compiler;
     return PGPU_OK;

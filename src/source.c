@@ -40,11 +40,6 @@ pgpu_status language_check(pgpu_language language)
     return PGPU_OK;
 }
 
-const char *source_skip_mark(const char *text)
-{
-    return string_starts_with(text, "\xEF\xBB\xBF") ? text + 3 : text;
-}
-
 static void append_utf8(struct text *text, uint32_t point)
 {
     static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
@@ -84,7 +79,7 @@ static pgpu_status read_file(const char *path, struct text *text)
         (string_starts_with(bytes, "\xFF\xFE") || string_starts_with(bytes, "\xFE\xFF"))) {
         decode_utf16(&file, bytes[0] == '\xFE', text);
     } else if (!error) {
-        const char *start = source_skip_mark(bytes);
+        const char *start = string_skip_mark(bytes);
         text_append_bytes(text, start, file.size - (size_t)(start - bytes));
     }
     text_free(&file);
@@ -107,7 +102,7 @@ static pgpu_status read_file(const char *path, struct text *text)
 pgpu_status source_read(const pgpu_source *source, struct text *text)
 {
     if (source->text)
-        text_append(text, "%s", source_skip_mark(source->text));
+        text_append(text, "%s", string_skip_mark(source->text));
     else
         TRY(read_file(source->path, text));
     return text->failed ? FAIL_HOST_MEMORY() : PGPU_OK;

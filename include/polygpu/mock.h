@@ -28,11 +28,13 @@ typedef enum pgpu_mock_profile {
     PGPU_MOCK_H100 = 0,
     PGPU_MOCK_COMPUTE_55 = 1, /* an old CUDA card, with an NVRTC that knows it */
     PGPU_MOCK_MI250 = 2,      /* HIP: gfx90a */
-    PGPU_MOCK_MI300 = 3       /* HIP: gfx942, which has no texture units */
+    PGPU_MOCK_MI300 = 3,      /* HIP: gfx942, which has no texture units */
+    PGPU_MOCK_OPENCL_GPU = 4
 } pgpu_mock_profile;
 
 enum {
-    PGPU_MOCK_REAL_COMPILER = 1 /* compile with the machine's own NVRTC or hiprtc */
+    PGPU_MOCK_REAL_COMPILER = 1,  /* compile with the machine's own NVRTC or hiprtc */
+    PGPU_MOCK_BROKEN_PLATFORM = 2 /* OpenCL: list another platform first, whose driver fails */
 };
 
 /* Zero keeps the profile's own figure. */
@@ -56,8 +58,15 @@ PGPU_API void pgpu_mock_release(pgpu_mock *mock);
 /* For pgpu_device_options.driver. */
 PGPU_API const pgpu_driver *pgpu_mock_driver(pgpu_mock *mock);
 
-/* Checks that nothing was misused and that no object is still alive. */
+/* Checks that nothing was misused since the last such check. */
+PGPU_API const char *pgpu_mock_verify_use(pgpu_mock *mock);
+
+/* The same, and that no object is still alive. */
 PGPU_API const char *pgpu_mock_verify(pgpu_mock *mock);
+
+/* The process-wide mock behind the drop-in libraries of "cuda", "hip" or "opencl"; NULL for any
+ * other name. It is never released. Only polygpu-drop-in has this function. */
+PGPU_API pgpu_mock *pgpu_mock_drop_in(const char *backend);
 
 /* Calls */
 
@@ -73,13 +82,17 @@ enum {
 PGPU_API const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, ...)
     PGPU_PRINTF(3);
 
+/* The same against a trace file. If they differ and POLYGPU_UPDATE_TRACES is 1, the file is
+ * rewritten and the check holds. */
+PGPU_API const char *pgpu_mock_expect_file(pgpu_mock *mock, uint32_t how, const char *path);
+
 /* How many of the calls since the last expectation match one such line. */
 PGPU_API size_t pgpu_mock_count(pgpu_mock *mock, const char *pattern);
 
 /* The calls since the last expectation, as a trace. */
 PGPU_API const char *pgpu_mock_calls(pgpu_mock *mock, uint32_t how);
 
-/* Moves past the calls so far, and frees every string that the mock has returned. */
+/* Moves past the calls so far, and frees every string and launch that the mock has returned. */
 PGPU_API void pgpu_mock_forget(pgpu_mock *mock);
 
 /* How a trace spells these bytes or this string, for a `%s` in an expectation. */
@@ -109,7 +122,8 @@ typedef struct pgpu_mock_launch {
     uint64_t grid[3]; /* in blocks */
     uint64_t block[3];
     uint64_t shared_bytes;
-    /* For an array or a texture, its bytes on the mock device; for a value, the value. */
+    /* For an array or a texture, its bytes on the mock device; for a value, the value. Samplers,
+     * __local parameters and what PGPU_USES_... adds are left out. */
     void *const *arguments;
     size_t argument_count; /* 0 if the kernel's parameters were not given */
 } pgpu_mock_launch;
@@ -122,8 +136,10 @@ typedef struct pgpu_mock_kernel {
     uint32_t struct_size;
     uint32_t registers;
     const char *name;
-    /* As C declares them: "float *y, const float4 *x, int n". Write a struct of 24 bytes as
-     * "struct[24] name". With NULL, arguments go unchecked. */
+    /* As a source declares them: "float *y, const float4 *x, int n". Write a struct of 24 bytes as
+     * "struct[24] name", and leave out PGPU_USES_... With NULL, arguments go unchecked; but on
+     * OpenCL a kernel with constants, images or __local parameters has them read from its source.
+     */
     const char *parameters;
     uint32_t shared_bytes;
     uint32_t constant_bytes;
@@ -137,15 +153,17 @@ typedef struct pgpu_mock_kernel {
 /* Says more about a kernel than its source does. Call it before compiling. */
 PGPU_API void pgpu_mock_define_kernel(pgpu_mock *mock, const pgpu_mock_kernel *kernel);
 
-/* Gives a module's variable its size. Without one, a constant holds 64 KiB. */
+/* Gives a constant its size. Without one it holds 64 KiB, unless its declaration spells the size
+ * out, as `__constant__ float filter[10]` does. */
 PGPU_API void pgpu_mock_define_variable(pgpu_mock *mock, const char *name, uint64_t size);
 
-/* The bytes of the variable of that name that was looked up last, or NULL. For use in a body, or
- * while no other thread uses the mock. */
+/* The bytes of the newest constant or texture of that name, or NULL. OpenCL has them once a launch
+ * is made. For use in a body, or while no other thread uses the mock. */
 PGPU_API void *pgpu_mock_variable(pgpu_mock *mock, const char *name);
 
-/* The most recent launch, without its arguments; or NULL. */
-PGPU_API const pgpu_mock_launch *pgpu_mock_last_launch(pgpu_mock *mock);
+/* The launch that was enqueued `index`-th, from 0, with NULL for its arrays and textures. NULL if
+ * there was none, or the mock has been told to forget it. */
+PGPU_API const pgpu_mock_launch *pgpu_mock_get_launch(pgpu_mock *mock, uint64_t index);
 
 /* Later compiles give this log, and fail if it has the word "error". */
 PGPU_API void pgpu_mock_set_compile_log(pgpu_mock *mock, const char *log);
@@ -175,6 +193,16 @@ PGPU_API void pgpu_mock_hang(pgpu_mock *mock, bool hang);
 
 /* Takes a function out of the driver, as in an old library. Call it before opening a device. */
 PGPU_API void pgpu_mock_remove_symbol(pgpu_mock *mock, const char *call);
+
+/* Opens a device on the mock's driver, uses it, releases everything and returns the first failure.
+ */
+typedef pgpu_status pgpu_mock_scenario(pgpu_mock *mock, void *user);
+
+/* Runs a scenario on a fresh mock for every N, with its Nth driver call failing once, and then for
+ * good. Checks that it succeeds when nothing fails, and that it never misuses or leaks anything.
+ * The report is valid until this thread's next sweep. */
+PGPU_API const char *pgpu_mock_sweep(const pgpu_mock_options *options, pgpu_mock_scenario *scenario,
+                                     void *user);
 
 PGPU_END
 

@@ -23,6 +23,10 @@
 #define pgpu_assert_calls_include(mock, ...) \
     pgpu_assert_no_report(pgpu_mock_expect(mock, PGPU_MOCK_SUBSEQUENCE, __VA_ARGS__))
 
+/* They are exactly those in a trace file, which POLYGPU_UPDATE_TRACES=1 rewrites. */
+#define pgpu_assert_trace(mock, path) \
+    pgpu_assert_no_report(pgpu_mock_expect_file(mock, PGPU_MOCK_EXACT, path))
+
 #define pgpu_assert_no_calls(mock) pgpu_assert_calls(mock, "%s", "")
 
 /* Nothing was misused or leaked. */

@@ -1,4 +1,5 @@
 #include "backend_cuhip/cuhip.h"
+#include "driver/signature.h"
 
 /* A GPU with no texture units keeps a texture in plain memory, behind a heading that
  * polygpu/portable_texture.h reads. Its address then serves as the texture object. */
@@ -6,10 +7,6 @@ static bool is_in_memory(const pgpu_texture *texture)
 {
     return !(texture->device->info.features & PGPU_FEATURE_TEXTURES);
 }
-
-enum {
-    HEADING_WORDS = 16
-};
 
 static size_t texel_bytes(const pgpu_texture *texture)
 {
@@ -20,7 +17,7 @@ static pgpu_status create_in_memory(pgpu_texture *texture)
 {
     cuhip_address memory = 0;
     TRY(CUHIP_TRY(texture->device, cuMemAlloc, &memory,
-                  HEADING_WORDS * sizeof(uint32_t) + texel_bytes(texture)));
+                  TEXTURE_HEADING_BYTES + texel_bytes(texture)));
     texture->native_sampler.address = memory;
     return PGPU_OK;
 }
@@ -36,7 +33,7 @@ static pgpu_status write_in_memory(const pgpu_texture *texture, const pgpu_rows 
                       texture->native_sampler.address + i * sizeof(uint32_t), (unsigned)heading[i],
                       1, stream->native.pointer));
     pgpu_buffer memory = {.native = texture->native_sampler};
-    const pgpu_rows to = {.buffer = &memory, .offset = HEADING_WORDS * sizeof(uint32_t)};
+    const pgpu_rows to = {.buffer = &memory, .offset = TEXTURE_HEADING_BYTES};
     return cuhip_buffer_copy(&to, from, texel_bytes(texture), 1, stream);
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend_opencl/opencl.h"
+#include "driver/signature.h"
 
 static pgpu_status check_file(int error, const char *path)
 {
@@ -38,13 +39,14 @@ static pgpu_status add_header(struct opencl_build *build, const pgpu_header *hea
 
 static pgpu_status add_folder(struct opencl_build *build, size_t index)
 {
+    const char *given = build->request->folders.items[index];
     struct text folder = {0};
     struct text link = {0};
     pgpu_status status = PGPU_OK;
-    bool exists = os_path_resolve(build->request->folders.items[index], &folder);
-    if (exists && os_path_is_plain(text_string(&folder))) {
-        text_append(&build->options, " -I%s", text_string(&folder));
-    } else if (exists) {
+    bool exists = os_path_resolve(given, &folder);
+    if (exists && os_path_is_plain(given)) {
+        text_append(&build->options, " -I%s", given);
+    } else if (exists && !folder.failed) {
         status = scratch_path(build, &link);
         text_append(&link, "%zu", index);
         if (status == PGPU_OK)
@@ -62,8 +64,9 @@ static void write_preamble(struct opencl_build *build)
 {
     const struct compile_request *request = build->request;
     for (size_t i = 0; i < request->prelude_count; i++)
-        text_append(&build->preamble, "#line 1 \"%s\"\n%s", request->preludes[i].name,
-                    request->preludes[i].text);
+        text_append(is_library_header(request->preludes[i].name) ? &build->library
+                                                                 : &build->preamble,
+                    "#line 1 \"%s\"\n%s", request->preludes[i].name, request->preludes[i].text);
     text_append(&build->preamble, "#line 1 ");
     text_append_quoted(&build->preamble, request->name);
     text_append(&build->preamble, "\n");
@@ -88,7 +91,9 @@ static pgpu_status prepare(struct opencl_build *build)
     for (const char *const *option = request->options; *option; option++)
         text_append(&build->options, " %s", *option);
     write_preamble(build);
-    return build->options.failed || build->preamble.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+    return build->options.failed || build->library.failed || build->preamble.failed
+               ? FAIL_HOST_MEMORY()
+               : PGPU_OK;
 }
 
 /* Gives files in the log the names that the user knows them by. */
@@ -111,14 +116,21 @@ static void restore_names(const struct opencl_build *build, struct text *log)
     }
 }
 
+static unsigned long count_lines(const struct text *text)
+{
+    unsigned long count = 0;
+    for (const char *at = text_string(text); *at; at++)
+        count += *at == '\n';
+    return count;
+}
+
 /* Some compilers ignore #line. They count from the start of the preamble, in a file of their own
  * naming. */
 static void append_renumbered(const struct opencl_build *build, const char *line, struct text *log)
 {
     static const char *const names[] = {"input.cl:", "<kernel>:"};
-    unsigned long preamble_lines = 0;
-    for (const char *at = build->preamble.data; *at; at++)
-        preamble_lines += *at == '\n';
+    const unsigned long preamble_lines =
+        count_lines(&build->library) + count_lines(&build->preamble);
     for (size_t length; *line; line += length) {
         for (size_t i = 0; i < COUNT(names) && strcmp(build->request->name, "input.cl") != 0; i++) {
             if (!string_starts_with(line, names[i]))
@@ -156,10 +168,12 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
 {
     const pgpu_device *device = build->device;
     const struct opencl_device *state = state_of(device);
-    const char *sources[] = {build->preamble.data, text_string(&build->request->source), appendix};
+    const char *sources[] = {build->library.data, build->preamble.data,
+                             text_string(&build->request->source), appendix};
+    const cl_uint first = build->library.data ? 0 : 1;
     *program = NULL;
-    TRY(OPENCL_TRY(device, clCreateProgramWithSource, program, state->context, appendix ? 3 : 2,
-                   sources, NULL));
+    TRY(OPENCL_TRY(device, clCreateProgramWithSource, program, state->context,
+                   (appendix ? 4 : 3) - first, sources + first, NULL));
     int result = OPENCL_CALL(device, clBuildProgram, *program, 1, &state->id, build->options.data,
                              NULL, NULL);
     pgpu_status status = log ? read_log(build, *program, log) : PGPU_OK;
@@ -185,6 +199,7 @@ pgpu_status opencl_compile(const struct target *target, struct compile_request *
         status = opencl_read_kernels(&build, artifact);
     if (build.scratch.size > 0)
         os_scratch_remove(build.scratch.data);
+    text_free(&build.library);
     text_free(&build.preamble);
     text_free(&build.options);
     text_free(&build.scratch);

@@ -65,7 +65,8 @@ pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t in
 struct opencl_build {
     pgpu_device *device;
     const struct compile_request *request;
-    struct text preamble;
+    struct text library;  /* polygpu's own headers; or empty */
+    struct text preamble; /* the defines, and the name of the source */
     struct text options;
     struct text scratch; /* a folder for what the compiler cannot be given directly; or empty */
 };

@@ -54,7 +54,10 @@ void os_path_match(const char *folder, const char *pattern, struct strings *path
 int os_file_read(const char *path, size_t limit, struct text *contents);
 /* Makes a new file, and the folders above it. */
 int os_file_create(const char *path, const char *contents);
+/* Replaces a file whole, or leaves it as it was. */
+int os_file_replace(const char *path, const void *contents, size_t size);
 int os_link_create(const char *path, const char *target);
+#define OS_SCRATCH_PREFIX "polygpu-tmp-"
 /* Makes a private folder under TMPDIR whose path has only plain characters. */
 int os_scratch_create(struct text *path);
 /* Removes a folder and what is in it, without following links. */

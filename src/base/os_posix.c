@@ -218,6 +218,24 @@ int os_file_create(const char *path, const char *contents)
     return fclose(file) != 0 ? errno : error;
 }
 
+int os_file_replace(const char *path, const void *contents, size_t size)
+{
+    static atomic_uint made;
+    char temporary[PATH_MAX];
+    if (snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, (long)getpid(), made++) >=
+        PATH_MAX)
+        return ENAMETOOLONG;
+    FILE *file = fopen(temporary, "wbxe");
+    if (!file)
+        return errno;
+    int error = fwrite(contents, 1, size, file) == size ? 0 : errno;
+    if ((fclose(file) != 0 || (!error && rename(temporary, path) != 0)) && !error)
+        error = errno;
+    if (error)
+        (void)remove(temporary);
+    return error;
+}
+
 int os_link_create(const char *path, const char *target)
 {
     return symlink(target, path) == 0 ? 0 : errno;
@@ -226,7 +244,8 @@ int os_link_create(const char *path, const char *target)
 int os_scratch_create(struct text *path)
 {
     const char *parent = os_setting("TMPDIR");
-    text_append(path, "%s/polygpu-XXXXXX", parent && os_path_is_plain(parent) ? parent : "/tmp");
+    text_append(path, "%s/" OS_SCRATCH_PREFIX "XXXXXX",
+                parent && os_path_is_plain(parent) ? parent : "/tmp");
     int error = ENOMEM;
     if (!path->failed)
         error = mkdtemp(path->data) ? 0 : errno;

@@ -187,3 +187,8 @@ size_t string_identifier_length(const char *string)
         return 0;
     return strspn(string, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
 }
+
+const char *string_skip_mark(const char *string)
+{
+    return string_starts_with(string, "\xEF\xBB\xBF") ? string + 3 : string;
+}

@@ -49,6 +49,8 @@ void strings_free(struct strings *strings);
 
 /* NULL if memory ran out. */
 char *string_copy(const char *string);
+/* Past a UTF-8 byte-order mark, if there is one. */
+const char *string_skip_mark(const char *string);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 /* Compares the first `length` bytes of `string` with all of the lower-case `word`, in ASCII. */

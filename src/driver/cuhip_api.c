@@ -61,6 +61,19 @@ static void show_headers(struct trace_line *line, const char *const *names,
     }
 }
 
+/* A launch does not say how large its arguments are, so they show only if the driver can tell. */
+static void show_values(struct trace_line *line, cuhip_function function, void *const *values)
+{
+    const struct table *driver = line->tracer->inner;
+    size_t offset;
+    size_t size;
+    for (size_t i = 0; values && driver->entries[cuFuncGetParamInfo_index] &&
+                       TABLE_CALL(driver, cuFuncGetParamInfo, function, i, &offset, &size) == 0;
+         i++)
+        trace_bytes(line, values[i], size);
+}
+
+#define SHOW_values(line, it, detail) show_values(line, function, it)
 #define SHOW_headers(line, it, detail) show_headers(line, names, it, count)
 #define SHOW_SIDE(line, side, size) \
     show_side(line, (side).memory, (side).host, (side).device, (side).array, (side).pitch, size)

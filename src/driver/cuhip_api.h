@@ -81,6 +81,8 @@
       IN_STRING(name))                                                                             \
     X(REQUIRED, cuFuncGetAttribute, cuFuncGetAttribute, hipFuncGetAttribute, OUT_INT(value),       \
       IN_NUMBER(int, attribute), CUHIP_FUNCTION)                                                   \
+    X(OPTIONAL, cuFuncGetParamInfo, cuFuncGetParamInfo, none, CUHIP_FUNCTION, IN_SIZE(index),      \
+      OUT_SIZE(offset), OUT_SIZE(size))                                                            \
     X(REQUIRED, cuFuncSetAttribute, cuFuncSetAttribute, none, CUHIP_FUNCTION,                      \
       IN_NUMBER(int, attribute), IN_NUMBER(int, value))                                            \
     X(OPTIONAL, cuOccupancyMaxActiveBlocksPerMultiprocessor,                                       \
@@ -90,7 +92,7 @@
     X(REQUIRED, cuLaunchKernel, cuLaunchKernel, hipModuleLaunchKernel, CUHIP_FUNCTION,             \
       IN_NUMBER(unsigned, grid_x), IN_NUMBER(unsigned, grid_y), IN_NUMBER(unsigned, grid_z),       \
       IN_NUMBER(unsigned, block_x), IN_NUMBER(unsigned, block_y), IN_NUMBER(unsigned, block_z),    \
-      IN_NUMBER(unsigned, shared_bytes), CUHIP_STREAM, IN_HIDDEN(void **, values),                 \
+      IN_NUMBER(unsigned, shared_bytes), CUHIP_STREAM, (void **, values, IN, values),              \
       IN_HIDDEN(void **, extra))                                                                   \
     X(REQUIRED, cuArray3DCreate, cuArray3DCreate_v2, hipArray3DCreate, MADE(cuhip_array, array),   \
       CUHIP_STRUCT(cuhip_array_descriptor, descriptor))                                            \

@@ -1,4 +1,6 @@
 /* Makes the API of opencl_api.h from its rows. */
+#include <string.h>
+
 #include "driver/opencl_api.h"
 #include "driver/tracer.h"
 
@@ -117,6 +119,40 @@ static void show_events(struct trace_line *line, const cl_event *events, cl_uint
         trace_named(line, "", (uintptr_t)events[i]);
 }
 
+/* The text of polygpu's own headers is left out, since it changes from one version to the next. */
+static void show_sources(struct trace_line *line, const char *const *sources, const size_t *lengths,
+                         cl_uint count)
+{
+    for (cl_uint i = 0; sources && i < count; i++) {
+        struct text source = {0};
+        if (sources[i])
+            text_append_bytes(&source, sources[i],
+                              lengths && lengths[i] ? lengths[i] : strlen(sources[i]));
+        if (!string_starts_with(text_string(&source), OPENCL_LIBRARY_SOURCE))
+            trace_string(line, source.data);
+        text_free(&source);
+    }
+}
+
+/* A scratch folder has another name on every run. */
+static void show_options(struct trace_line *line, const char *options)
+{
+    struct text stable = {0};
+    for (const char *word = options; word && *word;) {
+        size_t length = strcspn(word, " ");
+        const char *scratch = strstr(word, "/" OS_SCRATCH_PREFIX);
+        size_t folder =
+            scratch ? (size_t)(scratch - word) + strlen("/" OS_SCRATCH_PREFIX "XXXXXX") : length;
+        bool hidden = string_starts_with(word, "-I") && folder < length && word[folder] == '/';
+        length += word[length] == ' ';
+        text_append(&stable, "%s", hidden ? "-I<scratch>" : "");
+        text_append_bytes(&stable, word + (hidden ? folder : 0), length - (hidden ? folder : 0));
+        word += length;
+    }
+    trace_string(line, options ? text_string(&stable) : NULL);
+    text_free(&stable);
+}
+
 #define DEFINE_SHOW_LIST(kind, type)                                                         \
     static void show_##kind##s(struct trace_line *line, type const *items, cl_uint capacity, \
                                const cl_uint *count)                                         \
@@ -128,6 +164,8 @@ DEFINE_SHOW_LIST(platform, cl_platform_id)
 DEFINE_SHOW_LIST(device, cl_device_id)
 
 #define SHOW_constant(line, it, detail) show_constant(line, it)
+#define SHOW_sources(line, it, count) show_sources(line, it, lengths, count)
+#define SHOW_options(line, it, detail) show_options(line, it)
 #define SHOW_blocking(line, it, detail) ((it) ? trace_item(line, "blocking") : (void)0)
 #define SHOW_events(line, it, count) show_events(line, it, count)
 #define SHOW_event(line, it, detail) ((it) ? SHOW_made(line, it, "event") : (void)0)
@@ -135,9 +173,10 @@ DEFINE_SHOW_LIST(device, cl_device_id)
 #define SHOW_platforms(line, it, count) show_platforms(line, it, capacity, count)
 #define SHOW_devices(line, it, count) show_devices(line, it, capacity, count)
 #define SHOW_texels(line, it, size) trace_bytes(line, it, region ? (size) : 0)
-#define SHOW_format(line, it, detail)                \
-    (show_constant(line, (it)->image_channel_order), \
-     show_constant(line, (it)->image_channel_data_type))
+#define SHOW_format(line, it, detail)                            \
+    ((it) ? (show_constant(line, (it)->image_channel_order),     \
+             show_constant(line, (it)->image_channel_data_type)) \
+          : (void)0)
 #define SHOW_image(line, it, detail) \
     trace_item(line, "size=%zux%zux%zu", (it)->image_width, (it)->image_height, (it)->image_depth)
 

@@ -89,10 +89,10 @@ typedef void opencl_build_callback(cl_program, void *);
          USED(cl_mem, image), IN_SIZE(offset), OPENCL_TRIPLE(origin), OPENCL_TRIPLE(region),       \
          OPENCL_ENQUEUED)                                                                          \
     MAKE(REQUIRED, clCreateProgramWithSource, cl_program, program, OPENCL_CONTEXT,                 \
-         IN_HIDDEN(cl_uint, count), (const char **, sources, IN, strings, count),                  \
+         IN_HIDDEN(cl_uint, count), (const char **, sources, IN, sources, count),                  \
          IN_HIDDEN(const size_t *, lengths))                                                       \
     CALL(REQUIRED, clBuildProgram, OPENCL_PROGRAM, IN_HIDDEN(cl_uint, count),                      \
-         (const cl_device_id *, devices, IN, first), IN_STRING(options),                           \
+         (const cl_device_id *, devices, IN, first), (const char *, options, IN, options),         \
          IN_HIDDEN(opencl_build_callback *, notify), IN_HIDDEN(void *, user))                      \
     CALL(REQUIRED, clGetProgramInfo, OPENCL_PROGRAM, OPENCL_QUERY)                                 \
     CALL(REQUIRED, clGetProgramBuildInfo, OPENCL_PROGRAM, OPENCL_DEVICE, OPENCL_QUERY)             \
@@ -114,6 +114,9 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clGetEventInfo, USED(cl_event, event), OPENCL_QUERY)                            \
     CALL(REQUIRED, clGetEventProfilingInfo, USED(cl_event, event), OPENCL_QUERY)                   \
     CALL(REQUIRED, clReleaseEvent, GONE(cl_event, event))
+
+/* A source string that starts like this holds polygpu's own headers. */
+#define OPENCL_LIBRARY_SOURCE "#line 1 \"polygpu/"
 
 /* What NVIDIA's driver answers after a kernel has read or written outside its memory. */
 #define OPENCL_NVIDIA_ILLEGAL_ADDRESS (-9999)

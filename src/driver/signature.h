@@ -27,6 +27,11 @@ enum {
     SIGNATURE_SIZE_SHIFT = 24
 };
 
+/* On a GPU with no texture units, a texture is plain memory whose texels follow a heading. */
+enum {
+    TEXTURE_HEADING_BYTES = 64
+};
+
 static inline bool is_library_header(const char *name)
 {
     return string_starts_with(name, SIGNATURE_HEADER) || string_starts_with(name, "polygpu/");

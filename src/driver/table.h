@@ -53,11 +53,16 @@ struct table {
 /* The mock is a library of its own, so a driver says which layout of tables it was built with. */
 #define DRIVER_STAMP "polygpu " POLYGPU_VERSION
 
+struct trace_observer;
+
 struct pgpu_driver {
     const char *stamp;
     const char *backend;
     const struct table *runtime;
     const struct table *compiler; /* NULL: the vendor's own, loaded on first use */
+    /* Has the driver pass on its own trace, so that one file serves mocks and real drivers. */
+    void (*share_trace)(void *self, const struct trace_observer *observer);
+    void *self;
 };
 
 bool symbol_exists(const struct symbol *symbol);

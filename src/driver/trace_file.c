@@ -26,7 +26,7 @@ pgpu_status trace_file_open(struct trace_observer *observer)
     pgpu_status status = PGPU_OK;
     os_lock(&mutex);
     if (!file) {
-        file = fopen(path, "w");
+        file = fopen(path, "we");
         if (!file || fputs(TRACE_HEADING "\n", file) < 0)
             status =
                 FAIL(PGPU_FILE_ERROR, "cannot write POLYGPU_TRACE=%s: %s", path, strerror(errno));

@@ -27,7 +27,8 @@ void tracer_init(struct tracer *tracer, const struct table *inner, struct trace_
         .observer = observer,
     };
     for (size_t i = 0; i < inner->api->symbol_count; i++)
-        tracer->table.entries[i] = inner->entries[i] ? inner->api->traced[i] : NULL;
+        if (inner->entries[i] && symbol_exists(&inner->api->symbols[i]))
+            tracer->table.entries[i] = inner->api->traced[i];
     os_mutex_init(&tracer->mutex);
 }
 
@@ -39,6 +40,8 @@ void tracer_destroy(struct tracer *tracer)
 
 void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index)
 {
+    if (tracer->observer.begin)
+        tracer->observer.begin(tracer->observer.user);
     *line = (struct trace_line){
         .tracer = tracer, .symbol = &tracer->inner->api->symbols[index], .separator = ""};
     text_append(&line->text, "%s(", line->symbol->name);
@@ -49,7 +52,7 @@ bool trace_admit(struct trace_line *line)
     const struct trace_observer *observer = &line->tracer->observer;
     text_append(&line->text, ")");
     line->separator = " -> ";
-    line->result = observer->before ? observer->before(observer->user, line) : 0;
+    line->result = observer->admit ? observer->admit(observer->user, line) : 0;
     return line->result == 0;
 }
 

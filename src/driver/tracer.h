@@ -16,10 +16,11 @@
 
 struct trace_line;
 
-/* Both run on the calling thread, with no lock of the tracer's held. */
+/* These run on the calling thread, with no lock of the tracer's held. Only `after` is required. */
 struct trace_observer {
-    /* May return a result code to fail the call with, or 0 to let it through. May be NULL. */
-    int (*before)(void *user, const struct trace_line *line);
+    void (*begin)(void *user);
+    /* Sees the inputs. Returns a result code to fail the call with, or 0 to let it through. */
+    int (*admit)(void *user, const struct trace_line *line);
     void (*after)(void *user, const struct trace_line *line);
     void *user;
 };

@@ -12,18 +12,8 @@ static inline bool is_cuda(const pgpu_mock *mock)
     return mock->profile.family == &cuda_family;
 }
 
-#define MOCK_DECLARE(need, slot, ...) slot##_function mock_##slot;
-#define MOCK_ENTRY(need, slot, ...) table->entries[slot##_index] = (os_function *)mock_##slot;
 CUHIP_FUNCTIONS(MOCK_DECLARE)
 RTC_FUNCTIONS(MOCK_DECLARE)
-
-/* Returns from the enclosing driver function if `expression` gives a result other than success. */
-#define DEMAND(expression)            \
-    do {                              \
-        int demanded_ = (expression); \
-        if (demanded_ != 0)           \
-            return demanded_;         \
-    } while (0)
 
 /* The start of a mock binary, which goes on with its target, a newline and its source. */
 #define MOCK_IMAGE "mock image for "

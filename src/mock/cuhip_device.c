@@ -15,13 +15,13 @@ static void fill_compiler(struct table *table)
     RTC_FUNCTIONS(MOCK_ENTRY)
 }
 
-const struct family cuda_family = {"cuda",        &cuda_api,
-                                   &nvrtc_api,    fill_runtime,
-                                   fill_compiler, {CUHIP_OUT_OF_MEMORY, RTC_OUT_OF_MEMORY}};
-
-const struct family hip_family = {"hip",         &hip_api,
-                                  &hiprtc_api,   fill_runtime,
-                                  fill_compiler, {CUHIP_OUT_OF_MEMORY, RTC_OUT_OF_MEMORY}};
+#define SHARED                                                    \
+    .fill_runtime = fill_runtime, .fill_compiler = fill_compiler, \
+    .out_of_memory = {CUHIP_OUT_OF_MEMORY, RTC_OUT_OF_MEMORY}
+const struct family cuda_family = {
+    .backend = "cuda", .runtime_api = &cuda_api, .compiler_api = &nvrtc_api, SHARED};
+const struct family hip_family = {
+    .backend = "hip", .runtime_api = &hip_api, .compiler_api = &hiprtc_api, SHARED};
 
 static int check_device(pgpu_mock *mock, int device)
 {

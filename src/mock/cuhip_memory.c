@@ -71,13 +71,8 @@ int mock_cuMemcpy2DAsync(void *self, const struct cuhip_copy_2d *copy, cuhip_str
         locate(mock, &copy->from, copy->width_bytes, copy->height, &from, &operation.from_pitch));
     operation.from = from;
     DEMAND(cuhip_enqueue(mock, stream, &operation, NULL));
-
-    uint64_t *total = &mock->totals.bytes_copied;
-    if (copy->from.memory == CUHIP_MEMORY_HOST)
-        total = &mock->totals.bytes_uploaded;
-    else if (copy->to.memory == CUHIP_MEMORY_HOST)
-        total = &mock->totals.bytes_downloaded;
-    *total += copy->width_bytes * copy->height;
+    mock_count_copy(mock, copy->to.memory == CUHIP_MEMORY_HOST,
+                    copy->from.memory == CUHIP_MEMORY_HOST, copy->width_bytes * copy->height);
     return 0;
 }
 

@@ -120,23 +120,12 @@ int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhi
     return result;
 }
 
-static pgpu_mock_kernel properties_of(const pgpu_mock *mock, const struct object *function)
-{
-    const struct kernel_definition *definition = function->function.definition;
-    pgpu_mock_kernel kernel = definition ? definition->given : (pgpu_mock_kernel){0};
-    if (kernel.registers == 0)
-        kernel.registers = 32;
-    if (kernel.max_threads == 0)
-        kernel.max_threads = (uint32_t)mock->profile.threads_per_block;
-    return kernel;
-}
-
 int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_function function)
 {
     pgpu_mock *mock = self;
     struct object *object;
     DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
-    const pgpu_mock_kernel kernel = properties_of(mock, object);
+    const pgpu_mock_kernel kernel = function_properties(mock, object);
     const uint32_t attributes[] = {[CUHIP_FUNCTION_MAX_THREADS] = kernel.max_threads,
                                    [CUHIP_FUNCTION_SHARED_BYTES] = kernel.shared_bytes,
                                    /* HIP does not keep count. */
@@ -150,6 +139,30 @@ int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_functio
     return 0;
 }
 
+/* Asking past the last parameter is how a caller counts them, so it is no misuse. The tracer also
+ * calls this on HIP, which has no such function. */
+int mock_cuFuncGetParamInfo(void *self, cuhip_function function, size_t index, size_t *offset,
+                            size_t *size)
+{
+    const struct object *object = object_at(self, (uintptr_t)function);
+    if (!object || object->kind != OBJECT_FUNCTION)
+        return CUHIP_INVALID_HANDLE;
+    const struct kernel_definition *kernel = object->function.definition;
+    if (!kernel || index >= kernel->parameter_count)
+        return CUHIP_INVALID_VALUE;
+    size_t end = 0;
+    for (size_t i = 0; i <= index; i++) {
+        const struct mock_parameter *parameter = &kernel->parameters[i];
+        size_t alignment = parameter->size & -parameter->size;
+        alignment = alignment < 16 ? alignment : 16;
+        *offset = (end + alignment - 1) / alignment * alignment;
+        end = *offset + parameter->size;
+    }
+    if (size)
+        *size = end - *offset;
+    return 0;
+}
+
 int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, int value)
 {
     pgpu_mock *mock = self;
@@ -157,7 +170,7 @@ int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, 
     DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
     if (attribute != CUDA_FUNCTION_MAX_DYNAMIC_SHARED)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the attribute %d cannot be set", attribute);
-    if (value < 0 || (int64_t)value + properties_of(mock, object).shared_bytes >
+    if (value < 0 || (int64_t)value + function_properties(mock, object).shared_bytes >
                          mock->profile.shared_opt_in_bytes)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is more than the device has");
     object->function.max_dynamic_shared = value;
@@ -167,8 +180,9 @@ int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, 
 static bool shared_fits(const pgpu_mock *mock, const struct object *function, uint64_t dynamic)
 {
     return dynamic <= (uint64_t)function->function.max_dynamic_shared
-               ? properties_of(mock, function).shared_bytes <= (uint64_t)mock->profile.shared_bytes
-               : dynamic + properties_of(mock, function).shared_bytes <=
+               ? function_properties(mock, function).shared_bytes <=
+                     (uint64_t)mock->profile.shared_bytes
+               : dynamic + function_properties(mock, function).shared_bytes <=
                      (uint64_t)mock->profile.shared_bytes;
 }
 
@@ -183,7 +197,7 @@ int mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(void *self, int *blocks,
     if (threads <= 0)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "a block needs a thread");
     int warps = (threads - 1) / profile->warp_size + 1;
-    size_t shared = shared_bytes + properties_of(mock, object).shared_bytes;
+    size_t shared = shared_bytes + function_properties(mock, object).shared_bytes;
     *blocks = profile->threads_per_unit / profile->warp_size / warps;
     if (shared > 0 && (size_t)profile->shared_per_unit_bytes / shared < (size_t)*blocks)
         *blocks = (int)((size_t)profile->shared_per_unit_bytes / shared);
@@ -206,58 +220,10 @@ static int check_geometry(pgpu_mock *mock, const struct object *function,
                                "the threads along %c do not fit 32 bits", "xyz"[axis]);
     }
     if (launch->block[0] * launch->block[1] * launch->block[2] >
-        properties_of(mock, function).max_threads)
+        function_properties(mock, function).max_threads)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the block has too many threads");
     if (!shared_fits(mock, function, launch->shared_bytes))
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is too much shared memory");
-    return 0;
-}
-
-/* What a body is handed for an argument whose bytes are at `value`. */
-static void *resolve(pgpu_mock *mock, const struct mock_parameter *parameter, void *value)
-{
-    uint64_t handle = 0;
-    if (parameter->kind == MOCK_VALUE)
-        return value;
-    memcpy(&handle, value, sizeof handle);
-    if (parameter->kind == MOCK_POINTER)
-        return handle ? object_bytes(mock, handle, 0) : NULL;
-    if (mock->profile.max_texture_1d == 0)
-        return object_bytes(mock, handle, 0);
-    const struct object *texture = object_use(mock, OBJECT_TEXTURE, handle);
-    const struct object *array =
-        texture ? object_use(mock, OBJECT_ARRAY, texture->texture_array) : NULL;
-    return array ? array->bytes : NULL;
-}
-
-static size_t round_up(size_t size)
-{
-    const size_t alignment = 16;
-    return (size + alignment - 1) / alignment * alignment;
-}
-
-static int copy_arguments(pgpu_mock *mock, void **values, struct operation *operation)
-{
-    const struct kernel_definition *kernel = operation->function->function.definition;
-    if (!kernel || kernel->parameter_count == 0)
-        return 0;
-    if (!values)
-        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
-    size_t at = round_up(kernel->parameter_count * sizeof(void *));
-    operation->arguments_size = at;
-    for (size_t i = 0; i < kernel->parameter_count; i++)
-        operation->arguments_size += round_up(kernel->parameters[i].size);
-    operation->arguments = calloc(1, operation->arguments_size);
-    if (!operation->arguments)
-        return CUHIP_OUT_OF_MEMORY;
-    for (size_t i = 0; i < kernel->parameter_count; i++) {
-        void *value =
-            memcpy((char *)operation->arguments + at, values[i], kernel->parameters[i].size);
-        operation->arguments[i] = resolve(mock, &kernel->parameters[i], value);
-        at += round_up(kernel->parameters[i].size);
-    }
-    operation->launch.arguments = operation->arguments;
-    operation->launch.argument_count = kernel->parameter_count;
     return 0;
 }
 
@@ -276,6 +242,10 @@ int mock_cuLaunchKernel(void *self, cuhip_function function, unsigned grid_x, un
                                              .block = {block_x, block_y, block_z},
                                              .shared_bytes = shared_bytes}};
     DEMAND(check_geometry(self, object, &operation.launch));
-    DEMAND(copy_arguments(self, values, &operation));
+    const struct kernel_definition *kernel = object->function.definition;
+    if (!values && kernel && kernel->parameter_count > 0)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
+    if (!launch_take_arguments(self, values, &operation))
+        return CUHIP_OUT_OF_MEMORY;
     return cuhip_enqueue(self, stream, &operation, NULL);
 }

@@ -44,15 +44,27 @@ static void gather_calls(const pgpu_mock *mock, uint32_t how, struct strings *ca
             strings_add(calls, "%s", mock->calls[i].text);
 }
 
-/* Leaves out blank lines, comments and indentation. */
-static void split_lines(const char *text, struct strings *lines)
+static bool is_housekeeping(const pgpu_mock *mock, const char *line)
+{
+    const struct api *api = mock->profile.family->runtime_api;
+    for (size_t i = 0; i < api->symbol_count; i++)
+        if (api->symbols[i].need == NEED_HOUSEKEEPING &&
+            string_starts_with(line, api->symbols[i].name) &&
+            line[strlen(api->symbols[i].name)] == '(')
+            return true;
+    return false;
+}
+
+/* Leaves out blank lines, comments, indentation and the calls that are out of view. */
+static void split_lines(const pgpu_mock *mock, uint32_t how, const char *text,
+                        struct strings *lines)
 {
     for (text += strspn(text, " \t\r\n"); *text; text += strspn(text, " \t\r\n")) {
         size_t length = strcspn(text, "\r\n");
         size_t kept = length;
-        while (text[kept - 1] == ' ')
+        while (text[kept - 1] == ' ' || text[kept - 1] == '\t')
             kept--;
-        if (*text != '#')
+        if (*text != '#' && ((how & PGPU_MOCK_HOUSEKEEPING) || !is_housekeeping(mock, text)))
             strings_add(lines, "%.*s", (int)kept, text);
         text += length;
     }
@@ -87,6 +99,8 @@ static bool match_variable(const char **pattern, const char **call, struct strin
 static bool match(const char *pattern, const char *call, /* NOLINT(misc-no-recursion) */
                   struct strings *variables)
 {
+    if (strcmp(pattern, call) == 0)
+        return true;
     size_t bound = variables->count;
     bool fits = true;
     while (fits && *pattern && *pattern != '*') {
@@ -167,7 +181,7 @@ const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, 
     va_start(arguments, format);
     text_append_list(&trace, format, arguments);
     va_end(arguments);
-    split_lines(text_string(&trace), &expected);
+    split_lines(mock, how, text_string(&trace), &expected);
     expected.failed |= trace.failed;
 
     os_lock(&mock->mutex);
@@ -195,14 +209,6 @@ size_t pgpu_mock_count(pgpu_mock *mock, const char *pattern)
     return count;
 }
 
-static const char *lend(pgpu_mock *mock, struct text *text)
-{
-    os_lock(&mock->mutex);
-    const char *result = mock_lend(mock, text);
-    os_unlock(&mock->mutex);
-    return result;
-}
-
 const char *pgpu_mock_calls(pgpu_mock *mock, uint32_t how)
 {
     struct strings calls = {0};
@@ -213,13 +219,14 @@ const char *pgpu_mock_calls(pgpu_mock *mock, uint32_t how)
     strings_join(&calls, "\n", &trace);
     text_separate(&trace, "\n");
     strings_free(&calls);
-    return lend(mock, &trace);
+    return mock_lend_locking(mock, &trace);
 }
 
 void pgpu_mock_forget(pgpu_mock *mock)
 {
     os_lock(&mock->mutex);
     calls_clear(mock);
+    launches_clear(mock);
     strings_free(&mock->lent);
     os_unlock(&mock->mutex);
 }
@@ -228,12 +235,12 @@ const char *pgpu_mock_bytes(pgpu_mock *mock, const void *bytes, size_t size)
 {
     struct text text = {0};
     trace_spell_bytes(&text, bytes, size);
-    return lend(mock, &text);
+    return mock_lend_locking(mock, &text);
 }
 
 const char *pgpu_mock_string(pgpu_mock *mock, const char *string)
 {
     struct text text = {0};
     trace_spell_string(&text, string);
-    return lend(mock, &text);
+    return mock_lend_locking(mock, &text);
 }

@@ -7,13 +7,25 @@ mock_library = shared_library(
   'cuhip_stream.c',
   'definitions.c',
   'expect.c',
+  'golden.c',
+  'launch.c',
   'mock.c',
   'objects.c',
+  'opencl_copy.c',
+  'opencl_device.c',
+  'opencl_kernel.c',
+  'opencl_memory.c',
+  'opencl_program.c',
+  'opencl_queue.c',
+  'parameters.c',
   'profiles.c',
   'queue.c',
+  'source.c',
+  'sweep.c',
   link_with: foundation,
   include_directories: private_headers,
   gnu_symbol_visibility: 'hidden',
+  link_args: stay_loaded,
   version: meson.project_version(),
   install: true,
 )
@@ -24,3 +36,5 @@ pkgconfig.generate(
   requires: 'polygpu',
   description: 'Mock GPU drivers for testing without a GPU',
 )
+
+subdir('drop_in')

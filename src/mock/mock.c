@@ -23,6 +23,16 @@ void mock_problem(pgpu_mock *mock, const char *format, ...)
     va_end(arguments);
 }
 
+void mock_count_copy(pgpu_mock *mock, bool to_host, bool from_host, uint64_t bytes)
+{
+    if (from_host)
+        mock->totals.bytes_uploaded += bytes;
+    else if (to_host)
+        mock->totals.bytes_downloaded += bytes;
+    else
+        mock->totals.bytes_copied += bytes;
+}
+
 const char *mock_lend(pgpu_mock *mock, struct text *text)
 {
     size_t before = mock->lent.count;
@@ -30,6 +40,14 @@ const char *mock_lend(pgpu_mock *mock, struct text *text)
         strings_add(&mock->lent, "%s", text_string(text));
     text_free(text);
     return mock->lent.count > before ? mock->lent.items[before] : "the mock is out of memory\n";
+}
+
+const char *mock_lend_locking(pgpu_mock *mock, struct text *text)
+{
+    os_lock(&mock->mutex);
+    const char *result = mock_lend(mock, text);
+    os_unlock(&mock->mutex);
+    return result;
 }
 
 bool mock_read_sized(const void *given, void *own, size_t size)
@@ -52,8 +70,15 @@ static bool cleans_up(const struct trace_line *line)
     return line->gone || strstr(name, "Release") || strstr(name, "Pop");
 }
 
-static int inject_fault(pgpu_mock *mock, const struct trace_line *line)
+static bool waits(const struct trace_line *line)
 {
+    const char *name = line->symbol->name;
+    return strstr(name, "Synchronize") || strstr(name, "Finish") || strstr(name, "WaitFor");
+}
+
+static int inject_fault(void *user, const struct trace_line *line)
+{
+    pgpu_mock *mock = user;
     pgpu_mock_fault *fault = &mock->fault;
     bool matches = mock->fault_symbol ? line->symbol == mock->fault_symbol
                                       : !cleans_up(line) && line->symbol->need != NEED_HOUSEKEEPING;
@@ -61,15 +86,18 @@ static int inject_fault(pgpu_mock *mock, const struct trace_line *line)
         return 0;
     fault->nth = fault->for_good != 0;
     mock->fault_fired = true;
+    if (mock->faulted_call.size == 0)
+        text_append(&mock->faulted_call, "%s", text_string(&line->text));
+    /* A wait that fails has still outlasted the work, which may use the caller's memory. */
+    for (int device = 0; waits(line) && !mock->hang && device < mock->device_count; device++)
+        queue_run_device(mock, device);
     return fault->code ? fault->code
                        : mock->profile.family->out_of_memory[line->tracer == &mock->tracers[1]];
 }
 
-static int before_call(void *user, const struct trace_line *line)
+static void begin_call(void *user)
 {
-    pgpu_mock *mock = user;
-    os_lock(&mock->mutex);
-    return inject_fault(mock, line);
+    os_lock(&((pgpu_mock *)user)->mutex);
 }
 
 static void after_call(void *user, const struct trace_line *line)
@@ -83,6 +111,18 @@ static void after_call(void *user, const struct trace_line *line)
     if (mock->misuse.size > 0)
         mock_problem(mock, "%s: %s", call, mock->misuse.data);
     text_free(&mock->misuse);
+    if (mock->profile.family->after_call)
+        mock->profile.family->after_call(mock);
+    if (mock->listener.after)
+        mock->listener.after(mock->listener.user, line);
+    os_unlock(&mock->mutex);
+}
+
+static void share_trace(void *self, const struct trace_observer *observer)
+{
+    pgpu_mock *mock = self;
+    os_lock(&mock->mutex);
+    mock->listener = *observer;
     os_unlock(&mock->mutex);
 }
 
@@ -92,11 +132,8 @@ static const struct table *set_up_table(pgpu_mock *mock, size_t index, const str
     struct table *table = &mock->tables[index];
     *table = (struct table){.api = api, .self = mock};
     fill(table);
-    for (size_t i = 0; i < api->symbol_count; i++)
-        if (!symbol_exists(&api->symbols[i]))
-            table->entries[i] = NULL;
     tracer_init(&mock->tracers[index], table,
-                (struct trace_observer){before_call, after_call, mock});
+                (struct trace_observer){begin_call, inject_fault, after_call, mock});
     return &mock->tracers[index].table;
 }
 
@@ -105,18 +142,23 @@ pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
     pgpu_mock_options chosen;
     struct profile profile;
     if (!mock_read_sized(options, &chosen, sizeof chosen) || !profile_make(&chosen, &profile) ||
-        chosen.device_count > MOST_DEVICES || (chosen.flags & ~(uint32_t)PGPU_MOCK_REAL_COMPILER))
+        chosen.device_count > MOST_DEVICES ||
+        (chosen.flags & ~(uint32_t)(PGPU_MOCK_REAL_COMPILER | PGPU_MOCK_BROKEN_PLATFORM)))
         return NULL;
     pgpu_mock *mock = calloc(1, sizeof *mock);
     if (!mock)
         return NULL;
     os_mutex_init(&mock->mutex);
     mock->profile = profile;
+    mock->flags = chosen.flags;
     mock->device_count = chosen.device_count > 0 ? (int)chosen.device_count : 1;
     mock->queue_end = &mock->queue;
 
     const struct family *family = profile.family;
-    mock->driver = (pgpu_driver){.stamp = DRIVER_STAMP, .backend = family->backend};
+    mock->driver = (pgpu_driver){.stamp = DRIVER_STAMP,
+                                 .backend = family->backend,
+                                 .share_trace = share_trace,
+                                 .self = mock};
     mock->driver.runtime = set_up_table(mock, 0, family->runtime_api, family->fill_runtime);
     if (family->compiler_api && !(chosen.flags & PGPU_MOCK_REAL_COMPILER))
         mock->driver.compiler = set_up_table(mock, 1, family->compiler_api, family->fill_compiler);
@@ -131,6 +173,7 @@ void pgpu_mock_release(pgpu_mock *mock)
     objects_free(mock);
     definitions_free(mock);
     calls_clear(mock);
+    launches_clear(mock);
     for (struct thread_state *next; mock->threads; mock->threads = next) {
         next = mock->threads->next;
         free(mock->threads);
@@ -141,13 +184,17 @@ void pgpu_mock_release(pgpu_mock *mock)
     strings_free(&mock->lent);
     strings_free(&mock->variables);
     text_free(&mock->problems);
+    text_free(&mock->faulted_call);
     os_mutex_destroy(&mock->mutex);
     free(mock);
 }
 
 const pgpu_driver *pgpu_mock_driver(pgpu_mock *mock)
 {
-    return &mock->driver;
+    /* A mock that could not be made must not turn into the real driver, which NULL stands for. */
+    static const pgpu_driver none = {.stamp = "a mock that pgpu_mock_create refused to make",
+                                     .backend = "cuda"};
+    return mock ? &mock->driver : &none;
 }
 
 const pgpu_mock_totals *pgpu_mock_get_totals(pgpu_mock *mock)
@@ -155,19 +202,30 @@ const pgpu_mock_totals *pgpu_mock_get_totals(pgpu_mock *mock)
     return &mock->totals;
 }
 
-const char *pgpu_mock_verify(pgpu_mock *mock)
+static const char *verify(pgpu_mock *mock, bool leaks)
 {
     os_lock(&mock->mutex);
-    struct text report = {.failed = mock->problems.failed};
-    text_append(&report, "%s", text_string(&mock->problems));
-    objects_report_leaks(mock, &report);
-    for (const struct thread_state *thread = mock->threads; thread; thread = thread->next)
+    struct text report = mock->problems;
+    mock->problems = (struct text){0};
+    if (leaks)
+        objects_report_leaks(mock, &report);
+    for (const struct thread_state *thread = mock->threads; leaks && thread; thread = thread->next)
         if (thread->depth > 0)
             text_append(&report, "a context was pushed and never popped\n");
     const char *result = report.size > 0 || report.failed ? mock_lend(mock, &report) : NULL;
     text_free(&report);
     os_unlock(&mock->mutex);
     return result;
+}
+
+const char *pgpu_mock_verify_use(pgpu_mock *mock)
+{
+    return verify(mock, false);
+}
+
+const char *pgpu_mock_verify(pgpu_mock *mock)
+{
+    return verify(mock, true);
 }
 
 /* Finds a function in either table. The mutex must be held. */

@@ -34,7 +34,8 @@ struct family {
     const struct api *compiler_api; /* NULL if the runtime compiles */
     void (*fill_runtime)(struct table *table);
     void (*fill_compiler)(struct table *table);
-    int out_of_memory[2]; /* the result code of the runtime, and of the compiler */
+    void (*after_call)(pgpu_mock *mock); /* may be NULL */
+    int out_of_memory[2];                /* the result code of the runtime, and of the compiler */
 };
 
 enum object_kind {
@@ -47,7 +48,9 @@ enum object_kind {
     OBJECT_FUNCTION,
     OBJECT_VARIABLE,
     OBJECT_ARRAY,
-    OBJECT_TEXTURE
+    OBJECT_TEXTURE,
+    OBJECT_PART, /* OpenCL's sub-buffer */
+    OBJECT_SAMPLER
 };
 
 struct object {
@@ -55,7 +58,10 @@ struct object {
     enum object_kind kind;
     uint64_t handle; /* the first of `size` addresses, or of one */
     int device;
-    struct object *parent; /* which takes this with it when it goes */
+    struct object *parent;             /* which takes this with it when it goes */
+    struct object *keeps;              /* on OpenCL: what lives on while this does */
+    bool released;                     /* ... and so is only alive for another's sake */
+    struct kernel_definition *kernels; /* of an OpenCL program */
     char *made_by;
     unsigned char *bytes;
     uint64_t size;
@@ -66,14 +72,21 @@ struct object {
         unsigned retained;
         struct {
             uint64_t record; /* the operation that will reach it, or did; 0 if never recorded */
-            double time;
+            double start, time;
         } event;
+        struct {
+            uint64_t flushed; /* the last operation that OpenCL has been told to start */
+            bool profiles;
+        } stream;
+        struct {
+            uint64_t offset, size;
+        } part;
         struct {
             const struct kernel_definition *definition;
             int max_dynamic_shared;
         } function;
         struct {
-            size_t row_bytes, height, depth;
+            size_t texel_bytes, row_bytes, height, depth;
             int format;
         } array;
         uint64_t texture_array;
@@ -83,14 +96,20 @@ struct object {
 enum mock_parameter_kind {
     MOCK_VALUE,
     MOCK_POINTER,
-    MOCK_TEXTURE
+    MOCK_TEXTURE,
+    MOCK_CONSTANT, /* these three are OpenCL's */
+    MOCK_LOCAL,
+    MOCK_SAMPLER
 };
 
 struct mock_parameter {
     enum mock_parameter_kind kind;
     pgpu_type type;
     uint32_t lanes;
-    size_t size;
+    size_t size; /* 0 for a value of a type that the mock does not know */
+    bool hidden; /* from a body */
+    char name[64];
+    char type_name[64]; /* as OpenCL reports it */
 };
 
 struct kernel_definition {
@@ -100,6 +119,7 @@ struct kernel_definition {
     bool checked;
     struct mock_parameter *parameters;
     size_t parameter_count;
+    size_t required_block[3];
 };
 
 struct variable_definition {
@@ -125,13 +145,19 @@ struct operation {
     unsigned char *to;
     const unsigned char *from;
     size_t width, height, to_pitch, from_pitch;
-    unsigned char pattern[4];
-    uint64_t event;  /* that a record reaches */
+    unsigned char pattern[128];
+    uint64_t event;  /* that is reached when this is done; or 0 */
     uint64_t follow; /* the operation that this waits for */
     const struct object *function;
     pgpu_mock_launch launch;
     void **arguments; /* one block: the pointers, then the values that they point to */
     size_t arguments_size;
+};
+
+struct launch_record {
+    pgpu_mock_launch launch;
+    void *arguments;
+    char kernel[];
 };
 
 struct call {
@@ -149,10 +175,12 @@ struct thread_state {
 struct pgpu_mock {
     os_mutex mutex;
     struct profile profile;
+    uint32_t flags;
     int device_count;
     pgpu_driver driver;
     struct table tables[2]; /* the runtime, and the compiler */
     struct tracer tracers[2];
+    struct trace_observer listener;
     pgpu_mock_totals totals;
 
     struct call *calls;
@@ -175,17 +203,29 @@ struct pgpu_mock {
     double clock;
     double *durations;
     size_t duration_count, next_duration;
-    pgpu_mock_launch last_launch;
-    struct text last_kernel;
+    struct launch_record **launches; /* the latest of totals.launches */
+    size_t launch_count;
 
     struct kernel_definition *kernels;
     struct variable_definition *definitions;
     struct text compile_log;
 
     const struct symbol *fault_symbol;
-    pgpu_mock_fault fault; /* `nth` counts down, and is 0 when there is none to come */
+    pgpu_mock_fault fault;    /* `nth` counts down, and is 0 when there is none to come */
+    struct text faulted_call; /* the first that a fault has failed */
     bool fault_fired, crash_next, hang;
 };
+
+/* Returns from the enclosing driver function if `expression` gives a result other than success. */
+#define DEMAND(expression)            \
+    do {                              \
+        int demanded_ = (expression); \
+        if (demanded_ != 0)           \
+            return demanded_;         \
+    } while (0)
+
+#define MOCK_DECLARE(need, slot, ...) slot##_function mock_##slot;
+#define MOCK_ENTRY(need, slot, ...) table->entries[slot##_index] = (os_function *)mock_##slot;
 
 /* mock.c */
 
@@ -193,8 +233,10 @@ struct pgpu_mock {
 int mock_misuse(pgpu_mock *mock, int code, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Notes a mistake in the test itself. The mutex must be held. */
 void mock_problem(pgpu_mock *mock, const char *format, ...) PRINTF_LIKE(2, 3);
+void mock_count_copy(pgpu_mock *mock, bool to_host, bool from_host, uint64_t bytes);
 /* Keeps a copy of the text until the mock forgets, frees the text, and returns the copy. */
 const char *mock_lend(pgpu_mock *mock, struct text *text);
+const char *mock_lend_locking(pgpu_mock *mock, struct text *text);
 /* Copies a caller's sized struct over a zeroed one. Returns false if its size is unsound. */
 bool mock_read_sized(const void *given, void *own, size_t size);
 
@@ -231,18 +273,52 @@ void queue_run_until(pgpu_mock *mock, uint64_t number);
 bool queue_poll(pgpu_mock *mock, uint64_t number);
 void queue_run_stream(pgpu_mock *mock, uint64_t stream);
 void queue_run_device(pgpu_mock *mock, int device);
+/* Whether anything is pending on the stream. */
+bool queue_is_busy(const pgpu_mock *mock, uint64_t stream);
 bool queue_is_pending(const pgpu_mock *mock, uint64_t number);
 /* Whether pending work needs the object. */
 bool queue_uses(const pgpu_mock *mock, const struct object *object);
 void queue_free(pgpu_mock *mock);
 
+/* launch.c */
+
+/* What the test has said about a function, with defaults for the rest. */
+pgpu_mock_kernel function_properties(const pgpu_mock *mock, const struct object *function);
+/* The size of a block that holds a pointer to each argument and then, from `*start`, the values. */
+size_t arguments_size(const struct kernel_definition *kernel, size_t *start);
+size_t argument_room(const struct mock_parameter *parameter);
+/* Copies a launch's values into its operation. Returns false if memory runs out. */
+bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operation *operation);
+void launches_add(pgpu_mock *mock, const struct operation *operation);
+void launches_clear(pgpu_mock *mock);
+
 /* definitions.c */
 
 const struct kernel_definition *kernel_definition_find(const pgpu_mock *mock, const char *name);
-/* Whether the source has the last identifier of a name such as "a::b<int>". */
-bool source_has_name(const char *source, const char *name);
+void kernel_definitions_free(struct kernel_definition **list);
+/* The size of a variable that the source has. */
 uint64_t variable_size(const pgpu_mock *mock, const char *source, const char *name);
 void definitions_free(pgpu_mock *mock);
+
+/* parameters.c */
+
+/* Appends the parameters in `size` bytes of a list, and those that PGPU_USES_... stand for in it.
+ * These return false if memory runs out. */
+bool parameters_parse(const char *list, size_t size, bool opencl, struct kernel_definition *kernel);
+bool parameters_parse_uses(const char *list, size_t size, struct kernel_definition *kernel);
+/* The size of a type as the mock spells it, or 0. */
+size_t type_name_size(const char *name, size_t length);
+
+/* source.c */
+
+/* The next place where `word` stands as a whole identifier, or NULL. */
+const char *source_find_word(const char *text, const char *word, size_t length);
+/* Whether the source has the last identifier of a name such as "a::b<int>". */
+bool source_has_name(const char *source, const char *name);
+/* What the declaration of a variable says its size is, or 0. */
+uint64_t source_variable_size(const char *source, const char *name);
+/* The end of the brackets that open at `text`, just past the closing one. */
+const char *source_skip_brackets(const char *text);
 
 /* expect.c */
 

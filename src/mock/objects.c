@@ -20,7 +20,7 @@ static const char *const kind_names[] = {
     [OBJECT_CONTEXT] = "context",   [OBJECT_MEMORY] = "allocation", [OBJECT_STREAM] = "stream",
     [OBJECT_EVENT] = "event",       [OBJECT_SOURCE] = "program",    [OBJECT_MODULE] = "module",
     [OBJECT_FUNCTION] = "function", [OBJECT_VARIABLE] = "variable", [OBJECT_ARRAY] = "array",
-    [OBJECT_TEXTURE] = "texture"};
+    [OBJECT_TEXTURE] = "texture",   [OBJECT_PART] = "sub-buffer",   [OBJECT_SAMPLER] = "sampler"};
 
 static bool takes_device_memory(enum object_kind kind)
 {
@@ -69,6 +69,7 @@ static void empty(struct object *object)
     text_free(&object->log);
     text_free(&object->code);
     strings_free(&object->names);
+    kernel_definitions_free(&object->kernels);
 }
 
 static void free_list(struct object **list)
@@ -122,7 +123,10 @@ static void report_stranger(pgpu_mock *mock, const char *wanted, uint64_t handle
 {
     const struct object *live = object_at(mock, handle);
     const struct object *dead = find(mock->dead, handle);
-    if (live)
+    if (live && live->released)
+        mock_misuse(mock, 0, "the %s made by %s has been released", kind_names[live->kind],
+                    origin(live));
+    else if (live)
         mock_misuse(mock, 0, "this is no %s, but %s the %s made by %s", wanted,
                     live->handle == handle ? "is" : "points into", kind_names[live->kind],
                     origin(live));
@@ -136,7 +140,7 @@ static void report_stranger(pgpu_mock *mock, const char *wanted, uint64_t handle
 struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
 {
     struct object *object = object_at(mock, handle);
-    if (object && object->kind == kind && object->handle == handle)
+    if (object && object->kind == kind && object->handle == handle && !object->released)
         return object;
     report_stranger(mock, kind_names[kind], handle);
     return NULL;
@@ -161,7 +165,7 @@ unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size)
 void objects_report_leaks(const pgpu_mock *mock, struct text *report)
 {
     for (const struct object *object = mock->objects; object; object = object->next)
-        if (!object->parent)
+        if (!object->parent && !object->released)
             text_append(report, "leaked: the %s made by %s\n", kind_names[object->kind],
                         origin(object));
 }

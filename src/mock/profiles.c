@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "mock/cuhip.h"
+#include "mock/opencl.h"
 
 #define GIB(count) ((uint64_t)(count) << 30)
 
@@ -67,6 +68,18 @@ static const struct profile profiles[] = {
                          .max_texture_2d = {16384, 16384}, .max_texture_3d = {16384, 16384, 8192}},
     [PGPU_MOCK_MI300] = {INSTINCT, .name = "Mock MI300", .architecture = "gfx942:sramecc+:xnack-",
                          .memory_bytes = GIB(192), .compute_units = 304},
+    [PGPU_MOCK_OPENCL_GPU] = {.family = &opencl_family,
+                              .name = "Mock OpenCL GPU",
+                              .architecture = "OpenCL C 1.2",
+                              .memory_bytes = GIB(8),
+                              .compute_units = 32,
+                              .threads_per_block = 1024,
+                              .max_block = {1024, 1024, 64},
+                              .shared_bytes = 48 << 10,
+                              .shared_opt_in_bytes = 48 << 10,
+                              .max_texture_1d = 16384,
+                              .max_texture_2d = {16384, 16384},
+                              .max_texture_3d = {2048, 2048, 2048}},
 };
 
 bool profile_make(const pgpu_mock_options *options, struct profile *profile)

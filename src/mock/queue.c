@@ -18,15 +18,8 @@ uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
     mock->queue_end = &added->next;
     mock->totals.pending++;
 
-    if (added->kind == OPERATION_LAUNCH) {
-        mock->totals.launches++;
-        text_free(&mock->last_kernel);
-        text_append(&mock->last_kernel, "%s", added->launch.kernel);
-        mock->last_launch = added->launch;
-        mock->last_launch.kernel = text_string(&mock->last_kernel);
-        mock->last_launch.arguments = NULL;
-        mock->last_launch.argument_count = 0;
-    }
+    if (added->kind == OPERATION_LAUNCH)
+        launches_add(mock, added);
     return added->number;
 }
 
@@ -48,24 +41,30 @@ static void run_launch(pgpu_mock *mock, const struct operation *operation)
         definition->given.body(&operation->launch, definition->given.user);
 }
 
+static void run_copy(const struct operation *operation)
+{
+    const unsigned char *from = operation->from ? operation->from : operation->pattern;
+    if (!operation->from && operation->width == 1)
+        memset(operation->to, *from, operation->height);
+    else
+        for (size_t row = 0; row < operation->height; row++)
+            memmove(operation->to + row * operation->to_pitch, from + row * operation->from_pitch,
+                    operation->width);
+}
+
 static void run(pgpu_mock *mock, const struct operation *operation)
 {
+    const double start = mock->clock;
     if (mock->lost[operation->device])
         return;
-    if (operation->kind == OPERATION_LAUNCH) {
+    if (operation->kind == OPERATION_LAUNCH)
         run_launch(mock, operation);
-    } else if (operation->kind == OPERATION_RECORD) {
-        struct object *event = object_at(mock, operation->event);
-        if (event && event->event.record == operation->number)
-            event->event.time = mock->clock;
-    } else if (operation->kind == OPERATION_COPY) {
-        const unsigned char *from = operation->from ? operation->from : operation->pattern;
-        if (!operation->from && operation->width == 1)
-            memset(operation->to, *from, operation->height);
-        else
-            for (size_t row = 0; row < operation->height; row++)
-                memmove(operation->to + row * operation->to_pitch,
-                        from + row * operation->from_pitch, operation->width);
+    else if (operation->kind == OPERATION_COPY)
+        run_copy(operation);
+    struct object *event = operation->event ? object_at(mock, operation->event) : NULL;
+    if (event && event->event.record == operation->number) {
+        event->event.start = start;
+        event->event.time = mock->clock;
     }
 }
 
@@ -156,6 +155,14 @@ void queue_run_device(pgpu_mock *mock, int device)
     }
 }
 
+bool queue_is_busy(const pgpu_mock *mock, uint64_t stream)
+{
+    const struct operation *operation = mock->queue;
+    while (operation && operation->stream != stream)
+        operation = operation->next;
+    return operation != NULL;
+}
+
 static bool holds(const void *bytes, size_t size, uint64_t value)
 {
     for (size_t at = 0; at + sizeof value <= size; at += sizeof value)
@@ -168,7 +175,8 @@ static bool launch_uses(const pgpu_mock *mock, const struct operation *launch,
                         const struct object *object)
 {
     const struct object *module = launch->function->parent;
-    if (module == object || holds(launch->arguments, launch->arguments_size, object->handle))
+    if (launch->function == object || module == object ||
+        holds(launch->arguments, launch->arguments_size, object->handle))
         return true;
     for (const struct object *variable = mock->objects; variable; variable = variable->next)
         if (variable->kind == OBJECT_VARIABLE && variable->parent == module &&
@@ -183,7 +191,8 @@ bool queue_uses(const pgpu_mock *mock, const struct object *object)
         if (operation->kind == OPERATION_LAUNCH && launch_uses(mock, operation, object))
             return true;
         if (operation->kind == OPERATION_COPY &&
-            (uintptr_t)operation->to - (uintptr_t)object->bytes < object->size)
+            ((uintptr_t)operation->to - (uintptr_t)object->bytes < object->size ||
+             (uintptr_t)operation->from - (uintptr_t)object->bytes < object->size))
             return true;
     }
     return false;
@@ -197,12 +206,6 @@ void queue_free(pgpu_mock *mock)
         free(mock->queue);
     }
     free(mock->durations);
-    text_free(&mock->last_kernel);
-}
-
-const pgpu_mock_launch *pgpu_mock_last_launch(pgpu_mock *mock)
-{
-    return mock->totals.launches > 0 ? &mock->last_launch : NULL;
 }
 
 void pgpu_mock_script_clock(pgpu_mock *mock, const double *milliseconds, size_t count)

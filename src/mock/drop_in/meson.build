@@ -1,0 +1,40 @@
+# A folder of their own keeps these away from programs that want the real drivers.
+drop_in_folder = get_option('libdir') / 'polygpu' / 'drop-in'
+drop_in_library = shared_library(
+  'polygpu-drop-in',
+  'process.c',
+  link_with: [foundation, mock_library],
+  include_directories: private_headers,
+  gnu_symbol_visibility: 'hidden',
+  link_args: stay_loaded,
+  version: meson.project_version(),
+  install: true,
+  install_dir: drop_in_folder,
+  install_rpath: '$ORIGIN/../..',
+)
+
+drop_ins = {}
+foreach name, version : {'cuda': '1', 'nvrtc': '13', 'amdhip64': '6', 'hiprtc': '6', 'OpenCL': '1'}
+  library = shared_library(
+    name,
+    'exports.c',
+    c_args: '-DDROP_IN_' + name,
+    link_with: drop_in_library,
+    include_directories: private_headers,
+    gnu_symbol_visibility: 'hidden',
+    soversion: version,
+    install: true,
+    install_dir: drop_in_folder,
+    install_rpath: '$ORIGIN',
+  )
+  drop_ins += {name: library}
+endforeach
+drop_in_build_folder = meson.current_build_dir()
+
+pkgconfig.generate(
+  name: 'polygpu-drop-in',
+  description: 'Mock libcuda, libnvrtc, libamdhip64, libhiprtc and libOpenCL',
+  requires: 'polygpu-mock',
+  libraries: ['-L${folder}', '-Wl,-rpath,${folder}', '-lpolygpu-drop-in'],
+  variables: 'folder=${prefix}' / drop_in_folder,
+)

@@ -1,0 +1,154 @@
+/* A launch's arguments, as a body and a test see them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/signature.h"
+#include "mock/mock.h"
+
+pgpu_mock_kernel function_properties(const pgpu_mock *mock, const struct object *function)
+{
+    const struct kernel_definition *definition = function->function.definition;
+    pgpu_mock_kernel kernel = definition ? definition->given : (pgpu_mock_kernel){0};
+    if (kernel.registers == 0)
+        kernel.registers = 32;
+    if (kernel.max_threads == 0)
+        kernel.max_threads = (uint32_t)mock->profile.threads_per_block;
+    return kernel;
+}
+
+static size_t round_up(size_t size)
+{
+    const size_t alignment = 16;
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+size_t argument_room(const struct mock_parameter *parameter)
+{
+    return round_up(parameter->size);
+}
+
+size_t arguments_size(const struct kernel_definition *kernel, size_t *start)
+{
+    *start = round_up(kernel->parameter_count * sizeof(void *));
+    size_t size = *start;
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        size += argument_room(&kernel->parameters[i]);
+    return size;
+}
+
+/* The bytes behind any handle or address that a kernel can read through. */
+static void *bytes_behind(pgpu_mock *mock, uint64_t handle, bool is_texture)
+{
+    const struct object *object = object_at(mock, handle);
+    if (object && object->kind == OBJECT_TEXTURE)
+        object = object_use(mock, OBJECT_ARRAY, object->texture_array);
+    if (object && object->kind == OBJECT_PART)
+        return object->keeps->bytes + object->part.offset;
+    if (object && object->kind == OBJECT_ARRAY)
+        return object->bytes;
+    if (is_texture && mock->profile.max_texture_1d > 0)
+        return object_use(mock, OBJECT_TEXTURE, handle);
+    return handle ? object_bytes(mock, handle + (is_texture ? TEXTURE_HEADING_BYTES : 0), 0) : NULL;
+}
+
+bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operation *operation)
+{
+    const struct kernel_definition *kernel = operation->function->function.definition;
+    if (!kernel || kernel->parameter_count == 0)
+        return true;
+    size_t at;
+    operation->arguments_size = arguments_size(kernel, &at);
+    operation->arguments = calloc(1, operation->arguments_size);
+    if (!operation->arguments)
+        return false;
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const struct mock_parameter *parameter = &kernel->parameters[i];
+        void *value = memcpy((char *)operation->arguments + at, values[i], parameter->size);
+        at += argument_room(parameter);
+        if (parameter->hidden)
+            continue;
+        if (parameter->kind != MOCK_VALUE)
+            value = bytes_behind(mock, *(uint64_t *)value, parameter->kind == MOCK_TEXTURE);
+        operation->arguments[operation->launch.argument_count++] = value;
+    }
+    operation->launch.arguments = operation->arguments;
+    return true;
+}
+
+void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
+{
+    for (struct object *object = mock->objects; object; object = object->next) {
+        if (object->kind == OBJECT_VARIABLE && strcmp(text_string(&object->text), name) == 0) {
+            uint64_t handle = 0;
+            memcpy(&handle, object->bytes, object->size == sizeof handle ? sizeof handle : 0);
+            return object_at(mock, handle) ? bytes_behind(mock, handle, true) : object->bytes;
+        }
+        const struct kernel_definition *kernel =
+            object->kind == OBJECT_FUNCTION && object->bytes ? object->function.definition : NULL;
+        for (size_t i = 0; kernel && i < kernel->parameter_count; i++) {
+            const struct mock_parameter *parameter = &kernel->parameters[i];
+            const uint64_t *value = ((void **)object->bytes)[i];
+            if ((parameter->kind == MOCK_CONSTANT || parameter->kind == MOCK_TEXTURE) && value &&
+                strcmp(parameter->name, name) == 0 && object_at(mock, *value))
+                return bytes_behind(mock, *value, false);
+        }
+    }
+    return NULL;
+}
+
+/* Keeps the values, which lie in the block itself; the device's memory may be gone when asked for.
+ */
+static void **copy_values(const struct operation *operation)
+{
+    void **copy = operation->arguments ? malloc(operation->arguments_size) : NULL;
+    if (!copy)
+        return NULL;
+    memcpy(copy, operation->arguments, operation->arguments_size);
+    for (size_t i = 0; i < operation->launch.argument_count; i++) {
+        uintptr_t offset = (uintptr_t)copy[i] - (uintptr_t)operation->arguments;
+        copy[i] = offset <= operation->arguments_size ? (char *)copy + offset : NULL;
+    }
+    return copy;
+}
+
+void launches_add(pgpu_mock *mock, const struct operation *operation)
+{
+    const size_t name_size = strlen(operation->launch.kernel) + 1;
+    struct launch_record *record = malloc(sizeof *record + name_size);
+    struct launch_record **launches =
+        realloc(mock->launches, (mock->launch_count + 1) * sizeof(struct launch_record *));
+    mock->launches = launches ? launches : mock->launches;
+    mock->totals.launches++;
+    if (!record || !launches) {
+        free(record);
+        launches_clear(mock);
+        mock_problem(mock, "no memory to record a launch");
+        return;
+    }
+    record->launch = operation->launch;
+    record->launch.kernel = memcpy(record->kernel, operation->launch.kernel, name_size);
+    record->launch.arguments = record->arguments = copy_values(operation);
+    record->launch.argument_count = record->arguments ? operation->launch.argument_count : 0;
+    launches[mock->launch_count++] = record;
+}
+
+void launches_clear(pgpu_mock *mock)
+{
+    for (size_t i = 0; i < mock->launch_count; i++) {
+        free(mock->launches[i]->arguments);
+        free(mock->launches[i]);
+    }
+    free(mock->launches);
+    mock->launches = NULL;
+    mock->launch_count = 0;
+}
+
+const pgpu_mock_launch *pgpu_mock_get_launch(pgpu_mock *mock, uint64_t index)
+{
+    os_lock(&mock->mutex);
+    index -= mock->totals.launches - mock->launch_count;
+    const pgpu_mock_launch *launch =
+        index < mock->launch_count ? &mock->launches[index]->launch : NULL;
+    os_unlock(&mock->mutex);
+    return launch;
+}

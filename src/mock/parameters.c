@@ -1,0 +1,169 @@
+/* A kernel's parameter list, in any of the three languages. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/types.h"
+#include "mock/mock.h"
+
+#define STRUCT_TYPE "struct_of_"
+#define TEXTURE_MACRO "PGPU_TEXTURE_PARAMETER_"
+#define USES_MACRO "PGPU_USES_"
+
+static bool is_word(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && strncmp(text, word, length) == 0;
+}
+
+static bool is_one_of(const char *text, size_t length, const char *const *words)
+{
+    while (*words && !is_word(text, length, *words))
+        words++;
+    return *words != NULL;
+}
+
+/* The name that OpenCL reports for a type of the portable language; or the name as it is. */
+static void resolve_alias(const char *name, size_t length, char resolved[64])
+{
+    static const char *const aliases[][2] = {
+        {"pgpu_i8", "char"},  {"pgpu_i16", "short"},  {"pgpu_i32", "int"},
+        {"pgpu_i64", "long"}, {"pgpu_u8", "uchar"},   {"pgpu_u16", "ushort"},
+        {"pgpu_u32", "uint"}, {"pgpu_u64", "ulong"},  {"pgpu_half", "half"},
+        {"__half", "half"},   {"pgpu_c64", "float2"}, {"pgpu_c128", "double2"}};
+    (void)snprintf(resolved, 64, "%.*s", (int)length, name);
+    for (size_t i = 0; i < COUNT(aliases); i++)
+        if (is_word(name, length, aliases[i][0]))
+            (void)snprintf(resolved, 64, "%s", aliases[i][1]);
+}
+
+size_t type_name_size(const char *name, size_t length)
+{
+    char resolved[64];
+    pgpu_type type;
+    uint32_t lanes;
+    resolve_alias(name, length, resolved);
+    if (type_from_c_name(resolved, strlen(resolved), &type, &lanes))
+        return type_facts(type)->size * lanes;
+    size_t size = string_starts_with(resolved, STRUCT_TYPE)
+                      ? strtoul(resolved + strlen(STRUCT_TYPE), NULL, 10)
+                      : 0;
+    return size <= UINT16_MAX ? size : 0;
+}
+
+/* Sorts the words of a declaration into its address space, its type and its name. */
+static void read_words(const char *at, const char *end, bool opencl,
+                       struct mock_parameter *parameter)
+{
+    const char *const *ignored = PGPU_LIST(
+        "const", "volatile", "restrict", "__restrict", "__restrict__", "PGPU_RESTRICT", "global",
+        "__global", "PGPU_GLOBAL", "read_only", "__read_only", "private", "__private");
+    char type[sizeof parameter->type_name] = "";
+    for (size_t length; at<end; at += length> 0 ? length : 1) {
+        length = string_identifier_length(at);
+        if (is_one_of(at, length, PGPU_LIST("constant", "__constant", "PGPU_IN_CONSTANT"))) {
+            parameter->kind = opencl ? MOCK_CONSTANT : MOCK_POINTER;
+        } else if (is_one_of(at, length, PGPU_LIST("local", "__local"))) {
+            parameter->kind = opencl ? MOCK_LOCAL : MOCK_POINTER;
+        } else if (length > 0 && !is_one_of(at, length, ignored)) {
+            size_t used = strlen(type);
+            (void)snprintf(type + used, sizeof type - used, "%s%.30s", used ? " " : "",
+                           parameter->name);
+            (void)snprintf(parameter->name, sizeof parameter->name, "%.*s", (int)length, at);
+        }
+    }
+    resolve_alias(type, strlen(type), parameter->type_name);
+}
+
+static struct mock_parameter parse_one(const char *text, size_t size, bool opencl)
+{
+    struct mock_parameter parameter = {.size = sizeof(uint64_t)};
+    char *type = parameter.type_name;
+    const char *bracket = memchr(text, '[', size);
+    read_words(text, text + size, opencl, &parameter);
+    if (bracket && strcmp(type, "struct") == 0)
+        (void)snprintf(type, sizeof parameter.type_name, STRUCT_TYPE "%lu",
+                       strtoul(bracket + 1, NULL, 10));
+    type_from_c_name(type, strlen(type), &parameter.type, &parameter.lanes);
+
+    if (memchr(text, '*', size)) {
+        parameter.kind = parameter.kind == MOCK_VALUE ? MOCK_POINTER : parameter.kind;
+    } else if (string_ends_with(type, "TextureObject_t") || string_starts_with(type, "image")) {
+        parameter.kind = MOCK_TEXTURE;
+    } else if (strcmp(type, "sampler_t") == 0) {
+        parameter.kind = MOCK_SAMPLER;
+    } else {
+        parameter.size = type_name_size(type, strlen(type));
+        /* OpenCL's 3-vectors take the room of four. */
+        parameter.size += opencl && parameter.lanes == 3 ? parameter.size / 3 : 0;
+    }
+    parameter.hidden = parameter.kind == MOCK_SAMPLER || parameter.kind == MOCK_LOCAL;
+    return parameter;
+}
+
+static bool add(struct kernel_definition *kernel, struct mock_parameter parameter)
+{
+    struct mock_parameter *parameters =
+        realloc(kernel->parameters, (kernel->parameter_count + 1) * sizeof parameter);
+    if (!parameters)
+        return false;
+    kernel->parameters = parameters;
+    parameters[kernel->parameter_count++] = parameter;
+    return true;
+}
+
+/* Adds the OpenCL parameter that a macro of the portable header makes of the name in its brackets.
+ */
+static bool add_expanded(struct kernel_definition *kernel, const char *type, const char *macro,
+                         const char *suffix, bool hidden)
+{
+    char text[192];
+    const char *name = macro + string_identifier_length(macro);
+    name += strspn(name, " (");
+    (void)snprintf(text, sizeof text, "%s %.*s%s", type, (int)string_identifier_length(name), name,
+                   suffix);
+    struct mock_parameter parameter = parse_one(text, strlen(text), true);
+    parameter.hidden |= hidden;
+    return add(kernel, parameter);
+}
+
+/* `macro` ends in 1D, 2D or 3D. */
+static bool add_texture(struct kernel_definition *kernel, const char *macro, bool opencl,
+                        bool hidden)
+{
+    char type[] = "image2d_t";
+    type[strlen("image")] = macro[string_identifier_length(macro) - strlen("2D")];
+    return add_expanded(kernel, type, macro, "", hidden) &&
+           (!opencl || (add_expanded(kernel, "sampler_t", macro, "_sampler", true) &&
+                        add_expanded(kernel, "uint", macro, "_modes", true)));
+}
+
+bool parameters_parse_uses(const char *list, size_t size, struct kernel_definition *kernel)
+{
+    bool fine = true;
+    for (const char *at = list; fine && (at = strstr(at, USES_MACRO)) && at < list + size; at++) {
+        if (string_starts_with(at, USES_MACRO "CONSTANT"))
+            fine = add_expanded(kernel, "__constant void *", at, "", true);
+        else if (string_starts_with(at, USES_MACRO "TEXTURE_"))
+            fine = add_texture(kernel, at, true, true);
+        else
+            fine = add_expanded(kernel, "__local uint4 *", "", "pgpu_shared", true);
+    }
+    return fine;
+}
+
+bool parameters_parse(const char *list, size_t size, bool opencl, struct kernel_definition *kernel)
+{
+    const char *uses = strstr(list, USES_MACRO);
+    const char *end = uses && uses < list + size ? uses : list + size;
+    bool fine = true;
+    while (fine && (list += strspn(list, ", \t\r\n")) < end) {
+        size_t length = strcspn(list, ",");
+        length = length < (size_t)(end - list) ? length : (size_t)(end - list);
+        if (string_starts_with(list, TEXTURE_MACRO))
+            fine = add_texture(kernel, list, opencl, false);
+        else if (!is_word(list, length, "void"))
+            fine = add(kernel, parse_one(list, length, opencl));
+        list += length;
+    }
+    return fine;
+}
