@@ -36,6 +36,14 @@ foreach folder : get_option('hip_headers')
     hip_args += [['-D__HIP_PLATFORM_AMD__', '-isystem', folder]]
   endif
 endforeach
-if cuda_args.length() > 0 and hip_args.length() > 0
+cuda_libraries = [cuda_folder / 'lib64', cuda_folder / 'lib']
+libnvrtc = cc.find_library('nvrtc', dirs: cuda_libraries, required: false)
+have_cuda_libraries = cuda_args.length() > 0 and libnvrtc.found()
+# libcuda is named only by its soname, so that the stub's folder stays off the run-time path.
+cuda_link_args = ['-L' + cuda_libraries[0] / 'stubs', '-L' + cuda_libraries[1] / 'stubs', '-lcuda']
+
+if have_cuda_libraries and hip_args.length() > 0
   subdir('forwarder')
 endif
+
+subdir('fidelity')

@@ -39,11 +39,14 @@
 #define pgpu_grid_size(axis) ((uint)get_num_groups(axis))
 #define pgpu_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-/* The host cannot set a global here, so whatever goes by name is a hidden parameter. An empty
- * kernel tells the host that the name is declared, and its required block tells the size. */
-#define PGPU_DECLARE_(name, size)                                                           \
-    __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void pgpu_named_##name(void) \
-    {                                                                                       \
+/* The host cannot set a global here, so whatever goes by name is a hidden parameter. A kernel that
+ * is never run tells the host that the name is declared, and its required block tells the size.
+ * NVIDIA's compiler fails on a kernel that does nothing. */
+#define PGPU_DECLARE_(name, size)                                                      \
+    __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void pgpu_named_##name( \
+        __global int *pgpu_out)                                                        \
+    {                                                                                  \
+        *pgpu_out = 0;                                                                 \
     }
 #define PGPU_CONSTANT(type, name, count) \
     PGPU_DECLARE_(name, sizeof(type) * (count)) typedef type pgpu_type_of_##name

@@ -124,6 +124,9 @@ static unsigned long count_lines(const struct text *text)
     return count;
 }
 
+/* NVIDIA's compiler starts a warning like this for every kernel, about an attribute of its own. */
+#define NVIDIA_NOISE "(): Warning: Function "
+
 /* Some compilers ignore #line. They count from the start of the preamble, in a file of their own
  * naming. */
 static void append_renumbered(const struct opencl_build *build, const char *line, struct text *log)
@@ -144,7 +147,8 @@ static void append_renumbered(const struct opencl_build *build, const char *line
         }
         length = strcspn(line, "\n");
         length += line[length] != '\0';
-        text_append_bytes(log, line, length);
+        if (!string_starts_with(line, NVIDIA_NOISE))
+            text_append_bytes(log, line, length);
     }
 }
 

@@ -31,7 +31,7 @@ static pgpu_status ask_size(struct size_questions *questions, struct parameter *
         return FAIL_HOST_MEMORY();
     text_append(&questions->kernels,
                 "\n\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) "
-                "void " SIZE_KERNEL "(void) {}\n",
+                "void " SIZE_KERNEL "(__global int *pgpu_out) { *pgpu_out = 0; }\n",
                 type, questions->count);
     questions->parameters = parameters;
     parameters[questions->count++] = parameter;

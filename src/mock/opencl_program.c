@@ -131,7 +131,7 @@ static int read_declaration(pgpu_mock *mock, struct object *program, const char 
     return 0;
 }
 
-/* Makes the empty kernel by which the portable header announces a constant or a texture. */
+/* Makes the kernel by which the portable header announces a constant or a texture. */
 static int read_named(pgpu_mock *mock, struct object *program, const char *at, bool is_constant)
 {
     struct kernel_definition *kernel;

@@ -11,6 +11,7 @@ struct expectations {
     uint64_t features;        /* it has at least these */
     uint64_t lacks;           /* and none of these */
     bool two_channels;        /* textures of 2 lanes */
+    bool signed_normalized;   /* textures of signed integers, read as floats */
     bool registers;           /* kernel properties that it knows */
     bool local_bytes;
     bool constant_bytes;

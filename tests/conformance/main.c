@@ -14,18 +14,21 @@ enum {
     UNITS = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS,
     FULL_GPU = PGPU_FEATURE_GPU | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 | PGPU_FEATURE_OCCUPANCY,
     ANY_OPENCL = PGPU_FEATURE_F64 | PGPU_FEATURE_TEXTURES,
+    OPENCL_GPU = ANY_OPENCL | PGPU_FEATURE_GPU,
     NO_OPENCL = PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_OCCUPANCY
 };
 
 /* The first that matches counts. */
 static const struct expectations pinned[] = {
-    {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS, 0, true, true, true, true, true},
-    {"AMD HIP", "gfx94", FULL_GPU, UNITS, true, true, true, false, true},
-    {"AMD HIP", "gfx95", FULL_GPU, UNITS, true, true, true, false, true},
-    {"AMD HIP", "gfx", FULL_GPU | UNITS, 0, true, true, true, false, true},
-    {"Portable Computing", "OpenCL", ANY_OPENCL, NO_OPENCL, false, false, false, false, false},
-    {"Oclgrind", "OpenCL", ANY_OPENCL, NO_OPENCL, true, false, false, false, false},
-    {"", "OpenCL", ANY_OPENCL | PGPU_FEATURE_GPU, NO_OPENCL, true, false, true, false, true},
+    {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS, 0, true, true, true, true, true, true},
+    {"AMD HIP", "gfx94", FULL_GPU, UNITS, true, true, true, true, false, true},
+    {"AMD HIP", "gfx95", FULL_GPU, UNITS, true, true, true, true, false, true},
+    {"AMD HIP", "gfx", FULL_GPU | UNITS, 0, true, true, true, true, false, true},
+    {"Portable Computing", "OpenCL", ANY_OPENCL, NO_OPENCL, false, true, false, false, false,
+     false},
+    {"Oclgrind", "OpenCL", ANY_OPENCL, NO_OPENCL, true, true, false, false, false, false},
+    {"NVIDIA", "OpenCL", OPENCL_GPU, NO_OPENCL, true, false, false, true, false, true},
+    {"", "OpenCL", OPENCL_GPU, NO_OPENCL, true, true, false, true, false, true},
 };
 
 pgpu_program *compile_file(const char *name, const char *extension, const char *const *kernels)

@@ -85,6 +85,8 @@ TEST(every_format_reads_back_in_every_shape)
             pgpu_status status = check(types[i % COUNT(types)], lanes, shape / 3 + 1, options);
             if (lanes == 2 && !expected->two_channels)
                 REFUSED(PGPU_UNSUPPORTED, status, "2 channels");
+            else if (i >= COUNT(types) && i % 2 == 0 && !expected->signed_normalized)
+                REFUSED(PGPU_UNSUPPORTED, status, "normalized i");
             else
                 OK(status);
         }

@@ -63,3 +63,9 @@ RTC_FUNCTIONS(ROW)
 #else
 CUHIP_FUNCTIONS(ROW)
 #endif
+
+#if defined(DROP_IN_cuda)
+/* What cuda.h turns the name into, from 12.8 on. */
+EXPORT(cuEventElapsedTime_v2, cuEventElapsedTime, OUT_HIDDEN(float *, milliseconds),
+       USED(cuhip_event, start), USED(cuhip_event, stop))
+#endif

@@ -13,21 +13,22 @@ drop_in_library = shared_library(
   install_rpath: '$ORIGIN/../..',
 )
 
-drop_ins = {}
+drop_in_libraries = []
 foreach name, version : {'cuda': '1', 'nvrtc': '13', 'amdhip64': '6', 'hiprtc': '6', 'OpenCL': '1'}
-  library = shared_library(
+  drop_in_libraries += shared_library(
     name,
     'exports.c',
     c_args: '-DDROP_IN_' + name,
     link_with: drop_in_library,
     include_directories: private_headers,
     gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'versions.map',
+    link_depends: 'versions.map',
     soversion: version,
     install: true,
     install_dir: drop_in_folder,
     install_rpath: '$ORIGIN',
   )
-  drop_ins += {name: library}
 endforeach
 drop_in_build_folder = meson.current_build_dir()
 

@@ -1,0 +1,32 @@
+# Each program is linked with the vendor's library, and meets the mock as any other program would.
+fidelity = {}
+if have_cuda_libraries
+  fidelity += {'cuda': [cuda_args, cuda_link_args, libnvrtc]}
+endif
+if cc.has_link_argument('-l:libOpenCL.so.1')
+  fidelity += {'opencl': [[], '-l:libOpenCL.so.1', []]}
+endif
+
+foreach name, vendor : fidelity
+  program = executable(
+    'fidelity-' + name,
+    'runner.c',
+    name + '_devices.c',
+    name + '_kernels.c',
+    name + '_memory.c',
+    name + '_scene.c',
+    c_args: vendor[0],
+    link_args: vendor[1],
+    link_with: [foundation, mock_library],
+    include_directories: private_headers,
+    dependencies: [vendor[2], dl],
+  )
+  test(
+    'fidelity-' + name,
+    program,
+    args: ['check', files(name + '.answers')],
+    env: {'LD_LIBRARY_PATH': drop_in_build_folder},
+    depends: drop_in_libraries,
+    suite: 'driver-free',
+  )
+endforeach
