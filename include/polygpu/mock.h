@@ -73,7 +73,8 @@ PGPU_API pgpu_mock *pgpu_mock_drop_in(const char *backend);
 enum {
     PGPU_MOCK_EXACT = 0,
     PGPU_MOCK_SUBSEQUENCE = 1, /* other calls may come before, between and after */
-    PGPU_MOCK_HOUSEKEEPING = 2 /* also see the calls that make a context or device current */
+    PGPU_MOCK_HOUSEKEEPING =
+        2 /* also see calls that make a device current, or list hiprtc's targets */
 };
 
 /* Checks the calls since the last expectation against a trace, one call to a line, and moves past

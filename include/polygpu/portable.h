@@ -41,12 +41,11 @@
 
 /* The host cannot set a global here, so whatever goes by name is a hidden parameter. A kernel that
  * is never run tells the host that the name is declared, and its required block tells the size.
- * NVIDIA's compiler fails on a kernel that does nothing. */
-#define PGPU_DECLARE_(name, size)                                                      \
-    __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void pgpu_named_##name( \
-        __global int *pgpu_out)                                                        \
-    {                                                                                  \
-        *pgpu_out = 0;                                                                 \
+ * NVIDIA's compiler cannot describe a kernel with no parameters. */
+#define PGPU_DECLARE_(name, size)                                                                 \
+    __kernel                                                                                      \
+        __attribute__((reqd_work_group_size(size, 1, 1))) void pgpu_named_##name(int pgpu_unused) \
+    {                                                                                             \
     }
 #define PGPU_CONSTANT(type, name, count) \
     PGPU_DECLARE_(name, sizeof(type) * (count)) typedef type pgpu_type_of_##name

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
+#include "base/elf_file.h"
 
 /* Code from a compiler of a later major version may be more than the driver can read. */
 static pgpu_status explain_load(const struct connection *connection, pgpu_status status)
@@ -84,14 +85,26 @@ static void lower_variable(const char *name, struct text *lowered)
     text_append(lowered, "E");
 }
 
+/* The code's own symbols come first, since checking tools count a failed look-up as an error. */
+static pgpu_status look_up(const pgpu_program *program, const char *lowered, cuhip_address *address,
+                           size_t *size)
+{
+    const struct elf_file file = {program->artifact.code, program->artifact.code_size};
+    struct elf_section table;
+    struct elf_symbol symbol;
+    if (elf_find_section(file, ".symtab", "", &table) && !elf_find_symbol(file, lowered, &symbol))
+        return FAIL(PGPU_NOT_FOUND, "its code has no symbol %s", lowered);
+    return CUHIP_TRY(program->device, cuModuleGetGlobal, address, size, program->native.pointer,
+                     lowered);
+}
+
 static pgpu_status find_variable(const pgpu_program *program, const char *what, const char *name,
                                  cuhip_address *address, size_t *size)
 {
     struct text lowered = {0};
     lower_variable(name, &lowered);
-    pgpu_status status = lowered.failed ? FAIL_HOST_MEMORY()
-                                        : CUHIP_TRY(program->device, cuModuleGetGlobal, address,
-                                                    size, program->native.pointer, lowered.data);
+    pgpu_status status =
+        lowered.failed ? FAIL_HOST_MEMORY() : look_up(program, lowered.data, address, size);
     text_free(&lowered);
     if (status != PGPU_NOT_FOUND)
         return status;

@@ -7,6 +7,8 @@
 #include "backend_opencl/opencl.h"
 #include "driver/signature.h"
 
+#define ARGUMENT_INFO "-cl-kernel-arg-info"
+
 static pgpu_status check_file(int error, const char *path)
 {
     if (error == ENOMEM)
@@ -75,7 +77,7 @@ static void write_preamble(struct opencl_build *build)
 static pgpu_status prepare(struct opencl_build *build)
 {
     const struct compile_request *request = build->request;
-    text_append(&build->options, "-cl-kernel-arg-info");
+    text_append(&build->options, ARGUMENT_INFO);
     if (request->fast_math)
         text_append(&build->options, " -cl-fast-relaxed-math");
     for (size_t i = 0; i < request->header_count; i++)
@@ -190,14 +192,30 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
     return status;
 }
 
+/* NVIDIA's compiler writes code that does not assemble when it describes a kernel with no
+ * parameters, so such a source is built again with no descriptions. */
+static pgpu_status build_or_retry(struct opencl_build *build, struct text *log, cl_program *program)
+{
+    pgpu_status status = opencl_build_program(build, NULL, log, program);
+    if (status != PGPU_COMPILE_FAILED || !strstr(text_string(log), "Parsing error near '}'"))
+        return status;
+    text_free(log);
+    memset(build->options.data, ' ', strlen(ARGUMENT_INFO));
+    build->undescribed = true;
+    return opencl_build_program(build, NULL, log, program);
+}
+
 pgpu_status opencl_compile(const struct target *target, struct compile_request *request,
                            pgpu_artifact *artifact)
 {
     struct opencl_build build = {.device = target->device, .request = request};
     cl_program program = NULL;
     pgpu_status status = prepare(&build);
-    if (status == PGPU_OK)
-        status = opencl_build_program(&build, NULL, &artifact->log, &program);
+    if (status == PGPU_OK) {
+        struct saved_error earlier;
+        error_save(&earlier);
+        status = error_restore_unless(build_or_retry(&build, &artifact->log, &program), &earlier);
+    }
     artifact->built = program;
     if (status == PGPU_OK)
         status = opencl_read_kernels(&build, artifact);

@@ -68,6 +68,7 @@ struct opencl_build {
     struct text library;  /* polygpu's own headers; or empty */
     struct text preamble; /* the defines, and the name of the source */
     struct text options;
+    bool undescribed;    /* the compiler was not asked to describe parameters */
     struct text scratch; /* a folder for what the compiler cannot be given directly; or empty */
 };
 

@@ -31,7 +31,7 @@ static pgpu_status ask_size(struct size_questions *questions, struct parameter *
         return FAIL_HOST_MEMORY();
     text_append(&questions->kernels,
                 "\n\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) "
-                "void " SIZE_KERNEL "(__global int *pgpu_out) { *pgpu_out = 0; }\n",
+                "void " SIZE_KERNEL "(int pgpu_unused) {}\n",
                 type, questions->count);
     questions->parameters = parameters;
     parameters[questions->count++] = parameter;
@@ -227,7 +227,8 @@ static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
                     (uint64_t)shared, device->info.max_shared_bytes, device->info.spec);
 
     pgpu_kernel_properties *properties = &kernel->properties;
-    properties->shared_bytes = (int64_t)shared;
+    /* NVIDIA's driver counts one byte where there are none. */
+    properties->shared_bytes = shared == 1 && is_nvidia(device) ? 0 : (int64_t)shared;
     /* Drivers for the CPU give one figure whatever the kernel, as NVIDIA's does for threads. */
     if (device->info.features & PGPU_FEATURE_GPU)
         properties->local_bytes = (int64_t)local;
@@ -250,6 +251,10 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
                     kernel->name);
     TRY(OPENCL_TRY(device, clCreateKernel, &handle, built->program, kernel->name));
     pgpu_status status = read_parameters(device, handle, kernel, questions);
+    if (status == PGPU_OK && !kernel->checked && build->undescribed)
+        status = FAIL(PGPU_UNSUPPORTED,
+                      "its arguments cannot be checked: this compiler describes no parameters in a "
+                      "source where some kernel has none; give that kernel one");
     bool portable = build->request->language == PGPU_LANGUAGE_PORTABLE;
     for (size_t i = 0; portable && i < kernel->parameter_count && status == PGPU_OK; i++)
         status = read_portable(device, built, kernel, &kernel->parameters[i]);

@@ -84,12 +84,16 @@ static void show_values(struct trace_line *line, cuhip_function function, void *
                                                      : 0),                                        \
      trace_item(line, "size=%zux%zux%zu", (it)->width_bytes, (it)->height, (size_t)(depth)))
 
-#define SHOW_cuhip_copy_2d(line, it, detail) SHOW_COPY(line, it, 1)
-#define SHOW_cuda_copy_3d(line, it, detail) SHOW_COPY(line, it, (it)->depth)
-#define SHOW_hip_copy_3d(line, it, detail) SHOW_COPY(line, it, (it)->depth)
-#define SHOW_cuhip_array_descriptor(line, it, detail) show_array_descriptor(line, it)
-#define SHOW_cuhip_texture_descriptor(line, it, detail) show_texture_descriptor(line, it)
-#define SHOW_cuhip_resource_descriptor(line, it, detail) SHOW_handle(line, (it)->resource.array, 0)
+#define UNLESS_NULL(line, it, show) ((it) ? (show) : trace_item(line, "null"))
+#define SHOW_cuhip_copy_2d(line, it, detail) UNLESS_NULL(line, it, SHOW_COPY(line, it, 1))
+#define SHOW_cuda_copy_3d(line, it, detail) UNLESS_NULL(line, it, SHOW_COPY(line, it, (it)->depth))
+#define SHOW_hip_copy_3d SHOW_cuda_copy_3d
+#define SHOW_cuhip_array_descriptor(line, it, detail) \
+    UNLESS_NULL(line, it, show_array_descriptor(line, it))
+#define SHOW_cuhip_texture_descriptor(line, it, detail) \
+    UNLESS_NULL(line, it, show_texture_descriptor(line, it))
+#define SHOW_cuhip_resource_descriptor(line, it, detail) \
+    UNLESS_NULL(line, it, SHOW_handle(line, (it)->resource.array, 0))
 #define SHOW_memory(line, it, size) trace_register(line, "memory", *(it), size, 0)
 #define SHOW_function(line, it, detail) \
     trace_register(line, "function", (uintptr_t) * (it), 1, (line)->owner)

@@ -39,8 +39,8 @@ typedef struct rtc_program_handle *rtc_program;
     X(REQUIRED, nvrtcGetNumSupportedArchs, nvrtcGetNumSupportedArchs, none, OUT_INT(count))     \
     X(REQUIRED, nvrtcGetSupportedArchs, nvrtcGetSupportedArchs, none,                           \
       OUT_HIDDEN(int *, capabilities))                                                          \
-    X(REQUIRED, amd_comgr_get_isa_count, none, amd_comgr_get_isa_count, OUT_SIZE(count))        \
-    X(REQUIRED, amd_comgr_get_isa_name, none, amd_comgr_get_isa_name, IN_SIZE(index),           \
+    X(HOUSEKEEPING, amd_comgr_get_isa_count, none, amd_comgr_get_isa_count, OUT_SIZE(count))    \
+    X(HOUSEKEEPING, amd_comgr_get_isa_name, none, amd_comgr_get_isa_name, IN_SIZE(index),       \
       (const char **, name, OUT, string_at))                                                    \
     X(REQUIRED, nvrtcCreateProgram, nvrtcCreateProgram, hiprtcCreateProgram,                    \
       MADE(rtc_program, program), IN_STRING(source), IN_STRING(name), IN_HIDDEN(int, count),    \

@@ -15,7 +15,7 @@
 enum need {
     NEED_REQUIRED,
     NEED_OPTIONAL,
-    NEED_HOUSEKEEPING /* required, and only about which context or device is current */
+    NEED_HOUSEKEEPING /* required, but only to make a device current or to check a target */
 };
 
 struct symbol {

@@ -14,6 +14,8 @@ static int use(pgpu_mock *mock, rtc_program program, struct object **object)
 
 int mock_nvrtcVersion(void *self, int *major, int *minor)
 {
+    DEMAND_POINTER(major, RTC_INVALID_INPUT);
+    DEMAND_POINTER(minor, RTC_INVALID_INPUT);
     *major = ((pgpu_mock *)self)->profile.compiler_major;
     *minor = ((pgpu_mock *)self)->profile.compiler_minor;
     return 0;
@@ -21,6 +23,7 @@ int mock_nvrtcVersion(void *self, int *major, int *minor)
 
 int mock_nvrtcGetNumSupportedArchs(void *self, int *count)
 {
+    DEMAND_POINTER(count, RTC_INVALID_INPUT);
     for (*count = 0; ((pgpu_mock *)self)->profile.targets[*count];)
         ++*count;
     return 0;
@@ -28,6 +31,7 @@ int mock_nvrtcGetNumSupportedArchs(void *self, int *count)
 
 int mock_nvrtcGetSupportedArchs(void *self, int *capabilities)
 {
+    DEMAND_POINTER(capabilities, RTC_INVALID_INPUT);
     for (const char *const *target = ((pgpu_mock *)self)->profile.targets; *target; target++)
         *capabilities++ = (int)strtol(*target + strlen("sm_"), NULL, 10);
     return 0;
@@ -56,6 +60,7 @@ int mock_amd_comgr_get_isa_name(void *self, size_t index, const char **name)
 int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source, const char *name,
                             int count, const char *const *headers, const char *const *names)
 {
+    DEMAND_POINTER(program, RTC_INVALID_PROGRAM);
     (void)name;
     if (!source || count < 0 || (count > 0 && (!headers || !names)))
         return mock_misuse(self, RTC_INVALID_INPUT, "the source or a header is missing");
@@ -73,6 +78,7 @@ int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source
 
 int mock_nvrtcDestroyProgram(void *self, rtc_program *program)
 {
+    DEMAND_POINTER(program, RTC_INVALID_PROGRAM);
     struct object *object;
     DEMAND(use(self, *program, &object));
     object_destroy(self, object);
@@ -125,6 +131,7 @@ static void lower(const pgpu_mock *mock, const char *source, const char *express
 
 int mock_nvrtcAddNameExpression(void *self, rtc_program program, const char *expression)
 {
+    DEMAND_POINTER(expression, RTC_INVALID_INPUT);
     struct object *object;
     struct text lowered = {0};
     DEMAND(use(self, program, &object));
@@ -244,6 +251,8 @@ DEFINE_OUTPUT(mock_nvrtcGetPTX, OUTPUT_PTX)
 int mock_nvrtcGetLoweredName(void *self, rtc_program program, const char *expression,
                              const char **lowered)
 {
+    DEMAND_POINTER(expression, RTC_INVALID_INPUT);
+    DEMAND_POINTER(lowered, RTC_INVALID_INPUT);
     struct object *object;
     DEMAND(use(self, program, &object));
     if (object->code.size == 0)

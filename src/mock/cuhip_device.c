@@ -127,12 +127,14 @@ int mock_cuInit(void *self, unsigned flags)
 
 int mock_cuDriverGetVersion(void *self, int *version)
 {
+    DEMAND_POINTER(version, CUHIP_INVALID_VALUE);
     *version = ((pgpu_mock *)self)->profile.driver_version;
     return 0;
 }
 
 int mock_cuDeviceGetCount(void *self, int *count)
 {
+    DEMAND_POINTER(count, CUHIP_INVALID_VALUE);
     DEMAND(check_device(self, 0));
     *count = ((pgpu_mock *)self)->device_count;
     return 0;
@@ -140,6 +142,7 @@ int mock_cuDeviceGetCount(void *self, int *count)
 
 int mock_cuDeviceGet(void *self, int *device, int ordinal)
 {
+    DEMAND_POINTER(device, CUHIP_INVALID_VALUE);
     DEMAND(check_device(self, ordinal));
     *device = ordinal;
     return 0;
@@ -147,6 +150,7 @@ int mock_cuDeviceGet(void *self, int *device, int ordinal)
 
 int mock_cuDeviceGetName(void *self, char *name, int capacity, int device)
 {
+    DEMAND_POINTER(name, CUHIP_INVALID_VALUE);
     DEMAND(check_device(self, device));
     if (capacity <= 0)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "there is no room for the name");
@@ -156,6 +160,7 @@ int mock_cuDeviceGetName(void *self, char *name, int capacity, int device)
 
 int mock_cuDeviceTotalMem(void *self, size_t *bytes, int device)
 {
+    DEMAND_POINTER(bytes, CUHIP_INVALID_VALUE);
     DEMAND(check_device(self, device));
     *bytes = ((pgpu_mock *)self)->profile.memory_bytes;
     return 0;
@@ -163,6 +168,7 @@ int mock_cuDeviceTotalMem(void *self, size_t *bytes, int device)
 
 int mock_cuDeviceGetAttribute(void *self, int *value, int attribute, int device)
 {
+    DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
     const struct profile *profile = &((pgpu_mock *)self)->profile;
     int capability = (int)strtol(profile->architecture + strlen("sm_"), NULL, 10);
     const int attributes[][2] = {
@@ -199,6 +205,7 @@ int mock_cuDeviceGetAttribute(void *self, int *value, int attribute, int device)
 
 int mock_hipGetDeviceProperties(void *self, struct hip_properties *properties, int device)
 {
+    DEMAND_POINTER(properties, CUHIP_INVALID_VALUE);
     const struct profile *profile = &((pgpu_mock *)self)->profile;
     DEMAND(check_device(self, device));
     *properties = (struct hip_properties){
@@ -223,6 +230,7 @@ int mock_hipGetDeviceProperties(void *self, struct hip_properties *properties, i
 
 int mock_cuDevicePrimaryCtxRetain(void *self, cuda_context *context, int device)
 {
+    DEMAND_POINTER(context, CUHIP_INVALID_VALUE);
     DEMAND(check_device(self, device));
     struct object *object = find_context(self, device);
     if (!object)
@@ -276,6 +284,7 @@ int mock_cuCtxPopCurrent(void *self, cuda_context *context)
 
 int mock_hipGetDevice(void *self, int *device)
 {
+    DEMAND_POINTER(device, CUHIP_INVALID_VALUE);
     return cuhip_current_device(self, device);
 }
 

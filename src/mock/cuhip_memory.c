@@ -6,6 +6,7 @@
 
 int mock_cuMemAlloc(void *self, cuhip_address *memory, size_t size)
 {
+    DEMAND_POINTER(memory, CUHIP_INVALID_VALUE);
     struct object *object;
     if (size == 0)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "an allocation cannot be empty");
@@ -59,6 +60,7 @@ static int locate(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t widt
 
 int mock_cuMemcpy2DAsync(void *self, const struct cuhip_copy_2d *copy, cuhip_stream stream)
 {
+    DEMAND_POINTER(copy, CUHIP_INVALID_VALUE);
     pgpu_mock *mock = self;
     struct operation operation = {
         .kind = OPERATION_COPY, .width = copy->width_bytes, .height = copy->height};
@@ -104,34 +106,45 @@ int mock_cuMemcpyDtoDAsync(void *self, cuhip_address to, cuhip_address from, siz
                            cuhip_stream stream)
 {
     const struct cuhip_copy_2d copy = {on_device(from), on_device(to), size, 1};
+    if (to - from < size || from - to < size)
+        mock_misuse(self, 0, "the source and the destination overlap");
     return mock_cuMemcpy2DAsync(self, &copy, stream);
 }
 
-/* The rows from one slice of a side to the next. */
-static size_t slice_rows(pgpu_mock *mock, cuhip_array array, int memory, size_t height)
+/* Turns the first slice of a side into its z-th. `height` is the side's own, for linear memory. */
+static int find_slice(pgpu_mock *mock, struct cuhip_side_2d *side, size_t z, size_t height,
+                      size_t rows)
 {
-    const struct object *object = object_at(mock, (uintptr_t)array);
-    bool linear = memory == CUHIP_MEMORY_HOST || memory == CUHIP_MEMORY_DEVICE;
-    return !linear && object && object->kind == OBJECT_ARRAY ? object->array.height : height;
+    const struct object *object = object_at(mock, (uintptr_t)side->array);
+    bool linear = side->memory == CUHIP_MEMORY_HOST || side->memory == CUHIP_MEMORY_DEVICE;
+    if (!linear && object && object->kind == OBJECT_ARRAY)
+        height = object->array.height;
+    if ((!linear || z > 0) && !range_fits(side->y, rows, height))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "%zu rows overrun a slice of %zu", rows,
+                           height);
+    side->y += z * height;
+    return 0;
 }
 
-#define SLICE(side, depth)                                                               \
-    {                                                                                    \
-        (side).x_bytes,                                                                  \
-            (side).y + ((side).z + (depth)) *                                            \
-                           slice_rows(self, (side).array, (side).memory, (side).height), \
-            (side).memory, (side).host, (side).device, (side).array, (side).pitch        \
+#define FLAT(side)                                                                         \
+    {                                                                                      \
+        (side).x_bytes, (side).y, (side).memory, (side).host, (side).device, (side).array, \
+            (side).pitch                                                                   \
     }
-
-#define DEFINE_COPY_3D(name, type)                                                        \
-    int name(void *self, const struct type *copy, cuhip_stream stream)                    \
-    {                                                                                     \
-        for (size_t z = 0; z < copy->depth; z++) {                                        \
-            const struct cuhip_copy_2d slice = {SLICE(copy->from, z), SLICE(copy->to, z), \
-                                                copy->width_bytes, copy->height};         \
-            DEMAND(mock_cuMemcpy2DAsync(self, &slice, stream));                           \
-        }                                                                                 \
-        return 0;                                                                         \
+/* The last slice goes first, so that nothing is enqueued if the copy overruns. */
+#define DEFINE_COPY_3D(name, type)                                                                 \
+    int name(void *self, const struct type *copy, cuhip_stream stream)                             \
+    {                                                                                              \
+        DEMAND_POINTER(copy, CUHIP_INVALID_VALUE);                                                 \
+        for (size_t z = copy->depth; z-- > 0;) {                                                   \
+            struct cuhip_copy_2d slice = {FLAT(copy->from), FLAT(copy->to), copy->width_bytes,     \
+                                          copy->height};                                           \
+            DEMAND(                                                                                \
+                find_slice(self, &slice.from, copy->from.z + z, copy->from.height, copy->height)); \
+            DEMAND(find_slice(self, &slice.to, copy->to.z + z, copy->to.height, copy->height));    \
+            DEMAND(mock_cuMemcpy2DAsync(self, &slice, stream));                                    \
+        }                                                                                          \
+        return 0;                                                                                  \
     }
 DEFINE_COPY_3D(mock_cuMemcpy3DAsync, cuda_copy_3d)
 DEFINE_COPY_3D(mock_hipDrvMemcpy3DAsync, hip_copy_3d)
@@ -183,6 +196,8 @@ static bool array_fits(const struct profile *profile, const struct cuhip_array_d
 int mock_cuArray3DCreate(void *self, cuhip_array *array,
                          const struct cuhip_array_descriptor *descriptor)
 {
+    DEMAND_POINTER(array, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(descriptor, CUHIP_INVALID_VALUE);
     pgpu_mock *mock = self;
     unsigned channels = descriptor->channels;
     if (mock->profile.max_texture_1d == 0)
@@ -237,6 +252,9 @@ int mock_cuTexObjectCreate(void *self, cuhip_texture *texture,
                            const struct cuhip_resource_descriptor *resource,
                            const struct cuhip_texture_descriptor *descriptor, const void *view)
 {
+    DEMAND_POINTER(texture, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(resource, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(descriptor, CUHIP_INVALID_VALUE);
     struct object *array;
     struct object *object;
     if (resource->type != CUHIP_RESOURCE_ARRAY || view)

@@ -19,6 +19,8 @@ static bool runs_here(const pgpu_mock *mock, const char *target)
 
 int mock_cuModuleLoadData(void *self, cuhip_module *module, const void *image)
 {
+    DEMAND_POINTER(module, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(image, CUHIP_INVALID_VALUE);
     size_t size = elf_file_measure(image);
     if (size == 0 && !string_starts_with(image, MOCK_IMAGE))
         return mock_misuse(self, CUHIP_INVALID_IMAGE, "this is not a compiler's output");
@@ -64,6 +66,8 @@ static int find_part(pgpu_mock *mock, struct object *module, enum object_kind ki
 int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module module,
                              const char *name)
 {
+    DEMAND_POINTER(function, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(name, CUHIP_INVALID_VALUE);
     struct object *owner;
     struct object *object;
     struct elf_symbol symbol;
@@ -99,6 +103,7 @@ static void append_last_name(const char *name, struct text *last)
 int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhip_module module,
                            const char *name)
 {
+    DEMAND_POINTER(name, CUHIP_INVALID_VALUE);
     struct object *owner;
     struct object *object = NULL;
     struct elf_symbol symbol = {0};
@@ -122,6 +127,7 @@ int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhi
 
 int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_function function)
 {
+    DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
     pgpu_mock *mock = self;
     struct object *object;
     DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
@@ -144,6 +150,7 @@ int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_functio
 int mock_cuFuncGetParamInfo(void *self, cuhip_function function, size_t index, size_t *offset,
                             size_t *size)
 {
+    DEMAND_POINTER(offset, CUHIP_INVALID_VALUE);
     const struct object *object = object_at(self, (uintptr_t)function);
     if (!object || object->kind != OBJECT_FUNCTION)
         return CUHIP_INVALID_HANDLE;
@@ -173,23 +180,24 @@ int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, 
     if (value < 0 || (int64_t)value + function_properties(mock, object).shared_bytes >
                          mock->profile.shared_opt_in_bytes)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is more than the device has");
+    object->function.limited = true;
     object->function.max_dynamic_shared = value;
     return 0;
 }
 
 static bool shared_fits(const pgpu_mock *mock, const struct object *function, uint64_t dynamic)
 {
-    return dynamic <= (uint64_t)function->function.max_dynamic_shared
-               ? function_properties(mock, function).shared_bytes <=
-                     (uint64_t)mock->profile.shared_bytes
-               : dynamic + function_properties(mock, function).shared_bytes <=
-                     (uint64_t)mock->profile.shared_bytes;
+    if (function->function.limited)
+        return dynamic <= (uint64_t)function->function.max_dynamic_shared;
+    return dynamic + function_properties(mock, function).shared_bytes <=
+           (uint64_t)mock->profile.shared_bytes;
 }
 
 int mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(void *self, int *blocks,
                                                      cuhip_function function, int threads,
                                                      size_t shared_bytes)
 {
+    DEMAND_POINTER(blocks, CUHIP_INVALID_VALUE);
     pgpu_mock *mock = self;
     const struct profile *profile = &mock->profile;
     struct object *object;
@@ -197,8 +205,10 @@ int mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(void *self, int *blocks,
     if (threads <= 0)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "a block needs a thread");
     int warps = (threads - 1) / profile->warp_size + 1;
-    size_t shared = shared_bytes + function_properties(mock, object).shared_bytes;
+    size_t shared = shared_bytes + function_properties(mock, object).shared_bytes +
+                    (size_t)profile->reserved_shared_bytes;
     *blocks = profile->threads_per_unit / profile->warp_size / warps;
+    *blocks = *blocks < profile->blocks_per_unit ? *blocks : profile->blocks_per_unit;
     if (shared > 0 && (size_t)profile->shared_per_unit_bytes / shared < (size_t)*blocks)
         *blocks = (int)((size_t)profile->shared_per_unit_bytes / shared);
     if (threads > profile->threads_per_block || !shared_fits(mock, object, shared_bytes))

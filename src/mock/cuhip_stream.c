@@ -30,6 +30,7 @@ int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operat
 
 int mock_cuStreamCreate(void *self, cuhip_stream *stream, unsigned flags)
 {
+    DEMAND_POINTER(stream, CUHIP_INVALID_VALUE);
     struct object *object;
     if (flags > CUHIP_STREAM_NON_BLOCKING)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
@@ -66,11 +67,14 @@ int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, u
 
 int mock_cuEventCreate(void *self, cuhip_event *event, unsigned flags)
 {
+    DEMAND_POINTER(event, CUHIP_INVALID_VALUE);
     const unsigned known_flags = 7;
+    const unsigned disable_timing = 2;
     struct object *object;
     if (flags > known_flags)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
     DEMAND(cuhip_create(self, OBJECT_EVENT, 0, &object));
+    object->event.untimed = flags & disable_timing;
     *event = handle_of(object);
     return 0;
 }
@@ -107,11 +111,14 @@ int mock_cuEventSynchronize(void *self, cuhip_event event)
 
 int mock_cuEventElapsedTime(void *self, float *milliseconds, cuhip_event start, cuhip_event stop)
 {
+    DEMAND_POINTER(milliseconds, CUHIP_INVALID_VALUE);
     struct object *first;
     struct object *last;
     DEMAND(cuhip_use(self, OBJECT_EVENT, start, &first));
     DEMAND(cuhip_use(self, OBJECT_EVENT, stop, &last));
     DEMAND(cuhip_health(self, first->device));
+    if (first->event.untimed || last->event.untimed)
+        return mock_misuse(self, CUHIP_INVALID_HANDLE, "an event was made to keep no time");
     if (!first->event.record || !last->event.record)
         return mock_misuse(self, CUHIP_INVALID_HANDLE, "an event was never recorded");
     if (queue_is_pending(self, first->event.record) || queue_is_pending(self, last->event.record))

@@ -46,12 +46,13 @@ static void gather_calls(const pgpu_mock *mock, uint32_t how, struct strings *ca
 
 static bool is_housekeeping(const pgpu_mock *mock, const char *line)
 {
-    const struct api *api = mock->profile.family->runtime_api;
-    for (size_t i = 0; i < api->symbol_count; i++)
-        if (api->symbols[i].need == NEED_HOUSEKEEPING &&
-            string_starts_with(line, api->symbols[i].name) &&
-            line[strlen(api->symbols[i].name)] == '(')
-            return true;
+    for (size_t i = 0; i < COUNT(mock->tables) && mock->tables[i].api; i++) {
+        const struct api *api = mock->tables[i].api;
+        for (const struct symbol *one = api->symbols; one < api->symbols + api->symbol_count; one++)
+            if (one->need == NEED_HOUSEKEEPING && string_starts_with(line, one->name) &&
+                line[strlen(one->name)] == '(')
+                return true;
+    }
     return false;
 }
 

@@ -24,6 +24,8 @@ struct profile {
     int compute_units, warp_size, threads_per_unit, threads_per_block;
     int max_block[3], max_grid[3];
     int shared_bytes, shared_opt_in_bytes, shared_per_unit_bytes;
+    int blocks_per_unit,
+        reserved_shared_bytes; /* the second is taken from the unit by each block */
     int max_texture_1d, max_texture_2d[2], max_texture_3d[3];
 };
 
@@ -73,6 +75,7 @@ struct object {
         struct {
             uint64_t record; /* the operation that will reach it, or did; 0 if never recorded */
             double start, time;
+            bool untimed;
         } event;
         struct {
             uint64_t flushed; /* the last operation that OpenCL has been told to start */
@@ -83,6 +86,7 @@ struct object {
         } part;
         struct {
             const struct kernel_definition *definition;
+            bool limited; /* to `max_dynamic_shared`, in place of what a block gets unasked */
             int max_dynamic_shared;
         } function;
         struct {
@@ -223,6 +227,10 @@ struct pgpu_mock {
         if (demanded_ != 0)           \
             return demanded_;         \
     } while (0)
+
+/* Returns from the enclosing driver function, with `code`, if a pointer is NULL. */
+#define DEMAND_POINTER(pointer, code) \
+    DEMAND((pointer) ? 0 : mock_misuse(self, code, "`%s` is NULL", #pointer))
 
 #define MOCK_DECLARE(need, slot, ...) slot##_function mock_##slot;
 #define MOCK_ENTRY(need, slot, ...) table->entries[slot##_index] = (os_function *)mock_##slot;

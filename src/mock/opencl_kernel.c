@@ -178,9 +178,6 @@ static int read_geometry(pgpu_mock *mock, const struct object *kernel, cl_uint d
         if (!global || threads == 0)
             return mock_misuse(mock, CL_INVALID_GLOBAL_WORK_SIZE, "the %c extent is 0",
                                "xyz"[axis]);
-        if (block > (size_t)mock->profile.max_block[axis])
-            return mock_misuse(mock, CL_INVALID_WORK_ITEM_SIZE,
-                               "the block's %c extent is out of range", "xyz"[axis]);
         if (block == 0 || threads % block != 0 || (required[axis] != 0 && block != required[axis]))
             return mock_misuse(mock, CL_INVALID_WORK_GROUP_SIZE,
                                "the block's %c extent does not divide the threads, or is not what "
@@ -191,6 +188,10 @@ static int read_geometry(pgpu_mock *mock, const struct object *kernel, cl_uint d
     }
     if (launch->block[0] * launch->block[1] * launch->block[2] > properties.max_threads)
         return mock_misuse(mock, CL_INVALID_WORK_GROUP_SIZE, "the block has too many threads");
+    for (size_t axis = 0; axis < 3; axis++)
+        if (launch->block[axis] > (uint64_t)mock->profile.max_block[axis])
+            return mock_misuse(mock, CL_INVALID_WORK_ITEM_SIZE,
+                               "the block's %c extent is out of range", "xyz"[axis]);
     launch->shared_bytes = shared_bytes_given(kernel);
     if (launch->shared_bytes + properties.shared_bytes >
         (uint64_t)mock->profile.shared_opt_in_bytes)

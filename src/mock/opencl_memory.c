@@ -121,9 +121,10 @@ static int read_extent(pgpu_mock *mock, const cl_image_desc *descriptor, size_t 
         descriptor->image_row_pitch || descriptor->image_slice_pitch)
         return mock_misuse(mock, CL_INVALID_IMAGE_DESCRIPTOR,
                            "the mock has dense 1D, 2D and 3D images");
+    /* This is PoCL's code for it; other drivers give CL_INVALID_IMAGE_SIZE. */
     for (size_t axis = 0; axis < (deep ? 3U : 2U); axis++)
         if (extent[axis] - 1 >= (size_t)limits[axis])
-            return mock_misuse(mock, CL_INVALID_IMAGE_SIZE, "the %c extent is out of range",
+            return mock_misuse(mock, CL_INVALID_OPERATION, "the %c extent is out of range",
                                "xyz"[axis]);
     return 0;
 }
@@ -131,6 +132,7 @@ static int read_extent(pgpu_mock *mock, const cl_image_desc *descriptor, size_t 
 int mock_clCreateImage(void *self, cl_mem *image, cl_context context, cl_bitfield flags,
                        const cl_image_format *format, const cl_image_desc *descriptor, void *host)
 {
+    DEMAND_POINTER(descriptor, CL_INVALID_IMAGE_DESCRIPTOR);
     const size_t texel = texel_size(format);
     struct object *owner;
     struct object *object;

@@ -21,7 +21,7 @@ static const char *const rocm_6_targets[] = {
     .targets = rocm_6_targets, .warp_size = 64, .threads_per_unit = 2048,   \
     .threads_per_block = 1024, .max_block = {1024, 1024, 1024},             \
     .max_grid = {INT_MAX, 65536, 65536}, .shared_bytes = 64 << 10,          \
-    .shared_opt_in_bytes = 64 << 10, .shared_per_unit_bytes = 64 << 10
+    .shared_opt_in_bytes = 64 << 10, .shared_per_unit_bytes = 64 << 10, .blocks_per_unit = 32
 
 static const struct profile profiles[] = {
     [PGPU_MOCK_H100] = {.family = &cuda_family,
@@ -40,6 +40,8 @@ static const struct profile profiles[] = {
                         .shared_bytes = 48 << 10,
                         .shared_opt_in_bytes = 227 << 10,
                         .shared_per_unit_bytes = 228 << 10,
+                        .reserved_shared_bytes = 1 << 10,
+                        .blocks_per_unit = 32,
                         .max_texture_1d = 131072,
                         .max_texture_2d = {131072, 65536},
                         .max_texture_3d = {16384, 16384, 16384}},
@@ -60,6 +62,7 @@ static const struct profile profiles[] = {
                               .shared_bytes = 48 << 10,
                               .shared_opt_in_bytes = 48 << 10,
                               .shared_per_unit_bytes = 64 << 10,
+                              .blocks_per_unit = 32,
                               .max_texture_1d = 65536,
                               .max_texture_2d = {65536, 65536},
                               .max_texture_3d = {4096, 4096, 4096}},

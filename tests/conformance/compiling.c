@@ -39,6 +39,17 @@ static pgpu_status failure_of(pgpu_compile_options options)
     return status;
 }
 
+TEST(a_kernel_may_have_no_parameters)
+{
+    pgpu_program *program;
+    OK(pgpu_compile(device,
+                    &PGPU_COMPILE_OPTIONS(.source = {"idle.pgpu", "PGPU_KERNEL void idle(void) {}"},
+                                          .kernels = PGPU_LIST("idle")),
+                    &program));
+    OK(run(program, "idle", NULL, 0, GEOMETRY(.grid = {1}, .block = {1})));
+    pgpu_program_release(program);
+}
+
 TEST(defines_take_spaces_accents_and_common_names)
 {
     const char *text =
@@ -230,6 +241,7 @@ TEST(an_offline_compile_reports_what_the_driver_does)
 int test_compiling(void)
 {
     const struct CMUnitTest any_language[] = {
+        cmocka_unit_test(a_kernel_may_have_no_parameters),
         cmocka_unit_test(defines_take_spaces_accents_and_common_names),
         cmocka_unit_test(options_and_fast_math_reach_the_compiler),
         cmocka_unit_test(headers_are_found_in_memory_beside_the_source_and_in_odd_folders),

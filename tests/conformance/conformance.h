@@ -10,9 +10,9 @@ struct expectations {
     const char *architecture; /* likewise */
     uint64_t features;        /* it has at least these */
     uint64_t lacks;           /* and none of these */
-    bool two_channels;        /* textures of 2 lanes */
-    bool signed_normalized;   /* textures of signed integers, read as floats */
-    bool registers;           /* kernel properties that it knows */
+    /* Parts of the messages with which it refuses a texture's format. */
+    const char *missing_formats[3];
+    bool registers; /* kernel properties that it knows */
     bool local_bytes;
     bool constant_bytes;
     bool huge_buffers; /* past 4 GiB */

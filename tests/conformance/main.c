@@ -20,15 +20,15 @@ enum {
 
 /* The first that matches counts. */
 static const struct expectations pinned[] = {
-    {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS, 0, true, true, true, true, true, true},
-    {"AMD HIP", "gfx94", FULL_GPU, UNITS, true, true, true, true, false, true},
-    {"AMD HIP", "gfx95", FULL_GPU, UNITS, true, true, true, true, false, true},
-    {"AMD HIP", "gfx", FULL_GPU | UNITS, 0, true, true, true, true, false, true},
-    {"Portable Computing", "OpenCL", ANY_OPENCL, NO_OPENCL, false, true, false, false, false,
-     false},
-    {"Oclgrind", "OpenCL", ANY_OPENCL, NO_OPENCL, true, true, false, false, false, false},
-    {"NVIDIA", "OpenCL", OPENCL_GPU, NO_OPENCL, true, false, false, true, false, true},
-    {"", "OpenCL", OPENCL_GPU, NO_OPENCL, true, true, false, true, false, true},
+    {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS, 0, {0}, true, true, true, true},
+    {"AMD HIP", "gfx94", FULL_GPU, UNITS, {0}, true, true, false, true},
+    {"AMD HIP", "gfx95", FULL_GPU, UNITS, {0}, true, true, false, true},
+    {"AMD HIP", "gfx", FULL_GPU | UNITS, 0, {0}, true, true, false, true},
+    {"Portable Computing", "OpenCL", ANY_OPENCL, NO_OPENCL,
+     .missing_formats = {"2 channels", "1 channels of f16"}},
+    {"Oclgrind", "OpenCL", ANY_OPENCL, NO_OPENCL, .missing_formats = {0}},
+    {"NVIDIA", "OpenCL", OPENCL_GPU, NO_OPENCL, {"normalized i8"}, false, true, false, true},
+    {"", "OpenCL", OPENCL_GPU, NO_OPENCL, {0}, false, true, false, true},
 };
 
 pgpu_program *compile_file(const char *name, const char *extension, const char *const *kernels)

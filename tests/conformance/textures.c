@@ -1,6 +1,7 @@
 /* Each test runs twice: on the device's own language, and on the portable one. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "conformance.h"
 #include "texture_model.h"
@@ -83,10 +84,14 @@ TEST(every_format_reads_back_in_every_shape)
         for (uint32_t shape = 0; shape < 9; shape++) {
             uint32_t lanes = 1U << shape % 3;
             pgpu_status status = check(types[i % COUNT(types)], lanes, shape / 3 + 1, options);
-            if (lanes == 2 && !expected->two_channels)
-                REFUSED(PGPU_UNSUPPORTED, status, "2 channels");
-            else if (i >= COUNT(types) && i % 2 == 0 && !expected->signed_normalized)
-                REFUSED(PGPU_UNSUPPORTED, status, "normalized i");
+            const char *const *missing = expected->missing_formats;
+            char format[64];
+            snprintf(format, sizeof format, "%u channels of %s%s", lanes,
+                     options.flags ? "normalized " : "", pgpu_type_name(types[i % COUNT(types)]));
+            while (*missing && !strstr(format, *missing))
+                missing++;
+            if (*missing)
+                REFUSED(PGPU_UNSUPPORTED, status, format);
             else
                 OK(status);
         }
