@@ -47,3 +47,4 @@ if have_cuda_libraries and hip_args.length() > 0
 endif
 
 subdir('fidelity')
+subdir('mock')

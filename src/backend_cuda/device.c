@@ -58,7 +58,7 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     info->features = PGPU_FEATURE_TEXTURES | (capability >= 53 ? PGPU_FEATURE_F16 : 0);
     info->memory_bytes = (int64_t)memory;
     info->max_threads_per_axis = INT64_MAX;
-    if (info->max_shared_bytes < SHARED_WITHOUT_ASKING)
+    if (info->max_shared_bytes <= 0) /* a card from before opting in */
         info->max_shared_bytes = SHARED_WITHOUT_ASKING;
     return PGPU_OK;
 }

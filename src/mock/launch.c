@@ -75,6 +75,24 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
     return true;
 }
 
+/* A module's variable comes to be when it is first asked for, by the driver or by a body. */
+static void *make_variable(pgpu_mock *mock, const char *name)
+{
+    struct object *module = mock->profile.family->compiler_api ? mock->objects : NULL;
+    while (module &&
+           (module->kind != OBJECT_MODULE || !source_has_name(text_string(&module->text), name)))
+        module = module->next;
+    if (!module)
+        return NULL;
+    struct object *variable = object_create(mock, OBJECT_VARIABLE, module->device,
+                                            variable_size(mock, text_string(&module->text), name));
+    if (!variable)
+        return NULL;
+    variable->parent = module;
+    text_append(&variable->text, "%s", name);
+    return variable->bytes;
+}
+
 void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
 {
     for (struct object *object = mock->objects; object; object = object->next) {
@@ -93,11 +111,10 @@ void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
                 return bytes_behind(mock, *value, false);
         }
     }
-    return NULL;
+    return make_variable(mock, name);
 }
 
-/* Keeps the values, which lie in the block itself; the device's memory may be gone when asked for.
- */
+/* Keeps only the values, which lie in the block itself: the device's memory may go first. */
 static void **copy_values(const struct operation *operation)
 {
     void **copy = operation->arguments ? malloc(operation->arguments_size) : NULL;

@@ -1,0 +1,130 @@
+/* Streams, events and benchmarks, on the scripted clock. */
+#include <math.h>
+
+#include "fixture.h"
+
+static int32_t counter;
+
+static void script(const double *milliseconds, size_t count)
+{
+    counter = 0;
+    launch_counter(&counter, 1);
+    pgpu_mock_script_clock(mock, milliseconds, count);
+}
+#define SCRIPT(...) script((double[]){__VA_ARGS__}, COUNT(((double[]){__VA_ARGS__})))
+#define BENCHMARK(...) pgpu_benchmark(launch, &PGPU_BENCHMARK_OPTIONS(__VA_ARGS__), &timing)
+
+ON(ALL, warm_up_absorbs_slow_first_samples)
+{
+    SCRIPT(900, 500, 3, 1, 2, 7, 5, 4, 13);
+    OK(pgpu_benchmark(launch, NULL, &timing));
+    assert_true(timing->sample_count == 7 && timing->invalid_count == 0);
+    assert_true(timing->minimum_ms == 1 && timing->maximum_ms == 13);
+    assert_true(timing->median_ms == 4 && timing->mean_ms == 5);
+    assert_true(fabs(timing->deviation_ms - sqrt(98.0 / 6)) < 1e-9);
+}
+
+ON(ALL, zero_and_reversed_timestamps_are_flagged_and_left_out)
+{
+    SCRIPT(2, 0, -1, 5);
+    OK(BENCHMARK(.iterations = 4, .warm_up = PGPU_NO_WARM_UP));
+    assert_true(timing->invalid_count == 2 && timing->samples_ms[2] == -1);
+    assert_true(timing->median_ms == 3.5 && timing->minimum_ms == 2);
+    pgpu_timing_release(timing);
+    SCRIPT(0);
+    REFUSED(PGPU_DRIVER_ERROR, BENCHMARK(.iterations = 2), "all 2 samples");
+}
+
+ON(H100, unsound_benchmark_options_are_refused)
+{
+    SCRIPT(1);
+    REFUSED(PGPU_BAD_ARGUMENT, BENCHMARK(.iterations = UINT32_MAX), "limit is 10000000");
+    REFUSED(PGPU_BAD_ARGUMENT, BENCHMARK(.timeout_seconds = -1), "-1 seconds");
+    REFUSED(PGPU_BAD_ARGUMENT, BENCHMARK(.timeout_seconds = NAN), "nan");
+}
+
+static pgpu_status run_twice(void *user, pgpu_stream *on)
+{
+    pgpu_status status = pgpu_launch_run(user, on);
+    return status == PGPU_OK ? pgpu_launch_run(user, on) : status;
+}
+
+static pgpu_status give_up(void *user, pgpu_stream *on)
+{
+    (void)user, (void)on;
+    return PGPU_UNSUPPORTED;
+}
+
+ON(ALL, a_pipeline_is_timed_whole_and_its_failure_passed_on)
+{
+    SCRIPT(1.5);
+    REFUSED(PGPU_UNSUPPORTED, pgpu_benchmark_pipeline(device, give_up, NULL, NULL, &timing),
+            "the pipeline returned");
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_benchmark_pipeline(device, run_twice, NULL, NULL, &timing),
+            "the pipeline: ", "`launch`");
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_benchmark_pipeline(device, run_twice, launch,
+                               &PGPU_BENCHMARK_OPTIONS(.stream = stream, .timeout_seconds = 60),
+                               &timing));
+    assert_true(timing->median_ms == 3 && totals->launches == 18);
+}
+
+ON(ALL, events_measure_what_lies_between_them)
+{
+    pgpu_event *stop;
+    double milliseconds;
+    bool reached = false;
+    SCRIPT(8, 2.5);
+    OK(pgpu_event_create(device, &event));
+    OK(pgpu_event_create(device, &stop));
+    OK(pgpu_event_query(event, &reached));
+    assert_true(reached);
+    OK(pgpu_event_wait(event, PGPU_NO_TIMEOUT));
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_event_record(event, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_event_elapsed(event, stop, &milliseconds), "stop event");
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_event_record(stop, NULL));
+    OK(pgpu_event_elapsed(event, stop, &milliseconds));
+    assert_true(milliseconds == 2.5);
+    pgpu_event_release(stop);
+}
+
+ON(ALL, work_stays_pending_until_its_own_stream_is_waited_for)
+{
+    SCRIPT(1);
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_event_create(device, &event));
+    OK(pgpu_launch_run(launch, stream));
+    OK(pgpu_argument_list_download(list, NULL));
+    assert_true(counter == 0 && totals->pending == 1);
+    OK(pgpu_event_record(event, stream));
+    OK(pgpu_stream_follow(NULL, event));
+    OK(pgpu_argument_list_download(list, NULL));
+    assert_true(counter == 1 && totals->pending == 0);
+
+    OK(pgpu_launch_run(launch, stream));
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+    assert_int_equal(totals->pending, 0);
+}
+
+ON(ALL, a_timeout_does_not_claim_that_the_kernel_was_stopped)
+{
+    bool reached = true;
+    SCRIPT(1);
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_event_create(device, &event));
+    pgpu_mock_hang(mock, true);
+    REFUSED(PGPU_TIMEOUT, BENCHMARK(.timeout_seconds = 1e-3, .stream = stream), "0.001 s",
+            "may still be running");
+    OK(pgpu_event_record(event, stream));
+    OK(pgpu_event_query(event, &reached));
+    assert_false(reached);
+    REFUSED(PGPU_TIMEOUT, pgpu_event_wait(event, 1e-3), "may still be running");
+    REFUSED(PGPU_TIMEOUT, pgpu_stream_wait(stream, 1e-3), "may still be running");
+    REFUSED(PGPU_TIMEOUT, pgpu_device_wait(device, 1e-3), "may still be running");
+    pgpu_mock_hang(mock, false);
+    OK(pgpu_event_wait(event, 60));
+    OK(pgpu_stream_wait(stream, PGPU_NO_TIMEOUT));
+}
