@@ -11,8 +11,25 @@ test(
     'launches.c',
     'named.c',
     'sequences.c',
+    'strictness.c',
     'timing.c',
+    include_directories: private_headers,
     dependencies: [support, polygpu_mock],
+  ),
+  workdir: root,
+  suite: 'driver-free',
+)
+
+test(
+  'sweeps',
+  executable(
+    'sweeps',
+    'scenarios.c',
+    'sweeps.c',
+    objects: polygpu_library.extract_all_objects(recursive: false),
+    link_with: [foundation, mock_library],
+    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
+    dependencies: [support, dl],
   ),
   workdir: root,
   suite: 'driver-free',

@@ -1,0 +1,224 @@
+#include "scenarios.h"
+
+#include <string.h>
+
+#define STEP(call)                    \
+    do {                              \
+        pgpu_status status_ = (call); \
+        if (status_ != PGPU_OK)       \
+            return status_;           \
+    } while (0)
+
+struct world {
+    pgpu_mock *mock;
+    pgpu_device *device;
+    pgpu_backend_info *backend;
+    pgpu_artifact *artifact;
+    pgpu_program *program;
+    pgpu_kernel *kernel;
+    pgpu_argument_list *list;
+    pgpu_launch *launch;
+    pgpu_buffer *buffers[3];
+    pgpu_texture *texture;
+    pgpu_stream *stream;
+    pgpu_event *start, *stop;
+    pgpu_timing *timings[2];
+    float out[4];
+};
+
+static const float values[4] = {1, 2, 3, 4};
+
+/* out = in * factor + gains + image */
+static void combine(const pgpu_mock_launch *run, void *mock)
+{
+    const float *gains = pgpu_mock_variable(mock, "gains");
+    const float *image = pgpu_mock_variable(mock, "image");
+    for (size_t i = 0; i < 4; i++)
+        ((float *)run->arguments[0])[i] =
+            ((float *)run->arguments[1])[i] * *(float *)run->arguments[2] + gains[i] + image[i];
+}
+
+static const char *const kernel_names[] = {"k", NULL};
+static const char *const defines[] = {"N=4", NULL};
+static const char *const folders[] = {"tests", NULL};
+static const pgpu_header header = {"h.h", ""};
+static const pgpu_compile_options build = {
+    .struct_size = sizeof build,
+    .source = {.path = "k.pgpu",
+               .text = "PGPU_CONSTANT(float, gains, 4); PGPU_TEXTURE_2D(image);\n"
+                       "PGPU_KERNEL void k(PGPU_GLOBAL float *out, PGPU_GLOBAL float *in, float f\n"
+                       "PGPU_USES_CONSTANT(gains) PGPU_USES_TEXTURE_2D(image) PGPU_USES_SHARED){}"},
+    .kernels = kernel_names,
+    .defines = defines,
+    .include_folders = folders,
+    .headers = &header,
+    .header_count = 1};
+
+static pgpu_status make_kernel(struct world *world)
+{
+    const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
+    STEP(pgpu_compile(world->device, &build, &world->program));
+    STEP(pgpu_program_get_kernel(world->program, "k", &world->kernel));
+    STEP(pgpu_copy_constant_memory(world->program, "gains", values, sizeof values, NULL));
+    return pgpu_copy_texture_memory(world->program, "image", &texels, NULL, NULL);
+}
+
+static pgpu_status inquire(struct world *world)
+{
+    const pgpu_device_info *info = pgpu_device_get_info(world->device);
+    const pgpu_driver *driver = pgpu_mock_driver(world->mock);
+    const pgpu_kernel_properties *properties;
+    double occupancy;
+    STEP(pgpu_backend_query(info->backend, driver, &world->backend));
+    assert_true(world->backend->available || *world->backend->reason);
+    if (strcmp(info->backend, "opencl") != 0) {
+        STEP(pgpu_compile_offline(info->architecture, driver, &build, &world->artifact));
+        STEP(pgpu_artifact_get_properties(world->artifact, "k", &properties));
+    }
+    STEP(pgpu_compile(world->device, &build, &world->program));
+    STEP(pgpu_program_get_kernel(world->program, "k", &world->kernel));
+    STEP(pgpu_kernel_get_properties(world->kernel, &properties));
+    assert_int_equal(properties->max_threads, 1024);
+    return pgpu_kernel_occupancy(world->kernel, 64, 0, &occupancy);
+}
+
+static pgpu_status copy(struct world *world)
+{
+    pgpu_buffer **buffers = world->buffers;
+    STEP(pgpu_buffer_create(world->device, 48, &buffers[0]));
+    STEP(pgpu_buffer_create(world->device, 48, &buffers[1]));
+    STEP(pgpu_buffer_view(buffers[1], 16, 16, &buffers[2]));
+    for (size_t pattern = 1; pattern <= 4; pattern++)
+        STEP(pgpu_buffer_fill(buffers[1], 0, 48, values, pattern, NULL));
+    STEP(pgpu_buffer_upload(buffers[0], 0, values, sizeof values, NULL));
+    STEP(pgpu_buffer_copy(buffers[1], 0, buffers[0], 0, sizeof values, NULL));
+    STEP(pgpu_buffer_download(buffers[1], 0, world->out, sizeof values, NULL));
+    assert_memory_equal(world->out, values, sizeof values);
+
+    const pgpu_rows host = {.host = world->out};
+    const pgpu_rows spread = {.buffer = buffers[0], .pitch = 24};
+    const pgpu_rows view = {.buffer = buffers[2]};
+    STEP(pgpu_buffer_copy_2d(&spread, &host, 8, 2, NULL));
+    STEP(pgpu_buffer_copy_2d(&view, &spread, 8, 2, NULL));
+    memset(world->out, 0, sizeof world->out);
+    STEP(pgpu_buffer_copy_2d(&host, &view, 8, 2, NULL));
+    assert_memory_equal(world->out, values, sizeof values);
+    return PGPU_OK;
+}
+
+static pgpu_status run_once(struct world *world)
+{
+    pgpu_array texels = pgpu_array_2d(NULL, PGPU_F32, 2, 2);
+    STEP(make_kernel(world));
+    STEP(pgpu_buffer_create(world->device, 4096, &world->buffers[0]));
+    STEP(pgpu_buffer_view(world->buffers[0], 1024, sizeof values, &world->buffers[1]));
+    STEP(pgpu_buffer_upload(world->buffers[1], 0, values, sizeof values, NULL));
+    texels.buffer = world->buffers[1];
+    STEP(pgpu_texture_create(world->device, &texels, NULL, NULL, &world->texture));
+    STEP(pgpu_texture_write(world->texture, &texels, NULL));
+    STEP(pgpu_program_bind_texture(world->program, "image", world->texture, NULL));
+    const pgpu_argument arguments[] = {pgpu_argument_out(world->out, PGPU_F32, 4),
+                                       pgpu_argument_buffer(world->buffers[1], PGPU_F32),
+                                       pgpu_argument_f32(8)};
+    STEP(pgpu_kernel_run(world->kernel, arguments, 3,
+                         &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4})));
+    assert_memory_equal(world->out, ((float[]){10, 20, 30, 40}), sizeof values);
+    return PGPU_OK;
+}
+
+static pgpu_status make_launch(struct world *world)
+{
+    const pgpu_argument arguments[] = {pgpu_argument_inout(world->out, PGPU_F32, 4),
+                                       pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(0)};
+    const pgpu_device_info *info = pgpu_device_get_info(world->device);
+    STEP(make_kernel(world));
+    STEP(pgpu_ready_argument_list(world->device, arguments, 3, &world->list));
+    return pgpu_launch_create(
+        world->kernel, world->list,
+        &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4},
+                             .shared_bytes = (uint64_t)info->max_shared_bytes),
+        &world->launch);
+}
+
+static pgpu_status run_on_a_stream(struct world *world)
+{
+    const pgpu_argument factor = pgpu_argument_f32(8);
+    const pgpu_argument input = pgpu_argument_in(values, PGPU_F32, 4);
+    double milliseconds;
+    bool reached;
+    STEP(make_launch(world));
+    STEP(pgpu_stream_create(world->device, &world->stream));
+    STEP(pgpu_event_create(world->device, &world->start));
+    STEP(pgpu_event_create(world->device, &world->stop));
+    STEP(pgpu_argument_list_replace(world->list, 2, &factor, NULL));
+    STEP(pgpu_argument_list_replace(world->list, 1, &input, NULL));
+    STEP(pgpu_argument_list_get_buffer(world->list, 0, &world->buffers[0]));
+    STEP(pgpu_event_record(world->start, NULL));
+    STEP(pgpu_stream_follow(world->stream, world->start));
+    STEP(pgpu_launch_run(world->launch, world->stream));
+    STEP(pgpu_event_record(world->stop, world->stream));
+    STEP(pgpu_event_query(world->stop, &reached));
+    STEP(pgpu_event_wait(world->stop, 60));
+    STEP(pgpu_event_elapsed(world->start, world->stop, &milliseconds));
+    assert_true(milliseconds == 1);
+    STEP(pgpu_argument_list_download(world->list, world->stream));
+    assert_memory_equal(world->out, ((float[]){10, 20, 30, 40}), sizeof values);
+    STEP(pgpu_argument_list_restore(world->list, world->stream));
+    STEP(pgpu_stream_wait(world->stream, 60));
+    return pgpu_device_wait(world->device, PGPU_NO_TIMEOUT);
+}
+
+static pgpu_status run_launch(void *launch, pgpu_stream *stream)
+{
+    return pgpu_launch_run(launch, stream);
+}
+
+static pgpu_status benchmark(struct world *world)
+{
+    const pgpu_benchmark_options options = PGPU_BENCHMARK_OPTIONS(.iterations = 2, .warm_up = 1);
+    STEP(make_launch(world));
+    STEP(pgpu_benchmark(world->launch, &options, &world->timings[0]));
+    STEP(pgpu_benchmark_pipeline(world->device, run_launch, world->launch, &options,
+                                 &world->timings[1]));
+    assert_true(world->timings[0]->mean_ms == 1 && world->timings[1]->mean_ms == 1);
+    return PGPU_OK;
+}
+
+const struct scenario scenarios[5] = {{"inquire", inquire},
+                                      {"copy", copy},
+                                      {"run once", run_once},
+                                      {"run on a stream", run_on_a_stream},
+                                      {"benchmark", benchmark}};
+
+pgpu_status run_scenario(pgpu_mock *mock, void *user)
+{
+    struct world world = {.mock = mock};
+    pgpu_mock_define_kernel(
+        mock, &PGPU_MOCK_KERNEL(.name = "k", .body = combine, .user = mock,
+                                .parameters = "__global float *out, __global float *in, float f"));
+    pgpu_status status = pgpu_device_open(
+        "auto", &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &world.device);
+    if (status == PGPU_OK)
+        status = ((const struct scenario *)user)->steps(&world);
+
+    pgpu_device_release(world.device);
+    pgpu_backend_info_release(world.backend);
+    pgpu_artifact_release(world.artifact);
+    pgpu_program_release(world.program);
+    pgpu_kernel_release(world.kernel);
+    pgpu_argument_list_release(world.list);
+    pgpu_launch_release(world.launch);
+    for (size_t i = 0; i < COUNT(world.buffers); i++)
+        pgpu_buffer_release(world.buffers[i]);
+    pgpu_texture_release(world.texture);
+    pgpu_stream_release(world.stream);
+    pgpu_event_release(world.start);
+    pgpu_event_release(world.stop);
+    pgpu_timing_release(world.timings[0]);
+    pgpu_timing_release(world.timings[1]);
+    if (status != PGPU_OK) {
+        assert_int_equal(pgpu_last_error()->status, status);
+        assert_string_not_equal(pgpu_last_error()->message, "");
+    }
+    return status;
+}
