@@ -9,6 +9,7 @@ support = declare_dependency(
   dependencies: [cmocka, polygpu, threads, maths],
 )
 root = meson.project_source_root()
+absent = executable('absent', 'absent.c', dependencies: support)
 
 conformance = executable(
   'conformance-suite',
@@ -46,5 +47,8 @@ if have_cuda_libraries and hip_args.length() > 0
   subdir('forwarder')
 endif
 
+if add_languages('cpp', required: false, native: false)
+  subdir('abi')
+endif
 subdir('fidelity')
 subdir('mock')
