@@ -52,3 +52,38 @@ if add_languages('cpp', required: false, native: false)
 endif
 subdir('fidelity')
 subdir('mock')
+
+foreach device : ['cuda', 'hip', 'opencl']
+  test('conformance-' + device, conformance, args: device, workdir: root, timeout: 600, suite: 'device')
+endforeach
+test('demo', demo, timeout: 300, suite: 'device')
+test('main-job', main_job, timeout: 120, suite: 'device')
+
+oclgrind = find_program('oclgrind', required: false)
+if oclgrind.found()
+  watched = find_program('under-oclgrind')
+  test('oclgrind-conformance', watched, args: [conformance, 'opencl'], workdir: root, timeout: 900, suite: 'oclgrind')
+  test('oclgrind-demo', watched, args: [demo, 'opencl', '48'], timeout: 300, suite: 'oclgrind')
+else
+  test('oclgrind', absent, args: ['oclgrind', 'it is not installed'])
+endif
+
+# Debian's own Python has its packages, whichever comes first on the path.
+pytest = find_program('pytest-3', 'pytest', required: false)
+if pytest.found()
+  sanitizers = get_option('b_sanitize')
+  test(
+    'command',
+    pytest,
+    args: ['-q', '-rs', '-p', 'no:cacheprovider', meson.current_source_dir() / 'command'],
+    env: {
+      'POLYGPU_BUILD': meson.project_build_root(),
+      'POLYGPU_TEST_CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
+    },
+    depends: [command, drop_in_libraries],
+    timeout: 900,
+    suite: 'command',
+  )
+else
+  test('command', absent, args: ['pytest', 'it is not installed'])
+endif

@@ -21,16 +21,42 @@ pgpu_status hip_list_targets(const struct table *compiler, struct strings *targe
     return targets->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
-static bool has_sound_features(const char *features)
+static const struct feature {
+    const char *name;
+    const char *gpus[6]; /* how the names of those that have it start */
+} features[] = {{":sramecc", {"gfx906", "gfx908", "gfx90a", "gfx94", "gfx95"}},
+                {":xnack", {"gfx801", "gfx810", "gfx9", "gfx101"}}};
+
+static bool has_feature(const char *target, const struct feature *feature)
 {
-    static const char *const known[] = {":sramecc", ":xnack"};
-    for (size_t i = 0; i < COUNT(known); i++) {
-        size_t length = strlen(known[i]);
-        if (string_starts_with(features, known[i]) &&
-            (features[length] == '+' || features[length] == '-'))
-            features += length + 1;
+    const char *const *gpu = feature->gpus;
+    while (*gpu && !string_starts_with(target, *gpu))
+        gpu++;
+    return *gpu != NULL;
+}
+
+/* A device is trusted to name its own features, since it may be newer than the list here. */
+static pgpu_status check_features(const struct target *target)
+{
+    const char *name = target->architecture;
+    const char *rest = name + strcspn(name, ":");
+    for (const struct feature *feature = features; feature < features + COUNT(features);
+         feature++) {
+        size_t length = strlen(feature->name);
+        if (!string_starts_with(rest, feature->name) ||
+            (rest[length] != '+' && rest[length] != '-'))
+            continue;
+        if (!target->device && !has_feature(name, feature))
+            return FAIL(PGPU_UNSUPPORTED, "in the target '%s', that GPU has no %s to set", name,
+                        feature->name + 1);
+        rest += length + 1;
     }
-    return *features == '\0';
+    if (*rest != '\0')
+        return FAIL(PGPU_UNSUPPORTED,
+                    "the target '%s' has unknown features; it can end in :sramecc+ or -, then "
+                    ":xnack+ or -",
+                    name);
+    return PGPU_OK;
 }
 
 static pgpu_status check_target(const struct strings *known, const char *target)
@@ -40,30 +66,23 @@ static pgpu_status check_target(const struct strings *known, const char *target)
     while (i < known->count &&
            !(strlen(known->items[i]) == length && strncmp(known->items[i], target, length) == 0))
         i++;
-    if (i == known->count)
-        return rtc_refuse_target("hiprtc", target, known);
-    if (!has_sound_features(target + length))
-        return FAIL(PGPU_UNSUPPORTED,
-                    "the target '%s' has unknown features; it can end in :sramecc+ or -, then "
-                    ":xnack+ or -",
-                    target);
-    return PGPU_OK;
+    return i < known->count ? PGPU_OK : rtc_refuse_target("hiprtc", target, known);
 }
 
-static pgpu_status check_request(const struct table *compiler, const char *target,
+static pgpu_status check_request(const struct table *compiler, const struct target *target,
                                  const struct compile_request *request)
 {
     for (const char *const *option = request->options; *option; option++)
         if (strstr(*option, "--offload-arch") || strstr(*option, "--gpu-architecture"))
             return FAIL(PGPU_BAD_ARGUMENT,
                         "the option '%s' is not needed: polygpu names the target, which is %s",
-                        *option, target);
+                        *option, target->architecture);
     struct strings known = {0};
     pgpu_status status = hip_list_targets(compiler, &known);
     if (status == PGPU_OK)
-        status = check_target(&known, target);
+        status = check_target(&known, target->architecture);
     strings_free(&known);
-    return status;
+    return status == PGPU_OK ? check_features(target) : status;
 }
 
 static void pre_include(struct strings *options, const char *header)
@@ -97,7 +116,7 @@ static void restore_names(const char *name, struct text *log)
 pgpu_status hip_compile(const struct table *compiler, const struct target *target,
                         struct compile_request *request, pgpu_artifact *artifact)
 {
-    TRY(check_request(compiler, target->architecture, request));
+    TRY(check_request(compiler, target, request));
     struct rtc_job job = {.compiler = compiler,
                           .request = request,
                           .file_name = FILE_NAME,

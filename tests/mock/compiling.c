@@ -186,7 +186,7 @@ ON(CUHIP, an_offline_compile_calls_no_driver_and_refuses_an_unknown_target)
     pgpu_artifact *artifact;
     const pgpu_kernel_properties *properties;
     pgpu_mock_define_kernel(mock, &PGPU_MOCK_KERNEL(.name = "k", .parameters = "int n"));
-    OK(compile_offline(pick("sm_80", "gfx1100:xnack-", ""), &artifact));
+    OK(compile_offline(pick("sm_80", "gfx90a:xnack-", ""), &artifact));
     assert_int_equal(pgpu_mock_count(mock, pick("cu*", "hipM*", "")), 0);
     assert_string_equal(pgpu_artifact_log(artifact), "");
     OK(pgpu_artifact_get_properties(artifact, NULL, &properties));
@@ -197,5 +197,7 @@ ON(CUHIP, an_offline_compile_calls_no_driver_and_refuses_an_unknown_target)
     if (profile == PGPU_MOCK_MI250) {
         REFUSED(PGPU_UNSUPPORTED, compile_offline("gfx11-generic", &artifact), "no target");
         REFUSED(PGPU_UNSUPPORTED, compile_offline("gfx90a:fast", &artifact), "unknown features");
+        REFUSED(PGPU_UNSUPPORTED, compile_offline("gfx1100:xnack+", &artifact), "no xnack");
+        REFUSED(PGPU_UNSUPPORTED, compile_offline("gfx1030:sramecc-", &artifact), "no sramecc");
     }
 }

@@ -34,3 +34,8 @@ test(
   workdir: root,
   suite: 'driver-free',
 )
+
+real_compilers = executable('real-compilers', 'real_compilers.c', dependencies: [support, polygpu_mock])
+foreach compiler : ['nvrtc', 'hiprtc']
+  test(compiler, real_compilers, args: compiler, suite: 'vendor')
+endforeach

@@ -1,0 +1,61 @@
+"""Tests of the polygpu command. POLYGPU_BUILD names the build folder."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("POLYGPU_BUILD", ROOT / "build")).resolve()
+DROP_IN = BUILD / "src/mock/drop_in"
+EXAMPLES = ROOT / "examples/kernels"
+MOCKS = {
+    "POLYGPU_CUDA_LIBRARY": DROP_IN / "libcuda.so.1",
+    "POLYGPU_NVRTC_LIBRARY": DROP_IN / "libnvrtc.so.13",
+    "POLYGPU_HIP_LIBRARY": DROP_IN / "libamdhip64.so.6",
+    "POLYGPU_HIPRTC_LIBRARY": DROP_IN / "libhiprtc.so.6",
+    "POLYGPU_OPENCL_LIBRARY": DROP_IN / "libOpenCL.so.1",
+}
+
+
+def polygpu(*words, status=0, says=(), stdin=None, **settings):
+    """Runs the command, and checks its exit status and its diagnostics."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("POLYGPU_")}
+    done = subprocess.run(
+        [BUILD / "src/cli/polygpu", *map(str, words)],
+        env=inherited | {name: str(value) for name, value in settings.items()},
+        input=stdin,
+        capture_output=True,
+        timeout=120,
+        check=False,
+    )
+    done.stdout = done.stdout.decode(errors="replace")
+    done.stderr = done.stderr.decode(errors="replace")
+    assert done.returncode == status, done.stderr
+    for phrase in [says] if isinstance(says, str) else says:
+        assert phrase in done.stderr
+    return done
+
+
+def backend(name, **settings):
+    report = json.loads(polygpu("info", "--json", **settings).stdout)
+    return next(one for one in report["backends"] if one["name"] == name)
+
+
+def need(what, present):
+    """Skips without something, or fails if POLYGPU_TEST_REQUIRE lists it."""
+    if not present:
+        assert what not in os.environ.get("POLYGPU_TEST_REQUIRE", ""), f"{what} is absent"
+        pytest.skip(f"{what} is absent")
+
+
+@pytest.fixture(autouse=True)
+def _own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def _opencl():
+    need("opencl", backend("opencl")["available"])

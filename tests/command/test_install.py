@@ -1,0 +1,86 @@
+"""What `meson install` gives, used from outside the tree."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import BUILD, ROOT
+
+SANITIZE = os.environ.get("POLYGPU_TEST_CFLAGS", "")
+STRICT = f"-Wall -Wextra -Werror {SANITIZE}"
+
+
+@pytest.fixture(scope="module")
+def shell(tmp_path_factory):
+    """Runs a line with the installed files, and only those, within reach."""
+    stage = tmp_path_factory.mktemp("installed")
+    install = ["meson", "install", "--quiet", "--no-rebuild", "-C", BUILD, "--destdir", stage]
+    subprocess.run(install, check=True)
+    prefix = next(stage.rglob("bin")).parent
+    for file in stage.rglob("*.pc"):
+        file.write_text(re.sub("^prefix=.*", f"prefix={prefix}", file.read_text()))
+    settings = os.environ | {
+        "PREFIX": str(prefix),
+        "PKG_CONFIG_PATH": str(file.parent),
+        "LD_LIBRARY_PATH": str(file.parents[1]),
+    }
+
+    def run(line, status=0):
+        done = subprocess.run(
+            line, shell=True, env=settings, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    return run
+
+
+def test_the_example_project_tests_its_gpu_code_on_three_mocks(shell):
+    shutil.copytree(ROOT / "examples/project", ".", dirs_exist_ok=True)
+    assert "[  PASSED  ] 7 test(s)" in shell(f"make CFLAGS='{STRICT}'")
+
+    code = Path("smooth.c")
+    code.write_text(code.read_text().replace("{128}", "{100}"))
+    lines = Path("test_smooth.c").read_text().splitlines()
+    first = next(i for i, line in enumerate(lines, 1) if "pgpu_assert_calls_include" in line)
+    report = shell(f"make -B CFLAGS='{STRICT}'", status=2)
+    assert "3, 1, 1, 128" in report and "3, 1, 1, 100" in report
+    assert first <= int(re.search(r"test_smooth\.c:(\d+): error", report)[1]) < first + 5
+
+
+def test_a_program_that_calls_cuda_itself_meets_the_drop_in(shell):
+    Path("raw.c").write_text(
+        "int cuInit(int), cuDevicePrimaryCtxRetain(void **, int), cuCtxPushCurrent_v2(void *);\n"
+        "int cuMemAlloc_v2(void **, unsigned long);\n"
+        "int main(void) { void *c, *m; return cuInit(0) || cuDevicePrimaryCtxRetain(&c, 0) ||\n"
+        "                 cuCtxPushCurrent_v2(c) || cuMemAlloc_v2(&m, 20); }"
+    )
+    report = shell(f"cc {STRICT} raw.c $(pkg-config --libs polygpu-drop-in) -lcuda && ./a.out")
+    assert "leaked: the allocation made by cuMemAlloc(20)" in report
+
+
+def test_the_drop_ins_stay_in_their_own_folder(shell):
+    found = shell("find $PREFIX -name 'libcuda.so.1' -o -name 'libOpenCL.so.1'").split()
+    assert [Path(path).parent.name for path in found] == ["drop-in"] * 2
+
+
+def test_the_command_finds_its_library(shell):
+    assert shell("LD_LIBRARY_PATH= $PREFIX/bin/polygpu --version").startswith("polygpu ")
+
+
+def test_the_library_needs_no_vendor_and_exports_only_its_own_names(shell):
+    needed = shell("ldd $LD_LIBRARY_PATH/libpolygpu.so")
+    assert "libc.so" in needed and not re.search("cuda|nvrtc|hip|OpenCL|comgr", needed)
+    names = shell("nm -D --defined-only -j $LD_LIBRARY_PATH/libpolygpu.so").split()
+    assert "pgpu_compile" in names and all(name.startswith("pgpu_") for name in names)
+
+
+@pytest.mark.parametrize("compiler", ["cc -std=c11 -xc", "c++ -std=c++17 -xc++"])
+def test_each_header_compiles_alone(shell, compiler):
+    headers = [path.name for path in (ROOT / "include/polygpu").iterdir()]
+    for header in [name for name in headers if not name.startswith("portable")]:
+        flags = f"{STRICT} -pedantic -fsyntax-only $(pkg-config --cflags polygpu)"
+        shell(f"echo '#include <polygpu/{header}>' | {compiler} {flags} -")

@@ -1,0 +1,92 @@
+"""compile --target, with the real NVRTC and hiprtc."""
+
+import functools
+import json
+from pathlib import Path
+
+import pytest
+from conftest import EXAMPLES, ROOT, backend, need, polygpu
+
+TARGETS = {"sm_90": ["sm_75", "sm_90"], "gfx90a": ["gfx90a", "gfx942", "gfx1100", "gfx1201"]}
+cached_backend = functools.cache(backend)
+
+
+@pytest.fixture(params=TARGETS)
+def target(request):
+    name, compiler = ("cuda", "nvrtc") if request.param == "sm_90" else ("hip", "hiprtc")
+    need(compiler, cached_backend(name)["compiler"])
+    return request.param
+
+
+def properties(path, kernel, targets, *more):
+    words = [f"--target={one}" for one in targets]
+    results = json.loads(polygpu("compile", path, kernel, "--json", *words, *more).stdout)
+    assert [one["target"] for one in results["targets"]] == targets
+    assert results["registers"] == results["targets"][0]["registers"]
+    return results["targets"]
+
+
+@pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.pgpu")), ids=lambda path: path.stem)
+def test_every_example_compiles(example, target):
+    shared = {"convolution": 32 * 32 * 4, "matrix_multiply": 2 * 16 * 16 * 4, "vector_add": 0}
+    for result in properties(example, example.stem, TARGETS[target]):
+        assert 2 <= result["registers"] <= 512
+        assert result["shared_bytes"] == shared.get(example.stem, result["shared_bytes"])
+        if example.stem == "convolution":
+            assert result["constant_bytes"] == (17 * 17 * 4 if target == "sm_90" else None)
+
+
+def test_every_portable_feature_compiles(target):
+    assert properties(ROOT / "tests/kernels/features.pgpu", "indices", TARGETS[target])
+
+
+def test_properties_follow_the_source(target):
+    Path("k.cu").write_text(
+        "namespace a { template <class T, int N>\n"
+        "__global__ void __launch_bounds__(128) k(T *y, int i) {\n"
+        "  __shared__ T s[N]; volatile T stack[1000];\n"
+        "  s[threadIdx.x] = y[1]; stack[i] = y[2]; __syncthreads(); *y = s[i] + stack[i + 1]; } }"
+    )
+    for name, size in [("float", 4), ("double", 8)]:
+        (result,) = properties("k.cu", f"a::k<{name}, 10>", [target])
+        assert (result["shared_bytes"], result["max_threads"]) == (10 * size, 128)
+        assert 1000 * size <= result["local_bytes"] < 1100 * size
+
+
+def test_headers_defines_and_folders_with_spaces_and_accents(target):
+    for folder in ["my é", "other é"]:
+        Path(folder).mkdir()
+    Path("my é/beside.h").write_text("#define A 2")
+    Path("other é/far.h").write_text("#define B 3")
+    Path("my é/k.cu").write_bytes(
+        b'\xef\xbb\xbf#include "beside.h" // caf\xe9\r\n#include <far.h>\r\n'
+        b"__global__ void k(char *y) { __shared__ volatile char s[A * B * sizeof(TEXT)];\r\n"
+        b"s[*y] = 1; *y = s[y[1]]; }"
+    )
+    (result,) = properties("my é/k.cu", "k", [target], "-Iother é", '-DTEXT="a é"', "--fast-math")
+    assert result["shared_bytes"] == 2 * 3 * 5
+
+
+def test_failures_name_their_cause(target):
+    def refused(source, kernel, *says):
+        Path("my k.cu").write_text(source)
+        polygpu("compile", "my k.cu", kernel, "--target", target, status=1, says=says)
+
+    line = "my k.cu(2)" if target == "sm_90" else "my k.cu:2"
+    refused("__global__ void k()\n{ oops; }", "k", line, "oops")
+    refused("__global__ void k() {}", "j", "function called 'j'")
+    refused('#include "absent.h"', "k", "absent.h", "looked")
+
+
+@pytest.mark.parametrize("unknown", ["banana", "", "9", "11-generic", "90a:fast", "9999"])
+def test_an_unknown_target_lists_the_known_ones(target, unknown):
+    name = unknown if unknown == "banana" else target.rstrip("90a") + unknown
+    says = "xnack" if name == "gfx90a:fast" else target
+    polygpu("compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--target", name, status=1, says=says)
+
+
+@pytest.mark.parametrize("target", ["gfx90a"], indirect=True)
+def test_a_feature_that_the_gpu_lacks_is_no_crash(target):
+    words = ["compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--target"]
+    assert "registers" in polygpu(*words, target + ":sramecc+:xnack+").stdout
+    polygpu(*words, "gfx1100:xnack+", status=1, says="xnack")

@@ -1,0 +1,151 @@
+"""run and bench, on a real OpenCL device."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import EXAMPLES, polygpu
+
+pytestmark = pytest.mark.usefixtures("_opencl")
+ADD = [EXAMPLES / "vector_add.pgpu", "vector_add", "--size=1000", "--block=64"]
+X = np.arange(1000, dtype="f4")
+
+
+def run(*words, command="run", **checks):
+    return polygpu(command, "--device=opencl", *words, **checks)
+
+
+def add(output, *more, **checks):
+    np.save("x.npy", X)
+    return run(*ADD, output, "in:x.npy", "in:x.npy", "i32:1000", *more, **checks)
+
+
+def kernel(parameters, body):
+    Path("k.pgpu").write_text(f"PGPU_KERNEL void k({parameters}) {{ {body} }}")
+    return ["k.pgpu", "k", "--grid=1", "--block=1"]
+
+
+def test_an_output_is_written_or_summarised():
+    add("out:f32:10x100:c.npy")
+    np.testing.assert_array_equal(np.load("c.npy"), (2 * X).reshape(10, 100))
+    assert "1998" in add("out:f32:1000").stdout
+
+
+def test_an_output_is_compared_within_the_tolerances():
+    wrong = 2 * X
+    wrong[500] += 1
+    np.save("right.npy", 2 * X)
+    np.save("wrong.npy", wrong)
+    assert "matches right.npy" in add("expect:right.npy").stdout
+    assert "matches right.npy" in add("inexpect:x.npy:right.npy").stdout
+    add("expect:wrong.npy", status=1, says=["wrong.npy", "500", "1001"])
+    add("expect:wrong.npy", "--atol=1")
+    add("expect:wrong.npy", "--rtol=0.01")
+
+
+def test_a_nan_matches_no_number():
+    np.save("one.npy", np.ones(1, "f4"))
+    nan = kernel("PGPU_GLOBAL float *y, float x", "*y = x;")
+    run(*nan, "expect:one.npy", "f32:nan", "--atol=1e30", status=1, says="nan")
+
+
+def test_random_arrays_follow_the_seed():
+    def sums(seed):
+        run(*ADD, "out:f32:1000:c.npy", *["rand:f32:1000"] * 2, "i32:1000", f"--seed={seed}")
+        return np.load("c.npy")
+
+    first = sums(1)
+    assert (first == sums(1)).all() and (first != sums(2)).any()
+    assert first.min() >= 0 and first.max() < 2
+    assert first.std() == pytest.approx(6**-0.5, rel=0.1)  # of two independent arrays
+
+
+def test_scalars_arrive_intact():
+    scalars = kernel(
+        "PGPU_GLOBAL double *y, char a, ulong b, double c, float2 d",
+        "y[0] = a; y[1] = b >> 32; y[2] = c; y[3] = d.x; y[4] = d.y;",
+    )
+    run(*scalars, "out:f64:5:y.npy", "i8:-128", f"u64:{2**64 - 1}", "f64:0.1", "c64:1-2j")
+    assert list(np.load("y.npy")) == [-128, 2**32 - 1, 0.1, 1, -2]
+
+
+def test_a_wrong_type_or_count_is_refused():
+    run(*ADD, *["out:f32:9"] * 3, "f32:9", status=1, says=["index 3", "f32", "i32"])
+    add("out:f64:1000", status=1, says=["index 0", "f64", "f32"])
+    add("out:f32:1000", "i32:1", status=1, says="5")
+
+
+def test_a_constant():
+    image = np.arange(400, dtype="f4").reshape(20, 20)
+    np.save("in.npy", image)
+    np.save("filter.npy", np.eye(1, 25, 7, dtype="f4"))
+    np.save("moved.npy", image[1:17, 2:18])
+    line = "convolution -DFILTER=5 --grid 1 --block 16,16 --const filter=filter.npy"
+    arguments = "expect:moved.npy in:in.npy i32:16 i32:16"
+    assert "matches" in run(EXAMPLES / "convolution.pgpu", *line.split(), *arguments.split()).stdout
+
+
+def test_a_texture_with_a_mode_for_each_axis():
+    Path("k.pgpu").write_text(
+        "PGPU_TEXTURE_2D(t);\n"
+        "PGPU_KERNEL void k(PGPU_GLOBAL float *y PGPU_USES_TEXTURE_2D(t)) {\n"
+        "  y[0] = pgpu_read_2d(float, t, 1.0f, 0.5f);\n"
+        "  y[1] = pgpu_read_2d(float, t, -3.0f, 0.5f);\n"
+        "  y[2] = pgpu_read_2d(float, t, 0.5f, 9.0f); }"
+    )
+    np.save("t.npy", np.array([[1, 2], [3, 4]], "f4"))
+    texture = "--texture=t=t.npy,filter=linear,address=border:clamp"
+    run("k.pgpu", "k", "--grid=1", "--block=1", texture, "out:f32:3:y.npy")
+    assert list(np.load("y.npy")) == [1.5, 0, 3]
+
+
+def test_local_memory():
+    Path("k.cl").write_text(
+        "__kernel void k(__global int *y, __local int *a, __local int *b)"
+        "{ *a = 2; *b = 3; *y = *a * *b; }"
+    )
+    run("k.cl", "k", "--grid=1", "--block=1", "--shared=4", "out:i32:1:y.npy", "local:4")
+    assert np.load("y.npy") == 6
+
+
+def test_a_compile_error_gives_the_file_and_the_line():
+    Path("my é.cl").write_bytes(b"\xef\xbb\xbf// caf\xe9\r\n__kernel void k(int n)\r\n{ oops; }")
+    run("my é.cl", "k", command="compile", status=1, says=["my é.cl:3", "oops"])
+
+
+def test_an_endless_kernel_meets_its_deadline():
+    endless = kernel("volatile PGPU_GLOBAL int *y", "while (*y == 0) {}")
+    run(*endless, "out:i32:1", "--timeout=0.2", POCL_DEVICES="pthread", status=1, says="0.2")
+
+
+def test_bench_prints_times_and_rates():
+    printed = add("out:f32:1000", "--flops=1000", "--bytes=12000", command="bench").stdout
+    for part in ["7 samples", "median", "GFLOP/s", "GB/s"]:
+        assert part in printed
+
+
+def test_bench_gives_t4_results():
+    words = ["--json", "--iterations=3", "-DN=4", '-DNAME="é"', "--flops=1e6"]
+    report = json.loads(add("out:f32:1000", *words, command="bench").stdout)
+    (result,) = report["results"]
+    assert report["schema_version"] == "1.0.0"
+    assert result["configuration"] == {"N": 4, "NAME": '"é"'}
+    assert (result["invalidity"], result["correctness"]) == ("correct", 1)
+    time, rate = (one["value"] for one in result["measurements"])
+    assert time == sorted(result["times"]["runtimes"])[1]
+    assert rate == pytest.approx(1 / time)
+
+
+@pytest.mark.parametrize(
+    ("words", "invalidity"),
+    [
+        (["expect:x.npy"], "correctness"),
+        (["out:f32:1000", "-Dfloat=nonsense"], "compile"),
+        (["out:i32:1000"], "runtime"),
+    ],
+)
+def test_bench_says_why_a_result_is_invalid(words, invalidity):
+    (result,) = json.loads(add(*words, "--json", command="bench", status=1).stdout)["results"]
+    assert (result["invalidity"], result["correctness"]) == (invalidity, 0)
+    assert result["times"]["runtimes"] == []

@@ -1,0 +1,116 @@
+/* real-compilers nvrtc|hiprtc: the vendor's own compiler over a mock runtime, so that argument
+ * checks meet real code with no GPU. */
+#include <string.h>
+
+#include "support.h"
+
+static const char source[] =
+    "struct padded { char c; double d; };\n"
+    "enum class mode : short { off, on };\n"
+    "__constant__ float gains[10];\n"
+    "namespace a { template <class T> __global__ void scale(T *y, const T *__restrict__ x, T f)\n"
+    "{ *y = *x * f * gains[threadIdx.x]; } }\n"
+    "extern \"C\" __global__ void values(char c, float4 v, padded p, mode m, bool b) {}\n"
+    "__global__ void pointers(float4 *vectors, padded *structs, void *any, unsigned *words) {}\n";
+
+static pgpu_mock *mock;
+static pgpu_device *device;
+static pgpu_program *program;
+static float floats[4];
+static double doubles[4];
+static int32_t words[4];
+
+static pgpu_status try_launch(const char *name, const pgpu_argument *arguments, size_t count)
+{
+    pgpu_kernel *kernel;
+    pgpu_argument_list *list;
+    pgpu_launch *launch;
+    OK(pgpu_program_get_kernel(program, name, &kernel));
+    OK(pgpu_ready_argument_list(device, arguments, count, &list));
+    const pgpu_status status =
+        pgpu_launch_create(kernel, list, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), &launch);
+    pgpu_launch_release(launch);
+    pgpu_argument_list_release(list);
+    pgpu_kernel_release(kernel);
+    return status;
+}
+
+TEST(each_instance_of_a_template_has_its_own_types)
+{
+    pgpu_argument arguments[] = {pgpu_argument_out(floats, PGPU_F32, 4),
+                                 pgpu_argument_in(floats, PGPU_F32, 4), pgpu_argument_f32(1),
+                                 pgpu_argument_f32(1)};
+    OK(try_launch("a::scale<float>", arguments, 3));
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("a::scale<double>", arguments, 3), "index 0", "f64");
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("a::scale<float>", arguments, 2), "2", "3");
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("a::scale<float>", arguments, 4), "4", "3");
+    arguments[2] = pgpu_argument_i32(1);
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("a::scale<float>", arguments, 3), "index 2", "i32",
+            "f32");
+}
+
+TEST(vectors_structs_and_enums_go_by_value)
+{
+    pgpu_argument arguments[] = {
+        pgpu_argument_value(words, PGPU_I8, 1), pgpu_argument_value(floats, PGPU_F32, 4),
+        pgpu_argument_struct(doubles, 16), pgpu_argument_value(words, PGPU_I16, 1),
+        pgpu_argument_value(words, PGPU_BOOL, 1)};
+    OK(try_launch("values", arguments, 5));
+    arguments[2] = pgpu_argument_struct(doubles, 9);
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("values", arguments, 5), "index 2", "9", "16");
+    arguments[1] = pgpu_argument_value(words, PGPU_I32, 4);
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("values", arguments, 5), "index 1");
+}
+
+TEST(an_array_matches_a_vector_a_struct_and_void)
+{
+    const pgpu_argument real = pgpu_argument_in(floats, PGPU_F32, 4);
+    const pgpu_argument whole = pgpu_argument_in(words, PGPU_I32, 4);
+    OK(try_launch("pointers", (pgpu_argument[]){real, real, real, whole}, 4));
+    REFUSED(PGPU_BAD_ARGUMENT,
+            try_launch("pointers", (pgpu_argument[]){whole, real, real, whole}, 4), "index 0");
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("pointers", (pgpu_argument[]){real, real, real, real}, 4),
+            "index 3");
+}
+
+TEST(a_constant_has_the_name_and_size_in_the_code)
+{
+    const float gains[11] = {0};
+    OK(pgpu_copy_constant_memory(program, "gains", gains, 40, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_copy_constant_memory(program, "gains", gains, 44, NULL), "40");
+    REFUSED(PGPU_NOT_FOUND, pgpu_copy_constant_memory(program, "gain", gains, 4, NULL), "'gain'");
+}
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_instance_of_a_template_has_its_own_types),
+        cmocka_unit_test(vectors_structs_and_enums_go_by_value),
+        cmocka_unit_test(an_array_matches_a_vector_a_struct_and_void),
+        cmocka_unit_test(a_constant_has_the_name_and_size_in_the_code),
+    };
+    const char *compiler = count > 1 ? arguments[1] : "nvrtc";
+    const bool hip = strcmp(compiler, "hiprtc") == 0;
+    mock = pgpu_mock_create(&PGPU_MOCK_OPTIONS(.profile = hip ? PGPU_MOCK_MI250 : PGPU_MOCK_H100,
+                                               .flags = PGPU_MOCK_REAL_COMPILER));
+    OK(pgpu_device_open(hip ? "hip" : "cuda",
+                        &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &device));
+    const pgpu_status status = pgpu_compile(
+        device,
+        &PGPU_COMPILE_OPTIONS(.source = {"k.cu", source},
+                              .kernels = PGPU_LIST("a::scale<float>", "a::scale<double>", "values",
+                                                   "pointers")),
+        &program);
+    int result;
+    if (status == PGPU_NO_DRIVER) {
+        result = skip_without(compiler, pgpu_last_error()->message);
+    } else {
+        OK(status);
+        result = cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    }
+    pgpu_program_release(program);
+    pgpu_device_release(device);
+    pgpu_assert_clean(mock);
+    pgpu_mock_release(mock);
+    return result;
+}
