@@ -24,6 +24,10 @@ char *os_thread_slot_swap(char **memory);
 /* A number, never 0, that changes in the child of a fork. */
 unsigned os_process_generation(void);
 
+/* Zeros that cost nothing until they are touched, however the C library is set up; or NULL. */
+void *os_pages_allocate(size_t size);
+void os_pages_free(void *pages, size_t size);
+
 double os_seconds(void);
 void os_sleep(double seconds);
 

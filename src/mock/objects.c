@@ -38,10 +38,11 @@ struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device,
     if (counted && !range_fits(mock->used_bytes[device], size, mock->profile.memory_bytes))
         return NULL;
     struct object *object = calloc(1, sizeof *object);
-    unsigned char *bytes = size > 0 ? calloc(1, size) : NULL;
+    unsigned char *bytes = NULL;
+    if (object && size > 0)
+        bytes = size > MOST_POISONED ? os_pages_allocate(size) : calloc(1, size);
     if (!object || (size > 0 && !bytes)) {
         free(object);
-        free(bytes);
         return NULL;
     }
     if (counted && size > 0 && size <= MOST_POISONED)
@@ -63,7 +64,10 @@ struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device,
 
 static void empty(struct object *object)
 {
-    free(object->bytes);
+    if (object->bytes && object->size > MOST_POISONED)
+        os_pages_free(object->bytes, object->size);
+    else
+        free(object->bytes);
     object->bytes = NULL;
     text_free(&object->text);
     text_free(&object->log);

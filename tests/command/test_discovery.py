@@ -89,7 +89,10 @@ def test_an_absent_driver_lists_the_places_and_the_remedy():
 @pytest.mark.usefixtures("_no_cuda")
 def test_the_stub_is_named_or_passed_over():
     stub = make_stub("stubs")
-    assert f"{stub}: this is the toolkit's stub" in backend("cuda", LD_LIBRARY_PATH=stub.parent)["reason"]
+    assert (
+        f"{stub}: this is the toolkit's stub"
+        in backend("cuda", LD_LIBRARY_PATH=stub.parent)["reason"]
+    )
     behind = backend("cuda", LD_LIBRARY_PATH=f"{stub.parent}:{DROP_IN}")
     assert behind["available"] and behind["library"] == str(DROP_IN / "libcuda.so.1")
 

@@ -82,7 +82,9 @@ def test_failures_name_their_cause(target):
 def test_an_unknown_target_lists_the_known_ones(target, unknown):
     name = unknown if unknown == "banana" else target.rstrip("90a") + unknown
     says = "xnack" if name == "gfx90a:fast" else target
-    polygpu("compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--target", name, status=1, says=says)
+    polygpu(
+        "compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--target", name, status=1, says=says
+    )
 
 
 @pytest.mark.parametrize("target", ["gfx90a"], indirect=True)
