@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=3', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
 )
 
 cc = meson.get_compiler('c')

@@ -75,6 +75,7 @@ static pgpu_status gather_preludes(struct compile_request *request)
 static bool has_header(const struct compile_request *request, const char *name)
 {
     for (size_t i = 0; i < request->header_count; i++)
+        /* NOLINTNEXTLINE(*NonNullParamChecker): add_header has checked each name */
         if (strcmp(request->headers[i].name, name) == 0)
             return true;
     return false;

@@ -18,7 +18,8 @@ pgpu_status smooth(pgpu_device *device, float *y, const float *x, int count, con
                                        pgpu_argument_in(x, PGPU_F32, size + 2),
                                        pgpu_argument_i32(count)};
     const pgpu_compile_options build =
-        PGPU_COMPILE_OPTIONS(.source = {"smooth.pgpu", source}, .kernels = PGPU_LIST("smooth"));
+        PGPU_COMPILE_OPTIONS(.source = {.path = "smooth.pgpu", .text = source},
+                             .kernels = PGPU_LIST("smooth"));
     pgpu_program *program = NULL;
     pgpu_kernel *kernel = NULL;
     const bool failed =

@@ -46,10 +46,10 @@ static int64_t most_threads(struct elf_section own_info, int64_t registers)
         most = fit < most ? fit : most;
     }
     uint32_t bounds[3] = {1, 1, 1};
-    if (find_record(own_info, ATTRIBUTE_MAX_THREADS, NULL, bounds) &&
-        bounds[0] * bounds[1] * bounds[2] < most)
-        most = (int64_t)bounds[0] * bounds[1] * bounds[2];
-    return most;
+    if (!find_record(own_info, ATTRIBUTE_MAX_THREADS, NULL, bounds))
+        return most;
+    const uint32_t bound = bounds[0] * bounds[1] * bounds[2];
+    return bound < most ? bound : most;
 }
 
 void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel)

@@ -154,13 +154,14 @@ static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
                                    const struct strings *probes, pgpu_artifact *artifact)
 {
     const struct table *compiler = job->compiler;
-    for (size_t i = 0; i < artifact->kernel_count; i++) {
+    const size_t count = probes->count;
+    for (size_t i = 0; i < count; i++) {
         TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, artifact->kernels[i].name));
         TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, probes->items[i]));
     }
     TRY(run_compiler(job, program, &artifact->log));
     TRY(read_code(compiler, program, artifact));
-    for (size_t i = 0; i < artifact->kernel_count; i++)
+    for (size_t i = 0; i < count; i++)
         TRY(read_kernel(compiler, program, probes->items[i], &artifact->kernels[i]));
     return PGPU_OK;
 }

@@ -39,6 +39,7 @@ const char *pgpu_status_name(pgpu_status status)
     return (size_t)status < COUNT(names) ? names[status] : "unknown status";
 }
 
+PRINTF_LIKE(1, 0)
 static void set_message(const char *format, va_list arguments, const char *separator,
                         const char *rest)
 {

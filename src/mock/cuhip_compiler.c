@@ -231,7 +231,7 @@ static int give(pgpu_mock *mock, rtc_program program, enum output output, size_t
     if (size)
         *size = length;
     if (contents)
-        memcpy(contents, text, length);
+        memcpy(contents, text, length); /* NOLINT(*not-null-terminated*): see above */
     return size || contents ? 0 : mock_misuse(mock, RTC_INVALID_INPUT, "the output is NULL");
 }
 

@@ -4,14 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-int mock_misuse(pgpu_mock *mock, int code, const char *format, ...)
+void mock_note_misuse(pgpu_mock *mock, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     text_separate(&mock->misuse, "; ");
     text_append_list(&mock->misuse, format, arguments);
     va_end(arguments);
-    return code;
 }
 
 void mock_problem(pgpu_mock *mock, const char *format, ...)

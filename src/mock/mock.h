@@ -237,8 +237,14 @@ struct pgpu_mock {
 
 /* mock.c */
 
-/* Notes that the present call is a misuse, and returns `code`. */
-int mock_misuse(pgpu_mock *mock, int code, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Notes that the present call is a misuse, and gives `code` where an analyser can see it. */
+#define mock_misuse(mock, code, ...) mock_answer((mock_note_misuse(mock, __VA_ARGS__), code))
+void mock_note_misuse(pgpu_mock *mock, const char *format, ...) PRINTF_LIKE(2, 3);
+static inline int mock_answer(int code)
+{
+    return code;
+}
+
 /* Notes a mistake in the test itself. The mutex must be held. */
 void mock_problem(pgpu_mock *mock, const char *format, ...) PRINTF_LIKE(2, 3);
 void mock_count_copy(pgpu_mock *mock, bool to_host, bool from_host, uint64_t bytes);

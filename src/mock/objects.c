@@ -128,17 +128,17 @@ static void report_stranger(pgpu_mock *mock, const char *wanted, uint64_t handle
     const struct object *live = object_at(mock, handle);
     const struct object *dead = find(mock->dead, handle);
     if (live && live->released)
-        mock_misuse(mock, 0, "the %s made by %s has been released", kind_names[live->kind],
-                    origin(live));
+        mock_note_misuse(mock, "the %s made by %s has been released", kind_names[live->kind],
+                         origin(live));
     else if (live)
-        mock_misuse(mock, 0, "this is no %s, but %s the %s made by %s", wanted,
-                    live->handle == handle ? "is" : "points into", kind_names[live->kind],
-                    origin(live));
+        mock_note_misuse(mock, "this is no %s, but %s the %s made by %s", wanted,
+                         live->handle == handle ? "is" : "points into", kind_names[live->kind],
+                         origin(live));
     else if (dead)
-        mock_misuse(mock, 0, "the %s made by %s has been destroyed", kind_names[dead->kind],
-                    origin(dead));
+        mock_note_misuse(mock, "the %s made by %s has been destroyed", kind_names[dead->kind],
+                         origin(dead));
     else
-        mock_misuse(mock, 0, "this driver has made no such %s", wanted);
+        mock_note_misuse(mock, "this driver has made no such %s", wanted);
 }
 
 struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
@@ -160,9 +160,9 @@ unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size)
     uint64_t offset = address - object->handle;
     if (range_fits(offset, size, object->size))
         return object->bytes + offset;
-    mock_misuse(mock, 0,
-                "%" PRIu64 " bytes at offset %" PRIu64 " overrun the %" PRIu64 " made by %s", size,
-                offset, object->size, origin(object));
+    mock_note_misuse(mock,
+                     "%" PRIu64 " bytes at offset %" PRIu64 " overrun the %" PRIu64 " made by %s",
+                     size, offset, object->size, origin(object));
     return NULL;
 }
 

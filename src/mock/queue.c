@@ -98,7 +98,7 @@ static void run_and_remove(pgpu_mock *mock, const struct operation *operation)
 {
     run(mock, operation);
     struct operation **link = &mock->queue;
-    while (*link != operation)
+    while (*link != operation) /* NOLINT(*NullDereference): it is in the queue */
         link = &(*link)->next;
     struct operation *done = *link;
     *link = done->next;

@@ -17,7 +17,7 @@ static bool run_round(const pgpu_mock_options *options, pgpu_mock_scenario *scen
     const pgpu_status status = scenario(mock, user);
     const bool fired = pgpu_mock_fail(mock, NULL);
     const char *problems = pgpu_mock_verify(mock);
-    if (problems && fired) {
+    if (problems && fired && fault) {
         text_append(report, "with call %u%s failing, from %s:\n%s", fault->nth,
                     fault->for_good ? " and all later ones" : "", text_string(&mock->faulted_call),
                     problems);

@@ -14,7 +14,13 @@ endif
 foreach name, vendor : vendors
   test(
     'abi-' + name,
-    executable('abi-' + name, vendor[0], cpp_args: vendor[1], include_directories: private_headers),
+    executable(
+      'abi-' + name,
+      vendor[0],
+      cpp_args: vendor[1],
+      include_directories: private_headers,
+      override_options: 'cpp_std=c++17',
+    ),
     suite: 'vendor',
   )
 endforeach

@@ -94,7 +94,8 @@ def test_the_stub_is_named_or_passed_over():
         in backend("cuda", LD_LIBRARY_PATH=stub.parent)["reason"]
     )
     behind = backend("cuda", LD_LIBRARY_PATH=f"{stub.parent}:{DROP_IN}")
-    assert behind["available"] and behind["library"] == str(DROP_IN / "libcuda.so.1")
+    assert behind["available"]
+    assert behind["library"] == str(DROP_IN / "libcuda.so.1")
 
 
 @pytest.mark.parametrize("entry", ["", ".", "lib"])
@@ -167,7 +168,8 @@ def test_the_real_hip_runtime_says_that_it_has_no_device():
     need("hiprtc", found["library"])
     if Path("/dev/kfd").exists():
         pytest.skip("this machine has an AMD GPU")
-    assert not found["available"] and "/dev/kfd" in found["reason"]
+    assert not found["available"]
+    assert "/dev/kfd" in found["reason"]
     assert "gfx90a" in found["targets"]
     polygpu(*COMPILE, "--device=hip", status=1, says="no AMD GPU", **settings)
 

@@ -47,7 +47,8 @@ def test_the_example_project_tests_its_gpu_code_on_three_mocks(shell):
     lines = Path("test_smooth.c").read_text().splitlines()
     first = next(i for i, line in enumerate(lines, 1) if "pgpu_assert_calls_include" in line)
     report = shell(f"make -B CFLAGS='{STRICT}'", status=2)
-    assert "3, 1, 1, 128" in report and "3, 1, 1, 100" in report
+    assert "3, 1, 1, 128" in report
+    assert "3, 1, 1, 100" in report
     assert first <= int(re.search(r"test_smooth\.c:(\d+): error", report)[1]) < first + 5
 
 
@@ -73,9 +74,11 @@ def test_the_command_finds_its_library(shell):
 
 def test_the_library_needs_no_vendor_and_exports_only_its_own_names(shell):
     needed = shell("ldd $LD_LIBRARY_PATH/libpolygpu.so")
-    assert "libc.so" in needed and not re.search("cuda|nvrtc|hip|OpenCL|comgr", needed)
+    assert "libc.so" in needed
+    assert not re.search("cuda|nvrtc|hip|OpenCL|comgr", needed)
     names = shell("nm -D --defined-only -j $LD_LIBRARY_PATH/libpolygpu.so").split()
-    assert "pgpu_compile" in names and all(name.startswith("pgpu_") for name in names)
+    assert "pgpu_compile" in names
+    assert all(name.startswith("pgpu_") for name in names)
 
 
 @pytest.mark.parametrize("compiler", ["cc -std=c11 -xc", "c++ -std=c++17 -xc++"])

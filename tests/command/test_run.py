@@ -56,8 +56,10 @@ def test_random_arrays_follow_the_seed():
         return np.load("c.npy")
 
     first = sums(1)
-    assert (first == sums(1)).all() and (first != sums(2)).any()
-    assert first.min() >= 0 and first.max() < 2
+    assert (first == sums(1)).all()
+    assert (first != sums(2)).any()
+    assert first.min() >= 0
+    assert first.max() < 2
     assert first.std() == pytest.approx(6**-0.5, rel=0.1)  # of two independent arrays
 
 

@@ -43,7 +43,8 @@ TEST(a_kernel_may_have_no_parameters)
 {
     pgpu_program *program;
     OK(pgpu_compile(device,
-                    &PGPU_COMPILE_OPTIONS(.source = {"idle.pgpu", "PGPU_KERNEL void idle(void) {}"},
+                    &PGPU_COMPILE_OPTIONS(.source = {.path = "idle.pgpu",
+                                                     .text = "PGPU_KERNEL void idle(void) {}"},
                                           .kernels = PGPU_LIST("idle")),
                     &program));
     OK(run(program, "idle", NULL, 0, GEOMETRY(.grid = {1}, .block = {1})));

@@ -52,7 +52,7 @@ pgpu_array model_fill(struct model *model)
 
 static double scale_of(const struct model *model, size_t axis)
 {
-    return model->options.flags & PGPU_TEXTURE_NORMALIZED_COORDINATES ? extents[axis] : 1;
+    return model->options.flags & PGPU_TEXTURE_NORMALIZED_COORDINATES ? extents[axis % 3] : 1;
 }
 
 void model_place(const struct model *model, size_t index, float place[4])

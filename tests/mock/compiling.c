@@ -81,7 +81,7 @@ ON(MI250, hiprtc_logs_get_the_names_that_the_user_knows)
 ON(OPENCL, opencl_logs_get_the_lines_that_the_user_knows)
 {
     pgpu_mock_set_compile_log(mock, "(): Warning: Function k is a kernel\n<kernel>:4:2: warning\n");
-    OK(COMPILE(.source = {"k.cl", "__kernel void k(int n) {}"}));
+    OK(COMPILE(.source = {.path = "k.cl", .text = "__kernel void k(int n) {}"}));
     assert_string_equal(pgpu_program_log(program), "k.cl:3:2: warning\n");
 }
 
@@ -107,7 +107,7 @@ ON(H100, unsound_compile_options_are_refused_before_the_compiler_runs)
 {
     const pgpu_header headers[] = {{"a.h", ""}, {"a.h", ""}, {"../a.h", ""}, {"a.h", NULL}};
     REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.source.path = "k.txt"), "language of k.txt");
-    REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.source = {"k", "", (pgpu_language)9}), "not a language");
+    REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.source = {.text = "", .language = 9}), "not a language");
     REFUSED(PGPU_FILE_ERROR, COMPILE(.source.path = "absent.cu"), "absent.cu", "No such file");
     REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.defines = PGPU_LIST("1N")), "'1N'");
     REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.defines = PGPU_LIST("N=1\n2")), "one line");

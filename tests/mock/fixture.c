@@ -81,7 +81,9 @@ pgpu_status compile_source(const char *path, const char *text)
     RELEASE(pgpu_kernel_release, kernel);
     RELEASE(pgpu_program_release, program);
     pgpu_status status = pgpu_compile(
-        device, &PGPU_COMPILE_OPTIONS(.source = {path, text}, .kernels = PGPU_LIST("k")), &program);
+        device,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = path, .text = text}, .kernels = PGPU_LIST("k")),
+        &program);
     return status == PGPU_OK ? pgpu_program_get_kernel(program, "k", &kernel) : status;
 }
 

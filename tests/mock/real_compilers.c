@@ -97,7 +97,7 @@ int main(int count, char **arguments)
                         &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &device));
     const pgpu_status status = pgpu_compile(
         device,
-        &PGPU_COMPILE_OPTIONS(.source = {"k.cu", source},
+        &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = source},
                               .kernels = PGPU_LIST("a::scale<float>", "a::scale<double>", "values",
                                                    "pointers")),
         &program);

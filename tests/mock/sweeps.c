@@ -153,7 +153,7 @@ static void ten_thousand_compiles_leave_nothing(void **state)
 {
     pgpu_mock *mock = pgpu_mock_create(&((const struct variant *)*state)->options);
     const pgpu_compile_options options =
-        PGPU_COMPILE_OPTIONS(.source = {"k.pgpu", "PGPU_KERNEL void k() {}"},
+        PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = "PGPU_KERNEL void k() {}"},
                              .kernels = PGPU_LIST("k"));
     pgpu_device *device;
     OK(pgpu_device_open("auto", &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &device));

@@ -57,7 +57,7 @@
     }
 
 #if defined(DROP_IN_OpenCL)
-OPENCL_FUNCTIONS(OPENCL_CALL, OPENCL_MAKE) /* NOLINT(readability-*): Khronos has other names */
+OPENCL_FUNCTIONS(OPENCL_CALL, OPENCL_MAKE)
 #elif IS_COMPILER
 RTC_FUNCTIONS(ROW)
 #else
