@@ -31,7 +31,11 @@ void expect_status(pgpu_status expected, pgpu_status actual, const char *const *
 int skip_without(const char *what, const char *reason)
 {
     const char *required = getenv("POLYGPU_TEST_REQUIRE");
-    bool fails = required && strstr(required, what);
+    char list[256];
+    char entry[64];
+    snprintf(list, sizeof list, ",%s,", required ? required : "");
+    snprintf(entry, sizeof entry, ",%s,", what);
+    bool fails = strstr(list, entry);
     printf("%s: %s is absent: %s\n", fails ? "FAILED" : "SKIPPED", what, reason);
     return fails ? 1 : 77;
 }

@@ -83,8 +83,8 @@ int cuhip_use_value(pgpu_mock *mock, enum object_kind kind, uint64_t handle, str
         return kind == OBJECT_MEMORY ? CUHIP_INVALID_VALUE : CUHIP_INVALID_HANDLE;
     if ((*object)->device == device)
         return 0;
-    mock_misuse(mock, 0, "device %d is current, but %s was on device %d", device,
-                (*object)->made_by, (*object)->device);
+    mock_note_misuse(mock, "device %d is current, but %s was on device %d", device,
+                     (*object)->made_by, (*object)->device);
     return CUHIP_INVALID_HANDLE;
 }
 
@@ -108,7 +108,7 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
     DEMAND(cuhip_use_value(mock, kind, handle, &object));
     int device = object->device;
     if (kind != OBJECT_MEMORY && !mock->lost[device] && queue_uses(mock, object))
-        mock_misuse(mock, 0, "pending work still needs what %s made", object->made_by);
+        mock_note_misuse(mock, "pending work still needs what %s made", object->made_by);
     if (kind != OBJECT_STREAM && kind != OBJECT_EVENT)
         queue_run_device(mock, device);
     /* On a lost device the object goes, although the call reports the fault. */

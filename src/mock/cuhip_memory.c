@@ -107,7 +107,7 @@ int mock_cuMemcpyDtoDAsync(void *self, cuhip_address to, cuhip_address from, siz
 {
     const struct cuhip_copy_2d copy = {on_device(from), on_device(to), size, 1};
     if (to - from < size || from - to < size)
-        mock_misuse(self, 0, "the source and the destination overlap");
+        mock_note_misuse(self, "the source and the destination overlap");
     return mock_cuMemcpy2DAsync(self, &copy, stream);
 }
 
@@ -225,7 +225,8 @@ int mock_cuArrayDestroy(void *self, cuhip_array array)
     pgpu_mock *mock = self;
     for (const struct object *object = mock->objects; object; object = object->next)
         if (object->kind == OBJECT_TEXTURE && object->texture_array == (uintptr_t)array)
-            mock_misuse(mock, 0, "the texture made by %s still reads this array", object->made_by);
+            mock_note_misuse(mock, "the texture made by %s still reads this array",
+                             object->made_by);
     return cuhip_destroy(mock, OBJECT_ARRAY, (uintptr_t)array);
 }
 
@@ -243,7 +244,7 @@ static int check_sampling(pgpu_mock *mock, int format, const struct cuhip_textur
         /* Wrap is what a zeroed descriptor says, so only mirror shows an intent that is lost. */
         if (it->address[axis] == CUHIP_ADDRESS_MIRROR &&
             !(it->flags & CUHIP_NORMALIZED_COORDINATES))
-            mock_misuse(mock, 0, "without normalized coordinates, mirror acts as clamp");
+            mock_note_misuse(mock, "without normalized coordinates, mirror acts as clamp");
     }
     return 0;
 }

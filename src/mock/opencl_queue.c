@@ -65,8 +65,8 @@ static int check_wait_list(pgpu_mock *mock, const struct command *command,
         DEMAND(opencl_check_context(mock, queue, event));
         if (event->keeps != queue && !is_flushed(event) &&
             queue_is_pending(mock, event->event.record))
-            mock_misuse(mock, 0, "nothing has flushed %s, so this could wait for ever",
-                        event->made_by);
+            mock_note_misuse(mock, "nothing has flushed %s, so this could wait for ever",
+                             event->made_by);
     }
     return 0;
 }

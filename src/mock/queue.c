@@ -26,8 +26,8 @@ uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
 static void run_launch(pgpu_mock *mock, const struct operation *operation)
 {
     if (mock->hang)
-        mock_misuse(mock, 0, "this would wait for ever for the kernel '%s'",
-                    operation->launch.kernel);
+        mock_note_misuse(mock, "this would wait for ever for the kernel '%s'",
+                         operation->launch.kernel);
     if (mock->crash_next) {
         mock->crash_next = false;
         mock->lost[operation->device] = true;

@@ -2,13 +2,13 @@ vendors = {'opencl': ['opencl.cpp', []]}
 if cuda_args.length() > 0
   vendors += {'cuda': ['cuda.cpp', cuda_args]}
 else
-  test('abi-cuda', absent, args: ['CUDA-headers', 'the option toolkit names no CUDA toolkit'])
+  test('abi-cuda', absent, args: ['cuda-headers', 'the option toolkit names no CUDA toolkit'])
 endif
 foreach arguments : hip_args
   vendors += {'hip-' + fs.name(arguments[-1]): ['hip.cpp', arguments]}
 endforeach
 if hip_args.length() == 0
-  test('abi-hip', absent, args: ['HIP-headers', 'the option hip_headers names no HIP headers'])
+  test('abi-hip', absent, args: ['hip-headers', 'the option hip_headers names no HIP headers'])
 endif
 
 foreach name, vendor : vendors

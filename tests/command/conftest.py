@@ -52,7 +52,8 @@ def backend(name, **settings):
 def need(what, present):
     """Skips without something, or fails if POLYGPU_TEST_REQUIRE lists it."""
     if not present:
-        assert what not in os.environ.get("POLYGPU_TEST_REQUIRE", ""), f"{what} is absent"
+        required = os.environ.get("POLYGPU_TEST_REQUIRE", "").split(",")
+        assert what not in required, f"{what} is absent"
         pytest.skip(f"{what} is absent")
 
 
