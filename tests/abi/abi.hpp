@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <type_traits>
 
-template <class T, class = void> constexpr size_t size_of = 0; // void, a function, or opaque
+template <class T, class = void> inline constexpr size_t size_of = 0; // void, a function, or opaque
 template <class T>
-constexpr size_t
+inline constexpr size_t
     size_of<T, std::enable_if_t<std::is_object_v<T>, std::void_t<char[sizeof(T)]>>> = sizeof(T);
 
 // Whether two types are passed alike. An address may be a pointer on one side and a number on the
