@@ -72,18 +72,25 @@ endif
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
   sanitizers = get_option('b_sanitize')
-  test(
-    'command',
-    pytest,
-    args: ['-q', '-rs', '-p', 'no:cacheprovider', meson.current_source_dir() / 'command'],
-    env: {
-      'POLYGPU_BUILD': meson.project_build_root(),
-      'POLYGPU_TEST_CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
-    },
-    depends: [command, drop_in_libraries],
-    timeout: 900,
-    suite: 'command',
-  )
+  folder = meson.current_source_dir() / 'command'
+  parts = {
+    'discovery': ['driver-free', folder / 'test_discovery.py'],
+    'command': ['command', [folder, '--ignore', folder / 'test_discovery.py']],
+  }
+  foreach name, part : parts
+    test(
+      name,
+      pytest,
+      args: ['-q', '-rs', '-p', 'no:cacheprovider', part[1]],
+      env: {
+        'POLYGPU_BUILD': meson.project_build_root(),
+        'POLYGPU_TEST_CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
+      },
+      depends: [command, drop_in_libraries],
+      timeout: 900,
+      suite: part[0],
+    )
+  endforeach
 else
   test('command', absent, args: ['pytest', 'it is not installed'])
 endif

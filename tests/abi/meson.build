@@ -21,6 +21,6 @@ foreach name, vendor : vendors
       include_directories: private_headers,
       override_options: 'cpp_std=c++17',
     ),
-    suite: 'vendor',
+    suite: 'abi',
   )
 endforeach

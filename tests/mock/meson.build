@@ -37,5 +37,5 @@ test(
 
 real_compilers = executable('real-compilers', 'real_compilers.c', dependencies: [support, polygpu_mock])
 foreach compiler : ['nvrtc', 'hiprtc']
-  test(compiler, real_compilers, args: compiler, suite: 'vendor')
+  test(compiler, real_compilers, args: compiler, suite: 'driver-free')
 endforeach

@@ -81,6 +81,27 @@ TEST(a_constant_has_the_name_and_size_in_the_code)
     REFUSED(PGPU_NOT_FOUND, pgpu_copy_constant_memory(program, "gain", gains, 4, NULL), "'gain'");
 }
 
+TEST(properties_are_read_from_the_code)
+{
+    const char *text = "__constant__ int c[3]; __global__ void __launch_bounds__(128) k(int *y) {\n"
+                       "__shared__ int s[100]; volatile int stack[1000]; s[threadIdx.x] = c[*y];\n"
+                       "stack[y[1]] = 1; __syncthreads(); *y = s[y[2]] + stack[y[3]]; }";
+    const pgpu_device_info *info = pgpu_device_get_info(device);
+    const pgpu_kernel_properties *properties;
+    pgpu_artifact *artifact;
+    OK(pgpu_compile_offline(
+        info->architecture, NULL,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = text}, .kernels = PGPU_LIST("k")),
+        &artifact));
+    OK(pgpu_artifact_get_properties(artifact, "k", &properties));
+    assert_in_range(properties->registers, 2, 255);
+    assert_in_range(properties->local_bytes, 4000, 4100);
+    assert_int_equal(properties->shared_bytes, 400);
+    assert_int_equal(properties->max_threads, 128);
+    assert_int_equal(properties->constant_bytes, *info->backend == 'c' ? 12 : PGPU_UNKNOWN);
+    pgpu_artifact_release(artifact);
+}
+
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
@@ -88,6 +109,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(vectors_structs_and_enums_go_by_value),
         cmocka_unit_test(an_array_matches_a_vector_a_struct_and_void),
         cmocka_unit_test(a_constant_has_the_name_and_size_in_the_code),
+        cmocka_unit_test(properties_are_read_from_the_code),
     };
     const char *compiler = count > 1 ? arguments[1] : "nvrtc";
     const bool hip = strcmp(compiler, "hiprtc") == 0;
