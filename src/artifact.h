@@ -4,7 +4,7 @@
 
 #include <polygpu/artifact.h>
 
-#include "base/text.h"
+#include "base/includes.h"
 
 /* The user's options, checked, with the source chosen and read. No list is NULL. */
 struct compile_request {
@@ -22,6 +22,8 @@ struct compile_request {
     struct strings folders;
     pgpu_header *headers;
     size_t header_count;
+    struct includes includes; /* the files that are reached through `folders` */
+    struct strings converted; /* the text of those that had to become headers in memory */
     bool fast_math;
 };
 
@@ -59,6 +61,7 @@ struct compiled_kernel {
 };
 
 struct pgpu_artifact {
+    pgpu_language language;
     struct text log;
     void *code;
     size_t code_size;

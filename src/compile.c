@@ -128,6 +128,49 @@ static pgpu_status gather_includes(const pgpu_compile_options *options, const pg
     return request->folders.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
+/* Not every compiler takes a byte-order mark, and none takes UTF-16. */
+static pgpu_status convert_header(struct compile_request *request, size_t index)
+{
+    const char *name = request->includes.names.items[index];
+    const char *path = request->includes.paths.items[index];
+    if (!source_has_mark(request->includes.texts.items[index]) || has_header(request, name) ||
+        *name == '/' || strstr(name, "../"))
+        return PGPU_OK;
+    pgpu_header *headers = realloc(request->headers, (request->header_count + 1) * sizeof *headers);
+    if (!headers)
+        return FAIL_HOST_MEMORY();
+    request->headers = headers;
+
+    struct text text = {0};
+    struct text folder = {0};
+    pgpu_status status = source_read(&(pgpu_source){.path = path}, &text);
+    os_path_folder(path, &folder);
+    strings_add(&request->folders, "%s", text_string(&folder));
+    strings_add(&request->converted, "%s", text_string(&text));
+    if (status == PGPU_OK &&
+        (folder.failed || request->folders.failed || request->converted.failed))
+        status = FAIL_HOST_MEMORY();
+    text_free(&text);
+    text_free(&folder);
+    TRY(status);
+    return add_header(request,
+                      (pgpu_header){name, request->converted.items[request->converted.count - 1]});
+}
+
+/* A header in memory may include files too, so this goes on until nothing new turns up. */
+static pgpu_status follow_includes(struct compile_request *request)
+{
+    size_t file = 0;
+    for (size_t i = 0; i <= request->header_count; i++) {
+        const char *text = i == 0 ? text_string(&request->source) : request->headers[i - 1].text;
+        if (!includes_gather(text, &request->folders, &request->includes))
+            return FAIL_HOST_MEMORY();
+        while (file < request->includes.texts.count)
+            TRY(convert_header(request, file++));
+    }
+    return PGPU_OK;
+}
+
 static pgpu_status prepare(const struct backend *backend, const pgpu_compile_options *options,
                            struct compile_request *request)
 {
@@ -142,7 +185,8 @@ static pgpu_status prepare(const struct backend *backend, const pgpu_compile_opt
     request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
     TRY(gather_preludes(request));
     TRY(source_read(source, &request->source));
-    return gather_includes(options, source, request);
+    TRY(gather_includes(options, source, request));
+    return follow_includes(request);
 }
 
 static pgpu_status name_kernels(const char *const *names, pgpu_artifact *artifact)
@@ -178,7 +222,7 @@ static bool mentions(const char *log, const char *const *phrases)
 /* The first line of the log that reports an error, or else its first line. */
 static void append_first_error(const char *log, struct text *text)
 {
-    const char *line = strstr(log, "error");
+    const char *line = log_find_error(log);
     line = line ? line : log;
     while (line > log && line[-1] != '\n')
         line--;
@@ -220,6 +264,7 @@ pgpu_status artifact_compile(const struct target *target, const pgpu_compile_opt
     TRY(OPTIONS_READ(pgpu_compile_options, options, &chosen));
     struct compile_request request = {0};
     pgpu_status status = prepare(backend, &chosen, &request);
+    artifact->language = request.language;
     if (status == PGPU_OK)
         status = name_kernels(request.kernels, artifact);
     if (status == PGPU_OK)
@@ -239,6 +284,8 @@ pgpu_status artifact_compile(const struct target *target, const pgpu_compile_opt
     text_free(&request.source);
     text_free(&request.definitions);
     strings_free(&request.folders);
+    strings_free(&request.converted);
+    includes_free(&request.includes);
     free(request.headers);
     return status;
 }

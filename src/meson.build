@@ -6,6 +6,7 @@ foundation = static_library(
   'base/elf_file.c',
   'base/error.c',
   'base/hash.c',
+  'base/includes.c',
   'base/os_posix.c',
   'base/text.c',
   'base/types.c',

@@ -28,6 +28,7 @@ struct connection {
 struct pgpu_stream {
     pgpu_device *device;
     pgpu_stream *next;
+    size_t holders; /* its owner, and each wait for the whole device; under streams_mutex */
     union native native;
 };
 

@@ -70,13 +70,22 @@ static void decode_utf16(const struct text *file, bool big_endian, struct text *
     }
 }
 
+static bool is_utf16(const char *bytes)
+{
+    return string_starts_with(bytes, "\xFF\xFE") || string_starts_with(bytes, "\xFE\xFF");
+}
+
+bool source_has_mark(const char *bytes)
+{
+    return is_utf16(bytes) || string_skip_mark(bytes) != bytes;
+}
+
 static pgpu_status read_file(const char *path, struct text *text)
 {
     struct text file = {0};
     int error = os_file_read(path, LARGEST_SOURCE, &file);
     const char *bytes = text_string(&file);
-    if (!error &&
-        (string_starts_with(bytes, "\xFF\xFE") || string_starts_with(bytes, "\xFE\xFF"))) {
+    if (!error && is_utf16(bytes)) {
         decode_utf16(&file, bytes[0] == '\xFE', text);
     } else if (!error) {
         const char *start = string_skip_mark(bytes);

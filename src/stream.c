@@ -22,6 +22,7 @@ pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
     if (!made)
         return FAIL_HOST_MEMORY();
     made->device = device;
+    made->holders = 1;
     pgpu_status status = BACKEND_TRY(device, stream_create, made);
     if (status != PGPU_OK) {
         BACKEND_DESTROY(device, stream_destroy, made);
@@ -48,6 +49,35 @@ static void wait_quietly(pgpu_stream *stream)
     error_unmute();
 }
 
+static void let_go_of(pgpu_stream *stream)
+{
+    pgpu_device *device = stream->device;
+    if (stream == &device->stream)
+        return;
+    os_lock(&device->streams_mutex);
+    const bool last = --stream->holders == 0;
+    for (pgpu_stream *before = &device->stream; last && before; before = before->next)
+        if (before->next == stream)
+            before->next = stream->next;
+    os_unlock(&device->streams_mutex);
+    if (last) {
+        device->vtable->stream_destroy(stream);
+        free(stream);
+    }
+}
+
+/* Lets go of a stream and holds the next, so that no lock is held while one is waited for. */
+static pgpu_stream *move_on(pgpu_stream *stream)
+{
+    os_lock(&stream->device->streams_mutex);
+    pgpu_stream *next = stream->next;
+    if (next)
+        next->holders++;
+    os_unlock(&stream->device->streams_mutex);
+    let_go_of(stream);
+    return next;
+}
+
 void pgpu_stream_release(pgpu_stream *stream)
 {
     /* A pipeline is handed the default stream, which is not the caller's to release. */
@@ -56,15 +86,10 @@ void pgpu_stream_release(pgpu_stream *stream)
     pgpu_device *device = stream->device;
     if (device_is_ours(device)) {
         wait_quietly(stream);
-        os_lock(&device->streams_mutex);
-        pgpu_stream *before = &device->stream;
-        while (before->next != stream)
-            before = before->next;
-        before->next = stream->next;
-        os_unlock(&device->streams_mutex);
-        device->vtable->stream_destroy(stream);
+        let_go_of(stream);
+    } else {
+        free(stream);
     }
-    free(stream);
     pgpu_device_release(device);
 }
 
@@ -72,10 +97,8 @@ void device_drain(pgpu_device *device)
 {
     if (!device_is_ours(device))
         return;
-    os_lock(&device->streams_mutex);
-    for (pgpu_stream *stream = &device->stream; stream; stream = stream->next)
+    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream))
         wait_quietly(stream);
-    os_unlock(&device->streams_mutex);
 }
 
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds)
@@ -120,10 +143,9 @@ pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds)
     double start = os_seconds();
     double left = timeout_seconds;
     pgpu_status status = PGPU_OK;
-    os_lock(&device->streams_mutex);
-    for (pgpu_stream *stream = &device->stream; stream && status == PGPU_OK;
-         stream = stream->next) {
-        status = stream_wait(stream, left);
+    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream)) {
+        if (status == PGPU_OK)
+            status = stream_wait(stream, left);
         /* An idle stream needs a moment to reach its event, however little time is left. */
         const double moment = 0.01;
         if (timeout_seconds != PGPU_NO_TIMEOUT) {
@@ -131,6 +153,5 @@ pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds)
             left = left > moment ? left : moment;
         }
     }
-    os_unlock(&device->streams_mutex);
     return status;
 }

@@ -10,9 +10,10 @@ PGPU_BEGIN
  * for an empty array, the launch does nothing. */
 typedef struct pgpu_launch_options {
     uint32_t struct_size;
-    uint32_t block[3]; /* threads in a block; x is required */
+    uint32_t reserved;
     uint64_t grid[3];  /* blocks, on every backend */
     uint64_t size[3];  /* threads, rounded up to whole blocks */
+    uint64_t block[3]; /* threads in a block; x is required */
     /* Dynamic shared memory per block. On OpenCL it goes to the kernel's last __local parameter,
      * which is then left out of the positional arguments. */
     uint64_t shared_bytes;
@@ -27,8 +28,9 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_launch_create(pgpu_kernel *kernel, pgpu_
                                                       pgpu_launch **launch);
 PGPU_API void pgpu_launch_release(pgpu_launch *launch);
 
-/* Enqueues the kernel. Neither blocks nor allocates. Fails as pgpu_launch_create does if a replaced
- * argument does not match; a fault in the kernel is reported by a later wait or download. */
+/* Enqueues the kernel. Neither blocks nor allocates, but for the first run after an argument was
+ * replaced: that checks again, failing as pgpu_launch_create does, and frees what was replaced. A
+ * fault in the kernel is reported by a later wait or download. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream);
 
 /* Readies the arguments, runs the kernel once and downloads its outputs. Blocks until done, and

@@ -87,7 +87,8 @@ PGPU_API const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char 
  * rewritten and the check holds. */
 PGPU_API const char *pgpu_mock_expect_file(pgpu_mock *mock, uint32_t how, const char *path);
 
-/* How many of the calls since the last expectation match one such line. */
+/* How many of the calls since the last expectation match one such line, which may stop after the
+ * name or after the arguments. */
 PGPU_API size_t pgpu_mock_count(pgpu_mock *mock, const char *pattern);
 
 /* The calls since the last expectation, as a trace. */
@@ -129,8 +130,9 @@ typedef struct pgpu_mock_launch {
     size_t argument_count; /* 0 if the kernel's parameters were not given */
 } pgpu_mock_launch;
 
-/* Stands in for a whole launch, when something waits for it. It must not call the mock, but for
- * pgpu_mock_variable. */
+/* Stands in for a whole launch, when something waits for it. The mock is locked meanwhile, so it
+ * must not call the mock, but for pgpu_mock_variable, nor leave by longjmp as a failed assertion
+ * does: keep what it sees in `user`, and assert afterwards. */
 typedef void pgpu_mock_body(const pgpu_mock_launch *launch, void *user);
 
 typedef struct pgpu_mock_kernel {

@@ -53,6 +53,7 @@
 #define PGPU_USES_SHARED , __local uint4 *pgpu_shared
 #define PGPU_DYNAMIC_SHARED(type, name) __local type *name = (__local type *)pgpu_shared
 
+#define PGPU_LIKE_(model, value) ((__typeof__((model) + 0))(value))
 #define pgpu_load_half(array, index) vload_half(index, array)
 #define pgpu_store_half(array, index, value) vstore_half_rte((float)(value), index, array)
 #define pgpu_count_bits(value) ((int)popcount((uint)(value)))
@@ -93,6 +94,34 @@ typedef unsigned char pgpu_u8;
 typedef unsigned short pgpu_u16;
 typedef unsigned int pgpu_u32;
 typedef unsigned long long pgpu_u64;
+#define PGPU_LIKE_(model, value) ((decltype((model) + 0))(value))
+
+/* What OpenCL has built in. */
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+#ifndef INFINITY
+#define INFINITY __uint_as_float(0x7F800000u)
+#endif
+#ifndef NAN
+#define NAN __uint_as_float(0x7FFFFFFFu)
+#endif
+#ifndef FLT_MAX
+#define FLT_MAX 3.40282347e38f
+#define FLT_MIN 1.17549435e-38f
+#define FLT_EPSILON 1.19209290e-7f
+#endif
+#ifndef INT_MAX
+#define INT_MAX 2147483647
+#define INT_MIN (-2147483647 - 1)
+#define UINT_MAX 4294967295u
+#endif
+#ifndef M_PI
+#define M_PI 3.14159265358979323846
+#endif
+#ifndef M_PI_F
+#define M_PI_F 3.14159265f
+#endif
 
 #define PGPU_KERNEL extern "C" __global__
 #define PGPU_FUNCTION __device__ inline
@@ -195,10 +224,15 @@ PGPU_ARITHMETIC_(pgpu_u32, uint, 4)
 
 #endif /* ---------------------------------------------------------------------- every backend */
 
+#ifndef NULL
+#define NULL 0
+#endif
+
 #define pgpu_global_index(axis) \
     (pgpu_block_index(axis) * pgpu_block_size(axis) + pgpu_thread_index(axis))
 #define pgpu_global_size(axis) (pgpu_grid_size(axis) * pgpu_block_size(axis))
-#define pgpu_clamp(value, low, high) min(max(value, low), high)
+#define pgpu_clamp(value, low, high) \
+    min(max((value) + 0, PGPU_LIKE_(value, low)), PGPU_LIKE_(value, high))
 
 #define PGPU_THREADS_ (pgpu_block_size(0) * pgpu_block_size(1) * pgpu_block_size(2))
 #define PGPU_RANK_          \

@@ -1,7 +1,7 @@
 /* Textures in portable kernels. This is device code, which polygpu puts after portable.h.
  *
- * A read uses the hardware where it can. Addressing and filtering are done here instead where an
- * OpenCL sampler cannot express the modes, and on a GPU that has no texture units.
+ * A read uses the hardware where it can. Addressing and filtering are done here instead where
+ * OpenCL or HIP cannot express the modes, and on a GPU that has no texture units.
  */
 #ifndef POLYGPU_PORTABLE_TEXTURE_H
 #define POLYGPU_PORTABLE_TEXTURE_H
@@ -158,7 +158,11 @@ PGPU_EACH_READ_(PGPU_DEFINE_READ_)
 #define PGPU_USES_TEXTURE_(shape, name)
 #define PGPU_PASS_TEXTURE(name) name
 
-#ifdef PGPU_TEXTURES_IN_MEMORY
+#define PGPU_FETCH_1d_(type) tex1D<type>(image, x)
+#define PGPU_FETCH_2d_(type) tex2D<type>(image, x, y)
+#define PGPU_FETCH_3d_(type) tex3D<type>(image, x, y, z)
+
+#ifdef __HIPCC_RTC__
 
 /* The texels follow this, in row order. */
 struct pgpu_texels_ {
@@ -166,9 +170,17 @@ struct pgpu_texels_ {
     pgpu_u32 modes, type, lanes;
     pgpu_u32 padding[10];
 };
-typedef pgpu_texels_ *pgpu_texture_;
-template <> struct pgpu_parameter<pgpu_texture_> : pgpu_parameter_of<void, 2, 8> {
-};
+
+/* A texture with this bit is the address of its pgpu_texels_. */
+#define PGPU_IN_MEMORY_ (1ull << 63)
+typedef __hip_texture *pgpu_texture_;
+#ifdef PGPU_TEXTURES_IN_MEMORY
+#define PGPU_TRY_UNITS_(shape, type)
+#else
+#define PGPU_TRY_UNITS_(shape, type)          \
+    if (!((pgpu_u64)image & PGPU_IN_MEMORY_)) \
+    return PGPU_FETCH_##shape##_(type)
+#endif
 
 #define PGPU_LANE_float float
 #define PGPU_LANE_int int
@@ -199,7 +211,7 @@ template <class T> PGPU_FUNCTION T pgpu_channel_(const pgpu_texels_ *image, size
 }
 
 #define PGPU_DEFINE_READ_(type, suffix, shape, axes)                                             \
-    PGPU_FUNCTION type##4 pgpu_fetch_##shape##_##type##_(pgpu_texture_ image, int4 at)           \
+    PGPU_FUNCTION type##4 pgpu_fetch_##shape##_##type##_(const pgpu_texels_ *image, int4 at)     \
     {                                                                                            \
         const size_t first =                                                                     \
             (((size_t)at.z * image->extent[1] + at.y) * image->extent[0] + at.x) * image->lanes; \
@@ -209,24 +221,19 @@ template <class T> PGPU_FUNCTION T pgpu_channel_(const pgpu_texels_ *image, size
         };                                                                                       \
         return make_##type##4(lane(0), lane(1), lane(2), lane(3));                               \
     }                                                                                            \
-    PGPU_DEFINE_SAMPLE_(type, shape, axes, pgpu_texture_)                                        \
+    PGPU_DEFINE_SAMPLE_(type, shape, axes, const pgpu_texels_ *)                                 \
     PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(pgpu_texture_ image, float x, float y,   \
                                                         float z)                                 \
     {                                                                                            \
-        const int4 extent = make_int4(image->extent[0], image->extent[1], image->extent[2], 0);  \
-        return pgpu_sample_##shape##_##type##_(image, image->modes, extent, x, y, z);            \
+        PGPU_TRY_UNITS_(shape, type##4);                                                         \
+        const pgpu_texels_ *own = (const pgpu_texels_ *)((pgpu_u64)image & ~PGPU_IN_MEMORY_);    \
+        const int4 extent = make_int4(own->extent[0], own->extent[1], own->extent[2], 0);        \
+        return pgpu_sample_##shape##_##type##_(own, own->modes, extent, x, y, z);                \
     }
 
 #else
 
-#ifdef __HIPCC_RTC__
-typedef hipTextureObject_t pgpu_texture_;
-#else
 typedef cudaTextureObject_t pgpu_texture_;
-#endif
-#define PGPU_FETCH_1d_(type) tex1D<type>(image, x)
-#define PGPU_FETCH_2d_(type) tex2D<type>(image, x, y)
-#define PGPU_FETCH_3d_(type) tex3D<type>(image, x, y, z)
 #define PGPU_DEFINE_READ_(type, suffix, shape, axes)                                           \
     PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(pgpu_texture_ image, float x, float y, \
                                                         float z)                               \

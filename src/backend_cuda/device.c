@@ -55,7 +55,8 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     int capability = (int)(major * 10 + minor);
     (void)snprintf(info->platform, sizeof info->platform, "NVIDIA CUDA");
     (void)snprintf(info->architecture, sizeof info->architecture, "sm_%d", capability);
-    info->features = PGPU_FEATURE_TEXTURES | (capability >= 53 ? PGPU_FEATURE_F16 : 0);
+    info->features = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS |
+                     (capability >= 53 ? PGPU_FEATURE_F16 : 0);
     info->memory_bytes = (int64_t)memory;
     info->max_threads_per_axis = INT64_MAX;
     if (info->max_shared_bytes <= 0) /* a card from before opting in */

@@ -34,8 +34,13 @@ struct vendor {
                            struct compile_request *request, pgpu_artifact *artifact);
     /* Lets a kernel have this much dynamic shared memory. NULL if that needs no asking. */
     pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
+    /* What a texture needs that the texture units lack, or NULL. May itself be NULL. */
+    const char *(*texture_gap)(const pgpu_texture *texture);
     pgpu_status (*copy_3d)(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream);
 };
+
+/* Refuses a texture that only portable source can read, for a program in another language. */
+pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture);
 
 BACKEND_DECLARE(cuhip)
 extern const struct vtable cuhip_vtable;

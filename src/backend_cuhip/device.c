@@ -78,8 +78,6 @@ pgpu_status cuhip_describe_device(const struct connection *connection, size_t in
 {
     TRY(vendor_of(connection)->describe_device(connection->runtime, (int)index, info));
     info->features |= PGPU_FEATURE_GPU | PGPU_FEATURE_F64;
-    if (info->features & PGPU_FEATURE_TEXTURES)
-        info->features |= PGPU_FEATURE_ADDRESS_PER_AXIS;
     if (connection->runtime->entries[cuOccupancyMaxActiveBlocksPerMultiprocessor_index])
         info->features |= PGPU_FEATURE_OCCUPANCY;
     info->max_buffer_bytes = info->memory_bytes;

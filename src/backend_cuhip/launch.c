@@ -38,6 +38,9 @@ pgpu_status cuhip_launch_bind(pgpu_launch *launch)
 {
     for (size_t i = 0; i < launch->count; i++) {
         struct binding *binding = launch->bindings[i];
+        if (binding->texture)
+            TRY(error_explain(cuhip_check_texture(launch->kernel->program, binding->texture),
+                              "the texture at index %zu", i));
         launch->native_values[i] =
             binding->kind == PGPU_ARGUMENT_VALUE ? (void *)binding->bytes : &binding->native;
     }

@@ -15,23 +15,25 @@ struct __half;
 struct __half2;
 
 /* The low bits of a code: a pgpu_type, and its lanes. Zero is a struct, or void. */
-template <class T, bool = __is_enum(T)> struct pgpu_element {
+template <class pgpu_T, bool = __is_enum(pgpu_T)> struct pgpu_element {
     static constexpr unsigned long long code = 0;
 };
-template <class T> struct pgpu_element<T, true> : pgpu_element<__underlying_type(T)> {
+template <class pgpu_T>
+struct pgpu_element<pgpu_T, true> : pgpu_element<__underlying_type(pgpu_T)> {
 };
-template <class T, decltype(sizeof 0) N> struct pgpu_element<T[N], false> : pgpu_element<T> {
+template <class pgpu_T, decltype(sizeof 0) pgpu_N>
+struct pgpu_element<pgpu_T[pgpu_N], false> : pgpu_element<pgpu_T> {
 };
 
-#define PGPU_ELEMENT(T, type, lanes)                                      \
-    template <> struct pgpu_element<T, false> {                           \
+#define PGPU_ELEMENT(pgpu_T, type, lanes)                                 \
+    template <> struct pgpu_element<pgpu_T, false> {                      \
         static constexpr unsigned long long code = (type) | (lanes) << 8; \
     };
-#define PGPU_ELEMENTS(T, vector, type) \
-    PGPU_ELEMENT(T, type, 1)           \
-    PGPU_ELEMENT(vector##1, type, 1)   \
-    PGPU_ELEMENT(vector##2, type, 2)   \
-    PGPU_ELEMENT(vector##3, type, 3)   \
+#define PGPU_ELEMENTS(pgpu_T, vector, type) \
+    PGPU_ELEMENT(pgpu_T, type, 1)           \
+    PGPU_ELEMENT(vector##1, type, 1)        \
+    PGPU_ELEMENT(vector##2, type, 2)        \
+    PGPU_ELEMENT(vector##3, type, 3)        \
     PGPU_ELEMENT(vector##4, type, 4)
 
 #ifndef __HIPCC_RTC__
@@ -66,20 +68,22 @@ PGPU_ELEMENT(__nv_bfloat162, 11, 2)
 #undef PGPU_ELEMENT
 
 /* Above those bits go the kind of parameter and its size. */
-template <class T, unsigned long long Kind, unsigned long long Size> struct pgpu_parameter_of {
-    static constexpr unsigned long long code = pgpu_element<T>::code | Kind << 16 | Size << 24;
+template <class pgpu_T, unsigned long long pgpu_Kind, unsigned long long pgpu_Size>
+struct pgpu_parameter_of {
+    static constexpr unsigned long long code =
+        pgpu_element<pgpu_T>::code | pgpu_Kind << 16 | pgpu_Size << 24;
 };
-template <class T> struct pgpu_parameter : pgpu_parameter_of<T, 0, sizeof(T)> {
+template <class pgpu_T> struct pgpu_parameter : pgpu_parameter_of<pgpu_T, 0, sizeof(pgpu_T)> {
 };
-template <class T> struct pgpu_parameter<T *> : pgpu_parameter_of<T, 1, 8> {
+template <class pgpu_T> struct pgpu_parameter<pgpu_T *> : pgpu_parameter_of<pgpu_T, 1, 8> {
 };
-template <class T> struct pgpu_parameter<const T *> : pgpu_parameter<T *> {
+template <class pgpu_T> struct pgpu_parameter<const pgpu_T *> : pgpu_parameter<pgpu_T *> {
 };
-template <class T> struct pgpu_parameter<volatile T *> : pgpu_parameter<T *> {
+template <class pgpu_T> struct pgpu_parameter<volatile pgpu_T *> : pgpu_parameter<pgpu_T *> {
 };
-template <class T> struct pgpu_parameter<const volatile T *> : pgpu_parameter<T *> {
+template <class pgpu_T> struct pgpu_parameter<const volatile pgpu_T *> : pgpu_parameter<pgpu_T *> {
 };
-template <class T> struct pgpu_parameter<T *__restrict__> : pgpu_parameter<T *> {
+template <class pgpu_T> struct pgpu_parameter<pgpu_T *__restrict__> : pgpu_parameter<pgpu_T *> {
 };
 #ifdef __HIPCC_RTC__
 template <> struct pgpu_parameter<__hip_texture *> : pgpu_parameter_of<void, 2, 8> {
@@ -91,11 +95,12 @@ struct pgpu_parameter<unsigned long long> : pgpu_parameter_of<unsigned long long
 };
 #endif
 
-template <unsigned long long... Codes> struct pgpu_codes {
+template <unsigned long long... pgpu_Codes> struct pgpu_codes {
 };
-template <class... Parameters>
-__device__ pgpu_codes<pgpu_parameter<Parameters>::code...> pgpu_describe(void (*)(Parameters...));
-template <class Codes> __global__ void pgpu_probe()
+template <class... pgpu_Parameters>
+__device__ pgpu_codes<pgpu_parameter<pgpu_Parameters>::code...>
+pgpu_describe(void (*)(pgpu_Parameters...));
+template <class pgpu_Codes> __global__ void pgpu_probe()
 {
 }
 

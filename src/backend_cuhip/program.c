@@ -134,6 +134,7 @@ pgpu_status cuhip_copy_texture_memory(pgpu_program *program, struct binding *nam
     cuhip_address variable = 0;
     size_t size = 0;
     const cuhip_texture *object = &named->texture->native_sampler.address;
+    TRY(error_explain(cuhip_check_texture(program, named->texture), "texture '%s'", named->bytes));
     TRY(find_variable(program, "texture", named->bytes, &variable, &size));
     if (size != sizeof *object)
         return FAIL(PGPU_BAD_ARGUMENT, "'%s' is no texture object: it has %zu bytes, not %zu",

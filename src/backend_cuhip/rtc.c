@@ -6,6 +6,12 @@
 #include "driver/signature.h"
 #include "embedded.h"
 
+/* hiprtc refuses an empty file. */
+static const char *not_empty(const char *text)
+{
+    return *text ? text : "\n";
+}
+
 static pgpu_status create_program(const struct rtc_job *job, rtc_program *program)
 {
     const struct compile_request *request = job->request;
@@ -21,11 +27,11 @@ static pgpu_status create_program(const struct rtc_job *job, rtc_program *progra
                                         ? &request->preludes[i]
                                         : &request->headers[i - request->prelude_count];
         names[i + 1] = header->name;
-        texts[i + 1] = header->text;
+        texts[i + 1] = not_empty(header->text);
     }
-    pgpu_status status =
-        TABLE_TRY(job->compiler, nvrtcCreateProgram, program, text_string(&request->source),
-                  job->file_name, (int)count, texts, names);
+    pgpu_status status = TABLE_TRY(job->compiler, nvrtcCreateProgram, program,
+                                   not_empty(text_string(&request->source)), job->file_name,
+                                   (int)count, texts, names);
     free(names);
     return status;
 }
@@ -49,9 +55,12 @@ static pgpu_status read_log(const struct table *compiler, rtc_program program, s
 /* A wrong kernel name is an error in lines that the compiler adds to the source itself. */
 static pgpu_status check_names(const struct rtc_job *job, const char *log)
 {
-    const char *error = strstr(log, "error");
-    const char *marker = strstr(log, job->name_marker);
-    if (!error || !marker)
+    const char *error = log_find_error(log);
+    const char *line = error;
+    while (line && line > log && line[-1] != '\n')
+        line--;
+    const char *marker = line ? strstr(line, job->name_marker) : NULL;
+    if (!marker)
         return PGPU_OK;
     /* The marker is in the first error's own line, or in the source line that it quotes next. */
     size_t length = strcspn(error, "\n");

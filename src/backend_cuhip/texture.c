@@ -1,11 +1,20 @@
 #include "backend_cuhip/cuhip.h"
 #include "driver/signature.h"
 
-/* A GPU with no texture units keeps a texture in plain memory, behind a heading that
- * polygpu/portable_texture.h reads. Its address then serves as the texture object. */
-static bool is_in_memory(const pgpu_texture *texture)
+/* A texture that the GPU's units cannot read is kept in plain memory, behind a heading that
+ * polygpu/portable_texture.h reads. Its address, with a mark, then serves as the texture object. */
+static const char *gap_of(const pgpu_texture *texture)
 {
-    return !(texture->device->info.features & PGPU_FEATURE_TEXTURES);
+    const struct vendor *vendor = vendor_of(&texture->device->connection);
+    return vendor->texture_gap ? vendor->texture_gap(texture) : NULL;
+}
+
+pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture)
+{
+    if (!gap_of(texture) || program->artifact.language == PGPU_LANGUAGE_PORTABLE)
+        return PGPU_OK;
+    return FAIL(PGPU_UNSUPPORTED, "it needs %s, which %s lacks; only a portable kernel can read it",
+                gap_of(texture), texture->device->info.spec);
 }
 
 static size_t texel_bytes(const pgpu_texture *texture)
@@ -18,7 +27,8 @@ static pgpu_status create_in_memory(pgpu_texture *texture)
     cuhip_address memory = 0;
     TRY(CUHIP_TRY(texture->device, cuMemAlloc, &memory,
                   TEXTURE_HEADING_BYTES + texel_bytes(texture)));
-    texture->native_sampler.address = memory;
+    texture->native_storage.address = memory;
+    texture->native_sampler.address = memory | TEXTURE_IN_MEMORY;
     return PGPU_OK;
 }
 
@@ -30,9 +40,9 @@ static pgpu_status write_in_memory(const pgpu_texture *texture, const pgpu_rows 
     /* Fills take their value at once, where a copy would need it to outlive this call. */
     for (size_t i = 0; i < COUNT(heading); i++)
         TRY(CUHIP_TRY(texture->device, cuMemsetD32Async,
-                      texture->native_sampler.address + i * sizeof(uint32_t), (unsigned)heading[i],
+                      texture->native_storage.address + i * sizeof(uint32_t), (unsigned)heading[i],
                       1, stream->native.pointer));
-    pgpu_buffer memory = {.native = texture->native_sampler};
+    pgpu_buffer memory = {.native = texture->native_storage};
     const pgpu_rows to = {.buffer = &memory, .offset = TEXTURE_HEADING_BYTES};
     return cuhip_buffer_copy(&to, from, texel_bytes(texture), 1, stream);
 }
@@ -84,7 +94,7 @@ static pgpu_status create_object(pgpu_texture *texture)
 
 pgpu_status cuhip_texture_create(pgpu_texture *texture)
 {
-    if (is_in_memory(texture))
+    if (gap_of(texture))
         return create_in_memory(texture);
     TRY(create_array(texture));
     return create_object(texture);
@@ -92,17 +102,20 @@ pgpu_status cuhip_texture_create(pgpu_texture *texture)
 
 void cuhip_texture_destroy(pgpu_texture *texture)
 {
-    if (texture->native_sampler.address && is_in_memory(texture))
-        CUHIP_CALL(texture->device, cuMemFree, texture->native_sampler.address);
-    else if (texture->native_sampler.address)
+    if (!texture->native_storage.address)
+        return;
+    if (gap_of(texture)) {
+        CUHIP_CALL(texture->device, cuMemFree, texture->native_storage.address);
+        return;
+    }
+    if (texture->native_sampler.address)
         CUHIP_CALL(texture->device, cuTexObjectDestroy, texture->native_sampler.address);
-    if (texture->native_storage.pointer)
-        CUHIP_CALL(texture->device, cuArrayDestroy, texture->native_storage.pointer);
+    CUHIP_CALL(texture->device, cuArrayDestroy, texture->native_storage.pointer);
 }
 
 pgpu_status cuhip_texture_write(pgpu_texture *texture, const pgpu_rows *from, pgpu_stream *stream)
 {
-    if (is_in_memory(texture))
+    if (gap_of(texture))
         return write_in_memory(texture, from, stream);
     const struct vendor *vendor = vendor_of(&texture->device->connection);
     const struct cuhip_copy_2d slice = {

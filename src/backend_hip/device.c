@@ -59,6 +59,20 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
     return CUHIP_TRY(stream->device, hipDrvMemcpy3DAsync, &copy, stream->native.pointer);
 }
 
+/* The runtime gives every axis the mode of the first, without a word. */
+static const char *texture_gap(const pgpu_texture *texture)
+{
+    const char *architecture = texture->device->info.architecture;
+    if (!has_texture_units(architecture))
+        return "texture units";
+    if (texture_modes(texture) & TEXTURE_MIXED)
+        return "another address mode on each axis";
+    if (texture->dimensions == 3 && texture->options.filter == PGPU_FILTER_LINEAR &&
+        string_starts_with(architecture, "gfx90a"))
+        return "a linear filter in 3D";
+    return NULL;
+}
+
 static const struct vendor amd = {
     .compiler_name = "hiprtc",
     .array_memory = HIP_MEMORY_ARRAY,
@@ -72,6 +86,7 @@ static const struct vendor amd = {
     .enter = select_device,
     .leave = restore_device,
     .compile = hip_compile,
+    .texture_gap = texture_gap,
     .copy_3d = copy_3d,
 };
 

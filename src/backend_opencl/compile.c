@@ -74,9 +74,37 @@ static void write_preamble(struct opencl_build *build)
     text_append(&build->preamble, "\n");
 }
 
+/* Drivers search the current folder ahead of all that they are given, and cannot be told not to.
+ * `path` is the file that is meant; NULL for a header in memory. */
+static pgpu_status refuse_shadow(const char *name, const char *path)
+{
+    struct text here = {0};
+    pgpu_status status = PGPU_OK;
+    if (os_path_resolve(name, &here) && !here.failed && (!path || strcmp(here.data, path) != 0))
+        status = FAIL(PGPU_FILE_ERROR,
+                      "the OpenCL compiler would take %s, from the current folder, in place of %s; "
+                      "rename one, or run from another folder",
+                      here.data, path ? path : "the header in memory");
+    status = here.failed ? FAIL_HOST_MEMORY() : status;
+    text_free(&here);
+    return status;
+}
+
+static pgpu_status refuse_shadows(const struct compile_request *request)
+{
+    const struct includes *files = &request->includes;
+    for (size_t i = 0; i < request->header_count; i++)
+        if (!strings_contain(&request->converted, request->headers[i].text))
+            TRY(refuse_shadow(request->headers[i].name, NULL));
+    for (size_t i = 0; i < files->names.count; i++)
+        TRY(refuse_shadow(files->names.items[i], files->paths.items[i]));
+    return PGPU_OK;
+}
+
 static pgpu_status prepare(struct opencl_build *build)
 {
     const struct compile_request *request = build->request;
+    TRY(refuse_shadows(request));
     text_append(&build->options, ARGUMENT_INFO);
     if (request->fast_math)
         text_append(&build->options, " -cl-fast-relaxed-math");

@@ -92,7 +92,7 @@ pgpu_status opencl_launch_bind(pgpu_launch *launch)
     if (launch->shared_bytes > 0 && !takes_shared)
         return FAIL(PGPU_BAD_ARGUMENT,
                     "it has no __local parameter to take %" PRIu64
-                    " bytes of dynamic shared memory",
+                    " bytes of dynamic shared memory; a portable kernel needs PGPU_USES_SHARED",
                     launch->shared_bytes);
     return PGPU_OK;
 }

@@ -7,4 +7,5 @@ library_sources += files(
   'program.c',
   'stream.c',
   'texture.c',
+  'types.c',
 )

@@ -80,5 +80,24 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
 
 /* Fills in the parameters and properties of each of the artifact's kernels. */
 pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact);
+/* The size that a portable source declares for a name, whether or not a kernel uses it; or 0. */
+pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, uint64_t *size);
+
+/* types.c */
+
+struct type_questions {
+    struct text kernels;
+    struct parameter **parameters;
+    size_t count;
+};
+
+pgpu_status opencl_ask_type(struct type_questions *questions, struct parameter *parameter,
+                            const char *type);
+/* Fills in each parameter that was asked about. */
+pgpu_status opencl_answer_types(const struct opencl_build *build,
+                                const struct type_questions *questions);
+/* The required block of a kernel that exists only to spell something out. */
+pgpu_status opencl_read_answer(const pgpu_device *device, cl_program program, const char *name,
+                               size_t block[3]);
 
 #endif

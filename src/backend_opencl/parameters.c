@@ -1,6 +1,5 @@
 /* What the driver tells about a built kernel: its parameters and its properties. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,69 +11,8 @@ struct built {
     char *kernel_names; /* with semicolons between them */
 };
 
-/* OpenCL does not tell the size of a struct, and not every driver checks it. So the source is built
- * once more, with a kernel for each such parameter whose required block spells the size. */
-struct size_questions {
-    struct text kernels;
-    struct parameter **parameters;
-    size_t count;
-};
-
-#define SIZE_KERNEL "pgpu_size_%zu"
-
-static pgpu_status ask_size(struct size_questions *questions, struct parameter *parameter,
-                            const char *type)
-{
-    struct parameter **parameters =
-        realloc(questions->parameters, (questions->count + 1) * sizeof(struct parameter *));
-    if (!parameters)
-        return FAIL_HOST_MEMORY();
-    text_append(&questions->kernels,
-                "\n\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) "
-                "void " SIZE_KERNEL "(int pgpu_unused) {}\n",
-                type, questions->count);
-    questions->parameters = parameters;
-    parameters[questions->count++] = parameter;
-    return questions->kernels.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
-}
-
-static pgpu_status read_required_block(const pgpu_device *device, cl_kernel kernel, size_t block[3])
-{
-    return OPENCL_TRY(device, clGetKernelWorkGroupInfo, kernel, state_of(device)->id,
-                      CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 3 * sizeof *block, block, NULL);
-}
-
-static pgpu_status read_size(const pgpu_device *device, cl_program program, const char *name,
-                             uint64_t *size)
-{
-    cl_kernel kernel = NULL;
-    size_t block[3] = {0};
-    TRY(OPENCL_TRY(device, clCreateKernel, &kernel, program, name));
-    pgpu_status status = read_required_block(device, kernel, block);
-    OPENCL_CALL(device, clReleaseKernel, kernel);
-    *size = block[0];
-    return status;
-}
-
-static pgpu_status answer_sizes(const struct opencl_build *build,
-                                const struct size_questions *questions)
-{
-    /* A type whose name does not compile at file scope is left for the driver to check. */
-    struct saved_error earlier;
-    cl_program program = NULL;
-    error_save(&earlier);
-    pgpu_status status = opencl_build_program(build, questions->kernels.data, NULL, &program);
-    for (size_t i = 0; i < questions->count && status == PGPU_OK; i++) {
-        char name[48];
-        (void)snprintf(name, sizeof name, SIZE_KERNEL, i);
-        status = read_size(build->device, program, name, &questions->parameters[i]->size);
-    }
-    if (program)
-        OPENCL_CALL(build->device, clReleaseProgram, program);
-    return error_restore_unless(status == PGPU_COMPILE_FAILED ? PGPU_OK : status, &earlier);
-}
-
-static void classify(const char *type, cl_uint space, struct parameter *parameter)
+/* Cuts a pointer's `type` down to what it leads to. Returns whether that name says all there is. */
+static bool classify(char *type, cl_uint space, struct parameter *parameter)
 {
     size_t length = strcspn(type, "*");
     bool pointer = type[length] == '*';
@@ -82,6 +20,7 @@ static void classify(const char *type, cl_uint space, struct parameter *paramete
         length--;
     bool known = type_from_c_name(type, length, &parameter->type, &parameter->lanes);
     parameter->carrier = true;
+    type[length] = '\0';
 
     const char *image = strstr(type, "image");
     if (image && !pointer && space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
@@ -99,10 +38,14 @@ static void classify(const char *type, cl_uint space, struct parameter *paramete
         parameter->size =
             type_facts(parameter->type)->size * (parameter->lanes == 3 ? 4 : parameter->lanes);
     }
+    if (parameter->kind == PARAMETER_POINTER || parameter->kind == PARAMETER_CONSTANT)
+        return known || strcmp(type, "void") == 0 || string_starts_with(type, "struct ") ||
+               string_starts_with(type, "pgpu_type_of_");
+    return known || parameter->kind != PARAMETER_VALUE;
 }
 
 static pgpu_status read_parameter(const pgpu_device *device, cl_kernel kernel, cl_uint index,
-                                  struct parameter *parameter, struct size_questions *questions)
+                                  struct parameter *parameter, struct type_questions *questions)
 {
     const struct table *runtime = device->connection.runtime;
     cl_uint space = 0;
@@ -113,10 +56,8 @@ static pgpu_status read_parameter(const pgpu_device *device, cl_kernel kernel, c
     READ_STRING(status, runtime, &parameter->name, clGetKernelArgInfo, kernel, index,
                 CL_KERNEL_ARG_NAME);
     READ_STRING(status, runtime, &type, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    if (status == PGPU_OK)
-        classify(type, space, parameter);
-    if (status == PGPU_OK && parameter->kind == PARAMETER_VALUE && parameter->size == 0)
-        status = ask_size(questions, parameter, type);
+    if (status == PGPU_OK && !classify(type, space, parameter))
+        status = opencl_ask_type(questions, parameter, type);
     free(type);
     return status;
 }
@@ -163,6 +104,32 @@ static bool has_kernel(const struct built *built, const char *name)
     return false;
 }
 
+static pgpu_status read_declared(const pgpu_device *device, const struct built *built,
+                                 const char *name, uint64_t *size)
+{
+    struct text kernel = {0};
+    size_t block[3] = {0};
+    text_append(&kernel, "pgpu_named_%s", name);
+    pgpu_status status = kernel.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+    if (status == PGPU_OK && has_kernel(built, kernel.data))
+        status = opencl_read_answer(device, built->program, kernel.data, block);
+    text_free(&kernel);
+    *size = block[0];
+    return status;
+}
+
+pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, uint64_t *size)
+{
+    struct built built = {.program = program->artifact.built};
+    pgpu_status status = PGPU_OK;
+    READ_STRING(status, program->device->connection.runtime, &built.kernel_names, clGetProgramInfo,
+                built.program, CL_PROGRAM_KERNEL_NAMES);
+    if (status == PGPU_OK)
+        status = read_declared(program->device, &built, name, size);
+    free(built.kernel_names);
+    return status;
+}
+
 /* Finds the hidden parameters that polygpu/portable.h adds to a kernel. */
 static pgpu_status read_portable(const pgpu_device *device, const struct built *built,
                                  struct compiled_kernel *kernel, struct parameter *parameter)
@@ -174,18 +141,13 @@ static pgpu_status read_portable(const pgpu_device *device, const struct built *
     if (parameter->kind != PARAMETER_CONSTANT && parameter->kind != PARAMETER_TEXTURE)
         return PGPU_OK;
 
-    struct text name = {0};
-    text_append(&name, "pgpu_named_%s", parameter->name);
-    pgpu_status status = name.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
-    parameter->hidden = has_kernel(built, text_string(&name));
-    if (parameter->hidden && status == PGPU_OK)
-        status = read_size(device, built->program, name.data, &parameter->size);
-    text_free(&name);
-    return status;
+    TRY(read_declared(device, built, parameter->name, &parameter->size));
+    parameter->hidden = parameter->size > 0;
+    return PGPU_OK;
 }
 
 static pgpu_status read_parameters(const pgpu_device *device, cl_kernel handle,
-                                   struct compiled_kernel *kernel, struct size_questions *questions)
+                                   struct compiled_kernel *kernel, struct type_questions *questions)
 {
     cl_uint count = 0;
     cl_uint space = 0;
@@ -219,7 +181,8 @@ static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
                    sizeof shared, &shared, NULL));
     TRY(OPENCL_TRY(device, clGetKernelWorkGroupInfo, handle, id, CL_KERNEL_PRIVATE_MEM_SIZE,
                    sizeof local, &local, NULL));
-    TRY(read_required_block(device, handle, block));
+    TRY(OPENCL_TRY(device, clGetKernelWorkGroupInfo, handle, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                   sizeof block, block, NULL));
     if (shared > (uint64_t)device->info.max_shared_bytes)
         return FAIL(PGPU_RESOURCE_LIMIT,
                     "%" PRIu64 " bytes of static shared memory are over the limit of %" PRId64
@@ -242,7 +205,7 @@ static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
 }
 
 static pgpu_status read_kernel(const struct opencl_build *build, const struct built *built,
-                               struct compiled_kernel *kernel, struct size_questions *questions)
+                               struct compiled_kernel *kernel, struct type_questions *questions)
 {
     const pgpu_device *device = build->device;
     cl_kernel handle = NULL;
@@ -266,7 +229,7 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
 
 pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact)
 {
-    struct size_questions questions = {0};
+    struct type_questions questions = {0};
     struct built built = {.program = artifact->built};
     pgpu_status status = PGPU_OK;
     READ_STRING(status, build->device->connection.runtime, &built.kernel_names, clGetProgramInfo,
@@ -274,7 +237,7 @@ pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact 
     for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)
         status = read_kernel(build, &built, &artifact->kernels[i], &questions);
     if (status == PGPU_OK && questions.count > 0)
-        status = answer_sizes(build, &questions);
+        status = opencl_answer_types(build, &questions);
     text_free(&questions.kernels);
     free(questions.parameters);
     free(built.kernel_names);

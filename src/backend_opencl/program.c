@@ -40,17 +40,20 @@ static size_t find_parameter(const struct compiled_kernel *kernel, enum paramete
     return i;
 }
 
-static pgpu_status find_constant(const pgpu_program *program, const char *name,
-                                 const struct parameter **parameter)
+/* `*size` is 0 if the source declares none. */
+static pgpu_status find_constant(const pgpu_program *program, const char *name, uint64_t *size)
 {
     for (size_t i = 0; i < program->artifact.kernel_count; i++) {
         const struct compiled_kernel *kernel = &program->artifact.kernels[i];
         size_t index = find_parameter(kernel, PARAMETER_CONSTANT, name);
         if (index < kernel->parameter_count) {
-            *parameter = &kernel->parameters[index];
+            *size = kernel->parameters[index].size;
             return PGPU_OK;
         }
     }
+    TRY(opencl_find_declared(program, name, size));
+    if (*size > 0)
+        return PGPU_OK;
     return FAIL(PGPU_NOT_FOUND, "the program has no constant '%s' (a __constant parameter)", name);
 }
 
@@ -60,12 +63,11 @@ static pgpu_status create_constant(pgpu_program *program, struct binding *consta
 {
     static const char zero = 0;
     pgpu_device *device = program->device;
-    const struct parameter *parameter;
-    TRY(find_constant(program, constant->bytes, &parameter));
+    uint64_t declared = 0;
+    TRY(find_constant(program, constant->bytes, &declared));
     TRY(constant_check_size(constant->bytes, size,
-                            parameter->size ? parameter->size
-                                            : (uint64_t)device->info.max_constant_bytes));
-    constant->size = parameter->size ? parameter->size : size;
+                            declared ? declared : (uint64_t)device->info.max_constant_bytes));
+    constant->size = declared ? declared : size;
     if (constant->size == 0)
         return PGPU_OK;
 
@@ -105,7 +107,10 @@ pgpu_status opencl_copy_texture_memory(pgpu_program *program, struct binding *na
             found = true;
         }
     }
+    uint64_t declared = 0;
     if (!found)
+        TRY(opencl_find_declared(program, named->bytes, &declared));
+    if (!found && declared == 0)
         return FAIL(PGPU_NOT_FOUND, "the program has no texture '%s' (an image parameter)",
                     named->bytes);
     return opencl_ready_argument_list(&named, 1);

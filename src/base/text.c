@@ -192,3 +192,17 @@ const char *string_skip_mark(const char *string)
 {
     return string_starts_with(string, "\xEF\xBB\xBF") ? string + 3 : string;
 }
+
+const char *log_find_error(const char *log)
+{
+    for (const char *word = log; (word = strstr(word, "error")); word++) {
+        const char *line = word;
+        while (line > log && line[-1] != '\n')
+            line--;
+        const char next = word[strlen("error") + strspn(word + strlen("error"), " ")];
+        /* A line that quotes the source is indented. */
+        if (*line != ' ' && (word == line || word[-1] == ' ') && (next == ':' || next == '#'))
+            return word;
+    }
+    return NULL;
+}

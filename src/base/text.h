@@ -57,5 +57,7 @@ bool string_ends_with(const char *string, const char *suffix);
 bool string_is_word(const char *string, size_t length, const char *word);
 /* The length of the C identifier at the start of `string`, or 0. */
 size_t string_identifier_length(const char *string);
+/* The word "error" of the first such diagnostic in a compiler's log, or NULL. */
+const char *log_find_error(const char *log);
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "job.h"
 
@@ -100,9 +101,18 @@ outcome command_bench(const struct options *options)
 {
     struct job job;
     pgpu_timing *timing = NULL;
+    /* What a kernel prints must stay out of the JSON. */
+    const int output = options->json ? dup(STDOUT_FILENO) : -1;
+    if (output >= 0)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     outcome result = job_run(&job, options, false);
     if (result == DONE)
         result = measure(&job, &timing);
+    if (output >= 0) {
+        fflush(stdout);
+        dup2(output, STDOUT_FILENO);
+        close(output);
+    }
     if (options->json && job.stage != STAGE_INPUT && print_results(&job, timing) != DONE)
         result = FAILED;
     if (!options->json && timing)

@@ -75,11 +75,9 @@ static outcome store_extent(const struct option *option, const char *value, void
         empty |= extent[axis] == 0;
         if (option->kind == BLOCK && (extent[axis] == 0 || extent[axis] > UINT32_MAX))
             return MISUSE("--block %s: an extent is from 1 to %u", value, UINT32_MAX);
-        if (option->kind == BLOCK)
-            ((uint32_t *)field)[axis] = (uint32_t)extent[axis];
     }
     /* The library reads a zero y or z as 1, but one that is typed out means no work. */
-    if (option->kind == EXTENT && !empty)
+    if (!empty)
         memcpy(field, extent, sizeof extent);
     return DONE;
 }

@@ -27,7 +27,8 @@ enum {
     SIGNATURE_SIZE_SHIFT = 24
 };
 
-/* On a GPU with no texture units, a texture is plain memory whose texels follow a heading. */
+/* A texture object with this bit is the address of plain memory, whose texels follow a heading. */
+#define TEXTURE_IN_MEMORY (1ULL << 63)
 enum {
     TEXTURE_HEADING_BYTES = 64
 };

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "driver/signature.h"
 
 enum {
     LONGEST_BYTES = 64,
@@ -199,6 +200,8 @@ void trace_bytes(struct trace_line *line, const void *bytes, size_t size)
         memcpy(&value, bytes, sizeof value);
     if (value && find(line->tracer, value, &handle))
         trace_named(line, "&", value);
+    else if (value > TEXTURE_IN_MEMORY && find(line->tracer, value - TEXTURE_IN_MEMORY, &handle))
+        trace_named(line, "&texels:", value - TEXTURE_IN_MEMORY);
     else
         trace_spell_bytes(next_item(line), bytes, size);
 }

@@ -64,6 +64,9 @@ int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source
     (void)name;
     if (!source || count < 0 || (count > 0 && (!headers || !names)))
         return mock_misuse(self, RTC_INVALID_INPUT, "the source or a header is missing");
+    for (int i = 0; i <= count && !is_cuda(self); i++)
+        if (!*(i < count ? headers[i] : source))
+            return mock_misuse(self, RTC_INVALID_INPUT, "hiprtc takes no empty file");
     struct object *object = object_create(self, OBJECT_SOURCE, 0, 0);
     if (!object)
         return RTC_OUT_OF_MEMORY;
@@ -189,6 +192,15 @@ int mock_nvrtcCompileProgram(void *self, rtc_program program, int count, const c
     text_free(&object->log);
     text_free(&object->code);
     DEMAND(read_options(mock, object, count, options, &target));
+
+    struct strings folders = {0};
+    for (int i = 0; i < count; i++)
+        if (string_starts_with(options[i], "-I"))
+            strings_add(&folders, "%s", options[i] + strlen("-I"));
+    const bool complete = source_complete(&object->text, &folders);
+    strings_free(&folders);
+    if (!complete)
+        return RTC_OUT_OF_MEMORY;
 
     mock->totals.compiles++;
     text_append(&object->log, "%s", text_string(&mock->compile_log));

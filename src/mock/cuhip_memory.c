@@ -212,6 +212,8 @@ int mock_cuArray3DCreate(void *self, cuhip_array *array,
     size_t depth = descriptor->depth > 0 ? descriptor->depth : 1;
     struct object *object;
     DEMAND(cuhip_create(mock, OBJECT_ARRAY, row_bytes * height * depth, &object));
+    object->array.dimensions = 1U + (descriptor->height > 0) + (descriptor->depth > 0);
+    object->array.texel_bytes = channels * format_size(descriptor->format);
     object->array.row_bytes = row_bytes;
     object->array.height = height;
     object->array.depth = depth;
@@ -249,6 +251,18 @@ static int check_sampling(pgpu_mock *mock, int format, const struct cuhip_textur
     return 0;
 }
 
+static int check_hip_sampling(pgpu_mock *mock, const struct object *array,
+                              const struct cuhip_texture_descriptor *it)
+{
+    if (array->array.dimensions == 3 && it->filter == CUHIP_FILTER_LINEAR &&
+        string_starts_with(mock->profile.architecture, "gfx90a"))
+        return mock_misuse(mock, CUHIP_NOT_SUPPORTED, "gfx90a has no linear filter in 3D");
+    for (size_t axis = 1; axis < array->array.dimensions; axis++)
+        if (it->address[axis] != it->address[0])
+            mock_note_misuse(mock, "HIP gives axis %zu the address mode of axis 0", axis);
+    return 0;
+}
+
 int mock_cuTexObjectCreate(void *self, cuhip_texture *texture,
                            const struct cuhip_resource_descriptor *resource,
                            const struct cuhip_texture_descriptor *descriptor, const void *view)
@@ -262,6 +276,8 @@ int mock_cuTexObjectCreate(void *self, cuhip_texture *texture,
         return mock_misuse(self, CUHIP_NOT_SUPPORTED, "the mock only has textures of whole arrays");
     DEMAND(cuhip_use(self, OBJECT_ARRAY, resource->resource.array, &array));
     DEMAND(check_sampling(self, array->array.format, descriptor));
+    if (!is_cuda(self))
+        DEMAND(check_hip_sampling(self, array, descriptor));
     DEMAND(cuhip_create(self, OBJECT_TEXTURE, 0, &object));
     object->texture_array = array->handle;
     *texture = object->handle;

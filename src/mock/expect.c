@@ -150,23 +150,53 @@ static void report_mismatch(const struct strings *expected, const struct strings
                    call < calls->count ? calls->items[call] : "(nothing)");
 }
 
+struct search {
+    const struct strings *expected, *calls;
+    struct strings *variables;
+    size_t *places;           /* of the attempt in hand */
+    size_t *best, best_count; /* of the one that got furthest */
+};
+
+/* The earliest match is always as good as a later one, unless it gives a name its word. */
+static bool find_subsequence(struct search *search, size_t line, /* NOLINT(misc-no-recursion) */
+                             size_t call)
+{
+    const size_t bound = search->variables->count;
+    for (; line < search->expected->count && call < search->calls->count; call++) {
+        if (!match(search->expected->items[line], search->calls->items[call], search->variables))
+            continue;
+        search->places[line] = call;
+        if (line >= search->best_count) {
+            search->best_count = line + 1;
+            memcpy(search->best, search->places, search->best_count * sizeof *search->best);
+        }
+        if (search->variables->count == bound)
+            line++;
+        else if (find_subsequence(search, line + 1, call + 1))
+            return true;
+        forget_variables(search->variables, bound);
+    }
+    return line == search->expected->count;
+}
+
 static void compare(pgpu_mock *mock, uint32_t how, const struct strings *expected,
                     const struct strings *calls, struct text *report)
 {
-    size_t *places = calloc(expected->count + 1, sizeof *places);
+    size_t *places = calloc(2 * expected->count + 1, sizeof *places);
     if (!places || expected->failed || calls->failed) {
         report->failed = true;
         free(places);
         return;
     }
     bool exact = !(how & PGPU_MOCK_SUBSEQUENCE);
-    size_t matched = 0;
-    for (size_t call = 0; call < calls->count && matched < expected->count; call++) {
-        if (match(expected->items[matched], calls->items[call], &mock->variables))
-            places[matched++] = call;
-        else if (exact)
-            break;
-    }
+    struct search search = {expected, calls, &mock->variables, places + expected->count, places, 0};
+    if (!exact)
+        find_subsequence(&search, 0, 0);
+    size_t matched = search.best_count;
+    for (; exact && matched < calls->count && matched < expected->count &&
+           match(expected->items[matched], calls->items[matched], &mock->variables);
+         matched++)
+        places[matched] = matched;
     if (matched < expected->count || (exact && matched < calls->count))
         report_mismatch(expected, calls, places, matched, report);
     free(places);
@@ -184,6 +214,15 @@ const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, 
     va_end(arguments);
     split_lines(mock, how, text_string(&trace), &expected);
     expected.failed |= trace.failed;
+    /* A subsequence that names a housekeeping call means to check it. */
+    if ((how & PGPU_MOCK_SUBSEQUENCE) && !(how & PGPU_MOCK_HOUSEKEEPING)) {
+        struct strings whole = {0};
+        split_lines(mock, PGPU_MOCK_HOUSEKEEPING, text_string(&trace), &whole);
+        how |= whole.count > expected.count ? PGPU_MOCK_HOUSEKEEPING : 0;
+        whole.failed |= expected.failed;
+        strings_free(&expected);
+        expected = whole;
+    }
 
     os_lock(&mock->mutex);
     gather_calls(mock, how, &calls);
@@ -197,16 +236,46 @@ const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, 
     return result;
 }
 
+/* Whether any function of the driver has a name that the pattern's could match. */
+static bool names_a_call(pgpu_mock *mock, const char *pattern)
+{
+    struct text name = {0};
+    struct strings variables = {0};
+    text_append_bytes(&name, pattern, strcspn(pattern, "(*"));
+    text_append(&name, "%s", pattern[strcspn(pattern, "(*")] == '*' ? "*" : "");
+    bool found = false;
+    for (size_t i = 0; i < COUNT(mock->tables) && mock->tables[i].api; i++)
+        for (size_t j = 0; j < mock->tables[i].api->symbol_count; j++)
+            found |= match(text_string(&name), mock->tables[i].api->symbols[j].name, &variables);
+    text_free(&name);
+    strings_free(&variables);
+    return found;
+}
+
 size_t pgpu_mock_count(pgpu_mock *mock, const char *pattern)
 {
+    struct strings forms = {0};
     size_t count = 0;
     os_lock(&mock->mutex);
-    size_t bound = mock->variables.count;
+    split_lines(mock, PGPU_MOCK_HOUSEKEEPING, pattern, &forms);
+    if (forms.count == 1 && names_a_call(mock, forms.items[0])) {
+        strings_add(&forms, "%s(*", forms.items[0]);
+        strings_add(&forms, "%s -> *", forms.items[0]);
+        strings_add(&forms, "%s failed *", forms.items[0]);
+    } else {
+        mock_problem(mock, "the test counts '%s', which is not one call of this driver", pattern);
+    }
+    const size_t bound = mock->variables.count;
     for (size_t i = 0; i < mock->call_count; i++) {
-        count += match(pattern, mock->calls[i].text, &mock->variables);
+        size_t form = 0;
+        while (form < forms.count &&
+               !match(forms.items[form], mock->calls[i].text, &mock->variables))
+            form++;
+        count += form < forms.count;
         forget_variables(&mock->variables, bound);
     }
     os_unlock(&mock->mutex);
+    strings_free(&forms);
     return count;
 }
 

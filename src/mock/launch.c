@@ -24,7 +24,7 @@ static size_t round_up(size_t size)
 
 size_t argument_room(const struct mock_parameter *parameter)
 {
-    return round_up(parameter->size);
+    return parameter->size > 0 ? round_up(parameter->size) : LARGEST_ARGUMENT;
 }
 
 size_t arguments_size(const struct kernel_definition *kernel, size_t *start)
@@ -46,9 +46,11 @@ static void *bytes_behind(pgpu_mock *mock, uint64_t handle, bool is_texture)
         return object->keeps->bytes + object->part.offset;
     if (object && object->kind == OBJECT_ARRAY)
         return object->bytes;
-    if (is_texture && mock->profile.max_texture_1d > 0)
+    if (is_texture && (handle & TEXTURE_IN_MEMORY))
+        return object_bytes(mock, handle - TEXTURE_IN_MEMORY + TEXTURE_HEADING_BYTES, 0);
+    if (is_texture)
         return object_use(mock, OBJECT_TEXTURE, handle);
-    return handle ? object_bytes(mock, handle + (is_texture ? TEXTURE_HEADING_BYTES : 0), 0) : NULL;
+    return handle ? object_bytes(mock, handle, 0) : NULL;
 }
 
 bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operation *operation)
@@ -63,7 +65,8 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
         return false;
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const struct mock_parameter *parameter = &kernel->parameters[i];
-        void *value = memcpy((char *)operation->arguments + at, values[i], parameter->size);
+        void *value = memcpy((char *)operation->arguments + at, values[i],
+                             parameter->size > 0 ? parameter->size : LARGEST_ARGUMENT);
         at += argument_room(parameter);
         if (parameter->hidden)
             continue;
@@ -99,7 +102,8 @@ void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
         if (object->kind == OBJECT_VARIABLE && strcmp(text_string(&object->text), name) == 0) {
             uint64_t handle = 0;
             memcpy(&handle, object->bytes, object->size == sizeof handle ? sizeof handle : 0);
-            return object_at(mock, handle) ? bytes_behind(mock, handle, true) : object->bytes;
+            const bool is_texture = object_at(mock, handle & ~TEXTURE_IN_MEMORY);
+            return is_texture ? bytes_behind(mock, handle, true) : object->bytes;
         }
         const struct kernel_definition *kernel =
             object->kind == OBJECT_FUNCTION && object->bytes ? object->function.definition : NULL;

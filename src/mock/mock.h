@@ -10,7 +10,8 @@
 #include "driver/tracer.h"
 
 enum {
-    MOST_DEVICES = 16
+    MOST_DEVICES = 16,
+    LARGEST_ARGUMENT = 4096 /* the room that a value of an unknown type gets */
 };
 
 struct profile {
@@ -90,7 +91,7 @@ struct object {
             int max_dynamic_shared;
         } function;
         struct {
-            size_t texel_bytes, row_bytes, height, depth;
+            size_t dimensions, texel_bytes, row_bytes, height, depth;
             int format;
         } array;
         uint64_t texture_array;
@@ -325,6 +326,8 @@ size_t type_name_size(const char *name, size_t length);
 
 /* source.c */
 
+/* Appends the files that a source includes, and blanks all comments. False if memory runs out. */
+bool source_complete(struct text *source, const struct strings *folders);
 /* The next place where `word` stands as a whole identifier, or NULL. */
 const char *source_find_word(const char *text, const char *word, size_t length);
 /* Whether the source has the last identifier of a name such as "a::b<int>". */

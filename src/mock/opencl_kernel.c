@@ -120,7 +120,8 @@ static int check_argument(pgpu_mock *mock, const struct mock_parameter *paramete
               : !value && parameter->kind != MOCK_POINTER && parameter->kind != MOCK_CONSTANT)
         return mock_misuse(mock, CL_INVALID_ARG_VALUE, "'%s' takes %s value", parameter->name,
                            local ? "no" : "a");
-    if (size == 0 || (!local && parameter->size > 0 && size != parameter->size))
+    if (size == 0 ||
+        (!local && (parameter->size > 0 ? size != parameter->size : size > LARGEST_ARGUMENT)))
         return mock_misuse(mock, CL_INVALID_ARG_SIZE, "'%s' cannot take %zu bytes", parameter->name,
                            size);
     return 0;
@@ -147,7 +148,8 @@ int mock_clSetKernelArg(void *self, cl_kernel kernel, cl_uint index, size_t size
         at += argument_room(&definition->parameters[i]);
     if (parameter->kind != MOCK_VALUE)
         value = parameter->kind == MOCK_LOCAL ? (const void *)&size : (const void *)&handle;
-    ((void **)object->bytes)[index] = memcpy(object->bytes + at, value, parameter->size);
+    ((void **)object->bytes)[index] =
+        memcpy(object->bytes + at, value, parameter->size > 0 ? parameter->size : size);
     return 0;
 }
 

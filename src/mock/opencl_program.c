@@ -100,6 +100,11 @@ static void read_required_block(const char *text, size_t block[3])
             found[axis] = type_name_size(text, strcspn(text, ")"));
             end = (char *)source_skip_brackets(text - 1);
         }
+        /* polygpu's question about a typedef, which the mock cannot see through. */
+        if (string_starts_with(text, "PGPU_CODE_(")) {
+            found[axis] = 1;
+            end = (char *)source_skip_brackets(strchr(text, '('));
+        }
         if (found[axis] == 0 || (*end != ',' && *end != ')'))
             return;
         text = end;
@@ -165,7 +170,8 @@ static int find_kernels(pgpu_mock *mock, struct object *program)
     return 0;
 }
 
-static int check_options(pgpu_mock *mock, struct object *program, const char *options)
+static int read_options(pgpu_mock *mock, struct object *program, const char *options,
+                        struct strings *folders)
 {
     for (const char *at = options; *(at += strspn(at, " "));) {
         size_t length = strcspn(at, " ");
@@ -178,6 +184,9 @@ static int check_options(pgpu_mock *mock, struct object *program, const char *op
         /* The value of -D or -I may be the next word. */
         if (length == 2 && strchr("DI", at[1]))
             length += strspn(at + 2, " ") + strcspn(at + 2 + strspn(at + 2, " "), " ");
+        const size_t gap = strlen("-I") + strspn(at + strlen("-I"), " ");
+        if (at[1] == 'I')
+            strings_add(folders, "%.*s", (int)(length - gap), at + gap);
         at += length;
     }
     return 0;
@@ -202,9 +211,14 @@ int mock_clBuildProgram(void *self, cl_program program, cl_uint count, const cl_
     text_free(&object->log);
     text_free(&object->code);
     kernel_definitions_free(&object->kernels);
-    DEMAND(check_options(mock, object, options ? options : ""));
+    struct strings folders = {0};
+    int result = read_options(mock, object, options ? options : "", &folders);
+    if (result == 0 && !source_complete(&object->text, &folders))
+        result = CL_OUT_OF_HOST_MEMORY;
+    strings_free(&folders);
+    DEMAND(result);
 
-    /* polygpu's second build, which only asks for the sizes of structs, is not counted. */
+    /* polygpu's second build, which only asks about types, is not counted. */
     mock->totals.compiles += !strstr(text_string(&object->text), "void pgpu_size_0(");
     text_append(&object->log, "%s", text_string(&mock->compile_log));
     if (strstr(text_string(&object->log), "error"))

@@ -29,7 +29,10 @@ static void resolve_alias(const char *name, size_t length, char resolved[64])
         {"pgpu_i8", "char"},  {"pgpu_i16", "short"},  {"pgpu_i32", "int"},
         {"pgpu_i64", "long"}, {"pgpu_u8", "uchar"},   {"pgpu_u16", "ushort"},
         {"pgpu_u32", "uint"}, {"pgpu_u64", "ulong"},  {"pgpu_half", "half"},
-        {"__half", "half"},   {"pgpu_c64", "float2"}, {"pgpu_c128", "double2"}};
+        {"__half", "half"},   {"pgpu_c64", "float2"}, {"pgpu_c128", "double2"},
+        {"int8_t", "char"},   {"int16_t", "short"},   {"int32_t", "int"},
+        {"int64_t", "long"},  {"uint8_t", "uchar"},   {"uint16_t", "ushort"},
+        {"uint32_t", "uint"}, {"uint64_t", "ulong"}};
     (void)snprintf(resolved, 64, "%.*s", (int)length, name);
     for (size_t i = 0; i < COUNT(aliases); i++)
         if (is_word(name, length, aliases[i][0]))
@@ -80,12 +83,13 @@ static struct mock_parameter parse_one(const char *text, size_t size, bool openc
     char *type = parameter.type_name;
     const char *bracket = memchr(text, '[', size);
     read_words(text, text + size, opencl, &parameter);
-    if (bracket && strcmp(type, "struct") == 0)
+    const bool sized = bracket && strcmp(type, "struct") == 0;
+    if (sized)
         (void)snprintf(type, sizeof parameter.type_name, STRUCT_TYPE "%lu",
                        strtoul(bracket + 1, NULL, 10));
     type_from_c_name(type, strlen(type), &parameter.type, &parameter.lanes);
 
-    if (memchr(text, '*', size)) {
+    if (memchr(text, '*', size) || (bracket && !sized)) {
         parameter.kind = parameter.kind == MOCK_VALUE ? MOCK_POINTER : parameter.kind;
     } else if (string_ends_with(type, "TextureObject_t") || string_starts_with(type, "image")) {
         parameter.kind = MOCK_TEXTURE;

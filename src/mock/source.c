@@ -2,7 +2,37 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/includes.h"
+#include "driver/signature.h"
 #include "mock/mock.h"
+
+static void blank_comments(char *text)
+{
+    while (*text) {
+        size_t length = 0;
+        if (string_starts_with(text, "//"))
+            length = strcspn(text, "\n");
+        else if (string_starts_with(text, "/*") && strstr(text + 2, "*/"))
+            length = (size_t)(strstr(text + 2, "*/") + 2 - text);
+        memset(text, ' ', length);
+        if (*text == '"')
+            text += strcspn(text + 1, "\"\n") + (text[1 + strcspn(text + 1, "\"\n")] != '\0');
+        text += length > 0 ? length : 1;
+    }
+}
+
+bool source_complete(struct text *source, const struct strings *folders)
+{
+    struct includes found = {0};
+    bool fine = includes_gather(text_string(source), folders, &found);
+    for (size_t i = 0; i < found.texts.count; i++)
+        if (!is_library_header(found.names.items[i]))
+            text_append(source, "\n%s", found.texts.items[i]);
+    includes_free(&found);
+    if (source->data)
+        blank_comments(source->data);
+    return fine && !folders->failed && !source->failed;
+}
 
 const char *source_find_word(const char *text, const char *word, size_t length)
 {
@@ -10,10 +40,6 @@ const char *source_find_word(const char *text, const char *word, size_t length)
         size_t own = string_identifier_length(text);
         if (own == length && own > 0 && memcmp(text, word, length) == 0)
             return text;
-        if (string_starts_with(text, "//"))
-            own = strcspn(text, "\n");
-        else if (string_starts_with(text, "/*") && strstr(text + 2, "*/"))
-            own = (size_t)(strstr(text + 2, "*/") + 2 - text);
         text += own > 0 ? own : 1;
     }
     return NULL;
@@ -54,14 +80,14 @@ static uint64_t count_elements(const char *rest)
     return *rest && strchr(" ;=", *rest) ? count : 0;
 }
 
-uint64_t source_variable_size(const char *source, const char *name)
+/* 0 unless the name at `place` is being declared. */
+static uint64_t declared_size(const char *source, const char *place, const char *name)
 {
-    const char *place = source_find_word(source, name, strlen(name));
     const char *start = place;
-    while (start && start > source && !strchr(";\n{}", start[-1]))
+    while (start > source && !strchr(";\n{}", start[-1]))
         start--;
     const char *type = NULL;
-    for (const char *at = start; at && at < place; at++) {
+    for (const char *at = start; at < place; at++) {
         size_t length = string_identifier_length(at);
         if (string_starts_with(at, "TextureObject_t") || string_starts_with(at, "PGPU_TEXTURE"))
             return sizeof(uint64_t);
@@ -74,4 +100,13 @@ uint64_t source_variable_size(const char *source, const char *name)
     while (length > 0 && strchr(" ,", type[length - 1]))
         length--;
     return type_name_size(type, length) * count_elements(place + strlen(name));
+}
+
+uint64_t source_variable_size(const char *source, const char *name)
+{
+    const size_t length = strlen(name);
+    uint64_t size = 0;
+    for (const char *at = source; !size && (at = source_find_word(at, name, length)); at += length)
+        size = declared_size(source, at, name);
+    return size;
 }

@@ -81,6 +81,15 @@ def test_the_library_needs_no_vendor_and_exports_only_its_own_names(shell):
     assert all(name.startswith("pgpu_") for name in names)
 
 
+def test_options_are_written_in_their_natural_order_in_cxx(shell):
+    Path("a.cpp").write_text(
+        "#include <polygpu/polygpu.h>\n"
+        "int main() { auto o = PGPU_LAUNCH_OPTIONS(.size = {9}, .block = {3}, .shared_bytes = 1);\n"
+        "             return o.struct_size != sizeof o; }"
+    )
+    shell("c++ -std=c++20 a.cpp $(pkg-config --cflags polygpu) && ./a.out")
+
+
 @pytest.mark.parametrize("compiler", ["cc -std=c11 -xc", "c++ -std=c++17 -xc++"])
 def test_each_header_compiles_alone(shell, compiler):
     headers = [path.name for path in (ROOT / "include/polygpu").iterdir()]

@@ -92,3 +92,14 @@ def test_a_feature_that_the_gpu_lacks_is_no_crash(target):
     words = ["compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--target"]
     assert "registers" in polygpu(*words, target + ":sramecc+:xnack+").stdout
     polygpu(*words, "gfx1100:xnack+", status=1, says="xnack")
+
+
+def test_a_hip_file_and_headers_that_are_empty_or_have_a_mark(target):
+    Path("empty.h").touch()
+    Path("marked.h").write_text("#define A 2", encoding="utf-8-sig")
+    Path("wide.h").write_text('#include "marked.h"', encoding="utf-16")
+    name = "k.cu" if target == "sm_90" else "k.hip"
+    runtime = "" if target == "sm_90" else "#include <hip/hip_runtime.h>\n"
+    kernel = "__global__ void k(int *y) { *y = A * N; }"
+    Path(name).write_text(f'{runtime}#include "empty.h"\n#include "wide.h"\n{kernel}')
+    assert properties(name, "k", [target], "--option=-DN=4")

@@ -151,3 +151,8 @@ def test_bench_says_why_a_result_is_invalid(words, invalidity):
     (result,) = json.loads(add(*words, "--json", command="bench", status=1).stdout)["results"]
     assert (result["invalidity"], result["correctness"]) == (invalidity, 0)
     assert result["times"]["runtimes"] == []
+
+
+def test_what_a_kernel_prints_stays_out_of_the_json():
+    talker = kernel("int n", 'printf("hello\\n");')
+    assert json.loads(run(*talker, "i32:1", "--json", command="bench", says="hello").stdout)

@@ -187,6 +187,31 @@ TEST(a_view_is_an_argument_or_is_refused_with_the_alignment)
     pgpu_buffer_release(buffer);
 }
 
+TEST(a_typedef_does_not_hide_a_type)
+{
+    pgpu_program *program;
+    float y[4] = {0};
+    double wide[1];
+    const char *text = "typedef float real; typedef float4 quad; typedef struct { int a; } one;\n"
+                       "PGPU_KERNEL void k(PGPU_GLOBAL real *y, real a, quad q, PGPU_GLOBAL one *o)"
+                       "{ *y = a + q.y; }";
+    OK(pgpu_compile(device,
+                    &PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = text},
+                                          .kernels = PGPU_LIST("k")),
+                    &program));
+    const pgpu_argument quad = pgpu_argument_value((float[]){1, 2, 3, 4}, PGPU_F32, 4);
+    const pgpu_argument any = IN(PGPU_F32, y);
+    OK(RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), pgpu_argument_f32(3), quad, any));
+    assert_values(y, 5);
+    REFUSED(PGPU_BAD_ARGUMENT,
+            RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), pgpu_argument_i32(3), quad, any),
+            "index 1");
+    REFUSED(PGPU_BAD_ARGUMENT,
+            RUN(program, "k", ONE_THREAD, OUT(PGPU_F64, wide), pgpu_argument_f32(3), quad, any),
+            "index 0");
+    pgpu_program_release(program);
+}
+
 int test_arguments(void)
 {
     const struct CMUnitTest arguments[] = {
@@ -198,6 +223,7 @@ int test_arguments(void)
         cmocka_unit_test(half_bfloat16_bool_and_complex_arrive_intact),
         cmocka_unit_test(an_array_matches_vector_struct_and_unsigned_pointers),
         cmocka_unit_test(empty_arrays_work_with_an_empty_grid_or_any_other),
+        cmocka_unit_test(a_typedef_does_not_hide_a_type),
         cmocka_unit_test(a_view_is_an_argument_or_is_refused_with_the_alignment),
     };
     return cmocka_run_group_tests(arguments, NULL, NULL);

@@ -110,6 +110,8 @@ TEST(every_address_mode_works_with_both_filters)
                                      .address = ALL_AXES(mode)));
             if (mode >= PGPU_ADDRESS_MIRROR && !normalized)
                 REFUSED(PGPU_UNSUPPORTED, status, "needs normalized coordinates");
+            else if (!portable && variant % 6 == 5 && strstr(info->architecture, "gfx90a"))
+                REFUSED(PGPU_UNSUPPORTED, status, "linear filter in 3D");
             else
                 OK(status);
         }
@@ -139,7 +141,8 @@ TEST(modes_differ_by_axis_or_are_refused_by_name)
         if (portable || (info->features & PGPU_FEATURE_ADDRESS_PER_AXIS))
             OK(status);
         else
-            REFUSED(PGPU_UNSUPPORTED, status, "'source'", "address mode on each axis");
+            REFUSED(PGPU_UNSUPPORTED, status, on_opencl ? "'source'" : "index 2",
+                    "address mode on each axis");
     }
 }
 

@@ -67,6 +67,9 @@ hiprtcResult hiprtcCreateProgram(hiprtcProgram *program, const char *source, con
     char path[LONGEST_ITEM];
     if (count >= MOST_ITEMS)
         return HIPRTC_ERROR_INVALID_INPUT;
+    for (int i = 0; i < count; i++)
+        if (!*headers[i])
+            return HIPRTC_ERROR_INVALID_INPUT;
     memcpy(all_headers + 1, headers, (size_t)count * sizeof *headers);
     memcpy(all_names + 1, names, (size_t)count * sizeof *names);
     snprintf(path, sizeof path, "/tmp/comgr-000000/input/%s", name);

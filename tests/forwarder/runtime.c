@@ -355,8 +355,8 @@ hipError_t hipTexObjectCreate(hipTextureObject_t *texture, const HIP_RESOURCE_DE
                                       .res.array.hArray = (CUarray)resource->res.array.hArray,
                                       .flags = resource->flags};
     const CUDA_TEXTURE_DESC same = {
-        .addressMode = {modes[it->addressMode[0]], modes[it->addressMode[1]],
-                        modes[it->addressMode[2]]},
+        .addressMode = {modes[it->addressMode[0]], modes[it->addressMode[0]],
+                        modes[it->addressMode[0]]}, /* as ROCm does */
         .filterMode = it->filterMode == HIP_TR_FILTER_MODE_LINEAR ? CU_TR_FILTER_MODE_LINEAR
                                                                   : CU_TR_FILTER_MODE_POINT,
         .flags =

@@ -186,3 +186,11 @@ ON(ALL, a_view_reaches_the_kernel_at_its_offset)
     OK(pgpu_buffer_download(buffer, 0, values, sizeof values, NULL));
     assert_true(values[0] == 0 && values[32] == 9);
 }
+
+ON(CUHIP, the_mock_reads_arrays_and_fixed_width_types_as_c_does)
+{
+    float y[1];
+    compile_kernel("float y[], uint32_t a, int64_t b");
+    OK(READY(pgpu_argument_out(y, PGPU_F32, 1), pgpu_argument_u32(1), pgpu_argument_i64(2)));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+}

@@ -201,3 +201,43 @@ ON(CUHIP, an_offline_compile_calls_no_driver_and_refuses_an_unknown_target)
         REFUSED(PGPU_UNSUPPORTED, compile_offline("gfx1030:sramecc-", &artifact), "no sramecc");
     }
 }
+
+ON(ALL, a_kernel_may_be_in_an_included_file_of_any_encoding)
+{
+    static const char outer[] = "\xFF\xFE#\0i\0n\0c\0l\0u\0d\0e\0\"\0i\0.\0h\0\"\0";
+    static const char inner[] = "\xEF\xBB\xBFPGPU_KERNEL void k(int n) {}";
+    static const char source[] = " # include \"deep/o.h\" // PGPU_KERNEL void hidden() {}";
+    scratch_file("included/deep/o.h", outer, sizeof outer - 1);
+    scratch_file("included/deep/i.h", inner, sizeof inner - 1);
+    const char *path = scratch_file("included/k.pgpu", source, sizeof source - 1);
+    OK(COMPILE(.source.path = path));
+    REFUSED(PGPU_NOT_FOUND, COMPILE(.source.path = path, .kernels = PGPU_LIST("hidden")), "hidden");
+}
+
+ON(OPENCL, a_header_in_the_current_folder_never_takes_the_place_of_another)
+{
+    const pgpu_header header = {"LICENSE", ""};
+    REFUSED(PGPU_FILE_ERROR, COMPILE(.headers = &header, .header_count = 1), "in memory");
+    scratch_file("shadow/LICENSE", "", 0);
+    REFUSED(PGPU_FILE_ERROR,
+            COMPILE(.source.path = scratch_file("shadow/k.cl", "#include <LICENSE>", 18)),
+            "current folder", "shadow/LICENSE");
+}
+
+ON(OPENCL, comments_and_typedefs_do_not_confuse_the_mock)
+{
+    OK(compile_source("k.cl", "typedef float real;\n"
+                              "__kernel void k(__local real *t, // scratch, n floats\n"
+                              "                real a /* the factor */) // scales\n{}"));
+    OK(READY(pgpu_argument_local(4), pgpu_argument_f32(4)));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    OK(pgpu_launch_run(launch, NULL));
+    assert_true(*(const float *)pgpu_mock_get_launch(mock, 0)->arguments[0] == 4);
+}
+
+ON(ALL, the_word_error_in_a_warning_is_not_the_error)
+{
+    pgpu_mock_set_compile_log(mock, "error.cu(1): warning: \"max_error\" is unused\n"
+                                    "  x ? error : 0;\nk.cu(2): error: broken\n");
+    REFUSED(PGPU_COMPILE_FAILED, COMPILE(.flags = 0), "does not compile: k.cu(2): error: broken");
+}

@@ -181,6 +181,34 @@ ON(ALL, handles_are_made_on_one_thread_run_on_others_and_freed_on_another)
     assert_int_equal(totals->live_objects, 0);
 }
 
+static void *wait_for_a_minute(void *status)
+{
+    *(pgpu_status *)status = pgpu_device_wait(device, 60);
+    return NULL;
+}
+
+/* The first wait only succeeds if the others come back while it lasts. */
+ON(ALL, one_wait_does_not_hold_up_another)
+{
+    int32_t counter = 0;
+    pthread_t thread;
+    pgpu_status first;
+    pgpu_stream *passing;
+    launch_counter(&counter, 1);
+    pgpu_mock_hang(mock, true);
+    OK(pgpu_launch_run(launch, NULL));
+    pgpu_mock_forget(mock);
+    assert_int_equal(pthread_create(&thread, NULL, wait_for_a_minute, &first), 0);
+    while (pgpu_mock_count(mock, pick("cuEventQuery", "hipEventQuery", "clGetEventInfo")) == 0)
+        sched_yield();
+    REFUSED(PGPU_TIMEOUT, pgpu_device_wait(device, 0.001), "did not end");
+    OK(pgpu_stream_create(device, &passing));
+    pgpu_stream_release(passing);
+    pgpu_mock_hang(mock, false);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    OK(first);
+}
+
 ON(ALL, the_child_of_a_fork_gets_a_named_error_and_calls_no_driver)
 {
     int32_t counter = 0;

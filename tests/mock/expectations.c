@@ -167,3 +167,28 @@ ON(H100, a_sweep_finds_a_leak_on_an_error_path)
     REPORTS(pgpu_mock_sweep(NULL, careless, &leaked_on_purpose), "failing, from cuMemAlloc(11)",
             "leaked: the allocation made by cuMemAlloc(10)");
 }
+
+ON(H100, a_count_may_stop_after_the_name_or_the_arguments_and_must_name_a_call)
+{
+    OK(pgpu_buffer_create(device, 16, &buffer));
+    assert_int_equal(pgpu_mock_count(mock, "cuMemAlloc"), 1);
+    assert_int_equal(pgpu_mock_count(mock, "cuMemAlloc(16)"), 1);
+    assert_int_equal(pgpu_mock_count(mock, " cuMemAlloc(16) -> *\n"), 1);
+    assert_int_equal(pgpu_mock_count(mock, "cuMemAlloc(1)"), 0);
+    pgpu_assert_no_report(pgpu_mock_verify_use(mock));
+    assert_int_equal(pgpu_mock_count(mock, "cuMemAloc*"), 0);
+    REPORTS(pgpu_mock_verify_use(mock), "'cuMemAloc*'");
+    REPORTS(pgpu_mock_expect(mock, PGPU_MOCK_SUBSEQUENCE, "cuCtxPushCurrent(nonsense)"),
+            "nonsense");
+}
+
+ON(H100, a_subsequence_tries_each_word_for_a_name)
+{
+    pgpu_buffer *first;
+    OK(pgpu_buffer_create(device, 16, &first));
+    OK(pgpu_buffer_create(device, 16, &buffer));
+    OK(pgpu_buffer_upload(buffer, 0, "x", 1, NULL));
+    pgpu_assert_calls_include(mock, "cuMemAlloc(16) -> $x\ncuMemcpyHtoDAsync($x, *)");
+    pgpu_buffer_release(first);
+    REPORTS(pgpu_mock_expect(mock, PGPU_MOCK_EXACT, "cuMemFree($x)"), "memory1");
+}

@@ -117,7 +117,7 @@ static void keep_texels(const pgpu_mock_launch *run, void *user)
     memcpy(user, run->arguments[0], sizeof values);
 }
 
-ON(ALL, a_3d_texture_of_integers_is_an_argument)
+ON(H100 | OPENCL, a_3d_texture_of_integers_is_an_argument)
 {
     float seen[12] = {0};
     const pgpu_array texels = pgpu_array_3d(values, PGPU_U16, 4, 3, 2);
@@ -208,4 +208,29 @@ ON(MI300, without_texture_units_only_portable_source_reads_textures)
     REFUSED(PGPU_COMPILE_FAILED,
             compile_source("k.hip", "__global__ void k() { tex2D<float>(t, 0, 0); }"),
             "no image support");
+}
+
+ON(MI250, gfx90a_filters_in_3d_only_for_portable_source)
+{
+    const pgpu_array texels = pgpu_array_3d(values, PGPU_F32, 2, 3, 2);
+    OK(pgpu_texture_create(device, &texels, &PGPU_TEXTURE_OPTIONS(.filter = PGPU_FILTER_LINEAR),
+                           NULL, &texture));
+    OK(READY(pgpu_argument_texture(texture)));
+    compile_kernel("hipTextureObject_t volume");
+    REFUSED(PGPU_UNSUPPORTED, LAUNCH(.grid = {1}, .block = {1}), "index 0", "linear filter in 3D");
+    OK(compile_source("k.pgpu", "PGPU_KERNEL void k(PGPU_TEXTURE_PARAMETER_3D(volume)) {}"));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    OK(pgpu_launch_run(launch, NULL));
+}
+
+ON(ALL, a_declared_name_that_no_kernel_uses_can_still_be_copied)
+{
+    const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
+    OK(compile_source("k.pgpu", "PGPU_FUNCTION float f(PGPU_IN_CONSTANT float *spare);\n"
+                                "PGPU_CONSTANT(float, spare, 2);\nPGPU_TEXTURE_2D(image);\n"
+                                "PGPU_KERNEL void k(int n) {}"));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_copy_constant_memory(program, "spare", values, 12, NULL),
+            "holds 8");
+    OK(pgpu_copy_constant_memory(program, "spare", values, 8, NULL));
+    OK(pgpu_copy_texture_memory(program, "image", &texels, NULL, NULL));
 }

@@ -177,17 +177,45 @@ ON(MI250, hip_textures_arrive_in_row_order_with_their_modes)
         "hipMemcpyHtoDAsync(global1, &texture1, 8, stream1)\n"
         "hipStreamSynchronize(stream1)",
         BYTES(texels));
-    copy_texture("b", &LINEAR_BORDER_CLAMP);
+    copy_texture("b", &PGPU_TEXTURE_OPTIONS(.filter = PGPU_FILTER_LINEAR,
+                                            .address = {PGPU_ADDRESS_BORDER, PGPU_ADDRESS_BORDER,
+                                                        PGPU_ADDRESS_WRAP}));
     pgpu_assert_calls(
         mock,
         "hipArray3DCreate(size=3x2x0, format=f32, channels=1) -> array2\n"
-        "hipTexObjectCreate(array2, filter=linear, address=border:clamp:clamp) -> texture2\n"
+        "hipTexObjectCreate(array2, filter=linear, address=border:border:clamp) -> texture2\n"
         "hipDrvMemcpy3DAsync(array2, %s, pitch=12, size=12x2x1, stream1)\n"
         "hipStreamSynchronize(stream1)\n"
         "hipModuleGetGlobal(module1, \"b\") -> global2, 8\n"
         "hipMemcpyHtoDAsync(global2, &texture2, 8, stream1)\n"
         "hipStreamSynchronize(stream1)",
         BYTES(texels));
+    const pgpu_array array = pgpu_array_2d(texels, PGPU_F32, 2, 3);
+    REFUSED(PGPU_UNSUPPORTED,
+            pgpu_copy_texture_memory(program, "b", &array, &LINEAR_BORDER_CLAMP, NULL), "'b'",
+            "address mode on each axis");
+}
+
+/* HIP's texture objects have one mode, so these go to plain memory: the extents, the modes, the
+ * type, the lanes, and then the texels. */
+ON(MI250 | MI300, hip_modes_that_differ_by_axis_reach_a_portable_kernel)
+{
+    OK(compile_source("k.pgpu", "PGPU_TEXTURE_2D(b); PGPU_KERNEL void k() {}"));
+    copy_texture("b", &LINEAR_BORDER_CLAMP);
+    pgpu_assert_calls(mock,
+                      "hipMalloc(88) -> memory1\n"
+                      "hipMemsetD32Async(memory1, 3, 1, stream1)\n"
+                      "hipMemsetD32Async(memory1+4, 2, 1, stream1)\n"
+                      "hipMemsetD32Async(memory1+8, 1, 1, stream1)\n"
+                      "hipMemsetD32Async(memory1+12, %d, 1, stream1)\n"
+                      "hipMemsetD32Async(memory1+16, %d, 1, stream1)\n"
+                      "hipMemsetD32Async(memory1+20, 1, 1, stream1)\n"
+                      "hipMemcpyHtoDAsync(memory1+64, %s, 24, stream1)\n"
+                      "hipStreamSynchronize(stream1)\n"
+                      "hipModuleGetGlobal(module1, \"b\") -> global1, 8\n"
+                      "hipMemcpyHtoDAsync(global1, &texels:memory1, 8, stream1)\n"
+                      "hipStreamSynchronize(stream1)",
+                      0x09020201, PGPU_F32, BYTES(texels));
 }
 
 /* A sampler has one mode, so a portable kernel is also handed all three, a byte for each. */

@@ -146,7 +146,7 @@ ON(CUHIP, another_librarys_context_stays_current_and_alive)
 static int compile_raw(const char *first, const char *second)
 {
     rtc_program source;
-    assert_int_equal(RTC(nvrtcCreateProgram, &source, "", "k", 0, NULL, NULL), 0);
+    assert_int_equal(RTC(nvrtcCreateProgram, &source, ";", "k", 0, NULL, NULL), 0);
     const int result = RTC(nvrtcCompileProgram, source, 2, PGPU_LIST(first, second));
     assert_int_equal(RTC(nvrtcDestroyProgram, &source), 0);
     return result;
@@ -160,7 +160,7 @@ ON(MI250, hiprtc_has_its_own_flags_and_crashes_on_an_unknown_target)
     MISUSE(compile_raw("--offload-arch=gfx11-generic", "-w"), "crashes");
 }
 
-ON(MI250, hip_has_its_own_array_type_and_a_32_bit_grid)
+ON(MI250, hip_has_its_own_textures_and_a_32_bit_grid)
 {
     const cuhip_address memory = begin();
     const float texel = 1;
@@ -177,6 +177,18 @@ ON(MI250, hip_has_its_own_array_type_and_a_32_bit_grid)
     GOOD(hipDrvMemcpy3DAsync, &copy, raw_stream);
     GOOD(cuStreamSynchronize, raw_stream);
     GOOD(cuArrayDestroy, array);
+
+    cuhip_texture object;
+    struct cuhip_resource_descriptor volume = {.type = CUHIP_RESOURCE_ARRAY};
+    struct cuhip_texture_descriptor modes = {.address = {CUHIP_ADDRESS_CLAMP}};
+    GOOD(cuArray3DCreate, &volume.resource.array,
+         &(struct cuhip_array_descriptor){1, 1, 1, CUHIP_FORMAT_F32, 1, 0});
+    GOOD(cuTexObjectCreate, &object, &volume, &modes, NULL);
+    REPORTS(pgpu_mock_verify_use(mock), "the address mode of axis 0");
+    GOOD(cuTexObjectDestroy, object);
+    modes.filter = CUHIP_FILTER_LINEAR;
+    MISUSE(RAW(cuTexObjectCreate, &object, &volume, &modes, NULL), "no linear filter in 3D");
+    GOOD(cuArrayDestroy, volume.resource.array);
 
     cuhip_module module;
     cuhip_function function;

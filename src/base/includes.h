@@ -1,0 +1,21 @@
+/* The header files that a source reaches. Conditions are not evaluated, so this may find more than
+ * the compiler reads; an #include of a macro is not followed. */
+#ifndef BASE_INCLUDES_H
+#define BASE_INCLUDES_H
+
+#include "base/text.h"
+
+/* One entry in each list for each name and file. */
+struct includes {
+    struct strings names; /* as a directive spells it */
+    struct strings paths; /* with links resolved */
+    struct strings texts; /* up to any zero byte */
+};
+
+/* Adds what `source` includes, and what those include, looking beside the file that includes and
+ * then in `folders`. A name that is in none of them is passed over. Returns false if memory ran
+ * out. */
+bool includes_gather(const char *source, const struct strings *folders, struct includes *found);
+void includes_free(struct includes *found);
+
+#endif
