@@ -21,8 +21,9 @@ static bool run(const struct example *example, pgpu_device *device, size_t size)
         fprintf(stderr, "%s%s: %s\n", pgpu_last_error()->log, example->name,
                 pgpu_last_error()->message);
     else
-        printf("  %-16s %-26s %10.4f ms   %s the CPU\n", example->name, problem.description,
-               timing->median_ms, error <= 1 ? "matches" : "DIFFERS FROM");
+        printf("  %-16s %-26s %10.4f ms%s   %s the CPU\n", example->name, problem.description,
+               timing->median_ms, timing->simulated ? " to simulate" : "",
+               error <= 1 ? "matches" : "DIFFERS FROM");
     pgpu_timing_release(timing);
     pgpu_launch_release(launch);
     pgpu_argument_list_release(list);

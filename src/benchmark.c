@@ -104,6 +104,7 @@ static pgpu_status measure(struct sample work, const pgpu_benchmark_options *opt
     device->vtable->event_destroy(&stop);
     if (status == PGPU_OK)
         status = summarise(made, options->iterations);
+    made->result.simulated = device->info.features & PGPU_FEATURE_SIMULATED;
     if (status == PGPU_OK)
         *timing = &made->result;
     else

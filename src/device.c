@@ -49,6 +49,8 @@ void pgpu_device_release(pgpu_device *device)
         return;
     BACKEND_DESTROY(device, stream_destroy, &device->stream);
     BACKEND_DESTROY(device, close, device);
+    if (device_is_ours(device))
+        connection_close(&device->connection);
     os_mutex_destroy(&device->loss_mutex);
     os_mutex_destroy(&device->streams_mutex);
     free(device->native);
@@ -62,6 +64,8 @@ const pgpu_device_info *pgpu_device_get_info(const pgpu_device *device)
 
 void device_lose(pgpu_device *device)
 {
+    if (!device->lost)
+        (void)simulation_explain(&device->connection, PGPU_DEVICE_LOST);
     os_lock(&device->loss_mutex);
     if (!device->lost) {
         device->loss = *pgpu_last_error();

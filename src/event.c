@@ -71,6 +71,18 @@ static pgpu_status query_unlocked(pgpu_event *event, bool *reached)
     return BACKEND_TRY(event->device, event_query, event, reached);
 }
 
+/* Only a simulator can stop a kernel. */
+static pgpu_status give_up(pgpu_device *device, double timeout_seconds)
+{
+    const struct connection *connection = &device->connection;
+    if (simulation_of(connection) && simulation_of(connection)->stop(connection->driver->self))
+        return simulation_explain(connection,
+                                  FAIL(PGPU_TIMEOUT, "the work on %s was stopped after %g s",
+                                       device->info.spec, timeout_seconds));
+    return FAIL(PGPU_TIMEOUT, "the work on %s did not end within %g s, and may still be running",
+                device->info.spec, timeout_seconds);
+}
+
 static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_event *event,
                               double timeout_seconds)
 {
@@ -83,9 +95,7 @@ static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_e
         if (reached)
             return PGPU_OK;
         if (waited >= timeout_seconds)
-            return FAIL(PGPU_TIMEOUT,
-                        "the work on %s did not end within %g s, and may still be running",
-                        event->device->info.spec, timeout_seconds);
+            return give_up(event->device, timeout_seconds);
         /* Pauses of a sixteenth of the wait so far add little to it, and spare the processor. */
         os_sleep(waited / 16 < longest_pause ? waited / 16 : longest_pause);
     }

@@ -37,6 +37,28 @@ pgpu_status connection_init(struct connection *connection, const struct backend 
 pgpu_status connection_describe_device(const struct connection *connection, size_t index,
                                        pgpu_device_info *info);
 
+/* simulation.c */
+
+/* Such as "sim-cuda". NULL past the last. */
+const char *simulator_name(size_t index);
+/* Past the last, if none has that name. */
+size_t simulator_find(const char *name, size_t length);
+/* Sets a connection up to a new simulator. It must be closed, even after a failure. */
+pgpu_status simulator_connect(size_t index, struct connection *connection);
+void connection_close(const struct connection *connection);
+
+static inline const struct simulation *simulation_of(const struct connection *connection)
+{
+    return connection->driver ? connection->driver->simulation : NULL;
+}
+
+/* Puts what a simulator knows about a failure before its message. */
+pgpu_status simulation_explain(const struct connection *connection, pgpu_status status);
+/* As artifact_compile. If the vendor's compiler is installed it has the first word, and gives the
+ * figures that a simulator cannot know. */
+pgpu_status simulation_compile(const struct target *target, const pgpu_compile_options *options,
+                               pgpu_artifact *artifact);
+
 /* device.c */
 
 pgpu_status device_create(const struct connection *connection, size_t index, pgpu_device **device);

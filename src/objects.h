@@ -12,6 +12,10 @@
 
 typedef atomic_size_t references;
 
+enum {
+    FAULT_CAPACITY = 1024
+};
+
 /* A driver's handle. All zeros until the backend has made it. */
 union native {
     void *pointer;
@@ -23,6 +27,9 @@ struct connection {
     const struct backend *backend;
     const struct table *runtime;
     const struct table *compiler;
+    const pgpu_driver *driver; /* that those came from; or NULL */
+    void *own_driver;          /* a mock that was made for this connection; or NULL */
+    void (*release_driver)(void *driver);
 };
 
 struct pgpu_stream {
@@ -41,7 +48,7 @@ struct pgpu_device {
     atomic_bool lost;
     os_mutex loss_mutex;
     pgpu_error loss; /* the first cause, once lost */
-    char loss_message[512];
+    char loss_message[2 * FAULT_CAPACITY];
     os_mutex streams_mutex;
     pgpu_stream stream; /* the default one, and the head of the list of all */
     void *native;       /* vtable->state_size bytes, zeroed */

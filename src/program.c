@@ -22,14 +22,17 @@ static pgpu_status build(pgpu_program *program, const pgpu_compile_options *opti
 {
     pgpu_device *device = program->device;
     struct target target = {&device->connection, device, device->info.architecture};
-    TRY(device_watch(device, artifact_compile(&target, options, &program->artifact)));
+    TRY(device_watch(device, simulation_of(&device->connection)
+                                 ? simulation_compile(&target, options, &program->artifact)
+                                 : artifact_compile(&target, options, &program->artifact)));
     program->kernels = calloc(program->artifact.kernel_count, sizeof *program->kernels);
     if (!program->kernels)
         return FAIL_HOST_MEMORY();
     for (size_t i = 0; i < program->artifact.kernel_count; i++)
         program->kernels[i] =
             (pgpu_kernel){.program = program, .compiled = &program->artifact.kernels[i]};
-    TRY(BACKEND_TRY(device, load, program));
+    const pgpu_status status = BACKEND_TRY(device, load, program);
+    TRY(status == PGPU_COMPILE_FAILED ? simulation_explain(&device->connection, status) : status);
     return create_declared_constants(program);
 }
 

@@ -26,7 +26,7 @@ const char *pgpu_system(void)
 
 const char *pgpu_backend_name(size_t index)
 {
-    return backend_at(index) ? backend_at(index)->name : NULL;
+    return backend_at(index) ? backend_at(index)->name : simulator_name(index - COUNT(backends));
 }
 
 pgpu_status backend_find(const char *name, size_t length, const struct backend **backend)
@@ -35,7 +35,8 @@ pgpu_status backend_find(const char *name, size_t length, const struct backend *
         if (string_is_word(name, length, (*backend)->name))
             return PGPU_OK;
 #define SPELL(name) " " #name
-    return FAIL(PGPU_BAD_ARGUMENT, "no backend is called '%.*s'; there are:" BACKENDS(SPELL),
+    return FAIL(PGPU_BAD_ARGUMENT,
+                "no backend is called '%.*s'; there are:" BACKENDS(SPELL) " sim-cuda sim-hip",
                 (int)length, name);
 }
 
@@ -65,6 +66,9 @@ pgpu_status connection_init(struct connection *connection, const struct backend 
         driver->share_trace(driver->self, &observer);
     connection->runtime = driver->runtime;
     connection->compiler = driver->compiler;
+    connection->driver = driver;
+    if (driver->simulation && *driver->simulation->obstacle)
+        return FAIL(PGPU_NO_DRIVER, "the simulator cannot run: %s", driver->simulation->obstacle);
     return PGPU_OK;
 }
 
@@ -74,7 +78,12 @@ pgpu_status connection_describe_device(const struct connection *connection, size
     const struct backend *backend = connection->backend;
     *info = (pgpu_device_info){.backend = backend->name};
     (void)snprintf(info->spec, sizeof info->spec, "%s:%zu", backend->name, index);
-    return backend->vtable->describe_device(connection, index, info);
+    TRY(backend->vtable->describe_device(connection, index, info));
+    if (simulation_of(connection)) {
+        (void)snprintf(info->spec, sizeof info->spec, "sim-%s", backend->name);
+        info->features = (info->features & ~(uint64_t)PGPU_FEATURE_GPU) | PGPU_FEATURE_SIMULATED;
+    }
+    return PGPU_OK;
 }
 
 struct query {
@@ -95,15 +104,30 @@ static pgpu_status note(pgpu_status status, struct text *reason)
     return PGPU_OK;
 }
 
-static pgpu_status fill(struct query *query, struct connection *connection)
+static pgpu_status describe_libraries(struct query *query, struct connection *connection,
+                                      size_t *count)
 {
     const struct vtable *vtable = connection->backend->vtable;
+    const struct simulation *simulation = simulation_of(connection);
+    struct backend_report *report = &query->report;
+    TRY(note(vtable->connect(connection, count, &query->reason), &query->reason));
+    if (simulation) {
+        text_append(&report->compiler, "%s", simulation->compiler);
+        text_append(&report->compiler_version, "%s", simulation->compiler_version);
+    } else {
+        TRY(note(vtable->describe_compiler(connection, report), &query->compiler_reason));
+    }
+    if (connection->runtime)
+        vtable->describe_runtime(connection, report);
+    return PGPU_OK;
+}
+
+static pgpu_status fill(struct query *query, struct connection *connection)
+{
     pgpu_backend_info *info = &query->info;
     size_t count = 0;
-    TRY(note(vtable->connect(connection, &count, &query->reason), &query->reason));
-    TRY(note(vtable->describe_compiler(connection, &query->report), &query->compiler_reason));
-    if (connection->runtime)
-        vtable->describe_runtime(connection, &query->report);
+    if (query->reason.size == 0)
+        TRY(describe_libraries(query, connection, &count));
 
     query->devices = calloc(count + 1, sizeof *query->devices);
     query->pointers = calloc(count + 1, sizeof(const pgpu_device_info *));
@@ -120,7 +144,6 @@ static pgpu_status fill(struct query *query, struct connection *connection)
     if (query->reason.failed || query->compiler_reason.failed || report->version.failed ||
         report->compiler.failed || report->compiler_version.failed || report->targets.failed)
         return FAIL_HOST_MEMORY();
-    info->name = connection->backend->name;
     info->reason = text_string(&query->reason);
     info->library =
         connection->runtime && connection->runtime->path ? connection->runtime->path : "";
@@ -140,17 +163,27 @@ pgpu_status pgpu_backend_query(const char *name, const pgpu_driver *driver,
 {
     REQUIRE_OUTPUT(info);
     REQUIRE(name);
-    const struct backend *backend;
-    struct connection connection;
-    TRY(backend_find(name, strlen(name), &backend));
-    TRY(connection_init(&connection, backend, driver));
+    const size_t simulator = simulator_find(name, strlen(name));
+    struct connection connection = {0};
+    if (!simulator_name(simulator)) {
+        const struct backend *backend;
+        TRY(backend_find(name, strlen(name), &backend));
+        TRY(connection_init(&connection, backend, driver));
+    }
     struct query *query = calloc(1, sizeof *query);
     if (!query)
         return FAIL_HOST_MEMORY();
 
     struct saved_error earlier;
     error_save(&earlier);
-    pgpu_status status = error_restore_unless(fill(query, &connection), &earlier);
+    pgpu_status status = PGPU_OK;
+    query->info.name = connection.backend ? connection.backend->name : simulator_name(simulator);
+    if (!connection.backend)
+        status = note(simulator_connect(simulator, &connection), &query->reason);
+    if (status == PGPU_OK)
+        status = query->reason.failed ? FAIL_HOST_MEMORY() : fill(query, &connection);
+    connection_close(&connection);
+    status = error_restore_unless(status, &earlier);
     if (status == PGPU_OK)
         *info = &query->info;
     else

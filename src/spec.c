@@ -4,33 +4,65 @@
 
 #include "front.h"
 
-static pgpu_status open_index(const struct backend *backend, size_t index,
-                              const pgpu_device_options *options, bool must_compile,
-                              pgpu_device **device)
+static pgpu_status open_connected(struct connection *connection, size_t index,
+                                  const pgpu_device_options *options, bool must_compile,
+                                  pgpu_device **device)
 {
-    struct connection connection;
-    TRY(connection_init(&connection, backend, options->driver));
+    const struct backend *backend = connection->backend;
     if (options->language != PGPU_LANGUAGE_DEFAULT && backend_rank(backend, options->language) < 0)
         return FAIL(PGPU_UNSUPPORTED, "the %s backend cannot compile %s source", backend->name,
                     language_name(options->language));
 
     size_t count = 0;
     struct text notes = {0};
-    pgpu_status status = backend->vtable->connect(&connection, &count, &notes);
+    pgpu_status status = backend->vtable->connect(connection, &count, &notes);
     text_free(&notes);
     TRY(status);
     if (index >= count)
         return FAIL(PGPU_NO_DEVICE, "there is no device %s:%zu; the last is %s:%zu", backend->name,
                     index, backend->name, count - 1);
     if (must_compile)
-        TRY(backend->vtable->describe_compiler(&connection, NULL));
-    return device_create(&connection, index, device);
+        TRY(backend->vtable->describe_compiler(connection, NULL));
+    return device_create(connection, index, device);
+}
+
+static pgpu_status open_index(const struct backend *backend, size_t index,
+                              const pgpu_device_options *options, bool must_compile,
+                              pgpu_device **device)
+{
+    struct connection connection;
+    TRY(connection_init(&connection, backend, options->driver));
+    return open_connected(&connection, index, options, must_compile, device);
+}
+
+static pgpu_status open_simulator(size_t index, const pgpu_device_options *options,
+                                  pgpu_device **device)
+{
+    if (options->driver)
+        return FAIL(PGPU_BAD_ARGUMENT, "%s has a driver of its own; to give one, open 'auto'",
+                    simulator_name(index));
+    struct connection connection;
+    pgpu_status status = simulator_connect(index, &connection);
+    void *driver = connection.own_driver;
+    /* The device only takes the driver over once it is whole. */
+    connection.own_driver = NULL;
+    if (status == PGPU_OK)
+        status = open_connected(&connection, 0, options, false, device);
+    *(status == PGPU_OK ? &(*device)->connection.own_driver : &connection.own_driver) = driver;
+    connection_close(&connection);
+    return status;
 }
 
 static pgpu_status open_named(const char *spec, const pgpu_device_options *options,
                               pgpu_device **device)
 {
     size_t length = strcspn(spec, ":");
+    const size_t simulator = simulator_find(spec, length);
+    if (simulator_name(simulator) && spec[length] != '\0')
+        return FAIL(PGPU_BAD_ARGUMENT, "the device '%s' takes no number: each open makes a new one",
+                    spec);
+    if (simulator_name(simulator))
+        return open_simulator(simulator, options, device);
     const struct backend *backend;
     TRY(error_explain(backend_find(spec, length, &backend),
                       "the device '%s' is not 'auto', BACKEND or BACKEND:N", spec));

@@ -64,7 +64,7 @@ typedef enum pgpu_status {
     PGPU_COMPILE_FAILED = 5, /* see pgpu_error.log */
     PGPU_RESOURCE_LIMIT = 6, /* too many threads, registers, ...: a tuner skips the configuration */
     PGPU_OUT_OF_MEMORY = 7,  /* on the device or the host */
-    PGPU_TIMEOUT = 8,        /* the wait ended; the work has not been stopped */
+    PGPU_TIMEOUT = 8,        /* the wait ended; only a simulator stops the work */
     PGPU_DEVICE_LOST = 9,    /* a kernel faulted; the device's handles can only be released */
     PGPU_NOT_FOUND = 10,     /* no kernel, constant or texture has that name */
     PGPU_FILE_ERROR = 11,

@@ -31,6 +31,7 @@ typedef struct pgpu_timing {
     double minimum_ms;
     double maximum_ms;
     double deviation_ms; /* the sample standard deviation */
+    bool simulated; /* the CPU took this long to simulate the work, which says nothing of a GPU */
 } pgpu_timing;
 
 /* Waits for earlier work on the stream, warms up, then times the launch one run at a time. Blocks.

@@ -23,7 +23,8 @@ enum {
     PGPU_FEATURE_F16 = 1 << 2,              /* half arithmetic */
     PGPU_FEATURE_TEXTURES = 1 << 3,         /* the native language can read textures */
     PGPU_FEATURE_ADDRESS_PER_AXIS = 1 << 4, /* ... with another address mode on each axis */
-    PGPU_FEATURE_OCCUPANCY = 1 << 5         /* pgpu_kernel_occupancy has an answer */
+    PGPU_FEATURE_OCCUPANCY = 1 << 5,        /* pgpu_kernel_occupancy has an answer */
+    PGPU_FEATURE_SIMULATED = 1 << 6         /* a simulator, whose times are not a GPU's */
 };
 
 /* Owned by the library; later versions may append fields. Figures may be PGPU_UNKNOWN. */
@@ -68,7 +69,8 @@ typedef struct pgpu_backend_info {
 /* The operating system and the processor, as a static string: "Linux 6.1.0 x86_64". */
 PGPU_API const char *pgpu_system(void);
 
-/* The name of the index-th backend in order of preference, or NULL past the last. */
+/* The name of the index-th backend, or NULL past the last: the real ones in order of preference,
+ * and then the simulators. */
 PGPU_API const char *pgpu_backend_name(size_t index);
 
 /* Loads a backend's libraries and lists its devices. `driver` is NULL, or a mock's. A backend
@@ -84,10 +86,10 @@ typedef struct pgpu_device_options {
 } pgpu_device_options;
 #define PGPU_DEVICE_OPTIONS(...) PGPU_SIZED(pgpu_device_options, __VA_ARGS__)
 
-/* Opens "cuda", "hip" or "opencl", each with an optional ":N", in any letter case. "auto" (or NULL)
- * obeys POLYGPU_DEVICE, and without it takes the first of CUDA, HIP, an OpenCL GPU and an OpenCL
- * CPU that works. A named backend never falls back: it fails with PGPU_NO_DRIVER or PGPU_NO_DEVICE.
- * Blocks while the driver starts. */
+/* Opens "cuda", "hip" or "opencl", each with an optional ":N", or a new "sim-cuda" or "sim-hip", in
+ * any letter case. "auto" (or NULL) obeys POLYGPU_DEVICE, and without it takes the first of CUDA,
+ * HIP, an OpenCL GPU and an OpenCL CPU that works. A named backend never falls back: it fails with
+ * PGPU_NO_DRIVER or PGPU_NO_DEVICE. Blocks while the driver starts. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_open(const char *spec,
                                                     const pgpu_device_options *options,
                                                     pgpu_device **device);

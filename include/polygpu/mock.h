@@ -33,8 +33,10 @@ typedef enum pgpu_mock_profile {
 } pgpu_mock_profile;
 
 enum {
-    PGPU_MOCK_REAL_COMPILER = 1,  /* compile with the machine's own NVRTC or hiprtc */
-    PGPU_MOCK_BROKEN_PLATFORM = 2 /* OpenCL: list another platform first, whose driver fails */
+    PGPU_MOCK_REAL_COMPILER = 1,   /* compile with the machine's own NVRTC or hiprtc */
+    PGPU_MOCK_BROKEN_PLATFORM = 2, /* OpenCL: list another platform first, whose driver fails */
+    PGPU_MOCK_EXECUTE = 4,  /* be a simulator: one CUDA or HIP device that really runs kernels */
+    PGPU_MOCK_NO_RECORD = 8 /* keep no calls and no launches, so that a long run stays small */
 };
 
 /* Zero keeps the profile's own figure. */

@@ -169,12 +169,20 @@ template <> struct pgpu_element<pgpu_half, false> : pgpu_element<__half, false> 
 PGPU_FUNCTION float pgpu_load_half(const pgpu_half *array, size_t index)
 {
     float value;
+#ifdef PGPU_SIMULATOR
+    value = __builtin_bit_cast(_Float16, array[index].bits);
+#else
     asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(array[index].bits));
+#endif
     return value;
 }
 PGPU_FUNCTION void pgpu_store_half(pgpu_half *array, size_t index, float value)
 {
+#ifdef PGPU_SIMULATOR
+    array[index].bits = __builtin_bit_cast(pgpu_u16, (_Float16)value);
+#else
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(array[index].bits) : "f"(value));
+#endif
 }
 #define PGPU_WARP_ 32u
 #define PGPU_SHUFFLE_DOWN_(lanes, value, distance) \

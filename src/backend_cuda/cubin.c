@@ -59,10 +59,10 @@ void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel
     struct elf_symbol symbol;
     struct elf_section section;
     uint32_t words[3] = {0};
-    if (!elf_find_symbol(file, kernel->lowered, &symbol))
+    if (!elf_find_symbol(file, kernel->lowered, &symbol) ||
+        !elf_find_section(file, ".nv.info", "", &section))
         return;
 
-    elf_find_section(file, ".nv.info", "", &section);
     if (find_record(section, ATTRIBUTE_REGISTERS, &symbol.index, words))
         properties->registers = words[1];
     /* Recursion leaves the size of the stack open. */

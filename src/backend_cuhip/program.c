@@ -64,7 +64,8 @@ pgpu_status cuhip_kernel_describe(pgpu_kernel *kernel)
             continue;
         TRY(CUHIP_TRY(kernel->program->device, cuFuncGetAttribute, &value, wanted[i].attribute,
                       kernel->native.pointer));
-        *wanted[i].figure = value;
+        if (value != PGPU_UNKNOWN)
+            *wanted[i].figure = value;
     }
     return PGPU_OK;
 }

@@ -45,6 +45,8 @@ void os_library_close(void *library);
 os_function *os_library_function(void *library, const char *name);
 /* Appends the file that the library was loaded from, with links resolved. */
 void os_library_path(void *library, struct text *path);
+/* The same for the library that this function is linked into. */
+void os_library_own_path(struct text *path);
 
 bool os_path_exists(const char *path);
 /* Appends the folder part of `path`: "." if it has none. */
@@ -68,5 +70,34 @@ int os_scratch_create(struct text *path);
 void os_scratch_remove(const char *path);
 /* Whether a path needs no quoting in a compiler's option string. */
 bool os_path_is_plain(const char *path);
+
+/* os_process.c */
+
+typedef int os_process;
+
+/* Runs `arguments[0]`, from the search path, in the C locale. `files` become its descriptors from 1
+ * on, where they are not -1. */
+int os_process_start(const char *const *arguments, const int *files, size_t file_count,
+                     os_process *process);
+/* Gives the exit status, the negated number of a signal, or 0 if the program has reaped it. */
+int os_process_wait(os_process process);
+void os_process_kill(os_process process);
+
+/* A file with no name that reads as zeros, for mapping into several processes. */
+int os_memory_file_create(uint64_t size, int *file);
+/* NULL on failure. */
+void *os_memory_file_map(int file, uint64_t offset, size_t size);
+/* Unmaps the part, and gives its memory back. */
+void os_memory_file_discard(int file, void *mapped, uint64_t offset, size_t size);
+/* Appends all that has been written to the file. */
+void os_memory_file_read(int file, struct text *contents);
+
+/* A pair of connected ends. The others return false once the other end has gone. */
+int os_channel_create(int ends[2]);
+bool os_channel_write(int end, const void *bytes, size_t size);
+bool os_channel_read(int end, void *bytes, size_t size);
+/* Whether a read would not block. Waits for ever if `seconds` is negative. */
+bool os_channel_wait(int end, double seconds);
+void os_close(int file);
 
 #endif

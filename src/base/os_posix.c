@@ -162,6 +162,13 @@ void os_library_path(void *library, struct text *path)
         text_append(path, "%s", map->l_name);
 }
 
+void os_library_own_path(struct text *path)
+{
+    Dl_info found;
+    if (dladdr(system_name, &found) && !os_path_resolve(found.dli_fname, path))
+        text_append(path, "%s", found.dli_fname);
+}
+
 bool os_path_exists(const char *path)
 {
     return access(path, F_OK) == 0;

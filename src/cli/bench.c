@@ -17,6 +17,10 @@ static void print_timing(const struct job *job, const pgpu_timing *timing)
            timing->deviation_ms);
     if (timing->invalid_count > 0)
         printf("  %zu with zero or reversed timestamps were left out\n", timing->invalid_count);
+    if (timing->simulated) {
+        puts("  these are times of the simulation, and say nothing of a GPU");
+        return;
+    }
     if (options->flops > 0)
         printf("  %.4g GFLOP/s\n", options->flops / timing->median_ms * 1e-6);
     if (options->bytes > 0)
@@ -62,10 +66,12 @@ static outcome print_results(const struct job *job, const pgpu_timing *timing)
     const struct options *options = job->options;
     json_t *runtimes = must(json_array());
     json_t *measurements = must(json_array());
-    for (size_t i = 0; timing && i < timing->sample_count; i++)
+    for (size_t i = 0; timing && !timing->simulated && i < timing->sample_count; i++)
         if (timing->samples_ms[i] > 0)
             json_array_append_new(runtimes, json_real(timing->samples_ms[i]));
-    if (timing) {
+    if (timing && timing->simulated) {
+        add_measurement(measurements, "simulated time", timing->median_ms, "ms");
+    } else if (timing) {
         add_measurement(measurements, "time", timing->median_ms, "ms");
         add_measurement(measurements, "GFLOP/s", options->flops / timing->median_ms * 1e-6,
                         "GFLOP/s");
@@ -81,10 +87,12 @@ static outcome print_results(const struct job *job, const pgpu_timing *timing)
         configuration_json(&options->defines), "objectives", "time", "times", "compilation_time",
         job->compile_ms, "runtimes", runtimes, "invalidity", timing ? "correct" : invalidity(job),
         "correctness", timing != NULL, "measurements", measurements);
-    return print_json(json_pack(
-        "{s:s, s:{s:s, s:o, s:o}, s:[o]}", "schema_version", "1.0.0", "metadata", "timeunit",
-        "milliseconds", "kernel", json_text(options->positional.items[1]), "device",
-        json_text(pgpu_device_get_info(job->device)->name), "results", must(result)));
+    const pgpu_device_info *device = pgpu_device_get_info(job->device);
+    return print_json(
+        json_pack("{s:s, s:{s:s, s:o, s:o, s:b}, s:[o]}", "schema_version", "1.0.0", "metadata",
+                  "timeunit", "milliseconds", "kernel", json_text(options->positional.items[1]),
+                  "device", json_text(device->name), "simulated",
+                  (device->features & PGPU_FEATURE_SIMULATED) != 0, "results", must(result)));
 }
 
 static outcome measure(const struct job *job, pgpu_timing **timing)

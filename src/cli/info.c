@@ -14,6 +14,7 @@ static const struct {
     {PGPU_FEATURE_TEXTURES, "textures"},
     {PGPU_FEATURE_ADDRESS_PER_AXIS, "address-per-axis"},
     {PGPU_FEATURE_OCCUPANCY, "occupancy"},
+    {PGPU_FEATURE_SIMULATED, "simulated"},
 };
 
 static json_t *json_figures(const int64_t *figures, size_t count)

@@ -55,6 +55,15 @@ struct table {
 
 struct trace_observer;
 
+/* What a driver that runs kernels on the CPU can do beyond a real one. */
+struct simulation {
+    const char *obstacle; /* why it cannot run here; or "" */
+    const char *compiler, *compiler_version;
+    void (*describe_fault)(void *self, char *text, size_t capacity);
+    /* Stops the kernel that is running, which loses the device. Returns whether there was one. */
+    bool (*stop)(void *self);
+};
+
 struct pgpu_driver {
     const char *stamp;
     const char *backend;
@@ -62,6 +71,7 @@ struct pgpu_driver {
     const struct table *compiler; /* NULL: the vendor's own, loaded on first use */
     /* Has the driver pass on its own trace, so that one file serves mocks and real drivers. */
     void (*share_trace)(void *self, const struct trace_observer *observer);
+    const struct simulation *simulation; /* or NULL */
     void *self;
 };
 

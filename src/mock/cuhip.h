@@ -30,6 +30,9 @@ int cuhip_use_value(pgpu_mock *mock, enum object_kind kind, uint64_t handle,
 int cuhip_create(pgpu_mock *mock, enum object_kind kind, uint64_t size, struct object **object);
 /* Destroys an object that no pending work may need. */
 int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
+/* Finds the module's function or variable of that name, or makes it. */
+int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
+                    uint64_t size, struct object **part);
 /* Takes over the operation's `arguments`, whatever the result. `number` may be NULL. */
 int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
                   uint64_t *number);

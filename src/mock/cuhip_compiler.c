@@ -53,8 +53,14 @@ int mock_amd_comgr_get_isa_name(void *self, size_t index, const char **name)
     if (index >= count)
         return mock_misuse(self, RTC_CREATION_FAILURE, "there are only %zu", count);
     text_append(&text, "amdgcn-amd-amdhsa--%s", ((pgpu_mock *)self)->profile.targets[index]);
-    *name = mock_lend(self, &text);
-    return 0;
+    struct strings *names = &((pgpu_mock *)self)->isa_names;
+    if (!strings_contain(names, text_string(&text)))
+        strings_add(names, "%s", text_string(&text));
+    *name = "";
+    for (size_t i = 0; i < names->count; i++)
+        *name = strcmp(names->items[i], text_string(&text)) == 0 ? names->items[i] : *name;
+    text_free(&text);
+    return **name ? 0 : RTC_OUT_OF_MEMORY;
 }
 
 int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source, const char *name,
@@ -235,15 +241,16 @@ static int give(pgpu_mock *mock, rtc_program program, enum output output, size_t
 {
     struct object *object;
     DEMAND(use(mock, program, &object));
-    const char *text = text_string(output == OUTPUT_LOG ? &object->log : &object->code);
+    const struct text *whole = output == OUTPUT_LOG ? &object->log : &object->code;
+    const char *text = text_string(whole);
     /* hiprtc counts and writes no terminator after its log. */
-    size_t length = strlen(text) + (is_cuda(mock) || output != OUTPUT_LOG);
+    size_t length = whole->size + (is_cuda(mock) || output != OUTPUT_LOG);
     if (output == OUTPUT_BINARY && (!*text || string_starts_with(text, MOCK_IMAGE "compute_")))
         length = 0;
     if (size)
         *size = length;
     if (contents)
-        memcpy(contents, text, length); /* NOLINT(*not-null-terminated*): see above */
+        memcpy(contents, text, length);
     return size || contents ? 0 : mock_misuse(mock, RTC_INVALID_INPUT, "the output is NULL");
 }
 

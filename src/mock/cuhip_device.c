@@ -71,7 +71,7 @@ int cuhip_current_device(pgpu_mock *mock, int *device)
 
 int cuhip_health(const pgpu_mock *mock, int device)
 {
-    return mock->lost[device] ? CUHIP_ILLEGAL_ADDRESS : 0;
+    return mock->lost[device];
 }
 
 int cuhip_use_value(pgpu_mock *mock, enum object_kind kind, uint64_t handle, struct object **object)
@@ -252,7 +252,7 @@ int mock_cuDevicePrimaryCtxRelease(void *self, int device)
     if (--context->retained == 0) {
         queue_run_device(mock, device);
         object_destroy(mock, context);
-        mock->lost[device] = false;
+        mock->lost[device] = 0;
     }
     return 0;
 }

@@ -217,6 +217,7 @@ int mock_cuArray3DCreate(void *self, cuhip_array *array,
     object->array.row_bytes = row_bytes;
     object->array.height = height;
     object->array.depth = depth;
+    object->array.channels = descriptor->channels;
     object->array.format = descriptor->format;
     *array = handle_of(object);
     return 0;
@@ -226,7 +227,7 @@ int mock_cuArrayDestroy(void *self, cuhip_array array)
 {
     pgpu_mock *mock = self;
     for (const struct object *object = mock->objects; object; object = object->next)
-        if (object->kind == OBJECT_TEXTURE && object->texture_array == (uintptr_t)array)
+        if (object->kind == OBJECT_TEXTURE && object->texture.array == (uintptr_t)array)
             mock_note_misuse(mock, "the texture made by %s still reads this array",
                              object->made_by);
     return cuhip_destroy(mock, OBJECT_ARRAY, (uintptr_t)array);
@@ -279,7 +280,10 @@ int mock_cuTexObjectCreate(void *self, cuhip_texture *texture,
     if (!is_cuda(self))
         DEMAND(check_hip_sampling(self, array, descriptor));
     DEMAND(cuhip_create(self, OBJECT_TEXTURE, 0, &object));
-    object->texture_array = array->handle;
+    object->texture.array = array->handle;
+    object->texture.filter = descriptor->filter;
+    object->texture.flags = descriptor->flags;
+    memcpy(object->texture.address, descriptor->address, sizeof descriptor->address);
     *texture = object->handle;
     return 0;
 }

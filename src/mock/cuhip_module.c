@@ -48,9 +48,8 @@ static bool find_elf_symbol(const struct object *module, const char *name,
     return elf_find_symbol(file, name, symbol);
 }
 
-/* Finds the module's function or variable of that name, or makes it. */
-static int find_part(pgpu_mock *mock, struct object *module, enum object_kind kind,
-                     const char *name, uint64_t size, struct object **part)
+int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
+                    uint64_t size, struct object **part)
 {
     DEMAND(cuhip_health(mock, module->device));
     for (*part = mock->objects; *part; *part = (*part)->next)
@@ -79,7 +78,7 @@ int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module 
             ? !find_elf_symbol(owner, name, &symbol) || !symbol.is_function
             : !source_has_name(source, plain) || (!lowered && !strstr(source, "extern \"C\"")))
         return CUHIP_NOT_FOUND;
-    DEMAND(find_part(self, owner, OBJECT_FUNCTION, plain, 0, &object));
+    DEMAND(cuhip_find_part(self, owner, OBJECT_FUNCTION, plain, 0, &object));
     object->function.definition = kernel_definition_find(self, plain);
     *function = handle_of(object);
     return 0;
@@ -113,10 +112,10 @@ int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhi
     const char *source = text_string(&owner->text);
     if (!find_elf_symbol(owner, name, &symbol) && source_has_name(source, text_string(&last)))
         symbol.size = variable_size(self, source, text_string(&last));
-    int result =
-        symbol.size == 0 || symbol.is_function
-            ? CUHIP_NOT_FOUND
-            : find_part(self, owner, OBJECT_VARIABLE, text_string(&last), symbol.size, &object);
+    int result = symbol.size == 0 || symbol.is_function
+                     ? CUHIP_NOT_FOUND
+                     : cuhip_find_part(self, owner, OBJECT_VARIABLE, text_string(&last),
+                                       symbol.size, &object);
     text_free(&last);
     if (result == 0 && global)
         *global = object->handle;

@@ -41,7 +41,7 @@ static void *bytes_behind(pgpu_mock *mock, uint64_t handle, bool is_texture)
 {
     const struct object *object = object_at(mock, handle);
     if (object && object->kind == OBJECT_TEXTURE)
-        object = object_use(mock, OBJECT_ARRAY, object->texture_array);
+        object = object_use(mock, OBJECT_ARRAY, object->texture.array);
     if (object && object->kind == OBJECT_PART)
         return object->keeps->bytes + object->part.offset;
     if (object && object->kind == OBJECT_ARRAY)
@@ -134,6 +134,10 @@ static void **copy_values(const struct operation *operation)
 
 void launches_add(pgpu_mock *mock, const struct operation *operation)
 {
+    if (mock->flags & PGPU_MOCK_NO_RECORD) {
+        mock->totals.launches++;
+        return;
+    }
     const size_t name_size = strlen(operation->launch.kernel) + 1;
     struct launch_record *record = malloc(sizeof *record + name_size);
     struct launch_record **launches =

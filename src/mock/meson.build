@@ -1,3 +1,4 @@
+subdir('sim')
 mock_library = shared_library(
   'polygpu-mock',
   'cuhip_compiler.c',
@@ -22,6 +23,7 @@ mock_library = shared_library(
   'queue.c',
   'source.c',
   'sweep.c',
+  simulator_sources,
   link_with: foundation,
   include_directories: private_headers,
   gnu_symbol_visibility: 'hidden',

@@ -104,7 +104,8 @@ static void after_call(void *user, const struct trace_line *line)
     pgpu_mock *mock = user;
     const char *call = text_string(&line->text);
     mock->totals.calls++;
-    calls_add(mock, line);
+    if (!(mock->flags & PGPU_MOCK_NO_RECORD))
+        calls_add(mock, line);
     for (struct object *made = mock->objects; made && !made->made_by; made = made->next)
         made->made_by = string_copy(call);
     if (mock->misuse.size > 0)
@@ -136,13 +137,24 @@ static const struct table *set_up_table(pgpu_mock *mock, size_t index, const str
     return &mock->tracers[index].table;
 }
 
+static bool are_sound(const pgpu_mock_options *options, const struct profile *profile)
+{
+    const uint32_t known = PGPU_MOCK_REAL_COMPILER | PGPU_MOCK_BROKEN_PLATFORM | PGPU_MOCK_EXECUTE |
+                           PGPU_MOCK_NO_RECORD;
+    if ((options->flags & PGPU_MOCK_EXECUTE) &&
+        (!profile->family->compiler_api || options->device_count > 1 ||
+         profile->threads_per_block > 1024 || profile->shared_opt_in_bytes > 512 << 10 ||
+         (options->flags & PGPU_MOCK_REAL_COMPILER)))
+        return false;
+    return options->device_count <= MOST_DEVICES && !(options->flags & ~known);
+}
+
 pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
 {
     pgpu_mock_options chosen;
     struct profile profile;
     if (!mock_read_sized(options, &chosen, sizeof chosen) || !profile_make(&chosen, &profile) ||
-        chosen.device_count > MOST_DEVICES ||
-        (chosen.flags & ~(uint32_t)(PGPU_MOCK_REAL_COMPILER | PGPU_MOCK_BROKEN_PLATFORM)))
+        !are_sound(&chosen, &profile))
         return NULL;
     pgpu_mock *mock = calloc(1, sizeof *mock);
     if (!mock)
@@ -152,6 +164,7 @@ pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
     mock->flags = chosen.flags;
     mock->device_count = chosen.device_count > 0 ? (int)chosen.device_count : 1;
     mock->queue_end = &mock->queue;
+    mock->next_handle = FIRST_HANDLE;
 
     const struct family *family = profile.family;
     mock->driver = (pgpu_driver){.stamp = DRIVER_STAMP,
@@ -161,6 +174,10 @@ pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
     mock->driver.runtime = set_up_table(mock, 0, family->runtime_api, family->fill_runtime);
     if (family->compiler_api && !(chosen.flags & PGPU_MOCK_REAL_COMPILER))
         mock->driver.compiler = set_up_table(mock, 1, family->compiler_api, family->fill_compiler);
+    if ((chosen.flags & PGPU_MOCK_EXECUTE) && !simulator_create(mock)) {
+        pgpu_mock_release(mock);
+        return NULL;
+    }
     return mock;
 }
 
@@ -170,6 +187,7 @@ void pgpu_mock_release(pgpu_mock *mock)
         return;
     queue_free(mock);
     objects_free(mock);
+    simulator_release(mock->simulator);
     definitions_free(mock);
     calls_clear(mock);
     launches_clear(mock);
@@ -181,6 +199,7 @@ void pgpu_mock_release(pgpu_mock *mock)
         if (mock->tracers[i].inner)
             tracer_destroy(&mock->tracers[i]);
     strings_free(&mock->lent);
+    strings_free(&mock->isa_names);
     strings_free(&mock->variables);
     text_free(&mock->problems);
     text_free(&mock->faulted_call);

@@ -14,9 +14,12 @@ enum {
     LARGEST_ARGUMENT = 4096 /* the room that a value of an unknown type gets */
 };
 
+/* Past every address that a process can map, so that the host faults if it uses one. */
+#define FIRST_HANDLE UINT64_C(0x0200000000000000)
+
 struct profile {
     const struct family *family;
-    const char *name;
+    const char *name, *simulated_name;
     char architecture[64];
     int driver_version;
     int compiler_major, compiler_minor;
@@ -70,6 +73,7 @@ struct object {
     uint64_t size;
     struct text text;      /* a name; or source */
     struct text log, code; /* of source that was compiled */
+    struct strings files;  /* for a simulator: its own name, then each header's name and text */
     struct strings names;  /* asked of the compiler, each followed by its lowered name */
     union {
         unsigned retained;
@@ -93,8 +97,14 @@ struct object {
         struct {
             size_t dimensions, texel_bytes, row_bytes, height, depth;
             int format;
+            unsigned channels;
         } array;
-        uint64_t texture_array;
+        struct {
+            uint64_t array;
+            int filter, address[3];
+            unsigned flags;
+        } texture;
+        bool read_only; /* of a variable, for a kernel */
     };
 };
 
@@ -125,6 +135,7 @@ struct kernel_definition {
     struct mock_parameter *parameters;
     size_t parameter_count;
     size_t required_block[3];
+    size_t export_index; /* on a simulator */
 };
 
 struct variable_definition {
@@ -186,11 +197,13 @@ struct pgpu_mock {
     struct table tables[2]; /* the runtime, and the compiler */
     struct tracer tracers[2];
     struct trace_observer listener;
+    struct simulator *simulator; /* or NULL */
     pgpu_mock_totals totals;
 
     struct call *calls;
     size_t call_count, call_capacity;
     struct strings lent;      /* strings that were returned */
+    struct strings isa_names; /* that comgr has handed out */
     struct strings variables; /* of expectations, as "name=word" */
     struct text misuse;       /* in the present call */
     struct text problems;
@@ -199,7 +212,7 @@ struct pgpu_mock {
     size_t dead_count;
     uint64_t next_handle;
     uint64_t used_bytes[MOST_DEVICES];
-    bool lost[MOST_DEVICES];
+    int lost[MOST_DEVICES]; /* the result that each has given ever since; or 0 */
     bool started;
     struct thread_state *threads;
 
@@ -336,6 +349,19 @@ bool source_has_name(const char *source, const char *name);
 uint64_t source_variable_size(const char *source, const char *name);
 /* The end of the brackets that open at `text`, just past the closing one. */
 const char *source_skip_brackets(const char *text);
+
+/* sim/ */
+
+/* Returns false if memory runs out. One that cannot run here is still made, and says why. */
+bool simulator_create(pgpu_mock *mock);
+void simulator_release(struct simulator *simulator);
+/* Bytes for the object that is about to be made, whose handle it chooses; or NULL. */
+unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned);
+void simulator_free(const struct simulator *simulator, const struct object *object);
+/* The launch that has been started and not finished; or NULL. */
+const struct operation *simulator_running(const pgpu_mock *mock);
+/* Starts the launch if need be. Returns whether it has ended. */
+bool simulator_advance(pgpu_mock *mock, const struct operation *launch, bool wait);
 
 /* expect.c */
 

@@ -6,9 +6,6 @@
 #include "base/range.h"
 #include "mock/mock.h"
 
-/* Past every address that a process can map, so that the host faults if it uses one. */
-#define FIRST_HANDLE UINT64_C(0x0200000000000000)
-
 enum {
     ALIGNMENT = 512,
     POISON = 0xCD,
@@ -39,18 +36,20 @@ struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device,
         return NULL;
     struct object *object = calloc(1, sizeof *object);
     unsigned char *bytes = NULL;
-    if (object && size > 0)
+    if (object && size > 0 && mock->simulator)
+        bytes = simulator_allocate(mock, size, counted);
+    else if (object && size > 0)
         bytes = size > MOST_POISONED ? os_pages_allocate(size) : calloc(1, size);
     if (!object || (size > 0 && !bytes)) {
         free(object);
         return NULL;
     }
-    if (counted && size > 0 && size <= MOST_POISONED)
+    if (counted && size > 0 && size <= MOST_POISONED && !mock->simulator)
         memset(bytes, POISON, size);
 
     object->next = mock->objects;
     object->kind = kind;
-    object->handle = FIRST_HANDLE + mock->next_handle;
+    object->handle = mock->next_handle;
     object->device = device;
     object->bytes = bytes;
     object->size = size;
@@ -62,9 +61,11 @@ struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device,
     return object;
 }
 
-static void empty(struct object *object)
+static void empty(const pgpu_mock *mock, struct object *object)
 {
-    if (object->bytes && object->size > MOST_POISONED)
+    if (object->bytes && mock->simulator)
+        simulator_free(mock->simulator, object);
+    else if (object->bytes && object->size > MOST_POISONED)
         os_pages_free(object->bytes, object->size);
     else
         free(object->bytes);
@@ -72,15 +73,16 @@ static void empty(struct object *object)
     text_free(&object->text);
     text_free(&object->log);
     text_free(&object->code);
+    strings_free(&object->files);
     strings_free(&object->names);
     kernel_definitions_free(&object->kernels);
 }
 
-static void free_list(struct object **list)
+static void free_list(const pgpu_mock *mock, struct object **list)
 {
     for (struct object *next; *list; *list = next) {
         next = (*list)->next;
-        empty(*list);
+        empty(mock, *list);
         free((*list)->made_by);
         free(*list);
     }
@@ -89,7 +91,7 @@ static void free_list(struct object **list)
 void object_destroy(pgpu_mock *mock, struct object *object)
 {
     if (mock->dead_count >= MOST_DEAD) {
-        free_list(&mock->dead);
+        free_list(mock, &mock->dead);
         mock->dead_count = 0;
     }
     for (struct object **link = &mock->objects; *link;) {
@@ -103,7 +105,7 @@ void object_destroy(pgpu_mock *mock, struct object *object)
         mock->used_bytes[one->device] -= counted;
         mock->totals.live_bytes -= counted;
         mock->totals.live_objects--;
-        empty(one);
+        empty(mock, one);
         one->next = mock->dead;
         mock->dead = one;
         mock->dead_count++;
@@ -176,6 +178,6 @@ void objects_report_leaks(const pgpu_mock *mock, struct text *report)
 
 void objects_free(pgpu_mock *mock)
 {
-    free_list(&mock->objects);
-    free_list(&mock->dead);
+    free_list(mock, &mock->objects);
+    free_list(mock, &mock->dead);
 }

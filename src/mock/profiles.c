@@ -26,6 +26,7 @@ static const char *const rocm_6_targets[] = {
 static const struct profile profiles[] = {
     [PGPU_MOCK_H100] = {.family = &cuda_family,
                         .name = "Mock H100",
+                        .simulated_name = "Simulated H100",
                         .architecture = "sm_90",
                         .driver_version = 13000,
                         .compiler_major = 13,
@@ -47,6 +48,7 @@ static const struct profile profiles[] = {
                         .max_texture_3d = {16384, 16384, 16384}},
     [PGPU_MOCK_COMPUTE_55] = {.family = &cuda_family,
                               .name = "Mock compute 5.5",
+                              .simulated_name = "Simulated compute 5.5",
                               .architecture = "sm_55",
                               .driver_version = 11020,
                               .compiler_major = 11,
@@ -66,11 +68,13 @@ static const struct profile profiles[] = {
                               .max_texture_1d = 65536,
                               .max_texture_2d = {65536, 65536},
                               .max_texture_3d = {4096, 4096, 4096}},
-    [PGPU_MOCK_MI250] = {INSTINCT, .name = "Mock MI250", .architecture = "gfx90a:sramecc+:xnack-",
-                         .memory_bytes = GIB(64), .compute_units = 104, .max_texture_1d = 16384,
+    [PGPU_MOCK_MI250] = {INSTINCT, .name = "Mock MI250", .simulated_name = "Simulated MI250",
+                         .architecture = "gfx90a:sramecc+:xnack-", .memory_bytes = GIB(64),
+                         .compute_units = 104, .max_texture_1d = 16384,
                          .max_texture_2d = {16384, 16384}, .max_texture_3d = {16384, 16384, 8192}},
-    [PGPU_MOCK_MI300] = {INSTINCT, .name = "Mock MI300", .architecture = "gfx942:sramecc+:xnack-",
-                         .memory_bytes = GIB(192), .compute_units = 304},
+    [PGPU_MOCK_MI300] = {INSTINCT, .name = "Mock MI300", .simulated_name = "Simulated MI300",
+                         .architecture = "gfx942:sramecc+:xnack-", .memory_bytes = GIB(192),
+                         .compute_units = 304},
     [PGPU_MOCK_OPENCL_GPU] = {.family = &opencl_family,
                               .name = "Mock OpenCL GPU",
                               .architecture = "OpenCL C 1.2",
@@ -102,6 +106,8 @@ bool profile_make(const pgpu_mock_options *options, struct profile *profile)
         profile->shared_bytes = profile->shared_opt_in_bytes;
     if (options->memory_bytes)
         profile->memory_bytes = options->memory_bytes;
+    if (options->flags & PGPU_MOCK_EXECUTE)
+        profile->name = profile->simulated_name;
     if (options->architecture)
         (void)snprintf(profile->architecture, sizeof profile->architecture, "%s",
                        options->architecture);

@@ -30,9 +30,11 @@ static void run_launch(pgpu_mock *mock, const struct operation *operation)
                          operation->launch.kernel);
     if (mock->crash_next) {
         mock->crash_next = false;
-        mock->lost[operation->device] = true;
+        mock->lost[operation->device] = CUHIP_ILLEGAL_ADDRESS;
         return;
     }
+    if (mock->simulator)
+        return;
     if (mock->next_duration < mock->duration_count)
         mock->next_duration++;
     mock->clock += mock->next_duration > 0 ? mock->durations[mock->next_duration - 1] : 1;
@@ -109,11 +111,15 @@ static void run_and_remove(pgpu_mock *mock, const struct operation *operation)
     free(done);
 }
 
-static bool advance(pgpu_mock *mock, uint64_t number, bool stop_at_hang)
+static bool advance(pgpu_mock *mock, uint64_t number, bool polling)
 {
     for (bool reached = !find(mock, number); !reached;) {
-        const struct operation *next = next_toward(mock, find(mock, number));
-        if (stop_at_hang && mock->hang && next->kind == OPERATION_LAUNCH)
+        const struct operation *next = simulator_running(mock);
+        next = next ? next : next_toward(mock, find(mock, number));
+        if (polling && mock->hang && next->kind == OPERATION_LAUNCH)
+            return false;
+        if (mock->simulator && next->kind == OPERATION_LAUNCH && !mock->lost[next->device] &&
+            !simulator_advance(mock, next, !polling))
             return false;
         reached = next->number == number;
         run_and_remove(mock, next);

@@ -1,0 +1,155 @@
+/* Other processes, and what is shared with them. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/os.h"
+
+enum {
+    MOST_FILES = 8
+};
+
+/* What the program preloads is meant for the program. The caller frees the list. */
+static char **make_environment(void)
+{
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **settings = calloc(count + 2, sizeof *settings);
+    size_t kept = 0;
+    for (size_t i = 0; settings && i < count; i++)
+        if (!string_starts_with(environ[i], "LC_ALL=") &&
+            !string_starts_with(environ[i], "LD_PRELOAD="))
+            settings[kept++] = environ[i];
+    if (settings)
+        settings[kept] = (char *)"LC_ALL=C";
+    return settings;
+}
+
+int os_process_start(const char *const *arguments, const int *files, size_t file_count,
+                     os_process *process)
+{
+    posix_spawn_file_actions_t actions;
+    int error = file_count <= MOST_FILES ? posix_spawn_file_actions_init(&actions) : EINVAL;
+    if (error)
+        return error;
+    /* A file may have the very number that an earlier one is about to get. */
+    int copies[MOST_FILES];
+    for (size_t i = 0; i < file_count; i++) {
+        copies[i] = files[i] < 0 ? -1 : fcntl(files[i], F_DUPFD_CLOEXEC, MOST_FILES + 1);
+        if (!error && files[i] >= 0)
+            error = copies[i] < 0
+                        ? errno
+                        : posix_spawn_file_actions_adddup2(&actions, copies[i], (int)i + 1);
+    }
+    char **settings = make_environment();
+    if (!error)
+        error = settings ? posix_spawnp(process, arguments[0], &actions, NULL,
+                                        (char *const *)arguments, settings)
+                         : ENOMEM;
+    free(settings);
+    for (size_t i = 0; i < file_count; i++)
+        os_close(copies[i]);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+int os_process_wait(os_process process)
+{
+    int status = 0;
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+void os_process_kill(os_process process)
+{
+    kill(process, SIGKILL);
+}
+
+int os_memory_file_create(uint64_t size, int *file)
+{
+    *file = memfd_create("polygpu", MFD_CLOEXEC);
+    if (*file >= 0 && ftruncate(*file, (off_t)size) == 0)
+        return 0;
+    const int error = errno;
+    os_close(*file);
+    *file = -1;
+    return error;
+}
+
+void *os_memory_file_map(int file, uint64_t offset, size_t size)
+{
+    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+void os_memory_file_discard(int file, void *mapped, uint64_t offset, size_t size)
+{
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    munmap(mapped, size);
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)offset,
+              (off_t)((size + page - 1) / page * page));
+}
+
+void os_memory_file_read(int file, struct text *contents)
+{
+    char chunk[16384];
+    ssize_t size;
+    for (off_t at = 0; (size = pread(file, chunk, sizeof chunk, at)) > 0; at += size)
+        text_append_bytes(contents, chunk, (size_t)size);
+}
+
+int os_channel_create(int ends[2])
+{
+    return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
+}
+
+bool os_channel_write(int end, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t sent = send(end, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return false;
+        done += sent > 0 ? (size_t)sent : 0;
+    }
+    return true;
+}
+
+bool os_channel_read(int end, void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t got = recv(end, (char *)bytes + done, size - done, 0);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
+
+bool os_channel_wait(int end, double seconds)
+{
+    const double until = os_seconds() + seconds;
+    const double longest = 1000;
+    for (;;) {
+        const double left = seconds < 0 ? longest : until - os_seconds();
+        const int milliseconds = left > 0 ? (int)(1000 * (left < longest ? left : longest)) + 1 : 0;
+        if (poll(&(struct pollfd){.fd = end, .events = POLLIN}, 1, milliseconds) > 0)
+            return true;
+        if (left <= 0)
+            return false;
+    }
+}
+
+void os_close(int file)
+{
+    if (file >= 0)
+        close(file);
+}

@@ -1,0 +1,38 @@
+/* The two ways to use another process: a worker that takes and gives messages, and a tool whose
+ * output is collected. Functions that return an int give 0 or an errno value. */
+#ifndef BASE_WORKER_H
+#define BASE_WORKER_H
+
+#include "base/os.h"
+
+/* A worker's own descriptors. */
+enum {
+    WORKER_CHANNEL = 3,
+    WORKER_SHARED_FILE = 4
+};
+
+/* Zeroed, it is not running. */
+struct worker {
+    os_process process;
+    int channel;
+};
+
+int worker_start(const char *path, int shared_file, struct worker *worker);
+/* Ends it at once, and gives what os_process_wait does. */
+int worker_stop(struct worker *worker);
+
+/* A message is a fixed head and a body of any size. These return false once the other side has
+ * gone, or if memory runs out. */
+bool message_send(int channel, const void *head, size_t head_size, const struct text *body);
+bool message_receive(int channel, void *head, size_t head_size, struct text *body);
+
+struct tool {
+    os_process process;
+    int output;
+};
+
+int tool_start(const char *const *arguments, struct tool *tool);
+/* Appends its standard output and error, and gives what os_process_wait does. */
+int tool_finish(const struct tool *tool, struct text *output);
+
+#endif

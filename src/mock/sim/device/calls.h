@@ -1,0 +1,43 @@
+/* What a simulated kernel calls in the worker. This is both C and C++. */
+#ifndef PGPU_SIM_CALLS_H
+#define PGPU_SIM_CALLS_H
+
+typedef unsigned long long pgpu_sim_word;
+
+/* What each lane of a warp operation gets back. */
+enum pgpu_sim_warp_operation {
+    PGPU_SIM_SYNC,    /* nothing; but the lanes' accesses to memory are put in order */
+    PGPU_SIM_SHUFFLE, /* the value of the lane that it names */
+    PGPU_SIM_BALLOT,  /* the lanes whose value is not 0 */
+    PGPU_SIM_MATCH    /* the lanes whose value is its own */
+};
+
+/* The site of a warp operation that has a mask. */
+#define PGPU_SIM_MASKED (-1)
+
+struct pgpu_sim_votes {
+    int yes, all;
+};
+
+struct pgpu_sim_texel {
+    unsigned x, y, z, w; /* the bits of floats or integers */
+};
+
+/* A `site` tells one call in the source from the others. */
+struct pgpu_sim_votes pgpu_sim_barrier(int site, int vote);
+pgpu_sim_word pgpu_sim_warp(int operation, int site, pgpu_sim_word mask, pgpu_sim_word value,
+                            unsigned lane);
+/* No other thread runs between these two. */
+pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size);
+void pgpu_sim_atomic_store(volatile void *address, unsigned size, pgpu_sim_word value);
+void pgpu_sim_fence(void);
+void pgpu_sim_yield(void);
+struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word texture, unsigned dimensions, int as_float,
+                                       float x, float y, float z);
+void *pgpu_sim_copy(void *to, const void *from, unsigned long size);
+void *pgpu_sim_fill(void *to, int byte, unsigned long size);
+int pgpu_sim_printf(const char *format, ...) __attribute__((format(__printf__, 1, 2)));
+/* `assertion` is NULL for a trap. */
+void pgpu_sim_trap(const char *assertion) __attribute__((noreturn));
+
+#endif

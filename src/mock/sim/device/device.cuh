@@ -1,0 +1,118 @@
+/* Goes ahead of every simulated source, and makes g++ take it as CUDA or HIP. */
+#pragma GCC system_header
+
+extern "C" {
+#include "calls.h"
+}
+
+#define PGPU_SIMULATOR 1
+#define PGPU_SIM_INLINE inline __attribute__((always_inline))
+
+typedef decltype(sizeof 0) size_t;
+typedef decltype((char *)0 - (char *)0) ptrdiff_t;
+
+/* sim/unit.c reads how these come out: shared memory is thread-local, the section of a kernel or a
+ * constant is aligned to 256, and a kernel starts as many bytes into it as its bound. */
+#define __host__
+#define __device__
+#define __global__ __attribute__((noipa, aligned(256)))
+#define __shared__ thread_local __attribute__((used))
+#define __constant__ __attribute__((aligned(256)))
+#define __launch_bounds__(threads, ...) __attribute__((patchable_function_entry(threads, threads)))
+#define __grid_constant__
+#define __forceinline__ PGPU_SIM_INLINE
+#define __noinline__ __attribute__((noinline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_assume(condition) ((void)0)
+
+#include "vectors.cuh"
+
+struct dim3 {
+    unsigned x, y, z;
+    constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z)
+    {
+    }
+    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z)
+    {
+    }
+    constexpr operator uint3() const
+    {
+        return {x, y, z};
+    }
+};
+extern "C" const uint3 threadIdx, blockIdx;
+extern "C" const dim3 blockDim, gridDim;
+
+#ifdef __HIPCC_RTC__
+constexpr int warpSize = 64;
+typedef unsigned long long pgpu_sim_lanes;
+typedef signed char int8_t;
+typedef short int16_t;
+typedef int int32_t;
+typedef long long int64_t;
+typedef unsigned char uint8_t, uchar;
+typedef unsigned short uint16_t, ushort;
+typedef unsigned uint32_t, uint;
+typedef unsigned long long uint64_t;
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+#else
+constexpr int warpSize = 32;
+typedef unsigned pgpu_sim_lanes;
+#define NULL __null
+#endif
+
+#define printf pgpu_sim_printf
+#define memcpy pgpu_sim_copy
+#define memset pgpu_sim_fill
+#define __trap() pgpu_sim_trap(nullptr)
+#define __builtin_trap() pgpu_sim_trap(nullptr)
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : pgpu_sim_trap(#__VA_ARGS__))
+#endif
+
+#include "maths.cuh"
+
+#include "atomics.cuh"
+#include "intrinsics.cuh"
+#include "textures.cuh"
+#include "warps.cuh"
+#ifdef __HIPCC_RTC__
+#include "half.cuh"
+#endif
+
+#define asm _Pragma("GCC error \"inline PTX and other assembly cannot be simulated\"") asm
+#define __asm asm
+#define __asm__ asm
+
+/* What the worker needs to know about each kernel that was named. */
+
+template <class... Parameters> struct pgpu_sim_parameters {
+    unsigned sizes[sizeof...(Parameters) + 1] = {sizeof(Parameters)..., 0};
+
+    template <size_t... Indices>
+    __attribute__((no_sanitize("address", "thread", "undefined"))) static void
+    spread(void (*kernel)(Parameters...), void **values)
+    {
+        kernel(*(Parameters *)values[Indices]...);
+    }
+    static void call(void (*kernel)(Parameters...), void **values)
+    {
+        spread<__integer_pack(sizeof...(Parameters))...>(kernel, values);
+    }
+};
+template <class... Parameters>
+pgpu_sim_parameters<Parameters...> pgpu_sim_describe(void (*)(Parameters...));
+
+#define PGPU_SIM_EXPORT(index, ...)                                         \
+    typedef decltype(pgpu_sim_describe(__VA_ARGS__)) pgpu_sim_type_##index; \
+    extern "C" {                                                            \
+    auto pgpu_sim_kernel_##index = __VA_ARGS__;                             \
+    char pgpu_sim_name_##index[] = #__VA_ARGS__;                            \
+    pgpu_sim_type_##index pgpu_sim_sizes_##index;                           \
+    void pgpu_sim_entry_##index(void **pgpu_values)                         \
+    {                                                                       \
+        pgpu_sim_type_##index::call(__VA_ARGS__, pgpu_values);              \
+    }                                                                       \
+    }

@@ -1,0 +1,118 @@
+/* char1 to double4. HIP's have constructors and arithmetic; CUDA's are plain structs. */
+#pragma GCC system_header
+
+#ifdef __HIPCC_RTC__
+#define PGPU_SIM_CONSTRUCT(name, Element, splat, parameters, ...) \
+    name() = default;                                             \
+    constexpr name parameters : __VA_ARGS__                       \
+    {                                                             \
+    }                                                             \
+    template <class Scalar, class = decltype(Element(Scalar()))>  \
+    constexpr explicit name(Scalar s) : name splat                \
+    {                                                             \
+    }
+#else
+#define PGPU_SIM_CONSTRUCT(...)
+#endif
+
+#define PGPU_SIM_VECTOR(name, Element, lanes, alignment, fields, splat, parameters, ...) \
+    struct alignas(alignment) name {                                                     \
+        typedef Element pgpu_element;                                                    \
+        static constexpr int pgpu_lanes = lanes;                                         \
+        Element PGPU_SIM_OPEN fields;                                                    \
+        PGPU_SIM_CONSTRUCT(name, Element, splat, parameters, __VA_ARGS__)                \
+    };                                                                                   \
+    PGPU_SIM_INLINE constexpr name make_##name parameters                                \
+    {                                                                                    \
+        return {PGPU_SIM_OPEN fields};                                                   \
+    }
+#define PGPU_SIM_OPEN(...) __VA_ARGS__
+
+#define PGPU_SIM_VECTORS(name, T)                                                                  \
+    PGPU_SIM_VECTOR(name##1, T, 1, sizeof(T), (x), (T(s)), (T x), x(x))                            \
+    PGPU_SIM_VECTOR(name##2, T, 2, 2 * sizeof(T), (x, y), (s, s), (T x, T y), x(x), y(y))          \
+    PGPU_SIM_VECTOR(name##3, T, 3, sizeof(T), (x, y, z), (s, s, s), (T x, T y, T z), x(x), y(y),   \
+                    z(z))                                                                          \
+    PGPU_SIM_VECTOR(name##4, T, 4, sizeof(T) < 8 ? 4 * sizeof(T) : 16, (x, y, z, w), (s, s, s, s), \
+                    (T x, T y, T z, T w), x(x), y(y), z(z), w(w))
+
+namespace pgpu_sim
+{
+typedef signed char i8;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned long ulong;
+typedef long long i64;
+typedef unsigned long long u64;
+} // namespace pgpu_sim
+PGPU_SIM_VECTORS(char, pgpu_sim::i8)
+PGPU_SIM_VECTORS(uchar, pgpu_sim::u8)
+PGPU_SIM_VECTORS(short, short)
+PGPU_SIM_VECTORS(ushort, pgpu_sim::u16)
+PGPU_SIM_VECTORS(int, int)
+PGPU_SIM_VECTORS(uint, unsigned)
+PGPU_SIM_VECTORS(long, long)
+PGPU_SIM_VECTORS(ulong, pgpu_sim::ulong)
+PGPU_SIM_VECTORS(longlong, pgpu_sim::i64)
+PGPU_SIM_VECTORS(ulonglong, pgpu_sim::u64)
+PGPU_SIM_VECTORS(float, float)
+PGPU_SIM_VECTORS(double, double)
+
+/* Runs a statement for each lane of the vector type V. */
+#define PGPU_SIM_EACH_LANE(V, statement) \
+    statement(x);                        \
+    if constexpr (V::pgpu_lanes > 1)     \
+        statement(y);                    \
+    if constexpr (V::pgpu_lanes > 2)     \
+        statement(z);                    \
+    if constexpr (V::pgpu_lanes > 3)     \
+        statement(w);
+
+#ifdef __HIPCC_RTC__
+#define PGPU_SIM_OPERATOR(op)                                                                     \
+    template <class V, int = V::pgpu_lanes> PGPU_SIM_INLINE V operator op(V a, V b)               \
+    {                                                                                             \
+        a.x = a.x op b.x;                                                                         \
+        if constexpr (V::pgpu_lanes > 1)                                                          \
+            a.y = a.y op b.y;                                                                     \
+        if constexpr (V::pgpu_lanes > 2)                                                          \
+            a.z = a.z op b.z;                                                                     \
+        if constexpr (V::pgpu_lanes > 3)                                                          \
+            a.w = a.w op b.w;                                                                     \
+        return a;                                                                                 \
+    }                                                                                             \
+    template <class V> PGPU_SIM_INLINE V operator op(V a, typename V::pgpu_element b)             \
+    {                                                                                             \
+        return a op V(b);                                                                         \
+    }                                                                                             \
+    template <class V> PGPU_SIM_INLINE V operator op(typename V::pgpu_element a, V b)             \
+    {                                                                                             \
+        return V(a) op b;                                                                         \
+    }                                                                                             \
+    template <class V, class B, int = V::pgpu_lanes> PGPU_SIM_INLINE V &operator op##=(V &a, B b) \
+    {                                                                                             \
+        return a = a op b;                                                                        \
+    }
+PGPU_SIM_OPERATOR(+)
+PGPU_SIM_OPERATOR(-)
+PGPU_SIM_OPERATOR(*)
+PGPU_SIM_OPERATOR(/)
+
+template <class V, int = V::pgpu_lanes> PGPU_SIM_INLINE V operator-(V a)
+{
+    return a * V(-1);
+}
+
+template <class V, int = V::pgpu_lanes> PGPU_SIM_INLINE bool operator==(V a, V b)
+{
+    bool same = true;
+#define PGPU_SIM_SAME(lane) same &= a.lane == b.lane
+    PGPU_SIM_EACH_LANE(V, PGPU_SIM_SAME)
+    return same;
+}
+
+template <class V, int = V::pgpu_lanes> PGPU_SIM_INLINE bool operator!=(V a, V b)
+{
+    return !(a == b);
+}
+#endif

@@ -1,0 +1,71 @@
+/* The simulator: what makes a mock CUDA or HIP driver really run kernels. g++ compiles them, and a
+ * worker process runs them. These functions run with the mock's mutex held. */
+#ifndef SIM_SIM_H
+#define SIM_SIM_H
+
+#include "base/worker.h"
+#include "mock/cuhip.h"
+#include "mock/sim/protocol.h"
+#include "mock/sim/unit.h"
+
+struct simulator {
+    struct simulation hooks;
+    struct text obstacle, compiler, compiler_version, worker_path;
+    int memory; /* the file behind all device memory */
+    struct worker worker;
+    double deadline; /* in seconds, for every launch; negative if there is none */
+    double started;
+    const struct operation *running; /* the launch that the worker has; or NULL */
+    struct text fault;               /* the latest */
+};
+
+/* simulator.c */
+
+/* Sends a request, starting the worker if need be. Returns whether it went. */
+bool simulator_send(pgpu_mock *mock, struct request request, const struct text *body);
+/* A worker that has died gives a reply that says so. */
+void simulator_receive(pgpu_mock *mock, struct reply *reply, struct text *body);
+
+/* gxx.c */
+
+/* Looks for a compiler, and notes it or the obstacle. */
+void gxx_find(struct simulator *simulator);
+
+struct gxx_job {
+    const char *compiler;
+    const char *source;
+    const struct strings *files; /* the source's name; then each header's name and text */
+    struct strings options;
+    struct text log, image;
+};
+/* Needs no lock. Returns whether it made the image. */
+bool gxx_compile(struct gxx_job *job);
+/* Appends "FILE:LINE" for an instruction; or nothing. */
+void gxx_name_place(const struct image *image, struct place place, struct text *text);
+
+/* compiler.c and module.c, whose functions stand in for the mock's own */
+
+nvrtcCreateProgram_function sim_nvrtcCreateProgram;
+nvrtcCompileProgram_function sim_nvrtcCompileProgram;
+cuModuleLoadData_function sim_cuModuleLoadData;
+cuModuleUnload_function sim_cuModuleUnload;
+cuModuleGetFunction_function sim_cuModuleGetFunction;
+cuModuleGetGlobal_function sim_cuModuleGetGlobal;
+cuFuncGetAttribute_function sim_cuFuncGetAttribute;
+
+/* The code of the index-th kernel that was named; or NULL past the last. */
+const struct part *exported_kernel(const struct unit *unit, size_t index);
+/* UINT64_MAX if memory runs out. */
+uint64_t static_shared_bytes(const struct unit *unit, const struct part *kernel);
+uint64_t constant_bytes(const struct unit *unit);
+
+/* launch.c */
+
+bool simulator_stop(void *mock);
+
+/* report.c */
+
+/* Words a failed launch's reply as the simulator's fault. */
+void report_fault(pgpu_mock *mock, const struct operation *launch, const struct reply *reply);
+
+#endif

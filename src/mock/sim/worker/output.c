@@ -1,0 +1,64 @@
+/* printf and assert. */
+#include <string.h>
+
+#include "mock/sim/worker/worker.h"
+
+enum {
+    MOST_OUTPUT = 8 << 20 /* for one launch; a GPU also drops what its buffer cannot hold */
+};
+
+static void check_string(const char *string, const void *pc)
+{
+    do
+        access_check(string, 1, ACCESS_READ, pc);
+    while (*string++);
+}
+
+/* Takes each argument as the format says, to check what a string points to. */
+static int check_arguments(const char *format, va_list arguments, const void *pc)
+{
+    int count = 0;
+    for (const char *at = format; (at = strchr(at, '%')); at++) {
+        const size_t length = strspn(++at, "-+ #0123456789.*hlzjt");
+        for (const char *flag = at; flag < at + length; flag++)
+            if (*flag == '*')
+                (void)va_arg(arguments, int);
+        at += length;
+        const char *string = NULL;
+        if (*at == 's')
+            string = va_arg(arguments, const char *);
+        else if (*at && strchr("aAeEfFgG", *at))
+            (void)va_arg(arguments, double); /* NOLINT(bugprone-branch-clone) */
+        else if (*at && strchr("cdiopuxX", *at))
+            (void)va_arg(arguments, long long);
+        else if (*at != '%')
+            fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = pc},
+                 "printf has no conversion '%%%.1s'", at);
+        if (string)
+            check_string(string, pc);
+        count += *at != '%';
+    }
+    return count;
+}
+
+int pgpu_sim_printf(const char *format, ...)
+{
+    va_list arguments;
+    check_string(format, CALLER);
+    va_start(arguments, format);
+    const int count = check_arguments(format, arguments, CALLER);
+    va_end(arguments);
+    va_start(arguments, format);
+    if (launch.output.size < MOST_OUTPUT)
+        text_append_list(&launch.output, format, arguments);
+    va_end(arguments);
+    return count;
+}
+
+void pgpu_sim_trap(const char *assertion)
+{
+    if (assertion)
+        fail((struct fault){.code = CUHIP_ASSERT, .pc = CALLER}, "a failed assertion: %s",
+             assertion);
+    fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = CALLER}, "a trap");
+}

@@ -1,0 +1,113 @@
+/* Operations that the lanes of a warp do together. Between them, lanes are never in step. */
+#include <string.h>
+
+#include "mock/sim/worker/worker.h"
+
+#define LANE(lane) (1ULL << (lane))
+#define EACH_LANE(lane, lanes)                                            \
+    for (unsigned lane = 0; lane < MOST_LANES && (lanes) >> lane; lane++) \
+        if (LANE(lane) & (lanes))
+
+pgpu_sim_word pgpu_sim_warp(int operation, int site, pgpu_sim_word mask, pgpu_sim_word value,
+                            unsigned lane)
+{
+    const unsigned own = current->number % launch.request.warp_size;
+    if (site == PGPU_SIM_MASKED && !(mask & LANE(own)))
+        fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = CALLER},
+             "a warp operation whose mask %#llx leaves out lane %u, which calls it", mask, own);
+    current->pc = CALLER;
+    current->site = site;
+    current->operation = operation;
+    current->mask = mask;
+    current->value = value;
+    current->lane_to_read = lane;
+    thread_wait(THREAD_IN_WARP);
+    return current->result;
+}
+
+/* The lanes that have not ended; and with `like`, only those that wait for the same thing. */
+static pgpu_sim_word find_lanes(const struct thread *first, const struct thread *like)
+{
+    pgpu_sim_word lanes = 0;
+    for (unsigned i = 0; i < launch.request.warp_size && first->number + i < launch.thread_count;
+         i++) {
+        const struct thread *one = &first[i];
+        if (like ? one->state == THREAD_IN_WARP && one->site == like->site &&
+                       one->operation == like->operation && one->mask == like->mask
+                 : one->state != THREAD_DONE)
+            lanes |= LANE(i);
+    }
+    return lanes;
+}
+
+static pgpu_sim_word lanes_with(const struct thread *first, pgpu_sim_word lanes,
+                                pgpu_sim_word value)
+{
+    pgpu_sim_word found = 0;
+    EACH_LANE (lane, lanes)
+        found |= first[lane].value == value ? LANE(lane) : 0;
+    return found;
+}
+
+static void complete(struct thread *first, pgpu_sim_word lanes, int operation)
+{
+    const pgpu_sim_word ballot = operation == PGPU_SIM_BALLOT ? lanes_with(first, lanes, 1) : 0;
+    EACH_LANE (lane, lanes) {
+        struct thread *one = &first[lane];
+        one->state = THREAD_READY;
+        one->result = operation == PGPU_SIM_MATCH ? lanes_with(first, lanes, one->value) : ballot;
+        if (operation == PGPU_SIM_SHUFFLE && (lanes & LANE(one->lane_to_read)))
+            one->result = first[one->lane_to_read].value;
+        else if (operation == PGPU_SIM_SHUFFLE)
+            memset(&one->result, POISON_BYTE, sizeof one->result);
+    }
+    if (operation == PGPU_SIM_SYNC || launch.request.lockstep)
+        races_sync_lanes(first, lanes);
+}
+
+/* Lanes that took a branch must catch up with those that passed it by, so whichever is deepest in
+ * calls, and then earliest in the code, goes first. */
+static bool is_behind(const struct thread *one, const struct thread *other)
+{
+    const ptrdiff_t deeper =
+        (one->top - (char *)one->stack_pointer) - (other->top - (char *)other->stack_pointer);
+    return deeper != 0 ? deeper > 0 : (uintptr_t)one->pc < (uintptr_t)other->pc;
+}
+
+static _Noreturn void report_deadlock(struct thread *first, struct thread *stuck)
+{
+    const pgpu_sim_word absent = stuck->mask & find_lanes(first, NULL) & ~find_lanes(first, stuck);
+    const struct thread *other = &first[__builtin_ctzll(absent)];
+    current = stuck;
+    fail((struct fault){CUHIP_LAUNCH_FAILED, stuck->pc, other->pc, 0},
+         "a divergent warp operation: its mask %#llx names thread %s, which waits at", stuck->mask,
+         thread_name(other->number));
+}
+
+bool warp_release(struct thread *first, bool settled)
+{
+    const pgpu_sim_word alive = find_lanes(first, NULL);
+    struct thread *behind = NULL;
+    struct thread *stuck = NULL;
+    bool released = false;
+    EACH_LANE (lane, alive) {
+        struct thread *one = &first[lane];
+        if (one->state != THREAD_IN_WARP)
+            continue;
+        if (one->site != PGPU_SIM_MASKED) {
+            behind = !behind || is_behind(one, behind) ? one : behind;
+        } else if (find_lanes(first, one) == (one->mask & alive)) {
+            complete(first, one->mask & alive, one->operation);
+            released = true;
+        } else {
+            stuck = stuck ? stuck : one;
+        }
+    }
+    if (released || !settled)
+        return released;
+    if (behind)
+        complete(first, find_lanes(first, behind), behind->operation);
+    else if (stuck)
+        report_deadlock(first, stuck);
+    return behind;
+}
