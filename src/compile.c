@@ -171,19 +171,25 @@ static pgpu_status follow_includes(struct compile_request *request)
     return PGPU_OK;
 }
 
-static pgpu_status prepare(const struct backend *backend, const pgpu_compile_options *options,
+static pgpu_status prepare(const struct connection *connection, const pgpu_compile_options *options,
                            struct compile_request *request)
 {
     static const char *const none[] = {NULL};
     const pgpu_source *source;
     TRY(options_check_flags(options->flags, PGPU_COMPILE_FAST_MATH));
-    TRY(choose_source(backend, options, &source, &request->language));
+    TRY(choose_source(connection->backend, options, &source, &request->language));
     request->name = source->path ? source->path : "source";
     request->kernels = options->kernels ? options->kernels : none;
     request->defines = options->defines ? options->defines : none;
     request->options = options->options ? options->options : none;
     request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
     TRY(gather_preludes(request));
+    /* A simulator names the file long after the compile, and hiprtc cannot be given its name. */
+    if (simulation_of(connection)) {
+        text_append(&request->source, "#line 1 ");
+        text_append_quoted(&request->source, request->name);
+        text_append(&request->source, "\n");
+    }
     TRY(source_read(source, &request->source));
     TRY(gather_includes(options, source, request));
     return follow_includes(request);
@@ -242,7 +248,8 @@ static pgpu_status explain_log(const struct compile_request *request, const char
                     request->header_count, request->folders.count > 0 ? "" : "no folder");
         strings_join(&request->folders, ", ", &message);
     }
-    if (mentions(log, PGPU_LIST("texture is not a template", "no template named 'texture'")))
+    if (mentions(log, PGPU_LIST("texture is not a template", "no template named 'texture'",
+                                "'texture' does not name a type")))
         text_append(&message,
                     "\n  texture references no longer exist: declare `__device__ "
                     "cudaTextureObject_t NAME;`, read it with `tex2D<float>(NAME, x, y)`, and "
@@ -263,7 +270,7 @@ pgpu_status artifact_compile(const struct target *target, const pgpu_compile_opt
     pgpu_compile_options chosen;
     TRY(OPTIONS_READ(pgpu_compile_options, options, &chosen));
     struct compile_request request = {0};
-    pgpu_status status = prepare(backend, &chosen, &request);
+    pgpu_status status = prepare(target->connection, &chosen, &request);
     artifact->language = request.language;
     if (status == PGPU_OK)
         status = name_kernels(request.kernels, artifact);

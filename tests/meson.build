@@ -94,3 +94,4 @@ if pytest.found()
 else
   test('command', absent, args: ['pytest', 'it is not installed'])
 endif
+subdir('simulator')

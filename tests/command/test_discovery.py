@@ -44,7 +44,8 @@ def make_stub(folder):
 
 
 def test_a_machine_with_nothing():
-    assert polygpu("info", **NOTHING).stdout.count("not available") == 3
+    printed = polygpu("info", POLYGPU_SIM_COMPILER="/absent", **NOTHING).stdout
+    assert printed.count("not available") == 5
     for name in ["cuda", "hip", "opencl"]:
         found = backend(name, **NOTHING)
         assert (found["available"], found["devices"]) == (False, [])
@@ -149,3 +150,12 @@ def test_a_missing_symbol_turns_its_feature_off_or_is_named():
 def test_a_file_that_is_no_library():
     path = Path("k.pgpu").resolve()
     assert str(path) in backend("hip", POLYGPU_HIP_LIBRARY=path)["reason"]
+
+
+def test_a_simulator_with_no_compiler_says_what_to_install():
+    found = backend("sim-cuda", POLYGPU_SIM_COMPILER="/absent/g++")
+    assert not found["available"]
+    for part in ["g++ 12", "/absent/g++: No such file", "POLYGPU_SIM_COMPILER"]:
+        assert part in found["reason"]
+    polygpu(*COMPILE, "--device=sim-hip", status=1, says="g++ 12", POLYGPU_SIM_COMPILER="false")
+    polygpu(*COMPILE, "--device=sim-cuda:1", status=2, says="takes no number")

@@ -72,6 +72,12 @@ def test_the_command_finds_its_library(shell):
     assert shell("LD_LIBRARY_PATH= $PREFIX/bin/polygpu --version").startswith("polygpu ")
 
 
+def test_the_installed_simulator_runs_a_kernel(shell):
+    Path("k.cu").write_text("__global__ void k(int *y) { y[threadIdx.x] = threadIdx.x + 40; }")
+    line = "$PREFIX/bin/polygpu run k.cu k --device sim-cuda --grid 1 --block 3 out:i32:3"
+    assert "40 41 42" in shell(f"LD_LIBRARY_PATH= {line}")
+
+
 def test_the_library_needs_no_vendor_and_exports_only_its_own_names(shell):
     needed = shell("ldd $LD_LIBRARY_PATH/libpolygpu.so")
     assert "libc.so" in needed

@@ -204,6 +204,12 @@ TEST(templates_and_namespaces_resolve_by_name)
 TEST(the_toolkits_cub_headers_are_found)
 {
     int sum[1];
+    if (info->features & PGPU_FEATURE_SIMULATED) { /* CUB is built on inline PTX */
+        REFUSED(PGPU_COMPILE_FAILED,
+                failure_of(OPTIONS(.source = named(KERNEL("#include <cub/version.cuh>\n", "")))),
+                "cub/version.cuh");
+        return;
+    }
     pgpu_program *program = compile_file("cub", "cu", PGPU_LIST("block_sum<128>"));
     OK(RUN(program, NULL, (.grid = {1}, .block = {128}), OUT(PGPU_I32, sum)));
     assert_int_equal(sum[0], 127 * 128 / 2);
@@ -222,6 +228,8 @@ TEST(an_offline_compile_reports_what_the_driver_does)
 {
     const char *const *names = PGPU_LIST("scale", "use_shared", "bounded", "use_stack");
     pgpu_artifact *artifact;
+    if (!expected->registers) /* a simulator with no NVRTC beside it */
+        skip();
     OK(pgpu_compile_offline(
         info->architecture, NULL,
         &PGPU_COMPILE_OPTIONS(.source.path = "tests/kernels/native.cu", .kernels = names),

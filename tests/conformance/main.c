@@ -81,8 +81,9 @@ TEST(the_device_has_its_pinned_features)
 TEST(the_backend_lists_the_device)
 {
     pgpu_backend_info *backend;
-    OK(pgpu_backend_query(info->backend, NULL, &backend));
-    assert_true(backend->available && *backend->library && *backend->version);
+    const bool simulated = info->features & PGPU_FEATURE_SIMULATED;
+    OK(pgpu_backend_query(simulated ? info->spec : info->backend, NULL, &backend));
+    assert_true(backend->available && (simulated || *backend->library) && *backend->version);
     size_t same = 0;
     for (size_t i = 0; i < backend->device_count; i++)
         same += strcmp(backend->devices[i]->spec, info->spec) == 0 &&
@@ -102,6 +103,21 @@ TEST(the_native_kernels_compile)
 static bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* A simulator has the features of the device that it stands for, and the figures that only the
+ * vendor's compiler knows if that is installed. */
+static const struct expectations *as_simulated(const struct expectations *real)
+{
+    static struct expectations own;
+    pgpu_backend_info *vendor;
+    OK(pgpu_backend_query(info->backend, NULL, &vendor));
+    own = *real;
+    own.features = (real->features & ~(uint64_t)PGPU_FEATURE_GPU) | PGPU_FEATURE_SIMULATED;
+    own.lacks |= PGPU_FEATURE_GPU;
+    own.registers = own.local_bytes = *vendor->compiler != '\0';
+    pgpu_backend_info_release(vendor);
+    return &own;
 }
 
 int main(int count, char **arguments)
@@ -126,6 +142,8 @@ int main(int count, char **arguments)
     for (expected = pinned; !starts_with(info->platform, expected->platform) ||
                             !starts_with(info->architecture, expected->architecture);)
         expected++;
+    if (info->features & PGPU_FEATURE_SIMULATED)
+        expected = as_simulated(expected);
     printf("%s: %s (%s, %s)\n", info->spec, info->name, info->platform, info->architecture);
 
     const struct CMUnitTest basics[] = {

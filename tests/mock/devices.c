@@ -266,5 +266,6 @@ ON(H100, null_is_refused_by_name_and_fine_to_release)
     assert_string_equal(pgpu_version(), POLYGPU_VERSION);
     assert_contains(pgpu_system(), "Linux");
     assert_string_equal(pgpu_backend_name(2), "opencl");
-    assert_null(pgpu_backend_name(3));
+    assert_string_equal(pgpu_backend_name(4), "sim-hip");
+    assert_null(pgpu_backend_name(5));
 }

@@ -24,16 +24,17 @@ enum {
 DEVICE_HEADERS(DECLARE)
 static const char *const own_headers[][2] = {
     DEVICE_HEADERS(LIST)
-    {"vendor/cuda_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
-    {"vendor/cuda_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
-    {"vendor/cuda_runtime.h", ""},
-    {"vendor/device_launch_parameters.h", ""},
-    {"vendor/hip/hip_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
-    {"vendor/hip/hip_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
-    {"vendor/hip/hip_runtime.h", ""}};
+    {"polygpu/vendor/cuda_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
+    {"polygpu/vendor/cuda_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
+    {"polygpu/vendor/cuda_runtime.h", ""},
+    {"polygpu/vendor/device_launch_parameters.h", ""},
+    {"polygpu/vendor/hip/hip_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
+    {"polygpu/vendor/hip/hip_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
+    {"polygpu/vendor/hip/hip_runtime.h", ""}};
 
 static const char *const common_flags[] = {
-    "-xc++", "-std=c++17", "-c", "-O1", "-g1", "-pipe", "-nostdinc", "-U__linux__", "-U__x86_64__",
+    "-xc++", "-std=c++17", "-c", "-O1", "-pipe", "-nostdinc", "-U__linux__", "-U__x86_64__",
+    "-gdwarf-4", "-g1", /* some versions of addr2line mix up the files of DWARF 5 */
     "-U_FORTIFY_SOURCE", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
     "-fdiagnostics-color=never", "-fmax-errors=20", "-ftrack-macro-expansion=0", "-Wno-attributes",
     "-Wunused-variable", "-Werror=vla",
@@ -124,7 +125,7 @@ static int start_pass(const char *folder, const struct gxx_job *job, size_t pass
     for (const char *const *flag = pass_flags[pass]; *flag; flag++)
         strings_add(&words, "%s", *flag);
     strings_add(&words, "-I%s/headers", folder);
-    strings_add(&words, "-idirafter%s/headers/vendor", folder);
+    strings_add(&words, "-I%s/headers/polygpu/vendor", folder);
     strings_add(&words, "-fdebug-prefix-map=%s/headers/=" MEMORY_FOLDER, folder);
     strings_add(&words, "-include%s/headers/polygpu/sim/device.cuh", folder);
     for (size_t i = 0; i < job->options.count; i++) {

@@ -5,6 +5,7 @@
 /* clang-format off */
 #define PGPU_SIM_NARROW_OPERATOR(T, T2, op, name)                                                 \
     PGPU_SIM_DEFINE(T, __h##name, (T a, T b), T((double)(float)a op (double)(float)b))            \
+    PGPU_SIM_DEFINE(T, __h##name##_rn, (T a, T b), __h##name(a, b))                               \
     PGPU_SIM_DEFINE(T, operator op, (T a, T b), __h##name(a, b))                                  \
     PGPU_SIM_DEFINE(T &, operator op##=, (T &a, T b), a = a op b)                                 \
     PGPU_SIM_DEFINE(T2, __h##name##2, (T2 a, T2 b), {a.x op b.x, a.y op b.y})                     \
@@ -16,14 +17,17 @@
 #define PGPU_SIM_NARROW_FUNCTION(T, T2, name)                                                     \
     PGPU_SIM_DEFINE(T, h##name, (T a), T(name((double)(float)a)))                                 \
     PGPU_SIM_DEFINE(T2, h2##name, (T2 a), {h##name(a.x), h##name(a.y)})
+#define PGPU_SIM_NARROW_FROM(T, narrow, X) PGPU_SIM_INLINE T(X x) : __x(narrow((double)x)) {}
 
 /* `narrow` turns a double into the bits of a T, and `widen` those into a float. */
 #define PGPU_SIM_NARROW(T, T2, name, narrow, widen)                                               \
     struct T {                                                                                    \
         unsigned short __x;                                                                       \
         T() = default;                                                                            \
-        template <class X, class = char[!__is_class(X)], class = decltype(X() * 1.0)>             \
-        PGPU_SIM_INLINE T(X x) : __x(narrow((double)x)) {}                                        \
+        PGPU_SIM_NARROW_FROM(T, narrow, float) PGPU_SIM_NARROW_FROM(T, narrow, double)            \
+        PGPU_SIM_NARROW_FROM(T, narrow, int) PGPU_SIM_NARROW_FROM(T, narrow, unsigned)            \
+        PGPU_SIM_NARROW_FROM(T, narrow, long) PGPU_SIM_NARROW_FROM(T, narrow, unsigned long)      \
+        PGPU_SIM_NARROW_FROM(T, narrow, long long) PGPU_SIM_NARROW_FROM(T, narrow, pgpu_sim_word) \
         PGPU_SIM_INLINE operator float() const { return widen(__x); }                             \
     };                                                                                            \
     struct alignas(4) T2 {                                                                        \

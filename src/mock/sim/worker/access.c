@@ -122,10 +122,10 @@ void access_check(const volatile void *address, size_t size, enum access access,
     {                                               \
         check(address, size, ACCESS_WRITE, CALLER); \
     }
-#define LIST_SIZE(size)                                                                 \
-    SYMBOL("__tsan_read" #size, read_##size)                                            \
-    SYMBOL("__tsan_write" #size, write_##size) SYMBOL("__asan_load" #size, read_##size) \
-        SYMBOL("__asan_store" #size, write_##size)
+#define LIST_SIZE(size)                        \
+    SYMBOL("__tsan_read" #size, read_##size)   \
+    SYMBOL("__tsan_write" #size, write_##size) \
+    SYMBOL("__asan_load" #size, read_##size) SYMBOL("__asan_store" #size, write_##size)
 #define SIZES(X) X(1) X(2) X(4) X(8) X(16)
 SIZES(DEFINE_SIZE)
 

@@ -117,6 +117,7 @@ static void read_request(const struct request *request, const struct text *messa
 double launch_run(const struct request *request, const struct text *message)
 {
     read_request(request, message);
+    const double start = os_seconds();
     faults_watch(true);
     if (prepare_pass(PASS_LOCALS)) {
         map_device(MAP_PRIVATE | MAP_FIXED);
@@ -125,7 +126,6 @@ double launch_run(const struct request *request, const struct text *message)
         text_free(&launch.output);
     }
     prepare_pass(PASS_RACES);
-    const double start = os_seconds();
     run_grid();
     faults_watch(false);
     free(launch.values);

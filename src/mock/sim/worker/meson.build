@@ -1,5 +1,6 @@
 # It lays out its own addresses and stacks, so no sanitizer can watch it; and every access of every
 # kernel goes through it, so it is always optimised.
+inlining = cc.get_id() == 'gcc' ? ['-flto=1'] : []
 simulator_worker = executable(
   'polygpu-simulator',
   'access.c',
@@ -23,7 +24,8 @@ simulator_worker = executable(
   '../../../base/worker.c',
   include_directories: private_headers,
   dependencies: [threads, dl, maths],
-  c_args: '-fcf-protection=none',
+  c_args: ['-fcf-protection=none', inlining],
+  link_args: inlining,
   override_options: ['b_sanitize=none', 'optimization=2'],
   pie: true,
   install: true,

@@ -62,6 +62,7 @@ static void forget_cells(void)
     for (struct slot *slot = slots; slot < slots + MOST_SLOTS; slot++) {
         free(slot->cells);
         slot->cells = NULL;
+        slot->cell_shift = 0;
     }
 }
 
@@ -198,7 +199,8 @@ static const struct touch *find_conflict(const struct cell *cell, enum access ac
     return NULL;
 }
 
-void races_note_shared(size_t index, size_t offset, size_t size, enum access access, const void *pc)
+static __attribute__((noinline)) void note_shared(size_t index, size_t offset, size_t size,
+                                                  enum access access, const void *pc)
 {
     struct slot *slot = &slots[index];
     const unsigned shift = (offset | size) % (1 << WORD_SHIFT) == 0 ? WORD_SHIFT : 0;
@@ -226,6 +228,23 @@ void races_note_shared(size_t index, size_t offset, size_t size, enum access acc
             report(access, pc, other);
         cell->write = touch;
     }
+}
+
+/* Most reads are of a word that nothing has written since the barrier, and whose two readers
+ * already stand for this one. */
+void races_note_shared(size_t index, size_t offset, size_t size, enum access access, const void *pc)
+{
+    const struct slot *slot = &slots[index];
+    if (access == ACCESS_READ && size == 4 && offset % 4 == 0 && slot->cell_shift == WORD_SHIFT) {
+        const struct cell *cell = &slot->cells[offset / 4];
+        const uint32_t first = cell->reads[0].thread;
+        const uint32_t lanes = launch.request.warp_size;
+        if (cell->write.time < barrier_time && cell->reads[1].time >= barrier_time &&
+            ((first ^ cell->reads[1].thread) >= lanes ||
+             ((first ^ current->number) < lanes && now == barrier_time)))
+            return;
+    }
+    note_shared(index, offset, size, access, pc);
 }
 
 static bool has_read(uintptr_t address)

@@ -21,6 +21,7 @@ enum {
 /* swapcontext would make a system call each time, and be ten times as slow. */
 void switch_stacks(void **save, void *load);
 __asm__(".text\n"
+        ".globl switch_stacks\n"
         "switch_stacks:\n"
         "push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
         "mov %rsp, (%rdi)\n"

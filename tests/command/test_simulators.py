@@ -1,0 +1,52 @@
+"""The command on the simulators, with no vendor's library in reach."""
+
+import json
+from pathlib import Path
+
+import pytest
+from conftest import EXAMPLES, MOCKS, polygpu
+
+NOTHING = dict.fromkeys(MOCKS, "/absent/library.so")
+ADD = [EXAMPLES / "vector_add.pgpu", "vector_add", "--size=64", "--block=64"]
+ADD += ["out:f32:64", "rand:f32:64", "rand:f32:64", "i32:64"]
+
+
+@pytest.fixture(params=["sim-cuda", "SIM-HIP"])
+def settings(request):
+    return NOTHING | {"POLYGPU_DEVICE": request.param}
+
+
+def test_times_are_never_shown_as_a_gpus(settings):
+    printed = polygpu("bench", *ADD, "--flops=64", **settings).stdout
+    assert "say nothing of a GPU" in printed
+    assert "GFLOP/s" not in printed
+    report = json.loads(polygpu("bench", *ADD, "--json", "--flops=64", **settings).stdout)
+    (result,) = report["results"]
+    assert report["metadata"]["simulated"]
+    assert result["times"]["runtimes"] == []
+    assert [one["name"] for one in result["measurements"]] == ["simulated time"]
+
+
+def test_only_what_the_source_states_is_known(settings):
+    words = ["compile", EXAMPLES / "matrix_multiply.pgpu", "matrix_multiply", "--json"]
+    found = json.loads(polygpu(*words, **settings).stdout)
+    assert (found["shared_bytes"], found["max_threads"], found["registers"]) == (2048, 1024, None)
+
+
+def test_a_fault_in_a_header_names_the_header(settings):
+    Path("my é").mkdir()
+    Path("my é/put.h").write_text("\n__device__ void put(int *y) { y[N] = 1; }")
+    Path("my é/k.cu").write_text('#include "put.h"\n__global__ void k(int *y) { put(y); }')
+    words = ["run", "my é/k.cu", "k", "--grid=1", "--block=1", "out:i32:2"]
+    polygpu(*words, "-DN=1", **settings)
+    polygpu(*words, "-DN=2", status=1, says="at my é/put.h:2: an access outside", **settings)
+
+
+def test_a_timeout_stops_the_kernel(settings):
+    Path("k.cu").write_text("__global__ void k() { for (;;) {} }")
+    words = ["run", "k.cu", "k", "--grid=1", "--block=1", "--timeout=0.1"]
+    polygpu(*words, status=1, says=["k.cu:1", "was stopped"], **settings)
+
+
+def test_an_unknown_option_is_named(settings):
+    polygpu("run", *ADD, "--option=--colour", status=1, says="--colour", **settings)

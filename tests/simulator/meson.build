@@ -1,0 +1,29 @@
+results = executable('results', 'results.c', dependencies: support)
+simulator_suite = executable(
+  'simulator-suite',
+  'behaviour.c',
+  'faults.c',
+  'main.c',
+  dependencies: [support, polygpu_mock],
+)
+
+foreach device : ['sim-cuda', 'sim-hip']
+  programs = {
+    'conformance': [conformance, device],
+    'fault': [conformance, [device, 'fault']],
+    'demo': [demo, [device, '96']],
+    'results': [results, ['check', device, files('h100.results')]],
+    'checks': [simulator_suite, device],
+  }
+  foreach name, program : programs
+    test(
+      device + '-' + name,
+      program[0],
+      args: program[1],
+      depends: [mock_library, simulator_worker],
+      workdir: root,
+      timeout: 600,
+      suite: 'simulator',
+    )
+  endforeach
+endforeach

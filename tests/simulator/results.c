@@ -1,0 +1,193 @@
+/* results record DEVICE FILE   writes what the sound kernels give on a real GPU
+ * results check DEVICE FILE    compares a simulator's results with that
+ * A line has a kernel's name, a hash of its integers, and its floats. Run it from the root. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support.h"
+
+enum {
+    INTEGERS = 1024,
+    FLOATS = 32
+};
+
+/* Floats agree to this share of their size, or of 1 if they are smaller. */
+#define TOLERANCE 2e-6
+
+static const struct sound {
+    const char *name;
+    uint64_t grid[3], block[3];
+    double tolerance; /* if it needs more */
+} algorithms[] =
+    {
+        /* clang-format off */
+    {"indices_3d", {2, 3, 4}, {4, 3, 2}, 0}, {"scan_1024", {1}, {1024}, 0},
+    {"bitonic_sort", {4}, {256}, 0}, {"transpose", {2, 2}, {16, 16}, 0},
+    {"counting_barriers", {3}, {100}, 0}, {"early_return", {2}, {128}, 0},
+    {"same_value_stores", {8}, {8}, 0}, {"bytes_of_one_word", {2}, {128}, 0},
+    {"histogram", {8}, {128}, 0}, {"atomics", {4}, {96}, 1e-4 /* the order of a sum is free */},
+    {"last_block_sums", {20}, {32}, 0}, {"spin_wait", {2}, {128}, 0}, {"variables", {1}, {32}, 0},
+    {"median_of_locals", {3}, {64}, 0}, {"recursion_and_function_pointers", {1}, {64}, 0},
+    {"templates<64>", {4}, {64}, 0}, {"vectors", {1}, {8}, 0}, {"bit_intrinsics", {1}, {32}, 0},
+    {"conversions", {1}, {64}, 0}, {"single_maths", {1}, {1}, 0}, {"n_body", {1}, {32}, 0},
+    {"byte_copies", {1}, {64}, 0}, {0}},
+  cuda_only[] = {
+    {"shuffles", {1}, {64}, 0}, {"votes", {2}, {64}, 0}, {"partial_warps", {2}, {44}, 0},
+    {"warp_synchronous_sum", {2}, {64}, 0}, {"softmax", {1}, {32}, 0}, {"halves", {1}, {64}, 0},
+    {"bfloats", {1}, {64}, 0}, {"point_textures", {1}, {256}, 0}, {"linear_1d", {1}, {32}, 0},
+    /* The hardware rounds the product of two weights to 8 bits, and the texels span 4. */
+    {"linear_2d", {1}, {32}, 4.0 / 256}, {"linear_3d", {1}, {32}, 4.0 / 256},
+    {"normalized_pixels", {1}, {8}, 0}, {0}};
+/* clang-format on */
+
+static int32_t integers[INTEGERS];
+static float floats[INTEGERS];
+
+static void make_inputs(void)
+{
+    uint64_t state = 1;
+    for (size_t i = 0; i < INTEGERS; i++) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        integers[i] = (int32_t)(state >> 32);
+        floats[i] = (float)(state >> 20 & 0xFFFFF) / (1 << 18) - 2;
+    }
+}
+
+static void copy_textures(pgpu_program *program)
+{
+    const uint32_t unit = PGPU_TEXTURE_NORMALIZED_COORDINATES;
+    const pgpu_filter linear = PGPU_FILTER_LINEAR;
+    struct {
+        const char *name;
+        pgpu_array texels;
+        uint32_t lanes;
+        pgpu_texture_options options;
+    } textures[] = {
+        {"wrapped", pgpu_array_2d(integers, PGPU_I32, 4, 8), 4,
+         PGPU_TEXTURE_OPTIONS(.flags = unit, .address = {PGPU_ADDRESS_WRAP})},
+        {"mirrored", pgpu_array_3d(integers, PGPU_I16, 3, 5, 7), 1,
+         PGPU_TEXTURE_OPTIONS(.flags = unit, .address = {PGPU_ADDRESS_MIRROR, PGPU_ADDRESS_CLAMP,
+                                                         PGPU_ADDRESS_MIRROR})},
+        {"smooth_line", pgpu_array_1d(floats, PGPU_F32, 8), 1,
+         PGPU_TEXTURE_OPTIONS(.filter = linear, .address = {PGPU_ADDRESS_BORDER})},
+        {"smooth", pgpu_array_2d(floats, PGPU_F32, 4, 8), 1,
+         PGPU_TEXTURE_OPTIONS(.filter = linear,
+                              .address = {PGPU_ADDRESS_BORDER, PGPU_ADDRESS_CLAMP})},
+        {"smooth_volume", pgpu_array_3d(floats, PGPU_F32, 3, 4, 5), 1,
+         PGPU_TEXTURE_OPTIONS(.flags = unit, .filter = linear,
+                              .address = {PGPU_ADDRESS_WRAP, PGPU_ADDRESS_MIRROR})},
+        {"pixels", pgpu_array_2d(integers, PGPU_U8, 4, 4), 4,
+         PGPU_TEXTURE_OPTIONS(.flags = PGPU_TEXTURE_NORMALIZED_VALUES)}};
+    for (size_t i = 0; i < COUNT(textures); i++) {
+        textures[i].texels.lanes = textures[i].lanes;
+        OK(pgpu_copy_texture_memory(program, textures[i].name, &textures[i].texels,
+                                    &textures[i].options, NULL));
+    }
+}
+
+struct result {
+    uint64_t hash;
+    float reals[FLOATS];
+};
+
+static struct result run(pgpu_program *program, const struct sound *sound)
+{
+    struct result result = {0};
+    int32_t out[INTEGERS];
+    pgpu_kernel *kernel;
+    const pgpu_argument arguments[] = {pgpu_argument_out(out, PGPU_I32, INTEGERS),
+                                       pgpu_argument_out(result.reals, PGPU_F32, FLOATS),
+                                       pgpu_argument_in(integers, PGPU_I32, INTEGERS),
+                                       pgpu_argument_in(floats, PGPU_F32, INTEGERS)};
+    pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.shared_bytes = 1024);
+    memcpy(geometry.grid, sound->grid, sizeof geometry.grid);
+    memcpy(geometry.block, sound->block, sizeof geometry.block);
+    OK(pgpu_program_get_kernel(program, sound->name, &kernel));
+    OK(pgpu_kernel_run(kernel, arguments, COUNT(arguments), &geometry));
+    pgpu_kernel_release(kernel);
+    for (size_t i = 0; i < INTEGERS; i++) {
+        result.hash = (result.hash ^ (uint32_t)out[i]) * 0x9E3779B97F4A7C15U;
+        result.hash ^= result.hash >> 29;
+    }
+    return result;
+}
+
+static bool record(FILE *file, const struct sound *sound, const struct result *result)
+{
+    size_t count = FLOATS;
+    while (count > 0 && result->reals[count - 1] == 0)
+        count--;
+    fprintf(file, "%s %016" PRIx64, sound->name, result->hash);
+    for (size_t i = 0; i < count; i++)
+        fprintf(file, " %.9g", result->reals[i]);
+    return fputc('\n', file) != EOF;
+}
+
+static bool check(FILE *file, const struct sound *sound, const struct result *result)
+{
+    char line[1024] = "";
+    char *rest = line + strlen(sound->name);
+    while (fgets(line, sizeof line, file) && *line == '#')
+        continue;
+    bool same = strncmp(line, sound->name, strlen(sound->name)) == 0 &&
+                strtoull(rest, &rest, 16) == result->hash;
+    if (!same)
+        printf("%s: the integers differ\n", sound->name);
+    for (size_t i = 0; i < FLOATS; i++) {
+        const double real = strtod(rest, &rest);
+        if (fabs(result->reals[i] - real) <=
+            fmax(sound->tolerance, TOLERANCE) * fmax(fabs(real), 1))
+            continue;
+        printf("%s: float %zu is %.9g, and was %.9g\n", sound->name, i, result->reals[i], real);
+        same = false;
+    }
+    return same;
+}
+
+/* Returns how many differ. */
+static int run_all(pgpu_device *device, const char *path, const struct sound *kernels, FILE *file,
+                   bool recording)
+{
+    const char *names[64] = {0};
+    pgpu_program *program;
+    int failures = 0;
+    size_t count = 0;
+    for (; kernels[count].name; count++)
+        names[count] = kernels[count].name;
+    OK(pgpu_compile(device, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = names),
+                    &program));
+    if (kernels == cuda_only)
+        copy_textures(program);
+    for (size_t i = 0; i < count; i++) {
+        const struct result result = run(program, &kernels[i]);
+        failures += !(recording ? record : check)(file, &kernels[i], &result);
+    }
+    pgpu_program_release(program);
+    printf("%s: %zu kernels, %d differ\n", path, count, failures);
+    return failures;
+}
+
+int main(int count, char **arguments)
+{
+    const bool recording = count == 4 && strcmp(arguments[1], "record") == 0;
+    pgpu_device *device;
+    if (count != 4 || (!recording && strcmp(arguments[1], "check") != 0))
+        return 2;
+    if (pgpu_device_open(arguments[2], NULL, &device) != PGPU_OK)
+        return skip_without(arguments[2], pgpu_last_error()->message);
+    FILE *file = fopen(arguments[3], recording ? "w" : "r");
+    assert_non_null(file);
+    const pgpu_device_info *info = pgpu_device_get_info(device);
+    if (recording)
+        fprintf(file, "# results record cuda FILE\n# recorded on: %s\n", info->name);
+
+    make_inputs();
+    int failures = run_all(device, "tests/simulator/algorithms.cu", algorithms, file, recording);
+    if (strcmp(info->backend, "cuda") == 0)
+        failures += run_all(device, "tests/simulator/cuda.cu", cuda_only, file, recording);
+    pgpu_device_release(device);
+    return fclose(file) != 0 || failures > 0;
+}
