@@ -2,6 +2,7 @@
 #ifndef BENCH_BARE_H
 #define BENCH_BARE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum {
@@ -16,6 +17,7 @@ struct bare {
     void (*open)(const char *library, const char *compiler, const char *device);
     void (*launch)(size_t times);
     void (*wait)(void);
+    void (*make_current)(bool current); /* NULL where there is no current context */
 };
 
 extern const struct bare bare_cuda, bare_opencl;

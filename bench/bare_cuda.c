@@ -21,6 +21,9 @@ static uint64_t arrays[3];
         bare_check(BARE_TYPED(typed, library, name)(__VA_ARGS__), name); \
     } while (0)
 
+static void *context;
+static handle_function set_current;
+
 static char *compile(const char *nvrtc, int capability)
 {
     char option[32];
@@ -41,7 +44,6 @@ static char *compile(const char *nvrtc, int capability)
 static void open_cuda(const char *cuda, const char *nvrtc, const char *device)
 {
     (void)device; /* always the first */
-    void *context;
     void *module;
     int major;
     int minor;
@@ -56,6 +58,7 @@ static void open_cuda(const char *cuda, const char *nvrtc, const char *device)
     for (size_t i = 0; i < 3; i++)
         CALL(cuda, "cuMemAlloc_v2", (uint64_t *, size_t), &arrays[i], ELEMENTS * sizeof(float));
     launch_kernel = BARE_TYPED(launch_function, cuda, "cuLaunchKernel");
+    set_current = BARE_TYPED(handle_function, cuda, "cuCtxSetCurrent");
     synchronize = BARE_TYPED(handle_function, cuda, "cuStreamSynchronize");
 }
 
@@ -74,5 +77,10 @@ static void wait_idle(void)
     bare_check(synchronize(stream), "cuStreamSynchronize");
 }
 
-const struct bare bare_cuda = {"cuLaunchKernel", "add.cu", embedded_add_cu,
-                               open_cuda,        launch,   wait_idle};
+static void make_current(bool current)
+{
+    bare_check(set_current(current ? context : NULL), "cuCtxSetCurrent");
+}
+
+const struct bare bare_cuda = {"cuLaunchKernel", "add.cu",  embedded_add_cu, open_cuda,
+                               launch,           wait_idle, make_current};

@@ -75,4 +75,5 @@ const struct bare bare_opencl = {"clSetKernelArg + clEnqueueNDRangeKernel",
                                  embedded_add_cl,
                                  open_opencl,
                                  launch,
-                                 wait_idle};
+                                 wait_idle,
+                                 NULL};

@@ -97,6 +97,7 @@ int main(int count, char **arguments)
 
     static double ours[ROUNDS];
     static double theirs[ROUNDS];
+    static double detached[ROUNDS];
     size_t when_ready = allocations_by_polygpu();
     for (size_t round = 0; round < ROUNDS; round++) {
         if (round % 2 == 0)
@@ -104,6 +105,11 @@ int main(int count, char **arguments)
         ours[round] = time_polygpu(device, launch);
         if (round % 2 == 1)
             theirs[round] = time_bare(bare);
+        if (bare->make_current) {
+            bare->make_current(false);
+            detached[round] = time_polygpu(device, launch);
+            bare->make_current(true);
+        }
     }
     size_t per_launches = allocations_by_polygpu() - when_ready;
 
@@ -112,6 +118,9 @@ int main(int count, char **arguments)
     printf("  %-40s %.3f us\n", bare->label, median(theirs, ROUNDS));
     printf("  %-40s %.3f us\n", "pgpu_launch_run", median(ours, ROUNDS));
     printf("  %-40s %.3f\n", "ratio", median(ours, ROUNDS) / median(theirs, ROUNDS));
+    if (bare->make_current)
+        printf("  %-40s %.3f\n", "ratio with no context current",
+               median(detached, ROUNDS) / median(theirs, ROUNDS));
     printf("  %-40s %zu (and %zu to set up)\n", "heap allocations by polygpu", per_launches,
            when_ready - at_start);
     pgpu_launch_release(launch);

@@ -86,7 +86,7 @@ if pytest.found()
         'POLYGPU_BUILD': meson.project_build_root(),
         'POLYGPU_TEST_CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
       },
-      depends: [command, drop_in_libraries],
+      depends: [command, drop_in_libraries, simulator_worker],
       timeout: 900,
       suite: part[0],
     )

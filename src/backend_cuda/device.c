@@ -79,17 +79,20 @@ static void release_context(struct cuhip_device *device)
         TABLE_CALL(device->runtime, cuDevicePrimaryCtxRelease, device->handle);
 }
 
-static int push_context(const struct cuhip_device *device, int *previous)
+/* Asking costs a quarter of a push and a pop, and a program that uses CUDA itself needs neither. */
+static int push_context(const struct cuhip_device *device, int *pushed)
 {
-    *previous = 0; /* the driver's own stack remembers */
-    return TABLE_CALL(device->runtime, cuCtxPushCurrent, device->context);
+    cuda_context current = NULL;
+    *pushed =
+        TABLE_CALL(device->runtime, cuCtxGetCurrent, &current) != 0 || current != device->context;
+    return *pushed ? TABLE_CALL(device->runtime, cuCtxPushCurrent, device->context) : 0;
 }
 
-static void pop_context(const struct cuhip_device *device, int previous)
+static void pop_context(const struct cuhip_device *device, int pushed)
 {
-    (void)previous;
     cuda_context popped;
-    TABLE_CALL(device->runtime, cuCtxPopCurrent, &popped);
+    if (pushed)
+        TABLE_CALL(device->runtime, cuCtxPopCurrent, &popped);
 }
 
 static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)

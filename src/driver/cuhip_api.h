@@ -31,6 +31,7 @@
     X(REQUIRED, cuDevicePrimaryCtxRetain, cuDevicePrimaryCtxRetain, none,                          \
       MADE(cuda_context, context), CUHIP_DEVICE)                                                   \
     X(REQUIRED, cuDevicePrimaryCtxRelease, cuDevicePrimaryCtxRelease_v2, none, CUHIP_DEVICE)       \
+    X(HOUSEKEEPING, cuCtxGetCurrent, cuCtxGetCurrent, none, OUT_HIDDEN(cuda_context *, context))   \
     X(HOUSEKEEPING, cuCtxPushCurrent, cuCtxPushCurrent_v2, none, USED(cuda_context, context))      \
     X(HOUSEKEEPING, cuCtxPopCurrent, cuCtxPopCurrent_v2, none,                                     \
       OUT_HIDDEN(cuda_context *, context))                                                         \

@@ -257,6 +257,17 @@ int mock_cuDevicePrimaryCtxRelease(void *self, int device)
     return 0;
 }
 
+int mock_cuCtxGetCurrent(void *self, cuda_context *context)
+{
+    DEMAND_POINTER(context, CUHIP_INVALID_VALUE);
+    struct thread_state *thread;
+    DEMAND(find_thread(self, &thread));
+    const struct object *object =
+        thread->depth > 0 ? find_context(self, thread->devices[thread->depth - 1]) : NULL;
+    *context = object ? handle_of(object) : NULL;
+    return 0;
+}
+
 int mock_cuCtxPushCurrent(void *self, cuda_context context)
 {
     struct thread_state *thread;

@@ -94,6 +94,17 @@ CASE(USE, contexts_nest)
     SAY(cuCtxPopCurrent(NULL));
 }
 
+CASE(USE, asking_which_context_is_current)
+{
+    CUcontext current = NULL;
+    start();
+    SAY(cuCtxGetCurrent(&current));
+    note("%d", current == context);
+    SET(cuCtxPopCurrent(NULL));
+    SAY(cuCtxGetCurrent(&current));
+    note("%d", current == NULL);
+}
+
 CASE(MISUSE, popping_with_no_context)
 {
     SET(cuInit(0));

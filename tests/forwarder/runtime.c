@@ -354,9 +354,13 @@ hipError_t hipTexObjectCreate(hipTextureObject_t *texture, const HIP_RESOURCE_DE
     const CUDA_RESOURCE_DESC array = {.resType = CU_RESOURCE_TYPE_ARRAY,
                                       .res.array.hArray = (CUarray)resource->res.array.hArray,
                                       .flags = resource->flags};
+    /* ROCm gives the first mode to every axis that there is. */
+    CUDA_ARRAY3D_DESCRIPTOR shape = {0};
+    FORWARD(cuArray3DGetDescriptor(&shape, array.res.array.hArray));
+    const CUaddress_mode mode = modes[it->addressMode[0]];
     const CUDA_TEXTURE_DESC same = {
-        .addressMode = {modes[it->addressMode[0]], modes[it->addressMode[0]],
-                        modes[it->addressMode[0]]}, /* as ROCm does */
+        .addressMode = {mode, shape.Height ? mode : CU_TR_ADDRESS_MODE_CLAMP,
+                        shape.Depth ? mode : CU_TR_ADDRESS_MODE_CLAMP},
         .filterMode = it->filterMode == HIP_TR_FILTER_MODE_LINEAR ? CU_TR_FILTER_MODE_LINEAR
                                                                   : CU_TR_FILTER_MODE_POINT,
         .flags =

@@ -125,7 +125,8 @@ ON(CUHIP, each_call_puts_back_what_was_current)
     OK(pgpu_buffer_create(other_device, 4, &buffer));
     pgpu_assert_no_report(pgpu_mock_expect(
         mock, PGPU_MOCK_HOUSEKEEPING, "%s",
-        pick("cuCtxPushCurrent(context2)\ncuMemAlloc(4) -> memory1\ncuCtxPopCurrent()",
+        pick("cuCtxGetCurrent()\ncuCtxPushCurrent(context2)\ncuMemAlloc(4) -> "
+             "memory1\ncuCtxPopCurrent()",
              "hipGetDevice() -> 0\nhipSetDevice(1)\nhipMalloc(4) -> memory1\nhipSetDevice(0)",
              "")));
 }

@@ -57,7 +57,7 @@ ON(H100, housekeeping_is_out_of_view_unless_asked_for)
     assert_null(strstr(pgpu_mock_calls(mock, 0), "cuCtx"));
     assert_contains(pgpu_mock_calls(mock, PGPU_MOCK_HOUSEKEEPING), "cuCtxPushCurrent(context1)\n");
     assert_int_equal(pgpu_mock_count(mock, "cuMem*"), 2);
-    REPORTS(expect(PGPU_MOCK_HOUSEKEEPING, "cuMemAlloc(*\ncuMemset*"), "| cuCtxPushCurrent");
+    REPORTS(expect(PGPU_MOCK_HOUSEKEEPING, "cuMemAlloc(*\ncuMemset*"), "| cuCtxGetCurrent");
 }
 
 ON(H100, long_data_is_spelt_by_its_size_and_hash)

@@ -125,6 +125,16 @@ ON(H100, cuda_needs_a_current_context_and_a_pop_for_each_push)
     leave(0);
 }
 
+ON(H100, a_context_that_is_current_already_is_not_pushed)
+{
+    enter(0);
+    pgpu_mock_forget(mock);
+    OK(pgpu_buffer_create(device, 4, &buffer));
+    pgpu_assert_no_report(
+        pgpu_mock_expect(mock, PGPU_MOCK_HOUSEKEEPING, "cuCtxGetCurrent()\ncuMemAlloc(4) -> *"));
+    leave(0);
+}
+
 ON(CUHIP, another_librarys_context_stays_current_and_alive)
 {
     for (int first = 0; first < 2; first++) {

@@ -247,14 +247,11 @@ BUG(shift_too_far)
     out[THREAD] = 1 << (31 + n); // ! 'int' is shifted by 32
 }
 
-__device__ __noinline__ int descend(int depth)
-{ // ! a stack overflow
-    return depth < 0 ? 0 : descend(depth + 1) ^ counts[depth & 7];
-}
+__device__ int down(int n) { return n < 0 ? 0 : down(n + 1) ^ counts[n & 7]; } // ! a stack overflow
 
 BUG(endless_recursion)
 {
-    out[THREAD] = descend(n);
+    out[THREAD] = down(n);
 }
 
 #ifndef __HIPCC_RTC__

@@ -12,7 +12,7 @@ foreach device : ['sim-cuda', 'sim-hip']
     'conformance': [conformance, device],
     'fault': [conformance, [device, 'fault']],
     'demo': [demo, [device, '96']],
-    'results': [results, ['check', device, files('h100.results')]],
+    'results': [results, ['check', device, files('gpu.results')]],
     'checks': [simulator_suite, device],
   }
   foreach name, program : programs

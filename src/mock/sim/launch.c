@@ -96,7 +96,8 @@ static void finish(pgpu_mock *mock)
     if (reply.code == 0)
         return;
     worker_stop(&simulator->worker);
-    mock->lost[launch->device] = reply.code;
+    const bool lacks_code = !is_cuda(mock) && reply.code == CUDA_MISALIGNED_ADDRESS;
+    mock->lost[launch->device] = lacks_code ? CUHIP_ILLEGAL_ADDRESS : reply.code;
     report_fault(mock, launch, &reply);
 }
 
