@@ -54,6 +54,7 @@ static void let_go_of(pgpu_stream *stream)
     pgpu_device *device = stream->device;
     if (stream == &device->stream)
         return;
+    const struct vtable *vtable = device->vtable;
     os_lock(&device->streams_mutex);
     const bool last = --stream->holders == 0;
     for (pgpu_stream *before = &device->stream; last && before; before = before->next)
@@ -61,7 +62,7 @@ static void let_go_of(pgpu_stream *stream)
             before->next = stream->next;
     os_unlock(&device->streams_mutex);
     if (last) {
-        device->vtable->stream_destroy(stream);
+        vtable->stream_destroy(stream);
         free(stream);
     }
 }

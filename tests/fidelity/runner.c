@@ -48,7 +48,6 @@ void note(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     own->answer[used] = ' ';
-    /* NOLINTNEXTLINE(*valist*): the check misfires on a file that is built twice */
     vsnprintf(own->answer + used + 1, sizeof own->answer - used - 2, format, arguments);
     va_end(arguments);
 }

@@ -36,6 +36,8 @@ static const char *after(const char *option, const char *const *prefixes)
 static bool translate(const char *option, struct strings *options)
 {
     const char *value;
+    if (*option != '-')
+        return false;
     if ((value = after(option, PGPU_LIST("--pre-include=", "-include="))))
         strings_add(options, "-include%s", value);
     else if ((value = after(option, PGPU_LIST("--include-path=", "-I"))))
@@ -44,12 +46,12 @@ static bool translate(const char *option, struct strings *options)
         strings_add(options, "-D%s", value);
     else if ((value = after(option, PGPU_LIST("--undefine-macro=", "-U"))))
         strings_add(options, "-U%s", value);
-    else if (strcmp(option, "-w") == 0 || strcmp(option, "--disable-warnings") == 0)
+    else if (after(option, PGPU_LIST("-w", "--disable-warnings")))
         strings_add(options, "-w");
     else if (after(option, PGPU_LIST("--std=c++2", "-std=c++2")))
         strings_add(options, "-std=c++20");
     else /* These only steer the making of code for a GPU. */
-        return after(option + strspn(option, "-"),
+        return after(option + (option[1] == '-' ? 2 : 1),
                      PGPU_LIST("std=c++1", "gpu-architecture=", "arch=", "offload-arch=", "O", "g",
                                "G", "W", "Xptxas", "ptxas-options", "lineinfo", "device-debug",
                                "use_fast_math", "ffast-math", "fmad=", "ftz=", "prec-",

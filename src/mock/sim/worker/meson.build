@@ -1,6 +1,6 @@
 # It lays out its own addresses and stacks, so no sanitizer can watch it; and every access of every
 # kernel goes through it, so it is always optimised.
-inlining = cc.get_id() == 'gcc' ? ['-flto=1'] : []
+inlining = cc.get_id() == 'gcc' ? ['-flto=auto'] : []
 simulator_worker = executable(
   'polygpu-simulator',
   'access.c',
