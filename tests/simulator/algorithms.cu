@@ -383,3 +383,62 @@ KERNEL(byte_copies)
     memcpy(&record, a + THREAD, sizeof(int));
     out[THREAD] = record.low - record.high + (int)record.rest[THREAD % 3];
 }
+
+struct vector3 {
+    float x, y, z;
+    __device__ vector3()
+    {
+    }
+};
+__constant__ vector3 origin[2];
+
+__device__ __forceinline__ int add(int first, int second)
+{
+    return first + second;
+}
+
+template <class Operation> __device__ int apply(Operation operation, int value)
+{
+    return operation(value, 3);
+}
+
+/* The maximum of floats through a loop around atomicCAS, which starts with a plain read. */
+KERNEL(idioms)
+{
+    alignas(16) __shared__ int most[4];
+    most[0] = 0;
+    __syncthreads();
+    for (int old = most[0], seen; __int_as_float(old) < x[THREAD]; old = seen)
+        if ((seen = atomicCAS(most, old, __float_as_int(x[THREAD]))) == old)
+            break;
+    __syncthreads();
+    out[THREAD] = apply(add, most[0]) + (int)origin[THREAD & 1].y;
+}
+
+#ifdef __HIPCC_RTC__
+#define ACTIVE() __ballot(1)
+#define FROM(lanes, value, lane) __shfl(value, lane)
+#else
+#define ACTIVE() (unsigned long long)__activemask()
+#define FROM(lanes, value, lane) __shfl_sync(lanes, value, lane)
+#endif
+
+/* One atomic for all the lanes that are here together. */
+__device__ int take_number(int *counter)
+{
+    const unsigned long long lanes = ACTIVE();
+    const int lane = threadIdx.x % warpSize, leader = __ffsll(lanes) - 1;
+    const int first = lane == leader ? atomicAdd(counter, (int)__popcll(lanes)) : 0;
+    return FROM(lanes, first, leader) + __popcll(lanes & ((1ull << lane) - 1));
+}
+
+KERNEL(aggregated_atomics)
+{
+    if (a[THREAD] & 3)
+        out[8 + take_number(&out[0])] = 1;
+    else
+        out[300 + take_number(&out[1])] = 2;
+    for (int i = 0; i < 4; i++)
+        if (threadIdx.x % 4 == i)
+            take_number(&out[2 + i]);
+}

@@ -146,6 +146,21 @@ TEST(a_warp_is_as_wide_as_the_devices)
         assert_int_equal(out[i], i / width * width * width + width * (width - 1) / 2 + width);
 }
 
+TEST(lanes_come_back_together_after_a_branch_and_in_each_round_of_a_loop)
+{
+    OK(compile("#ifdef __HIPCC_RTC__\n#define __activemask() __ballot(1)\n#endif\n"
+               "__device__ __noinline__ int here() { return __popcll(__activemask()); }\n"
+               "__global__ void k(int *out) { int sum = 0;\n"
+               "  for (int i = 0; i < *out + 4; i++) {\n"
+               "    sum += here();\n"
+               "    if (threadIdx.x % 4 == i) sum += 1000 * here();\n"
+               "  }\n"
+               "  out[1 + threadIdx.x] = sum + here(); }"));
+    OK(run_k(THREADS(32)));
+    for (size_t i = 1; i <= 32; i++)
+        assert_int_equal(out[i], 8 * 1000 + 5 * 32);
+}
+
 TEST(what_it_cannot_run_is_named)
 {
     REFUSED(PGPU_COMPILE_FAILED, compile("__global__ void k() {\n asm volatile(\"\"); }"), "k.cu:2",
@@ -234,6 +249,7 @@ int test_behaviour(void)
         ENTRY(fresh_memory_is_poisoned),
         ENTRY(a_kernel_that_runs_twice_prints_and_writes_once),
         ENTRY(a_warp_is_as_wide_as_the_devices),
+        ENTRY(lanes_come_back_together_after_a_branch_and_in_each_round_of_a_loop),
         ENTRY(what_it_cannot_run_is_named),
         ENTRY(what_no_gpu_could_run_is_refused),
         ENTRY(source_that_the_vendors_compiler_rejects_is_rejected),

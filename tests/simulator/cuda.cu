@@ -51,7 +51,7 @@ KERNEL(partial_warps)
 
 KERNEL(warp_synchronous_sum)
 {
-    __shared__ volatile int sums[64];
+    __shared__ alignas(16) volatile int sums[64];
     const int lane = threadIdx.x % warpSize;
     int v = a[THREAD] >> 8;
     for (int step = 16; step > 0; step /= 2) {

@@ -230,6 +230,40 @@ BUG(lost_update)
         *out += n; // ! a race on global memory: it updates, with no atomic, what thread (0, 0, 0) of
 }
 
+BUG(lost_update_after_shared_atomics)
+{
+    __shared__ int total;
+    total = 0;
+    __syncthreads();
+    atomicAdd(&total, n);
+    __threadfence_block();
+    __syncthreads();
+    if (threadIdx.x == 0)
+        *out += total; // ! a race on global memory
+}
+
+BUG(no_barrier_after_atomics)
+{
+    __shared__ int total;
+    total = 0;
+    __syncthreads();
+    atomicAdd(&total, n); // ! a race on shared memory
+    out[THREAD] = total; // &
+}
+
+struct stack {
+    int count, values[4];
+    __device__ void push(int value) { values[count++] = value; } // ! index 4 of 'int [4]'
+};
+
+BUG(past_a_last_member)
+{
+    stack stacks[2] = {};
+    for (int i = 0; i < 4 + n; i++)
+        stacks[n - 1].push(i);
+    out[THREAD] = stacks[1].count;
+}
+
 BUG(failed_assertion)
 {
 #ifdef assert /* which some builds of hiprtc lack */

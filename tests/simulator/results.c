@@ -33,7 +33,8 @@ static const struct sound {
     {"median_of_locals", {3}, {64}, 0}, {"recursion_and_function_pointers", {1}, {64}, 0},
     {"templates<64>", {4}, {64}, 0}, {"vectors", {1}, {8}, 0}, {"bit_intrinsics", {1}, {32}, 0},
     {"conversions", {1}, {64}, 0}, {"single_maths", {1}, {1}, 0}, {"n_body", {1}, {32}, 0},
-    {"byte_copies", {1}, {64}, 0}, {0}},
+    {"byte_copies", {1}, {64}, 0}, {"idioms", {2}, {128}, 0},
+    {"aggregated_atomics", {2}, {128}, 0}, {0}},
   cuda_only[] = {
     {"shuffles", {1}, {64}, 0}, {"votes", {2}, {64}, 0}, {"partial_warps", {2}, {44}, 0},
     {"warp_synchronous_sum", {2}, {64}, 0}, {"softmax", {1}, {32}, 0}, {"halves", {1}, {64}, 0},

@@ -113,6 +113,20 @@ static void check_limits(const pgpu_mock *mock, const struct unit *unit, const c
                     name, shared, mock->profile.shared_bytes);
 }
 
+/* Whether anything that can be reached from there writes to memory. An empty constructor is fine.
+ */
+static bool writes(const struct unit *unit, const struct part *from)
+{
+    bool *reached = unit_reach(unit, from);
+    bool found = false;
+    for (size_t i = 0; reached && i < unit->part_count; i++)
+        for (size_t j = 0; reached[i] && j < unit->parts[i].relocation_count; j++)
+            found |= string_starts_with(unit_target_name(unit, &unit->parts[i].relocations[j]),
+                                        "__tsan_write");
+    free(reached);
+    return found;
+}
+
 /* Does what the real compiler's back end would: lowers the names, and refuses what cannot be. */
 static void finish(const pgpu_mock *mock, const struct unit *unit, struct object *program)
 {
@@ -138,7 +152,7 @@ static void finish(const pgpu_mock *mock, const struct unit *unit, struct object
                     " bytes, %d at most)\n",
                     constant_bytes(unit), MOST_CONSTANT_BYTES);
     for (size_t i = 0; i < unit->part_count; i++)
-        if (strcmp(unit->parts[i].section, ".init_array") == 0)
+        if (strcmp(unit->parts[i].section, ".init_array") == 0 && writes(unit, &unit->parts[i]))
             text_append(&program->log,
                         "error: a variable on the device needs code to initialize it\n");
 }

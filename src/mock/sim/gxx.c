@@ -18,7 +18,7 @@ enum {
 /* clang-format off */
 #define DEVICE_HEADERS(X)                                                                     \
     X(atomics, cuh) X(bfloat, cuh) X(calls, h) X(device, cuh) X(half, cuh) X(intrinsics, cuh) \
-    X(maths, cuh) X(narrow, cuh) X(textures, cuh) X(vectors, cuh) X(warps, cuh)
+    X(language, cuh) X(maths, cuh) X(narrow, cuh) X(textures, cuh) X(vectors, cuh) X(warps, cuh)
 #define DECLARE(name, extension) extern const char embedded_##name##_##extension[];
 #define LIST(name, extension) {"polygpu/sim/" #name "." #extension, embedded_##name##_##extension},
 DEVICE_HEADERS(DECLARE)
@@ -27,6 +27,11 @@ static const char *const own_headers[][2] = {
     {"polygpu/vendor/cuda_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
     {"polygpu/vendor/cuda_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
     {"polygpu/vendor/cuda_runtime.h", ""},
+    {"polygpu/vendor/vector_types.h", ""},
+    {"polygpu/vendor/math_constants.h",
+     "#define CUDART_INF_F __builtin_inff()\n#define CUDART_NAN_F __builtin_nanf(\"\")\n"
+     "#define CUDART_INF __builtin_inf()\n#define CUDART_NAN __builtin_nan(\"\")\n"
+     "#define CUDART_PI_F 3.14159265f\n#define CUDART_PI 3.14159265358979324\n"},
     {"polygpu/vendor/device_launch_parameters.h", ""},
     {"polygpu/vendor/hip/hip_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
     {"polygpu/vendor/hip/hip_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
@@ -45,10 +50,11 @@ static const char *const common_flags[] = {
     "-ffunction-sections", "-fdata-sections", "-fno-asynchronous-unwind-tables",
     "-fno-stack-protector", "-fcf-protection=none",
     /* Code stays in the order of its source, and no call is copied. */
-    "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch",
+    "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch", "-fno-omit-frame-pointer",
     "-fno-delete-null-pointer-checks", "-fstack-clash-protection",
     "-ftrivial-auto-var-init=pattern", "-fno-sanitize-recover=all",
-    "-fsanitize=bounds,alignment,shift-exponent,float-cast-overflow,integer-divide-by-zero,return",
+    "-fsanitize=bounds-strict,alignment,return",
+    "-fsanitize=shift-exponent,float-cast-overflow,integer-divide-by-zero",
     NULL};
 static const char *const pass_flags[PASS_COUNT][5] = {
     [PASS_RACES] = {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"},
@@ -187,17 +193,21 @@ static bool run_passes(const char *folder, struct gxx_job *job)
     return fine;
 }
 
-/* Appends the "FILE:LINE" of a warning that starts "FILE:LINE:COLUMN: warning". */
-static void append_returned_local(const char *log, struct text *image)
+/* Appends the "FILE:LINE" of each warning that starts "FILE:LINE:COLUMN: warning". */
+static void append_returned_locals(const char *log, struct text *image)
 {
-    const char *line = strstr(log, "[-Wreturn-local-addr]");
-    while (line && line > log && line[-1] != '\n')
-        line--;
-    const char *end = line ? strstr(line, ": warning") : NULL;
-    while (end && end > line && *--end != ':')
-        continue;
-    if (end)
-        text_append_bytes(image, line, (size_t)(end - line));
+    const size_t before = image->size;
+    for (const char *tag = log; (tag = strstr(tag, "[-Wreturn-local-addr]")); tag++) {
+        const char *line = tag;
+        while (line > log && line[-1] != '\n')
+            line--;
+        const char *end = strstr(line, ": warning");
+        while (end && end > line && *--end != ':')
+            continue;
+        if (end)
+            text_append(image, "%s%.*s", image->size > before ? " or " : "", (int)(end - line),
+                        line);
+    }
     text_append_bytes(image, "", 1);
 }
 
@@ -209,13 +219,23 @@ bool gxx_compile(struct gxx_job *job)
         text_append(&job->log, "error: cannot make a temporary folder: %s\n", strerror(error));
         return false;
     }
-    const bool made = write_files(folder.data, job) && run_passes(folder.data, job);
+    bool made = write_files(folder.data, job) && run_passes(folder.data, job);
+    /* Following the paths of lanes slows every kernel, so it is only done where it is needed. */
+    struct elf_symbol symbol;
+    if (made && !job->image.failed &&
+        elf_find_symbol((struct elf_file){(void *)job->image.data, job->image.size},
+                        "pgpu_sim_converged", &symbol)) {
+        text_free(&job->image);
+        text_free(&job->log);
+        strings_add(&job->options, "-fsanitize-coverage=trace-pc");
+        made = !job->options.failed && run_passes(folder.data, job);
+    }
     os_scratch_remove(folder.data);
     text_append(&folder, "/headers/");
     if (!folder.failed)
         text_replace(&job->log, folder.data, "");
     text_free(&folder);
-    append_returned_local(text_string(&job->log), &job->image);
+    append_returned_locals(text_string(&job->log), &job->image);
     return made && !job->image.failed;
 }
 

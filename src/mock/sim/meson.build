@@ -14,6 +14,7 @@ simulator_sources += embed.process(
   'device/device.cuh',
   'device/half.cuh',
   'device/intrinsics.cuh',
+  'device/language.cuh',
   'device/maths.cuh',
   'device/narrow.cuh',
   'device/textures.cuh',

@@ -127,6 +127,11 @@ const struct part *unit_target(const struct unit *unit, const Elf64_Rela *reloca
     return &unit->parts[index < unit->part_count ? index : 0];
 }
 
+const char *unit_target_name(const struct unit *unit, const Elf64_Rela *relocation)
+{
+    return unit->strings + unit->symbols[ELF64_R_SYM(relocation->r_info)].st_name;
+}
+
 bool *unit_reach(const struct unit *unit, const struct part *from)
 {
     bool *reached = calloc(unit->part_count, sizeof *reached);

@@ -65,6 +65,7 @@ const struct part *unit_find(const struct unit *unit, const char *name);
 const struct part *unit_find_export(const struct unit *unit, const char *what, size_t index);
 /* The part that a relocation leads to; the first, which is unused, for an undefined symbol. */
 const struct part *unit_target(const struct unit *unit, const Elf64_Rela *relocation);
+const char *unit_target_name(const struct unit *unit, const Elf64_Rela *relocation);
 /* For each part, whether code that starts at `from` can reach it. The caller frees the list. */
 bool *unit_reach(const struct unit *unit, const struct part *from);
 

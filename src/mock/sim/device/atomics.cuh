@@ -21,13 +21,17 @@ template <class T> PGPU_SIM_INLINE T pgpu_sim_unpack(pgpu_sim_word word)
     return __builtin_bit_cast(T, (typename pgpu_sim_unsigned<sizeof(T)>::type)word);
 }
 
+/* Whether the name goes on from "atomic" with CAS or Exch, of which locks and loops are built. */
+#define pgpu_sim_swaps(name) (name[6] == 'C' || name[6] == 'E')
+
 /* The last argument gives the new value from `old`. */
-#define PGPU_SIM_SCOPED(T, name, parameters, ...)                                   \
-    PGPU_SIM_INLINE T name(T *address, PGPU_SIM_OPEN parameters)                    \
-    {                                                                               \
-        const T old = pgpu_sim_unpack<T>(pgpu_sim_atomic_load(address, sizeof(T))); \
-        pgpu_sim_atomic_store(address, sizeof(T), pgpu_sim_pack<T>(__VA_ARGS__));   \
-        return old;                                                                 \
+#define PGPU_SIM_SCOPED(T, name, parameters, ...)                                                \
+    PGPU_SIM_INLINE T name(T *address, PGPU_SIM_OPEN parameters)                                 \
+    {                                                                                            \
+        const T old =                                                                            \
+            pgpu_sim_unpack<T>(pgpu_sim_atomic_load(address, sizeof(T), pgpu_sim_swaps(#name))); \
+        pgpu_sim_atomic_store(address, sizeof(T), pgpu_sim_pack<T>(__VA_ARGS__));                \
+        return old;                                                                              \
     }
 #define PGPU_SIM_ATOMIC(T, name, ...)                     \
     PGPU_SIM_SCOPED(T, atomic##name, __VA_ARGS__)         \
@@ -63,8 +67,8 @@ PGPU_SIM_ORDERED_ATOMICS(float)
 PGPU_SIM_ORDERED_ATOMICS(double)
 #endif
 
-PGPU_SIM_DEFINE(void, __threadfence_block, (), pgpu_sim_fence())
-PGPU_SIM_DEFINE(void, __threadfence, (), pgpu_sim_fence())
-PGPU_SIM_DEFINE(void, __threadfence_system, (), pgpu_sim_fence())
+PGPU_SIM_DEFINE(void, __threadfence_block, (), pgpu_sim_fence(0))
+PGPU_SIM_DEFINE(void, __threadfence, (), pgpu_sim_fence(1))
+PGPU_SIM_DEFINE(void, __threadfence_system, (), pgpu_sim_fence(1))
 PGPU_SIM_DEFINE(void, __nanosleep, (unsigned), pgpu_sim_yield())
 /* clang-format on */

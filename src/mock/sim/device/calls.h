@@ -9,11 +9,9 @@ enum pgpu_sim_warp_operation {
     PGPU_SIM_SYNC,    /* nothing; but the lanes' accesses to memory are put in order */
     PGPU_SIM_SHUFFLE, /* the value of the lane that it names */
     PGPU_SIM_BALLOT,  /* the lanes whose value is not 0 */
-    PGPU_SIM_MATCH    /* the lanes whose value is its own */
+    PGPU_SIM_MATCH,   /* the lanes whose value is its own */
+    PGPU_SIM_LOOP     /* nothing; the worker's own, at the end of a round */
 };
-
-/* The site of a warp operation that has a mask. */
-#define PGPU_SIM_MASKED (-1)
 
 struct pgpu_sim_votes {
     int yes, all;
@@ -25,12 +23,13 @@ struct pgpu_sim_texel {
 
 /* A `site` tells one call in the source from the others. */
 struct pgpu_sim_votes pgpu_sim_barrier(int site, int vote);
-pgpu_sim_word pgpu_sim_warp(int operation, int site, pgpu_sim_word mask, pgpu_sim_word value,
-                            unsigned lane);
+pgpu_sim_word pgpu_sim_warp(int operation, pgpu_sim_word mask, pgpu_sim_word value, unsigned lane);
+/* The same, for whichever lanes have come here together. */
+pgpu_sim_word pgpu_sim_converged(int operation, pgpu_sim_word value, unsigned lane);
 /* No other thread runs between these two. */
-pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size);
+pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, int swaps);
 void pgpu_sim_atomic_store(volatile void *address, unsigned size, pgpu_sim_word value);
-void pgpu_sim_fence(void);
+void pgpu_sim_fence(int beyond_block);
 void pgpu_sim_yield(void);
 struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word texture, unsigned dimensions, int as_float,
                                        float x, float y, float z);

@@ -20,7 +20,7 @@ typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 #define __constant__ __attribute__((aligned(256)))
 #define __launch_bounds__(threads, ...) __attribute__((patchable_function_entry(threads, threads)))
 #define __grid_constant__
-#define __forceinline__ PGPU_SIM_INLINE
+#define __forceinline__ inline
 #define __noinline__ __attribute__((noinline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) ((void)0)
@@ -76,6 +76,7 @@ typedef unsigned pgpu_sim_lanes;
 
 #include "atomics.cuh"
 #include "intrinsics.cuh"
+#include "language.cuh"
 #include "textures.cuh"
 #include "warps.cuh"
 #ifdef __HIPCC_RTC__

@@ -77,6 +77,8 @@ PGPU_SIM_DERIVED(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
                     (void)(*s = sinpi(x), *c = cospi(x)))                                         \
     PGPU_SIM_DEFINE(T, modf##name_f, (T x, T *whole),                                             \
                     (*whole = trunc(x), copysign(x == trunc(x) ? 0 : x - trunc(x), x)))           \
+    PGPU_SIM_INLINE T remquo##name_f(T x, T y, int *quotient)                                     \
+    { int own; const T rest = __builtin_remquo##f(x, y, &own); *quotient = own; return rest; }    \
     PGPU_SIM_DEFINE(T, frexp##name_f, (T x, int *n),                                              \
                     __builtin_ldexp##f(x, -(*n = x != 0 && x - x == 0 ? ilogb(x) + 1 : 0)))
 PGPU_SIM_BOTH(double, , )
@@ -111,6 +113,8 @@ PGPU_SIM_DEFINE(long, labs, (long x), abs(x))
 PGPU_SIM_DEFINE(long long, llabs, (long long x), abs(x))
 PGPU_SIM_DEFINE(unsigned, umin, (unsigned x, unsigned y), min(x, y))
 PGPU_SIM_DEFINE(unsigned, umax, (unsigned x, unsigned y), max(x, y))
+PGPU_SIM_DEFINE(float, nanf, (const char *), __builtin_nanf(""))
+PGPU_SIM_DEFINE(double, nan, (const char *), __builtin_nan(""))
 PGPU_SIM_DEFINE(float, fdividef, (float x, float y), x / y)
 PGPU_SIM_DEFINE(float, rhypotf, (float x, float y), 1 / hypotf(x, y))
 PGPU_SIM_DEFINE(float, norm3df, (float x, float y, float z), hypotf(hypotf(x, y), z))

@@ -17,6 +17,9 @@
 #define PGPU_SIM_NARROW_FUNCTION(T, T2, name)                                                     \
     PGPU_SIM_DEFINE(T, h##name, (T a), T(name((double)(float)a)))                                 \
     PGPU_SIM_DEFINE(T2, h2##name, (T2 a), {h##name(a.x), h##name(a.y)})
+#define PGPU_SIM_NARROW_STEP(T, step, op)                                                         \
+    PGPU_SIM_DEFINE(T &, operator step, (T &a), a op T(1))                                        \
+    PGPU_SIM_INLINE T operator step(T &a, int) { const T old = a; step a; return old; }
 #define PGPU_SIM_NARROW_FROM(T, narrow, X) PGPU_SIM_INLINE T(X x) : __x(narrow((double)x)) {}
 
 /* `narrow` turns a double into the bits of a T, and `widen` those into a float. */
@@ -54,6 +57,15 @@
     PGPU_SIM_DEFINE(T, __habs, (T a), T(fabsf(a)))                                                \
     PGPU_SIM_DEFINE(T, __hmin, (T a, T b), T(fminf(a, b)))                                        \
     PGPU_SIM_DEFINE(T, __hmax, (T a, T b), T(fmaxf(a, b)))                                        \
+    PGPU_SIM_DEFINE(T2, __hneg2, (T2 a), {-a.x, -a.y})                                            \
+    PGPU_SIM_DEFINE(T2, operator-, (T2 a), __hneg2(a))                                            \
+    PGPU_SIM_DEFINE(T2, __habs2, (T2 a), {__habs(a.x), __habs(a.y)})                              \
+    PGPU_SIM_DEFINE(T2, __hmin2, (T2 a, T2 b), {__hmin(a.x, b.x), __hmin(a.y, b.y)})              \
+    PGPU_SIM_DEFINE(T2, __hmax2, (T2 a, T2 b), {__hmax(a.x, b.x), __hmax(a.y, b.y)})              \
+    PGPU_SIM_DEFINE(T, hrcp, (T a), T(1) / a)                                                     \
+    PGPU_SIM_DEFINE(T2, h2rcp, (T2 a), {hrcp(a.x), hrcp(a.y)})                                    \
+    PGPU_SIM_DEFINE(int, __hisinf, (T a), __builtin_isinf_sign((float)a))                         \
+    PGPU_SIM_NARROW_STEP(T, ++, +=) PGPU_SIM_NARROW_STEP(T, --, -=)                               \
     PGPU_SIM_DEFINE(bool, __hisnan, (T a), a != a)                                                \
     PGPU_SIM_DEFINE(float, __##name##2float, (T a), a)                                            \
     PGPU_SIM_DEFINE(T, __float2##name, (float a), T(a))                                           \

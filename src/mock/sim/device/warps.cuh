@@ -11,18 +11,19 @@ PGPU_SIM_INLINE int pgpu_sim_unanimous(pgpu_sim_votes votes)
 #define __syncthreads_or(...) (int(__syncthreads_count(__VA_ARGS__) > 0))
 #define __syncthreads_and(...) pgpu_sim_unanimous(pgpu_sim_barrier(__COUNTER__, (__VA_ARGS__)))
 
-/* The lanes of an operation: those in a mask, or all that have come to a site together. */
+/* The lanes of an operation: those in a mask, or all that have come here together. */
 struct pgpu_sim_group {
-    int site;
+    bool masked;
     pgpu_sim_lanes mask;
 
     PGPU_SIM_INLINE pgpu_sim_word call(int operation, pgpu_sim_word value, unsigned lane = 0) const
     {
-        return pgpu_sim_warp(operation, site, mask, value, lane);
+        return masked ? pgpu_sim_warp(operation, mask, value, lane)
+                      : pgpu_sim_converged(operation, value, lane);
     }
 };
-#define PGPU_SIM_HERE (pgpu_sim_group{__COUNTER__, 0})
-#define PGPU_SIM_IN(mask) (pgpu_sim_group{PGPU_SIM_MASKED, (pgpu_sim_lanes)(mask)})
+#define PGPU_SIM_HERE (pgpu_sim_group{false, 0})
+#define PGPU_SIM_IN(mask) (pgpu_sim_group{true, (pgpu_sim_lanes)(mask)})
 
 PGPU_SIM_INLINE unsigned pgpu_sim_lane()
 {

@@ -10,8 +10,10 @@ enum {
     NEAR_NULL = 1 << 24
 };
 
-static const char *const verbs[] = {
-    [ACCESS_READ] = "read", [ACCESS_WRITE] = "write", [ACCESS_ATOMIC] = "atomic update"};
+static const char *const verbs[] = {[ACCESS_READ] = "read",
+                                    [ACCESS_WRITE] = "write",
+                                    [ACCESS_ATOMIC] = "atomic update",
+                                    [ACCESS_SWAP] = "atomic update"};
 static struct region cache[CACHED_REGIONS];
 static int turn_left;
 
@@ -53,7 +55,7 @@ static void check_elsewhere(uintptr_t address, size_t size, enum access access, 
     const struct fault fault = {.pc = pc};
     const struct module *module = launch.module;
     if (holds((uintptr_t)current->stack, STACK_BYTES, address, size)) {
-        if (access == ACCESS_ATOMIC)
+        if (access >= ACCESS_ATOMIC)
             fail(fault, "an atomic update of a local variable");
         if (launch.pass == PASS_LOCALS)
             locals_check(address, size, verbs[access], pc);
@@ -161,7 +163,7 @@ void *pgpu_sim_fill(void *to, int byte, unsigned long size)
     return memset(to, byte, size);
 }
 
-pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size)
+pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, int swaps)
 {
     const int accesses_before_the_store = 64;
     pgpu_sim_word value = 0;
@@ -170,7 +172,7 @@ pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size)
              "a misaligned access: an atomic needs an address that is a multiple of %u", size);
     /* A thread that keeps at these is likely to be waiting for another. */
     turn_left -= TURN / 64;
-    access_check(address, size, ACCESS_ATOMIC, CALLER);
+    access_check(address, size, swaps ? ACCESS_SWAP : ACCESS_ATOMIC, CALLER);
     turn_left += accesses_before_the_store;
     memcpy(&value, (const void *)address, size);
     return value;
@@ -181,7 +183,7 @@ void pgpu_sim_atomic_store(volatile void *address, unsigned size, pgpu_sim_word 
     memcpy((void *)address, &value, size);
 }
 
-void pgpu_sim_fence(void)
+void pgpu_sim_fence(int beyond_block)
 {
-    races_fence();
+    races_fence(beyond_block);
 }

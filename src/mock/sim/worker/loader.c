@@ -55,7 +55,7 @@ static const char *relocate(const struct unit *unit, const uintptr_t *addresses,
     for (const Elf64_Rela *one = part->relocations;
          one < part->relocations + part->relocation_count; one++) {
         const Elf64_Sym *symbol = &unit->symbols[ELF64_R_SYM(one->r_info)];
-        const char *name = unit->strings + symbol->st_name;
+        const char *name = unit_target_name(unit, one);
         const uint64_t type = ELF64_R_TYPE(one->r_info);
         const uintptr_t place = addresses[index] + one->r_offset;
         uintptr_t value = addresses[unit_target(unit, one) - unit->parts] + symbol->st_value;

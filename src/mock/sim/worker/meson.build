@@ -10,6 +10,7 @@ simulator_worker = executable(
   'locals.c',
   'main.c',
   'output.c',
+  'paths.c',
   'races.c',
   'symbols.c',
   'texture.c',

@@ -11,8 +11,8 @@
 enum {
     WORD_SHIFT = 2,
     REMEMBERED_WRITES = 1 << 14,
-    REMEMBERED_READS = 8,
-    LONGEST_DOUBT = 64
+    REMEMBERED_READS = 1 << 10,
+    LONGEST_DOUBT = 1 << 16
 };
 
 struct touch {
@@ -40,8 +40,12 @@ static struct global_write {
     struct touch touch;
 } global_writes[REMEMBERED_WRITES];
 static uint64_t first_block_of_launch;
-static uintptr_t global_reads[REMEMBERED_READS]; /* the current thread's latest */
-static size_t global_read_count;
+/* What the current thread has read in this turn. */
+static struct global_read {
+    uintptr_t address;
+    uint64_t turn;
+} global_reads[REMEMBERED_READS];
+static uint64_t turn;
 
 /* A write that races unless it leaves the bytes as they are. */
 static struct {
@@ -107,10 +111,10 @@ void races_sync_lanes(const struct thread *first, pgpu_sim_word lanes)
             memcpy(synced[first->number + lane], known, sizeof known);
 }
 
-void races_fence(void)
+void races_fence(bool beyond_block)
 {
     current->fence_time = ++now;
-    fenced = true;
+    fenced |= beyond_block;
 }
 
 static bool is_unordered(const struct touch *touch)
@@ -127,8 +131,9 @@ static bool is_unordered(const struct touch *touch)
 
 static _Noreturn void report(enum access access, const void *pc, const struct touch *other)
 {
-    static const char *const present[] = {"reads", "writes", "atomically updates"};
-    static const char *const past[] = {"read", "wrote", "atomically updated"};
+    static const char *const present[] = {"reads", "writes", "atomically updates",
+                                          "atomically swaps"};
+    static const char *const past[] = {"read", "wrote", "atomically updated", "atomically swapped"};
     const bool same_warp = (other->thread ^ current->number) < launch.request.warp_size;
     fail((struct fault){CUHIP_LAUNCH_FAILED, pc, other->pc, 0},
          "a race on shared memory: with no __syncthreads%s between, it %s what thread %s %s at",
@@ -152,7 +157,7 @@ static void judge_doubt(void)
 void races_settle(void)
 {
     judge_doubt();
-    global_read_count = 0;
+    turn++;
 }
 
 static void raise_doubt(const void *address, size_t size, const void *pc, const struct touch *other)
@@ -178,7 +183,7 @@ static void refine(struct slot *slot, unsigned shift)
 /* Keeps two readers: enough that a writer in any warp finds one that is not its own. */
 static void note_read(struct cell *cell, struct touch touch)
 {
-    if (UNLIKELY(is_unordered(&cell->write)))
+    if (UNLIKELY(is_unordered(&cell->write)) && cell->write.access != ACCESS_SWAP)
         report(ACCESS_READ, touch.pc, &cell->write);
     if (!is_unordered(&cell->reads[0]))
         cell->reads[0] = touch;
@@ -191,9 +196,11 @@ static void note_read(struct cell *cell, struct touch touch)
 /* Returns what it races with, or NULL. */
 static const struct touch *find_conflict(const struct cell *cell, enum access access)
 {
-    if (is_unordered(&cell->write) && (access != ACCESS_ATOMIC || cell->write.access != access))
+    if (is_unordered(&cell->write) &&
+        (access == ACCESS_WRITE || cell->write.access == ACCESS_WRITE))
         return &cell->write;
-    for (size_t i = 0; i < COUNT(cell->reads); i++)
+    /* A loop around a swap starts with a plain read, and does not mind if that is stale. */
+    for (size_t i = 0; access != ACCESS_SWAP && i < COUNT(cell->reads); i++)
         if (is_unordered(&cell->reads[i]))
             return &cell->reads[i];
     return NULL;
@@ -216,7 +223,7 @@ static __attribute__((noinline)) void note_shared(size_t index, size_t offset, s
     }
 
     judge_doubt();
-    if (access == ACCESS_ATOMIC)
+    if (access != ACCESS_WRITE)
         current->atomic_time = now;
     for (; cell < end; cell++) {
         const struct touch *other = find_conflict(cell, access);
@@ -247,30 +254,28 @@ void races_note_shared(size_t index, size_t offset, size_t size, enum access acc
     note_shared(index, offset, size, access, pc);
 }
 
-static bool has_read(uintptr_t address)
+static size_t scatter(uintptr_t address)
 {
-    for (size_t i = 0; i < REMEMBERED_READS && i < global_read_count; i++)
-        if (global_reads[i] == address)
-            return true;
-    return false;
+    return address * UINT64_C(0x9E3779B97F4A7C15) >> 32;
 }
 
 void races_note_global(uintptr_t address, size_t size, enum access access, const void *pc)
 {
+    struct global_read *read = &global_reads[scatter(address) % REMEMBERED_READS];
     if (access == ACCESS_READ) {
-        global_reads[global_read_count++ % REMEMBERED_READS] = address;
+        *read = (struct global_read){address, turn};
         return;
     }
     judge_doubt();
-    if (access == ACCESS_ATOMIC) {
+    if (access != ACCESS_WRITE) {
         current->atomic_time = now;
+        current->may_hold_lock |= access == ACCESS_SWAP;
         return;
     }
-    struct global_write *last =
-        &global_writes[(address * UINT64_C(0x9E3779B97F4A7C15) >> 32) % REMEMBERED_WRITES];
-    /* A fence or an atomic may be part of a lock, or of one block handing on to another. */
+    struct global_write *last = &global_writes[scatter(address) % REMEMBERED_WRITES];
+    /* A fence may be part of one block handing on to another. */
     if (last->address == address && last->block >= first_block_of_launch && !fenced &&
-        !current->atomic_time && has_read(address) &&
+        !current->may_hold_lock && read->address == address && read->turn == turn &&
         (last->block != block_number || is_unordered(&last->touch))) {
         raise_doubt(pointer_to(address), size, pc, &last->touch);
         doubt.where = last->block == block_number ? IN_GLOBAL : ACROSS_BLOCKS;

@@ -1,5 +1,6 @@
 /* All that a kernel can call or read without defining it. */
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "mock/sim/worker/worker.h"
@@ -12,11 +13,17 @@ static void nothing(void)
 
 /* clang-format off */
 static const struct symbol own_symbols[] = {
-    CALL(pgpu_sim_barrier) CALL(pgpu_sim_warp) CALL(pgpu_sim_fence) CALL(pgpu_sim_yield)
+    CALL(pgpu_sim_barrier) CALL(pgpu_sim_warp) CALL(pgpu_sim_converged) CALL(pgpu_sim_fence)
+    CALL(pgpu_sim_yield) SYMBOL("__sanitizer_cov_trace_pc", path_step)
     CALL(pgpu_sim_atomic_load) CALL(pgpu_sim_atomic_store) CALL(pgpu_sim_texture)
     CALL(pgpu_sim_copy) CALL(pgpu_sim_fill) CALL(pgpu_sim_printf) CALL(pgpu_sim_trap)
     /* g++ calls these for structs, after its own check. */
     CALL(memcpy) CALL(memmove) CALL(memset)
+    /* Destructors bring these in. None is ever run for a variable, and nothing is ever deleted. */
+    SYMBOL("__cxa_atexit", nothing) SYMBOL("__cxa_thread_atexit", nothing)
+    SYMBOL("__dso_handle", nothing) SYMBOL("_ZdlPv", nothing) SYMBOL("_ZdlPvm", nothing)
+    SYMBOL("__cxa_pure_virtual", abort)
+    SYMBOL("__asan_before_dynamic_init", nothing) SYMBOL("__asan_after_dynamic_init", nothing)
     SYMBOL("__tsan_init", nothing) SYMBOL("__asan_init", nothing)
     SYMBOL("__asan_version_mismatch_check_v8", nothing) SYMBOL("__asan_handle_no_return", nothing)
     {0}};

@@ -14,6 +14,7 @@ static struct pgpu_sim_votes votes;
 
 enum {
     SAVED_REGISTERS = 6,
+    ROUNDS_IN_A_TURN = 1024,
     /* Below this a stack is closed, which leaves what a GPU gives a thread, and some to spare. */
     CLOSED_BYTES = 256 << 10
 };
@@ -59,7 +60,6 @@ static void thread_start(uint32_t number)
     threads[number] = (struct thread){
         .stack_pointer = top - 2 - SAVED_REGISTERS,
         .stack = stack,
-        .top = (char *)top,
         .number = number,
         .index = {number % size[0], number / size[0] % size[1], number / size[0] / size[1]}};
 }
@@ -67,7 +67,7 @@ static void thread_start(uint32_t number)
 /* Returns whether some thread has given up its turn, and could go on. */
 static bool run_warp(struct thread *first, const struct thread *end)
 {
-    for (;;) {
+    for (unsigned round = 1;; round++) {
         bool yielded = false;
         bool waiting = false;
         for (current = first; current < end; current++) {
@@ -81,6 +81,8 @@ static bool run_warp(struct thread *first, const struct thread *end)
         current = first;
         if (!(waiting && warp_release(first, !yielded)) || yielded)
             return yielded;
+        if (round == ROUNDS_IN_A_TURN)
+            return true;
     }
 }
 

@@ -8,21 +8,44 @@
     for (unsigned lane = 0; lane < MOST_LANES && (lanes) >> lane; lane++) \
         if (LANE(lane) & (lanes))
 
-pgpu_sim_word pgpu_sim_warp(int operation, int site, pgpu_sim_word mask, pgpu_sim_word value,
-                            unsigned lane)
+enum {
+    PATIENCE = 1 << 20 /* rounds of a loop, after which the lanes that wait for its end go on */
+};
+
+pgpu_sim_word warp_wait(int operation, bool masked, const void *pc)
+{
+    current->pc = pc;
+    current->operation = operation;
+    current->masked = masked;
+    thread_wait(THREAD_IN_WARP);
+    return current->result;
+}
+
+pgpu_sim_word pgpu_sim_warp(int operation, pgpu_sim_word mask, pgpu_sim_word value, unsigned lane)
 {
     const unsigned own = current->number % launch.request.warp_size;
-    if (site == PGPU_SIM_MASKED && !(mask & LANE(own)))
+    if (!(mask & LANE(own)))
         fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = CALLER},
              "a warp operation whose mask %#llx leaves out lane %u, which calls it", mask, own);
-    current->pc = CALLER;
-    current->site = site;
-    current->operation = operation;
     current->mask = mask;
     current->value = value;
     current->lane_to_read = lane;
-    thread_wait(THREAD_IN_WARP);
-    return current->result;
+    return warp_wait(operation, true, CALLER);
+}
+
+pgpu_sim_word pgpu_sim_converged(int operation, pgpu_sim_word value, unsigned lane)
+{
+    current->value = value;
+    current->lane_to_read = lane;
+    path_take(__builtin_frame_address(0), CALLER);
+    return warp_wait(operation, false, CALLER);
+}
+
+static bool waits_with(const struct thread *one, const struct thread *like)
+{
+    return one->state == THREAD_IN_WARP && one->operation == like->operation &&
+           one->masked == like->masked &&
+           (one->masked ? one->mask == like->mask : path_compare(one, like) == 0);
 }
 
 /* The lanes that have not ended; and with `like`, only those that wait for the same thing. */
@@ -32,9 +55,7 @@ static pgpu_sim_word find_lanes(const struct thread *first, const struct thread 
     for (unsigned i = 0; i < launch.request.warp_size && first->number + i < launch.thread_count;
          i++) {
         const struct thread *one = &first[i];
-        if (like ? one->state == THREAD_IN_WARP && one->site == like->site &&
-                       one->operation == like->operation && one->mask == like->mask
-                 : one->state != THREAD_DONE)
+        if (like ? waits_with(one, like) : one->state != THREAD_DONE)
             lanes |= LANE(i);
     }
     return lanes;
@@ -61,17 +82,8 @@ static void complete(struct thread *first, pgpu_sim_word lanes, int operation)
         else if (operation == PGPU_SIM_SHUFFLE)
             memset(&one->result, POISON_BYTE, sizeof one->result);
     }
-    if (operation == PGPU_SIM_SYNC || launch.request.lockstep)
+    if (operation == PGPU_SIM_SYNC || (launch.request.lockstep && operation != PGPU_SIM_LOOP))
         races_sync_lanes(first, lanes);
-}
-
-/* Lanes that took a branch must catch up with those that passed it by, so whichever is deepest in
- * calls, and then earliest in the code, goes first. */
-static bool is_behind(const struct thread *one, const struct thread *other)
-{
-    const ptrdiff_t deeper =
-        (one->top - (char *)one->stack_pointer) - (other->top - (char *)other->stack_pointer);
-    return deeper != 0 ? deeper > 0 : (uintptr_t)one->pc < (uintptr_t)other->pc;
 }
 
 static _Noreturn void report_deadlock(struct thread *first, struct thread *stuck)
@@ -88,14 +100,16 @@ bool warp_release(struct thread *first, bool settled)
 {
     const pgpu_sim_word alive = find_lanes(first, NULL);
     struct thread *behind = NULL;
+    struct thread *ahead = NULL;
     struct thread *stuck = NULL;
     bool released = false;
     EACH_LANE (lane, alive) {
         struct thread *one = &first[lane];
         if (one->state != THREAD_IN_WARP)
             continue;
-        if (one->site != PGPU_SIM_MASKED) {
-            behind = !behind || is_behind(one, behind) ? one : behind;
+        if (!one->masked) {
+            behind = !behind || path_compare(one, behind) < 0 ? one : behind;
+            ahead = !ahead || path_compare(one, ahead) > 0 ? one : ahead;
         } else if (find_lanes(first, one) == (one->mask & alive)) {
             complete(first, one->mask & alive, one->operation);
             released = true;
@@ -105,6 +119,11 @@ bool warp_release(struct thread *first, bool settled)
     }
     if (released || !settled)
         return released;
+    /* The lanes in the loop may be waiting for the others, which CUDA allows. */
+    static unsigned rounds;
+    rounds = behind && behind->operation == PGPU_SIM_LOOP && behind != ahead ? rounds + 1 : 0;
+    if (rounds > 0 && rounds % PATIENCE == 0)
+        behind = ahead;
     if (behind)
         complete(first, find_lanes(first, behind), behind->operation);
     else if (stuck)

@@ -56,16 +56,18 @@ enum thread_state {
 struct thread {
     void *stack_pointer;
     unsigned char *stack; /* its lowest byte */
-    const char *top;
     enum thread_state state;
     uint32_t number, index[3];
     /* Where it waits, and with what. */
     const void *pc;
     int site, operation;
+    bool masked;
     pgpu_sim_word mask, value, result;
     unsigned lane_to_read;
     size_t kept_frames_used;
+    size_t depth; /* of the steps of its path */
     uint32_t fence_time, atomic_time;
+    bool may_hold_lock; /* in global memory */
 };
 
 struct builtins {
@@ -146,12 +148,32 @@ void thread_wait(enum thread_state state);
  * none of its threads can run. Returns whether there were any. */
 bool warp_release(struct thread *first, bool settled);
 
+/* Waits with the mask and the value that the thread has been given. */
+pgpu_sim_word warp_wait(int operation, bool masked, const void *pc);
+
+/* paths.c */
+
+extern struct path {
+    const void *calls[32]; /* where it waits, from the outermost function in */
+    size_t length;
+    struct step { /* the latest block of code in each function that has not returned */
+        const void *frame, *called_from, *pc;
+    } steps[32];
+} paths[MOST_THREADS];
+
+/* `own_frame` is that of the worker's function which the kernel has called. */
+void path_take(const void *own_frame, const void *pc);
+/* Below 0 if the first is earlier in the code. */
+int path_compare(const struct thread *one, const struct thread *other);
+void path_step(void);
+
 /* access.c */
 
 enum access {
     ACCESS_READ,
     ACCESS_WRITE,
-    ACCESS_ATOMIC
+    ACCESS_ATOMIC,
+    ACCESS_SWAP /* an atomic exchange, or compare and swap */
 };
 void access_begin(void);
 void access_check(const volatile void *address, size_t size, enum access access, const void *pc);
@@ -168,7 +190,7 @@ void races_begin_launch(void);
 void races_begin_block(void);
 void races_barrier(void);
 void races_sync_lanes(const struct thread *first, pgpu_sim_word lanes);
-void races_fence(void);
+void races_fence(bool beyond_block);
 void races_note_shared(size_t slot, size_t offset, size_t size, enum access access, const void *pc);
 void races_note_global(uintptr_t address, size_t size, enum access access, const void *pc);
 /* Judges a write that was only a race if it changed anything. */

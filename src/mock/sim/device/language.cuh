@@ -1,0 +1,49 @@
+/* The little of C++'s library that the vendors' compilers have built in. */
+#pragma GCC system_header
+
+namespace std
+{
+template <class T> class initializer_list
+{
+    const T *first;
+    size_t count;
+    constexpr initializer_list(const T *first, size_t count) : first(first), count(count)
+    {
+    }
+
+  public:
+    constexpr size_t size() const
+    {
+        return count;
+    }
+    constexpr const T *begin() const
+    {
+        return first;
+    }
+    constexpr const T *end() const
+    {
+        return first + count;
+    }
+};
+} // namespace std
+
+inline void *operator new(size_t, void *place) noexcept
+{
+    return place;
+}
+
+inline void *operator new[](size_t, void *place) noexcept
+{
+    return place;
+}
+
+/* g++ takes no alignas after __shared__, which the vendors' compilers do. */
+template <class T> constexpr size_t pgpu_sim_alignment()
+{
+    return alignof(T);
+}
+template <size_t Bytes> constexpr size_t pgpu_sim_alignment()
+{
+    return Bytes;
+}
+#define alignas(...) __attribute__((aligned(pgpu_sim_alignment<__VA_ARGS__>())))
