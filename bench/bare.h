@@ -2,14 +2,15 @@
 #ifndef BENCH_BARE_H
 #define BENCH_BARE_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <polygpu/polygpu.h>
 
 enum {
-    ELEMENTS = 32
+    ELEMENTS = 32,
+    BATCH = 100 /* too few to fill the driver's queue, which would time the device instead */
 };
 
 struct bare {
+    const char *backend;
     const char *label;
     const char *file; /* a name that tells polygpu the language of `source` */
     const char *source;
@@ -21,6 +22,13 @@ struct bare {
 };
 
 extern const struct bare bare_cuda, bare_opencl;
+
+/* Opens the first device, both bare and through polygpu. */
+pgpu_device *bare_open_beside(const struct bare *bare);
+/* These give microseconds: the host's for each launch of a batch, and to load the kernel's cubin
+ * and find its function. */
+double bare_time_launches(const struct bare *bare);
+double bare_cuda_time_load(void);
 
 /* Ends the process if the library or the function is absent. */
 void *bare_function(const char *library, const char *name);

@@ -1,8 +1,10 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bare.h"
+#include "common.h"
 
 extern const char embedded_add_cu[];
 
@@ -21,6 +23,8 @@ static uint64_t arrays[3];
         bare_check(BARE_TYPED(typed, library, name)(__VA_ARGS__), name); \
     } while (0)
 
+static const char *driver;
+static char *image;
 static void *context;
 static handle_function set_current;
 
@@ -50,9 +54,9 @@ static void open_cuda(const char *cuda, const char *nvrtc, const char *device)
     CALL(cuda, "cuDeviceComputeCapability", (int *, int *, int), &major, &minor, 0);
     CALL(cuda, "cuDevicePrimaryCtxRetain", (void **, int), &context, 0);
     CALL(cuda, "cuCtxSetCurrent", (void *), context);
-    char *cubin = compile(nvrtc, major * 10 + minor);
-    CALL(cuda, "cuModuleLoadData", (void **, void *), &module, cubin);
-    free(cubin);
+    driver = strdup(cuda);
+    image = compile(nvrtc, major * 10 + minor);
+    CALL(cuda, "cuModuleLoadData", (void **, void *), &module, image);
     CALL(cuda, "cuModuleGetFunction", (void **, void *, const char *), &function, module, "add");
     CALL(cuda, "cuStreamCreate", (void **, unsigned), &stream, 1);
     for (size_t i = 0; i < 3; i++)
@@ -60,6 +64,21 @@ static void open_cuda(const char *cuda, const char *nvrtc, const char *device)
     launch_kernel = BARE_TYPED(launch_function, cuda, "cuLaunchKernel");
     set_current = BARE_TYPED(handle_function, cuda, "cuCtxSetCurrent");
     synchronize = BARE_TYPED(handle_function, cuda, "cuStreamSynchronize");
+}
+
+double bare_cuda_time_load(void)
+{
+    typedef int (*load_function)(void **, void *);
+    typedef int (*find_function)(void **, void *, const char *);
+    const load_function load = BARE_TYPED(load_function, driver, "cuModuleLoadData");
+    const find_function find = BARE_TYPED(find_function, driver, "cuModuleGetFunction");
+    void *module;
+    void *found;
+    const double start = microseconds();
+    bare_check(load(&module, image) || find(&found, module, "add"), "loading");
+    const double elapsed = microseconds() - start;
+    CALL(driver, "cuModuleUnload", (void *), module);
+    return elapsed;
 }
 
 static void launch(size_t times)
@@ -82,5 +101,5 @@ static void make_current(bool current)
     bare_check(set_current(current ? context : NULL), "cuCtxSetCurrent");
 }
 
-const struct bare bare_cuda = {"cuLaunchKernel", "add.cu",  embedded_add_cu, open_cuda,
-                               launch,           wait_idle, make_current};
+const struct bare bare_cuda = {"cuda",    "cuLaunchKernel", "add.cu",  embedded_add_cu,
+                               open_cuda, launch,           wait_idle, make_current};

@@ -36,7 +36,7 @@ static cl_device_id find_device(const char *wanted)
 static void open_opencl(const char *library, const char *compiler, const char *name)
 {
     (void)compiler;
-    loader = library;
+    loader = strdup(library);
     const char *source = embedded_add_cl;
     cl_device_id device = find_device(name);
     cl_context context = FUNCTION(clCreateContext)(NULL, 1, &device, NULL, NULL, NULL);
@@ -70,10 +70,7 @@ static void wait_idle(void)
     bare_check(FUNCTION(clFinish)(queue), "clFinish");
 }
 
-const struct bare bare_opencl = {"clSetKernelArg + clEnqueueNDRangeKernel",
-                                 "add.cl",
-                                 embedded_add_cl,
-                                 open_opencl,
-                                 launch,
-                                 wait_idle,
-                                 NULL};
+const struct bare bare_opencl = {"opencl",    "clSetKernelArg + clEnqueueNDRangeKernel",
+                                 "add.cl",    embedded_add_cl,
+                                 open_opencl, launch,
+                                 wait_idle,   NULL};

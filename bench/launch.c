@@ -1,49 +1,14 @@
 /* launch cuda|opencl: the host time of a readied launch against the bare driver's. The two take
  * turns at short batches, and the wait after each batch is not timed. */
-#include <dlfcn.h>
 #include <string.h>
-#include <time.h>
 
 #include "allocations.h"
 #include "bare.h"
 #include "common.h"
 
 enum {
-    ROUNDS = 2001,
-    BATCH = 100 /* too few to fill the driver's queue, which would time the device instead */
+    ROUNDS = 2001
 };
-
-void bare_check(int result, const char *call)
-{
-    if (result != 0) {
-        fprintf(stderr, "%s failed with %d\n", call, result);
-        exit(1);
-    }
-}
-
-void *bare_function(const char *library, const char *name)
-{
-    void *handle = dlopen(library, RTLD_NOW);
-    void *function = handle ? dlsym(handle, name) : NULL;
-    bare_check(!function, name);
-    return function;
-}
-
-static double microseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
-}
-
-static double time_bare(const struct bare *bare)
-{
-    double start = microseconds();
-    bare->launch(BATCH);
-    double elapsed = microseconds() - start;
-    bare->wait();
-    return elapsed / BATCH;
-}
 
 static double time_polygpu(pgpu_device *device, pgpu_launch *launch)
 {
@@ -101,10 +66,10 @@ int main(int count, char **arguments)
     size_t when_ready = allocations_by_polygpu();
     for (size_t round = 0; round < ROUNDS; round++) {
         if (round % 2 == 0)
-            theirs[round] = time_bare(bare);
+            theirs[round] = bare_time_launches(bare);
         ours[round] = time_polygpu(device, launch);
         if (round % 2 == 1)
-            theirs[round] = time_bare(bare);
+            theirs[round] = bare_time_launches(bare);
         if (bare->make_current) {
             bare->make_current(false);
             detached[round] = time_polygpu(device, launch);

@@ -1,14 +1,19 @@
 executable('portable', 'portable.c', embed.process('plain.cu'), dependencies: problems)
 
-# This one replaces malloc, as a sanitizer does.
-if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
-  executable(
-    'launch',
-    'allocations.c',
+bare = declare_dependency(
+  link_with: static_library(
+    'bare',
+    'bare.c',
     'bare_cuda.c',
     'bare_opencl.c',
-    'launch.c',
     embed.process('add.cu', 'add.cl'),
     dependencies: [polygpu, dl],
-  )
+  ),
+  dependencies: [polygpu, dl, threads],
+)
+executable('dispatch', 'dispatch.c', dependencies: bare)
+
+# This one replaces malloc, as a sanitizer does.
+if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
+  executable('launch', 'allocations.c', 'launch.c', dependencies: bare)
 endif

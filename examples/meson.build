@@ -18,3 +18,16 @@ problems = declare_dependency(
 
 demo = executable('demo', 'demo.c', dependencies: problems)
 main_job = executable('main_job', 'main_job.c', dependencies: polygpu)
+operation = executable('operation', 'operation.c', dependencies: polygpu)
+
+targets = []
+foreach target : get_option('example_targets')
+  targets += ['--target', target]
+endforeach
+bundle = custom_target(
+  input: 'kernels/vector_add.pgpu',
+  output: 'kernels.bundle',
+  command: [command, 'compile', '@INPUT@', 'vector_add', targets, '-o', '@OUTPUT@'],
+  env: {'POLYGPU_CACHE_LIMIT': '0'},
+)
+embedded = executable('embedded', 'embedded.c', embed.process(bundle), dependencies: polygpu)

@@ -13,7 +13,7 @@ struct compile_request {
     struct text source;
     /* These go ahead of the source, in order. The defines come last, as #define lines, where a
      * name such as T cannot break the library's headers or the compiler's own. */
-    pgpu_header preludes[3];
+    pgpu_header preludes[5];
     size_t prelude_count;
     struct text definitions;
     const char *const *kernels;
@@ -62,6 +62,7 @@ struct compiled_kernel {
 
 struct pgpu_artifact {
     pgpu_language language;
+    bool cached;
     struct text log;
     void *code;
     size_t code_size;

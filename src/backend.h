@@ -84,6 +84,12 @@ struct sample {
     X(p, pgpu_status, texture_write, (pgpu_texture *, const pgpu_rows *from, pgpu_stream *))       \
     /* The artifact comes with its kernels named. It gets the log on failure too. */               \
     X(p, pgpu_status, compile, (const struct target *, struct compile_request *, pgpu_artifact *)) \
+    /* For the cache: appends what tells this compiler from every other, without loading it; and   \
+     */                                                                                            \
+    /* adds the folders of its own headers, unless that is NULL. False if it cannot be told. */    \
+    X(p, bool, identify, (const struct target *, struct text *identity, struct strings *folders))  \
+    /* Gives code to an artifact that only has a driver's object. Returns whether it has code. */  \
+    X(p, bool, export_code, (const struct target *, pgpu_artifact *))                              \
     X(p, pgpu_status, load, (pgpu_program *))                                                      \
     X(p, void, unload, (pgpu_program *))                                                           \
     X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
@@ -123,6 +129,10 @@ struct backend {
     const char *name;
     pgpu_language languages[4]; /* best first, ending with PGPU_LANGUAGE_DEFAULT */
     const char *target_prefix;  /* of architectures that it compiles for offline; or NULL */
+    /* How well code for a target suits a GPU; 0 if it cannot run there. NULL with no targets. */
+    int (*rank_target)(const char *target, const char *architecture);
+    /* Names a target whose code also runs on later GPUs, if there is one. May be NULL. */
+    bool (*name_lasting_target)(const char *target, char *name, size_t capacity);
     const struct vtable *vtable;
     const void *details; /* for backends that share a vtable */
 };

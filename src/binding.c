@@ -47,8 +47,8 @@ static pgpu_status create_value(pgpu_device *device, const pgpu_argument *argume
     return PGPU_OK;
 }
 
-static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argument,
-                                const struct binding *earlier, struct binding **binding)
+static pgpu_status locate_array(const pgpu_device *device, const pgpu_argument *argument,
+                                pgpu_rows *place, uint64_t *size)
 {
     const pgpu_array *array = &argument->array;
     bool in_place = argument->kind == PGPU_ARGUMENT_BUFFER;
@@ -58,14 +58,21 @@ static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argume
         return FAIL(PGPU_BAD_ARGUMENT, "an in, out or in-out array must be on the host");
     if (!in_place && argument->kind != PGPU_ARGUMENT_IN && (array->flags & PGPU_ARRAY_READ_ONLY))
         return FAIL(PGPU_BAD_ARGUMENT, "a read-only array cannot be an output");
-    pgpu_rows place;
-    uint64_t size;
-    TRY(array_locate(array, device, &place, &size));
-    if (in_place && (place.buffer->start + place.offset) % pgpu_type_size(array->type) != 0)
+    TRY(array_locate(array, device, place, size));
+    if (in_place && (array->buffer->start + place->offset) % pgpu_type_size(array->type) != 0)
         return FAIL(PGPU_BAD_ARGUMENT,
                     "an array of %s cannot start at byte %" PRIu64 " of a buffer",
-                    pgpu_type_name(array->type), place.buffer->start + place.offset);
+                    pgpu_type_name(array->type), array->buffer->start + place->offset);
+    return PGPU_OK;
+}
 
+static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argument,
+                                const struct binding *earlier, struct binding **binding)
+{
+    const bool in_place = argument->kind == PGPU_ARGUMENT_BUFFER;
+    pgpu_rows place;
+    uint64_t size;
+    TRY(locate_array(device, argument, &place, &size));
     TRY(allocate(device, argument->kind, 0, binding));
     struct binding *made = *binding;
     made->size = size;
@@ -77,14 +84,20 @@ static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argume
     return pgpu_buffer_create(device, size, &made->buffer);
 }
 
-static pgpu_status create_texture(pgpu_device *device, pgpu_texture *texture, size_t extra,
-                                  struct binding **binding)
+static pgpu_status check_texture(const pgpu_device *device, const pgpu_texture *texture)
 {
     if (!texture)
         return FAIL(PGPU_BAD_ARGUMENT, "the texture is NULL");
     if (texture->device != device)
         return FAIL(PGPU_BAD_ARGUMENT, "the texture belongs to another device (%s) than %s",
                     texture->device->info.spec, device->info.spec);
+    return PGPU_OK;
+}
+
+static pgpu_status create_texture(pgpu_device *device, pgpu_texture *texture, size_t extra,
+                                  struct binding **binding)
+{
+    TRY(check_texture(device, texture));
     TRY(allocate(device, PGPU_ARGUMENT_TEXTURE, extra, binding));
     retain(&texture->references);
     (*binding)->texture = texture;
@@ -134,6 +147,35 @@ pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_tex
                 : allocate(device, PGPU_ARGUMENT_BUFFER, size, binding));
     memcpy((*binding)->bytes, name, size);
     return PGPU_OK;
+}
+
+pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument, pgpu_buffer *view)
+{
+    if (argument->kind == PGPU_ARGUMENT_TEXTURE) {
+        TRY(check_texture(binding->device, argument->texture));
+        binding->texture = argument->texture;
+        return PGPU_OK;
+    }
+    pgpu_rows place;
+    TRY(locate_array(binding->device, argument, &place, &binding->size));
+    const pgpu_buffer *whole = argument->array.buffer;
+    view->device = whole->device;
+    view->whole = whole->whole;
+    view->start = whole->start + place.offset;
+    view->size = binding->size;
+    view->native = whole->native;
+    binding->buffer = view;
+    return PGPU_OK;
+}
+
+void binding_take_back(struct binding *binding)
+{
+    if (binding->native_owned)
+        BACKEND_DESTROY(binding->device, binding_destroy, binding);
+    binding->native_owned = false;
+    binding->native = (union native){0};
+    binding->buffer = NULL;
+    binding->texture = NULL;
 }
 
 void binding_release(struct binding *binding)

@@ -2,6 +2,7 @@
 #ifndef EMBEDDED_H
 #define EMBEDDED_H
 
+extern const char embedded_generic_h[];
 extern const char embedded_portable_h[];
 extern const char embedded_portable_texture_h[];
 extern const char embedded_probe_cuh[];

@@ -3,7 +3,9 @@
 #define FRONT_H
 
 #include "backend.h"
+#include "base/hash.h"
 #include "base/range.h"
+#include "base/wire.h"
 
 static inline void retain(references *count)
 {
@@ -131,6 +133,10 @@ pgpu_status binding_create(pgpu_device *device, const pgpu_argument *argument,
 pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_texture *texture,
                                  struct binding **binding);
 void binding_release(struct binding *binding);
+/* For a binding that is used again and again by one launch: gives it a buffer or a texture for a
+ * moment, without retaining that. `view` is room that lasts as long. */
+pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument, pgpu_buffer *view);
+void binding_take_back(struct binding *binding);
 
 static inline bool binding_is_host_array(const struct binding *binding)
 {
@@ -151,6 +157,61 @@ bool source_has_mark(const char *bytes);
 /* Appends the text of a source, as UTF-8 with no byte-order mark. */
 pgpu_status source_read(const pgpu_source *source, struct text *text);
 
+/* request.c */
+
+/* Flags of a compile that only the library sets. */
+enum {
+    COMPILE_COMPLEX = 1 << 28, /* and with its complex types, which not every compiler can have */
+    COMPILE_GENERIC = 1 << 29, /* with polygpu/generic.h */
+    COMPILE_REFRESH = 1 << 30  /* take nothing from the cache, and replace what it has */
+};
+
+/* The first is the main one, and the alternatives follow. */
+static inline const pgpu_source *source_at(const pgpu_compile_options *options, size_t index)
+{
+    return index == 0 ? &options->source : &options->alternatives[index - 1];
+}
+
+pgpu_status source_language(const pgpu_source *source, pgpu_language *language);
+pgpu_status source_choose(const struct backend *backend, const pgpu_compile_options *options,
+                          const pgpu_source **chosen, pgpu_language *language);
+/* Adds the folder in which the source's own headers lie, if it has one. */
+void source_add_folder(const pgpu_source *source, struct strings *folders);
+/* Whatever the outcome, the caller clears the request. */
+pgpu_status request_prepare(const struct connection *connection,
+                            const pgpu_compile_options *options, struct compile_request *request);
+void request_clear(struct compile_request *request);
+/* As recipe_put, with the files that the sources include as headers in memory. */
+pgpu_status recipe_put_whole(const pgpu_compile_options *options, struct text *wire);
+
+/* archive.c */
+
+/* Compile options that point into bytes which someone else keeps. */
+struct recipe {
+    pgpu_compile_options options;
+    const char **lists[4];
+    pgpu_header *headers;
+    pgpu_source *sources;
+};
+
+/* Each take returns false if memory runs out; the reader tells of bytes that are unsound. Either
+ * way the caller clears what was taken. */
+void artifact_put(const pgpu_artifact *artifact, struct text *wire);
+bool artifact_take(struct wire_reader *reader, pgpu_artifact *artifact);
+/* Reads the sources that are files. */
+pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire);
+bool recipe_take(struct wire_reader *reader, struct recipe *recipe);
+void recipe_clear(struct recipe *recipe);
+
+/* offline.c */
+
+pgpu_status backend_of_target(const char *target, const struct backend **backend);
+
+/* bundle.c */
+
+/* Fails if the bundle has nothing that this device could run. */
+pgpu_status bundle_check(const pgpu_bundle *bundle, const pgpu_device *device);
+
 /* compile.c */
 
 /* Whatever the outcome, the caller clears the artifact. */
@@ -160,6 +221,15 @@ void artifact_clear(pgpu_artifact *artifact);
 pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name, size_t *index);
 
 /* program.c */
+
+/* Loads an artifact, which it takes over whatever the outcome. */
+pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program);
+
+/* Whether a failure to load some code leaves it worth trying other code. */
+static inline bool is_refusal(pgpu_status status)
+{
+    return status != PGPU_OK && status != PGPU_OUT_OF_MEMORY && status != PGPU_DEVICE_LOST;
+}
 
 /* The program's mutex must be held. NULL if nothing is bound to that name. */
 struct binding **program_find_named(pgpu_program *program, const char *name);
@@ -179,5 +249,8 @@ pgpu_status signature_match(pgpu_launch *launch);
 
 /* Brings a launch up to date with its list and its program. Its mutex must be held. */
 pgpu_status launch_refresh(pgpu_launch *launch);
+/* Runs a launch that only the caller can reach, after its bindings have been given new contents. */
+pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geometry,
+                             pgpu_stream *stream);
 
 #endif

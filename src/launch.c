@@ -188,6 +188,34 @@ pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
     return status;
 }
 
+static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *geometry)
+{
+    const bool same = geometry->struct_size == sizeof *geometry &&
+                      memcmp(geometry, &launch->geometry, sizeof *geometry) == 0;
+    if (!same) {
+        launch->geometry.struct_size = 0;
+        TRY(read_geometry(geometry, launch));
+    }
+    if (launch->version != present_version(launch)) {
+        TRY(rebind(launch));
+    } else {
+        TRY(same ? PGPU_OK : check_resources(launch));
+        TRY(BACKEND_TRY(launch->device, launch_bind, launch));
+    }
+    if (!same && geometry->struct_size == sizeof *geometry)
+        launch->geometry = *geometry;
+    return PGPU_OK;
+}
+
+pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geometry,
+                             pgpu_stream *stream)
+{
+    pgpu_status status = bind_again(launch, geometry);
+    if (status == PGPU_OK && launch->grid[0] > 0)
+        status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    return name_kernel(status, launch->kernel);
+}
+
 pgpu_status pgpu_kernel_run(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
                             const pgpu_launch_options *options)
 {

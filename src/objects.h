@@ -136,6 +136,7 @@ struct pgpu_launch {
     pgpu_argument_list *list;
     size_t grid[3], block[3], threads[3];
     uint64_t shared_bytes;
+    pgpu_launch_options geometry; /* that launch_run_again has last checked; or zeros */
     os_mutex mutex;
     uint_fast64_t version; /* the list's plus the program's, when last bound; else 0 */
     size_t count;

@@ -3,7 +3,7 @@
 
 #include "front.h"
 
-static pgpu_status find_backend(const char *target, const struct backend **backend)
+pgpu_status backend_of_target(const char *target, const struct backend **backend)
 {
     for (size_t i = 0; (*backend = backend_at(i)); i++)
         if ((*backend)->target_prefix && string_starts_with(target, (*backend)->target_prefix))
@@ -39,7 +39,7 @@ pgpu_status pgpu_compile_offline(const char *target, const pgpu_driver *driver,
     REQUIRE(options);
     const struct backend *backend;
     struct connection connection;
-    TRY(find_backend(target, &backend));
+    TRY(backend_of_target(target, &backend));
     TRY(connection_init(&connection, backend, driver));
     pgpu_artifact *made = calloc(1, sizeof *made);
     if (!made)
@@ -58,6 +58,11 @@ void pgpu_artifact_release(pgpu_artifact *artifact)
     if (artifact)
         artifact_clear(artifact);
     free(artifact);
+}
+
+bool pgpu_artifact_is_cached(const pgpu_artifact *artifact)
+{
+    return artifact && artifact->cached;
 }
 
 const char *pgpu_artifact_log(const pgpu_artifact *artifact)

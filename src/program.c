@@ -18,13 +18,9 @@ static pgpu_status create_declared_constants(pgpu_program *program)
     return PGPU_OK;
 }
 
-static pgpu_status build(pgpu_program *program, const pgpu_compile_options *options)
+static pgpu_status load(pgpu_program *program)
 {
     pgpu_device *device = program->device;
-    struct target target = {&device->connection, device, device->info.architecture};
-    TRY(device_watch(device, simulation_of(&device->connection)
-                                 ? simulation_compile(&target, options, &program->artifact)
-                                 : artifact_compile(&target, options, &program->artifact)));
     program->kernels = calloc(program->artifact.kernel_count, sizeof *program->kernels);
     if (!program->kernels)
         return FAIL_HOST_MEMORY();
@@ -36,6 +32,42 @@ static pgpu_status build(pgpu_program *program, const pgpu_compile_options *opti
     return create_declared_constants(program);
 }
 
+pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program)
+{
+    pgpu_program *made = calloc(1, sizeof *made);
+    if (!made) {
+        BACKEND_DESTROY(device, unload, (&(pgpu_program){.device = device, .artifact = *artifact}));
+        artifact_clear(artifact);
+        return FAIL_HOST_MEMORY();
+    }
+    made->references = 1;
+    made->device = device_retain(device);
+    made->artifact = *artifact;
+    os_mutex_init(&made->mutex);
+    const pgpu_status status = load(made);
+    if (status == PGPU_OK)
+        *program = made;
+    else
+        pgpu_program_release(made);
+    return status;
+}
+
+static pgpu_status build(pgpu_device *device, const pgpu_compile_options *options, bool *cached,
+                         pgpu_program **program)
+{
+    const struct target target = {&device->connection, device, device->info.architecture};
+    pgpu_program unmade = {.device = device};
+    const pgpu_status status = simulation_of(&device->connection)
+                                   ? simulation_compile(&target, options, &unmade.artifact)
+                                   : artifact_compile(&target, options, &unmade.artifact);
+    *cached = unmade.artifact.cached;
+    if (status == PGPU_OK)
+        return program_create(device, &unmade.artifact, program);
+    BACKEND_DESTROY(device, unload, &unmade);
+    artifact_clear(&unmade.artifact);
+    return device_watch(device, status);
+}
+
 pgpu_status pgpu_compile(pgpu_device *device, const pgpu_compile_options *options,
                          pgpu_program **program)
 {
@@ -43,18 +75,23 @@ pgpu_status pgpu_compile(pgpu_device *device, const pgpu_compile_options *option
     REQUIRE(device);
     REQUIRE(options);
     TRY(device_check(device));
-    pgpu_program *made = calloc(1, sizeof *made);
-    if (!made)
-        return FAIL_HOST_MEMORY();
-    made->references = 1;
-    made->device = device_retain(device);
-    os_mutex_init(&made->mutex);
-    pgpu_status status = build(made, options);
-    if (status == PGPU_OK)
-        *program = made;
-    else
-        pgpu_program_release(made);
-    return status;
+    pgpu_compile_options chosen;
+    struct saved_error earlier;
+    bool cached;
+    TRY(OPTIONS_READ(pgpu_compile_options, options, &chosen));
+    error_save(&earlier);
+    pgpu_status status = build(device, &chosen, &cached, program);
+    /* A driver may refuse code that it once made. */
+    if (cached && is_refusal(status)) {
+        chosen.flags |= COMPILE_REFRESH;
+        status = build(device, &chosen, &cached, program);
+    }
+    return error_restore_unless(status, &earlier);
+}
+
+bool pgpu_program_is_cached(const pgpu_program *program)
+{
+    return program && program->artifact.cached;
 }
 
 void pgpu_program_release(pgpu_program *program)

@@ -5,7 +5,7 @@
 #include "front.h"
 
 static pgpu_status open_connected(struct connection *connection, size_t index,
-                                  const pgpu_device_options *options, bool must_compile,
+                                  const pgpu_device_options *options, bool automatic,
                                   pgpu_device **device)
 {
     const struct backend *backend = connection->backend;
@@ -21,18 +21,24 @@ static pgpu_status open_connected(struct connection *connection, size_t index,
     if (index >= count)
         return FAIL(PGPU_NO_DEVICE, "there is no device %s:%zu; the last is %s:%zu", backend->name,
                     index, backend->name, count - 1);
-    if (must_compile)
+    if (automatic && !options->bundle)
         TRY(backend->vtable->describe_compiler(connection, NULL));
-    return device_create(connection, index, device);
+    TRY(device_create(connection, index, device));
+    status = automatic && options->bundle ? bundle_check(options->bundle, *device) : PGPU_OK;
+    if (status != PGPU_OK) {
+        pgpu_device_release(*device);
+        *device = NULL;
+    }
+    return status;
 }
 
 static pgpu_status open_index(const struct backend *backend, size_t index,
-                              const pgpu_device_options *options, bool must_compile,
+                              const pgpu_device_options *options, bool automatic,
                               pgpu_device **device)
 {
     struct connection connection;
     TRY(connection_init(&connection, backend, options->driver));
-    return open_connected(&connection, index, options, must_compile, device);
+    return open_connected(&connection, index, options, automatic, device);
 }
 
 static pgpu_status open_simulator(size_t index, const pgpu_device_options *options,

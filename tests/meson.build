@@ -9,14 +9,21 @@ support = declare_dependency(
   dependencies: [cmocka, polygpu, threads, maths],
 )
 root = meson.project_source_root()
+add_test_setup(
+  'own_cache',
+  env: {'POLYGPU_CACHE_DIR': meson.current_build_dir() / 'cache'},
+  is_default: true,
+)
 absent = executable('absent', 'absent.c', dependencies: support)
 
 conformance = executable(
   'conformance-suite',
   'conformance/arguments.c',
   'conformance/buffers.c',
+  'conformance/caching.c',
   'conformance/compiling.c',
   'conformance/constants.c',
+  'conformance/dispatching.c',
   'conformance/fault.c',
   'conformance/launches.c',
   'conformance/main.c',
@@ -57,7 +64,9 @@ foreach device : ['cuda', 'hip', 'opencl']
   test('conformance-' + device, conformance, args: device, workdir: root, timeout: 600, suite: 'device')
 endforeach
 test('demo', demo, timeout: 300, suite: 'device')
-test('main-job', main_job, timeout: 120, suite: 'device')
+foreach name, example : {'main-job': main_job, 'operation': operation, 'embedded': embedded}
+  test(name, example, timeout: 120, suite: 'device')
+endforeach
 
 oclgrind = find_program('oclgrind', required: false)
 if oclgrind.found()

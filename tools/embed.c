@@ -1,5 +1,6 @@
 /* embed INPUT OUTPUT: writes a C file that defines the text of INPUT as `embedded_NAME`, where NAME
- * is the file's name with its dots turned into underscores. */
+ * is the file's name with its dots turned into underscores, and its size as `embedded_NAME_size`.
+ */
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,13 +8,14 @@
 static void embed(const char *path, FILE *input, FILE *output)
 {
     const char *slash = strrchr(path, '/');
-    (void)fputs("const char embedded_", output);
-    for (const char *letter = slash ? slash + 1 : path; *letter; letter++)
-        (void)fputc(isalnum((unsigned char)*letter) ? *letter : '_', output);
-    (void)fputs("[] = {\n", output);
+    char name[256];
+    (void)snprintf(name, sizeof name, "embedded_%s", slash ? slash + 1 : path);
+    for (char *letter = name; *letter; letter++)
+        *letter = isalnum((unsigned char)*letter) ? *letter : '_';
+    (void)fprintf(output, "const char %s[] = {\n", name);
     for (int byte; (byte = fgetc(input)) != EOF;)
         (void)fprintf(output, "'\\x%02x',%s", (unsigned)byte, byte == '\n' ? "\n" : "");
-    (void)fputs("0};\n", output);
+    (void)fprintf(output, "0};\nconst unsigned long %s_size = sizeof %s - 1;\n", name, name);
 }
 
 int main(int count, char **arguments)

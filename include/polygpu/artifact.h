@@ -21,6 +21,9 @@ PGPU_API void pgpu_artifact_release(pgpu_artifact *artifact);
 /* The compiler's output, often "". Valid as long as the artifact is. */
 PGPU_API const char *pgpu_artifact_log(const pgpu_artifact *artifact);
 
+/* Whether it came from the cache, with no compiler run. */
+PGPU_API bool pgpu_artifact_is_cached(const pgpu_artifact *artifact);
+
 /* Properties as the code itself states them, valid as long as the artifact is. A NULL `kernel`
  * names the only one. Fails with PGPU_NOT_FOUND. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_artifact_get_properties(

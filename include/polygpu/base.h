@@ -45,6 +45,7 @@ PGPU_BEGIN
 
 typedef struct pgpu_argument_list pgpu_argument_list;
 typedef struct pgpu_buffer pgpu_buffer;
+typedef struct pgpu_bundle pgpu_bundle;
 typedef struct pgpu_device pgpu_device;
 typedef struct pgpu_driver pgpu_driver;
 typedef struct pgpu_event pgpu_event;

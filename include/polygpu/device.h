@@ -83,6 +83,7 @@ typedef struct pgpu_device_options {
     uint32_t struct_size;
     pgpu_language language;    /* what "auto" must be able to compile */
     const pgpu_driver *driver; /* used in place of the vendor's; must outlive the device */
+    const pgpu_bundle *bundle; /* what "auto" must be able to load; it is not kept */
 } pgpu_device_options;
 #define PGPU_DEVICE_OPTIONS(...) PGPU_SIZED(pgpu_device_options, __VA_ARGS__)
 

@@ -20,7 +20,10 @@
 #include <polygpu/base.h>
 #include <polygpu/benchmark.h>
 #include <polygpu/buffer.h>
+#include <polygpu/bundle.h>
+#include <polygpu/cache.h>
 #include <polygpu/device.h>
+#include <polygpu/dispatcher.h>
 #include <polygpu/launch.h>
 #include <polygpu/program.h>
 #include <polygpu/stream.h>

@@ -22,7 +22,9 @@ typedef struct pgpu_header {
 } pgpu_header;
 
 enum {
-    PGPU_COMPILE_FAST_MATH = 1 /* in each compiler's own spelling */
+    PGPU_COMPILE_FAST_MATH = 1, /* in each compiler's own spelling */
+    PGPU_COMPILE_CACHE = 2,     /* use the cache even where it is off by default: see cache.h */
+    PGPU_COMPILE_NO_CACHE = 4
 };
 
 /* Lists of strings end with NULL (see PGPU_LIST), and may themselves be NULL. */
@@ -54,6 +56,9 @@ PGPU_API void pgpu_program_release(pgpu_program *program);
 
 /* The compiler's output, often "". Valid as long as the program is. */
 PGPU_API const char *pgpu_program_log(const pgpu_program *program);
+
+/* Whether it came from the cache, with no compiler run. */
+PGPU_API bool pgpu_program_is_cached(const pgpu_program *program);
 
 /* Copies to the start of a constant that all the program's kernels share: a __constant__ or
  * __device__ variable on CUDA and HIP; on OpenCL a __constant parameter, which from then on is left

@@ -114,7 +114,8 @@ static pgpu_status compile_or_fall_back(const struct table *compiler, const stru
 pgpu_status cuda_compile(const struct table *compiler, const struct target *target,
                          struct compile_request *request, pgpu_artifact *artifact)
 {
-    cuda_add_toolkit_folders(compiler, &request->folders);
+    if (compiler->path)
+        cuda_add_toolkit_folders(compiler->path, &request->folders);
     if (request->folders.failed)
         return FAIL_HOST_MEMORY();
     struct saved_error earlier;

@@ -7,9 +7,10 @@
 /* libraries.c */
 pgpu_status cuda_load_runtime(const struct table **runtime);
 pgpu_status cuda_start(const struct table *runtime);
-pgpu_status cuda_load_compiler(const struct connection *connection, const struct table **compiler);
-/* Adds the folders of the toolkit's headers that belong with this NVRTC. */
-void cuda_add_toolkit_folders(const struct table *compiler, struct strings *folders);
+extern struct library cuda_compiler_library;
+struct library_search cuda_plan_compiler_search(const struct connection *connection,
+                                                const char *names[MOST_LIBRARY_NAMES]);
+void cuda_add_toolkit_folders(const char *compiler, struct strings *folders);
 
 /* cubin.c */
 /* Leaves the properties unknown if the artifact's code is not a cubin. */

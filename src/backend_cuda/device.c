@@ -1,5 +1,7 @@
 /* The CUDA backend: devices and their primary contexts. */
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
 
@@ -120,7 +122,9 @@ static const struct vendor nvidia = {
     .load_runtime = cuda_load_runtime,
     .start = cuda_start,
     .name_version = name_version,
-    .load_compiler = cuda_load_compiler,
+    .compiler_library = &cuda_compiler_library,
+    .plan_compiler_search = cuda_plan_compiler_search,
+    .add_toolkit_folders = cuda_add_toolkit_folders,
     .list_targets = cuda_list_targets,
     .describe_device = describe_device,
     .open = retain_context,
@@ -132,10 +136,36 @@ static const struct vendor nvidia = {
     .copy_3d = copy_3d,
 };
 
+/* A cubin runs on later GPUs of its own major version, and PTX on all later ones; but code for a
+ * target such as sm_90a only on that very GPU. */
+static int rank_target(const char *target, const char *architecture)
+{
+    const bool binary = string_starts_with(target, "sm_");
+    const long all_ptx = 100000;
+    char *suffix;
+    if (!binary && !string_starts_with(target, "compute_"))
+        return 0;
+    const long made_for = strtol(strchr(target, '_') + 1, &suffix, 10);
+    const long own = strtol(architecture + strlen("sm_"), NULL, 10);
+    if (made_for <= 0 || made_for > own || (binary && made_for / 10 != own / 10) ||
+        (*suffix == 'a' && made_for != own))
+        return 0;
+    return (int)((binary ? all_ptx : 0) + 2 * made_for + (*suffix != '\0'));
+}
+
+static bool name_lasting_target(const char *target, char *name, size_t capacity)
+{
+    const char *number = target + strlen("sm_");
+    (void)snprintf(name, capacity, "compute_%s", number);
+    return number[strspn(number, "0123456789")] == '\0';
+}
+
 const struct backend cuda_backend = {
     .name = "cuda",
     .languages = {PGPU_LANGUAGE_CUDA, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_HIP},
     .target_prefix = "sm_",
+    .rank_target = rank_target,
+    .name_lasting_target = name_lasting_target,
     .vtable = &cuhip_vtable,
     .details = &nvidia,
 };

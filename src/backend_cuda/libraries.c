@@ -57,14 +57,21 @@ static pgpu_status load_builtins(const struct table *compiler)
     prefix "/lib/python3*/*-packages/nvidia/cu[0-9]*/lib", \
         prefix "/lib/python3*/*-packages/nvidia/cuda_nvrtc/lib"
 
-pgpu_status cuda_load_compiler(const struct connection *connection, const struct table **compiler)
+struct library cuda_compiler_library = LIBRARY_INITIALIZER;
+
+struct library_search cuda_plan_compiler_search(const struct connection *connection,
+                                                const char *names[MOST_LIBRARY_NAMES])
 {
-    static struct library library = LIBRARY_INITIALIZER;
+    static const char *const folders[] = {
+        "$CUDA_HOME/lib64",        "$CUDA_PATH/lib64",      "$CONDA_PREFIX/lib",
+        WHEELS("$VIRTUAL_ENV"),    WHEELS("$CONDA_PREFIX"), "/usr/local/cuda/lib64",
+        "/usr/local/cuda-*/lib64", "/opt/cuda/lib64",       WHEELS("$HOME/.local"),
+        WHEELS("/usr/local"),      WHEELS("/usr"),          NULL};
     /* The newest comes first, but for one of the driver's own major version. */
-    const char *names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so",
-                           NULL};
+    memcpy(names, PGPU_LIST("libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"),
+           MOST_LIBRARY_NAMES * sizeof *names);
     int version = 0;
-    if (connection->runtime && !library.generation &&
+    if (connection->runtime && !cuda_compiler_library.generation &&
         connection->runtime->entries[cuDriverGetVersion_index])
         TABLE_CALL(connection->runtime, cuDriverGetVersion, &version);
     if (version / 1000 == 12 || version / 1000 == 11) {
@@ -73,19 +80,15 @@ pgpu_status cuda_load_compiler(const struct connection *connection, const struct
         names[0] = own;
     }
 
-    const struct library_search search = {
+    return (struct library_search){
         .api = &nvrtc_api,
         .title = "NVRTC",
         .setting = "POLYGPU_NVRTC_LIBRARY",
         .names = names,
-        .folders = PGPU_LIST("$CUDA_HOME/lib64", "$CUDA_PATH/lib64", "$CONDA_PREFIX/lib",
-                             WHEELS("$VIRTUAL_ENV"), WHEELS("$CONDA_PREFIX"),
-                             "/usr/local/cuda/lib64", "/usr/local/cuda-*/lib64", "/opt/cuda/lib64",
-                             WHEELS("$HOME/.local"), WHEELS("/usr/local"), WHEELS("/usr")),
+        .folders = folders,
         .remedy = "install the CUDA toolkit, conda's cuda-nvrtc or pip's nvidia-cuda-nvrtc",
         .vet = load_builtins,
     };
-    return library_load(&library, &search, compiler);
 }
 
 /* Adds each folder matching `pattern` under `root` that holds `landmark`. */
@@ -111,7 +114,7 @@ static bool add_holders(const char *root, const char *pattern, const char *landm
     return any;
 }
 
-static bool toolkit_matches(const char *root, const struct table *compiler)
+static bool toolkit_matches(const char *root, const char *compiler)
 {
     struct text path = {0};
     struct text header = {0};
@@ -121,9 +124,8 @@ static bool toolkit_matches(const char *root, const struct table *compiler)
     long version = define ? strtol(define + strlen("#define CUDA_VERSION "), NULL, 10) : 0;
     text_free(&path);
     text_free(&header);
-    int major = 0;
-    int minor = 0;
-    return TABLE_CALL(compiler, nvrtcVersion, &major, &minor) == 0 && version / 1000 == major;
+    const char *own = strstr(compiler, "libnvrtc.so.");
+    return own && version / 1000 == strtol(own + strlen("libnvrtc.so."), NULL, 10);
 }
 
 static bool add_layouts(const char *root, const char *const *layouts, struct strings *folders)
@@ -140,13 +142,11 @@ static bool add_layouts(const char *root, const char *const *layouts, struct str
     return any;
 }
 
-void cuda_add_toolkit_folders(const struct table *compiler, struct strings *folders)
+void cuda_add_toolkit_folders(const char *compiler, struct strings *folders)
 {
-    if (!compiler->path)
-        return;
     /* Beside the library: a toolkit or a CUDA 13 wheel, conda, CUDA 12 wheels, a distribution. */
     struct text folder = {0};
-    os_path_folder(compiler->path, &folder);
+    os_path_folder(compiler, &folder);
     bool found = add_layouts(text_string(&folder),
                              PGPU_LIST("../include", "../targets/*/include",
                                        "../../cuda_runtime/include", "../../cuda_cccl/include"),

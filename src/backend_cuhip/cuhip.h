@@ -4,7 +4,12 @@
 
 #include "backend.h"
 #include "driver/check.h"
+#include "driver/loader.h"
 #include "driver/rtc_api.h"
+
+enum {
+    MOST_LIBRARY_NAMES = 5
+};
 
 struct cuhip_device {
     const struct vendor *vendor;
@@ -21,8 +26,13 @@ struct vendor {
     pgpu_status (*load_runtime)(const struct table **runtime);
     pgpu_status (*start)(const struct table *runtime);
     void (*name_version)(int version, struct text *text);
-    pgpu_status (*load_compiler)(const struct connection *connection,
-                                 const struct table **compiler);
+    /* How to find the compiler. `names` is room for the search to point to. */
+    struct library *compiler_library;
+    struct library_search (*plan_compiler_search)(const struct connection *connection,
+                                                  const char *names[MOST_LIBRARY_NAMES]);
+    /* Adds the folders of the headers that belong with the compiler in that file. */
+    void (*add_toolkit_folders)(const char *file, struct strings *folders);
+    const char *const *compiler_settings; /* that change what it makes; may be NULL */
     pgpu_status (*list_targets)(const struct table *compiler, struct strings *targets);
     pgpu_status (*describe_device)(const struct table *runtime, int index, pgpu_device_info *info);
     pgpu_status (*open)(struct cuhip_device *device, int index);

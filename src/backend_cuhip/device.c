@@ -1,5 +1,8 @@
+#include <string.h>
+
 #include "backend_cuhip/cuhip.h"
-#include "driver/loader.h"
+#include "base/hash.h"
+#include "embedded.h"
 
 const struct vtable cuhip_vtable = BACKEND_VTABLE(cuhip, struct cuhip_device);
 
@@ -45,14 +48,59 @@ void cuhip_describe_runtime(const struct connection *connection, struct backend_
 static pgpu_status find_compiler(const struct connection *connection, const struct table **compiler)
 {
     *compiler = connection->compiler;
-    return *compiler ? table_require_symbols(*compiler)
-                     : vendor_of(connection)->load_compiler(connection, compiler);
+    if (*compiler)
+        return table_require_symbols(*compiler);
+    const char *names[MOST_LIBRARY_NAMES];
+    const struct library_search search =
+        vendor_of(connection)->plan_compiler_search(connection, names);
+    return library_load(vendor_of(connection)->compiler_library, &search, compiler);
+}
+
+static bool identify_library(const struct connection *connection, struct text *file,
+                             struct text *identity)
+{
+    const char *names[MOST_LIBRARY_NAMES];
+    const struct library_search search =
+        vendor_of(connection)->plan_compiler_search(connection, names);
+    return library_identify(vendor_of(connection)->compiler_library, &search, file, identity);
+}
+
+bool cuhip_identify(const struct target *target, struct text *identity, struct strings *folders)
+{
+    const struct connection *connection = target->connection;
+    const struct vendor *vendor = vendor_of(connection);
+    struct text file = {0};
+    /* A mock has no file, and its name is in the key already. */
+    const bool known = connection->compiler || identify_library(connection, &file, identity);
+    if (known && folders && file.size > 0)
+        vendor->add_toolkit_folders(file.data, folders);
+    text_free(&file);
+    text_append(identity, "%" PRIx64, hash_bytes(embedded_probe_cuh, strlen(embedded_probe_cuh)));
+    for (const char *const *name = vendor->compiler_settings; name && *name; name++)
+        if (os_setting(*name))
+            return false;
+    return known;
+}
+
+bool cuhip_export_code(const struct target *target, pgpu_artifact *artifact)
+{
+    (void)target, (void)artifact; /* these compilers make nothing else */
+    return true;
 }
 
 pgpu_status cuhip_describe_compiler(const struct connection *connection,
                                     struct backend_report *report)
 {
     const struct table *compiler;
+    struct text file = {0};
+    struct text identity = {0};
+    /* Loading one takes long, and the cache may never need it. */
+    const bool present =
+        !report && !connection->compiler && identify_library(connection, &file, &identity);
+    text_free(&file);
+    text_free(&identity);
+    if (present)
+        return PGPU_OK;
     TRY(find_compiler(connection, &compiler));
     if (!report)
         return PGPU_OK;

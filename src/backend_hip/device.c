@@ -1,5 +1,6 @@
 /* The HIP backend: devices, which a thread selects by number where CUDA has contexts. */
 #include <stdio.h>
+#include <string.h>
 
 #include "backend_hip/hip_backend.h"
 
@@ -79,7 +80,11 @@ static const struct vendor amd = {
     .load_runtime = hip_load_runtime,
     .start = hip_start,
     .name_version = hip_name_version,
-    .load_compiler = hip_load_compiler,
+    .compiler_library = &hip_compiler_library,
+    .plan_compiler_search = hip_plan_compiler_search,
+    .add_toolkit_folders = hip_add_toolkit_folders,
+    .compiler_settings = PGPU_LIST("HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
+                                   "CPATH", "CPLUS_INCLUDE_PATH"),
     .list_targets = hip_list_targets,
     .describe_device = describe_device,
     .open = open_device,
@@ -90,10 +95,26 @@ static const struct vendor amd = {
     .copy_3d = copy_3d,
 };
 
+/* Code runs on its own GPU alone, and only with each feature that it names set as it says. */
+static int rank_target(const char *target, const char *architecture)
+{
+    const size_t length = strcspn(target, ":");
+    int rank = length == strcspn(architecture, ":") && strncmp(target, architecture, length) == 0;
+    for (const char *feature = target + length; rank > 0 && *feature;) {
+        char own[32];
+        const size_t size = 1 + strcspn(feature + 1, ":");
+        (void)snprintf(own, sizeof own, "%.*s", (int)size, feature);
+        rank = strstr(architecture, own) ? rank + 1 : 0;
+        feature += size;
+    }
+    return rank;
+}
+
 const struct backend hip_backend = {
     .name = "hip",
     .languages = {PGPU_LANGUAGE_HIP, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_CUDA},
     .target_prefix = "gfx",
+    .rank_target = rank_target,
     .vtable = &cuhip_vtable,
     .details = &amd,
 };

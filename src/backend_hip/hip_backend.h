@@ -14,7 +14,11 @@ static inline bool has_texture_units(const char *architecture)
 pgpu_status hip_load_runtime(const struct table **runtime);
 pgpu_status hip_start(const struct table *runtime);
 void hip_name_version(int version, struct text *text);
-pgpu_status hip_load_compiler(const struct connection *connection, const struct table **compiler);
+extern struct library hip_compiler_library;
+struct library_search hip_plan_compiler_search(const struct connection *connection,
+                                               const char *names[MOST_LIBRARY_NAMES]);
+/* Where hiprtc looks for headers by itself. */
+void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit);
 
 /* code_object.c */
 /* Leaves unknown whatever the artifact's code does not state. */

@@ -9,9 +9,8 @@ enum {
     MINOR = 100000
 };
 
-#define FOLDERS                                                                        \
-    PGPU_LIST("$ROCM_PATH/lib", "$HIP_PATH/lib", "$CONDA_PREFIX/lib", "/opt/rocm/lib", \
-              "/opt/rocm-*/lib")
+static const char *const folders[] = {"$ROCM_PATH/lib", "$HIP_PATH/lib",   "$CONDA_PREFIX/lib",
+                                      "/opt/rocm/lib",  "/opt/rocm-*/lib", NULL};
 #define REMEDY "install ROCm 6 or 7, or conda-forge's hip-runtime-amd"
 
 void hip_name_version(int version, struct text *text)
@@ -57,7 +56,7 @@ pgpu_status hip_load_runtime(const struct table **runtime)
         .title = "the HIP runtime",
         .setting = "POLYGPU_HIP_LIBRARY",
         .names = PGPU_LIST("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
-        .folders = FOLDERS,
+        .folders = folders,
         .remedy = REMEDY,
         .vet = hip_start,
     };
@@ -69,26 +68,46 @@ static pgpu_status check_compiler(const struct table *compiler)
     return check_library(compiler, false);
 }
 
-pgpu_status hip_load_compiler(const struct connection *connection, const struct table **compiler)
+struct library hip_compiler_library = LIBRARY_INITIALIZER;
+
+struct library_search hip_plan_compiler_search(const struct connection *connection,
+                                               const char *names[MOST_LIBRARY_NAMES])
 {
-    static struct library library = LIBRARY_INITIALIZER;
+    static const char *const companions[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
     /* A real runtime only loads code from the compiler of its own major version. */
     const struct table *runtime = connection->runtime;
-    int major = runtime && runtime->path && !library.generation ? major_version(runtime, true) : 0;
-    const char *names[] = {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", NULL};
+    int major = runtime && runtime->path && !hip_compiler_library.generation
+                    ? major_version(runtime, true)
+                    : 0;
+    memcpy(names, PGPU_LIST("libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", NULL),
+           MOST_LIBRARY_NAMES * sizeof *names);
     if (major == 6 || major == 7) {
         names[0] = names[7 - major];
         names[1] = NULL;
     }
-    const struct library_search search = {
+    return (struct library_search){
         .api = &hiprtc_api,
         .title = "hiprtc",
         .setting = "POLYGPU_HIPRTC_LIBRARY",
         .names = names,
-        .folders = FOLDERS,
-        .companions = PGPU_LIST("libamd_comgr.so.3", "libamd_comgr.so.2"),
+        .folders = folders,
+        .companions = companions,
         .remedy = REMEDY,
         .vet = check_compiler,
     };
-    return library_load(&library, &search, compiler);
+}
+
+void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit)
+{
+    struct text beside = {0};
+    struct text folder = {0};
+    os_path_folder(compiler, &beside);
+    text_append(&beside, "/../include");
+    if (os_path_resolve(text_string(&beside), &folder))
+        strings_add(toolkit, "%s", text_string(&folder));
+    strings_add(toolkit, "/usr/local/include");
+    strings_add(toolkit, "/usr/include");
+    toolkit->failed |= beside.failed || folder.failed;
+    text_free(&beside);
+    text_free(&folder);
 }

@@ -76,17 +76,21 @@ static void write_preamble(struct opencl_build *build)
 
 /* Drivers search the current folder ahead of all that they are given, and cannot be told not to.
  * `path` is the file that is meant; NULL for a header in memory. */
-static pgpu_status refuse_shadow(const char *name, const char *path)
+static pgpu_status refuse_shadow(const char *name, const char *path, const char *text)
 {
     struct text here = {0};
+    struct text contents = {0};
     pgpu_status status = PGPU_OK;
-    if (os_path_resolve(name, &here) && !here.failed && (!path || strcmp(here.data, path) != 0))
+    if (os_path_resolve(name, &here) && !here.failed && (!path || strcmp(here.data, path) != 0) &&
+        (os_file_read(here.data, strlen(text) + strlen("BOM"), &contents) != 0 ||
+         strcmp(string_skip_mark(text_string(&contents)), string_skip_mark(text)) != 0))
         status = FAIL(PGPU_FILE_ERROR,
                       "the OpenCL compiler would take %s, from the current folder, in place of %s; "
                       "rename one, or run from another folder",
                       here.data, path ? path : "the header in memory");
     status = here.failed ? FAIL_HOST_MEMORY() : status;
     text_free(&here);
+    text_free(&contents);
     return status;
 }
 
@@ -95,9 +99,9 @@ static pgpu_status refuse_shadows(const struct compile_request *request)
     const struct includes *files = &request->includes;
     for (size_t i = 0; i < request->header_count; i++)
         if (!strings_contain(&request->converted, request->headers[i].text))
-            TRY(refuse_shadow(request->headers[i].name, NULL));
+            TRY(refuse_shadow(request->headers[i].name, NULL, request->headers[i].text));
     for (size_t i = 0; i < files->names.count; i++)
-        TRY(refuse_shadow(files->names.items[i], files->paths.items[i]));
+        TRY(refuse_shadow(files->names.items[i], files->paths.items[i], files->texts.items[i]));
     return PGPU_OK;
 }
 

@@ -2,10 +2,60 @@
 #include <string.h>
 
 #include "backend_opencl/opencl.h"
+#include "driver/loader.h"
+
+bool opencl_identify(const struct target *target, struct text *identity, struct strings *folders)
+{
+    static const char *const settings[] = {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS",
+                                           "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"};
+    const pgpu_device *device = target->device;
+    const char *library = device->connection.runtime->path;
+    const cl_uint versions[] = {CL_DEVICE_VERSION, CL_DRIVER_VERSION};
+    pgpu_status status = PGPU_OK;
+    (void)folders; /* its own headers are part of the driver */
+    text_append(identity, "%s\n%s", device->info.platform, device->info.name);
+    for (size_t i = 0; i < COUNT(versions); i++) {
+        char *version = NULL;
+        READ_STRING(status, device->connection.runtime, &version, clGetDeviceInfo,
+                    state_of(device)->id, versions[i]);
+        text_append(identity, "\n%s", version ? version : "");
+        free(version);
+    }
+    for (size_t i = 0; i < COUNT(settings); i++)
+        if (os_setting(settings[i]))
+            return false;
+    return status == PGPU_OK && !(library && loader_is_drop_in(library));
+}
+
+bool opencl_export_code(const struct target *target, pgpu_artifact *artifact)
+{
+    const pgpu_device *device = target->device;
+    size_t size = 0;
+    if (OPENCL_CALL(device, clGetProgramInfo, artifact->built, CL_PROGRAM_BINARY_SIZES, sizeof size,
+                    &size, NULL) != 0 ||
+        size == 0)
+        return false;
+    artifact->code = calloc(size + 1, 1);
+    artifact->code_size = artifact->code ? size : 0;
+    return artifact->code &&
+           OPENCL_CALL(device, clGetProgramInfo, artifact->built, CL_PROGRAM_BINARIES,
+                       sizeof artifact->code, &artifact->code, NULL) == 0;
+}
 
 pgpu_status opencl_load(pgpu_program *program)
 {
-    program->native.pointer = program->artifact.built;
+    const pgpu_device *device = program->device;
+    const struct opencl_device *state = state_of(device);
+    pgpu_artifact *artifact = &program->artifact;
+    if (!artifact->built) {
+        cl_program made = NULL;
+        const unsigned char *code = artifact->code;
+        TRY(OPENCL_TRY(device, clCreateProgramWithBinary, &made, state->context, 1, &state->id,
+                       &artifact->code_size, &code, NULL));
+        artifact->built = made;
+        TRY(OPENCL_TRY(device, clBuildProgram, made, 1, &state->id, "", NULL, NULL));
+    }
+    program->native.pointer = artifact->built;
     return PGPU_OK;
 }
 

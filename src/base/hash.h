@@ -7,4 +7,10 @@
 /* XXH3: the same on every machine and in every version. */
 uint64_t hash_bytes(const void *bytes, size_t size);
 
+enum {
+    HASH_DIGITS = 32
+};
+/* Its 128-bit form, in hexadecimal and with a terminator. */
+void hash_widely(const void *bytes, size_t size, char digits[HASH_DIGITS + 1]);
+
 #endif

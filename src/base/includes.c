@@ -9,25 +9,80 @@ enum {
     LARGEST_HEADER = 64 << 20
 };
 
-/* Moves `*text` past the next directive, and returns its name; or NULL if there is none. */
-static const char *next_name(const char **text, size_t *length)
+/* The bracket or quote that opens the name after the word "include" at `word`; or NULL. */
+static const char *name_after(const char *word)
 {
-    while (**text) {
-        const char *at = *text + strspn(*text, " \t");
-        *text += strcspn(*text, "\n");
-        *text += **text != '\0';
-        if (*at != '#')
-            continue;
-        at += 1 + strspn(at + 1, " \t");
-        if (!string_starts_with(at, "include"))
-            continue;
-        at += strlen("include") + strspn(at + strlen("include"), " \t");
-        if (*at == '"' || *at == '<') {
-            *length = strcspn(at + 1, "\">\n");
-            return at + 1;
+    const char *at = word + strlen("include");
+    at += string_starts_with(at, "_next") ? strlen("_next") : 0;
+    at += strspn(at, " \t(");
+    return *at == '"' || *at == '<' ? at : NULL;
+}
+
+static bool starts_line(const char *text, const char *word)
+{
+    while (word > text && word[-1] != '\n')
+        word--;
+    word += strspn(word, " \t");
+    return *word == '#';
+}
+
+/* Moves `*text` past the next directive, and returns its name; or NULL if there is none. With
+ * `every`, that is anything which looks like one, as in a comment or in __has_include. */
+static const char *next_name(const char *start, const char **text, bool every, size_t *length)
+{
+    for (const char *word; (word = strstr(*text, "include"));) {
+        const char *name = name_after(word);
+        *text = word + strlen("include");
+        if (name && (every || starts_line(start, word))) {
+            *length = strcspn(name + 1, "\">\n");
+            return name + 1;
         }
     }
     return NULL;
+}
+
+bool includes_may_be_in(const char *text)
+{
+    return strstr(text, "include") != NULL;
+}
+
+/* Whether only spaces and comments lie between a '#' and the word, as far as can be told. */
+static bool is_directive(const char *text, const char *word)
+{
+    while (word > text && (word[-1] == ' ' || word[-1] == '\t'))
+        word--;
+    if (word - text >= 2 && word[-1] == '\n')
+        return word[-2] == '\\' || (word - text >= 3 && word[-2] == '\r' && word[-3] == '\\');
+    return word > text &&
+           (word[-1] == '#' || (word - text >= 2 && (string_starts_with(word - 2, "*/") ||
+                                                     string_starts_with(word - 2, "%:"))));
+}
+
+bool includes_are_plain(const char *text)
+{
+    static const char *const changing[] = {"__DATE__", "__TIME__", "__TIMESTAMP__", ".incbin"};
+    static const char *const reading[] = {"import", "embed"};
+    for (size_t i = 0; i < COUNT(changing); i++)
+        if (strstr(text, changing[i]))
+            return false;
+    for (size_t i = 0; i < COUNT(reading); i++)
+        for (const char *word = text; (word = strstr(word, reading[i])); word++)
+            if (is_directive(text, word))
+                return false;
+    for (const char *word = text; (word = strstr(word, "include")); word++) {
+        const bool asks = word > text && word[-1] == '_' && word[strlen("include")] == '(';
+        const char *name = name_after(word);
+        if (name ? name[1 + strcspn(name + 1, "\\\">\n")] == '\\'
+                 : asks || is_directive(text, word))
+            return false;
+    }
+    /* A word that goes on in the next line could be any of those. */
+    for (const char *end = text; (end = strchr(end, '\\')); end++)
+        if (end > text && string_identifier_length(end - 1) > 0 &&
+            string_identifier_length(end + 1 + strspn(end + 1, "\r\n")) > 0 &&
+            strspn(end + 1, "\r\n") > 0)
+            return false;
+    return true;
 }
 
 static bool is_known(const struct includes *found, const char *name, const char *path)
@@ -49,6 +104,8 @@ static bool try_folder(const char *folder, const char *name, struct includes *fo
     int error = given.failed || path.failed ? ENOMEM : 0;
     if (exists && !is_known(found, name, path.data)) {
         error = os_file_read(path.data, LARGEST_HEADER, &contents);
+        found->incomplete |=
+            (error && error != EISDIR) || strlen(text_string(&contents)) < contents.size;
         if (!error) {
             strings_add(&found->names, "%s", name);
             strings_add(&found->paths, "%s", path.data);
@@ -59,7 +116,7 @@ static bool try_folder(const char *folder, const char *name, struct includes *fo
     text_free(&given);
     text_free(&path);
     text_free(&contents);
-    return (exists && !error) || found->texts.failed;
+    return (exists && !error && !found->every) || found->texts.failed;
 }
 
 /* `path` is that of the text, or NULL. */
@@ -67,11 +124,13 @@ static void scan(const char *text, const char *path, const struct strings *folde
                  struct includes *found)
 {
     struct text beside = {0};
+    const char *whole = text;
     size_t length;
     if (path)
         os_path_folder(path, &beside);
     found->texts.failed |= beside.failed;
-    for (const char *start; !found->texts.failed && (start = next_name(&text, &length));) {
+    for (const char *start;
+         !found->texts.failed && (start = next_name(whole, &text, found->every, &length));) {
         struct text name = {0};
         text_append_bytes(&name, start, length);
         found->texts.failed |= name.failed;

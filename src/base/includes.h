@@ -10,6 +10,8 @@ struct includes {
     struct strings names; /* as a directive spells it */
     struct strings paths; /* with links resolved */
     struct strings texts; /* up to any zero byte */
+    bool every;           /* look on in the other folders after finding a file */
+    bool incomplete;      /* some file could not be read, or has a zero byte */
 };
 
 /* Adds what `source` includes, and what those include, looking beside the file that includes and
@@ -17,5 +19,10 @@ struct includes {
  * out. */
 bool includes_gather(const char *source, const struct strings *folders, struct includes *found);
 void includes_free(struct includes *found);
+
+/* A quick look, which may say yes wrongly. */
+bool includes_may_be_in(const char *text);
+/* Whether includes_gather finds all that the text brings in, and it means the same at any time. */
+bool includes_are_plain(const char *text);
 
 #endif

@@ -41,6 +41,9 @@ typedef void os_function(void);
 void *os_library_open(const char *path, struct text *reason);
 /* The library whose function of that name the program itself would call, or NULL. */
 void *os_library_open_provider(const char *function);
+/* Appends the file that the system would open for a plain name, leaving LD_LIBRARY_PATH aside: one
+ * that is loaded already, or with `listed` one that it has on its list. Loads nothing. */
+void os_library_find(const char *name, bool listed, struct text *path);
 void os_library_close(void *library);
 os_function *os_library_function(void *library, const char *name);
 /* Appends the file that the library was loaded from, with links resolved. */
@@ -70,6 +73,29 @@ int os_scratch_create(struct text *path);
 void os_scratch_remove(const char *path);
 /* Whether a path needs no quoting in a compiler's option string. */
 bool os_path_is_plain(const char *path);
+
+/* os_folder.c */
+
+struct os_file_facts {
+    uint64_t size;
+    double age;        /* in seconds */
+    uint64_t stamp[3]; /* changes when the file does */
+    bool is_folder;
+    bool is_private; /* it is the user's, and nobody else can write to it */
+};
+
+int os_file_inspect(const char *path, struct os_file_facts *facts);
+/* Refuses a file that is not private, and a link. `contents` must be empty. */
+int os_file_read_private(const char *path, size_t limit, struct text *contents,
+                         struct os_file_facts *facts);
+/* Writes a private file under a longer name, and then renames it. */
+int os_file_publish(const char *path, const void *contents, size_t size);
+void os_file_touch(const char *path);
+int os_file_remove(const char *path);
+/* Makes a private folder, and those above it, as far as it can. */
+void os_folder_create(const char *path);
+typedef void os_file_visitor(void *user, const char *name, const struct os_file_facts *facts);
+int os_folder_list(const char *path, os_file_visitor *visit, void *user);
 
 /* os_process.c */
 

@@ -141,6 +141,27 @@ void *os_library_open_provider(const char *function)
                                               : NULL;
 }
 
+void os_library_find(const char *name, bool listed, struct text *path)
+{
+    void *loaded = listed ? NULL : dlopen(name, RTLD_NOW | RTLD_NOLOAD);
+    if (loaded) {
+        os_library_path(loaded, path);
+        dlclose(loaded);
+    }
+    struct text list = {0};
+    if (listed)
+        os_file_read("/etc/ld.so.cache", 64 << 20, &list);
+    /* Among other things, the list holds each file's path as a string. */
+    const size_t length = strlen(name);
+    for (const char *at = list.data; at && at < list.data + list.size && path->size == 0;
+         at += strlen(at) + 1) {
+        const char *file = at + strlen(at) - (strlen(at) > length ? length : 0);
+        if (*at == '/' && strcmp(file, name) == 0 && file[-1] == '/')
+            os_path_resolve(at, path);
+    }
+    text_free(&list);
+}
+
 void os_library_close(void *library)
 {
     dlclose(library);
@@ -227,10 +248,8 @@ int os_file_read(const char *path, size_t limit, struct text *contents)
 int os_file_create(const char *path, const char *contents)
 {
     char folder[PATH_MAX];
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, 0700); /* fopen reports any failure that matters */
-    }
+    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') - path), path);
+    os_folder_create(folder); /* fopen reports any failure that matters */
     FILE *file = fopen(path, "wbxe");
     if (!file)
         return errno;

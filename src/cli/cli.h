@@ -67,7 +67,8 @@ enum command {
     COMMAND_INFO = 1,
     COMMAND_COMPILE = 2,
     COMMAND_RUN = 4,
-    COMMAND_BENCH = 8
+    COMMAND_BENCH = 8,
+    COMMAND_CACHE = 16
 };
 
 /* Ends with NULL. The strings are the command line's own. */
@@ -78,7 +79,7 @@ struct words {
 
 struct options {
     struct words positional, defines, folders, compiler_options, constants, textures, targets;
-    const char *device;
+    const char *device, *output;
     bool help, json, fast_math;
     bool has_extent, has_block;
     pgpu_launch_options launch;
@@ -97,6 +98,7 @@ pgpu_compile_options compile_options(const struct options *options, const char *
 /* Opens the device that can compile the file that is the first positional argument. */
 outcome open_device(const struct options *options, pgpu_device **device);
 
+outcome command_cache(const struct options *options);
 outcome command_info(const struct options *options);
 outcome command_compile(const struct options *options);
 outcome command_run(const struct options *options);

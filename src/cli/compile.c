@@ -1,7 +1,7 @@
 /* polygpu compile */
 #include <inttypes.h>
 
-#include "cli.h"
+#include "tensor.h"
 
 pgpu_compile_options compile_options(const struct options *options, const char *kernels[2])
 {
@@ -35,7 +35,7 @@ static void print_figure(const char *label, int64_t figure, const char *unit)
 
 /* Prints the properties, or adds them to `results` for JSON. */
 static void report(const struct options *options, const char *target,
-                   const pgpu_kernel_properties *properties, json_t *results)
+                   const pgpu_kernel_properties *properties, bool cached, json_t *results)
 {
     const char *kernel = options->positional.items[1];
     if (options->json) {
@@ -46,10 +46,10 @@ static void report(const struct options *options, const char *target,
                                     json_figure(properties->shared_bytes), "constant_bytes",
                                     json_figure(properties->constant_bytes), "local_bytes",
                                     json_figure(properties->local_bytes), "max_threads",
-                                    json_figure(properties->max_threads), "cached", false)));
+                                    json_figure(properties->max_threads), "cached", cached)));
         return;
     }
-    printf("%s for %s\n", kernel, target);
+    printf("%s for %s%s\n", kernel, target, cached ? ", from the cache" : "");
     print_figure("registers", properties->registers, "per thread");
     print_figure("shared", properties->shared_bytes, "bytes per block");
     print_figure("constant", properties->constant_bytes, "bytes");
@@ -73,7 +73,8 @@ static outcome compile_on_device(const struct options *options, json_t *results)
         result = library(pgpu_kernel_get_properties(kernel, &properties));
     if (result == DONE) {
         print_log(pgpu_program_log(program));
-        report(options, pgpu_device_get_info(device)->architecture, properties, results);
+        report(options, pgpu_device_get_info(device)->architecture, properties,
+               pgpu_program_is_cached(program), results);
     }
     pgpu_kernel_release(kernel);
     pgpu_program_release(program);
@@ -91,9 +92,23 @@ static outcome compile_offline(const struct options *options, const char *target
     outcome result = library(pgpu_artifact_get_properties(artifact, NULL, &properties));
     if (result == DONE) {
         print_log(pgpu_artifact_log(artifact));
-        report(options, target, properties, results);
+        report(options, target, properties, pgpu_artifact_is_cached(artifact), results);
     }
     pgpu_artifact_release(artifact);
+    return result;
+}
+
+static outcome save_bundle(const struct options *options)
+{
+    const char *kernels[2];
+    pgpu_compile_options compile = compile_options(options, kernels);
+    pgpu_bundle *bundle;
+    size_t size;
+    compile.kernels = options->positional.items + 1;
+    CHECK(from_user(pgpu_bundle_create(options->targets.items, NULL, &compile, &bundle)));
+    const void *bytes = pgpu_bundle_bytes(bundle, &size);
+    const outcome result = file_replace(options->output, bytes, size, "", 0);
+    pgpu_bundle_release(bundle);
     return result;
 }
 
@@ -102,10 +117,17 @@ outcome command_compile(const struct options *options)
     const struct words *targets = &options->targets;
     if (targets->count > 0 && options->device)
         return MISUSE("give --target or --device, not both");
+    if (options->output && targets->count == 0 && (options->device || options->json))
+        return MISUSE(
+            "with no --target, -o only packs the source, and takes no --device or --json");
+    if (options->output && targets->count == 0)
+        return save_bundle(options);
     json_t *results = must(json_array());
     outcome result = targets->count == 0 ? compile_on_device(options, results) : DONE;
     for (size_t i = 0; i < targets->count && result == DONE; i++)
         result = compile_offline(options, targets->items[i], results);
+    if (result == DONE && options->output)
+        result = save_bundle(options);
 
     /* The first target's figures stand at the top too, so that a script need not look for them. */
     if (result == DONE && options->json) {

@@ -18,9 +18,8 @@ static outcome dispatch(char **arguments, size_t count)
         enum command command;
         outcome (*run)(const struct options *);
     } commands[] = {
-        {"info", COMMAND_INFO, command_info},
-        {"compile", COMMAND_COMPILE, command_compile},
-        {"run", COMMAND_RUN, command_run},
+        {"info", COMMAND_INFO, command_info},    {"compile", COMMAND_COMPILE, command_compile},
+        {"cache", COMMAND_CACHE, command_cache}, {"run", COMMAND_RUN, command_run},
         {"bench", COMMAND_BENCH, command_bench},
     };
     const char *name = arguments[0];

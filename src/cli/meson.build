@@ -1,6 +1,7 @@
 command = executable(
   'polygpu',
   'bench.c',
+  'cache.c',
   'compile.c',
   'elements.c',
   'file.c',

@@ -7,7 +7,7 @@
 enum {
     LAUNCHING = COMMAND_RUN | COMMAND_BENCH,
     COMPILING = COMMAND_COMPILE | LAUNCHING,
-    ANY = COMMAND_INFO | COMPILING
+    ANY = COMMAND_INFO | COMMAND_CACHE | COMPILING
 };
 
 enum kind {
@@ -35,6 +35,7 @@ static const struct option {
     {"--option", COMPILING, LIST, offsetof(struct options, compiler_options)},
     {"--fast-math", COMPILING, FLAG, offsetof(struct options, fast_math)},
     {"--target", COMMAND_COMPILE, LIST, offsetof(struct options, targets)},
+    {"-o", COMMAND_COMPILE, TEXT, offsetof(struct options, output)},
     {"--grid", LAUNCHING, EXTENT, offsetof(struct options, launch.grid)},
     {"--size", LAUNCHING, EXTENT, offsetof(struct options, launch.size)},
     {"--block", LAUNCHING, BLOCK, offsetof(struct options, launch.block)},
@@ -159,10 +160,12 @@ outcome options_parse(enum command command, char **arguments, size_t count, stru
         return DONE;
 
     size_t words = options->positional.count;
-    size_t wanted = command == COMMAND_INFO ? 0 : 2;
+    size_t wanted = command & COMPILING ? 2 : 0;
+    if (command == COMMAND_CACHE && words > 0 && strcmp(options->positional.items[0], "clear") == 0)
+        wanted = 1;
     if (words < wanted)
         return MISUSE("give a source file and a kernel's name; see polygpu --help");
-    if (words > wanted && !(command & LAUNCHING))
+    if (words > wanted && !(command & LAUNCHING) && !options->output)
         return MISUSE("unexpected argument '%s'", options->positional.items[wanted]);
     if ((command & LAUNCHING) && (!options->has_extent || !options->has_block))
         return MISUSE("give %s", options->has_extent ? "--block" : "--grid or --size");

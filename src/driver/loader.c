@@ -1,5 +1,6 @@
 #include "driver/loader.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -161,15 +162,21 @@ static void try_name(struct attempt *attempt, const char *name)
         try_in_folder(attempt, attempt->folders.items[i], name, true);
 }
 
-static void try_everywhere(struct attempt *attempt)
+static void add_patterns(struct attempt *attempt)
 {
     const struct library_search *search = attempt->search;
-    add_search_path(attempt);
     for (const char *const *folder = system_folders; *folder; folder++)
         add_pattern(attempt, *folder);
     for (const char *const *folder = search->folders; *folder; folder++)
         add_pattern(attempt, *folder);
     attempt->report.failed |= attempt->folders.failed || attempt->relative.failed;
+}
+
+static void try_everywhere(struct attempt *attempt)
+{
+    const struct library_search *search = attempt->search;
+    add_search_path(attempt);
+    add_patterns(attempt);
     if (attempt->report.failed)
         return;
 
@@ -210,11 +217,106 @@ static pgpu_status find(struct library *library, const struct library_search *se
     return error_restore_unless(status, &earlier);
 }
 
+static void find_in_folders(const struct strings *folders, size_t first, size_t end,
+                            const char *name, struct text *path)
+{
+    for (size_t i = first; i < end && path->size == 0; i++) {
+        struct text file = {0};
+        text_append(&file, "%s/%s", folders->items[i], name);
+        os_path_resolve(text_string(&file), path);
+        text_free(&file);
+    }
+}
+
+/* In the order of try_everywhere, but it takes the first file that is there. */
+static void guess(const struct library_search *search, struct text *path)
+{
+    struct attempt attempt = {.search = search};
+    add_search_path(&attempt);
+    const size_t given = attempt.folders.count;
+    add_patterns(&attempt);
+    void *provider = os_library_open_provider(search->api->symbols[0].exported);
+    if (provider) {
+        os_library_path(provider, path);
+        os_library_close(provider);
+    }
+    for (const char *const *name = search->names; *name && path->size == 0; name++) {
+        os_library_find(*name, false, path);
+        find_in_folders(&attempt.folders, 0, given, *name, path);
+        if (path->size == 0)
+            os_library_find(*name, true, path);
+        find_in_folders(&attempt.folders, given, attempt.folders.count, *name, path);
+    }
+    strings_free(&attempt.folders);
+    strings_free(&attempt.relative);
+}
+
+static void add_identity(const char *path, struct text *identity)
+{
+    struct os_file_facts facts = {0};
+    os_file_inspect(path, &facts);
+    text_append(identity, "%s %" PRIu64 " %" PRIu64 " %" PRIu64 ".%" PRIu64 "\n", path, facts.size,
+                facts.stamp[0], facts.stamp[1], facts.stamp[2]);
+}
+
+/* The drop-in mock is a file like any other, but what it compiles depends on the test. */
+static void identify_file(struct library *library, const struct library_search *search,
+                          const char *path)
+{
+    struct text folder = {0};
+    struct strings beside = {0};
+    os_path_folder(path, &folder);
+    library->is_mock = loader_is_drop_in(path);
+    for (const char *const *name = search->companions; name && *name; name++)
+        os_path_match(text_string(&folder), *name, &beside);
+    text_free(&library->file);
+    text_free(&library->identity);
+    text_append(&library->file, "%s", path);
+    add_identity(path, &library->identity);
+    for (size_t i = 0; i < beside.count; i++)
+        add_identity(beside.items[i], &library->identity);
+    library->identity.failed |= folder.failed || beside.failed;
+    strings_free(&beside);
+    text_free(&folder);
+}
+
+bool loader_is_drop_in(const char *path)
+{
+    struct text mark = {0};
+    os_path_folder(path, &mark);
+    text_append(&mark, "/libpolygpu-drop-in.so");
+    const bool found = os_path_exists(text_string(&mark));
+    text_free(&mark);
+    return found;
+}
+
+bool library_identify(struct library *library, const struct library_search *search,
+                      struct text *file, struct text *identity)
+{
+    if (library->generation != 0 && library->generation != os_process_generation())
+        return false;
+    os_lock(&library->mutex);
+    struct text path = {0};
+    if (library->file.size == 0 && os_setting(search->setting))
+        os_path_resolve(os_setting(search->setting), &path);
+    else if (library->file.size == 0)
+        guess(search, &path);
+    if (path.size > 0)
+        identify_file(library, search, path.data);
+    const bool known = library->file.size > 0 && !library->identity.failed && !library->is_mock;
+    text_append(file, "%s", text_string(&library->file));
+    text_append(identity, "%s", text_string(&library->identity));
+    os_unlock(&library->mutex);
+    text_free(&path);
+    return known && !file->failed;
+}
+
 static pgpu_status load_locked(struct library *library, const struct library_search *search)
 {
     struct trace_observer observer;
     TRY(trace_file_open(&observer));
     TRY(find(library, search));
+    identify_file(library, search, library->table.path);
     if (observer.after) {
         tracer_init(&library->tracer, &library->table, observer);
         library->chosen = &library->tracer.table;

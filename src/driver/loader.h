@@ -27,6 +27,8 @@ struct library {
     struct table table;
     struct tracer tracer;
     os_function *functions[TABLE_CAPACITY];
+    struct text file, identity; /* of the library that is loaded, or that is likely to be */
+    bool is_mock;
 };
 
 #define LIBRARY_INITIALIZER           \
@@ -38,6 +40,12 @@ struct library {
  * each place that was tried and why it failed, or PGPU_FORKED. */
 pgpu_status library_load(struct library *library, const struct library_search *search,
                          const struct table **table);
+
+/* Loads nothing. Appends the file that is loaded, or else the first that would be tried, and what
+ * tells it from any other. Returns false if there is none, or if it is a drop-in mock. */
+bool library_identify(struct library *library, const struct library_search *search,
+                      struct text *file, struct text *identity);
+bool loader_is_drop_in(const char *path);
 
 /* Fails with PGPU_NO_DRIVER, naming the first required function that the table lacks. */
 pgpu_status table_require_symbols(const struct table *table);

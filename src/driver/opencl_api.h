@@ -91,6 +91,10 @@ typedef void opencl_build_callback(cl_program, void *);
     MAKE(REQUIRED, clCreateProgramWithSource, cl_program, program, OPENCL_CONTEXT,                 \
          IN_HIDDEN(cl_uint, count), (const char **, sources, IN, sources, count),                  \
          IN_HIDDEN(const size_t *, lengths))                                                       \
+    MAKE(REQUIRED, clCreateProgramWithBinary, cl_program, program, OPENCL_CONTEXT,                 \
+         IN_HIDDEN(cl_uint, count), (const cl_device_id *, devices, IN, first),                    \
+         IN_HIDDEN(const size_t *, sizes), (const unsigned char **, binaries, IN, word, "binary"), \
+         OUT_HIDDEN(cl_int *, statuses))                                                           \
     CALL(REQUIRED, clBuildProgram, OPENCL_PROGRAM, IN_HIDDEN(cl_uint, count),                      \
          (const cl_device_id *, devices, IN, first), (const char *, options, IN, options),         \
          IN_HIDDEN(opencl_build_callback *, notify), IN_HIDDEN(void *, user))                      \

@@ -104,7 +104,8 @@ struct object {
             int filter, address[3];
             unsigned flags;
         } texture;
-        bool read_only; /* of a variable, for a kernel */
+        bool from_binary; /* of an OpenCL program */
+        bool read_only;   /* of a variable, for a kernel */
     };
 };
 

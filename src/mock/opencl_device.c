@@ -194,6 +194,7 @@ int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
         return opencl_answer_string(self, QUERY, it->name);
     case CL_DEVICE_VENDOR:
         return opencl_answer_string(self, QUERY, "polygpu");
+    case CL_DRIVER_VERSION:
     case CL_DEVICE_VERSION:
         return opencl_answer_string(self, QUERY, "OpenCL 1.2 mock");
     case CL_DEVICE_OPENCL_C_VERSION:

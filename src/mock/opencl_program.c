@@ -24,6 +24,32 @@ int mock_clCreateProgramWithSource(void *self, cl_program *program, cl_context c
     return 0;
 }
 
+/* A binary is the source again, behind a mark. */
+#define BINARY_MARK "mock OpenCL binary\n"
+
+int mock_clCreateProgramWithBinary(void *self, cl_program *program, cl_context context,
+                                   cl_uint count, const cl_device_id *devices, const size_t *sizes,
+                                   const unsigned char **binaries, cl_int *statuses)
+{
+    struct object *owner;
+    struct object *object;
+    const size_t mark = strlen(BINARY_MARK);
+    DEMAND(opencl_use(self, OBJECT_CONTEXT, context, &owner));
+    if (count != 1 || !devices || !sizes || !binaries || !*binaries || *sizes == 0)
+        return mock_misuse(self, CL_INVALID_VALUE, "the mock takes one binary for one device");
+    DEMAND(opencl_check_device(self, owner, *devices));
+    const bool sound = *sizes >= mark && memcmp(*binaries, BINARY_MARK, mark) == 0;
+    if (statuses)
+        *statuses = sound ? 0 : CL_INVALID_BINARY;
+    if (!sound)
+        return CL_INVALID_BINARY;
+    DEMAND(opencl_create(self, OBJECT_SOURCE, owner, 0, &object));
+    text_append_bytes(&object->text, *binaries + mark, *sizes - mark);
+    object->from_binary = true;
+    *program = handle_of(object);
+    return 0;
+}
+
 int mock_clReleaseProgram(void *self, cl_program program)
 {
     return opencl_release(self, OBJECT_SOURCE, program);
@@ -219,8 +245,9 @@ int mock_clBuildProgram(void *self, cl_program program, cl_uint count, const cl_
     DEMAND(result);
 
     /* polygpu's second build, which only asks about types, is not counted. */
-    mock->totals.compiles += !strstr(text_string(&object->text), "void pgpu_size_0(");
-    text_append(&object->log, "%s", text_string(&mock->compile_log));
+    mock->totals.compiles +=
+        !object->from_binary && !strstr(text_string(&object->text), "void pgpu_size_0(");
+    text_append(&object->log, "%s", object->from_binary ? "" : text_string(&mock->compile_log));
     if (strstr(text_string(&object->log), "error"))
         return CL_BUILD_PROGRAM_FAILURE;
     DEMAND(find_kernels(mock, object));
@@ -236,14 +263,30 @@ static int use_built(pgpu_mock *mock, cl_program program, struct object **object
                : mock_misuse(mock, CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built");
 }
 
+static int answer_binary(void *self, const struct object *program, QUERY_PARAMETERS)
+{
+    const size_t mark = strlen(BINARY_MARK);
+    if (what == CL_PROGRAM_BINARY_SIZES)
+        return ANSWER(size_t, mark + program->text.size);
+    char *binary = value && capacity >= sizeof binary ? *(char **)value : NULL;
+    if (binary) {
+        memcpy(binary, BINARY_MARK, mark); /* NOLINT(*not-null-terminated*): the rest follows */
+        memcpy(binary + mark, text_string(&program->text), program->text.size);
+    }
+    return ANSWER(void *, binary);
+}
+
 int mock_clGetProgramInfo(void *self, cl_program program, QUERY_PARAMETERS)
 {
     struct object *object;
     struct text names = {0};
     size_t count = 0;
-    if (what != CL_PROGRAM_KERNEL_NAMES && what != CL_PROGRAM_NUM_KERNELS)
+    const bool binary = what == CL_PROGRAM_BINARY_SIZES || what == CL_PROGRAM_BINARIES;
+    if (what != CL_PROGRAM_KERNEL_NAMES && what != CL_PROGRAM_NUM_KERNELS && !binary)
         return opencl_refuse_query(self, what);
     DEMAND(use_built(self, program, &object));
+    if (binary)
+        return answer_binary(self, object, what, capacity, value, size);
     for (const struct kernel_definition *kernel = object->kernels; kernel; kernel = kernel->next)
         text_append(&names, "%s%s", count++ > 0 ? ";" : "", kernel->name);
     int result = what == CL_PROGRAM_NUM_KERNELS

@@ -28,6 +28,7 @@ os.environ["LD_LIBRARY_PATH"] = ":".join(
 def polygpu(*words, status=0, says=(), stdin=None, **settings):
     """Runs the command, and checks its exit status and its diagnostics."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("POLYGPU_")}
+    inherited["POLYGPU_CACHE_DIR"] = "cache"
     done = subprocess.run(
         [BUILD / "src/cli/polygpu", *map(str, words)],
         env=inherited | {name: str(value) for name, value in settings.items()},

@@ -99,6 +99,6 @@ def test_options_are_written_in_their_natural_order_in_cxx(shell):
 @pytest.mark.parametrize("compiler", ["cc -std=c11 -xc", "c++ -std=c++17 -xc++"])
 def test_each_header_compiles_alone(shell, compiler):
     headers = [path.name for path in (ROOT / "include/polygpu").iterdir()]
-    for header in [name for name in headers if not name.startswith("portable")]:
+    for header in [name for name in headers if not name.startswith(("portable", "generic"))]:
         flags = f"{STRICT} -pedantic -fsyntax-only $(pkg-config --cflags polygpu)"
         shell(f"echo '#include <polygpu/{header}>' | {compiler} {flags} -")

@@ -56,8 +56,10 @@ pgpu_launch *launch_native(const char *name, pgpu_argument_list *list, pgpu_laun
 
 int test_arguments(void);
 int test_buffers(void);
+int test_caching(void);
 int test_compiling(void);
 int test_constants(void);
+int test_dispatching(void);
 int test_fault(void);
 int test_launches(void);
 int test_portable(void);

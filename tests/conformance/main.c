@@ -125,10 +125,12 @@ int main(int count, char **arguments)
     static const struct {
         const char *name;
         int (*run)(void);
-    } topics[] = {
-        {"buffers", test_buffers},     {"streams", test_streams},     {"compiling", test_compiling},
-        {"arguments", test_arguments}, {"constants", test_constants}, {"launches", test_launches},
-        {"textures", test_textures},   {"portable", test_portable},   {"fault", test_fault}};
+    } topics[] = {{"buffers", test_buffers},     {"streams", test_streams},
+                  {"compiling", test_compiling}, {"arguments", test_arguments},
+                  {"constants", test_constants}, {"launches", test_launches},
+                  {"textures", test_textures},   {"portable", test_portable},
+                  {"caching", test_caching},     {"dispatching", test_dispatching},
+                  {"fault", test_fault}};
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)

@@ -32,6 +32,30 @@ static void create_kernel(const char *name)
     SAY_MADE(kernel, clCreateKernel(program, name, &error));
 }
 
+CASE(USE, a_program_from_its_own_binary)
+{
+    static unsigned char bytes[1 << 20];
+    const unsigned char *binary = bytes;
+    size_t size = 0;
+    cl_program again;
+    create_program();
+    SET(clBuildProgram(program, 1, &device, "", NULL, NULL));
+    SAY(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    SET(size > sizeof bytes);
+    SAY(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+    SAY_MADE(again, clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &error));
+    SAY(clBuildProgram(again, 1, &device, "", NULL, NULL));
+    SAY_MADE(kernel, clCreateKernel(again, "store", &error));
+}
+
+CASE(REFUSAL, a_binary_that_is_none)
+{
+    const unsigned char *binary = (const unsigned char *)"these bytes are no program at all";
+    const size_t size = strlen((const char *)binary);
+    start();
+    SAY_MADE(program, clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &error));
+}
+
 static void set_arguments(void)
 {
     create_kernel("store");

@@ -17,6 +17,8 @@ pgpu_texture *texture;
 pgpu_stream *stream;
 pgpu_event *event;
 pgpu_timing *timing;
+pgpu_dispatcher *dispatcher;
+pgpu_bundle *bundle;
 
 #define RELEASE(release, handle) (release(handle), (handle) = NULL)
 
@@ -34,6 +36,8 @@ void release_all(void)
     RELEASE(pgpu_launch_release, launch);
     RELEASE(pgpu_event_release, event);
     RELEASE(pgpu_timing_release, timing);
+    RELEASE(pgpu_dispatcher_release, dispatcher);
+    RELEASE(pgpu_bundle_release, bundle);
 }
 
 static int tear_down(void **state)

@@ -40,6 +40,8 @@ extern pgpu_texture *texture;
 extern pgpu_stream *stream;
 extern pgpu_event *event;
 extern pgpu_timing *timing;
+extern pgpu_dispatcher *dispatcher;
+extern pgpu_bundle *bundle;
 
 /* Releases all of those but the mock, and sets them to NULL. */
 void release_all(void);

@@ -3,9 +3,11 @@ test(
   executable(
     'mock-suite',
     'arguments.c',
+    'bundles.c',
     'compiling.c',
     'copies.c',
     'devices.c',
+    'dispatching.c',
     'expectations.c',
     'fixture.c',
     'launches.c',
@@ -32,6 +34,13 @@ test(
     dependencies: [support, dl],
   ),
   workdir: root,
+  suite: 'driver-free',
+)
+
+test(
+  'cache',
+  executable('cache-suite', 'caching.c', dependencies: [support, polygpu_mock]),
+  timeout: 120,
   suite: 'driver-free',
 )
 

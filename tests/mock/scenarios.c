@@ -23,6 +23,8 @@ struct world {
     pgpu_stream *stream;
     pgpu_event *start, *stop;
     pgpu_timing *timings[2];
+    pgpu_bundle *bundles[2];
+    pgpu_dispatcher *dispatchers[2];
     float out[4];
 };
 
@@ -184,11 +186,67 @@ static pgpu_status benchmark(struct world *world)
     return PGPU_OK;
 }
 
-const struct scenario scenarios[5] = {{"inquire", inquire},
-                                      {"copy", copy},
-                                      {"run once", run_once},
-                                      {"run on a stream", run_on_a_stream},
-                                      {"benchmark", benchmark}};
+static pgpu_status pack(struct world *world)
+{
+    const pgpu_device_info *info = pgpu_device_get_info(world->device);
+    const char *targets[] = {strcmp(info->backend, "opencl") != 0 ? info->architecture : NULL,
+                             NULL};
+    size_t size;
+    STEP(pgpu_bundle_create(targets, pgpu_mock_driver(world->mock), &build, &world->bundles[0]));
+    const void *bytes = pgpu_bundle_bytes(world->bundles[0], &size);
+    STEP(pgpu_bundle_open_memory(bytes, size, &world->bundles[1]));
+    STEP(pgpu_bundle_load(world->bundles[1], world->device, &world->program));
+    return pgpu_program_get_kernel(world->program, "k", &world->kernel);
+}
+
+static pgpu_status miss_and_hit(struct world *world)
+{
+    pgpu_compile_options options = build;
+    options.flags = PGPU_COMPILE_CACHE;
+    for (int round = 0; round < 2; round++) {
+        pgpu_program_release(world->program);
+        STEP(pgpu_compile(world->device, &options, &world->program));
+    }
+    return pgpu_program_get_kernel(world->program, "k", &world->kernel);
+}
+
+static pgpu_status dispatch(struct world *world)
+{
+    const pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4});
+    const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
+    const pgpu_specialisation *it;
+    pgpu_argument arguments[] = {pgpu_argument_out(world->out, PGPU_F32, 4),
+                                 pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(8)};
+    STEP(pgpu_dispatcher_create(
+        world->device,
+        &PGPU_DISPATCHER_OPTIONS(.compile = &build, .parameters = PGPU_LIST("T out", "T", "U")),
+        &world->dispatchers[0]));
+    STEP(pgpu_dispatcher_specialise(world->dispatchers[0], arguments, 3, &world->dispatchers[1]));
+    STEP(pgpu_dispatcher_resolve(world->dispatchers[1], arguments, 3, &it));
+    STEP(pgpu_copy_constant_memory(it->program, "gains", values, sizeof values, NULL));
+    STEP(pgpu_copy_texture_memory(it->program, "image", &texels, NULL, NULL));
+    STEP(pgpu_dispatcher_call(world->dispatchers[0], arguments, 3, &geometry, NULL));
+
+    STEP(pgpu_buffer_create(world->device, sizeof values, &world->buffers[0]));
+    STEP(pgpu_buffer_upload(world->buffers[0], 0, world->out, sizeof values, NULL));
+    arguments[0] = arguments[1] = pgpu_argument_buffer(world->buffers[0], PGPU_F32);
+    for (int32_t factor = 1; factor <= 2; factor++) {
+        arguments[2] = pgpu_argument_i32(factor);
+        STEP(pgpu_dispatcher_call(world->dispatchers[1], arguments, 3, &geometry, NULL));
+    }
+    STEP(pgpu_buffer_download(world->buffers[0], 0, world->out, sizeof values, NULL));
+    assert_memory_equal(world->out, ((float[]){26, 52, 78, 104}), sizeof values);
+    return PGPU_OK;
+}
+
+const struct scenario scenarios[SCENARIO_COUNT] = {{"pack", pack},
+                                                   {"cache", miss_and_hit},
+                                                   {"dispatch", dispatch},
+                                                   {"inquire", inquire},
+                                                   {"copy", copy},
+                                                   {"run once", run_once},
+                                                   {"run on a stream", run_on_a_stream},
+                                                   {"benchmark", benchmark}};
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)
 {
@@ -214,8 +272,11 @@ pgpu_status run_scenario(pgpu_mock *mock, void *user)
     pgpu_stream_release(world.stream);
     pgpu_event_release(world.start);
     pgpu_event_release(world.stop);
-    pgpu_timing_release(world.timings[0]);
-    pgpu_timing_release(world.timings[1]);
+    for (size_t i = 0; i < 2; i++) {
+        pgpu_timing_release(world.timings[i]);
+        pgpu_bundle_release(world.bundles[i]);
+        pgpu_dispatcher_release(world.dispatchers[i]);
+    }
     if (status != PGPU_OK) {
         assert_int_equal(pgpu_last_error()->status, status);
         assert_string_not_equal(pgpu_last_error()->message, "");

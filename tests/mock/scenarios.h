@@ -14,6 +14,9 @@ struct scenario {
     pgpu_status (*steps)(struct world *world);
 };
 
-extern const struct scenario scenarios[5];
+enum {
+    SCENARIO_COUNT = 8
+};
+extern const struct scenario scenarios[SCENARIO_COUNT];
 
 #endif

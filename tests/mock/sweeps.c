@@ -70,9 +70,11 @@ void __wrap_free(void *block)
 }
 /* NOLINTEND(*reserved-identifier,cert-dcl*) */
 
-/* The error record is all that the library may keep. This brings it to one state. */
+/* The cache and the error record are all that the library may keep. This brings them to one state.
+ */
 static size_t count_live_blocks(void)
 {
+    OK(pgpu_cache_clear());
     assert_int_equal(pgpu_buffer_create(NULL, 0, NULL), PGPU_BAD_ARGUMENT);
     return heap.live_count;
 }
@@ -102,7 +104,7 @@ static void clean_up_calls(void **state)
 {
     const struct variant *variant = *state;
     pgpu_mock *healthy = pgpu_mock_create(&variant->options);
-    OK(run_scenario(healthy, variant->scenario));
+    OK(run_without_leaks(healthy, variant->scenario));
     const char *calls = pgpu_mock_calls(healthy, PGPU_MOCK_HOUSEKEEPING);
     size_t swept = 0;
     for (const char *line = calls; *line; line = strchr(line, '\n') + 1) {
@@ -193,6 +195,7 @@ static void add(const char *name, CMUnitTestFunction test, const struct scenario
 
 int main(int count, char **arguments)
 {
+    setenv("POLYGPU_CACHE_DIR", scratch_folder(), 1);
     for (size_t i = 0; i < COUNT(scenarios); i++) {
         add("driver calls:", driver_calls, &scenarios[i]);
         add("clean-up calls:", clean_up_calls, &scenarios[i]);

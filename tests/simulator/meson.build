@@ -14,6 +14,7 @@ foreach device : ['sim-cuda', 'sim-hip']
     'demo': [demo, [device, '96']],
     'results': [results, ['check', device, files('gpu.results')]],
     'checks': [simulator_suite, device],
+    'operation': [operation, []],
   }
   foreach name, program : programs
     test(
@@ -21,6 +22,7 @@ foreach device : ['sim-cuda', 'sim-hip']
       program[0],
       args: program[1],
       depends: [mock_library, simulator_worker],
+      env: {'POLYGPU_DEVICE': device},
       workdir: root,
       timeout: 600,
       suite: 'simulator',

@@ -1,0 +1,133 @@
+/* dispatch: on CUDA, a hit in the disk cache against a bare load of the same cubin, and a
+ * dispatched call against a bare launch. Each pair takes turns. */
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bare.h"
+#include "common.h"
+
+enum {
+    ROUNDS = 1001,
+    HITS = 201,
+    TYPES = 10,
+    SPECIALISATIONS = TYPES * TYPES * TYPES,
+    WRITERS = 12
+};
+
+static const char generic[] =
+    "template <class T, class U, class V>\n"
+    "__global__ void add(T *c, const U *a, const V *b, int count)\n"
+    "{ if (threadIdx.x < count) c[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x]; }";
+
+static pgpu_program *compile_variant(pgpu_device *device, size_t variant)
+{
+    char define[32];
+    pgpu_program *program;
+    snprintf(define, sizeof define, "VARIANT=%zu", variant);
+    must(pgpu_compile(device,
+                      &PGPU_COMPILE_OPTIONS(.source = {.path = "add.cu", .text = bare_cuda.source},
+                                            .kernels = PGPU_LIST("add"),
+                                            .defines = PGPU_LIST(define)),
+                      &program));
+    return program;
+}
+
+static pgpu_dispatcher *make_dispatcher(pgpu_device *device)
+{
+    pgpu_dispatcher *dispatcher;
+    const pgpu_compile_options compile =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "add.cu", .text = generic},
+                             .kernels = PGPU_LIST("add<T, U, V>"));
+    must(pgpu_dispatcher_create(
+        device,
+        &PGPU_DISPATCHER_OPTIONS(.compile = &compile, .parameters = PGPU_LIST("T", "U", "V", "")),
+        &dispatcher));
+    return dispatcher;
+}
+
+static void specialise(pgpu_dispatcher *dispatcher, size_t number)
+{
+    static const pgpu_type types[TYPES] = {PGPU_F32, PGPU_F64, PGPU_I8,  PGPU_I16, PGPU_I32,
+                                           PGPU_I64, PGPU_U8,  PGPU_U16, PGPU_U32, PGPU_U64};
+    pgpu_parameter parameters[4] = {[3].type = PGPU_I32};
+    const pgpu_specialisation *found;
+    for (size_t i = 0; i < 3; i++, number /= TYPES)
+        parameters[i] = (pgpu_parameter){types[number % TYPES], 1, 1, PGPU_FORM_CONTIGUOUS};
+    must(pgpu_dispatcher_find(dispatcher, &(pgpu_signature){NULL, parameters, 4}, &found));
+}
+
+/* Other processes fill the cache, so that this one has nothing of it in memory. */
+static void fill_the_disk_cache(void)
+{
+    for (size_t writer = 0; writer < WRITERS; writer++) {
+        if (fork() != 0)
+            continue;
+        pgpu_device *device;
+        must(pgpu_device_open("cuda", NULL, &device));
+        pgpu_dispatcher *dispatcher = make_dispatcher(device);
+        for (size_t i = writer; i < HITS; i += WRITERS)
+            pgpu_program_release(compile_variant(device, i));
+        for (size_t i = writer; i < SPECIALISATIONS; i += WRITERS)
+            specialise(dispatcher, i);
+        _exit(0);
+    }
+    for (int status; wait(&status) > 0;)
+        bare_check(status, "a process that fills the cache");
+}
+
+static void time_hits(pgpu_device *device)
+{
+    double ours[HITS];
+    double theirs[HITS];
+    for (size_t i = 0; i < HITS; i++) {
+        pgpu_kernel *kernel;
+        theirs[i] = bare_cuda_time_load();
+        const double start = microseconds();
+        pgpu_program *program = compile_variant(device, i);
+        must(pgpu_program_get_kernel(program, "add", &kernel));
+        ours[i] = microseconds() - start;
+        bare_check(!pgpu_program_is_cached(program), "the cache");
+        pgpu_kernel_release(kernel);
+        pgpu_program_release(program);
+    }
+    report("disk hit", median(ours, HITS), median(theirs, HITS), "us");
+}
+
+static double time_calls(pgpu_device *device, pgpu_dispatcher *dispatcher,
+                         const pgpu_argument arguments[4])
+{
+    const pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {ELEMENTS});
+    const double start = microseconds();
+    for (int i = 0; i < BATCH; i++)
+        must(pgpu_dispatcher_call(dispatcher, arguments, 4, &geometry, NULL));
+    const double elapsed = microseconds() - start;
+    must(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+    return elapsed / BATCH;
+}
+
+int main(void)
+{
+    static double times[3][ROUNDS];
+    fill_the_disk_cache();
+    pgpu_device *device = bare_open_beside(&bare_cuda);
+    time_hits(device);
+
+    pgpu_dispatcher *dispatchers[] = {make_dispatcher(device), make_dispatcher(device)};
+    pgpu_argument arguments[4] = {[3] = pgpu_argument_i32(ELEMENTS)};
+    for (size_t i = 0; i < SPECIALISATIONS; i++)
+        specialise(dispatchers[1], i);
+    for (size_t i = 0; i < 3; i++) {
+        pgpu_buffer *buffer;
+        must(pgpu_buffer_create(device, ELEMENTS * sizeof(float), &buffer));
+        arguments[i] = pgpu_argument_buffer(buffer, PGPU_F32);
+    }
+    for (size_t round = 0; round < ROUNDS; round++)
+        for (size_t turn = 0, who = round % 3; turn < 3; turn++, who = (who + 1) % 3)
+            times[who][round] = who == 2 ? bare_time_launches(&bare_cuda)
+                                         : time_calls(device, dispatchers[who], arguments);
+    const double bare = median(times[2], ROUNDS);
+    report("dispatched call", median(times[0], ROUNDS), bare, "us");
+    report("dispatched call among 1000", median(times[1], ROUNDS), bare, "us");
+    return 0;
+}

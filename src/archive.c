@@ -1,0 +1,176 @@
+/* Artifacts and compile options as bytes. Bundles hold both, so their layout is fixed for good. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "front.h"
+
+static void put_kernel(const struct compiled_kernel *kernel, struct text *wire)
+{
+    const pgpu_kernel_properties *it = &kernel->properties;
+    const int64_t figures[] = {it->registers,   it->shared_bytes, it->constant_bytes,
+                               it->local_bytes, it->max_threads,  it->parameter_count};
+    wire_put_string(wire, kernel->name);
+    wire_put_string(wire, kernel->lowered ? kernel->lowered : "");
+    wire_put(wire, kernel->checked);
+    for (size_t axis = 0; axis < 3; axis++)
+        wire_put(wire, kernel->required_block[axis]);
+    for (size_t i = 0; i < COUNT(figures); i++)
+        wire_put(wire, (uint64_t)figures[i]);
+    wire_put(wire, kernel->parameter_count);
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        const struct parameter *one = &kernel->parameters[i];
+        const uint64_t fields[] = {one->kind, one->type,  one->lanes,  one->dimensions,
+                                   one->size, one->owner, one->hidden, one->carrier};
+        for (size_t j = 0; j < COUNT(fields); j++)
+            wire_put(wire, fields[j]);
+        wire_put_string(wire, one->name ? one->name : "");
+    }
+}
+
+void artifact_put(const pgpu_artifact *artifact, struct text *wire)
+{
+    wire_put(wire, artifact->language);
+    wire_put_string(wire, text_string(&artifact->log));
+    wire_put_bytes(wire, artifact->code, artifact->code_size);
+    wire_put(wire, artifact->kernel_count);
+    for (size_t i = 0; i < artifact->kernel_count; i++)
+        put_kernel(&artifact->kernels[i], wire);
+}
+
+/* These return false if memory runs out. */
+static bool take_parameter(struct wire_reader *reader, size_t count, struct parameter *one)
+{
+    one->kind = (enum parameter_kind)wire_take_up_to(reader, PARAMETER_MODES);
+    one->type = (pgpu_type)wire_take_up_to(reader, PGPU_C128);
+    one->lanes = (uint32_t)wire_take_up_to(reader, UINT32_MAX);
+    one->dimensions = (uint32_t)wire_take_up_to(reader, 3);
+    one->size = wire_take(reader);
+    one->owner = wire_take_up_to(reader, count - 1);
+    one->hidden = wire_take(reader);
+    one->carrier = wire_take(reader);
+    const char *name = wire_take_bytes(reader, NULL);
+    one->name = *name ? string_copy(name) : NULL;
+    return one->name || !*name;
+}
+
+static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kernel)
+{
+    pgpu_kernel_properties *it = &kernel->properties;
+    int64_t *figures[] = {&it->registers,   &it->shared_bytes, &it->constant_bytes,
+                          &it->local_bytes, &it->max_threads,  &it->parameter_count};
+    kernel->name = string_copy(wire_take_bytes(reader, NULL));
+    kernel->lowered = string_copy(wire_take_bytes(reader, NULL));
+    kernel->checked = wire_take(reader);
+    for (size_t axis = 0; axis < 3; axis++)
+        kernel->required_block[axis] = wire_take(reader);
+    for (size_t i = 0; i < COUNT(figures); i++)
+        *figures[i] = (int64_t)wire_take(reader);
+    const size_t count = wire_take_count(reader);
+    kernel->parameters = calloc(count + 1, sizeof *kernel->parameters);
+    bool fine = kernel->name && kernel->lowered && kernel->parameters;
+    while (fine && kernel->parameter_count < count)
+        fine = take_parameter(reader, count, &kernel->parameters[kernel->parameter_count++]);
+    return fine;
+}
+
+bool artifact_take(struct wire_reader *reader, pgpu_artifact *artifact)
+{
+    artifact->language = (pgpu_language)wire_take_up_to(reader, PGPU_LANGUAGE_PORTABLE);
+    text_append(&artifact->log, "%s", wire_take_bytes(reader, NULL));
+    const char *code = wire_take_bytes(reader, &artifact->code_size);
+    artifact->code = malloc(artifact->code_size + 1);
+    if (artifact->code)
+        memcpy(artifact->code, code, artifact->code_size + 1);
+    const size_t count = wire_take_count(reader);
+    artifact->kernels = calloc(count + 1, sizeof *artifact->kernels);
+    bool fine = !artifact->log.failed && artifact->code && artifact->kernels;
+    while (fine && artifact->kernel_count < count)
+        fine = take_kernel(reader, &artifact->kernels[artifact->kernel_count++]);
+    return fine;
+}
+
+static pgpu_status put_source(const pgpu_source *source, struct text *wire)
+{
+    pgpu_language language;
+    struct text text = {0};
+    TRY(source_language(source, &language));
+    const pgpu_status status = source_read(source, &text);
+    wire_put_string(wire, source->path ? source->path : "source");
+    wire_put_string(wire, text_string(&text));
+    wire_put(wire, language);
+    text_free(&text);
+    return status;
+}
+
+pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire)
+{
+    if (options->header_count > 0)
+        REQUIRE(options->headers);
+    if (options->alternative_count > 0)
+        REQUIRE(options->alternatives);
+    wire_put(wire, options->flags);
+    wire_put_list(wire, options->kernels);
+    wire_put_list(wire, options->defines);
+    wire_put_list(wire, options->include_folders);
+    wire_put_list(wire, options->options);
+    wire_put(wire, options->header_count);
+    for (size_t i = 0; i < options->header_count; i++) {
+        if (!options->headers[i].name || !options->headers[i].text)
+            return FAIL(PGPU_BAD_ARGUMENT, "the header at index %zu lacks a name or text", i);
+        wire_put_string(wire, options->headers[i].name);
+        wire_put_string(wire, options->headers[i].text);
+    }
+    wire_put(wire, 1 + options->alternative_count);
+    for (size_t i = 0; i <= options->alternative_count; i++)
+        TRY(put_source(source_at(options, i), wire));
+    return wire->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+static const char **take_list(struct wire_reader *reader)
+{
+    const size_t count = wire_take_count(reader);
+    const char **list = calloc(count + 1, sizeof *list);
+    for (size_t i = 0; list && i < count; i++)
+        list[i] = wire_take_bytes(reader, NULL);
+    return list;
+}
+
+bool recipe_take(struct wire_reader *reader, struct recipe *recipe)
+{
+    pgpu_compile_options *options = &recipe->options;
+    *options = PGPU_COMPILE_OPTIONS(.flags = (uint32_t)wire_take(reader));
+    const char *const **lists[] = {&options->kernels, &options->defines, &options->include_folders,
+                                   &options->options};
+    for (size_t i = 0; i < COUNT(lists); i++)
+        if (!(*lists[i] = recipe->lists[i] = take_list(reader)))
+            return false;
+
+    options->header_count = wire_take_count(reader);
+    options->headers = recipe->headers = calloc(options->header_count + 1, sizeof(pgpu_header));
+    for (size_t i = 0; recipe->headers && i < options->header_count; i++) {
+        recipe->headers[i].name = wire_take_bytes(reader, NULL);
+        recipe->headers[i].text = wire_take_bytes(reader, NULL);
+    }
+    const size_t count = wire_take_count(reader);
+    recipe->sources = calloc(count + 1, sizeof *recipe->sources);
+    if (!recipe->headers || !recipe->sources)
+        return false;
+    for (pgpu_source *source = recipe->sources; source < recipe->sources + count; source++) {
+        source->path = wire_take_bytes(reader, NULL);
+        source->text = wire_take_bytes(reader, NULL);
+        source->language = (pgpu_language)wire_take_up_to(reader, PGPU_LANGUAGE_PORTABLE);
+    }
+    reader->failed |= count == 0;
+    options->source = recipe->sources[0];
+    options->alternatives = recipe->sources + 1;
+    options->alternative_count = count > 0 ? count - 1 : 0;
+    return true;
+}
+
+void recipe_clear(struct recipe *recipe)
+{
+    for (size_t i = 0; i < COUNT(recipe->lists); i++)
+        free(recipe->lists[i]);
+    free(recipe->headers);
+    free(recipe->sources);
+}

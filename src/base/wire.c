@@ -1,0 +1,116 @@
+#include "base/wire.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+
+enum {
+    NUMBER = 8,
+    SIZE_AT = 2 * NUMBER,
+    CHECKSUM_AT = 3 * NUMBER,
+    HEADING = 4 * NUMBER
+};
+
+static void spell(uint64_t number, char bytes[NUMBER])
+{
+    for (size_t i = 0; i < NUMBER; i++)
+        bytes[i] = (char)(number >> 8 * i);
+}
+
+void wire_put(struct text *wire, uint64_t number)
+{
+    char bytes[NUMBER];
+    spell(number, bytes);
+    text_append_bytes(wire, bytes, NUMBER);
+}
+
+void wire_put_bytes(struct text *wire, const void *bytes, size_t size)
+{
+    wire_put(wire, size);
+    text_append_bytes(wire, bytes, size);
+    text_append_bytes(wire, "", 1);
+}
+
+void wire_put_string(struct text *wire, const char *string)
+{
+    wire_put_bytes(wire, string, strlen(string));
+}
+
+void wire_put_list(struct text *wire, const char *const *list)
+{
+    size_t count = 0;
+    while (list && list[count])
+        count++;
+    wire_put(wire, count);
+    for (size_t i = 0; i < count; i++)
+        wire_put_string(wire, list[i]);
+}
+
+uint64_t wire_take(struct wire_reader *reader)
+{
+    uint64_t number = 0;
+    reader->failed |= reader->end - reader->at < NUMBER;
+    if (reader->failed)
+        return 0;
+    for (size_t i = 0; i < NUMBER; i++)
+        number |= (uint64_t)(unsigned char)*reader->at++ << 8 * i;
+    return number;
+}
+
+uint64_t wire_take_up_to(struct wire_reader *reader, uint64_t most)
+{
+    const uint64_t number = wire_take(reader);
+    reader->failed |= number > most;
+    return reader->failed ? 0 : number;
+}
+
+size_t wire_take_count(struct wire_reader *reader)
+{
+    return wire_take_up_to(reader, (uint64_t)(reader->end - reader->at) / NUMBER);
+}
+
+const char *wire_take_bytes(struct wire_reader *reader, size_t *size)
+{
+    const uint64_t count = wire_take(reader);
+    const char *bytes = reader->at;
+    reader->failed = reader->failed || count >= (uint64_t)(reader->end - bytes) || bytes[count];
+    if (size)
+        *size = reader->failed ? 0 : count;
+    if (reader->failed)
+        return "";
+    reader->at += count + 1;
+    return bytes;
+}
+
+void wire_begin(struct text *wire, const char magic[8], uint64_t version)
+{
+    text_append_bytes(wire, magic, NUMBER);
+    wire_put(wire, version);
+    wire_put(wire, 0);
+    wire_put(wire, 0);
+}
+
+void wire_seal(struct text *wire)
+{
+    if (wire->failed)
+        return;
+    spell(wire->size, wire->data + SIZE_AT);
+    spell(hash_bytes(wire->data + HEADING, wire->size - HEADING), wire->data + CHECKSUM_AT);
+}
+
+enum wire_verdict wire_open(const struct text *wire, const char magic[8], uint64_t *version,
+                            struct wire_reader *reader)
+{
+    if (wire->size < NUMBER || memcmp(wire->data, magic, NUMBER) != 0)
+        return WIRE_FOREIGN;
+    *reader = (struct wire_reader){wire->data + NUMBER, wire->data + wire->size, false};
+    const uint64_t wanted = *version;
+    *version = wire_take(reader);
+    if (!reader->failed && *version != wanted)
+        return WIRE_OTHER_VERSION;
+    const uint64_t size = wire_take(reader);
+    const uint64_t checksum = wire_take(reader);
+    if (reader->failed || size != wire->size)
+        return WIRE_WRONG_SIZE;
+    return checksum == hash_bytes(reader->at, wire->size - HEADING) ? WIRE_SOUND : WIRE_DAMAGED;
+}

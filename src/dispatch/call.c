@@ -1,0 +1,178 @@
+/* A call: from the caller's arguments to those of the kernel, and then a launch. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "dispatch/dispatch.h"
+
+/* The kernel's arguments. Most are the caller's own; the others are made here. */
+struct call {
+    const pgpu_argument *arguments[MOST_ARGUMENTS];
+    size_t count;
+    bool has_host_arrays;
+    struct made {
+        pgpu_argument argument, layout_argument;
+        struct layout layout;
+        void *target; /* the host memory that the elements of a strided output go back to */
+    } made[MOST_PARAMETERS];
+    size_t made_count;
+};
+
+static size_t element_size(const pgpu_array *array)
+{
+    return pgpu_type_size(array->type) * lanes_of(array);
+}
+
+/* What lies between the elements of an output is not the kernel's, so it works on a copy. */
+static pgpu_status stage_output(struct made *made)
+{
+    pgpu_array *cover = &made->argument.array;
+    const size_t size = cover->shape[0] * element_size(cover);
+    if (size == 0 || !cover->host || (cover->flags & PGPU_ARRAY_READ_ONLY))
+        return PGPU_OK;
+    void *copy = calloc(1, size);
+    if (!copy)
+        return FAIL_HOST_MEMORY();
+    if (made->argument.kind == PGPU_ARGUMENT_INOUT)
+        layout_copy(&made->layout, element_size(cover), copy, cover->host);
+    made->target = cover->host;
+    cover->host = copy;
+    return PGPU_OK;
+}
+
+static pgpu_status add_argument(struct call *call, const pgpu_parameter *wanted,
+                                const pgpu_argument *given)
+{
+    const bool is_host_array =
+        given->kind >= PGPU_ARGUMENT_IN && given->kind <= PGPU_ARGUMENT_INOUT;
+    const bool converts = wanted->form == PGPU_FORM_SCALAR && wanted->type != given->array.type;
+    call->has_host_arrays |= is_host_array;
+    if (!converts && wanted->form != PGPU_FORM_STRIDED) {
+        call->arguments[call->count++] = given;
+        return PGPU_OK;
+    }
+    struct made *made = &call->made[call->made_count++];
+    made->target = NULL;
+    made->argument = (pgpu_argument){.kind = given->kind, .array.type = wanted->type};
+    call->arguments[call->count++] = &made->argument;
+    if (converts) {
+        value_convert(given, wanted->type, made->argument.value);
+        return PGPU_OK;
+    }
+    TRY(array_lay_out(&given->array, &made->layout, &made->argument.array));
+    made->layout_argument = pgpu_argument_struct(&made->layout, sizeof made->layout);
+    call->arguments[call->count++] = &made->layout_argument;
+    return is_host_array && given->kind != PGPU_ARGUMENT_IN ? stage_output(made) : PGPU_OK;
+}
+
+static pgpu_status make_list(pgpu_device *device, const struct call *call,
+                             pgpu_argument_list **list)
+{
+    pgpu_argument *arguments = calloc(call->count + 1, sizeof *arguments);
+    if (!arguments)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0; i < call->count; i++)
+        arguments[i] = *call->arguments[i];
+    const pgpu_status status = pgpu_ready_argument_list(device, arguments, call->count, list);
+    free(arguments);
+    return status;
+}
+
+static pgpu_status run_and_download(const struct specialisation *it, const struct call *call,
+                                    const pgpu_launch_options *geometry, pgpu_stream *stream)
+{
+    pgpu_argument_list *list;
+    pgpu_launch *launch;
+    TRY(make_list(stream->device, call, &list));
+    pgpu_status status = pgpu_launch_create(it->kernel, list, geometry, &launch);
+    if (status == PGPU_OK)
+        status = pgpu_launch_run(launch, stream);
+    if (status == PGPU_OK)
+        status = argument_list_download(list, stream);
+    pgpu_launch_release(launch);
+    pgpu_argument_list_release(list);
+    return status;
+}
+
+/* The list keeps the shape of a call, but none of its buffers and textures. */
+static pgpu_status make_empty_list(pgpu_device *device, const struct call *call,
+                                   pgpu_argument_list **list)
+{
+    TRY(make_list(device, call, list));
+    for (size_t i = 0; i < (*list)->count; i++) {
+        struct binding *binding = (*list)->bindings[i];
+        pgpu_buffer *buffer = binding->buffer;
+        pgpu_texture *texture = binding->texture;
+        binding_take_back(binding);
+        pgpu_buffer_release(buffer);
+        pgpu_texture_release(texture);
+    }
+    return PGPU_OK;
+}
+
+static pgpu_status lend_and_run(struct specialisation *it, const struct call *call,
+                                pgpu_buffer *views, const pgpu_launch_options *geometry,
+                                pgpu_stream *stream)
+{
+    pgpu_argument_list *list = it->list;
+    for (size_t i = 0; i < call->count; i++) {
+        const pgpu_argument *argument = call->arguments[i];
+        struct binding *binding = list->bindings[i];
+        pgpu_status status = PGPU_OK;
+        if (argument->kind == PGPU_ARGUMENT_VALUE)
+            memcpy(binding->bytes, value_bytes(argument), binding->size);
+        else
+            status = binding_lend(binding, argument, &views[i]);
+        if (status != PGPU_OK)
+            return error_explain(status, "the argument at index %zu", i);
+    }
+    TRY(BACKEND_TRY(list->device, ready_argument_list, list->bindings, list->count));
+    if (it->launch)
+        return launch_run_again(it->launch, geometry, stream);
+    TRY(pgpu_launch_create(it->kernel, list, geometry, &it->launch));
+    return pgpu_launch_run(it->launch, stream);
+}
+
+static pgpu_status enqueue(struct specialisation *it, const struct call *call,
+                           const pgpu_launch_options *geometry, pgpu_stream *stream)
+{
+    pgpu_buffer views[MOST_ARGUMENTS];
+    os_lock(&it->mutex);
+    pgpu_status status = it->list ? PGPU_OK : make_empty_list(stream->device, call, &it->list);
+    if (status == PGPU_OK) {
+        status = lend_and_run(it, call, views, geometry, stream);
+        for (size_t i = 0; i < call->count; i++)
+            binding_take_back(it->list->bindings[i]);
+    }
+    os_unlock(&it->mutex);
+    return status;
+}
+
+pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argument *arguments,
+                                 size_t count, const pgpu_launch_options *geometry,
+                                 pgpu_stream *stream)
+{
+    REQUIRE(dispatcher);
+    REQUIRE(geometry);
+    struct specialisation *it;
+    struct call call;
+    TRY(stream_choose(dispatcher->device, &stream));
+    TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
+    call.count = call.made_count = 0;
+    call.has_host_arrays = false;
+    pgpu_status status = PGPU_OK;
+    for (size_t i = 0; i < count && status == PGPU_OK; i++)
+        if ((status = add_argument(&call, &it->types.parameters[i], &arguments[i])) != PGPU_OK)
+            status = error_explain(status, "the argument at index %zu", i);
+    if (status == PGPU_OK)
+        status = (call.has_host_arrays ? run_and_download(it, &call, geometry, stream)
+                                       : enqueue(it, &call, geometry, stream));
+
+    for (const struct made *made = call.made; made < call.made + call.made_count; made++) {
+        const pgpu_array *copy = &made->argument.array;
+        if (made->target && status == PGPU_OK)
+            layout_copy(&made->layout, element_size(copy), made->target, copy->host);
+        if (made->target)
+            free(copy->host);
+    }
+    return status;
+}

@@ -1,0 +1,102 @@
+/* What the dispatcher's files share. */
+#ifndef DISPATCH_DISPATCH_H
+#define DISPATCH_DISPATCH_H
+
+#include "front.h"
+
+enum {
+    MOST_PARAMETERS = PGPU_MAX_DISPATCH_PARAMETERS,
+    MOST_ARGUMENTS = 2 * MOST_PARAMETERS /* each may bring a layout */
+};
+
+/* Lanes are never 0 here, and a texture's type is PGPU_UNTYPED. */
+struct types {
+    size_t count;
+    pgpu_parameter parameters[MOST_PARAMETERS];
+};
+
+/* pgpu_layout, as a kernel has it. All is counted in elements. */
+struct layout {
+    int64_t dimensions, offset, shape[PGPU_MAX_DIMENSIONS], strides[PGPU_MAX_DIMENSIONS];
+};
+
+struct specialisation {
+    pgpu_specialisation shown;
+    struct types types;
+    struct text text;
+    os_mutex mutex; /* held while it is compiled, and during a call that uses `launch` */
+    atomic_bool compiled;
+    pgpu_kernel *kernel;
+    /* For calls with no host arrays. The list's bindings hold their buffers only during a call. */
+    pgpu_argument_list *list;
+    pgpu_launch *launch;
+};
+
+/* The types of a call, and the specialisation that they have led to. */
+struct choice {
+    struct choice *next;
+    uint64_t hash;
+    struct specialisation *specialisation;
+    size_t size;
+    unsigned char key[];
+};
+
+struct pgpu_dispatcher {
+    references references;
+    pgpu_device *device;
+    pgpu_dispatcher
+        *parent; /* which owns the one specialisation that this was pinned to; or NULL */
+    struct text recipe_bytes;
+    struct recipe recipe;
+    pgpu_language language;
+    struct strings type_names, array_names; /* for each parameter; "" where it has none */
+    bool closed;                            /* it has a list of signatures */
+
+    os_mutex mutex;
+    struct specialisation **all; /* those that are compiled come first, in that order */
+    size_t count, compiled_count;
+    struct choice **choices; /* a hash table */
+    size_t choice_count, bucket_count;
+};
+
+/* signatures.c */
+
+pgpu_status types_of_signature(const pgpu_signature *signature, struct types *types);
+pgpu_status types_of_arguments(const pgpu_argument *arguments, size_t count, struct types *types);
+bool types_equal(const struct types *a, const struct types *b);
+/* Such as "(float64[::1], float32, int64)". */
+void types_spell(const struct types *types, struct text *text);
+
+/* conversions.c */
+
+/* The bytes of a value. */
+const void *value_bytes(const pgpu_argument *argument);
+/* A bit for each integer type, from PGPU_I8, that the argument's value fits; 0 for other kinds. */
+unsigned char value_fits(const pgpu_argument *argument);
+/* The specialisation of a closed dispatcher that suits the arguments best. */
+pgpu_status choose_signature(const pgpu_dispatcher *dispatcher, const struct types *given,
+                             const pgpu_argument *arguments, struct specialisation **best);
+/* `to` has room for 16 bytes. */
+void value_convert(const pgpu_argument *argument, pgpu_type type, void *to);
+
+/* specialise.c */
+
+pgpu_status dispatcher_read_names(pgpu_dispatcher *dispatcher, const char *const *parameters);
+/* The specialisation's mutex must be held. */
+pgpu_status specialisation_compile(const pgpu_dispatcher *dispatcher, struct specialisation *it);
+
+/* dispatcher.c */
+
+pgpu_status dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument *arguments,
+                               size_t count, struct specialisation **specialisation);
+
+/* strided.c */
+
+bool array_is_contiguous(const pgpu_array *array);
+/* Gives the layout of an array of either form, and a dense one that covers it: in a buffer from the
+ * buffer's start, and on the host from its lowest element. */
+pgpu_status array_lay_out(const pgpu_array *array, struct layout *layout, pgpu_array *cover);
+/* Copies just the layout's elements between two covers. */
+void layout_copy(const struct layout *layout, size_t element_size, void *to, const void *from);
+
+#endif

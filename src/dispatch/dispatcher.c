@@ -1,0 +1,341 @@
+/* A dispatcher's specialisations, and finding the one for a call. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "dispatch/dispatch.h"
+
+static void free_specialisation(struct specialisation *it)
+{
+    pgpu_launch_release(it->launch);
+    pgpu_argument_list_release(it->list);
+    pgpu_kernel_release(it->kernel);
+    os_mutex_destroy(&it->mutex);
+    text_free(&it->text);
+    free(it);
+}
+
+/* The functions from here to `compile` need the dispatcher's mutex. */
+
+static struct specialisation *find_exact(const pgpu_dispatcher *dispatcher,
+                                         const struct types *types)
+{
+    for (size_t i = 0; i < dispatcher->count; i++)
+        if (types_equal(&dispatcher->all[i]->types, types))
+            return dispatcher->all[i];
+    return NULL;
+}
+
+static pgpu_status find_or_add(pgpu_dispatcher *dispatcher, const struct types *types,
+                               struct specialisation **found)
+{
+    if ((*found = find_exact(dispatcher, types)))
+        return PGPU_OK;
+    struct specialisation **all =
+        realloc(dispatcher->all, (dispatcher->count + 1) * sizeof(struct specialisation *));
+    dispatcher->all = all ? all : dispatcher->all;
+    struct specialisation *it = all ? calloc(1, sizeof *it) : NULL;
+    if (!it)
+        return FAIL_HOST_MEMORY();
+    os_mutex_init(&it->mutex);
+    it->types.count = types->count;
+    memcpy(it->types.parameters, types->parameters, types->count * sizeof *types->parameters);
+    types_spell(types, &it->text);
+    if (it->text.failed) {
+        free_specialisation(it);
+        return FAIL_HOST_MEMORY();
+    }
+    it->shown.signature = (pgpu_signature){it->text.data, it->types.parameters, types->count};
+    *found = all[dispatcher->count++] = it;
+    return PGPU_OK;
+}
+
+static struct choice **bucket_of(const pgpu_dispatcher *dispatcher, uint64_t hash)
+{
+    return &dispatcher->choices[hash & (dispatcher->bucket_count - 1)];
+}
+
+static bool grow(pgpu_dispatcher *dispatcher)
+{
+    struct choice **old = dispatcher->choices;
+    const size_t old_count = dispatcher->bucket_count;
+    const size_t count = old_count > 0 ? 4 * old_count : 16;
+    struct choice **buckets = calloc(count, sizeof(struct choice *));
+    if (!buckets)
+        return false;
+    dispatcher->choices = buckets;
+    dispatcher->bucket_count = count;
+    for (size_t i = 0; i < old_count; i++) {
+        for (struct choice *one = old[i], *next; one; one = next) {
+            next = one->next;
+            one->next = *bucket_of(dispatcher, one->hash);
+            *bucket_of(dispatcher, one->hash) = one;
+        }
+    }
+    free(old);
+    return true;
+}
+
+struct key {
+    size_t size;
+    uint64_t hash;
+    unsigned char bytes[MOST_PARAMETERS * (sizeof(pgpu_parameter) + 1)];
+};
+
+static pgpu_status choose(pgpu_dispatcher *dispatcher, const struct key *key,
+                          const struct types *types, const pgpu_argument *arguments,
+                          struct specialisation **chosen)
+{
+    for (const struct choice *one = dispatcher->choices ? *bucket_of(dispatcher, key->hash) : NULL;
+         one; one = one->next) {
+        if (one->hash == key->hash && one->size == key->size &&
+            memcmp(one->key, key->bytes, key->size) == 0) {
+            *chosen = one->specialisation;
+            return PGPU_OK;
+        }
+    }
+    TRY(dispatcher->closed ? choose_signature(dispatcher, types, arguments, chosen)
+                           : find_or_add(dispatcher, types, chosen));
+    struct choice *made = NULL;
+    if (2 * dispatcher->choice_count < dispatcher->bucket_count || grow(dispatcher))
+        made = malloc(sizeof *made + key->size);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    *made = (struct choice){*bucket_of(dispatcher, key->hash), key->hash, *chosen, key->size};
+    memcpy(made->key, key->bytes, key->size);
+    *bucket_of(dispatcher, key->hash) = made;
+    dispatcher->choice_count++;
+    return PGPU_OK;
+}
+
+/* Only its own mutex is held meanwhile, so others compile beside it. */
+static pgpu_status compile(pgpu_dispatcher *dispatcher, struct specialisation *it)
+{
+    if (it->compiled)
+        return PGPU_OK;
+    os_lock(&it->mutex);
+    const bool needed = !it->compiled;
+    const pgpu_status status = needed ? specialisation_compile(dispatcher, it) : PGPU_OK;
+    if (needed && status == PGPU_OK) {
+        os_lock(&dispatcher->mutex);
+        size_t place = dispatcher->compiled_count;
+        while (dispatcher->all[place] != it)
+            place++;
+        dispatcher->all[place] = dispatcher->all[dispatcher->compiled_count];
+        dispatcher->all[dispatcher->compiled_count++] = it;
+        os_unlock(&dispatcher->mutex);
+        it->compiled = true;
+    }
+    os_unlock(&it->mutex);
+    return status;
+}
+
+pgpu_status dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument *arguments,
+                               size_t count, struct specialisation **specialisation)
+{
+    struct types types;
+    struct key key;
+    TRY(device_check(dispatcher->device));
+    TRY(types_of_arguments(arguments, count, &types));
+    key.size = count * sizeof *types.parameters;
+    memcpy(key.bytes, types.parameters, key.size);
+    /* Whether an integer can be narrowed depends on its value. */
+    for (size_t i = 0; dispatcher->closed && i < count; i++)
+        key.bytes[key.size++] = value_fits(&arguments[i]);
+    key.hash = hash_bytes(key.bytes, key.size);
+
+    os_lock(&dispatcher->mutex);
+    const pgpu_status status = choose(dispatcher, &key, &types, arguments, specialisation);
+    os_unlock(&dispatcher->mutex);
+    TRY(status);
+    return compile(dispatcher, *specialisation);
+}
+
+static pgpu_status allocate(pgpu_device *device, pgpu_dispatcher **dispatcher)
+{
+    *dispatcher = calloc(1, sizeof **dispatcher);
+    if (!*dispatcher)
+        return FAIL_HOST_MEMORY();
+    (*dispatcher)->references = 1;
+    (*dispatcher)->device = device_retain(device);
+    os_mutex_init(&(*dispatcher)->mutex);
+    return PGPU_OK;
+}
+
+static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_options *given)
+{
+    pgpu_compile_options options;
+    const pgpu_source *source;
+    TRY(OPTIONS_READ(pgpu_compile_options, given, &options));
+    if (!options.kernels || !options.kernels[0] || options.kernels[1])
+        return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher has exactly one kernel");
+    TRY(source_choose(dispatcher->device->connection.backend, &options, &source,
+                      &dispatcher->language));
+
+    /* As text, a file in the current folder still needs a path that says so. */
+    struct text path = {0};
+    struct text text = {0};
+    pgpu_status status = source_read(source, &text);
+    text_append(&path, "%s%s", source->text || strchr(source->path, '/') ? "" : "./",
+                source->path ? source->path : "source");
+    options.source = (pgpu_source){text_string(&path), text_string(&text), dispatcher->language, 0};
+    options.alternative_count = 0;
+    if (status == PGPU_OK)
+        status = path.failed ? FAIL_HOST_MEMORY() : recipe_put(&options, &dispatcher->recipe_bytes);
+    text_free(&path);
+    text_free(&text);
+    TRY(status);
+    const struct text *bytes = &dispatcher->recipe_bytes;
+    struct wire_reader reader = {bytes->data, bytes->data + bytes->size, false};
+    return recipe_take(&reader, &dispatcher->recipe) ? PGPU_OK : FAIL_HOST_MEMORY();
+}
+
+static pgpu_status fill(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_options *options)
+{
+    REQUIRE(options->compile);
+    if (options->signature_count > 0)
+        REQUIRE(options->signatures);
+    TRY(keep_recipe(dispatcher, options->compile));
+    TRY(dispatcher_read_names(dispatcher, options->parameters));
+    dispatcher->closed = options->signature_count > 0;
+    for (size_t i = 0; i < options->signature_count; i++) {
+        struct types types;
+        struct specialisation *it;
+        TRY(types_of_signature(&options->signatures[i], &types));
+        TRY(find_or_add(dispatcher, &types, &it));
+    }
+    for (size_t i = 0; i < dispatcher->count; i++)
+        TRY(compile(dispatcher, dispatcher->all[i]));
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_dispatcher_create(pgpu_device *device, const pgpu_dispatcher_options *options,
+                                   pgpu_dispatcher **dispatcher)
+{
+    REQUIRE_OUTPUT(dispatcher);
+    REQUIRE(device);
+    REQUIRE(options);
+    pgpu_dispatcher_options chosen;
+    pgpu_dispatcher *made;
+    TRY(OPTIONS_READ(pgpu_dispatcher_options, options, &chosen));
+    TRY(device_check(device));
+    TRY(allocate(device, &made));
+    const pgpu_status status = fill(made, &chosen);
+    if (status == PGPU_OK)
+        *dispatcher = made;
+    else
+        pgpu_dispatcher_release(made);
+    return status;
+}
+
+void pgpu_dispatcher_release(pgpu_dispatcher *dispatcher)
+{
+    for (pgpu_dispatcher *parent; dispatcher && let_go(&dispatcher->references);
+         dispatcher = parent) {
+        parent = dispatcher->parent;
+        for (size_t i = 0; !parent && i < dispatcher->count; i++)
+            free_specialisation(dispatcher->all[i]);
+        for (size_t i = 0; i < dispatcher->bucket_count; i++)
+            for (struct choice *one = dispatcher->choices[i], *next; one; one = next) {
+                next = one->next;
+                free(one);
+            }
+        free(dispatcher->all);
+        free(dispatcher->choices);
+        recipe_clear(&dispatcher->recipe);
+        text_free(&dispatcher->recipe_bytes);
+        strings_free(&dispatcher->type_names);
+        strings_free(&dispatcher->array_names);
+        os_mutex_destroy(&dispatcher->mutex);
+        pgpu_device_release(dispatcher->device);
+        free(dispatcher);
+    }
+}
+
+pgpu_status pgpu_dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument *arguments,
+                                    size_t count, const pgpu_specialisation **specialisation)
+{
+    REQUIRE_OUTPUT(specialisation);
+    REQUIRE(dispatcher);
+    struct specialisation *it;
+    TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
+    *specialisation = &it->shown;
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_dispatcher_find(pgpu_dispatcher *dispatcher, const pgpu_signature *signature,
+                                 const pgpu_specialisation **specialisation)
+{
+    REQUIRE_OUTPUT(specialisation);
+    REQUIRE(dispatcher);
+    REQUIRE(signature);
+    struct types types;
+    TRY(device_check(dispatcher->device));
+    TRY(types_of_signature(signature, &types));
+    os_lock(&dispatcher->mutex);
+    struct specialisation *it = find_exact(dispatcher, &types);
+    pgpu_status status = dispatcher->closed ? PGPU_OK : find_or_add(dispatcher, &types, &it);
+    os_unlock(&dispatcher->mutex);
+    TRY(status);
+    if (!it) {
+        struct text spelt = {0};
+        types_spell(&types, &spelt);
+        status = FAIL(PGPU_NOT_FOUND, "%s is not among the dispatcher's signatures",
+                      text_string(&spelt));
+        text_free(&spelt);
+        return status;
+    }
+    TRY(compile(dispatcher, it));
+    *specialisation = &it->shown;
+    return PGPU_OK;
+}
+
+size_t pgpu_dispatcher_count(pgpu_dispatcher *dispatcher)
+{
+    if (!dispatcher || !device_is_ours(dispatcher->device))
+        return 0;
+    os_lock(&dispatcher->mutex);
+    const size_t count = dispatcher->compiled_count;
+    os_unlock(&dispatcher->mutex);
+    return count;
+}
+
+const pgpu_specialisation *pgpu_dispatcher_get(pgpu_dispatcher *dispatcher, size_t index)
+{
+    if (index >= pgpu_dispatcher_count(dispatcher))
+        return NULL;
+    os_lock(&dispatcher->mutex);
+    const pgpu_specialisation *shown = &dispatcher->all[index]->shown;
+    os_unlock(&dispatcher->mutex);
+    return shown;
+}
+
+bool pgpu_dispatcher_is_pinned(const pgpu_dispatcher *dispatcher)
+{
+    return dispatcher && dispatcher->closed && dispatcher->count == 1;
+}
+
+pgpu_status pgpu_dispatcher_specialise(pgpu_dispatcher *dispatcher, const pgpu_argument *arguments,
+                                       size_t count, pgpu_dispatcher **pinned)
+{
+    REQUIRE_OUTPUT(pinned);
+    REQUIRE(dispatcher);
+    struct specialisation *it;
+    pgpu_dispatcher *made;
+    if (pgpu_dispatcher_is_pinned(dispatcher))
+        return FAIL(PGPU_BAD_ARGUMENT, "the dispatcher is pinned to %s already",
+                    dispatcher->all[0]->text.data);
+    TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
+    TRY(allocate(dispatcher->device, &made));
+    made->all = malloc(sizeof(struct specialisation *));
+    if (!made->all) {
+        pgpu_dispatcher_release(made);
+        return FAIL_HOST_MEMORY();
+    }
+    retain(&dispatcher->references);
+    made->parent = dispatcher;
+    made->closed = true;
+    made->all[0] = it;
+    made->count = made->compiled_count = 1;
+    *pinned = made;
+    return PGPU_OK;
+}

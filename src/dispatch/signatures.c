@@ -1,0 +1,214 @@
+/* Lists of types: from text, from structs and from arguments. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "dispatch/dispatch.h"
+
+/* NumPy's long and short names. In the short ones the number counts bytes, so i8 has 64 bits. */
+static const char *const names[][2] = {
+    [PGPU_BOOL] = {"bool", "b1"},        [PGPU_I8] = {"int8", "i1"},
+    [PGPU_I16] = {"int16", "i2"},        [PGPU_I32] = {"int32", "i4"},
+    [PGPU_I64] = {"int64", "i8"},        [PGPU_U8] = {"uint8", "u1"},
+    [PGPU_U16] = {"uint16", "u2"},       [PGPU_U32] = {"uint32", "u4"},
+    [PGPU_U64] = {"uint64", "u8"},       [PGPU_F16] = {"float16", "f2"},
+    [PGPU_BF16] = {"bfloat16", "bf16"},  [PGPU_F32] = {"float32", "f4"},
+    [PGPU_F64] = {"float64", "f8"},      [PGPU_C64] = {"complex64", "c8"},
+    [PGPU_C128] = {"complex128", "c16"}, [PGPU_UNTYPED] = {"struct", "struct"}};
+
+/* Moves past the token and the spaces before it, if it is next. */
+static bool take(const char **at, const char *token)
+{
+    *at += strspn(*at, " \t\r\n");
+    if (!string_starts_with(*at, token))
+        return false;
+    *at += strlen(token);
+    return true;
+}
+
+/* Reads a name, with "x4" after it for lanes or for the bytes of a struct. */
+static bool read_element(const char *name, size_t length, pgpu_parameter *parameter)
+{
+    size_t stem = length;
+    while (stem > 0 && name[stem - 1] >= '0' && name[stem - 1] <= '9')
+        stem--;
+    for (int with_lanes = 0; with_lanes < 2; with_lanes++) {
+        if (with_lanes && (stem < 2 || name[stem - 1] != 'x' || length - stem - 1 > 4))
+            return false;
+        const size_t own = with_lanes ? stem - 1 : length;
+        parameter->lanes = with_lanes ? (uint32_t)strtoul(name + stem, NULL, 10) : 1;
+        for (size_t type = 0; type < COUNT(names); type++) {
+            parameter->type = (pgpu_type)type;
+            const char *plain =
+                type == PGPU_I8 || type == PGPU_U8 ? "" : pgpu_type_name(parameter->type);
+            if (string_is_word(name, own, names[type][0]) ||
+                string_is_word(name, own, names[type][1]) ||
+                (own > 0 && type != PGPU_UNTYPED && string_is_word(name, own, plain)))
+                return parameter->lanes > 0;
+        }
+    }
+    return false;
+}
+
+/* Reads what follows a '['. Only a last axis of "::1" makes an array contiguous. */
+static bool read_axes(const char **at, pgpu_parameter *parameter)
+{
+    parameter->form = PGPU_FORM_CONTIGUOUS;
+    if (take(at, "]"))
+        return true;
+    do {
+        const bool dense = take(at, "::1");
+        if (!dense && !take(at, ":"))
+            return false;
+        parameter->form = dense ? PGPU_FORM_CONTIGUOUS : PGPU_FORM_STRIDED;
+        parameter->dimensions++;
+    } while (take(at, ","));
+    return take(at, "]");
+}
+
+static pgpu_status read_parameter(const char **at, pgpu_parameter *parameter)
+{
+    take(at, "");
+    const size_t length = string_identifier_length(*at);
+    *parameter = (pgpu_parameter){0};
+    if (length == strlen("texture2d") && string_starts_with(*at, "texture") &&
+        (*at)[length - 1] == 'd')
+        *parameter = (pgpu_parameter){.form = PGPU_FORM_TEXTURE,
+                                      .dimensions = (uint32_t)((*at)[length - 2] - '0')};
+    else if (!read_element(*at, length, parameter))
+        return FAIL(PGPU_BAD_ARGUMENT, "there is no type such as float32 or f4 at '%.20s'", *at);
+    *at += length;
+    if (parameter->form != PGPU_FORM_TEXTURE && take(at, "[") && !read_axes(at, parameter))
+        return FAIL(PGPU_BAD_ARGUMENT, "an axis is ':' or '::1', not '%.20s'", *at);
+    return PGPU_OK;
+}
+
+static pgpu_status check_count(size_t count)
+{
+    if (count > MOST_PARAMETERS)
+        return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher takes at most %d arguments", MOST_PARAMETERS);
+    return PGPU_OK;
+}
+
+static pgpu_status check_parameter(pgpu_parameter *it)
+{
+    static const uint32_t dimensions[][2] = {[PGPU_FORM_SCALAR] = {0, 0},
+                                             [PGPU_FORM_CONTIGUOUS] = {0, PGPU_MAX_DIMENSIONS},
+                                             [PGPU_FORM_STRIDED] = {1, PGPU_MAX_DIMENSIONS},
+                                             [PGPU_FORM_TEXTURE] = {1, 3}};
+    if ((size_t)it->type >= COUNT(names))
+        return FAIL(PGPU_BAD_ARGUMENT, "%d is not an element type", (int)it->type);
+    if ((size_t)it->form >= COUNT(dimensions))
+        return FAIL(PGPU_BAD_ARGUMENT, "%d is not a form", (int)it->form);
+    if (it->dimensions < dimensions[it->form][0] || it->dimensions > dimensions[it->form][1])
+        return FAIL(PGPU_BAD_ARGUMENT, "it has %u dimensions, where its form has from %u to %u",
+                    it->dimensions, dimensions[it->form][0], dimensions[it->form][1]);
+    it->lanes = it->lanes > 0 && it->form != PGPU_FORM_TEXTURE ? it->lanes : 1;
+    it->type = it->form == PGPU_FORM_TEXTURE ? PGPU_UNTYPED : it->type;
+    return PGPU_OK;
+}
+
+static pgpu_status parse(const char *at, struct types *types)
+{
+    if (!take(&at, "void"))
+        take(&at, "none");
+    if (!take(&at, "("))
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "it must start with '(' or 'void(', since a kernel returns nothing");
+    for (bool more = true; !take(&at, ")"); more = take(&at, ",")) {
+        if (!more)
+            return FAIL(PGPU_BAD_ARGUMENT, "a ',' or a ')' is missing at '%.20s'", at);
+        TRY(check_count(types->count + 1));
+        TRY(read_parameter(&at, &types->parameters[types->count]));
+        TRY(check_parameter(&types->parameters[types->count++]));
+    }
+    take(&at, "");
+    return *at ? FAIL(PGPU_BAD_ARGUMENT, "'%.20s' follows its end", at) : PGPU_OK;
+}
+
+pgpu_status types_of_signature(const pgpu_signature *signature, struct types *types)
+{
+    types->count = 0;
+    if (signature->text)
+        return error_explain(parse(signature->text, types), "the signature '%.200s'",
+                             signature->text);
+    TRY(check_count(signature->count));
+    if (signature->count > 0)
+        REQUIRE(signature->parameters);
+    for (; types->count < signature->count; types->count++) {
+        types->parameters[types->count] = signature->parameters[types->count];
+        TRY(error_explain(check_parameter(&types->parameters[types->count]),
+                          "the parameter at index %zu of a signature", types->count));
+    }
+    return PGPU_OK;
+}
+
+static pgpu_status type_of_argument(const pgpu_argument *argument, pgpu_parameter *it)
+{
+    const pgpu_array *array = &argument->array;
+    *it = (pgpu_parameter){.type = array->type, .lanes = lanes_of(array)};
+    if (argument->kind == PGPU_ARGUMENT_TEXTURE && argument->texture) {
+        *it = (pgpu_parameter){PGPU_UNTYPED, 1, argument->texture->dimensions, PGPU_FORM_TEXTURE};
+        return PGPU_OK;
+    }
+    if (argument->kind < PGPU_ARGUMENT_VALUE || argument->kind > PGPU_ARGUMENT_BUFFER)
+        return FAIL(PGPU_BAD_ARGUMENT, "it is not a value, an array or a texture");
+    if ((size_t)array->type >= COUNT(names) || array->dimensions > PGPU_MAX_DIMENSIONS)
+        return pgpu_array_size(array, &(uint64_t){0});
+    if (argument->kind == PGPU_ARGUMENT_VALUE)
+        return value_bytes(argument)
+                   ? PGPU_OK
+                   : FAIL(PGPU_BAD_ARGUMENT, "a value must be exactly one element, on the host");
+    it->dimensions = array->dimensions;
+    it->form = array_is_contiguous(array) ? PGPU_FORM_CONTIGUOUS : PGPU_FORM_STRIDED;
+    return PGPU_OK;
+}
+
+pgpu_status types_of_arguments(const pgpu_argument *arguments, size_t count, struct types *types)
+{
+    TRY(check_count(count));
+    if (count > 0)
+        REQUIRE(arguments);
+    types->count = count;
+    for (size_t i = 0; i < count; i++) {
+        const pgpu_status status = type_of_argument(&arguments[i], &types->parameters[i]);
+        if (status != PGPU_OK)
+            return error_explain(status, "the argument at index %zu", i);
+    }
+    return PGPU_OK;
+}
+
+bool types_equal(const struct types *a, const struct types *b)
+{
+    return a->count == b->count &&
+           memcmp(a->parameters, b->parameters, a->count * sizeof *a->parameters) == 0;
+}
+
+static void spell_parameter(const pgpu_parameter *it, struct text *text)
+{
+    if (it->form == PGPU_FORM_TEXTURE) {
+        text_append(text, "texture%ud", it->dimensions);
+        return;
+    }
+    text_append(text, "%s", names[it->type][0]);
+    if (it->lanes > 1)
+        text_append(text, "x%u", it->lanes);
+    if (it->form == PGPU_FORM_SCALAR)
+        return;
+    text_append(text, "[");
+    for (uint32_t axis = 1; axis <= it->dimensions; axis++)
+        text_append(text, "%s",
+                    axis < it->dimensions              ? ":, "
+                    : it->form == PGPU_FORM_CONTIGUOUS ? "::1"
+                                                       : ":");
+    text_append(text, "]");
+}
+
+void types_spell(const struct types *types, struct text *text)
+{
+    text_append(text, "(");
+    for (size_t i = 0; i < types->count; i++) {
+        text_append(text, "%s", i > 0 ? ", " : "");
+        spell_parameter(&types->parameters[i], text);
+    }
+    text_append(text, ")");
+}
