@@ -1,6 +1,7 @@
 #include "bare.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 #include "common.h"
 
@@ -31,11 +32,47 @@ pgpu_device *bare_open_beside(const struct bare *bare)
     return device;
 }
 
-double bare_time_launches(const struct bare *bare)
+double bare_time_launches(const struct bare *bare, size_t stream)
 {
     const double start = microseconds();
-    bare->launch(BATCH);
+    bare->launch(stream, BATCH);
     const double elapsed = microseconds() - start;
-    bare->wait();
+    bare->wait(stream);
     return elapsed / BATCH;
+}
+
+const struct bare *bare_choose(int count, char **arguments)
+{
+    if (count == 2 && strcmp(arguments[1], "cuda") == 0)
+        return &bare_cuda;
+    if (count == 2 && strcmp(arguments[1], "opencl") == 0)
+        return &bare_opencl;
+    fprintf(stderr, "usage: %s cuda|opencl\n", arguments[0]);
+    exit(2);
+}
+
+pgpu_launch *bare_make_twin(const struct bare *bare, pgpu_device *device)
+{
+    static float arrays[3][ELEMENTS];
+    const pgpu_argument arguments[] = {pgpu_argument_out(arrays[0], PGPU_F32, ELEMENTS),
+                                       pgpu_argument_in(arrays[1], PGPU_F32, ELEMENTS),
+                                       pgpu_argument_in(arrays[2], PGPU_F32, ELEMENTS),
+                                       pgpu_argument_i32(ELEMENTS)};
+    static pgpu_program *program;
+    pgpu_kernel *kernel;
+    pgpu_argument_list *list;
+    pgpu_launch *launch;
+    if (!program)
+        must(
+            pgpu_compile(device,
+                         &PGPU_COMPILE_OPTIONS(.source = {.path = bare->file, .text = bare->source},
+                                               .kernels = PGPU_LIST("add")),
+                         &program));
+    must(pgpu_program_get_kernel(program, NULL, &kernel));
+    must(pgpu_ready_argument_list(device, arguments, 4, &list));
+    must(pgpu_launch_create(kernel, list, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {ELEMENTS}),
+                            &launch));
+    pgpu_argument_list_release(list);
+    pgpu_kernel_release(kernel);
+    return launch;
 }

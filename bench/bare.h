@@ -1,4 +1,5 @@
-/* A launch of `add` made straight through a vendor's library, as the baseline. */
+/* Work done straight through a vendor's library, as the baseline. Each function ends the process if
+ * it fails. */
 #ifndef BENCH_BARE_H
 #define BENCH_BARE_H
 
@@ -6,35 +7,46 @@
 
 enum {
     ELEMENTS = 32,
-    BATCH = 100 /* too few to fill the driver's queue, which would time the device instead */
+    BATCH = 100, /* too few to fill the driver's queue, which would time the device instead */
+    STREAMS = 8
 };
 
 struct bare {
     const char *backend;
-    const char *label;
     const char *file; /* a name that tells polygpu the language of `source` */
     const char *source;
-    /* Takes the driver's file and the device's name. Each ends the process if it fails. */
+    /* Takes the driver's file and the device's name. */
     void (*open)(const char *library, const char *compiler, const char *device);
-    void (*launch)(size_t times);
-    void (*wait)(void);
     void (*make_current)(bool current); /* NULL where there is no current context */
+    /* Of `add`. */
+    void (*launch)(size_t stream, size_t times);
+    void (*wait)(size_t stream);
+    void *(*allocate)(size_t size);
+    void (*release)(void *memory);
+    /* The driver's plain, blocking copies. */
+    void (*upload)(void *memory, const void *host, size_t size);
+    void (*download)(void *memory, void *host, size_t size);
 };
 
 extern const struct bare bare_cuda, bare_opencl;
 
+/* The one that the program's only argument names. */
+const struct bare *bare_choose(int count, char **arguments);
 /* Opens the first device, both bare and through polygpu. */
 pgpu_device *bare_open_beside(const struct bare *bare);
+/* The same launch of `add`, through polygpu. */
+pgpu_launch *bare_make_twin(const struct bare *bare, pgpu_device *device);
 /* These give microseconds: the host's for each launch of a batch, and to load the kernel's cubin
  * and find its function. */
-double bare_time_launches(const struct bare *bare);
+double bare_time_launches(const struct bare *bare, size_t stream);
 double bare_cuda_time_load(void);
+/* cuMemcpyHtoD may return before the bytes have arrived. This waits for them, as polygpu does. */
+void bare_cuda_upload_and_wait(void *memory, const void *host, size_t size);
 
-/* Ends the process if the library or the function is absent. */
 void *bare_function(const char *library, const char *name);
 void bare_check(int result, const char *call);
 
-/* Calls a function of a library, by a name that is looked up on the spot. */
+/* A function of a library, by a name that is looked up on the spot. */
 #define BARE_TYPED(type, library, name) \
     (((union {                          \
          void *object;                  \

@@ -1,6 +1,3 @@
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "bare.h"
@@ -8,98 +5,134 @@
 
 extern const char embedded_add_cu[];
 
-typedef int (*launch_function)(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                               unsigned, void *, void **, void **);
-typedef int (*handle_function)(void *);
+#define DRIVER(X)                                                                          \
+    X(cuDeviceComputeCapability, (int *, int *, int))                                      \
+    X(cuDevicePrimaryCtxRetain, (void **, int))                                            \
+    X(cuCtxSetCurrent, (void *))                                                           \
+    X(cuModuleLoadData, (void **, void *))                                                 \
+    X(cuModuleGetFunction, (void **, void *, const char *))                                \
+    X(cuModuleUnload, (void *))                                                            \
+    X(cuStreamCreate, (void **, unsigned))                                                 \
+    X(cuStreamSynchronize, (void *))                                                       \
+    X(cuMemAlloc_v2, (void **, size_t))                                                    \
+    X(cuMemFree_v2, (void *))                                                              \
+    X(cuMemcpyHtoD_v2, (void *, const void *, size_t))                                     \
+    X(cuMemcpyHtoDAsync_v2, (void *, const void *, size_t, void *))                        \
+    X(cuMemcpyDtoH_v2, (void *, void *, size_t))                                           \
+    X(cuLaunchKernel, (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
+                       unsigned, void *, void **, void **))
+#define COMPILER(X)                                                                   \
+    X(nvrtcCreateProgram, (void **, const char *, const char *, int, void *, void *)) \
+    X(nvrtcCompileProgram, (void *, int, const char **))                              \
+    X(nvrtcGetCUBINSize, (void *, size_t *))                                          \
+    X(nvrtcGetCUBIN, (void *, char *))
 
-static launch_function launch_kernel;
-static handle_function synchronize;
-static void *function, *stream;
-static uint64_t arrays[3];
+#define DECLARE(name, parameters)                                          \
+    typedef int(*name##_type) parameters; /* NOLINT(*macro-parentheses) */ \
+    static name##_type name;
+DRIVER(DECLARE)
+COMPILER(DECLARE)
+#define FIND(name, parameters) name = BARE_TYPED(name##_type, library, #name);
+#define CALL(name, ...) bare_check(name(__VA_ARGS__), #name)
 
-#define CALL(library, name, parameters, ...)                             \
-    do {                                                                 \
-        typedef int(*typed) parameters;                                  \
-        bare_check(BARE_TYPED(typed, library, name)(__VA_ARGS__), name); \
-    } while (0)
-
-static const char *driver;
 static char *image;
-static void *context;
-static handle_function set_current;
+static void *context, *function, *streams[STREAMS], *arrays[3];
 
-static char *compile(const char *nvrtc, int capability)
+static void compile(const char *library, int capability)
 {
     char option[32];
     const char *options[] = {option};
     void *program;
     size_t size;
+    COMPILER(FIND)
     snprintf(option, sizeof option, "-arch=sm_%d", capability);
-    CALL(nvrtc, "nvrtcCreateProgram", (void **, const char *, const char *, int, void *, void *),
-         &program, embedded_add_cu, "add.cu", 0, NULL, NULL);
-    CALL(nvrtc, "nvrtcCompileProgram", (void *, int, const char **), program, 1, options);
-    CALL(nvrtc, "nvrtcGetCUBINSize", (void *, size_t *), program, &size);
-    char *cubin = malloc(size);
-    CALL(nvrtc, "nvrtcGetCUBIN", (void *, char *), program, cubin);
-    CALL(nvrtc, "nvrtcDestroyProgram", (void **), &program);
-    return cubin;
+    CALL(nvrtcCreateProgram, &program, embedded_add_cu, "add.cu", 0, NULL, NULL);
+    CALL(nvrtcCompileProgram, program, 1, options);
+    CALL(nvrtcGetCUBINSize, program, &size);
+    image = malloc(size);
+    CALL(nvrtcGetCUBIN, program, image);
 }
 
-static void open_cuda(const char *cuda, const char *nvrtc, const char *device)
+static void *allocate(size_t size)
+{
+    void *memory;
+    CALL(cuMemAlloc_v2, &memory, size);
+    return memory;
+}
+
+static void open_cuda(const char *library, const char *compiler, const char *device)
 {
     (void)device; /* always the first */
     void *module;
     int major;
     int minor;
-    CALL(cuda, "cuDeviceComputeCapability", (int *, int *, int), &major, &minor, 0);
-    CALL(cuda, "cuDevicePrimaryCtxRetain", (void **, int), &context, 0);
-    CALL(cuda, "cuCtxSetCurrent", (void *), context);
-    driver = strdup(cuda);
-    image = compile(nvrtc, major * 10 + minor);
-    CALL(cuda, "cuModuleLoadData", (void **, void *), &module, image);
-    CALL(cuda, "cuModuleGetFunction", (void **, void *, const char *), &function, module, "add");
-    CALL(cuda, "cuStreamCreate", (void **, unsigned), &stream, 1);
+    DRIVER(FIND)
+    CALL(cuDeviceComputeCapability, &major, &minor, 0);
+    CALL(cuDevicePrimaryCtxRetain, &context, 0);
+    CALL(cuCtxSetCurrent, context);
+    compile(compiler, major * 10 + minor);
+    CALL(cuModuleLoadData, &module, image);
+    CALL(cuModuleGetFunction, &function, module, "add");
+    for (size_t i = 0; i < STREAMS; i++)
+        CALL(cuStreamCreate, &streams[i], 1);
     for (size_t i = 0; i < 3; i++)
-        CALL(cuda, "cuMemAlloc_v2", (uint64_t *, size_t), &arrays[i], ELEMENTS * sizeof(float));
-    launch_kernel = BARE_TYPED(launch_function, cuda, "cuLaunchKernel");
-    set_current = BARE_TYPED(handle_function, cuda, "cuCtxSetCurrent");
-    synchronize = BARE_TYPED(handle_function, cuda, "cuStreamSynchronize");
+        arrays[i] = allocate(ELEMENTS * sizeof(float));
 }
 
 double bare_cuda_time_load(void)
 {
-    typedef int (*load_function)(void **, void *);
-    typedef int (*find_function)(void **, void *, const char *);
-    const load_function load = BARE_TYPED(load_function, driver, "cuModuleLoadData");
-    const find_function find = BARE_TYPED(find_function, driver, "cuModuleGetFunction");
     void *module;
     void *found;
     const double start = microseconds();
-    bare_check(load(&module, image) || find(&found, module, "add"), "loading");
+    CALL(cuModuleLoadData, &module, image);
+    CALL(cuModuleGetFunction, &found, module, "add");
     const double elapsed = microseconds() - start;
-    CALL(driver, "cuModuleUnload", (void *), module);
+    CALL(cuModuleUnload, module);
     return elapsed;
 }
 
-static void launch(size_t times)
+static void make_current(bool current)
+{
+    CALL(cuCtxSetCurrent, current ? context : NULL);
+}
+
+static void launch(size_t stream, size_t times)
 {
     int count = ELEMENTS;
     void *values[] = {&arrays[0], &arrays[1], &arrays[2], &count};
     int failures = 0;
     for (size_t i = 0; i < times; i++)
-        failures |= launch_kernel(function, 1, 1, 1, ELEMENTS, 1, 1, 0, stream, values, NULL);
+        failures |=
+            cuLaunchKernel(function, 1, 1, 1, ELEMENTS, 1, 1, 0, streams[stream], values, NULL);
     bare_check(failures, "cuLaunchKernel");
 }
 
-static void wait_idle(void)
+static void wait_idle(size_t stream)
 {
-    bare_check(synchronize(stream), "cuStreamSynchronize");
+    CALL(cuStreamSynchronize, streams[stream]);
 }
 
-static void make_current(bool current)
+static void release(void *memory)
 {
-    bare_check(set_current(current ? context : NULL), "cuCtxSetCurrent");
+    CALL(cuMemFree_v2, memory);
 }
 
-const struct bare bare_cuda = {"cuda",    "cuLaunchKernel", "add.cu",  embedded_add_cu,
-                               open_cuda, launch,           wait_idle, make_current};
+static void upload(void *memory, const void *host, size_t size)
+{
+    CALL(cuMemcpyHtoD_v2, memory, host, size);
+}
+
+void bare_cuda_upload_and_wait(void *memory, const void *host, size_t size)
+{
+    CALL(cuMemcpyHtoDAsync_v2, memory, host, size, streams[0]);
+    wait_idle(0);
+}
+
+static void download(void *memory, void *host, size_t size)
+{
+    CALL(cuMemcpyDtoH_v2, host, memory, size);
+}
+
+const struct bare bare_cuda = {"cuda",       "add.cu", embedded_add_cu, open_cuda,
+                               make_current, launch,   wait_idle,       allocate,
+                               release,      upload,   download};

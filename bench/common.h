@@ -2,6 +2,7 @@
 #ifndef BENCH_COMMON_H
 #define BENCH_COMMON_H
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -26,7 +27,7 @@ static inline double microseconds(void)
 /* One line: what was measured, polygpu's figure, the baseline's, their unit and their ratio. */
 static inline void report(const char *what, double ours, double baseline, const char *unit)
 {
-    printf("%s\t%.4g\t%.4g\t%s\t%.3f\n", what, ours, baseline, unit, ours / baseline);
+    printf("%s\t%.6g\t%.6g\t%s\t%.3f\n", what, ours, baseline, unit, ours / baseline);
     fflush(stdout);
 }
 

@@ -124,7 +124,7 @@ int main(void)
     }
     for (size_t round = 0; round < ROUNDS; round++)
         for (size_t turn = 0, who = round % 3; turn < 3; turn++, who = (who + 1) % 3)
-            times[who][round] = who == 2 ? bare_time_launches(&bare_cuda)
+            times[who][round] = who == 2 ? bare_time_launches(&bare_cuda, 0)
                                          : time_calls(device, dispatchers[who], arguments);
     const double bare = median(times[2], ROUNDS);
     report("dispatched call", median(times[0], ROUNDS), bare, "us");

@@ -1,95 +1,134 @@
-/* launch cuda|opencl: the host time of a readied launch against the bare driver's. The two take
- * turns at short batches, and the wait after each batch is not timed. */
-#include <string.h>
+/* launch cuda|opencl: readied launches and a recorded sequence against the bare driver's loop. The
+ * two take turns at short batches. */
+#include <pthread.h>
 
 #include "allocations.h"
 #include "bare.h"
 #include "common.h"
 
 enum {
-    ROUNDS = 2001
+    ROUNDS = 1001,
+    THREADED_ROUNDS = 201,
+    SEQUENCE = 200
 };
 
-static double time_polygpu(pgpu_device *device, pgpu_launch *launch)
+static const struct bare *bare;
+static pgpu_device *device;
+static pthread_barrier_t barrier;
+
+static struct lane {
+    pgpu_launch *launch;
+    pgpu_stream *stream;
+    double ours[THREADED_ROUNDS], theirs[THREADED_ROUNDS];
+    pthread_t thread;
+} lanes[STREAMS];
+
+/* The host's time for each launch. The wait after the batch is not timed. */
+static double time_launches(const struct lane *lane)
 {
-    double start = microseconds();
+    const double start = microseconds();
     for (int i = 0; i < BATCH; i++)
-        must(pgpu_launch_run(launch, NULL));
-    double elapsed = microseconds() - start;
-    must(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+        must(pgpu_launch_run(lane->launch, lane->stream));
+    const double elapsed = microseconds() - start;
+    must(pgpu_stream_wait(lane->stream, PGPU_NO_TIMEOUT));
     return elapsed / BATCH;
 }
 
-static pgpu_launch *ready(pgpu_device *device, const struct bare *bare)
+static void from_one_thread(void)
 {
-    static float arrays[3][ELEMENTS];
-    const pgpu_argument arguments[] = {pgpu_argument_out(arrays[0], PGPU_F32, ELEMENTS),
-                                       pgpu_argument_in(arrays[1], PGPU_F32, ELEMENTS),
-                                       pgpu_argument_in(arrays[2], PGPU_F32, ELEMENTS),
-                                       pgpu_argument_i32(ELEMENTS)};
-    pgpu_program *program;
-    pgpu_kernel *kernel;
-    pgpu_argument_list *list;
-    pgpu_launch *launch;
-    must(pgpu_compile(device,
-                      &PGPU_COMPILE_OPTIONS(.source = {.path = bare->file, .text = bare->source},
-                                            .kernels = PGPU_LIST("add")),
-                      &program));
-    must(pgpu_program_get_kernel(program, NULL, &kernel));
-    must(pgpu_ready_argument_list(device, arguments, 4, &list));
-    must(pgpu_launch_create(kernel, list, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {ELEMENTS}),
-                            &launch));
-    pgpu_argument_list_release(list);
-    pgpu_kernel_release(kernel);
-    pgpu_program_release(program);
-    return launch;
+    static double ours[ROUNDS], theirs[ROUNDS], detached[ROUNDS];
+    const size_t allocations = allocations_by_polygpu();
+    for (size_t round = 0; round < ROUNDS; round++) {
+        if (round % 2 == 0)
+            theirs[round] = bare_time_launches(bare, 0);
+        ours[round] = time_launches(lanes);
+        if (round % 2 == 1)
+            theirs[round] = bare_time_launches(bare, 0);
+        if (bare->make_current) {
+            bare->make_current(false);
+            detached[round] = time_launches(lanes);
+            bare->make_current(true);
+        }
+    }
+    bare_check(allocations_by_polygpu() != allocations, "launching with no heap allocation");
+    report("launch", median(ours, ROUNDS), median(theirs, ROUNDS), "us");
+    if (bare->make_current)
+        report("launch with no context current", median(detached, ROUNDS), median(theirs, ROUNDS),
+               "us");
+}
+
+static void *run_lane(void *own)
+{
+    struct lane *lane = own;
+    if (bare->make_current)
+        bare->make_current(true);
+    for (size_t turn = 0; turn < 2 * (size_t)THREADED_ROUNDS; turn++) {
+        pthread_barrier_wait(&barrier);
+        if ((turn + turn / 2) % 2)
+            lane->ours[turn / 2] = time_launches(lane);
+        else
+            lane->theirs[turn / 2] = bare_time_launches(bare, (size_t)(lane - lanes));
+    }
+    return NULL;
+}
+
+/* A round lasts as long as its slowest thread. */
+static void from_threads(void)
+{
+    double ours[THREADED_ROUNDS] = {0}, theirs[THREADED_ROUNDS] = {0};
+    pthread_barrier_init(&barrier, NULL, STREAMS);
+    for (size_t i = 0; i < STREAMS; i++)
+        bare_check(pthread_create(&lanes[i].thread, NULL, run_lane, &lanes[i]), "pthread_create");
+    for (size_t i = 0; i < STREAMS; i++) {
+        pthread_join(lanes[i].thread, NULL);
+        for (size_t round = 0; round < THREADED_ROUNDS; round++) {
+            ours[round] = fmax(ours[round], lanes[i].ours[round]);
+            theirs[round] = fmax(theirs[round], lanes[i].theirs[round]);
+        }
+    }
+    report("launch from 8 threads", median(ours, THREADED_ROUNDS), median(theirs, THREADED_ROUNDS),
+           "us");
+}
+
+static pgpu_status launch_many(void *launch, pgpu_stream *stream)
+{
+    for (int i = 0; i < SEQUENCE; i++)
+        must(pgpu_launch_run(launch, stream));
+    return PGPU_OK;
+}
+
+/* Each side is timed until its kernels are done. */
+static void as_a_sequence(void)
+{
+    double ours[THREADED_ROUNDS], theirs[THREADED_ROUNDS];
+    pgpu_sequence *sequence;
+    must(pgpu_sequence_record(device, launch_many, lanes->launch, &sequence));
+    for (size_t round = 0; round < THREADED_ROUNDS; round++) {
+        const double start = microseconds();
+        bare->launch(0, SEQUENCE);
+        bare->wait(0);
+        const double middle = microseconds();
+        must(pgpu_sequence_run(sequence, lanes->stream));
+        must(pgpu_stream_wait(lanes->stream, PGPU_NO_TIMEOUT));
+        ours[round] = microseconds() - middle;
+        theirs[round] = middle - start;
+    }
+    report("sequence", median(ours, THREADED_ROUNDS), median(theirs, THREADED_ROUNDS), "us");
+    pgpu_sequence_release(sequence);
 }
 
 int main(int count, char **arguments)
 {
-    if (count != 2 || (strcmp(arguments[1], "cuda") != 0 && strcmp(arguments[1], "opencl") != 0)) {
-        fputs("usage: launch cuda|opencl\n", stderr);
-        return 2;
+    bare = bare_choose(count, arguments);
+    const size_t allocations = allocations_by_polygpu();
+    device = bare_open_beside(bare);
+    for (size_t i = 0; i < STREAMS; i++) {
+        lanes[i].launch = bare_make_twin(bare, device);
+        must(pgpu_stream_create(device, &lanes[i].stream));
     }
-    const struct bare *bare = strcmp(arguments[1], "cuda") == 0 ? &bare_cuda : &bare_opencl;
-    pgpu_device *device;
-    pgpu_backend_info *backend;
-    size_t at_start = allocations_by_polygpu();
-    must(pgpu_device_open(arguments[1], NULL, &device));
-    must(pgpu_backend_query(arguments[1], NULL, &backend));
-    pgpu_launch *launch = ready(device, bare);
-    bare->open(backend->library, backend->compiler, backend->devices[0]->name);
-
-    static double ours[ROUNDS];
-    static double theirs[ROUNDS];
-    static double detached[ROUNDS];
-    size_t when_ready = allocations_by_polygpu();
-    for (size_t round = 0; round < ROUNDS; round++) {
-        if (round % 2 == 0)
-            theirs[round] = bare_time_launches(bare);
-        ours[round] = time_polygpu(device, launch);
-        if (round % 2 == 1)
-            theirs[round] = bare_time_launches(bare);
-        if (bare->make_current) {
-            bare->make_current(false);
-            detached[round] = time_polygpu(device, launch);
-            bare->make_current(true);
-        }
-    }
-    size_t per_launches = allocations_by_polygpu() - when_ready;
-
-    printf("%s, median of %d batches of %d launches with 4 arguments\n", backend->devices[0]->name,
-           ROUNDS, BATCH);
-    printf("  %-40s %.3f us\n", bare->label, median(theirs, ROUNDS));
-    printf("  %-40s %.3f us\n", "pgpu_launch_run", median(ours, ROUNDS));
-    printf("  %-40s %.3f\n", "ratio", median(ours, ROUNDS) / median(theirs, ROUNDS));
-    if (bare->make_current)
-        printf("  %-40s %.3f\n", "ratio with no context current",
-               median(detached, ROUNDS) / median(theirs, ROUNDS));
-    printf("  %-40s %zu (and %zu to set up)\n", "heap allocations by polygpu", per_launches,
-           when_ready - at_start);
-    pgpu_launch_release(launch);
-    pgpu_backend_info_release(backend);
-    pgpu_device_release(device);
+    bare_check(allocations_by_polygpu() == allocations, "counting heap allocations");
+    from_one_thread();
+    from_threads();
+    as_a_sequence();
     return 0;
 }

@@ -9,11 +9,19 @@ bare = declare_dependency(
     embed.process('add.cu', 'add.cl'),
     dependencies: [polygpu, dl],
   ),
-  dependencies: [polygpu, dl, threads],
+  dependencies: [polygpu, dl, maths, threads],
 )
+executable('memory', 'memory.c', dependencies: bare)
 executable('dispatch', 'dispatch.c', dependencies: bare)
 
 # This one replaces malloc, as a sanitizer does.
 if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
   executable('launch', 'allocations.c', 'launch.c', dependencies: bare)
+endif
+
+toolkit = get_option('toolkit')
+cupti = cc.find_library('cupti', dirs: toolkit / 'lib64', required: false)
+cupti_args = ['-isystem', toolkit / 'include']
+if cupti.found() and cc.has_header('cupti.h', args: cupti_args)
+  executable('accuracy', 'accuracy.c', embed.process('spin.cu'), c_args: cupti_args, dependencies: [bare, cupti])
 endif

@@ -31,3 +31,6 @@ bundle = custom_target(
   env: {'POLYGPU_CACHE_LIMIT': '0'},
 )
 embedded = executable('embedded', 'embedded.c', embed.process(bundle), dependencies: polygpu)
+
+mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')
+heat = mpi.found() ? [executable('heat', 'heat.c', dependencies: [polygpu, mpi])] : []

@@ -10,7 +10,7 @@ static pgpu_status enqueue_reset(const struct binding *binding, pgpu_stream *str
     pgpu_rows from = {.host = binding->original ? binding->original : binding->host};
     if (binding->kind == PGPU_ARGUMENT_OUT)
         return BACKEND_TRY(stream->device, buffer_fill, &to, binding->size, &zero, 1, stream);
-    return BACKEND_TRY(stream->device, buffer_copy, &to, &from, binding->size, 1, stream);
+    return copy_with_host(&to, &from, binding->size, stream);
 }
 
 /* Gives host arrays their first contents, with one wait for all. */
@@ -41,6 +41,29 @@ static pgpu_status fill(pgpu_argument_list *list, const pgpu_argument *arguments
     return ready(list->bindings, list->count, &list->device->stream);
 }
 
+static pgpu_status allocate(pgpu_device *device, size_t count, pgpu_argument_list **list)
+{
+    *list = calloc(1, sizeof **list + count * sizeof(struct binding *));
+    if (!*list)
+        return FAIL_HOST_MEMORY();
+    (*list)->references = 1;
+    (*list)->version = 1;
+    (*list)->device = device_retain(device);
+    (*list)->count = count;
+    os_mutex_init(&(*list)->mutex);
+    return PGPU_OK;
+}
+
+pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **copy)
+{
+    TRY(allocate(list->device, list->count, copy));
+    os_lock(&list->mutex);
+    for (size_t i = 0; i < list->count; i++)
+        retain(&((*copy)->bindings[i] = list->bindings[i])->references);
+    os_unlock(&list->mutex);
+    return PGPU_OK;
+}
+
 pgpu_status pgpu_ready_argument_list(pgpu_device *device, const pgpu_argument *arguments,
                                      size_t count, pgpu_argument_list **list)
 {
@@ -52,14 +75,8 @@ pgpu_status pgpu_ready_argument_list(pgpu_device *device, const pgpu_argument *a
     if (count > most)
         return FAIL(PGPU_BAD_ARGUMENT, "%zu arguments are over the limit of %zu", count, most);
     TRY(device_check(device));
-    pgpu_argument_list *made = calloc(1, sizeof *made + count * sizeof(struct binding *));
-    if (!made)
-        return FAIL_HOST_MEMORY();
-    made->references = 1;
-    made->version = 1;
-    made->device = device_retain(device);
-    made->count = count;
-    os_mutex_init(&made->mutex);
+    pgpu_argument_list *made;
+    TRY(allocate(device, count, &made));
     pgpu_status status = fill(made, arguments);
     if (status == PGPU_OK)
         *list = made;
@@ -84,8 +101,8 @@ static pgpu_status enqueue_download(struct binding *binding, pgpu_stream *stream
     if ((binding->kind != PGPU_ARGUMENT_OUT && binding->kind != PGPU_ARGUMENT_INOUT) ||
         binding->size == 0)
         return PGPU_OK;
-    return BACKEND_TRY(stream->device, buffer_copy, &(pgpu_rows){.host = binding->host},
-                       &(pgpu_rows){.buffer = binding->buffer}, binding->size, 1, stream);
+    return copy_with_host(&(pgpu_rows){.host = binding->host},
+                          &(pgpu_rows){.buffer = binding->buffer}, binding->size, stream);
 }
 
 static bool shares_host_memory(const struct binding *a, const struct binding *b)

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/types.h"
 #include "front.h"
@@ -66,17 +67,99 @@ pgpu_status pgpu_array_size(const pgpu_array *array, uint64_t *bytes)
     return PGPU_OK;
 }
 
+static bool is_empty(const pgpu_array *array)
+{
+    bool empty = false;
+    for (uint32_t axis = 0; axis < array->dimensions; axis++)
+        empty |= array->shape[axis] == 0;
+    return empty;
+}
+
+void array_get_strides(const pgpu_array *array, int64_t *strides)
+{
+    const bool empty = is_empty(array);
+    const bool own = (array->flags & PGPU_ARRAY_STRIDED) && !empty;
+    uint64_t dense = element_size_of(array);
+    for (uint32_t axis = array->dimensions; axis-- > 0; dense *= empty ? 1 : array->shape[axis])
+        strides[axis] = own && array->shape[axis] > 1 ? array->strides[axis] : (int64_t)dense;
+}
+
+/* The first axis, from the last or else from the first, that is not as in a dense array; or -1. */
+static int find_gap(const pgpu_array *array, bool row_major, uint64_t *dense)
+{
+    *dense = element_size_of(array);
+    for (uint32_t i = 0; i < array->dimensions; i++) {
+        const uint32_t axis = row_major ? array->dimensions - 1 - i : i;
+        if (array->shape[axis] > 1 && (uint64_t)array->strides[axis] != *dense)
+            return (int)axis;
+        *dense *= array->shape[axis];
+    }
+    return -1;
+}
+
+bool array_is_contiguous(const pgpu_array *array)
+{
+    return !(array->flags & PGPU_ARRAY_STRIDED) || is_empty(array) ||
+           find_gap(array, true, &(uint64_t){0}) < 0;
+}
+
+pgpu_status array_reach(const pgpu_array *array, uint64_t *below, uint64_t *above)
+{
+    int64_t strides[PGPU_MAX_DIMENSIONS];
+    *below = 0;
+    TRY(pgpu_array_size(array, above));
+    if (*above == 0)
+        return PGPU_OK;
+    *above = element_size_of(array);
+    array_get_strides(array, strides);
+    for (uint32_t axis = 0; axis < array->dimensions; axis++) {
+        const uint64_t step =
+            strides[axis] < 0 ? -(uint64_t)strides[axis] : (uint64_t)strides[axis];
+        uint64_t *side = strides[axis] < 0 ? below : above;
+        uint64_t span;
+        if (!range_multiply(array->shape[axis] - 1, step, &span) ||
+            !range_fits(*side, span, INT64_MAX / 4))
+            return FAIL(PGPU_BAD_ARGUMENT, "the array's reach overflows at axis %u", axis);
+        *side += span;
+    }
+    return PGPU_OK;
+}
+
+static const char *name_strides(const pgpu_array *array)
+{
+    const char *name = "gapped";
+    int64_t before = INT64_MAX;
+    for (uint32_t axis = 0; axis < array->dimensions; axis++) {
+        const int64_t stride = array->strides[axis];
+        if (array->shape[axis] == 1)
+            continue;
+        if (stride <= 0)
+            return stride < 0 ? "negative" : "broadcast";
+        name = stride > before ? "permuted" : name;
+        before = stride;
+    }
+    return name;
+}
+
 static pgpu_status check_row_major(const pgpu_array *array)
 {
-    int64_t dense = (int64_t)pgpu_type_size(array->type) * lanes_of(array);
-    for (uint32_t axis = array->dimensions; axis-- > 0;) {
-        if (array->shape[axis] > 1 && array->strides[axis] != dense)
-            return FAIL(PGPU_BAD_ARGUMENT,
-                        "the array is not dense and row-major: axis %u has a stride of %" PRId64
-                        " bytes, not %" PRId64,
-                        axis, array->strides[axis], dense);
-        dense *= (int64_t)array->shape[axis];
-    }
+    uint64_t dense;
+    if (array_is_contiguous(array))
+        return PGPU_OK;
+    const int axis = find_gap(array, true, &dense);
+    return FAIL(PGPU_BAD_ARGUMENT,
+                "the array is not dense and row-major, but has %s strides: axis %d has a stride of "
+                "%" PRId64 " bytes, not %" PRIu64,
+                name_strides(array), axis, array->strides[axis], dense);
+}
+
+pgpu_status array_check_place(const pgpu_array *array, uint64_t size)
+{
+    if (array->host && array->buffer)
+        return FAIL(PGPU_BAD_ARGUMENT, "the array has both host memory and a buffer");
+    if (size > 0 && !array->host && !array->buffer)
+        return FAIL(PGPU_BAD_ARGUMENT, "the array has %" PRIu64 " bytes, but its memory is NULL",
+                    size);
     return PGPU_OK;
 }
 
@@ -84,14 +167,8 @@ pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgp
                          uint64_t *size)
 {
     TRY(pgpu_array_size(array, size));
-    if (*size > 0 && (array->flags & PGPU_ARRAY_STRIDED))
-        TRY(check_row_major(array));
-    if (array->host && array->buffer)
-        return FAIL(PGPU_BAD_ARGUMENT, "the array has both host memory and a buffer");
-    if (*size > 0 && !array->host && !array->buffer)
-        return FAIL(PGPU_BAD_ARGUMENT, "the array has %" PRIu64 " bytes, but its memory is NULL",
-                    *size);
-
+    TRY(check_row_major(array));
+    TRY(array_check_place(array, *size));
     if (!array->buffer) {
         *place = (pgpu_rows){.host = array->host ? (char *)array->host + array->offset : NULL};
         return PGPU_OK;
@@ -101,4 +178,54 @@ pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgp
                     array->buffer->device->info.spec, device->info.spec);
     *place = (pgpu_rows){.buffer = array->buffer, .offset = array->offset};
     return buffer_check_range(array->buffer, array->offset, *size);
+}
+
+/* One side of a copy. Its order only matters if more than one axis takes steps. */
+struct flat {
+    pgpu_rows place;
+    uint64_t size;
+    enum {
+        ANY_ORDER,
+        C_ORDER,
+        FORTRAN_ORDER
+    } order;
+};
+
+static pgpu_status flatten(const pgpu_array *array, struct flat *flat)
+{
+    pgpu_array dense = *array;
+    size_t long_axes = 0;
+    TRY(pgpu_array_size(array, &flat->size));
+    for (uint32_t axis = 0; axis < array->dimensions; axis++)
+        long_axes += array->shape[axis] > 1;
+    flat->order = long_axes > 1 && flat->size > 0 ? C_ORDER : ANY_ORDER;
+    if (!array_is_contiguous(array) && find_gap(array, false, &(uint64_t){0}) < 0) {
+        dense.flags &= ~(uint32_t)PGPU_ARRAY_STRIDED;
+        flat->order = FORTRAN_ORDER;
+    }
+    return array_locate(&dense, array->buffer ? array->buffer->device : NULL, &flat->place,
+                        &flat->size);
+}
+
+pgpu_status pgpu_array_copy(const pgpu_array *to, const pgpu_array *from, pgpu_stream *stream)
+{
+    REQUIRE(to);
+    REQUIRE(from);
+    struct flat sides[2];
+    TRY(error_explain(flatten(to, &sides[0]), "the copy's destination"));
+    TRY(error_explain(flatten(from, &sides[1]), "the copy's source"));
+    if (to->flags & PGPU_ARRAY_READ_ONLY)
+        return FAIL(PGPU_BAD_ARGUMENT, "the copy's destination is read-only");
+    if (sides[0].size != sides[1].size || (to->type && from->type && to->type != from->type))
+        return FAIL(PGPU_BAD_ARGUMENT, "cannot copy %" PRIu64 " bytes of %s to %" PRIu64 " of %s",
+                    sides[1].size, pgpu_type_name(from->type), sides[0].size,
+                    pgpu_type_name(to->type));
+    if (sides[0].order && sides[1].order && sides[0].order != sides[1].order)
+        return FAIL(PGPU_BAD_ARGUMENT, "one array is in C's order and the other in Fortran's");
+    if (sides[0].size == 0)
+        return PGPU_OK;
+    if (!sides[0].place.host || !sides[1].place.host)
+        return pgpu_buffer_copy_2d(&sides[0].place, &sides[1].place, sides[0].size, 1, stream);
+    memmove(sides[0].place.host, sides[1].place.host, sides[0].size);
+    return PGPU_OK;
 }

@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 
+#include "base/dlpack.h"
 #include "base/error.h"
 #include "base/types.h"
 #include "objects.h"
@@ -43,8 +44,9 @@ struct sample {
     void *user;
     pgpu_event *start;
     pgpu_event *stop;
-    double timeout_seconds;
-    pgpu_status (*wait)(pgpu_event *event, double timeout_seconds);
+    /* Called once all is enqueued. Waits for `stop`. */
+    pgpu_status (*finish)(void *sampler);
+    void *sampler;
 };
 
 /* X(prefix, result, slot, parameters) */
@@ -58,9 +60,19 @@ struct sample {
     X(p, pgpu_status, describe_compiler, (const struct connection *, struct backend_report *))     \
     X(p, pgpu_status, describe_device,                                                             \
       (const struct connection *, size_t index, pgpu_device_info *))                               \
+    /* The index of a device in another library's context. `id` may be NULL. */                    \
+    X(p, pgpu_status, find_in_context, (const struct connection *, void *id, size_t *index))       \
+    /* Writes an address such as "0000:01:00.0", or returns false. Records no error. */            \
+    X(p, bool, find_bus, (const pgpu_device *, char *bus, size_t capacity))                        \
     X(p, pgpu_status, open, (pgpu_device *, size_t index))                                         \
     X(p, void, close, (pgpu_device *))                                                             \
     X(p, pgpu_status, stream_create, (pgpu_stream *))                                              \
+    /* Checks the handle that the stream has been given. */                                        \
+    X(p, pgpu_status, stream_adopt, (pgpu_stream *))                                               \
+    /* False if it cannot tell. Records no error. */                                               \
+    X(p, bool, stream_is_idle, (pgpu_stream *))                                                    \
+    /* With PGPU_FEATURE_GATES: holds back later work until a word is at least `number`. */        \
+    X(p, pgpu_status, stream_gate, (pgpu_stream *, const pgpu_host_buffer *word, uint32_t number)) \
     X(p, void, stream_destroy, (pgpu_stream *))                                                    \
     X(p, pgpu_status, stream_wait, (pgpu_stream *))                                                \
     X(p, pgpu_status, stream_follow, (pgpu_stream *, pgpu_event *))                                \
@@ -72,6 +84,10 @@ struct sample {
     X(p, pgpu_status, event_elapsed,                                                               \
       (pgpu_event * start, pgpu_event * stop, double *milliseconds))                               \
     X(p, pgpu_status, buffer_create, (pgpu_buffer *))                                              \
+    /* Checks the handle that the buffer has been given, and may change it, `start` and `size`. */ \
+    X(p, pgpu_status, buffer_adopt, (pgpu_buffer *))                                               \
+    X(p, pgpu_status, host_create, (pgpu_host_buffer *))                                           \
+    X(p, void, host_destroy, (pgpu_host_buffer *))                                                 \
     X(p, void, buffer_destroy, (pgpu_buffer *))                                                    \
     /* Enqueues. With several rows, pitches fit 31 bits and the sides are not one allocation. */   \
     X(p, pgpu_status, buffer_copy,                                                                 \
@@ -107,6 +123,10 @@ struct sample {
     X(p, pgpu_status, launch_bind, (pgpu_launch *))                                                \
     X(p, void, launch_destroy, (pgpu_launch *))                                                    \
     X(p, pgpu_status, launch_run, (pgpu_launch *, pgpu_stream *))                                  \
+    /* With PGPU_FEATURE_GRAPHS: makes one of what `replay` enqueues, given the sequence. */       \
+    X(p, pgpu_status, sequence_create, (pgpu_sequence *, pgpu_pipeline * replay, pgpu_stream *))   \
+    X(p, void, sequence_destroy, (pgpu_sequence *))                                                \
+    X(p, pgpu_status, sequence_run, (pgpu_sequence *, pgpu_stream *))                              \
     X(p, pgpu_status, benchmark, (const struct sample *, double *milliseconds))
 
 #define SLOT_MEMBER(prefix, result, slot, parameters) result(*slot) parameters;
@@ -129,6 +149,9 @@ struct backend {
     const char *name;
     pgpu_language languages[4]; /* best first, ending with PGPU_LANGUAGE_DEFAULT */
     const char *target_prefix;  /* of architectures that it compiles for offline; or NULL */
+    int dlpack_device;          /* its type of device */
+    /* Memory is known by addresses, and a stream can follow an event of any device. */
+    bool has_addresses;
     /* How well code for a target suits a GPU; 0 if it cannot run there. NULL with no targets. */
     int (*rank_target)(const char *target, const char *architecture);
     /* Names a target whose code also runs on later GPUs, if there is one. May be NULL. */
@@ -184,7 +207,7 @@ static inline pgpu_status sample_between_events(const struct sample *sample, dou
     TRY(sample->launch ? vtable->launch_run(sample->launch, sample->stream)
                        : sample->pipeline(sample->user, sample->stream));
     TRY(vtable->event_record(sample->stop, sample->stream));
-    TRY(sample->wait(sample->stop, sample->timeout_seconds));
+    TRY(sample->finish(sample->sampler));
     return vtable->event_elapsed(sample->start, sample->stop, milliseconds);
 }
 

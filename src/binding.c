@@ -77,6 +77,7 @@ static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argume
     struct binding *made = *binding;
     made->size = size;
     made->host = place.host;
+    made->tensor = in_place ? NULL : tensor_retain(argument->tensor);
     if (in_place)
         return pgpu_buffer_view(place.buffer, place.offset, size, &made->buffer);
     if (earlier && binding_is_host_array(earlier) && earlier->size == size)
@@ -185,6 +186,7 @@ void binding_release(struct binding *binding)
     BACKEND_DESTROY(binding->device, binding_destroy, binding);
     pgpu_buffer_release(binding->buffer);
     pgpu_texture_release(binding->texture);
+    pgpu_tensor_release(binding->tensor);
     free(binding->original);
     free(binding);
 }

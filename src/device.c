@@ -1,16 +1,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "driver/loader.h"
 #include "front.h"
 
-static pgpu_status start(pgpu_device *device, size_t index)
+static pgpu_status read_flags(pgpu_device *device, uint32_t flags)
+{
+    const size_t enough_processors = 4;
+    const char *library = device->connection.runtime->path;
+    device->is_real =
+        connection_is_plain(&device->connection) && !(library && loader_is_drop_in(library));
+    TRY(options_check_flags(flags, PGPU_DEVICE_POOL | PGPU_DEVICE_NO_POOL | PGPU_DEVICE_STAGING |
+                                       PGPU_DEVICE_NO_STAGING));
+    TRY(OPTIONS_SWITCH(flags, PGPU_DEVICE_POOL, PGPU_DEVICE_NO_POOL, device->is_real,
+                       &device->pools));
+    return OPTIONS_SWITCH(flags, PGPU_DEVICE_STAGING, PGPU_DEVICE_NO_STAGING,
+                          device->is_real && (device->info.features & PGPU_FEATURE_GPU) &&
+                              os_processor_count() >= enough_processors,
+                          &device->stages);
+}
+
+static pgpu_status start(pgpu_device *device, size_t index, uint32_t flags)
 {
     TRY(connection_describe_device(&device->connection, index, &device->info));
+    TRY(read_flags(device, flags));
     TRY(device->vtable->open(device, index));
     return device->vtable->stream_create(&device->stream);
 }
 
-pgpu_status device_create(const struct connection *connection, size_t index, pgpu_device **device)
+pgpu_status device_create(const struct connection *connection, size_t index, uint32_t flags,
+                          pgpu_device **device)
 {
     const struct vtable *vtable = connection->backend->vtable;
     pgpu_device *made = calloc(1, sizeof *made);
@@ -28,8 +47,11 @@ pgpu_status device_create(const struct connection *connection, size_t index, pgp
     made->native = native;
     os_mutex_init(&made->loss_mutex);
     os_mutex_init(&made->streams_mutex);
+    os_mutex_init(&made->memory_mutex);
+    os_mutex_init(&made->staging_mutex);
+    made->gate.word.device = made;
 
-    pgpu_status status = start(made, index);
+    pgpu_status status = start(made, index, flags);
     if (status == PGPU_OK)
         *device = made;
     else
@@ -47,12 +69,19 @@ void pgpu_device_release(pgpu_device *device)
 {
     if (!device || !let_go(&device->references))
         return;
+    if (device_is_ours(device))
+        memory_trim(device);
+    if (device->gate.word.native_data)
+        device_drain(device);
+    BACKEND_DESTROY(device, host_destroy, &device->gate.word);
     BACKEND_DESTROY(device, stream_destroy, &device->stream);
     BACKEND_DESTROY(device, close, device);
     if (device_is_ours(device))
         connection_close(&device->connection);
     os_mutex_destroy(&device->loss_mutex);
     os_mutex_destroy(&device->streams_mutex);
+    os_mutex_destroy(&device->memory_mutex);
+    os_mutex_destroy(&device->staging_mutex);
     free(device->native);
     free(device);
 }

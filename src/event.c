@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdlib.h>
 
 #include "front.h"
@@ -44,10 +45,16 @@ pgpu_status pgpu_event_record(pgpu_event *event, pgpu_stream *stream)
 pgpu_status pgpu_stream_follow(pgpu_stream *stream, pgpu_event *event)
 {
     REQUIRE(event);
-    TRY(stream_choose(event->device, &stream));
+    pgpu_device *device = stream ? stream->device : event->device;
+    TRY(stream_choose(device, &stream));
+    TRY(device_check(event->device));
+    if (device != event->device &&
+        (device->connection.runtime != event->device->connection.runtime ||
+         !device->connection.backend->has_addresses))
+        return pgpu_event_wait(event, PGPU_NO_TIMEOUT);
     os_lock(&event->mutex);
     pgpu_status status =
-        event->recorded ? BACKEND_TRY(event->device, stream_follow, stream, event) : PGPU_OK;
+        event->recorded ? BACKEND_TRY(device, stream_follow, stream, event) : PGPU_OK;
     os_unlock(&event->mutex);
     return status;
 }
@@ -84,13 +91,15 @@ static pgpu_status give_up(pgpu_device *device, double timeout_seconds)
 }
 
 static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_event *event,
-                              double timeout_seconds)
+                              double timeout_seconds, void (*meanwhile)(void *), void *user)
 {
     const double start = os_seconds();
     const double longest_pause = 0.002;
     for (;;) {
         double waited = os_seconds() - start;
         bool reached = false;
+        if (meanwhile)
+            meanwhile(user);
         TRY(query(event, &reached));
         if (reached)
             return PGPU_OK;
@@ -105,7 +114,15 @@ pgpu_status event_await(pgpu_event *event, double timeout_seconds)
 {
     if (timeout_seconds == PGPU_NO_TIMEOUT)
         return BACKEND_TRY(event->device, event_wait, event);
-    return poll_until(query_unlocked, event, timeout_seconds);
+    return event_watch(event, timeout_seconds, NULL, NULL);
+}
+
+pgpu_status event_watch(pgpu_event *event, double timeout_seconds, void (*meanwhile)(void *),
+                        void *user)
+{
+    return poll_until(query_unlocked, event,
+                      timeout_seconds == PGPU_NO_TIMEOUT ? INFINITY : timeout_seconds, meanwhile,
+                      user);
 }
 
 pgpu_status pgpu_event_wait(pgpu_event *event, double timeout_seconds)
@@ -114,7 +131,7 @@ pgpu_status pgpu_event_wait(pgpu_event *event, double timeout_seconds)
     TRY(options_check_timeout(timeout_seconds));
     TRY(device_check(event->device));
     if (timeout_seconds != PGPU_NO_TIMEOUT)
-        return poll_until(pgpu_event_query, event, timeout_seconds);
+        return poll_until(pgpu_event_query, event, timeout_seconds, NULL, NULL);
     os_lock(&event->mutex);
     pgpu_status status = event->recorded ? event_await(event, PGPU_NO_TIMEOUT) : PGPU_OK;
     os_unlock(&event->mutex);

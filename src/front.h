@@ -24,6 +24,11 @@ static inline bool let_go(references *count)
 pgpu_status options_read(const void *given, void *options, size_t size, const char *name);
 #define OPTIONS_READ(type, given, options) options_read(given, options, sizeof(type), #type)
 pgpu_status options_check_flags(uint32_t flags, uint32_t known);
+/* Reads a pair of flags that turn something on and off. */
+pgpu_status options_switch(uint32_t flags, uint32_t on, uint32_t off, const char *names,
+                           bool by_default, bool *chosen);
+#define OPTIONS_SWITCH(flags, on, off, ...) \
+    options_switch(flags, on, off, #on " and " #off, __VA_ARGS__)
 pgpu_status options_check_timeout(double seconds);
 
 /* registry.c */
@@ -36,6 +41,8 @@ int backend_rank(const struct backend *backend, pgpu_language language);
 /* Sets a connection up, to a mock's driver if one is given, without calling anything. */
 pgpu_status connection_init(struct connection *connection, const struct backend *backend,
                             const pgpu_driver *driver);
+/* Whether it has no mock's driver and no trace, where calls must be the same from run to run. */
+bool connection_is_plain(const struct connection *connection);
 pgpu_status connection_describe_device(const struct connection *connection, size_t index,
                                        pgpu_device_info *info);
 
@@ -63,7 +70,8 @@ pgpu_status simulation_compile(const struct target *target, const pgpu_compile_o
 
 /* device.c */
 
-pgpu_status device_create(const struct connection *connection, size_t index, pgpu_device **device);
+pgpu_status device_create(const struct connection *connection, size_t index, uint32_t flags,
+                          pgpu_device **device);
 pgpu_device *device_retain(pgpu_device *device);
 
 /* False in the child of a fork, where no driver may be called and no lock taken. */
@@ -97,17 +105,47 @@ static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
 
 /* device_check, then turns a NULL stream into the default one and refuses another device's. */
 pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream);
+/* The same, but it also takes a stream that records. */
+static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **stream)
+{
+    TRY(device_check(device));
+    *stream = *stream ? *stream : &device->stream;
+    if ((*stream)->device == device)
+        return PGPU_OK;
+    return FAIL(PGPU_BAD_ARGUMENT, "the stream belongs to another device (%s) than %s",
+                (*stream)->device->info.spec, device->info.spec);
+}
+
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);
 /* Waits for the stream even after a failure, since it may still be using the caller's memory.
  * Returns `status` if that is a failure, and otherwise the result of the wait. */
 pgpu_status stream_settle(pgpu_stream *stream, pgpu_status status);
 /* Waits for every stream, recording no error. */
 void device_drain(pgpu_device *device);
+/* No lock is held during a visit. */
+void device_visit_streams(pgpu_device *device, void (*visit)(pgpu_stream *, void *), void *user);
+
+struct pipeline {
+    pgpu_pipeline *function;
+    void *user;
+};
+/* Runs a struct pipeline, and sees that a failure has a record. */
+pgpu_pipeline pipeline_run;
+
+/* sequence.c */
+
+/* Takes over the step's launch. */
+pgpu_status sequence_add(pgpu_sequence *sequence, struct step step);
+/* Records a copy or a fill instead, if the stream does that. */
+pgpu_status step_enqueue(const struct step *step, pgpu_stream *stream);
 
 /* event.c */
 
 /* pgpu_event_wait for an event that is recorded, and that no other thread can reach. */
 pgpu_status event_await(pgpu_event *event, double timeout_seconds);
+/* The same, calling `meanwhile` before each look at the event. */
+pgpu_status event_watch(pgpu_event *event, double timeout_seconds, void (*meanwhile)(void *),
+                        void *user);
 
 /* array.c */
 
@@ -116,15 +154,48 @@ static inline uint32_t lanes_of(const pgpu_array *array)
     return array->lanes ? array->lanes : 1;
 }
 
+/* 0 for a type that there is not. */
+static inline uint64_t element_size_of(const pgpu_array *array)
+{
+    return pgpu_type_size(array->type) * lanes_of(array);
+}
+
+/* These two take an array that pgpu_array_size does. An axis that takes no step gets the stride
+ * that it has in a dense array. */
+void array_get_strides(const pgpu_array *array, int64_t *strides);
+bool array_is_contiguous(const pgpu_array *array);
+/* The bytes that lie below the start of the first element, and from there up. 0 and 0 if empty. */
+pgpu_status array_reach(const pgpu_array *array, uint64_t *below, uint64_t *above);
+/* Refuses two kinds of memory, and none for an array of some size. */
+pgpu_status array_check_place(const pgpu_array *array, uint64_t size);
 /* Checks that an array is dense, row-major and, if in a buffer, inside one of this device's. */
 pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgpu_rows *place,
                          uint64_t *size);
 /* Appends "f32", "f32x4" or "a struct of 12 bytes". */
 void type_describe(pgpu_type type, uint64_t lanes, struct text *text);
 
-/* buffer.c */
+/* memory/ */
 
 pgpu_status buffer_check_range(const pgpu_buffer *buffer, uint64_t offset, uint64_t size);
+pgpu_status buffer_check_writable(const pgpu_buffer *buffer);
+/* Enqueues a checked copy of one row to or from the host. A large one may block until it is done.
+ */
+pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t size,
+                           pgpu_stream *stream);
+/* Makes something that takes device memory. If that runs out, empties the pool and tries again. */
+pgpu_status memory_try(pgpu_device *device, pgpu_status (*make)(void *object), void *object);
+void memory_trim(pgpu_device *device);
+
+static inline void deleter_call(struct deleter deleter)
+{
+    if (deleter.function)
+        deleter.function(deleter.user);
+}
+
+/* interop/tensor.c */
+
+/* May be given NULL. */
+pgpu_tensor *tensor_retain(pgpu_tensor *tensor);
 
 /* binding.c */
 
@@ -145,6 +216,8 @@ static inline bool binding_is_host_array(const struct binding *binding)
 
 /* argument_list.c */
 
+/* A list with the same bindings, which later changes do not reach. */
+pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **copy);
 /* pgpu_argument_list_download with no lock, and nothing kept for a later restore. */
 pgpu_status argument_list_download(pgpu_argument_list *list, pgpu_stream *stream);
 

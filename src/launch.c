@@ -175,10 +175,30 @@ void pgpu_launch_release(pgpu_launch *launch)
     free(launch);
 }
 
+/* Adds a launch that is like this one now, whatever later becomes of its list. */
+static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
+{
+    pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.shared_bytes = launch->shared_bytes);
+    pgpu_argument_list *list;
+    struct step step = {0};
+    if (launch->grid[0] == 0)
+        return PGPU_OK;
+    for (size_t axis = 0; axis < 3; axis++) {
+        geometry.grid[axis] = launch->grid[axis];
+        geometry.block[axis] = launch->block[axis];
+    }
+    TRY(argument_list_copy(launch->list, &list));
+    const pgpu_status status = pgpu_launch_create(launch->kernel, list, &geometry, &step.launch);
+    pgpu_argument_list_release(list);
+    return status == PGPU_OK ? sequence_add(sequence, step) : status;
+}
+
 pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
 {
     REQUIRE(launch);
-    TRY(stream_choose(launch->device, &stream));
+    TRY(stream_choose_any(launch->device, &stream));
+    if (stream->recording)
+        return record(launch, stream->recording);
     os_lock(&launch->mutex);
     pgpu_status status = launch_refresh(launch);
     if (status == PGPU_OK && launch->grid[0] > 0)

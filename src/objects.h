@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include <polygpu/native.h>
 #include <polygpu/polygpu.h>
 
 #include "artifact.h"
@@ -30,12 +31,24 @@ struct connection {
     const pgpu_driver *driver; /* that those came from; or NULL */
     void *own_driver;          /* a mock that was made for this connection; or NULL */
     void (*release_driver)(void *driver);
+    void *foreign_context; /* to open a device in, in place of a new one; or NULL */
 };
 
 struct pgpu_stream {
     pgpu_device *device;
     pgpu_stream *next;
     size_t holders; /* its owner, and each wait for the whole device; under streams_mutex */
+    bool foreign;   /* adopted, and so never destroyed */
+    pgpu_sequence *recording; /* which takes its work, in place of a driver; or NULL */
+    union native native;
+};
+
+struct pgpu_host_buffer {
+    pgpu_device *device;
+    pgpu_host_buffer *next;
+    uint64_t size;
+    void *native_data;
+    pgpu_stream native_stream;
     union native native;
 };
 
@@ -51,7 +64,22 @@ struct pgpu_device {
     char loss_message[2 * FAULT_CAPACITY];
     os_mutex streams_mutex;
     pgpu_stream stream; /* the default one, and the head of the list of all */
-    void *native;       /* vtable->state_size bytes, zeroed */
+    bool is_real;       /* its driver is no mock, and is not traced */
+    bool pools, stages;
+    _Atomic(uint64_t) allocated; /* the bytes of buffers, and of the pool */
+    os_mutex memory_mutex;       /* guards the next two */
+    struct block *pool;
+    pgpu_host_buffer *pinned;
+    os_mutex staging_mutex;
+    struct staging *staging; /* NULL until it is needed */
+    struct {
+        atomic_bool taken; /* by a benchmark, which then owns the rest */
+        bool calibrated;
+        double overhead_ms;
+        pgpu_host_buffer word;
+    } gate;
+    void *native_context, *native_id;
+    void *native; /* vtable->state_size bytes, zeroed */
 };
 
 struct pgpu_event {
@@ -61,6 +89,12 @@ struct pgpu_event {
     union native native;
 };
 
+/* Tells another library that its memory is no longer used. */
+struct deleter {
+    void (*function)(void *user); /* may be NULL */
+    void *user;
+};
+
 struct pgpu_buffer {
     references references;
     pgpu_device *device;
@@ -68,6 +102,10 @@ struct pgpu_buffer {
     uint64_t start;
     uint64_t size;
     union native native; /* the allocation's; an empty one has none */
+    /* These count only in an allocation. */
+    bool foreign, read_only;
+    atomic_bool pooled; /* it goes to the pool when it is released */
+    struct deleter deleter;
 };
 
 struct pgpu_texture {
@@ -94,6 +132,7 @@ struct binding {
     uint64_t size;
     pgpu_buffer *buffer;
     pgpu_texture *texture;
+    pgpu_tensor *tensor; /* that `host` lies in; or NULL */
     void *host;
     void *original; /* an in-out array as it was before its first download; the list guards it */
     union native native; /* what the kernel receives, unless this is a value */
@@ -142,6 +181,23 @@ struct pgpu_launch {
     size_t count;
     struct binding **bindings; /* one per parameter; NULL where shared_bytes goes */
     void **native_values;      /* as many, for the backend to fill */
+    union native native;
+};
+
+/* A launch; or a fill, if it has a pattern; or else a copy. */
+struct step {
+    pgpu_launch *launch;
+    pgpu_rows to, from;
+    size_t width, height;
+    unsigned char pattern[4];
+    size_t pattern_size;
+};
+
+struct pgpu_sequence {
+    pgpu_device *device;
+    os_mutex mutex;
+    struct step *steps;
+    size_t count;
     union native native;
 };
 

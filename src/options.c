@@ -33,6 +33,14 @@ pgpu_status options_check_flags(uint32_t flags, uint32_t known)
     return PGPU_OK;
 }
 
+pgpu_status options_switch(uint32_t flags, uint32_t on, uint32_t off, const char *names,
+                           bool by_default, bool *chosen)
+{
+    *chosen = flags & (on | off) ? !(flags & off) : by_default;
+    return (flags & on) && (flags & off) ? FAIL(PGPU_BAD_ARGUMENT, "both %s are set", names)
+                                         : PGPU_OK;
+}
+
 pgpu_status options_check_timeout(double seconds)
 {
     if (isnan(seconds) || seconds < 0)

@@ -18,6 +18,16 @@ static pgpu_status create_declared_constants(pgpu_program *program)
     return PGPU_OK;
 }
 
+/* An earlier try may have left it half made. */
+static pgpu_status ask_driver(void *object)
+{
+    pgpu_program *program = object;
+    if (program->native.pointer)
+        program->device->vtable->unload(program);
+    program->native.pointer = NULL;
+    return program->device->vtable->load(program);
+}
+
 static pgpu_status load(pgpu_program *program)
 {
     pgpu_device *device = program->device;
@@ -27,7 +37,7 @@ static pgpu_status load(pgpu_program *program)
     for (size_t i = 0; i < program->artifact.kernel_count; i++)
         program->kernels[i] =
             (pgpu_kernel){.program = program, .compiled = &program->artifact.kernels[i]};
-    const pgpu_status status = BACKEND_TRY(device, load, program);
+    const pgpu_status status = memory_try(device, ask_driver, program);
     TRY(status == PGPU_COMPILE_FAILED ? simulation_explain(&device->connection, status) : status);
     return create_declared_constants(program);
 }

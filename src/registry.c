@@ -72,11 +72,16 @@ pgpu_status connection_init(struct connection *connection, const struct backend 
     return PGPU_OK;
 }
 
+bool connection_is_plain(const struct connection *connection)
+{
+    return !connection->driver && !os_setting("POLYGPU_TRACE");
+}
+
 pgpu_status connection_describe_device(const struct connection *connection, size_t index,
                                        pgpu_device_info *info)
 {
     const struct backend *backend = connection->backend;
-    *info = (pgpu_device_info){.backend = backend->name};
+    *info = (pgpu_device_info){.backend = backend->name, .index = (int64_t)index};
     (void)snprintf(info->spec, sizeof info->spec, "%s:%zu", backend->name, index);
     TRY(backend->vtable->describe_device(connection, index, info));
     if (simulation_of(connection)) {

@@ -4,6 +4,53 @@
 
 #include "front.h"
 
+/* As an index: the device for this process's rank on its machine. */
+#define LOCAL SIZE_MAX
+
+static bool read_number(const char *digits, size_t *number)
+{
+    const size_t count = strspn(digits, "0123456789");
+    *number = strtoul(digits, NULL, 10);
+    return count > 0 && count <= 9 && digits[count] == '\0';
+}
+
+/* Slurm's comes last, since a launcher that runs inside its job leaves it as it was. */
+static pgpu_status read_local_rank(size_t *rank)
+{
+    const char *const *name =
+        PGPU_LIST("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK",
+                  "PALS_LOCAL_RANKID", "SLURM_LOCALID");
+    *rank = 0;
+    while (*name && !os_setting(*name))
+        name++;
+    if (*name && !read_number(os_setting(*name), rank))
+        return FAIL(PGPU_BAD_ARGUMENT, "%s=%s is not a rank", *name, os_setting(*name));
+    return PGPU_OK;
+}
+
+/* Ranks take turns at the GPUs, which come first; with none, at the other devices. */
+static pgpu_status choose_local(const struct connection *connection, size_t count, size_t *index)
+{
+    pgpu_device_info info;
+    size_t gpus = 0;
+    TRY(read_local_rank(index));
+    for (; gpus < count; gpus++) {
+        TRY(connection_describe_device(connection, gpus, &info));
+        if (!(info.features & PGPU_FEATURE_GPU))
+            break;
+    }
+    *index %= gpus > 0 ? gpus : count; /* NOLINT(*DivideZero): a connection has a device */
+    return PGPU_OK;
+}
+
+static pgpu_status start_driver(struct connection *connection, size_t *count)
+{
+    struct text notes = {0};
+    const pgpu_status status = connection->backend->vtable->connect(connection, count, &notes);
+    text_free(&notes);
+    return status;
+}
+
 static pgpu_status open_connected(struct connection *connection, size_t index,
                                   const pgpu_device_options *options, bool automatic,
                                   pgpu_device **device)
@@ -14,17 +61,17 @@ static pgpu_status open_connected(struct connection *connection, size_t index,
                     language_name(options->language));
 
     size_t count = 0;
-    struct text notes = {0};
-    pgpu_status status = backend->vtable->connect(connection, &count, &notes);
-    text_free(&notes);
-    TRY(status);
+    TRY(start_driver(connection, &count));
+    if (index == LOCAL)
+        TRY(choose_local(connection, count, &index));
     if (index >= count)
         return FAIL(PGPU_NO_DEVICE, "there is no device %s:%zu; the last is %s:%zu", backend->name,
                     index, backend->name, count - 1);
     if (automatic && !options->bundle)
         TRY(backend->vtable->describe_compiler(connection, NULL));
-    TRY(device_create(connection, index, device));
-    status = automatic && options->bundle ? bundle_check(options->bundle, *device) : PGPU_OK;
+    TRY(device_create(connection, index, options->flags, device));
+    const pgpu_status status =
+        automatic && options->bundle ? bundle_check(options->bundle, *device) : PGPU_OK;
     if (status != PGPU_OK) {
         pgpu_device_release(*device);
         *device = NULL;
@@ -73,13 +120,12 @@ static pgpu_status open_named(const char *spec, const pgpu_device_options *optio
     TRY(error_explain(backend_find(spec, length, &backend),
                       "the device '%s' is not 'auto', BACKEND or BACKEND:N", spec));
     size_t index = 0;
-    if (spec[length] == ':') {
-        const char *digits = spec + length + 1;
-        size_t count = strspn(digits, "0123456789");
-        if (count == 0 || count > 9 || digits[count] != '\0')
-            return FAIL(PGPU_BAD_ARGUMENT, "the device '%s' needs a number after the colon", spec);
-        index = strtoul(digits, NULL, 10);
-    }
+    const char *rest = spec + length + (spec[length] == ':');
+    if (string_is_word(rest, strlen(rest), "local"))
+        index = LOCAL;
+    else if (spec[length] == ':' && !read_number(rest, &index))
+        return FAIL(PGPU_BAD_ARGUMENT, "the device '%s' needs a number or 'local' after the colon",
+                    spec);
     return open_index(backend, index, options, false, device);
 }
 
@@ -91,7 +137,8 @@ static pgpu_status open_best(const pgpu_device_options *options, pgpu_device **d
     error_save(&earlier);
     for (size_t i = 0; backend_at(i) && status != PGPU_OK; i++) {
         status = open_index(backend_at(i), 0, options, true, device);
-        if (status == PGPU_FORKED || status == PGPU_OUT_OF_MEMORY || status == PGPU_FILE_ERROR)
+        if (status == PGPU_FORKED || status == PGPU_OUT_OF_MEMORY || status == PGPU_FILE_ERROR ||
+            status == PGPU_BAD_ARGUMENT)
             goto done;
         if (status != PGPU_OK)
             text_append(&reasons, "\n%s: %s", backend_at(i)->name, pgpu_last_error()->message);
@@ -124,4 +171,24 @@ pgpu_status pgpu_device_open(const char *spec, const pgpu_device_options *option
     if (is_auto(setting))
         return open_best(&chosen, device);
     return error_explain(open_named(setting, &chosen, device), "POLYGPU_DEVICE=%s", setting);
+}
+
+pgpu_status pgpu_device_adopt(const char *backend, void *context, void *id,
+                              const pgpu_device_options *options, pgpu_device **device)
+{
+    REQUIRE_OUTPUT(device);
+    REQUIRE(backend);
+    REQUIRE(context);
+    pgpu_device_options chosen;
+    const struct backend *found;
+    struct connection connection;
+    size_t count;
+    size_t index;
+    TRY(OPTIONS_READ(pgpu_device_options, options, &chosen));
+    TRY(backend_find(backend, strlen(backend), &found));
+    TRY(connection_init(&connection, found, chosen.driver));
+    TRY(start_driver(&connection, &count));
+    connection.foreign_context = context;
+    TRY(found->vtable->find_in_context(&connection, id, &index));
+    return device_create(&connection, index, chosen.flags, device);
 }

@@ -4,29 +4,33 @@
 
 pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream)
 {
-    TRY(device_check(device));
-    if (!*stream)
-        *stream = &device->stream;
-    else if ((*stream)->device != device)
-        return FAIL(PGPU_BAD_ARGUMENT, "the stream belongs to another device (%s) than %s",
-                    (*stream)->device->info.spec, device->info.spec);
+    TRY(stream_choose_any(device, stream));
+    if ((*stream)->recording)
+        return FAIL(PGPU_BAD_ARGUMENT, "a sequence can only record launches, and copies and fills "
+                                       "that stay on the device and do not block");
     return PGPU_OK;
 }
 
-pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
+static void destroy(pgpu_stream *stream)
 {
-    REQUIRE_OUTPUT(stream);
-    REQUIRE(device);
+    if (!stream->foreign)
+        stream->device->vtable->stream_destroy(stream);
+    free(stream);
+}
+
+static pgpu_status add_stream(pgpu_stream wanted, pgpu_stream **stream)
+{
+    pgpu_device *device = wanted.device;
     TRY(device_check(device));
-    pgpu_stream *made = calloc(1, sizeof *made);
+    pgpu_stream *made = malloc(sizeof *made);
     if (!made)
         return FAIL_HOST_MEMORY();
-    made->device = device;
+    *made = wanted;
     made->holders = 1;
-    pgpu_status status = BACKEND_TRY(device, stream_create, made);
+    const pgpu_status status = made->foreign ? BACKEND_TRY(device, stream_adopt, made)
+                                             : BACKEND_TRY(device, stream_create, made);
     if (status != PGPU_OK) {
-        BACKEND_DESTROY(device, stream_destroy, made);
-        free(made);
+        destroy(made);
         return status;
     }
 
@@ -37,6 +41,26 @@ pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
     os_unlock(&device->streams_mutex);
     *stream = made;
     return PGPU_OK;
+}
+
+pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
+{
+    REQUIRE_OUTPUT(stream);
+    REQUIRE(device);
+    return add_stream((pgpu_stream){.device = device}, stream);
+}
+
+pgpu_status pgpu_stream_adopt(pgpu_device *device, void *native, pgpu_stream **stream)
+{
+    REQUIRE_OUTPUT(stream);
+    REQUIRE(device);
+    return add_stream((pgpu_stream){.device = device, .foreign = true, .native.pointer = native},
+                      stream);
+}
+
+pgpu_stream *pgpu_device_default_stream(pgpu_device *device)
+{
+    return device ? &device->stream : NULL;
 }
 
 /* A fault that only clean-up sees is not kept here: the driver reports it again at the next call.
@@ -54,17 +78,14 @@ static void let_go_of(pgpu_stream *stream)
     pgpu_device *device = stream->device;
     if (stream == &device->stream)
         return;
-    const struct vtable *vtable = device->vtable;
     os_lock(&device->streams_mutex);
     const bool last = --stream->holders == 0;
     for (pgpu_stream *before = &device->stream; last && before; before = before->next)
         if (before->next == stream)
             before->next = stream->next;
     os_unlock(&device->streams_mutex);
-    if (last) {
-        vtable->stream_destroy(stream);
-        free(stream);
-    }
+    if (last)
+        destroy(stream);
 }
 
 /* Lets go of a stream and holds the next, so that no lock is held while one is waited for. */
@@ -81,8 +102,8 @@ static pgpu_stream *move_on(pgpu_stream *stream)
 
 void pgpu_stream_release(pgpu_stream *stream)
 {
-    /* A pipeline is handed the default stream, which is not the caller's to release. */
-    if (!stream || stream == &stream->device->stream)
+    /* A pipeline is handed streams that are not the caller's to release. */
+    if (!stream || stream == &stream->device->stream || stream->recording)
         return;
     pgpu_device *device = stream->device;
     if (device_is_ours(device)) {
@@ -94,12 +115,22 @@ void pgpu_stream_release(pgpu_stream *stream)
     pgpu_device_release(device);
 }
 
+void device_visit_streams(pgpu_device *device, void (*visit)(pgpu_stream *, void *), void *user)
+{
+    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream))
+        visit(stream, user);
+}
+
+static void drain(pgpu_stream *stream, void *user)
+{
+    (void)user;
+    wait_quietly(stream);
+}
+
 void device_drain(pgpu_device *device)
 {
-    if (!device_is_ours(device))
-        return;
-    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream))
-        wait_quietly(stream);
+    if (device_is_ours(device))
+        device_visit_streams(device, drain, NULL);
 }
 
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds)
@@ -132,7 +163,7 @@ pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds)
 {
     REQUIRE(stream);
     TRY(options_check_timeout(timeout_seconds));
-    TRY(device_check(stream->device));
+    TRY(stream_choose(stream->device, &stream));
     return stream_wait(stream, timeout_seconds);
 }
 
@@ -155,4 +186,14 @@ pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds)
         }
     }
     return status;
+}
+
+pgpu_status pipeline_run(void *user, pgpu_stream *stream)
+{
+    const struct pipeline *pipeline = user;
+    unsigned before = error_count();
+    pgpu_status status = pipeline->function(pipeline->user, stream);
+    if (status != PGPU_OK && error_count() == before)
+        return FAIL(status, "the pipeline returned '%s'", pgpu_status_name(status));
+    return error_explain(status, "the pipeline");
 }

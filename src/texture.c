@@ -96,6 +96,15 @@ static pgpu_status write_texels(pgpu_texture *texture, pgpu_rows from, pgpu_stre
     return BACKEND_TRY(texture->device, texture_write, texture, &from, stream);
 }
 
+/* An earlier try may have left it half made. */
+static pgpu_status ask_driver(void *object)
+{
+    pgpu_texture *texture = object;
+    texture->device->vtable->texture_destroy(texture);
+    texture->native_storage = texture->native_sampler = (union native){0};
+    return texture->device->vtable->texture_create(texture);
+}
+
 pgpu_status pgpu_texture_create(pgpu_device *device, const pgpu_array *texels,
                                 const pgpu_texture_options *options, pgpu_stream *stream,
                                 pgpu_texture **texture)
@@ -117,7 +126,7 @@ pgpu_status pgpu_texture_create(pgpu_device *device, const pgpu_array *texels,
         return FAIL_HOST_MEMORY();
     memcpy(made, &wanted, sizeof wanted);
     device_retain(device);
-    pgpu_status status = BACKEND_TRY(device, texture_create, made);
+    pgpu_status status = memory_try(device, ask_driver, made);
     if (status == PGPU_OK)
         status = stream_settle(stream, write_texels(made, from, stream));
     if (status == PGPU_OK)

@@ -28,6 +28,7 @@ conformance = executable(
   'conformance/launches.c',
   'conformance/main.c',
   'conformance/portable.c',
+  'conformance/sharing.c',
   'conformance/streams.c',
   'conformance/texture_model.c',
   'conformance/textures.c',
@@ -95,7 +96,7 @@ if pytest.found()
         'POLYGPU_BUILD': meson.project_build_root(),
         'POLYGPU_TEST_CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
       },
-      depends: [command, drop_in_libraries, simulator_worker],
+      depends: heat + [command, drop_in_libraries, fake_nvml, simulator_worker],
       timeout: 900,
       suite: part[0],
     )

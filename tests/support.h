@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #include <polygpu/mock_cmocka.h>
+#include <polygpu/native.h>
 #include <polygpu/polygpu.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -21,6 +21,7 @@ typedef struct pgpu_argument {
     uint32_t reserved;
     pgpu_array array;
     pgpu_texture *texture;
+    pgpu_tensor *tensor;     /* kept alive by a list; set by pgpu_tensor_as_argument */
     unsigned char value[16]; /* a value, where array.host is NULL */
 } pgpu_argument;
 

@@ -49,10 +49,13 @@ typedef struct pgpu_bundle pgpu_bundle;
 typedef struct pgpu_device pgpu_device;
 typedef struct pgpu_driver pgpu_driver;
 typedef struct pgpu_event pgpu_event;
+typedef struct pgpu_host_buffer pgpu_host_buffer;
 typedef struct pgpu_kernel pgpu_kernel;
 typedef struct pgpu_launch pgpu_launch;
 typedef struct pgpu_program pgpu_program;
+typedef struct pgpu_sequence pgpu_sequence;
 typedef struct pgpu_stream pgpu_stream;
+typedef struct pgpu_tensor pgpu_tensor;
 typedef struct pgpu_texture pgpu_texture;
 
 /* The values are fixed; new ones are only ever appended. */

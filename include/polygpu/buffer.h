@@ -1,8 +1,9 @@
 /* Device memory. Sizes and offsets are in bytes, and zero bytes is always legal.
  *
  * Every copy is ordered on a stream. One that touches host memory blocks until it is done, so the
- * caller may reuse that memory at once; one between buffers does not block. A range outside its
- * buffer, ranges that overlap, and handles of different devices are PGPU_BAD_ARGUMENT.
+ * caller may reuse that memory at once; one between buffers of a device does not block. One between
+ * two devices blocks, and is ordered on `stream` on that stream's device, and on the default stream
+ * on the other. A range outside its buffer and ranges that overlap are PGPU_BAD_ARGUMENT.
  */
 #ifndef POLYGPU_BUFFER_H
 #define POLYGPU_BUFFER_H
@@ -10,6 +11,9 @@
 #include <polygpu/base.h>
 
 PGPU_BEGIN
+
+/* As a count: all that is left. */
+#define PGPU_REST UINT64_MAX
 
 /* The contents start out undefined. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create(pgpu_device *device, uint64_t size,
@@ -19,6 +23,11 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create(pgpu_device *device, uint6
  * kernel argument it needs the device's view_alignment. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_view(pgpu_buffer *buffer, uint64_t offset,
                                                     uint64_t size, pgpu_buffer **view);
+/* The same, counted in elements. With PGPU_REST, what is left must be whole elements. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_view_elements(pgpu_buffer *buffer,
+                                                             uint64_t element_size,
+                                                             uint64_t displacement, uint64_t count,
+                                                             pgpu_buffer **view);
 PGPU_API void pgpu_buffer_release(pgpu_buffer *buffer);
 
 /* 0 for NULL. */
@@ -52,6 +61,25 @@ typedef struct pgpu_rows {
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, const pgpu_rows *from,
                                                        uint64_t width, uint64_t height,
                                                        pgpu_stream *stream);
+
+/* Pinned host memory, which the device copies at full speed. Releasing it waits for the device's
+ * streams. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_host_buffer_create(pgpu_device *device, uint64_t size,
+                                                           pgpu_host_buffer **host);
+PGPU_API void pgpu_host_buffer_release(pgpu_host_buffer *host);
+/* NULL if it is empty or NULL. */
+PGPU_API void *pgpu_host_buffer_data(const pgpu_host_buffer *host);
+
+/* These do not block. Leave that part of the host buffer alone until the stream is past the copy.
+ */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_upload_async(pgpu_buffer *buffer, uint64_t offset,
+                                                            pgpu_host_buffer *host,
+                                                            uint64_t host_offset, uint64_t size,
+                                                            pgpu_stream *stream);
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_download_async(pgpu_buffer *buffer, uint64_t offset,
+                                                              pgpu_host_buffer *host,
+                                                              uint64_t host_offset, uint64_t size,
+                                                              pgpu_stream *stream);
 
 PGPU_END
 

@@ -24,7 +24,9 @@ enum {
     PGPU_FEATURE_TEXTURES = 1 << 3,         /* the native language can read textures */
     PGPU_FEATURE_ADDRESS_PER_AXIS = 1 << 4, /* ... with another address mode on each axis */
     PGPU_FEATURE_OCCUPANCY = 1 << 5,        /* pgpu_kernel_occupancy has an answer */
-    PGPU_FEATURE_SIMULATED = 1 << 6         /* a simulator, whose times are not a GPU's */
+    PGPU_FEATURE_SIMULATED = 1 << 6,        /* a simulator, whose times are not a GPU's */
+    PGPU_FEATURE_GRAPHS = 1 << 7,           /* a sequence is one call to the driver */
+    PGPU_FEATURE_GATES = 1 << 8             /* a benchmark can be gated */
 };
 
 /* Owned by the library; later versions may append fields. Figures may be PGPU_UNKNOWN. */
@@ -35,6 +37,7 @@ typedef struct pgpu_device_info {
     char architecture[128]; /* "sm_90", "gfx90a:sramecc+:xnack-", "OpenCL C 1.2" */
     const char *backend;    /* "cuda", "hip" or "opencl" */
     uint64_t features;
+    int64_t index; /* among its backend's devices */
     int64_t memory_bytes;
     int64_t max_buffer_bytes;
     int64_t compute_units;
@@ -79,17 +82,29 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_backend_query(const char *name, const pg
                                                       pgpu_backend_info **info);
 PGPU_API void pgpu_backend_info_release(pgpu_backend_info *info);
 
+/* These are on by default for a real driver, and off for a mock, a simulator and under
+ * POLYGPU_TRACE. */
+enum {
+    PGPU_DEVICE_POOL = 1, /* keep released buffers' memory for later ones */
+    PGPU_DEVICE_NO_POOL = 2,
+    PGPU_DEVICE_STAGING = 4, /* move large copies through pinned memory, on several threads */
+    PGPU_DEVICE_NO_STAGING = 8
+};
+
 typedef struct pgpu_device_options {
     uint32_t struct_size;
     pgpu_language language;    /* what "auto" must be able to compile */
     const pgpu_driver *driver; /* used in place of the vendor's; must outlive the device */
     const pgpu_bundle *bundle; /* what "auto" must be able to load; it is not kept */
+    uint32_t flags;
+    uint32_t reserved;
 } pgpu_device_options;
 #define PGPU_DEVICE_OPTIONS(...) PGPU_SIZED(pgpu_device_options, __VA_ARGS__)
 
-/* Opens "cuda", "hip" or "opencl", each with an optional ":N", or a new "sim-cuda" or "sim-hip", in
- * any letter case. "auto" (or NULL) obeys POLYGPU_DEVICE, and without it takes the first of CUDA,
- * HIP, an OpenCL GPU and an OpenCL CPU that works. A named backend never falls back: it fails with
+/* Opens "cuda", "hip" or "opencl", each with an optional ":N" or ":local" (by the rank that an MPI
+ * launcher has given this process on its machine), or a new "sim-cuda" or "sim-hip", in any letter
+ * case. "auto" (or NULL) obeys POLYGPU_DEVICE, and without it takes the first of CUDA, HIP, an
+ * OpenCL GPU and an OpenCL CPU that works. A named backend never falls back: it fails with
  * PGPU_NO_DRIVER or PGPU_NO_DEVICE. Blocks while the driver starts. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_open(const char *spec,
                                                     const pgpu_device_options *options,
@@ -101,6 +116,9 @@ PGPU_API const pgpu_device_info *pgpu_device_get_info(const pgpu_device *device)
 
 /* Blocks until every stream of the device is idle, or fails with PGPU_TIMEOUT. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds);
+
+/* Frees what the pool and staging keep. May block until the device is idle. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_trim(pgpu_device *device);
 
 PGPU_END
 

@@ -26,7 +26,9 @@
 #include <polygpu/dispatcher.h>
 #include <polygpu/launch.h>
 #include <polygpu/program.h>
+#include <polygpu/sequence.h>
 #include <polygpu/stream.h>
+#include <polygpu/tensor.h>
 #include <polygpu/texture.h>
 
 #endif

@@ -6,16 +6,24 @@
 
 PGPU_BEGIN
 
+/* Enqueues one round of work on `stream`. It is called on the caller's thread, and any status but
+ * PGPU_OK ends that call with it. */
+typedef pgpu_status pgpu_pipeline(void *user, pgpu_stream *stream);
+
 /* Work on one stream runs in order; two streams are independent, the default one included.
  * Releasing a stream blocks until its work is done. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream);
 PGPU_API void pgpu_stream_release(pgpu_stream *stream);
 
-/* Blocks until the stream is idle, or fails with PGPU_TIMEOUT. Here `stream` cannot be NULL: wait
- * for the default stream with pgpu_device_wait. */
+/* Valid as long as the device is; releasing it does nothing. NULL for a NULL device. */
+PGPU_API pgpu_stream *pgpu_device_default_stream(pgpu_device *device);
+
+/* Blocks until the stream is idle, or fails with PGPU_TIMEOUT. Here `stream` cannot be NULL. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds);
 
-/* Holds back later work on `stream` until the event's latest record is reached. Does not block. */
+/* Holds back later work on `stream` until the event's latest record is reached. A NULL stream is
+ * the default one of the event's device. Does not block, unless the event is of another backend, or
+ * of another OpenCL device: then the host waits for it. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_follow(pgpu_stream *stream, pgpu_event *event);
 
 /* An event that was never recorded counts as reached. */

@@ -115,6 +115,20 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
     return CUHIP_TRY(stream->device, cuMemcpy3DAsync, &copy, stream->native.pointer);
 }
 
+static pgpu_status owns_stream(const pgpu_stream *stream, bool *owned)
+{
+    cuda_context context = NULL;
+    TRY(CUHIP_TRY(stream->device, cuStreamGetCtx, stream->native.pointer, &context));
+    *owned = context == stream->device->native_context;
+    return PGPU_OK;
+}
+
+static pgpu_status gate(pgpu_stream *stream, cuhip_address word, uint32_t number)
+{
+    return CUHIP_TRY(stream->device, cuStreamWaitValue32, stream->native.pointer, word, number,
+                     CUHIP_WAIT_AT_LEAST);
+}
+
 static const struct vendor nvidia = {
     .compiler_name = "NVRTC",
     .counts_constants = true,
@@ -133,6 +147,9 @@ static const struct vendor nvidia = {
     .leave = pop_context,
     .compile = cuda_compile,
     .allow_shared = allow_shared,
+    .owns_stream = owns_stream,
+    .gate_function = cuStreamWaitValue32_index,
+    .gate = gate,
     .copy_3d = copy_3d,
 };
 
@@ -164,6 +181,8 @@ const struct backend cuda_backend = {
     .name = "cuda",
     .languages = {PGPU_LANGUAGE_CUDA, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_HIP},
     .target_prefix = "sm_",
+    .dlpack_device = DL_CUDA,
+    .has_addresses = true,
     .rank_target = rank_target,
     .name_lasting_target = name_lasting_target,
     .vtable = &cuhip_vtable,

@@ -17,6 +17,51 @@ void cuhip_buffer_destroy(pgpu_buffer *buffer)
         CUHIP_CALL(buffer->device, cuMemFree, buffer->native.address);
 }
 
+static pgpu_status check_address(const pgpu_device *device, cuhip_address address,
+                                 const char *which)
+{
+    int owner = -1;
+    const int result =
+        CUHIP_CALL(device, cuPointerGetAttribute, &owner, CUHIP_POINTER_DEVICE, address);
+    if (result == CUHIP_INVALID_VALUE)
+        return FAIL(PGPU_BAD_ARGUMENT, "its %s byte, at 0x%" PRIx64 ", is not in device memory",
+                    which, address);
+    TRY(table_check(calls_of(device), cuPointerGetAttribute_index, result));
+    if (owner != device->info.index)
+        return FAIL(PGPU_BAD_ARGUMENT, "the memory is on another device (number %d) than %s", owner,
+                    device->info.spec);
+    return PGPU_OK;
+}
+
+/* An allocator may join several mappings into one range, so only the two ends can be checked. */
+pgpu_status cuhip_buffer_adopt(pgpu_buffer *buffer)
+{
+    const uint64_t alignment = 256; /* of any allocation */
+    const cuhip_address first = buffer->native.address;
+    if (buffer->size == PGPU_REST || buffer->size > UINT64_MAX - first)
+        return FAIL(PGPU_BAD_ARGUMENT, "a pointer needs a size that does not overflow");
+    TRY(check_address(buffer->device, first, "first"));
+    TRY(check_address(buffer->device, first + buffer->size - 1, "last"));
+    buffer->start = first % alignment;
+    buffer->native.address = first - buffer->start;
+    return PGPU_OK;
+}
+
+pgpu_status cuhip_host_create(pgpu_host_buffer *host)
+{
+    void *made = NULL;
+    TRY(CUHIP_TRY(host->device, cuMemHostAlloc, &made, host->size,
+                  CUHIP_HOST_PORTABLE | CUHIP_HOST_MAPPED));
+    host->native_data = made;
+    return PGPU_OK;
+}
+
+void cuhip_host_destroy(pgpu_host_buffer *host)
+{
+    if (host->native_data)
+        CUHIP_CALL(host->device, cuMemFreeHost, host->native_data);
+}
+
 struct cuhip_side_2d cuhip_side(const pgpu_rows *rows)
 {
     if (!rows->buffer)

@@ -46,6 +46,9 @@ struct vendor {
     pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
     /* What a texture needs that the texture units lack, or NULL. May itself be NULL. */
     const char *(*texture_gap)(const pgpu_texture *texture);
+    pgpu_status (*owns_stream)(const pgpu_stream *stream, bool *owned);
+    size_t gate_function; /* the index of the one that `gate` calls */
+    pgpu_status (*gate)(pgpu_stream *stream, cuhip_address word, uint32_t number);
     pgpu_status (*copy_3d)(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream);
 };
 

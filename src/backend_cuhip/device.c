@@ -128,9 +128,31 @@ pgpu_status cuhip_describe_device(const struct connection *connection, size_t in
     info->features |= PGPU_FEATURE_GPU | PGPU_FEATURE_F64;
     if (connection->runtime->entries[cuOccupancyMaxActiveBlocksPerMultiprocessor_index])
         info->features |= PGPU_FEATURE_OCCUPANCY;
+    if (connection->runtime->entries[vendor_of(connection)->gate_function])
+        info->features |= PGPU_FEATURE_GATES;
+    info->features |= PGPU_FEATURE_GRAPHS;
+    for (size_t i = cuStreamBeginCapture_index; i <= cuGraphExecDestroy_index; i++)
+        if (!connection->runtime->entries[i])
+            info->features &= ~(uint64_t)PGPU_FEATURE_GRAPHS;
     info->max_buffer_bytes = info->memory_bytes;
     info->view_alignment = 1;
     return PGPU_OK;
+}
+
+pgpu_status cuhip_find_in_context(const struct connection *connection, void *id, size_t *index)
+{
+    (void)id;
+    *index = 0;
+    return FAIL(PGPU_UNSUPPORTED,
+                "the %s backend always shares the primary context; open the device by its number",
+                connection->backend->name);
+}
+
+bool cuhip_find_bus(const pgpu_device *device, char *bus, size_t capacity)
+{
+    const struct cuhip_device *state = device->native;
+    return state->runtime->entries[cuDeviceGetPCIBusId_index] &&
+           TABLE_CALL(state->runtime, cuDeviceGetPCIBusId, bus, (int)capacity, state->handle) == 0;
 }
 
 pgpu_status cuhip_open(pgpu_device *device, size_t index)
@@ -141,7 +163,9 @@ pgpu_status cuhip_open(pgpu_device *device, size_t index)
     state->scoped = (struct table){.api = state->runtime->api, .self = state};
     for (size_t i = 0; i < COUNT(scoped); i++)
         state->scoped.entries[i] = scoped[i];
-    return state->vendor->open(state, (int)index);
+    TRY(state->vendor->open(state, (int)index));
+    device->native_context = state->context;
+    return PGPU_OK;
 }
 
 void cuhip_close(pgpu_device *device)

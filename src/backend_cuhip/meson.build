@@ -4,6 +4,7 @@ library_sources += files(
   'launch.c',
   'program.c',
   'rtc.c',
+  'sequence.c',
   'stream.c',
   'texture.c',
 )

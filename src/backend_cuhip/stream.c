@@ -9,6 +9,28 @@ pgpu_status cuhip_stream_create(pgpu_stream *stream)
     return PGPU_OK;
 }
 
+pgpu_status cuhip_stream_adopt(pgpu_stream *stream)
+{
+    bool owned = false;
+    TRY(vendor_of(&stream->device->connection)->owns_stream(stream, &owned));
+    return owned
+               ? PGPU_OK
+               : FAIL(PGPU_BAD_ARGUMENT, "the stream belongs to another device or context than %s",
+                      stream->device->info.spec);
+}
+
+bool cuhip_stream_is_idle(pgpu_stream *stream)
+{
+    return CUHIP_CALL(stream->device, cuStreamQuery, stream->native.pointer) == 0;
+}
+
+/* With unified addressing, pinned memory has the same address on the device. */
+pgpu_status cuhip_stream_gate(pgpu_stream *stream, const pgpu_host_buffer *word, uint32_t number)
+{
+    return vendor_of(&stream->device->connection)
+        ->gate(stream, (uintptr_t)word->native_data, number);
+}
+
 void cuhip_stream_destroy(pgpu_stream *stream)
 {
     if (stream->native.pointer)

@@ -74,6 +74,20 @@ static const char *texture_gap(const pgpu_texture *texture)
     return NULL;
 }
 
+static pgpu_status owns_stream(const pgpu_stream *stream, bool *owned)
+{
+    int device = -1;
+    TRY(CUHIP_TRY(stream->device, hipStreamGetDevice, stream->native.pointer, &device));
+    *owned = device == stream->device->info.index;
+    return PGPU_OK;
+}
+
+static pgpu_status gate(pgpu_stream *stream, cuhip_address word, uint32_t number)
+{
+    return CUHIP_TRY(stream->device, hipStreamWaitValue32, stream->native.pointer, word, number,
+                     CUHIP_WAIT_AT_LEAST, UINT32_MAX);
+}
+
 static const struct vendor amd = {
     .compiler_name = "hiprtc",
     .array_memory = HIP_MEMORY_ARRAY,
@@ -92,6 +106,9 @@ static const struct vendor amd = {
     .leave = restore_device,
     .compile = hip_compile,
     .texture_gap = texture_gap,
+    .owns_stream = owns_stream,
+    .gate_function = hipStreamWaitValue32_index,
+    .gate = gate,
     .copy_3d = copy_3d,
 };
 
@@ -114,6 +131,8 @@ const struct backend hip_backend = {
     .name = "hip",
     .languages = {PGPU_LANGUAGE_HIP, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_CUDA},
     .target_prefix = "gfx",
+    .dlpack_device = DL_ROCM,
+    .has_addresses = true,
     .rank_target = rank_target,
     .vtable = &cuhip_vtable,
     .details = &amd,

@@ -15,6 +15,64 @@ void opencl_buffer_destroy(pgpu_buffer *buffer)
         OPENCL_CALL(buffer->device, clReleaseMemObject, buffer->native.pointer);
 }
 
+/* A sub-buffer cannot be divided again, so it becomes a view of its parent. */
+pgpu_status opencl_buffer_adopt(pgpu_buffer *buffer)
+{
+    cl_mem_object_type type = 0;
+    cl_context context = NULL;
+    cl_mem parent = NULL;
+    size_t size = 0;
+    size_t offset = 0;
+    const struct {
+        cl_uint what;
+        size_t size;
+        void *value;
+    } wanted[] = {{CL_MEM_TYPE, sizeof type, &type},
+                  {CL_MEM_CONTEXT, sizeof(cl_context), &context},
+                  {CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent},
+                  {CL_MEM_SIZE, sizeof size, &size},
+                  {CL_MEM_OFFSET, sizeof offset, &offset}};
+    for (size_t i = 0; i < COUNT(wanted); i++)
+        TRY(OPENCL_TRY(buffer->device, clGetMemObjectInfo, buffer->native.pointer, wanted[i].what,
+                       wanted[i].size, wanted[i].value, NULL));
+    if (type != CL_MEM_OBJECT_BUFFER)
+        return FAIL(PGPU_BAD_ARGUMENT, "it is an image, not a buffer");
+    if (context != state_of(buffer->device)->context)
+        return FAIL(PGPU_BAD_ARGUMENT, "the memory is on another device or context than %s",
+                    buffer->device->info.spec);
+    if (buffer->size != PGPU_REST && buffer->size > size)
+        return FAIL(PGPU_BAD_ARGUMENT, "it has %zu bytes, not %" PRIu64, size, buffer->size);
+    buffer->size = buffer->size == PGPU_REST ? size : buffer->size;
+    buffer->start = offset;
+    buffer->native.pointer = parent ? parent : buffer->native.pointer;
+    return PGPU_OK;
+}
+
+/* Drivers pin a buffer that is made on the host, and know its mapping when it is copied. It has a
+ * queue of its own, so that mapping waits for no work. */
+pgpu_status opencl_host_create(pgpu_host_buffer *host)
+{
+    cl_mem made = NULL;
+    host->native_stream.device = host->device;
+    TRY(opencl_stream_create(&host->native_stream));
+    TRY(OPENCL_TRY(host->device, clCreateBuffer, &made, state_of(host->device)->context,
+                   CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, host->size, NULL));
+    host->native.pointer = made;
+    return OPENCL_TRY(host->device, clEnqueueMapBuffer, &host->native_data,
+                      host->native_stream.native.pointer, made, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                      0, host->size, NO_EVENTS);
+}
+
+void opencl_host_destroy(pgpu_host_buffer *host)
+{
+    if (host->native_data)
+        OPENCL_CALL(host->device, clEnqueueUnmapMemObject, host->native_stream.native.pointer,
+                    host->native.pointer, host->native_data, NO_EVENTS);
+    opencl_stream_destroy(&host->native_stream);
+    if (host->native.pointer)
+        OPENCL_CALL(host->device, clReleaseMemObject, host->native.pointer);
+}
+
 /* A view is copied through its allocation, where any offset is allowed. */
 struct side {
     cl_mem memory;

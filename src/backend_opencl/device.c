@@ -227,21 +227,48 @@ pgpu_status opencl_describe_device(const struct connection *connection, size_t i
     return read_figures(connection->runtime, found.id, info);
 }
 
+pgpu_status opencl_find_in_context(const struct connection *connection, void *id, size_t *index)
+{
+    cl_device_id ids[MOST_DEVICES];
+    size_t size = 0;
+    struct census census;
+    TRY(TABLE_TRY(connection->runtime, clGetContextInfo, connection->foreign_context,
+                  CL_CONTEXT_DEVICES, sizeof ids, ids, &size));
+    TRY(take_census(connection->runtime, &census, NULL));
+    for (size_t i = 0; i < size / sizeof(cl_device_id); i++)
+        for (*index = 0; *index < census.count; ++*index)
+            if (census.devices[*index].id == ids[i] && (!id || id == ids[i]))
+                return PGPU_OK;
+    return FAIL(PGPU_BAD_ARGUMENT, "the context does not have that device, or only a part of it");
+}
+
+bool opencl_find_bus(const pgpu_device *device, char *bus, size_t capacity)
+{
+    cl_uint parts[4];
+    return OPENCL_CALL(device, clGetDeviceInfo, state_of(device)->id, OPENCL_DEVICE_BUS,
+                       sizeof parts, parts, NULL) == 0 &&
+           snprintf(bus, capacity, "%04X:%02X:%02X.%X", parts[0], parts[1], parts[2], parts[3]) > 0;
+}
+
 pgpu_status opencl_open(pgpu_device *device, size_t index)
 {
     struct opencl_device *state = device->native;
     struct found found;
     TRY(find_device(device->connection.runtime, index, &found));
-    state->id = found.id;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)found.platform, 0};
-    return OPENCL_TRY(device, clCreateContext, &state->context, properties, 1, &state->id, NULL,
-                      NULL);
+    device->native_id = state->id = found.id;
+    state->context = device->connection.foreign_context;
+    if (!state->context)
+        TRY(OPENCL_TRY(device, clCreateContext, &state->context, properties, 1, &state->id, NULL,
+                       NULL));
+    device->native_context = state->context;
+    return PGPU_OK;
 }
 
 void opencl_close(pgpu_device *device)
 {
-    if (state_of(device)->context)
+    if (state_of(device)->context && !device->connection.foreign_context)
         OPENCL_CALL(device, clReleaseContext, state_of(device)->context);
 }
 
@@ -250,5 +277,6 @@ static const struct vtable vtable = BACKEND_VTABLE(opencl, struct opencl_device)
 const struct backend opencl_backend = {
     .name = "opencl",
     .languages = {PGPU_LANGUAGE_OPENCL, PGPU_LANGUAGE_PORTABLE},
+    .dlpack_device = DL_OPENCL,
     .vtable = &vtable,
 };

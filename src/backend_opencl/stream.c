@@ -18,6 +18,41 @@ pgpu_status opencl_stream_create(pgpu_stream *stream)
     return PGPU_OK;
 }
 
+pgpu_status opencl_stream_adopt(pgpu_stream *stream)
+{
+    const pgpu_device *device = stream->device;
+    cl_command_queue queue = stream->native.pointer;
+    struct opencl_device its = {0};
+    cl_command_queue_properties properties = 0;
+    if (!queue)
+        return FAIL(PGPU_BAD_ARGUMENT, "the queue is NULL");
+    TRY(OPENCL_TRY(device, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                   &its.context, NULL));
+    TRY(OPENCL_TRY(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
+                   &its.id, NULL));
+    TRY(OPENCL_TRY(device, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
+                   &properties, NULL));
+    if (its.context != state_of(device)->context || its.id != state_of(device)->id)
+        return FAIL(PGPU_BAD_ARGUMENT, "the queue belongs to another device or context than %s",
+                    device->info.spec);
+    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return FAIL(PGPU_UNSUPPORTED, "the queue runs its work out of order");
+    return PGPU_OK;
+}
+
+bool opencl_stream_is_idle(pgpu_stream *stream)
+{
+    (void)stream; /* only an event can be asked */
+    return false;
+}
+
+/* A kernel's own event needs no gate. */
+pgpu_status opencl_stream_gate(pgpu_stream *stream, const pgpu_host_buffer *word, uint32_t number)
+{
+    (void)stream, (void)word, (void)number;
+    return PGPU_UNSUPPORTED;
+}
+
 void opencl_stream_destroy(pgpu_stream *stream)
 {
     if (!stream->native.pointer)
@@ -114,6 +149,6 @@ pgpu_status opencl_benchmark(const struct sample *sample, double *milliseconds)
     cl_event made = NULL;
     TRY(opencl_enqueue(sample->launch, sample->stream, &made));
     TRY(adopt(sample->stop, made, sample->stream));
-    TRY(sample->wait(sample->stop, sample->timeout_seconds));
+    TRY(sample->finish(sample->sampler));
     return measure(sample->stop, CL_PROFILING_COMMAND_START, sample->stop, milliseconds);
 }

@@ -14,6 +14,13 @@ void os_mutex_destroy(os_mutex *mutex);
 void os_lock(os_mutex *mutex);
 void os_unlock(os_mutex *mutex);
 
+/* The thread takes no signals. */
+typedef pthread_t os_thread;
+int os_thread_start(void *(*run)(void *), void *argument, os_thread *thread);
+void os_thread_join(os_thread thread);
+/* That this process may use; at least 1. */
+size_t os_processor_count(void);
+
 /* Differs between threads that exist at the same time. */
 uintptr_t os_thread_id(void);
 

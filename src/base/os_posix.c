@@ -6,6 +6,8 @@
 #include <glob.h>
 #include <limits.h>
 #include <link.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,6 +36,31 @@ void os_lock(os_mutex *mutex)
 void os_unlock(os_mutex *mutex)
 {
     pthread_mutex_unlock(mutex);
+}
+
+int os_thread_start(void *(*run)(void *), void *argument, os_thread *thread)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+void os_thread_join(os_thread thread)
+{
+    pthread_join(thread, NULL);
+}
+
+size_t os_processor_count(void)
+{
+    cpu_set_t allowed;
+    const long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                           ? CPU_COUNT(&allowed)
+                           : sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
 }
 
 uintptr_t os_thread_id(void)

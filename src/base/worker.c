@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-int worker_start(const char *path, int shared_file, struct worker *worker)
+int worker_start(const char *const *arguments, int shared_file, struct worker *worker)
 {
     int ends[2];
     int error = os_channel_create(ends);
     if (error)
         return error;
     const int files[] = {-1, -1, [WORKER_CHANNEL - 1] = ends[1], shared_file};
-    error = os_process_start((const char *[]){path, NULL}, files, COUNT(files), &worker->process);
+    error = os_process_start(arguments, files, COUNT(files), &worker->process);
     os_close(ends[1]);
     worker->channel = ends[0];
     if (error) {

@@ -76,12 +76,10 @@ static bool read_entry(const struct cache_key *key, const struct text *entry,
 pgpu_status cache_choose(const struct connection *connection, uint32_t flags, bool *wanted)
 {
     uint64_t limit;
-    if ((flags & PGPU_COMPILE_CACHE) && (flags & PGPU_COMPILE_NO_CACHE))
-        return FAIL(PGPU_BAD_ARGUMENT, "both PGPU_COMPILE_CACHE and PGPU_COMPILE_NO_CACHE are set");
+    TRY(OPTIONS_SWITCH(flags, PGPU_COMPILE_CACHE, PGPU_COMPILE_NO_CACHE,
+                       connection_is_plain(connection), wanted));
     TRY(disk_read_limit(&limit));
-    const bool by_default = !connection->driver && !os_setting("POLYGPU_TRACE");
-    *wanted = limit > 0 && !(flags & PGPU_COMPILE_NO_CACHE) &&
-              (by_default || (flags & PGPU_COMPILE_CACHE));
+    *wanted &= limit > 0;
     return PGPU_OK;
 }
 

@@ -1,4 +1,5 @@
-/* The polygpu command. It uses the public API alone. */
+/* The polygpu command. Of the library it uses the public API alone, and src/base for its workers.
+ */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
@@ -7,7 +8,7 @@
 
 #include <polygpu/polygpu.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include "base/text.h"
 
 /* The exit status, which every function that can fail returns after printing why. */
 typedef enum outcome {
@@ -26,6 +27,9 @@ typedef enum outcome {
 /* report.c */
 
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* A worker prints no complaint and no log, and passes the last complaint on instead. */
+void keep_complaints_quiet(void);
+const char *last_complaint(void);
 #define FAILURE(...) (complain(__VA_ARGS__), FAILED)
 #define MISUSE(...) (complain(__VA_ARGS__), MISUSED)
 /* Prints the library's error, with the compiler's log if there is one. */
@@ -60,6 +64,8 @@ bool parse_unsigned(const char *text, uint64_t *value);
 bool parse_real(const char *text, double *value);
 /* Reads up to `capacity` whole numbers with `separator` between them. Gives 0 if it cannot. */
 size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity);
+/* SplitMix64. */
+uint64_t random_next(uint64_t *state);
 
 /* options.c */
 
@@ -77,15 +83,18 @@ struct words {
     size_t count;
 };
 
+void words_add(struct words *words, const char *word);
+
 struct options {
     struct words positional, defines, folders, compiler_options, constants, textures, targets;
+    struct words conditions;
     const char *device, *output;
-    bool help, json, fast_math;
-    bool has_extent, has_block;
-    pgpu_launch_options launch;
-    uint64_t iterations, seed;
+    const char *grid, *size, *block, *shared; /* expressions */
+    bool help, json, fast_math, cold, no_gate, restore, sensors;
+    uint64_t iterations, seed, sample, jobs;
     double rtol, atol; /* negative if not given */
-    double timeout, flops, bytes;
+    double timeout, flops, bytes, warm_up, noise, budget;
+    const char **worker_command; /* this command line, for a worker; ends with NULL */
 };
 
 outcome options_parse(enum command command, char **arguments, size_t count,
@@ -94,7 +103,8 @@ void options_free(struct options *options);
 
 /* compile.c */
 
-pgpu_compile_options compile_options(const struct options *options, const char *kernels[2]);
+pgpu_compile_options compile_options(const struct options *options, const char *const *defines,
+                                     const char *kernels[2]);
 /* Opens the device that can compile the file that is the first positional argument. */
 outcome open_device(const struct options *options, pgpu_device **device);
 
@@ -103,5 +113,7 @@ outcome command_info(const struct options *options);
 outcome command_compile(const struct options *options);
 outcome command_run(const struct options *options);
 outcome command_bench(const struct options *options);
+#define SWEEP_WORKER "sweep-worker"
+outcome command_sweep_worker(const struct options *options);
 
 #endif

@@ -1,16 +1,17 @@
 /* polygpu compile */
 #include <inttypes.h>
 
+#include "space.h"
 #include "tensor.h"
 
-pgpu_compile_options compile_options(const struct options *options, const char *kernels[2])
+pgpu_compile_options compile_options(const struct options *options, const char *const *defines,
+                                     const char *kernels[2])
 {
     kernels[0] = options->positional.items[1];
     kernels[1] = NULL;
     return PGPU_COMPILE_OPTIONS(.flags = options->fast_math ? PGPU_COMPILE_FAST_MATH : 0,
                                 .source.path = options->positional.items[0], .kernels = kernels,
-                                .defines = options->defines.items,
-                                .include_folders = options->folders.items,
+                                .defines = defines, .include_folders = options->folders.items,
                                 .options = options->compiler_options.items);
 }
 
@@ -60,7 +61,7 @@ static void report(const struct options *options, const char *target,
 static outcome compile_on_device(const struct options *options, json_t *results)
 {
     const char *kernels[2];
-    const pgpu_compile_options compile = compile_options(options, kernels);
+    const pgpu_compile_options compile = compile_options(options, options->defines.items, kernels);
     pgpu_device *device;
     pgpu_program *program = NULL;
     pgpu_kernel *kernel = NULL;
@@ -85,7 +86,7 @@ static outcome compile_on_device(const struct options *options, json_t *results)
 static outcome compile_offline(const struct options *options, const char *target, json_t *results)
 {
     const char *kernels[2];
-    const pgpu_compile_options compile = compile_options(options, kernels);
+    const pgpu_compile_options compile = compile_options(options, options->defines.items, kernels);
     pgpu_artifact *artifact;
     const pgpu_kernel_properties *properties;
     CHECK(from_user(pgpu_compile_offline(target, NULL, &compile, &artifact)));
@@ -101,7 +102,7 @@ static outcome compile_offline(const struct options *options, const char *target
 static outcome save_bundle(const struct options *options)
 {
     const char *kernels[2];
-    pgpu_compile_options compile = compile_options(options, kernels);
+    pgpu_compile_options compile = compile_options(options, options->defines.items, kernels);
     pgpu_bundle *bundle;
     size_t size;
     compile.kernels = options->positional.items + 1;
@@ -112,7 +113,7 @@ static outcome save_bundle(const struct options *options)
     return result;
 }
 
-outcome command_compile(const struct options *options)
+static outcome compile_all(const struct options *options)
 {
     const struct words *targets = &options->targets;
     if (targets->count > 0 && options->device)
@@ -136,5 +137,18 @@ outcome command_compile(const struct options *options)
         result = print_json(document);
     }
     json_decref(results);
+    return result;
+}
+
+outcome command_compile(const struct options *options)
+{
+    struct space space;
+    struct options plain = *options;
+    outcome result = space_create(options, false, &space);
+    if (result == DONE) {
+        plain.defines.items = (const char **)space_select(&space, 0).defines;
+        result = compile_all(&plain);
+    }
+    space_free(&space);
     return result;
 }

@@ -15,6 +15,8 @@ static const struct {
     {PGPU_FEATURE_ADDRESS_PER_AXIS, "address-per-axis"},
     {PGPU_FEATURE_OCCUPANCY, "occupancy"},
     {PGPU_FEATURE_SIMULATED, "simulated"},
+    {PGPU_FEATURE_GRAPHS, "graphs"},
+    {PGPU_FEATURE_GATES, "gates"},
 };
 
 static json_t *json_figures(const int64_t *figures, size_t count)

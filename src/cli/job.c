@@ -1,63 +1,188 @@
 #include "job.h"
 
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 
-static outcome read_inputs(struct job *job)
+#include "base/os.h"
+#include "space.h"
+
+static size_t operand_count(const struct job *job)
 {
-    const struct options *options = job->options;
-    const struct words *constants = &options->constants;
-    job->operand_count = options->positional.count - 2;
-    job->named_count = constants->count + options->textures.count;
-    job->operands = must(calloc(job->operand_count + 1, sizeof *job->operands));
+    return job->options->positional.count - 2;
+}
+
+/* `text` may be NULL. Gives how many extents there are. */
+static outcome read_extents(struct scope *scope, const char *name, const char *text,
+                            uint64_t *values, size_t *count)
+{
+    const char *rest = text;
+    const char *form = *count > 1 ? "X[,Y[,Z]]" : "a whole number";
+    *count = text ? *count : 0;
+    if (text && (!expression_read_list(scope, &rest, ',', values, count) || *rest))
+        return MISUSE("%s takes %s, not '%s'%s%s", name, form, text, *scope->problem ? ": " : "",
+                      scope->problem);
+    return DONE;
+}
+
+static outcome read_geometry(const struct options *options, struct scope *scope,
+                             pgpu_launch_options *geometry)
+{
+    size_t counts[] = {3, 3, 1};
+    *geometry = PGPU_LAUNCH_OPTIONS();
+    uint64_t *extent = options->grid ? geometry->grid : geometry->size;
+    CHECK(read_extents(scope, options->grid ? "--grid" : "--size",
+                       options->grid ? options->grid : options->size, extent, &counts[0]));
+    CHECK(read_extents(scope, "--block", options->block, geometry->block, &counts[1]));
+    CHECK(read_extents(scope, "--shared", options->shared, &geometry->shared_bytes, &counts[2]));
+    for (size_t axis = 0; axis < counts[1]; axis++)
+        if (geometry->block[axis] == 0 || geometry->block[axis] > UINT32_MAX)
+            return MISUSE("--block %s: an extent is from 1 to %u", options->block, UINT32_MAX);
+    /* The library reads a zero y or z as 1, but one that is typed out means no work. */
+    for (size_t axis = 0; axis < counts[0]; axis++)
+        if (extent[axis] == 0)
+            memset(extent, 0, sizeof geometry->grid);
+    return DONE;
+}
+
+static void free_operands(const struct job *job, struct operand *operands)
+{
+    for (size_t i = 0; operands && i < operand_count(job); i++)
+        operand_free(&operands[i]);
+    free(operands);
+}
+
+/* Whatever the outcome, the caller frees the operands. */
+static outcome read_expressions(struct job *job, struct scope *scope, struct operand **operands)
+{
+    *operands = must(calloc(operand_count(job) + 1, sizeof **operands));
+    CHECK(read_geometry(job->options, scope, &job->geometry));
+    for (size_t i = 0; i < operand_count(job); i++)
+        CHECK(operand_parse(job->options->positional.items[i + 2], scope, &(*operands)[i]));
+    return DONE;
+}
+
+static outcome parse_named(struct job *job)
+{
+    const struct words *constants = &job->options->constants;
+    const struct words *textures = &job->options->textures;
+    job->named_count = constants->count + textures->count;
     job->named = must(calloc(job->named_count + 1, sizeof *job->named));
-    for (size_t i = 0; i < job->operand_count; i++)
-        CHECK(operand_parse(options->positional.items[i + 2], &job->operands[i]));
     for (size_t i = 0; i < job->named_count; i++) {
         bool is_texture = i >= constants->count;
-        CHECK(named_parse(is_texture ? options->textures.items[i - constants->count]
-                                     : constants->items[i],
+        CHECK(named_parse(is_texture ? textures->items[i - constants->count] : constants->items[i],
                           is_texture, &job->named[i]));
     }
+    return DONE;
+}
 
-    for (size_t i = 0; i < job->operand_count; i++)
-        CHECK(operand_load(&job->operands[i], options->seed ^ (uint64_t)i << 48));
+outcome job_check_usage(const struct options *options, struct scope scope, bool *writes)
+{
+    struct job job = {.options = options};
+    scope.dry = true;
+    outcome result = read_expressions(&job, &scope, &job.operands);
+    *writes = false;
+    for (size_t i = 0; i < operand_count(&job); i++)
+        *writes |= job.operands[i].output != NULL;
+    return job_finish(&job, result == DONE ? parse_named(&job) : result);
+}
+
+static bool is_array(const struct operand *operand)
+{
+    return operand->argument.kind != PGPU_ARGUMENT_VALUE &&
+           operand->argument.kind != PGPU_ARGUMENT_LOCAL;
+}
+
+/* Only an array that is not from a file has a size before it is loaded. */
+static bool have_the_same_arrays(const struct job *job, const struct operand *fresh)
+{
+    bool same = job->list != NULL;
+    for (size_t i = 0; same && i < operand_count(job); i++)
+        same = fresh[i].data.dimensions == 0 || fresh[i].data.count == job->operands[i].data.count;
+    return same;
+}
+
+/* Takes over the operands. */
+static outcome load_operands(struct job *job, struct operand *fresh)
+{
+    const bool same = have_the_same_arrays(job, fresh);
+    for (size_t i = 0; same && i < operand_count(job); i++) {
+        if (is_array(&fresh[i])) {
+            const struct operand unloaded = fresh[i];
+            fresh[i] = job->operands[i];
+            job->operands[i] = unloaded;
+        }
+    }
+    if (!same) {
+        pgpu_argument_list_release(job->list);
+        job->list = NULL;
+    }
+    free_operands(job, job->operands);
+    job->operands = fresh;
+    for (size_t i = 0; !same && i < operand_count(job); i++) {
+        job->stage = fresh[i].input || fresh[i].reference ? STAGE_INPUT : STAGE_EXPRESSIONS;
+        CHECK(operand_load(&fresh[i], job->options->seed ^ (uint64_t)i << 48));
+    }
+    return DONE;
+}
+
+static outcome read_inputs(struct job *job, struct scope *scope)
+{
+    struct operand *fresh;
+    const outcome result = read_expressions(job, scope, &fresh);
+    if (result != DONE) {
+        free_operands(job, fresh);
+        return result;
+    }
+    CHECK(load_operands(job, fresh));
+    job->stage = STAGE_INPUT;
+    if (job->named)
+        return DONE;
+    CHECK(parse_named(job));
     for (size_t i = 0; i < job->named_count; i++)
         CHECK(npy_read(job->named[i].path, &job->named[i].data));
     return DONE;
 }
 
-static double milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
-
-static outcome compile(struct job *job)
+static outcome compile(struct job *job, const char *const *defines)
 {
     const char *kernels[2];
-    const pgpu_compile_options options = compile_options(job->options, kernels);
-    double start = milliseconds();
+    pgpu_compile_options options = compile_options(job->options, defines, kernels);
+    options.flags |= job->compile_flags;
+    double start = os_seconds();
     outcome result = from_user(pgpu_compile(job->device, &options, &job->program));
-    job->compile_ms = milliseconds() - start;
+    job->compile_ms = (os_seconds() - start) * 1e3;
     CHECK(result);
     print_log(pgpu_program_log(job->program));
     return library(pgpu_program_get_kernel(job->program, NULL, &job->kernel));
+}
+
+/* An earlier configuration may have left the right answer in an output. */
+static outcome ready_again(const struct job *job)
+{
+    for (size_t i = 0; i < operand_count(job); i++)
+        if (!is_array(&job->operands[i]))
+            CHECK(library(
+                pgpu_argument_list_replace(job->list, i, &job->operands[i].argument, NULL)));
+    return library(pgpu_argument_list_restore(job->list, NULL));
+}
+
+static outcome ready(struct job *job)
+{
+    pgpu_argument *arguments = must(calloc(operand_count(job) + 1, sizeof *arguments));
+    for (size_t i = 0; i < operand_count(job); i++)
+        arguments[i] = job->operands[i].argument;
+    pgpu_status status =
+        pgpu_ready_argument_list(job->device, arguments, operand_count(job), &job->list);
+    free(arguments);
+    return library(status);
 }
 
 static outcome run_once(struct job *job)
 {
     for (size_t i = 0; i < job->named_count; i++)
         CHECK(named_copy(&job->named[i], job->program));
-    pgpu_argument *arguments = must(calloc(job->operand_count + 1, sizeof *arguments));
-    for (size_t i = 0; i < job->operand_count; i++)
-        arguments[i] = job->operands[i].argument;
-    pgpu_status status =
-        pgpu_ready_argument_list(job->device, arguments, job->operand_count, &job->list);
-    free(arguments);
-    CHECK(library(status));
-    CHECK(library(pgpu_launch_create(job->kernel, job->list, &job->options->launch, &job->launch)));
+    CHECK(job->list ? ready_again(job) : ready(job));
+    CHECK(library(pgpu_launch_create(job->kernel, job->list, &job->geometry, &job->launch)));
     CHECK(library(pgpu_launch_run(job->launch, NULL)));
     CHECK(library(pgpu_device_wait(job->device, job->options->timeout)));
     return library(pgpu_argument_list_download(job->list, NULL));
@@ -66,7 +191,7 @@ static outcome run_once(struct job *job)
 static outcome compare_outputs(const struct job *job, bool verbose)
 {
     outcome result = DONE;
-    for (size_t i = 0; i < job->operand_count; i++) {
+    for (size_t i = 0; i < operand_count(job); i++) {
         const struct operand *operand = &job->operands[i];
         if (!operand->reference)
             continue;
@@ -82,7 +207,7 @@ static outcome compare_outputs(const struct job *job, bool verbose)
 static outcome write_outputs(const struct job *job, bool verbose)
 {
     outcome result = DONE;
-    for (size_t i = 0; i < job->operand_count; i++) {
+    for (size_t i = 0; i < operand_count(job); i++) {
         const struct operand *operand = &job->operands[i];
         if (operand->output && npy_write(operand->output, &operand->data) != DONE)
             result = FAILED;
@@ -95,13 +220,25 @@ static outcome write_outputs(const struct job *job, bool verbose)
     return result;
 }
 
-outcome job_run(struct job *job, const struct options *options, bool verbose)
+static void release_kernel(struct job *job)
 {
-    *job = (struct job){.options = options};
-    CHECK(read_inputs(job));
-    CHECK(open_device(options, &job->device));
+    pgpu_launch_release(job->launch);
+    pgpu_kernel_release(job->kernel);
+    pgpu_program_release(job->program);
+    job->launch = NULL;
+    job->kernel = NULL;
+    job->program = NULL;
+}
+
+outcome job_run(struct job *job, struct scope scope, bool verbose)
+{
+    release_kernel(job);
+    job->stage = STAGE_EXPRESSIONS;
+    job->compile_ms = 0;
+    CHECK(read_inputs(job, &scope));
+    CHECK(job->device ? DONE : open_device(job->options, &job->device));
     job->stage = STAGE_COMPILE;
-    CHECK(compile(job));
+    CHECK(compile(job, scope.defines));
     job->stage = STAGE_RUN;
     CHECK(run_once(job));
     /* Outputs are written even after a mismatch, since they help to find its cause. */
@@ -118,22 +255,25 @@ outcome job_finish(struct job *job, outcome result)
         fflush(NULL);
         _Exit(FAILED);
     }
-    pgpu_launch_release(job->launch);
+    release_kernel(job);
     pgpu_argument_list_release(job->list);
-    pgpu_kernel_release(job->kernel);
-    pgpu_program_release(job->program);
     pgpu_device_release(job->device);
-    for (size_t i = 0; i < job->operand_count; i++)
-        operand_free(&job->operands[i]);
+    free_operands(job, job->operands);
     for (size_t i = 0; i < job->named_count; i++)
         named_free(&job->named[i]);
-    free(job->operands);
     free(job->named);
     return result;
 }
 
 outcome command_run(const struct options *options)
 {
-    struct job job;
-    return job_finish(&job, job_run(&job, options, true));
+    struct job job = {.options = options};
+    struct space space;
+    outcome result = space_create(options, false, &space);
+    if (result == DONE)
+        result = job_check_usage(options, space_select(&space, 0), &(bool){false});
+    if (result == DONE)
+        result = job_run(&job, space_select(&space, 0), true);
+    space_free(&space);
+    return job_finish(&job, result);
 }

@@ -1,12 +1,14 @@
-/* One kernel with its arguments, as the run and bench commands share it. */
+/* One kernel with its arguments, as the run and bench commands share it. A job takes one
+ * configuration after another, and keeps its device, and its arrays while their sizes stay. */
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
 #include "operand.h"
 
-/* How far a job got. */
+/* How far a configuration got. */
 enum stage {
-    STAGE_INPUT,
+    STAGE_EXPRESSIONS,
+    STAGE_INPUT, /* a failure here is the whole command's */
     STAGE_COMPILE,
     STAGE_RUN,
     STAGE_CHECK,
@@ -15,10 +17,11 @@ enum stage {
 
 struct job {
     const struct options *options;
-    struct operand *operands;
-    size_t operand_count;
+    uint32_t compile_flags;
+    struct operand *operands; /* NULL until they are loaded */
     struct named *named;
     size_t named_count;
+    pgpu_launch_options geometry;
     pgpu_device *device;
     pgpu_program *program;
     pgpu_kernel *kernel;
@@ -28,9 +31,13 @@ struct job {
     double compile_ms;
 };
 
+/* Reads the command line as far as that needs no file, no device and no values. `*writes` tells
+ * whether an argument names a file to write. */
+outcome job_check_usage(const struct options *options, struct scope scope, bool *writes);
 /* Reads the inputs, compiles, runs the kernel once, and compares and writes its outputs. With
- * `verbose`, also prints a line for each. Whatever the outcome, end with job_finish. */
-outcome job_run(struct job *job, const struct options *options, bool verbose);
+ * `verbose`, also prints a line for each. Start from a job with only its options set, and whatever
+ * the outcome, end with job_finish. */
+outcome job_run(struct job *job, struct scope scope, bool verbose);
 /* Releases the job and returns `result`; after a timeout, ends the process with it. */
 outcome job_finish(struct job *job, outcome result);
 

@@ -18,9 +18,12 @@ static outcome dispatch(char **arguments, size_t count)
         enum command command;
         outcome (*run)(const struct options *);
     } commands[] = {
-        {"info", COMMAND_INFO, command_info},    {"compile", COMMAND_COMPILE, command_compile},
-        {"cache", COMMAND_CACHE, command_cache}, {"run", COMMAND_RUN, command_run},
+        {"info", COMMAND_INFO, command_info},
+        {"compile", COMMAND_COMPILE, command_compile},
+        {"cache", COMMAND_CACHE, command_cache},
+        {"run", COMMAND_RUN, command_run},
         {"bench", COMMAND_BENCH, command_bench},
+        {SWEEP_WORKER, COMMAND_BENCH, command_sweep_worker},
     };
     const char *name = arguments[0];
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)

@@ -37,3 +37,11 @@ size_t parse_list(const char *text, char separator, uint64_t *values, size_t cap
     }
     return 0;
 }
+
+uint64_t random_next(uint64_t *state)
+{
+    uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
+    return bits ^ bits >> 31;
+}

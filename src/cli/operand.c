@@ -20,25 +20,27 @@ static char *cut_paths(char *text)
 }
 
 /* Reads TYPE:SHAPE, and sets `*rest` to what follows another colon. */
-static outcome parse_shape(struct operand *operand, char *fields, char **rest)
+static outcome parse_shape(struct operand *operand, struct scope *scope, char *fields,
+                           const char **rest)
 {
     struct tensor *data = &operand->data;
-    char *shape = cut(fields);
-    *rest = shape ? cut(shape) : NULL;
+    const char *shape = cut(fields);
     if (!type_parse(fields, strlen(fields), &data->type))
         return MISUSE("%s: '%s' is not a type; see polygpu --help", operand->text, fields);
     data->item_size = pgpu_type_size(data->type);
-    data->dimensions = shape ? parse_list(shape, 'x', data->shape, MOST_DIMENSIONS) : 0;
-    if (data->dimensions == 0)
-        return MISUSE("%s: the type must be followed by a shape, such as :1000 or :512x512",
-                      operand->text);
+    data->dimensions = MOST_DIMENSIONS;
+    if (!shape || !expression_read_list(scope, &shape, 'x', data->shape, &data->dimensions) ||
+        (*shape && *shape != ':'))
+        return MISUSE("%s: the type must be followed by a shape, such as :1000 or :512x512%s%s",
+                      operand->text, *scope->problem ? "; " : "", scope->problem);
+    *rest = *shape ? shape + 1 : NULL;
     return tensor_measure(data) ? DONE : MISUSE("%s: the size overflows", operand->text);
 }
 
-static outcome parse_made(struct operand *operand, bool random, char *fields)
+static outcome parse_made(struct operand *operand, struct scope *scope, bool random, char *fields)
 {
-    char *path;
-    CHECK(parse_shape(operand, fields, &path));
+    const char *path = NULL;
+    CHECK(parse_shape(operand, scope, fields, &path));
     if (path && (random || !*path))
         return MISUSE("%s: unexpected text after the shape", operand->text);
     operand->argument.kind = random ? PGPU_ARGUMENT_IN : PGPU_ARGUMENT_OUT;
@@ -57,19 +59,28 @@ static outcome parse_pair(struct operand *operand, char *fields, const char **se
     return DONE;
 }
 
-static outcome parse_scalar(struct operand *operand, const char *name, const char *value)
+static outcome parse_scalar(struct operand *operand, struct scope *scope, const char *name,
+                            const char *value)
 {
     pgpu_type type;
     if (!type_parse(name, strlen(name), &type))
         return MISUSE("%s: '%s' is neither a type nor a kind of argument; see polygpu --help",
                       operand->text, name);
+    char digits[32];
+    int64_t whole;
+    if (!element_parse(type, value, operand->value) && !type_is_float(type) &&
+        expression_evaluate(scope, value, &whole)) {
+        snprintf(digits, sizeof digits, "%lld", (long long)whole);
+        value = digits;
+    }
     if (!element_parse(type, value, operand->value))
-        return MISUSE("%s: '%s' is not a value that fits %s", operand->text, value, name);
+        return MISUSE("%s: '%s' is not a value that fits %s%s%s", operand->text, value, name,
+                      *scope->problem ? "; " : "", scope->problem);
     operand->argument = pgpu_argument_value(operand->value, type, 1);
     return DONE;
 }
 
-outcome operand_parse(const char *text, struct operand *operand)
+outcome operand_parse(const char *text, struct scope *scope, struct operand *operand)
 {
     operand->text = text;
     char *kind = operand->fields = must(strdup(text));
@@ -79,7 +90,7 @@ outcome operand_parse(const char *text, struct operand *operand)
                       text);
 
     if (strcmp(kind, "rand") == 0 || strcmp(kind, "out") == 0)
-        return parse_made(operand, strcmp(kind, "rand") == 0, rest);
+        return parse_made(operand, scope, strcmp(kind, "rand") == 0, rest);
     if (strcmp(kind, "inout") == 0)
         return parse_pair(operand, rest, &operand->output);
     if (strcmp(kind, "inexpect") == 0)
@@ -91,12 +102,13 @@ outcome operand_parse(const char *text, struct operand *operand)
         operand->argument.kind = PGPU_ARGUMENT_OUT;
         operand->reference = rest;
     } else if (strcmp(kind, "local") == 0) {
-        uint64_t bytes;
-        if (!parse_unsigned(rest, &bytes))
-            return MISUSE("%s: '%s' is not a count of bytes", text, rest);
-        operand->argument = pgpu_argument_local(bytes);
+        int64_t bytes;
+        if (!expression_evaluate(scope, rest, &bytes) || bytes < 0)
+            return MISUSE("%s: '%s' is not a count of bytes%s%s", text, rest,
+                          *scope->problem ? "; " : "", scope->problem);
+        operand->argument = pgpu_argument_local((uint64_t)bytes);
     } else {
-        return parse_scalar(operand, kind, rest);
+        return parse_scalar(operand, scope, kind, rest);
     }
     return DONE;
 }

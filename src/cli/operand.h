@@ -2,6 +2,7 @@
 #ifndef CLI_OPERAND_H
 #define CLI_OPERAND_H
 
+#include "expression.h"
 #include "tensor.h"
 
 struct operand {
@@ -15,7 +16,7 @@ struct operand {
 };
 
 /* Only reads the text, so that wrong usage is found before any file or device is touched. */
-outcome operand_parse(const char *text, struct operand *operand);
+outcome operand_parse(const char *text, struct scope *scope, struct operand *operand);
 /* Reads or makes the operand's arrays. */
 outcome operand_load(struct operand *operand, uint64_t seed);
 void operand_free(struct operand *operand);

@@ -15,9 +15,9 @@ enum kind {
     TEXT,
     LIST,
     WHOLE,
+    COUNTED, /* a whole number from 1 */
     REAL,
-    EXTENT,
-    BLOCK
+    ONCE /* text that cannot be given twice */
 };
 
 static const struct option {
@@ -36,10 +36,10 @@ static const struct option {
     {"--fast-math", COMPILING, FLAG, offsetof(struct options, fast_math)},
     {"--target", COMMAND_COMPILE, LIST, offsetof(struct options, targets)},
     {"-o", COMMAND_COMPILE, TEXT, offsetof(struct options, output)},
-    {"--grid", LAUNCHING, EXTENT, offsetof(struct options, launch.grid)},
-    {"--size", LAUNCHING, EXTENT, offsetof(struct options, launch.size)},
-    {"--block", LAUNCHING, BLOCK, offsetof(struct options, launch.block)},
-    {"--shared", LAUNCHING, WHOLE, offsetof(struct options, launch.shared_bytes)},
+    {"--grid", LAUNCHING, ONCE, offsetof(struct options, grid)},
+    {"--size", LAUNCHING, ONCE, offsetof(struct options, size)},
+    {"--block", LAUNCHING, ONCE, offsetof(struct options, block)},
+    {"--shared", LAUNCHING, TEXT, offsetof(struct options, shared)},
     {"--const", LAUNCHING, LIST, offsetof(struct options, constants)},
     {"--texture", LAUNCHING, LIST, offsetof(struct options, textures)},
     {"--seed", LAUNCHING, WHOLE, offsetof(struct options, seed)},
@@ -47,40 +47,25 @@ static const struct option {
     {"--atol", LAUNCHING, REAL, offsetof(struct options, atol)},
     {"--timeout", LAUNCHING, REAL, offsetof(struct options, timeout)},
     {"--iterations", COMMAND_BENCH, WHOLE, offsetof(struct options, iterations)},
+    {"--warm-up", COMMAND_BENCH, REAL, offsetof(struct options, warm_up)},
+    {"--noise", COMMAND_BENCH, REAL, offsetof(struct options, noise)},
+    {"--budget", COMMAND_BENCH, REAL, offsetof(struct options, budget)},
+    {"--cold", COMMAND_BENCH, FLAG, offsetof(struct options, cold)},
+    {"--restore", COMMAND_BENCH, FLAG, offsetof(struct options, restore)},
+    {"--no-gate", COMMAND_BENCH, FLAG, offsetof(struct options, no_gate)},
+    {"--sensors", COMMAND_BENCH, FLAG, offsetof(struct options, sensors)},
+    {"--where", COMMAND_BENCH, LIST, offsetof(struct options, conditions)},
+    {"--sample", COMMAND_BENCH, COUNTED, offsetof(struct options, sample)},
+    {"--jobs", COMMAND_BENCH, COUNTED, offsetof(struct options, jobs)},
     {"--flops", COMMAND_BENCH, REAL, offsetof(struct options, flops)},
     {"--bytes", COMMAND_BENCH, REAL, offsetof(struct options, bytes)},
 };
 
-static void add_word(struct words *words, const char *word)
+void words_add(struct words *words, const char *word)
 {
     words->items = must(realloc(words->items, (words->count + 2) * sizeof *words->items));
     words->items[words->count++] = word;
     words->items[words->count] = NULL;
-}
-
-static outcome store_extent(const struct option *option, const char *value, void *field,
-                            struct options *options)
-{
-    uint64_t extent[3] = {0};
-    size_t count = parse_list(value, ',', extent, COUNT(extent));
-    if (count == 0)
-        return MISUSE("%s takes X[,Y[,Z]], not '%s'", option->name, value);
-    bool *given = option->kind == BLOCK ? &options->has_block : &options->has_extent;
-    if (*given)
-        return MISUSE("%s: give %s only once", option->name,
-                      option->kind == BLOCK ? "the block" : "--grid or --size, and");
-    *given = true;
-
-    bool empty = false;
-    for (size_t axis = 0; axis < count; axis++) {
-        empty |= extent[axis] == 0;
-        if (option->kind == BLOCK && (extent[axis] == 0 || extent[axis] > UINT32_MAX))
-            return MISUSE("--block %s: an extent is from 1 to %u", value, UINT32_MAX);
-    }
-    /* The library reads a zero y or z as 1, but one that is typed out means no work. */
-    if (!empty)
-        memcpy(field, extent, sizeof extent);
-    return DONE;
 }
 
 static outcome store(const struct option *option, const char *value, struct options *options)
@@ -90,22 +75,27 @@ static outcome store(const struct option *option, const char *value, struct opti
     case FLAG:
         *(bool *)field = true;
         return DONE;
+    case ONCE:
     case TEXT:
+        if (option->kind == ONCE && *(const char **)field)
+            return MISUSE("give %s only once", option->name);
         *(const char **)field = value;
         return DONE;
     case LIST:
-        add_word(field, value);
+        words_add(field, value);
         return DONE;
     case WHOLE:
         if (!parse_unsigned(value, field))
             return MISUSE("%s takes a whole number, not '%s'", option->name, value);
         return DONE;
-    case REAL:
+    case COUNTED:
+        if (!parse_unsigned(value, field) || *(uint64_t *)field == 0)
+            return MISUSE("%s takes a whole number of at least 1, not '%s'", option->name, value);
+        return DONE;
+    default:
         if (!parse_real(value, field) || !isfinite(*(double *)field) || *(double *)field < 0)
             return MISUSE("%s takes a number of at least 0, not '%s'", option->name, value);
         return DONE;
-    default:
-        return store_extent(option, value, field, options);
     }
 }
 
@@ -145,14 +135,17 @@ static outcome parse_option(enum command command, char **arguments, size_t count
 
 outcome options_parse(enum command command, char **arguments, size_t count, struct options *options)
 {
-    *options =
-        (struct options){.launch = PGPU_LAUNCH_OPTIONS(), .iterations = 7, .rtol = -1, .atol = -1};
+    *options = (struct options){.iterations = 7, .rtol = -1, .atol = -1};
+    options->worker_command = must(calloc(count + 3, sizeof(char *)));
+    options->worker_command[0] = "/proc/self/exe";
+    options->worker_command[1] = SWEEP_WORKER;
+    memcpy(options->worker_command + 2, arguments, count * sizeof *arguments);
     bool only_words = false;
     for (size_t at = 0; at < count; at++) {
         if (!only_words && strcmp(arguments[at], "--") == 0)
             only_words = true;
         else if (only_words || arguments[at][0] != '-')
-            add_word(&options->positional, arguments[at]);
+            words_add(&options->positional, arguments[at]);
         else
             CHECK(parse_option(command, arguments, count, &at, options));
     }
@@ -167,8 +160,10 @@ outcome options_parse(enum command command, char **arguments, size_t count, stru
         return MISUSE("give a source file and a kernel's name; see polygpu --help");
     if (words > wanted && !(command & LAUNCHING) && !options->output)
         return MISUSE("unexpected argument '%s'", options->positional.items[wanted]);
-    if ((command & LAUNCHING) && (!options->has_extent || !options->has_block))
-        return MISUSE("give %s", options->has_extent ? "--block" : "--grid or --size");
+    if (options->grid && options->size)
+        return MISUSE("give --grid or --size, and only once");
+    if ((command & LAUNCHING) && (!options->block || (!options->grid && !options->size)))
+        return MISUSE("give %s", options->grid || options->size ? "--block" : "--grid or --size");
     if (options->iterations < 1 || options->iterations > PGPU_MAX_ITERATIONS)
         return MISUSE("--iterations is from 1 to %d", PGPU_MAX_ITERATIONS);
     return DONE;
@@ -183,4 +178,6 @@ void options_free(struct options *options)
     free(options->constants.items);
     free(options->textures.items);
     free(options->targets.items);
+    free(options->conditions.items);
+    free(options->worker_command);
 }

@@ -5,19 +5,32 @@
 
 #include "cli.h"
 
+static char complaint[8192];
+static bool quiet;
+
+void keep_complaints_quiet(void)
+{
+    quiet = true;
+}
+
+const char *last_complaint(void)
+{
+    return complaint;
+}
+
 void complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("polygpu: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(complaint, sizeof complaint, format, arguments);
     va_end(arguments);
+    if (!quiet)
+        fprintf(stderr, "polygpu: %s\n", complaint);
 }
 
 void print_log(const char *log)
 {
-    if (*log)
+    if (*log && !quiet)
         fprintf(stderr, "%s%s", log, log[strlen(log) - 1] == '\n' ? "" : "\n");
 }
 

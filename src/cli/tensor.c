@@ -45,15 +45,6 @@ static size_t part_count(const struct tensor *tensor)
     return tensor->count * (type_is_complex(tensor->type) ? 2 : 1);
 }
 
-/* SplitMix64. */
-static uint64_t next_random(uint64_t *state)
-{
-    uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return bits ^ bits >> 31;
-}
-
 void tensor_randomise(struct tensor *tensor, uint64_t seed)
 {
     /* No more digits are drawn than the type holds, so nothing rounds up to 1. */
@@ -61,9 +52,9 @@ void tensor_randomise(struct tensor *tensor, uint64_t seed)
                                  [PGPU_F64] = 53, [PGPU_C64] = 24, [PGPU_C128] = 53};
     const int kept = digits[tensor->type];
     const double scale = ldexp(1, -kept);
-    uint64_t state = next_random(&seed);
+    uint64_t state = random_next(&seed);
     for (size_t part = 0, parts = part_count(tensor); part < parts; part++) {
-        uint64_t bits = next_random(&state);
+        uint64_t bits = random_next(&state);
         element_store(tensor->type, tensor->data, part,
                       kept > 0 ? (double)(bits >> (64 - kept)) * scale
                                : (double)(bits % (tensor->type == PGPU_BOOL ? 2 : 100)));
@@ -121,6 +112,16 @@ static bool is_close(long double actual, long double expected, double rtol, doub
     return fabsl(actual - expected) <= atol + rtol * fabsl(expected);
 }
 
+/* The count of floats at the start that are plainly close, found many times as fast. */
+static size_t skip_close_floats(const float *actual, const float *expected, size_t count,
+                                double rtol, double atol)
+{
+    size_t i = 0;
+    while (i < count && fabs((double)actual[i] - expected[i]) < atol + rtol * fabsf(expected[i]))
+        i++;
+    return i;
+}
+
 outcome tensor_compare(const struct tensor *actual, const struct tensor *expected, const char *name,
                        double rtol, double atol)
 {
@@ -135,7 +136,10 @@ outcome tensor_compare(const struct tensor *actual, const struct tensor *expecte
     const size_t count = part_count(expected) / parts;
     size_t wrong = 0;
     size_t first = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = type == PGPU_F32
+                        ? skip_close_floats(actual->data, expected->data, count, rtol, atol)
+                        : 0;
+         i < count; i++) {
         bool close = true;
         for (size_t part = i * parts; part < (i + 1) * parts; part++)
             close &= is_close(element_load(type, actual->data, part),
@@ -145,11 +149,13 @@ outcome tensor_compare(const struct tensor *actual, const struct tensor *expecte
     }
     if (wrong == 0)
         return DONE;
-    fprintf(stderr, "polygpu: %s: %zu of %zu values differ (rtol %g, atol %g); at index %zu, got ",
-            name, wrong, count, rtol, atol, first);
-    element_print(stderr, type, actual->data, first);
-    fputs(", expected ", stderr);
-    element_print(stderr, type, expected->data, first);
-    fputc('\n', stderr);
+    char values[160] = "";
+    FILE *file = must(fmemopen(values, sizeof values - 1, "w"));
+    element_print(file, type, actual->data, first);
+    fputs(", expected ", file);
+    element_print(file, type, expected->data, first);
+    fclose(file);
+    complain("%s: %zu of %zu values differ (rtol %g, atol %g); at index %zu, got %s", name, wrong,
+             count, rtol, atol, first, values);
     return FAILED;
 }

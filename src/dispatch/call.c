@@ -17,23 +17,18 @@ struct call {
     size_t made_count;
 };
 
-static size_t element_size(const pgpu_array *array)
-{
-    return pgpu_type_size(array->type) * lanes_of(array);
-}
-
 /* What lies between the elements of an output is not the kernel's, so it works on a copy. */
 static pgpu_status stage_output(struct made *made)
 {
     pgpu_array *cover = &made->argument.array;
-    const size_t size = cover->shape[0] * element_size(cover);
+    const size_t size = cover->shape[0] * element_size_of(cover);
     if (size == 0 || !cover->host || (cover->flags & PGPU_ARRAY_READ_ONLY))
         return PGPU_OK;
     void *copy = calloc(1, size);
     if (!copy)
         return FAIL_HOST_MEMORY();
     if (made->argument.kind == PGPU_ARGUMENT_INOUT)
-        layout_copy(&made->layout, element_size(cover), copy, cover->host);
+        layout_copy(&made->layout, element_size_of(cover), copy, cover->host);
     made->target = cover->host;
     cover->host = copy;
     return PGPU_OK;
@@ -77,16 +72,17 @@ static pgpu_status make_list(pgpu_device *device, const struct call *call,
     return status;
 }
 
-static pgpu_status run_and_download(const struct specialisation *it, const struct call *call,
-                                    const pgpu_launch_options *geometry, pgpu_stream *stream)
+static pgpu_status run_once(const struct specialisation *it, const struct call *call,
+                            const pgpu_launch_options *geometry, pgpu_stream *stream)
 {
     pgpu_argument_list *list;
     pgpu_launch *launch;
+    TRY(call->has_host_arrays ? stream_choose(stream->device, &stream) : PGPU_OK);
     TRY(make_list(stream->device, call, &list));
     pgpu_status status = pgpu_launch_create(it->kernel, list, geometry, &launch);
     if (status == PGPU_OK)
         status = pgpu_launch_run(launch, stream);
-    if (status == PGPU_OK)
+    if (status == PGPU_OK && call->has_host_arrays)
         status = argument_list_download(list, stream);
     pgpu_launch_release(launch);
     pgpu_argument_list_release(list);
@@ -155,7 +151,7 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
     REQUIRE(geometry);
     struct specialisation *it;
     struct call call;
-    TRY(stream_choose(dispatcher->device, &stream));
+    TRY(stream_choose_any(dispatcher->device, &stream));
     TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
     call.count = call.made_count = 0;
     call.has_host_arrays = false;
@@ -164,13 +160,13 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
         if ((status = add_argument(&call, &it->types.parameters[i], &arguments[i])) != PGPU_OK)
             status = error_explain(status, "the argument at index %zu", i);
     if (status == PGPU_OK)
-        status = (call.has_host_arrays ? run_and_download(it, &call, geometry, stream)
-                                       : enqueue(it, &call, geometry, stream));
+        status = (call.has_host_arrays || stream->recording ? run_once(it, &call, geometry, stream)
+                                                            : enqueue(it, &call, geometry, stream));
 
     for (const struct made *made = call.made; made < call.made + call.made_count; made++) {
         const pgpu_array *copy = &made->argument.array;
         if (made->target && status == PGPU_OK)
-            layout_copy(&made->layout, element_size(copy), made->target, copy->host);
+            layout_copy(&made->layout, element_size_of(copy), made->target, copy->host);
         if (made->target)
             free(copy->host);
     }

@@ -92,7 +92,6 @@ pgpu_status dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument 
 
 /* strided.c */
 
-bool array_is_contiguous(const pgpu_array *array);
 /* Gives the layout of an array of either form, and a dense one that covers it: in a buffer from the
  * buffer's start, and on the host from its lowest element. */
 pgpu_status array_lay_out(const pgpu_array *array, struct layout *layout, pgpu_array *cover);

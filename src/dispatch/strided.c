@@ -3,56 +3,22 @@
 
 #include "dispatch/dispatch.h"
 
-bool array_is_contiguous(const pgpu_array *array)
-{
-    if (!(array->flags & PGPU_ARRAY_STRIDED))
-        return true;
-    uint64_t dense = pgpu_type_size(array->type) * lanes_of(array);
-    bool fits = true;
-    for (uint32_t axis = array->dimensions; axis-- > 0; dense *= array->shape[axis])
-        fits &= array->shape[axis] <= 1 || (uint64_t)array->strides[axis] == dense;
-    return fits || dense == 0;
-}
-
-/* Adds to how far the array reaches below and above its first element, in bytes. */
-static pgpu_status lay_out_axis(const pgpu_array *array, uint32_t axis, int64_t stride,
-                                struct layout *layout, uint64_t reach[2])
-{
-    const int64_t size = (int64_t)pgpu_type_size(array->type) * lanes_of(array);
-    const uint64_t extent = array->shape[axis];
-    uint64_t span;
-    layout->shape[axis] = (int64_t)extent;
-    layout->strides[axis] = stride / size;
-    if (extent <= 1)
-        return PGPU_OK;
-    if (stride % size != 0)
-        return FAIL(PGPU_BAD_ARGUMENT,
-                    "axis %u has a stride of %" PRId64
-                    " bytes, which is not whole elements of %" PRId64,
-                    axis, stride, size);
-    uint64_t *side = &reach[stride > 0];
-    if (!range_multiply(extent - 1, stride < 0 ? -(uint64_t)stride : (uint64_t)stride, &span) ||
-        !range_fits(*side, span, INT64_MAX / 4))
-        return FAIL(PGPU_BAD_ARGUMENT, "the array's reach overflows at axis %u", axis);
-    *side += span;
-    return PGPU_OK;
-}
-
 pgpu_status array_lay_out(const pgpu_array *array, struct layout *layout, pgpu_array *cover)
 {
-    uint64_t bytes;
-    uint64_t reach[2] = {0, 0};
-    TRY(pgpu_array_size(array, &bytes));
-    const uint64_t size = pgpu_type_size(array->type) * lanes_of(array);
-    uint64_t dense = size;
+    uint64_t below;
+    uint64_t above;
+    TRY(array_reach(array, &below, &above));
+    const uint64_t size = element_size_of(array);
     *layout = (struct layout){.dimensions = array->dimensions};
-    for (uint32_t axis = array->dimensions; axis-- > 0; dense *= array->shape[axis]) {
-        const bool own = bytes > 0 && (array->flags & PGPU_ARRAY_STRIDED);
-        TRY(lay_out_axis(array, axis,
-                         own         ? array->strides[axis]
-                         : bytes > 0 ? (int64_t)dense
-                                     : 0,
-                         layout, reach));
+    array_get_strides(array, layout->strides);
+    for (uint32_t axis = 0; axis < array->dimensions; axis++) {
+        if (layout->strides[axis] % (int64_t)size != 0)
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "axis %u has a stride of %" PRId64
+                        " bytes, which is not whole elements of %" PRIu64,
+                        axis, layout->strides[axis], size);
+        layout->shape[axis] = (int64_t)array->shape[axis];
+        layout->strides[axis] /= (int64_t)size;
     }
 
     *cover = (pgpu_array){.buffer = array->buffer,
@@ -60,17 +26,17 @@ pgpu_status array_lay_out(const pgpu_array *array, struct layout *layout, pgpu_a
                           .lanes = array->lanes,
                           .dimensions = 1,
                           .flags = array->flags & PGPU_ARRAY_READ_ONLY};
-    if (bytes == 0)
+    if (above == 0)
         return PGPU_OK;
-    if (array->buffer && (array->offset < reach[0] || array->offset % size != 0))
+    if (array->buffer && (array->offset < below || array->offset % size != 0))
         return FAIL(
             PGPU_BAD_ARGUMENT, "from its offset of %" PRIu64 " bytes, the array %s", array->offset,
-            array->offset < reach[0] ? "reaches before its buffer" : "is not at a whole element");
+            array->offset < below ? "reaches before its buffer" : "is not at a whole element");
     if (array->buffer)
-        TRY(buffer_check_range(array->buffer, array->offset, reach[1] + size));
-    const uint64_t before = array->buffer ? array->offset : reach[0];
-    cover->host = array->host ? (char *)array->host + array->offset - reach[0] : NULL;
-    cover->shape[0] = (before + reach[1]) / size + 1;
+        TRY(buffer_check_range(array->buffer, array->offset, above));
+    const uint64_t before = array->buffer ? array->offset : below;
+    cover->host = array->host ? (char *)array->host + array->offset - below : NULL;
+    cover->shape[0] = (before + above) / size;
     layout->offset = (int64_t)(before / size);
     return PGPU_OK;
 }

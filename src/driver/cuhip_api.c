@@ -95,6 +95,7 @@ static void show_values(struct trace_line *line, cuhip_function function, void *
 #define SHOW_cuhip_resource_descriptor(line, it, detail) \
     UNLESS_NULL(line, it, SHOW_handle(line, (it)->resource.array, 0))
 #define SHOW_memory(line, it, size) trace_register(line, "memory", *(it), size, 0)
+#define SHOW_pinned(line, it, size) trace_register(line, "pinned", (uintptr_t) * (it), size, 0)
 #define SHOW_function(line, it, detail) \
     trace_register(line, "function", (uintptr_t) * (it), 1, (line)->owner)
 #define SHOW_global(line, it, size) \

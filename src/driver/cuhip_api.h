@@ -26,6 +26,8 @@
     X(REQUIRED, cuDeviceTotalMem, cuDeviceTotalMem_v2, none, OUT_SIZE(bytes), CUHIP_DEVICE)        \
     X(REQUIRED, cuDeviceGetAttribute, cuDeviceGetAttribute, none, OUT_INT(value),                  \
       IN_NUMBER(int, attribute), CUHIP_DEVICE)                                                     \
+    X(OPTIONAL, cuDeviceGetPCIBusId, cuDeviceGetPCIBusId, hipDeviceGetPCIBusId,                    \
+      (char *, bus, OUT, string), IN_HIDDEN(int, capacity), CUHIP_DEVICE)                          \
     X(REQUIRED, hipGetDeviceProperties, none, hipGetDevicePropertiesR0600,                         \
       OUT_HIDDEN(struct hip_properties *, properties), CUHIP_DEVICE)                               \
     X(REQUIRED, cuDevicePrimaryCtxRetain, cuDevicePrimaryCtxRetain, none,                          \
@@ -40,6 +42,11 @@
     X(REQUIRED, cuMemAlloc, cuMemAlloc_v2, hipMalloc,                                              \
       (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size))                                 \
     X(REQUIRED, cuMemFree, cuMemFree_v2, hipFree, GONE(cuhip_address, memory))                     \
+    X(REQUIRED, cuMemHostAlloc, cuMemHostAlloc, hipHostMalloc,                                     \
+      (void **, memory, OUT, pinned, size), IN_SIZE(size), CUHIP_FLAGS)                            \
+    X(REQUIRED, cuMemFreeHost, cuMemFreeHost, hipHostFree, GONE(void *, memory))                   \
+    X(REQUIRED, cuPointerGetAttribute, cuPointerGetAttribute, hipPointerGetAttribute,              \
+      OUT_HIDDEN(void *, value), IN_NUMBER(int, attribute), USED(cuhip_address, memory))           \
     X(REQUIRED, cuMemcpyHtoDAsync, cuMemcpyHtoDAsync_v2, hipMemcpyHtoDAsync, CUHIP_TO,             \
       IN_BYTES(from, size), IN_SIZE(size), CUHIP_STREAM)                                           \
     X(REQUIRED, cuMemcpyDtoHAsync, cuMemcpyDtoHAsync_v2, hipMemcpyDtoHAsync,                       \
@@ -62,6 +69,27 @@
       MADE(cuhip_stream, stream), CUHIP_FLAGS)                                                     \
     X(REQUIRED, cuStreamDestroy, cuStreamDestroy_v2, hipStreamDestroy, GONE(cuhip_stream, stream)) \
     X(REQUIRED, cuStreamSynchronize, cuStreamSynchronize, hipStreamSynchronize, CUHIP_STREAM)      \
+    X(REQUIRED, cuStreamQuery, cuStreamQuery, hipStreamQuery, CUHIP_STREAM)                        \
+    X(REQUIRED, cuStreamGetCtx, cuStreamGetCtx, none, CUHIP_STREAM,                                \
+      OUT_HIDDEN(cuda_context *, context))                                                         \
+    X(REQUIRED, hipStreamGetDevice, none, hipStreamGetDevice, CUHIP_STREAM, OUT_INT(device))       \
+    X(OPTIONAL, cuStreamWaitValue32, cuStreamWaitValue32_v2, none, CUHIP_STREAM,                   \
+      USED(cuhip_address, word), IN_NUMBER(uint32_t, value), CUHIP_FLAGS)                          \
+    X(OPTIONAL, hipStreamWaitValue32, none, hipStreamWaitValue32, CUHIP_STREAM,                    \
+      USED(cuhip_address, word), IN_NUMBER(uint32_t, value), CUHIP_FLAGS,                          \
+      IN_HIDDEN(uint32_t, mask))                                                                   \
+    X(OPTIONAL, cuStreamBeginCapture, cuStreamBeginCapture_v2, hipStreamBeginCapture,              \
+      CUHIP_STREAM, IN_NUMBER(int, mode))                                                          \
+    X(OPTIONAL, cuStreamEndCapture, cuStreamEndCapture, hipStreamEndCapture, CUHIP_STREAM,         \
+      MADE(cuhip_graph, graph))                                                                    \
+    X(OPTIONAL, cuGraphDestroy, cuGraphDestroy, hipGraphDestroy, GONE(cuhip_graph, graph))         \
+    X(OPTIONAL, cuGraphInstantiateWithFlags, cuGraphInstantiateWithFlags,                          \
+      hipGraphInstantiateWithFlags, MADE(cuhip_replay, replay), USED(cuhip_graph, graph),          \
+      IN_NUMBER(unsigned long long, flags))                                                        \
+    X(OPTIONAL, cuGraphLaunch, cuGraphLaunch, hipGraphLaunch, USED(cuhip_replay, replay),          \
+      CUHIP_STREAM)                                                                                \
+    X(OPTIONAL, cuGraphExecDestroy, cuGraphExecDestroy, hipGraphExecDestroy,                       \
+      GONE(cuhip_replay, replay))                                                                  \
     X(REQUIRED, cuStreamWaitEvent, cuStreamWaitEvent, hipStreamWaitEvent, CUHIP_STREAM,            \
       CUHIP_EVENT, CUHIP_FLAGS)                                                                    \
     X(REQUIRED, cuEventCreate, cuEventCreate, hipEventCreateWithFlags, MADE(cuhip_event, event),   \

@@ -11,6 +11,8 @@ typedef uint64_t cuhip_texture;
 typedef struct cuhip_array_handle *cuhip_array;
 typedef struct cuhip_event_handle *cuhip_event;
 typedef struct cuhip_function_handle *cuhip_function;
+typedef struct cuhip_graph_handle *cuhip_graph;
+typedef struct cuhip_replay_handle *cuhip_replay; /* a graph that is ready to launch */
 typedef struct cuhip_module_handle *cuhip_module;
 typedef struct cuhip_stream_handle *cuhip_stream;
 typedef struct cuda_context_handle *cuda_context;
@@ -18,6 +20,12 @@ typedef struct cuda_context_handle *cuda_context;
 /* (our name, value, CUDA's name, HIP's name) */
 #define CUHIP_CONSTANTS(X)                                                                         \
     X(CUHIP_STREAM_NON_BLOCKING, 1, CU_STREAM_NON_BLOCKING, hipStreamNonBlocking)                  \
+    X(CUHIP_CAPTURE_RELAXED, 2, CU_STREAM_CAPTURE_MODE_RELAXED, hipStreamCaptureModeRelaxed)       \
+    X(CUHIP_WAIT_AT_LEAST, 0, CU_STREAM_WAIT_VALUE_GEQ, hipStreamWaitValueGte)                     \
+    X(CUHIP_HOST_PORTABLE, 1, CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable)                     \
+    X(CUHIP_HOST_MAPPED, 2, CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped)                        \
+    X(CUHIP_POINTER_DEVICE, 9, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,                                \
+      HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL)                                                        \
     X(CUHIP_MEMORY_HOST, 1, CU_MEMORYTYPE_HOST, hipMemoryTypeHost)                                 \
     X(CUHIP_MEMORY_DEVICE, 2, CU_MEMORYTYPE_DEVICE, hipMemoryTypeDevice)                           \
     X(CUDA_MEMORY_ARRAY, 3, CU_MEMORYTYPE_ARRAY, none)                                             \
@@ -97,6 +105,7 @@ typedef struct cuda_context_handle *cuda_context;
     X(CUDA_PTX_TOO_NEW, 222, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, none, PGPU_UNSUPPORTED)           \
     X(CUHIP_INVALID_HANDLE, 400, CUDA_ERROR_INVALID_HANDLE, hipErrorInvalidHandle,                 \
       PGPU_DRIVER_ERROR)                                                                           \
+    X(CUHIP_ILLEGAL_STATE, 401, CUDA_ERROR_ILLEGAL_STATE, hipErrorIllegalState, PGPU_DRIVER_ERROR) \
     X(CUHIP_NOT_FOUND, 500, CUDA_ERROR_NOT_FOUND, hipErrorNotFound, PGPU_NOT_FOUND)                \
     X(CUHIP_NOT_READY, 600, CUDA_ERROR_NOT_READY, hipErrorNotReady, PGPU_DRIVER_ERROR)             \
     X(CUHIP_ILLEGAL_ADDRESS, 700, CUDA_ERROR_ILLEGAL_ADDRESS, hipErrorIllegalAddress,              \
@@ -118,6 +127,8 @@ typedef struct cuda_context_handle *cuda_context;
     X(CUDA_DRIVER_MISMATCH, 803, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, none, PGPU_NO_DRIVER)          \
     X(CUDA_COMPAT_NOT_SUPPORTED, 804, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE, none,             \
       PGPU_NO_DRIVER)                                                                              \
+    X(CUHIP_CAPTURE_UNSUPPORTED, 900, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,                       \
+      hipErrorStreamCaptureUnsupported, PGPU_DRIVER_ERROR)                                         \
     X(CUHIP_UNKNOWN, 999, CUDA_ERROR_UNKNOWN, hipErrorUnknown, PGPU_DRIVER_ERROR)
 
 #define CUHIP_ENUMERATOR(name, value, ...) name = (value),

@@ -13,6 +13,7 @@
 
 #include "driver/table.h"
 
+typedef void *opencl_mapping;
 typedef void opencl_context_callback(const char *, const void *, size_t, void *);
 typedef void opencl_build_callback(cl_program, void *);
 
@@ -46,9 +47,11 @@ typedef void opencl_build_callback(cl_program, void *);
          IN_HIDDEN(const cl_context_properties *, properties), IN_HIDDEN(cl_uint, count),          \
          (const cl_device_id *, devices, IN, first), IN_HIDDEN(opencl_context_callback *, notify), \
          IN_HIDDEN(void *, user))                                                                  \
+    CALL(REQUIRED, clGetContextInfo, OPENCL_CONTEXT, OPENCL_QUERY)                                 \
     CALL(REQUIRED, clReleaseContext, GONE(cl_context, context))                                    \
     MAKE(REQUIRED, clCreateCommandQueue, cl_command_queue, queue, OPENCL_CONTEXT, OPENCL_DEVICE,   \
          OPENCL_FLAGS)                                                                             \
+    CALL(REQUIRED, clGetCommandQueueInfo, OPENCL_QUEUE, OPENCL_QUERY)                              \
     CALL(REQUIRED, clReleaseCommandQueue, GONE(cl_command_queue, queue))                           \
     CALL(REQUIRED, clFlush, OPENCL_QUEUE)                                                          \
     CALL(REQUIRED, clFinish, OPENCL_QUEUE)                                                         \
@@ -62,6 +65,11 @@ typedef void opencl_build_callback(cl_program, void *);
     MAKE(REQUIRED, clCreateImage, cl_mem, image, OPENCL_CONTEXT, OPENCL_FLAGS,                     \
          (const cl_image_format *, format, IN, format),                                            \
          (const cl_image_desc *, descriptor, IN, image), IN_HIDDEN(void *, host))                  \
+    CALL(REQUIRED, clGetMemObjectInfo, USED(cl_mem, memory), OPENCL_QUERY)                         \
+    MAKE(REQUIRED, clEnqueueMapBuffer, opencl_mapping, pinned, OPENCL_QUEUE, USED(cl_mem, memory), \
+         OPENCL_BLOCKING, OPENCL_FLAGS, IN_SIZE(offset), IN_SIZE(size), OPENCL_ENQUEUED)           \
+    CALL(REQUIRED, clEnqueueUnmapMemObject, OPENCL_QUEUE, USED(cl_mem, memory),                    \
+         GONE(void *, pinned), OPENCL_ENQUEUED)                                                    \
     CALL(REQUIRED, clReleaseMemObject, GONE(cl_mem, memory))                                       \
     MAKE(REQUIRED, clCreateSampler, cl_sampler, sampler, OPENCL_CONTEXT,                           \
          IN_NUMBER(cl_bool, normalized), (cl_addressing_mode, address, IN, constant),              \
@@ -121,6 +129,9 @@ typedef void opencl_build_callback(cl_program, void *);
 
 /* A source string that starts like this holds polygpu's own headers. */
 #define OPENCL_LIBRARY_SOURCE "#line 1 \"polygpu/"
+
+/* Gives the PCI domain, bus, device and function. Older headers lack its name. */
+#define OPENCL_DEVICE_BUS 0x410F
 
 /* What NVIDIA's driver answers after a kernel has read or written outside its memory. */
 #define OPENCL_NVIDIA_ILLEGAL_ADDRESS (-9999)

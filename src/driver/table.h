@@ -40,7 +40,7 @@ struct api {
 };
 
 enum {
-    TABLE_CAPACITY = 64
+    TABLE_CAPACITY = 96
 };
 
 struct table {

@@ -33,6 +33,10 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
 /* Finds the module's function or variable of that name, or makes it. */
 int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
                     uint64_t size, struct object **part);
+/* The pinned memory that holds a host address, or NULL. */
+struct object *cuhip_find_pinned(const pgpu_mock *mock, uint64_t address);
+/* Adds an operation to the end of a list, and takes over its `arguments`. */
+int cuhip_capture(struct operation **list, const struct operation *operation);
 /* Takes over the operation's `arguments`, whatever the result. `number` may be NULL. */
 int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
                   uint64_t *number);

@@ -109,8 +109,13 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
     int device = object->device;
     if (kind != OBJECT_MEMORY && !mock->lost[device] && queue_uses(mock, object))
         mock_note_misuse(mock, "pending work still needs what %s made", object->made_by);
-    if (kind != OBJECT_STREAM && kind != OBJECT_EVENT)
+    if (kind != OBJECT_STREAM && kind != OBJECT_EVENT && kind < OBJECT_GRAPH)
         queue_run_device(mock, device);
+    for (struct object *graph = mock->objects; graph; graph = graph->next)
+        if (graph->kind >= OBJECT_GRAPH && operations_use(mock, graph->captured, object)) {
+            operations_free(&graph->captured);
+            graph->spoilt = true;
+        }
     /* On a lost device the object goes, although the call reports the fault. */
     object_destroy(mock, object);
     return cuhip_health(mock, device);
@@ -155,6 +160,16 @@ int mock_cuDeviceGetName(void *self, char *name, int capacity, int device)
     if (capacity <= 0)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "there is no room for the name");
     (void)snprintf(name, (size_t)capacity, "%s", ((pgpu_mock *)self)->profile.name);
+    return 0;
+}
+
+int mock_cuDeviceGetPCIBusId(void *self, char *bus, int capacity, int device)
+{
+    DEMAND_POINTER(bus, CUHIP_INVALID_VALUE);
+    DEMAND(check_device(self, device));
+    if (capacity < (int)sizeof "0000:00:00.0")
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "there is no room for the address");
+    (void)snprintf(bus, (size_t)capacity, "0000:%02X:00.0", (unsigned)device + 1);
     return 0;
 }
 
@@ -266,6 +281,16 @@ int mock_cuCtxGetCurrent(void *self, cuda_context *context)
         thread->depth > 0 ? find_context(self, thread->devices[thread->depth - 1]) : NULL;
     *context = object ? handle_of(object) : NULL;
     return 0;
+}
+
+int mock_cuStreamGetCtx(void *self, cuhip_stream stream, cuda_context *context)
+{
+    DEMAND_POINTER(context, CUHIP_INVALID_VALUE);
+    int device;
+    DEMAND(mock_hipStreamGetDevice(self, stream, &device));
+    const struct object *object = find_context(self, device);
+    *context = object ? handle_of(object) : NULL;
+    return object ? 0 : mock_misuse(self, CUHIP_CONTEXT_DESTROYED, "its context has been released");
 }
 
 int mock_cuCtxPushCurrent(void *self, cuda_context context)

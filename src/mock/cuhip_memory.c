@@ -20,6 +20,53 @@ int mock_cuMemFree(void *self, cuhip_address memory)
     return memory ? cuhip_destroy(self, OBJECT_MEMORY, memory) : 0;
 }
 
+int mock_cuMemHostAlloc(void *self, void **memory, size_t size, unsigned flags)
+{
+    DEMAND_POINTER(memory, CUHIP_INVALID_VALUE);
+    const unsigned known_flags = 7;
+    struct object *object;
+    if (flags > known_flags)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
+    *memory = NULL;
+    if (size == 0)
+        return 0;
+    DEMAND(cuhip_create(self, OBJECT_PINNED, size, &object));
+    *memory = object->bytes;
+    return 0;
+}
+
+struct object *cuhip_find_pinned(const pgpu_mock *mock, uint64_t address)
+{
+    struct object *object = mock->objects;
+    while (object &&
+           (object->kind != OBJECT_PINNED || address - (uintptr_t)object->bytes >= object->size))
+        object = object->next;
+    return object;
+}
+
+int mock_cuMemFreeHost(void *self, void *memory)
+{
+    const struct object *object = cuhip_find_pinned(self, (uintptr_t)memory);
+    if (memory && (!object || object->bytes != memory))
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "this is not the start of pinned memory");
+    return memory ? cuhip_destroy(self, OBJECT_PINNED, object->handle) : 0;
+}
+
+/* This is how a program asks whether the driver knows an address, so it is never a misuse. */
+int mock_cuPointerGetAttribute(void *self, void *value, int attribute, cuhip_address memory)
+{
+    DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
+    if (attribute != CUHIP_POINTER_DEVICE)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "the mock has no attribute %d", attribute);
+    const struct object *object = object_at(self, memory);
+    if (!object || memory - object->handle >= object->size)
+        object = cuhip_find_pinned(self, memory);
+    if (!object)
+        return CUHIP_INVALID_VALUE;
+    *(int *)value = object->device;
+    return 0;
+}
+
 static int locate_in_array(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t width,
                            size_t rows, unsigned char **bytes, size_t *pitch)
 {
@@ -72,10 +119,9 @@ int mock_cuMemcpy2DAsync(void *self, const struct cuhip_copy_2d *copy, cuhip_str
     DEMAND(
         locate(mock, &copy->from, copy->width_bytes, copy->height, &from, &operation.from_pitch));
     operation.from = from;
-    DEMAND(cuhip_enqueue(mock, stream, &operation, NULL));
-    mock_count_copy(mock, copy->to.memory == CUHIP_MEMORY_HOST,
-                    copy->from.memory == CUHIP_MEMORY_HOST, copy->width_bytes * copy->height);
-    return 0;
+    operation.total = mock_total_of_copies(mock, copy->to.memory == CUHIP_MEMORY_HOST,
+                                           copy->from.memory == CUHIP_MEMORY_HOST);
+    return cuhip_enqueue(mock, stream, &operation, NULL);
 }
 
 static struct cuhip_side_2d on_host(const void *host)

@@ -3,25 +3,44 @@
 
 #include "mock/cuhip.h"
 
-/* The null stream is one more stream on each device, numbered below every handle. */
+/* The null stream is one more on each device, numbered below every handle. It also stands for the
+ * handles 1 and 2, which are the legacy stream and the thread's own. */
+static bool is_made(cuhip_stream stream)
+{
+    return (uintptr_t)stream > 2;
+}
+
 static int find_stream(pgpu_mock *mock, cuhip_stream stream, uint64_t *number, int *device)
 {
     struct object *object;
     DEMAND(cuhip_current_device(mock, device));
-    if (stream)
+    if (is_made(stream))
         DEMAND(cuhip_use(mock, OBJECT_STREAM, stream, &object));
-    *number = stream ? (uintptr_t)stream : (uint64_t)*device;
+    *number = is_made(stream) ? (uintptr_t)stream : (uint64_t)*device;
     return cuhip_health(mock, *device);
+}
+
+static int refuse_capture(pgpu_mock *mock, cuhip_stream stream)
+{
+    if (is_made(stream) && object_at(mock, (uintptr_t)stream)->stream.captures)
+        return mock_misuse(mock, CUHIP_CAPTURE_UNSUPPORTED,
+                           "the stream is being captured, and takes only launches and copies");
+    return 0;
 }
 
 int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
                   uint64_t *number)
 {
     int result = find_stream(mock, stream, &operation->stream, &operation->device);
+    if (result == 0 && operation->kind != OPERATION_LAUNCH && operation->kind != OPERATION_COPY)
+        result = refuse_capture(mock, stream);
     if (result != 0) {
         free(operation->arguments);
         return result;
     }
+    struct object *object = object_at(mock, operation->stream);
+    if (object && object->stream.captures)
+        return cuhip_capture(&object->captured, operation);
     uint64_t added = queue_add(mock, operation);
     if (number)
         *number = added;
@@ -49,8 +68,50 @@ int mock_cuStreamSynchronize(void *self, cuhip_stream stream)
     uint64_t number;
     int device;
     DEMAND(find_stream(self, stream, &number, &device));
+    DEMAND(refuse_capture(self, stream));
     queue_run_stream(self, number);
     return cuhip_health(self, device);
+}
+
+int mock_cuStreamQuery(void *self, cuhip_stream stream)
+{
+    uint64_t number;
+    int device;
+    DEMAND(find_stream(self, stream, &number, &device));
+    DEMAND(refuse_capture(self, stream));
+    queue_poll_stream(self, number);
+    DEMAND(cuhip_health(self, device));
+    return queue_is_busy(self, number) ? CUHIP_NOT_READY : 0;
+}
+
+int mock_hipStreamGetDevice(void *self, cuhip_stream stream, int *device)
+{
+    DEMAND_POINTER(device, CUHIP_INVALID_VALUE);
+    if (!is_made(stream))
+        return cuhip_current_device(self, device);
+    const struct object *object = object_use(self, OBJECT_STREAM, (uintptr_t)stream);
+    *device = object ? object->device : 0;
+    return object ? 0 : CUHIP_INVALID_HANDLE;
+}
+
+int mock_hipStreamWaitValue32(void *self, cuhip_stream stream, cuhip_address word, uint32_t value,
+                              unsigned flags, uint32_t mask)
+{
+    const struct object *pinned = cuhip_find_pinned(self, word);
+    if (flags != CUHIP_WAIT_AT_LEAST || mask != UINT32_MAX || !pinned || word % sizeof value != 0)
+        return mock_misuse(
+            self, CUHIP_INVALID_VALUE,
+            "the mock only waits for a whole word of pinned memory to reach a value");
+    struct operation gate = {.kind = OPERATION_GATE,
+                             .from = pinned->bytes + (word - (uintptr_t)pinned->bytes),
+                             .width = value};
+    return cuhip_enqueue(self, stream, &gate, NULL);
+}
+
+int mock_cuStreamWaitValue32(void *self, cuhip_stream stream, cuhip_address word, uint32_t value,
+                             unsigned flags)
+{
+    return mock_hipStreamWaitValue32(self, stream, word, value, flags, UINT32_MAX);
 }
 
 int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, unsigned flags)

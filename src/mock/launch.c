@@ -118,8 +118,8 @@ void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
     return make_variable(mock, name);
 }
 
-/* Keeps only the values, which lie in the block itself: the device's memory may go first. */
-static void **copy_values(const struct operation *operation)
+/* Values lie in the block itself, and move with it. Arrays are kept only if `whole`. */
+static void **copy_values(const struct operation *operation, bool whole)
 {
     void **copy = operation->arguments ? malloc(operation->arguments_size) : NULL;
     if (!copy)
@@ -127,9 +127,20 @@ static void **copy_values(const struct operation *operation)
     memcpy(copy, operation->arguments, operation->arguments_size);
     for (size_t i = 0; i < operation->launch.argument_count; i++) {
         uintptr_t offset = (uintptr_t)copy[i] - (uintptr_t)operation->arguments;
-        copy[i] = offset <= operation->arguments_size ? (char *)copy + offset : NULL;
+        if (offset <= operation->arguments_size)
+            copy[i] = (char *)copy + offset;
+        else if (!whole)
+            copy[i] = NULL;
     }
     return copy;
+}
+
+bool launch_copy_arguments(struct operation *copy)
+{
+    if (!copy->arguments)
+        return true;
+    copy->launch.arguments = copy->arguments = copy_values(copy, true);
+    return copy->arguments != NULL;
 }
 
 void launches_add(pgpu_mock *mock, const struct operation *operation)
@@ -152,7 +163,7 @@ void launches_add(pgpu_mock *mock, const struct operation *operation)
     }
     record->launch = operation->launch;
     record->launch.kernel = memcpy(record->kernel, operation->launch.kernel, name_size);
-    record->launch.arguments = record->arguments = copy_values(operation);
+    record->launch.arguments = record->arguments = copy_values(operation, false);
     record->launch.argument_count = record->arguments ? operation->launch.argument_count : 0;
     launches[mock->launch_count++] = record;
 }

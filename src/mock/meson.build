@@ -3,6 +3,7 @@ mock_library = shared_library(
   'polygpu-mock',
   'cuhip_compiler.c',
   'cuhip_device.c',
+  'cuhip_graph.c',
   'cuhip_memory.c',
   'cuhip_module.c',
   'cuhip_stream.c',

@@ -22,14 +22,11 @@ void mock_problem(pgpu_mock *mock, const char *format, ...)
     va_end(arguments);
 }
 
-void mock_count_copy(pgpu_mock *mock, bool to_host, bool from_host, uint64_t bytes)
+uint64_t *mock_total_of_copies(pgpu_mock *mock, bool to_host, bool from_host)
 {
     if (from_host)
-        mock->totals.bytes_uploaded += bytes;
-    else if (to_host)
-        mock->totals.bytes_downloaded += bytes;
-    else
-        mock->totals.bytes_copied += bytes;
+        return &mock->totals.bytes_uploaded;
+    return to_host ? &mock->totals.bytes_downloaded : &mock->totals.bytes_copied;
 }
 
 const char *mock_lend(pgpu_mock *mock, struct text *text)

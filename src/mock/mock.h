@@ -56,7 +56,10 @@ enum object_kind {
     OBJECT_ARRAY,
     OBJECT_TEXTURE,
     OBJECT_PART, /* OpenCL's sub-buffer */
-    OBJECT_SAMPLER
+    OBJECT_SAMPLER,
+    OBJECT_PINNED,
+    OBJECT_GRAPH,
+    OBJECT_REPLAY
 };
 
 struct object {
@@ -68,6 +71,7 @@ struct object {
     struct object *keeps;              /* on OpenCL: what lives on while this does */
     bool released;                     /* ... and so is only alive for another's sake */
     struct kernel_definition *kernels; /* of an OpenCL program */
+    struct operation *captured;        /* by a stream, or for a graph */
     char *made_by;
     unsigned char *bytes;
     uint64_t size;
@@ -84,7 +88,7 @@ struct object {
         } event;
         struct {
             uint64_t flushed; /* the last operation that OpenCL has been told to start */
-            bool profiles;
+            bool profiles, captures;
         } stream;
         struct {
             uint64_t offset, size;
@@ -104,8 +108,10 @@ struct object {
             int filter, address[3];
             unsigned flags;
         } texture;
-        bool from_binary; /* of an OpenCL program */
-        bool read_only;   /* of a variable, for a kernel */
+        bool spoilt;       /* of a graph: something that it uses has gone */
+        unsigned mappings; /* of an OpenCL buffer */
+        bool from_binary;  /* of an OpenCL program */
+        bool read_only;    /* of a variable, for a kernel */
     };
 };
 
@@ -149,7 +155,8 @@ enum operation_kind {
     OPERATION_COPY,
     OPERATION_LAUNCH,
     OPERATION_RECORD,
-    OPERATION_FOLLOW
+    OPERATION_FOLLOW,
+    OPERATION_GATE /* waits until the word at `from` is at least `width` */
 };
 
 struct operation {
@@ -163,6 +170,7 @@ struct operation {
     const unsigned char *from;
     size_t width, height, to_pitch, from_pitch;
     unsigned char pattern[128];
+    uint64_t *total; /* that counts the bytes of a copy once it is enqueued; or NULL */
     uint64_t event;  /* that is reached when this is done; or 0 */
     uint64_t follow; /* the operation that this waits for */
     const struct object *function;
@@ -262,7 +270,7 @@ static inline int mock_answer(int code)
 
 /* Notes a mistake in the test itself. The mutex must be held. */
 void mock_problem(pgpu_mock *mock, const char *format, ...) PRINTF_LIKE(2, 3);
-void mock_count_copy(pgpu_mock *mock, bool to_host, bool from_host, uint64_t bytes);
+uint64_t *mock_total_of_copies(pgpu_mock *mock, bool to_host, bool from_host);
 /* Keeps a copy of the text until the mock forgets, frees the text, and returns the copy. */
 const char *mock_lend(pgpu_mock *mock, struct text *text);
 const char *mock_lend_locking(pgpu_mock *mock, struct text *text);
@@ -300,6 +308,7 @@ uint64_t queue_add(pgpu_mock *mock, const struct operation *operation);
 void queue_run_until(pgpu_mock *mock, uint64_t number);
 /* The same, but stops at a kernel that hangs. Returns whether the operation is done. */
 bool queue_poll(pgpu_mock *mock, uint64_t number);
+void queue_poll_stream(pgpu_mock *mock, uint64_t stream);
 void queue_run_stream(pgpu_mock *mock, uint64_t stream);
 void queue_run_device(pgpu_mock *mock, int device);
 /* Whether anything is pending on the stream. */
@@ -308,6 +317,10 @@ bool queue_is_pending(const pgpu_mock *mock, uint64_t number);
 /* Whether pending work needs the object. */
 bool queue_uses(const pgpu_mock *mock, const struct object *object);
 void queue_free(pgpu_mock *mock);
+/* The same two for any list of operations. */
+bool operations_use(const pgpu_mock *mock, const struct operation *list,
+                    const struct object *object);
+void operations_free(struct operation **list);
 
 /* launch.c */
 
@@ -318,6 +331,8 @@ size_t arguments_size(const struct kernel_definition *kernel, size_t *start);
 size_t argument_room(const struct mock_parameter *parameter);
 /* Copies a launch's values into its operation. Returns false if memory runs out. */
 bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operation *operation);
+/* Gives a copy of an operation arguments of its own. Returns false if memory runs out. */
+bool launch_copy_arguments(struct operation *copy);
 void launches_add(pgpu_mock *mock, const struct operation *operation);
 void launches_clear(pgpu_mock *mock);
 

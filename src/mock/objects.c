@@ -13,11 +13,21 @@ enum {
     MOST_DEAD = 1024
 };
 
-static const char *const kind_names[] = {
-    [OBJECT_CONTEXT] = "context",   [OBJECT_MEMORY] = "allocation", [OBJECT_STREAM] = "stream",
-    [OBJECT_EVENT] = "event",       [OBJECT_SOURCE] = "program",    [OBJECT_MODULE] = "module",
-    [OBJECT_FUNCTION] = "function", [OBJECT_VARIABLE] = "variable", [OBJECT_ARRAY] = "array",
-    [OBJECT_TEXTURE] = "texture",   [OBJECT_PART] = "sub-buffer",   [OBJECT_SAMPLER] = "sampler"};
+static const char *const kind_names[] = {[OBJECT_CONTEXT] = "context",
+                                         [OBJECT_MEMORY] = "allocation",
+                                         [OBJECT_STREAM] = "stream",
+                                         [OBJECT_EVENT] = "event",
+                                         [OBJECT_SOURCE] = "program",
+                                         [OBJECT_MODULE] = "module",
+                                         [OBJECT_FUNCTION] = "function",
+                                         [OBJECT_VARIABLE] = "variable",
+                                         [OBJECT_ARRAY] = "array",
+                                         [OBJECT_TEXTURE] = "texture",
+                                         [OBJECT_PART] = "sub-buffer",
+                                         [OBJECT_SAMPLER] = "sampler",
+                                         [OBJECT_PINNED] = "pinned memory",
+                                         [OBJECT_GRAPH] = "graph",
+                                         [OBJECT_REPLAY] = "executable graph"};
 
 static bool takes_device_memory(enum object_kind kind)
 {
@@ -76,6 +86,7 @@ static void empty(const pgpu_mock *mock, struct object *object)
     strings_free(&object->files);
     strings_free(&object->names);
     kernel_definitions_free(&object->kernels);
+    operations_free(&object->captured);
 }
 
 static void free_list(const pgpu_mock *mock, struct object **list)

@@ -98,7 +98,8 @@ static int copy(pgpu_mock *mock, const struct command *command, struct end to, s
     int result = opencl_enqueue(mock, command, slices, region[2]);
     free(slices);
     if (result == 0)
-        mock_count_copy(mock, is_host(&to), is_host(&from), region[0] * region[1] * region[2]);
+        *mock_total_of_copies(mock, is_host(&to), is_host(&from)) +=
+            region[0] * region[1] * region[2];
     return result;
 }
 

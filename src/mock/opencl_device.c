@@ -203,6 +203,8 @@ int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
         return opencl_answer_string(self, QUERY, "cl_khr_fp64 cl_khr_fp16");
     case CL_DEVICE_PLATFORM:
         return ANSWER(uint64_t, PLATFORM);
+    case OPENCL_DEVICE_BUS:
+        return ANSWER(cl_uint, 0, (cl_uint)index + 1, 0, 0);
     case CL_DEVICE_TYPE:
         return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_IMAGE_SUPPORT:
@@ -256,6 +258,31 @@ int mock_clCreateContext(void *self, cl_context *context, const cl_context_prope
     const struct object *object = object_create(self, OBJECT_CONTEXT, index, 0);
     *context = object ? handle_of(object) : NULL;
     return object ? 0 : CL_OUT_OF_HOST_MEMORY;
+}
+
+int mock_clGetContextInfo(void *self, cl_context context, QUERY_PARAMETERS)
+{
+    struct object *object;
+    DEMAND(opencl_use(self, OBJECT_CONTEXT, context, &object));
+    if (what != CL_CONTEXT_DEVICES)
+        return opencl_refuse_query(self, what);
+    return ANSWER(uint64_t, FIRST_DEVICE + (uint64_t)object->device);
+}
+
+int mock_clGetCommandQueueInfo(void *self, cl_command_queue queue, QUERY_PARAMETERS)
+{
+    struct object *object;
+    DEMAND(opencl_use(self, OBJECT_STREAM, queue, &object));
+    switch (what) {
+    case CL_QUEUE_CONTEXT:
+        return ANSWER(uint64_t, object->keeps->handle);
+    case CL_QUEUE_DEVICE:
+        return ANSWER(uint64_t, FIRST_DEVICE + (uint64_t)object->device);
+    case CL_QUEUE_PROPERTIES:
+        return ANSWER(cl_bitfield, object->stream.profiles ? CL_QUEUE_PROFILING_ENABLE : 0);
+    default:
+        return opencl_refuse_query(self, what);
+    }
 }
 
 int mock_clReleaseContext(void *self, cl_context context)

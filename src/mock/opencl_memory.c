@@ -7,9 +7,10 @@
 static int check_flags(pgpu_mock *mock, cl_bitfield flags, const void *host)
 {
     const cl_bitfield access = flags & (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY);
-    if ((access & (access - 1)) != 0 || (flags & ~(access | CL_MEM_COPY_HOST_PTR)) != 0)
+    if ((access & (access - 1)) != 0 ||
+        (flags & ~(access | CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) != 0)
         return mock_misuse(mock, CL_INVALID_VALUE,
-                           "the mock takes one kind of access, and CL_MEM_COPY_HOST_PTR");
+                           "the mock takes one kind of access, and no CL_MEM_USE_HOST_PTR");
     if (!host != !(flags & CL_MEM_COPY_HOST_PTR))
         return mock_misuse(mock, CL_INVALID_HOST_PTR, "the flags and the host pointer disagree");
     return 0;
@@ -68,9 +69,63 @@ int mock_clCreateSubBuffer(void *self, cl_mem *memory, cl_mem parent, cl_bitfiel
     return 0;
 }
 
+int mock_clGetMemObjectInfo(void *self, cl_mem memory, QUERY_PARAMETERS)
+{
+    struct object *object;
+    DEMAND(opencl_use(self, OBJECT_MEMORY, memory, &object));
+    const bool part = object->kind == OBJECT_PART;
+    switch (what) {
+    case CL_MEM_TYPE:
+        return ANSWER(cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
+    case CL_MEM_CONTEXT:
+        return ANSWER(uint64_t, (part ? object->keeps : object)->keeps->handle);
+    case CL_MEM_SIZE:
+        return ANSWER(size_t, part ? object->part.size : object->size);
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+        return ANSWER(uint64_t, part ? object->keeps->handle : 0);
+    case CL_MEM_OFFSET:
+        return ANSWER(size_t, part ? object->part.offset : 0);
+    default:
+        return opencl_refuse_query(self, what);
+    }
+}
+
+int mock_clEnqueueMapBuffer(void *self, opencl_mapping *pinned, cl_command_queue queue,
+                            cl_mem memory, cl_bool blocking, cl_bitfield flags, size_t offset,
+                            size_t size, EVENT_PARAMETERS)
+{
+    struct object *object;
+    DEMAND(opencl_use(self, OBJECT_MEMORY, memory, &object));
+    if ((flags & ~(cl_bitfield)(CL_MAP_READ | CL_MAP_WRITE)) || size == 0 ||
+        !range_fits(offset, size, object->size))
+        return mock_misuse(self, CL_INVALID_VALUE,
+                           "the mock maps a part of a whole buffer, to read or to write");
+    DEMAND(
+        opencl_enqueue(self, COMMAND(blocking), &(struct operation){.kind = OPERATION_RECORD}, 1));
+    object->mappings++;
+    *pinned = object->bytes + offset;
+    return 0;
+}
+
+int mock_clEnqueueUnmapMemObject(void *self, cl_command_queue queue, cl_mem memory, void *pinned,
+                                 EVENT_PARAMETERS)
+{
+    struct object *object;
+    DEMAND(opencl_use(self, OBJECT_MEMORY, memory, &object));
+    if ((uintptr_t)pinned - (uintptr_t)object->bytes >= object->size || object->mappings == 0)
+        return mock_misuse(self, CL_INVALID_VALUE, "that is not mapped from what %s made",
+                           object->made_by);
+    object->mappings--;
+    if (queue_uses(self, object))
+        mock_note_misuse(self, "pending work still needs the mapping");
+    return mock_clEnqueueMarkerWithWaitList(self, queue, count, events, event);
+}
+
 int mock_clReleaseMemObject(void *self, cl_mem memory)
 {
     const struct object *object = object_at(self, (uintptr_t)memory);
+    if (object && object->kind == OBJECT_MEMORY && object->mappings > 0)
+        mock_note_misuse(self, "what %s made is still mapped", object->made_by);
     return opencl_release(
         self, object && object->kind == OBJECT_ARRAY ? OBJECT_ARRAY : OBJECT_MEMORY, memory);
 }

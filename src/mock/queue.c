@@ -17,7 +17,8 @@ uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
     *mock->queue_end = added;
     mock->queue_end = &added->next;
     mock->totals.pending++;
-
+    if (added->total)
+        *added->total += added->width * added->height;
     if (added->kind == OPERATION_LAUNCH)
         launches_add(mock, added);
     return added->number;
@@ -54,6 +55,21 @@ static void run_copy(const struct operation *operation)
                     operation->width);
 }
 
+static bool is_open(const struct operation *gate)
+{
+    return (int32_t)(*(const _Atomic(uint32_t) *)(const void *)gate->from - gate->width) >= 0;
+}
+
+/* Another thread can still open it, since that takes no call. */
+static void run_gate(pgpu_mock *mock, const struct operation *gate)
+{
+    const double patience = 10;
+    for (const double start = os_seconds(); !is_open(gate) && os_seconds() < start + patience;)
+        os_sleep(1e-3);
+    if (!is_open(gate))
+        mock_note_misuse(mock, "this would wait for ever for a word to reach %zu", gate->width);
+}
+
 static void run(pgpu_mock *mock, const struct operation *operation)
 {
     const double start = mock->clock;
@@ -63,6 +79,8 @@ static void run(pgpu_mock *mock, const struct operation *operation)
         run_launch(mock, operation);
     else if (operation->kind == OPERATION_COPY)
         run_copy(operation);
+    else if (operation->kind == OPERATION_GATE)
+        run_gate(mock, operation);
     struct object *event = operation->event ? object_at(mock, operation->event) : NULL;
     if (event && event->event.record == operation->number) {
         event->event.start = start;
@@ -116,7 +134,8 @@ static bool advance(pgpu_mock *mock, uint64_t number, bool polling)
     for (bool reached = !find(mock, number); !reached;) {
         const struct operation *next = simulator_running(mock);
         next = next ? next : next_toward(mock, find(mock, number));
-        if (polling && mock->hang && next->kind == OPERATION_LAUNCH)
+        if (polling && ((mock->hang && next->kind == OPERATION_LAUNCH) ||
+                        (next->kind == OPERATION_GATE && !is_open(next))))
             return false;
         if (mock->simulator && next->kind == OPERATION_LAUNCH && !mock->lost[next->device] &&
             !simulator_advance(mock, next, !polling))
@@ -135,6 +154,19 @@ bool queue_poll(pgpu_mock *mock, uint64_t number)
 void queue_run_until(pgpu_mock *mock, uint64_t number)
 {
     advance(mock, number, false);
+}
+
+static uint64_t last_on(const pgpu_mock *mock, uint64_t stream)
+{
+    uint64_t last = 0;
+    for (const struct operation *operation = mock->queue; operation; operation = operation->next)
+        last = operation->stream == stream ? operation->number : last;
+    return last;
+}
+
+void queue_poll_stream(pgpu_mock *mock, uint64_t stream)
+{
+    queue_poll(mock, last_on(mock, stream));
 }
 
 void queue_run_stream(pgpu_mock *mock, uint64_t stream)
@@ -191,12 +223,13 @@ static bool launch_uses(const pgpu_mock *mock, const struct operation *launch,
     return false;
 }
 
-bool queue_uses(const pgpu_mock *mock, const struct object *object)
+bool operations_use(const pgpu_mock *mock, const struct operation *list,
+                    const struct object *object)
 {
-    for (const struct operation *operation = mock->queue; operation; operation = operation->next) {
+    for (const struct operation *operation = list; operation; operation = operation->next) {
         if (operation->kind == OPERATION_LAUNCH && launch_uses(mock, operation, object))
             return true;
-        if (operation->kind == OPERATION_COPY &&
+        if ((operation->kind == OPERATION_COPY || operation->kind == OPERATION_GATE) &&
             ((uintptr_t)operation->to - (uintptr_t)object->bytes < object->size ||
              (uintptr_t)operation->from - (uintptr_t)object->bytes < object->size))
             return true;
@@ -204,13 +237,23 @@ bool queue_uses(const pgpu_mock *mock, const struct object *object)
     return false;
 }
 
+bool queue_uses(const pgpu_mock *mock, const struct object *object)
+{
+    return operations_use(mock, mock->queue, object);
+}
+
+void operations_free(struct operation **list)
+{
+    for (struct operation *next; *list; *list = next) {
+        next = (*list)->next;
+        free((*list)->arguments);
+        free(*list);
+    }
+}
+
 void queue_free(pgpu_mock *mock)
 {
-    for (struct operation *next; mock->queue; mock->queue = next) {
-        next = mock->queue->next;
-        free(mock->queue->arguments);
-        free(mock->queue);
-    }
+    operations_free(&mock->queue);
     free(mock->durations);
 }
 

@@ -10,6 +10,15 @@ endforeach
 if hip_args.length() == 0
   test('abi-hip', absent, args: ['hip-headers', 'the option hip_headers names no HIP headers'])
 endif
+other_args = []
+foreach folder : get_option('other_headers')
+  other_args += ['-isystem', folder]
+endforeach
+if other_args.length() > 0
+  vendors += {'others': ['others.cpp', other_args + '-Wno-deprecated-declarations']}
+else
+  test('abi-others', absent, args: ['other-headers', 'the option other_headers is empty'])
+endif
 
 foreach name, vendor : vendors
   test(

@@ -134,7 +134,7 @@ def test_bench_gives_t4_results():
     assert report["schema_version"] == "1.0.0"
     assert result["configuration"] == {"N": 4, "NAME": '"é"'}
     assert (result["invalidity"], result["correctness"]) == ("correct", 1)
-    time, rate = (one["value"] for one in result["measurements"])
+    time, rate = (one["value"] for one in result["measurements"][:2])
     assert time == sorted(result["times"]["runtimes"])[1]
     assert rate == pytest.approx(1 / time)
 

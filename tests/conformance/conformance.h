@@ -63,6 +63,7 @@ int test_dispatching(void);
 int test_fault(void);
 int test_launches(void);
 int test_portable(void);
+int test_sharing(void);
 int test_streams(void);
 int test_textures(void);
 

@@ -130,7 +130,7 @@ int main(int count, char **arguments)
                   {"constants", test_constants}, {"launches", test_launches},
                   {"textures", test_textures},   {"portable", test_portable},
                   {"caching", test_caching},     {"dispatching", test_dispatching},
-                  {"fault", test_fault}};
+                  {"sharing", test_sharing},     {"fault", test_fault}};
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)

@@ -15,6 +15,7 @@ foreach name, vendor : fidelity
     name + '_kernels.c',
     name + '_memory.c',
     name + '_scene.c',
+    name + '_sharing.c',
     c_args: vendor[0],
     link_args: vendor[1],
     link_with: [foundation, mock_library],

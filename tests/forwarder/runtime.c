@@ -112,6 +112,11 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device)
     return translate(cuDeviceGetName(properties->name, sizeof properties->name, device));
 }
 
+hipError_t hipDeviceGetPCIBusId(char *bus, int capacity, int device)
+{
+    return translate(cuDeviceGetPCIBusId(bus, capacity, device));
+}
+
 hipError_t hipMalloc(void **memory, size_t size)
 {
     return FORWARD(cuMemAlloc((CUdeviceptr *)memory, size));
@@ -120,6 +125,28 @@ hipError_t hipMalloc(void **memory, size_t size)
 hipError_t hipFree(void *memory)
 {
     return FORWARD(cuMemFree(ADDRESS(memory)));
+}
+
+hipError_t hipHostMalloc(void **memory, size_t size, unsigned flags)
+{
+    return FORWARD(
+        cuMemHostAlloc(memory, size,
+                       (flags & hipHostMallocPortable ? CU_MEMHOSTALLOC_PORTABLE : 0U) |
+                           (flags & hipHostMallocMapped ? CU_MEMHOSTALLOC_DEVICEMAP : 0U)));
+}
+
+hipError_t hipHostFree(void *memory)
+{
+    return FORWARD(cuMemFreeHost(memory));
+}
+
+hipError_t hipPointerGetAttribute(void *value, hipPointer_attribute attribute,
+                                  hipDeviceptr_t memory)
+{
+    if (attribute != HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+        return hipErrorNotSupported;
+    return FORWARD(
+        cuPointerGetAttribute(value, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, ADDRESS(memory)));
 }
 
 #if HIP_VERSION_MAJOR >= 7
@@ -210,6 +237,62 @@ hipError_t hipStreamDestroy(hipStream_t stream)
 hipError_t hipStreamSynchronize(hipStream_t stream)
 {
     return FORWARD(cuStreamSynchronize(STREAM(stream)));
+}
+
+hipError_t hipStreamQuery(hipStream_t stream)
+{
+    return FORWARD(cuStreamQuery(STREAM(stream)));
+}
+
+hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device)
+{
+    CUcontext context = NULL;
+    const hipError_t result = FORWARD(cuStreamGetCtx(STREAM(stream), &context));
+    for (*device = 0; *device < MOST_DEVICES && contexts[*device] != context;)
+        ++*device;
+    return result;
+}
+
+hipError_t hipStreamWaitValue32(hipStream_t stream, void *word, uint32_t value, unsigned flags,
+                                uint32_t mask)
+{
+    if (flags != hipStreamWaitValueGte || mask != UINT32_MAX)
+        return hipErrorNotSupported;
+    return FORWARD(
+        cuStreamWaitValue32(STREAM(stream), ADDRESS(word), value, CU_STREAM_WAIT_VALUE_GEQ));
+}
+
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode)
+{
+    if (mode != hipStreamCaptureModeRelaxed)
+        return hipErrorNotSupported;
+    return FORWARD(cuStreamBeginCapture(STREAM(stream), CU_STREAM_CAPTURE_MODE_RELAXED));
+}
+
+hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *graph)
+{
+    return FORWARD(cuStreamEndCapture(STREAM(stream), (CUgraph *)graph));
+}
+
+hipError_t hipGraphDestroy(hipGraph_t graph)
+{
+    return FORWARD(cuGraphDestroy((CUgraph)graph));
+}
+
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *replay, hipGraph_t graph,
+                                        unsigned long long flags)
+{
+    return FORWARD(cuGraphInstantiateWithFlags((CUgraphExec *)replay, (CUgraph)graph, flags));
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t replay, hipStream_t stream)
+{
+    return FORWARD(cuGraphLaunch((CUgraphExec)replay, STREAM(stream)));
+}
+
+hipError_t hipGraphExecDestroy(hipGraphExec_t replay)
+{
+    return FORWARD(cuGraphExecDestroy((CUgraphExec)replay));
 }
 
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags)

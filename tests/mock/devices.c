@@ -34,7 +34,7 @@ ON(H100, options_of_another_version_are_read_by_their_size)
         pgpu_device_options known;
         uint64_t later;
     } newer = {{sizeof newer, .driver = pgpu_mock_driver(mock)}, 1};
-    REFUSED(PGPU_UNSUPPORTED, pgpu_device_open("cuda", &newer.known, &other_device), "at byte 24");
+    REFUSED(PGPU_UNSUPPORTED, pgpu_device_open("cuda", &newer.known, &other_device), "at byte 32");
     newer.known.struct_size = 0;
     REFUSED(PGPU_BAD_ARGUMENT, pgpu_device_open("cuda", &newer.known, &other_device), "macro");
     newer.known.struct_size = sizeof newer;
@@ -108,7 +108,8 @@ ON(ALL, a_handle_of_another_device_is_refused)
     OK(pgpu_buffer_create(other_device, 4, &buffer));
     OK(pgpu_texture_create(other_device, &texels, NULL, NULL, &texture));
     OK(pgpu_argument_list_get_buffer(list, 0, &own));
-    REFUSED(PGPU_BAD_ARGUMENT, pgpu_buffer_copy(own, 0, buffer, 0, 4, NULL), "different devices");
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_buffer_upload(own, 0, "", 1, stream),
+            "stream belongs to another");
     pgpu_buffer_release(own);
     REFUSED(PGPU_BAD_ARGUMENT, pgpu_launch_run(launch, stream), "stream belongs to another");
     REFUSED(PGPU_BAD_ARGUMENT, READY(pgpu_argument_buffer(buffer, PGPU_I32)),

@@ -19,6 +19,9 @@ pgpu_event *event;
 pgpu_timing *timing;
 pgpu_dispatcher *dispatcher;
 pgpu_bundle *bundle;
+pgpu_tensor *tensor;
+pgpu_host_buffer *host_buffer;
+pgpu_sequence *sequence;
 
 #define RELEASE(release, handle) (release(handle), (handle) = NULL)
 
@@ -29,6 +32,8 @@ void release_all(void)
     RELEASE(pgpu_device_release, other_device);
     RELEASE(pgpu_program_release, program);
     RELEASE(pgpu_kernel_release, kernel);
+    RELEASE(pgpu_host_buffer_release, host_buffer);
+    RELEASE(pgpu_tensor_release, tensor);
     RELEASE(pgpu_buffer_release, buffer);
     RELEASE(pgpu_texture_release, texture);
     RELEASE(pgpu_argument_list_release, list);
@@ -38,6 +43,7 @@ void release_all(void)
     RELEASE(pgpu_timing_release, timing);
     RELEASE(pgpu_dispatcher_release, dispatcher);
     RELEASE(pgpu_bundle_release, bundle);
+    RELEASE(pgpu_sequence_release, sequence);
 }
 
 static int tear_down(void **state)

@@ -42,6 +42,9 @@ extern pgpu_event *event;
 extern pgpu_timing *timing;
 extern pgpu_dispatcher *dispatcher;
 extern pgpu_bundle *bundle;
+extern pgpu_tensor *tensor;
+extern pgpu_host_buffer *host_buffer;
+extern pgpu_sequence *sequence;
 
 /* Releases all of those but the mock, and sets them to NULL. */
 void release_all(void);

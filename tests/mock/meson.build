@@ -1,3 +1,4 @@
+fake_nvml = shared_library('fake-nvml', 'nvml.c', include_directories: private_headers)
 test(
   'mock',
   executable(
@@ -8,16 +9,24 @@ test(
     'copies.c',
     'devices.c',
     'dispatching.c',
+    'exact_calls.c',
     'expectations.c',
     'fixture.c',
     'launches.c',
+    'memory.c',
     'named.c',
-    'sequences.c',
+    'recording.c',
+    'sampling.c',
+    'sharing.c',
     'strictness.c',
+    'tensors.c',
     'timing.c',
     include_directories: private_headers,
     dependencies: [support, polygpu_mock],
+    c_args: '-DFAKE_NVML="@0@"'.format(fake_nvml.full_path()),
   ),
+  depends: fake_nvml,
+  timeout: 120,
   workdir: root,
   suite: 'driver-free',
 )
@@ -29,6 +38,7 @@ test(
     'scenarios.c',
     'sweeps.c',
     objects: polygpu_library.extract_all_objects(recursive: false),
+    include_directories: private_headers,
     link_with: [foundation, mock_library],
     link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
     dependencies: [support, dl],

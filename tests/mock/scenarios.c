@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/dlpack.h"
+
 #define STEP(call)                    \
     do {                              \
         pgpu_status status_ = (call); \
@@ -25,6 +27,10 @@ struct world {
     pgpu_timing *timings[2];
     pgpu_bundle *bundles[2];
     pgpu_dispatcher *dispatchers[2];
+    pgpu_tensor *tensors[3];
+    pgpu_host_buffer *pinned;
+    pgpu_sequence *sequence;
+    pgpu_device *second;
     float out[4];
 };
 
@@ -239,14 +245,64 @@ static pgpu_status dispatch(struct world *world)
     return PGPU_OK;
 }
 
-const struct scenario scenarios[SCENARIO_COUNT] = {{"pack", pack},
-                                                   {"cache", miss_and_hit},
-                                                   {"dispatch", dispatch},
-                                                   {"inquire", inquire},
-                                                   {"copy", copy},
-                                                   {"run once", run_once},
-                                                   {"run on a stream", run_on_a_stream},
-                                                   {"benchmark", benchmark}};
+static pgpu_status share(struct world *world)
+{
+    const pgpu_device_options options =
+        PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(world->mock), .flags = PGPU_DEVICE_POOL);
+    const bool opencl = strcmp(pgpu_device_get_info(world->device)->backend, "opencl") == 0;
+    pgpu_array array = pgpu_array_1d(NULL, PGPU_F32, 4);
+    pgpu_cuda_array described = PGPU_CUDA_ARRAY();
+    struct DLManagedTensorVersioned *managed;
+    void *native;
+    STEP(pgpu_device_get_native(world->device, &native, NULL));
+    STEP(opencl ? pgpu_device_adopt("opencl", native, NULL, &options, &world->second)
+                : pgpu_device_open("auto", &options, &world->second));
+    STEP(pgpu_stream_get_native(world->device, NULL, &native));
+    STEP(pgpu_stream_adopt(world->second, native, &world->stream));
+    for (size_t round = 0; round < 2; round++) {
+        pgpu_buffer_release(world->buffers[0]);
+        STEP(pgpu_buffer_create(world->second, sizeof values, &world->buffers[0]));
+    }
+    STEP(pgpu_buffer_create(world->device, sizeof values, &world->buffers[1]));
+    STEP(pgpu_buffer_upload(world->buffers[0], 0, values, sizeof values, world->stream));
+    STEP(pgpu_buffer_copy(world->buffers[1], 0, world->buffers[0], 0, sizeof values, NULL));
+
+    array.buffer = world->buffers[1];
+    STEP(pgpu_tensor_create(&array, &world->tensors[0]));
+    STEP(pgpu_tensor_export(world->tensors[0], &managed));
+    const pgpu_status status = pgpu_tensor_import(world->second, managed, &world->tensors[1]);
+    if (status != PGPU_OK)
+        ((struct dl_versioned *)managed)->deleter((void *)managed);
+    STEP(status);
+    if (!opencl) {
+        STEP(pgpu_tensor_export_cuda_array(world->tensors[0], NULL, &described));
+        STEP(pgpu_tensor_import_cuda_array(world->second, &described, NULL, &world->tensors[2]));
+    }
+    array = pgpu_array_1d(world->out, PGPU_F32, 4);
+    STEP(pgpu_array_copy(&array, pgpu_tensor_array(world->tensors[1]), NULL));
+    assert_memory_equal(world->out, values, sizeof values);
+    return pgpu_device_trim(world->second);
+}
+
+static pgpu_status record(struct world *world)
+{
+    STEP(make_launch(world));
+    STEP(pgpu_sequence_record(world->device, run_launch, world->launch, &world->sequence));
+    STEP(pgpu_sequence_run(world->sequence, NULL));
+    STEP(pgpu_argument_list_get_buffer(world->list, 0, &world->buffers[0]));
+    STEP(pgpu_host_buffer_create(world->device, sizeof values, &world->pinned));
+    STEP(pgpu_buffer_download_async(world->buffers[0], 0, world->pinned, 0, sizeof values, NULL));
+    STEP(pgpu_device_wait(world->device, PGPU_NO_TIMEOUT));
+    assert_memory_equal(pgpu_host_buffer_data(world->pinned), ((float[]){2, 4, 6, 8}),
+                        sizeof values);
+    return PGPU_OK;
+}
+
+const struct scenario scenarios[SCENARIO_COUNT] = {
+    {"share", share},        {"record", record},     {"pack", pack},
+    {"cache", miss_and_hit}, {"dispatch", dispatch}, {"inquire", inquire},
+    {"copy", copy},          {"run once", run_once}, {"run on a stream", run_on_a_stream},
+    {"benchmark", benchmark}};
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)
 {
@@ -259,17 +315,25 @@ pgpu_status run_scenario(pgpu_mock *mock, void *user)
     if (status == PGPU_OK)
         status = ((const struct scenario *)user)->steps(&world);
 
+    /* What the second device has adopted must outlive it. */
+    pgpu_stream_release(world.stream);
+    for (size_t i = COUNT(world.tensors); i-- > 0;)
+        pgpu_tensor_release(world.tensors[i]);
+    pgpu_buffer_release(world.buffers[0]);
+    pgpu_device_release(world.second);
+
     pgpu_device_release(world.device);
+    pgpu_host_buffer_release(world.pinned);
+    pgpu_sequence_release(world.sequence);
     pgpu_backend_info_release(world.backend);
     pgpu_artifact_release(world.artifact);
     pgpu_program_release(world.program);
     pgpu_kernel_release(world.kernel);
     pgpu_argument_list_release(world.list);
     pgpu_launch_release(world.launch);
-    for (size_t i = 0; i < COUNT(world.buffers); i++)
+    for (size_t i = 1; i < COUNT(world.buffers); i++)
         pgpu_buffer_release(world.buffers[i]);
     pgpu_texture_release(world.texture);
-    pgpu_stream_release(world.stream);
     pgpu_event_release(world.start);
     pgpu_event_release(world.stop);
     for (size_t i = 0; i < 2; i++) {

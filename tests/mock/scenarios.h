@@ -15,7 +15,7 @@ struct scenario {
 };
 
 enum {
-    SCENARIO_COUNT = 8
+    SCENARIO_COUNT = 10
 };
 extern const struct scenario scenarios[SCENARIO_COUNT];
 

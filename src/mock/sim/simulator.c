@@ -123,7 +123,8 @@ bool simulator_send(pgpu_mock *mock, struct request request, const struct text *
     struct simulator *simulator = mock->simulator;
     (void)snprintf(request.stamp, sizeof request.stamp, WORKER_STAMP);
     if (!simulator->worker.process && request.kind == REQUEST_LOAD)
-        worker_start(text_string(&simulator->worker_path), simulator->memory, &simulator->worker);
+        worker_start(PGPU_LIST(text_string(&simulator->worker_path)), simulator->memory,
+                     &simulator->worker);
     if (simulator->worker.process &&
         message_send(simulator->worker.channel, &request, sizeof request, body))
         return true;

@@ -1,7 +1,7 @@
 /* Copies and fills. A plain copy is a 2D copy of one row. */
-#include <inttypes.h>
+#include <string.h>
 
-#include "front.h"
+#include "memory/memory.h"
 
 /* Fills in the default pitch too. */
 static pgpu_status check_side(pgpu_rows *side, uint64_t width, uint64_t height)
@@ -41,21 +41,42 @@ static bool rows_overlap(const pgpu_rows *a, const pgpu_rows *b, uint64_t width,
     return false;
 }
 
-static pgpu_status enqueue(pgpu_rows to, pgpu_rows from, uint64_t width, uint64_t height,
+pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t size,
                            pgpu_stream *stream)
 {
-    pgpu_device *device = stream->device;
-    bool within = to.buffer && from.buffer && to.buffer->whole == from.buffer->whole;
-    if (within && rows_overlap(&to, &from, width, height))
+    /* If staging fails, the plain copy either works or tells why not. */
+    if (staging_suits(to, from, size)) {
+        TRY(stream_wait(stream, PGPU_NO_TIMEOUT));
+        if (staging_copy(to, from, size))
+            return PGPU_OK;
+    }
+    return BACKEND_TRY(stream->device, buffer_copy, to, from, size, 1, stream);
+}
+
+static pgpu_status enqueue(struct step copy, pgpu_stream *stream)
+{
+    const pgpu_rows *to = &copy.to;
+    const pgpu_rows *from = &copy.from;
+    const bool within = to->buffer && from->buffer && to->buffer->whole == from->buffer->whole;
+    if (within && rows_overlap(to, from, copy.width, copy.height))
         return FAIL(PGPU_BAD_ARGUMENT, "the source and the destination overlap");
-    if (to.pitch == width && from.pitch == width)
-        return BACKEND_TRY(device, buffer_copy, &to, &from, width * height, 1, stream);
-    if (!within && to.pitch <= INT32_MAX && from.pitch <= INT32_MAX)
-        return BACKEND_TRY(device, buffer_copy, &to, &from, width, height, stream);
+    if (to->pitch == copy.width && from->pitch == copy.width) {
+        copy.width *= copy.height;
+        copy.height = 1;
+    }
+    if (copy.height == 1 && (to->host || from->host))
+        return copy_with_host(to, from, copy.width, stream);
+    if (!within && to->pitch <= INT32_MAX && from->pitch <= INT32_MAX)
+        return step_enqueue(&copy, stream);
 
     /* Drivers limit the pitch, and differ on which rectangles of one allocation they accept. */
-    for (uint64_t row = 0; row < height; row++, to.offset += to.pitch, from.offset += from.pitch)
-        TRY(BACKEND_TRY(device, buffer_copy, &to, &from, width, 1, stream));
+    const uint64_t rows = copy.height;
+    copy.height = 1;
+    for (uint64_t row = 0; row < rows; row++) {
+        TRY(step_enqueue(&copy, stream));
+        copy.to.offset += to->pitch;
+        copy.from.offset += from->pitch;
+    }
     return PGPU_OK;
 }
 
@@ -67,18 +88,22 @@ pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, const pgpu_rows *from, uint
     const pgpu_buffer *buffer = to->buffer ? to->buffer : from->buffer;
     if (!buffer)
         return FAIL(PGPU_BAD_ARGUMENT, "neither side of the copy is a buffer");
-    if (from->buffer && from->buffer->device != buffer->device)
-        return FAIL(PGPU_BAD_ARGUMENT, "the two buffers belong to different devices (%s and %s)",
-                    buffer->device->info.spec, from->buffer->device->info.spec);
-    TRY(stream_choose(buffer->device, &stream));
-    pgpu_rows destination = *to;
-    pgpu_rows source = *from;
-    TRY(error_explain(check_side(&destination, width, height), "the copy's destination"));
-    TRY(error_explain(check_side(&source, width, height), "the copy's source"));
+    const bool across = from->buffer && from->buffer->device != buffer->device;
+    const bool blocks = across || to->host || from->host;
+    if (across && stream && stream->device == from->buffer->device)
+        buffer = from->buffer;
+    TRY(blocks ? stream_choose(buffer->device, &stream)
+               : stream_choose_any(buffer->device, &stream));
+    struct step copy = {.to = *to, .from = *from, .width = width, .height = height};
+    TRY(error_explain(check_side(&copy.to, width, height), "the copy's destination"));
+    TRY(error_explain(check_side(&copy.from, width, height), "the copy's source"));
+    TRY(to->buffer ? buffer_check_writable(to->buffer) : PGPU_OK);
     if (width == 0 || height == 0)
         return PGPU_OK;
-    pgpu_status status = enqueue(destination, source, width, height, stream);
-    return to->host || from->host ? stream_settle(stream, status) : status;
+    if (across)
+        return copy_across(copy.to, copy.from, width, height, stream);
+    const pgpu_status status = enqueue(copy, stream);
+    return blocks ? stream_settle(stream, status) : status;
 }
 
 pgpu_status pgpu_buffer_upload(pgpu_buffer *buffer, uint64_t offset, const void *host,
@@ -112,7 +137,8 @@ pgpu_status pgpu_buffer_fill(pgpu_buffer *buffer, uint64_t offset, uint64_t size
 {
     REQUIRE(buffer);
     REQUIRE(pattern);
-    TRY(stream_choose(buffer->device, &stream));
+    TRY(stream_choose_any(buffer->device, &stream));
+    TRY(buffer_check_writable(buffer));
     TRY(buffer_check_range(buffer, offset, size));
     if (pattern_size == 0 || size % pattern_size != 0)
         return FAIL(PGPU_BAD_ARGUMENT,
@@ -120,10 +146,13 @@ pgpu_status pgpu_buffer_fill(pgpu_buffer *buffer, uint64_t offset, uint64_t size
                     pattern_size, size);
     if (size == 0)
         return PGPU_OK;
-    if (4 % pattern_size == 0 && (buffer->start + offset) % pattern_size == 0)
-        return BACKEND_TRY(buffer->device, buffer_fill,
-                           &(pgpu_rows){.buffer = buffer, .offset = offset}, size, pattern,
-                           pattern_size, stream);
+    if (4 % pattern_size == 0 && (buffer->start + offset) % pattern_size == 0) {
+        struct step fill = {.to = {.buffer = buffer, .offset = offset},
+                            .width = size,
+                            .pattern_size = pattern_size};
+        memcpy(fill.pattern, pattern, pattern_size);
+        return step_enqueue(&fill, stream);
+    }
 
     /* Any other pattern is uploaded once, and then doubled on the device. */
     TRY(pgpu_buffer_upload(buffer, offset, pattern, pattern_size, stream));

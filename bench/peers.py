@@ -1,0 +1,96 @@
+"""What table.py measures in other libraries. Each runs as a process of its own, and prints lines of
+a name and a figure."""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+HERE = Path(__file__).parent
+
+
+def time_launches(name: str, launch: Callable[[], object], wait: Callable[[], object]) -> None:
+    batches = []
+    for _ in range(101):
+        start = time.perf_counter()
+        for _ in range(100):
+            launch()
+        batches.append((time.perf_counter() - start) * 1e4)
+        wait()
+    print(f"{name}\t{statistics.median(batches)}")
+
+
+def launches() -> None:
+    vars(np).setdefault("row_stack", np.vstack)  # numba-cuda still wants it
+    import cupy
+    from cuda import core
+    from numba import cuda
+
+    source = (HERE / "add.cu").read_text()
+    arrays = [cupy.zeros(32, "f4") for _ in range(3)]
+    wait = cupy.cuda.Device().synchronize
+    raw = cupy.RawKernel(source, "add")
+    given = (*arrays, np.int32(32))
+    time_launches("CuPy", lambda: raw((1,), (32,), given), wait)
+
+    device = core.Device()
+    device.set_current()
+    stream = device.create_stream()
+    kernel = core.Program(source, "c++").compile("cubin").get_kernel("add")
+    geometry = core.LaunchConfig(grid=1, block=32)
+    values = (*(array.data.ptr for array in arrays), np.int32(32))
+    time_launches("cuda.core", lambda: core.launch(stream, geometry, kernel, *values), wait)
+
+    def add(c: list[float], a: list[float], b: list[float], count: int) -> None:
+        i = cuda.threadIdx.x
+        if i < count:
+            c[i] = a[i] + b[i]
+
+    ready = cuda.jit(add)[1, 32]
+    own = [cuda.to_device(np.zeros(32, "f4")) for _ in range(3)]
+    time_launches("numba-cuda", lambda: ready(*own, 32), wait)
+
+
+def do_bench() -> None:
+    import cupy
+    from triton import testing
+
+    spin = cupy.RawKernel((HERE / "spin.cu").read_text(), "spin")
+    for cycles in sys.argv[2:]:
+        given = (np.int64(cycles),)
+        taken = testing.do_bench(lambda it=given: spin((1,), (1,), it), return_mode="median")
+        print(f"{cycles}\t{taken * 1e3}")
+
+
+def kernel_tuner() -> None:
+    """The files are in the current folder. Importing and reading them are not timed."""
+    import cupy  # noqa: F401
+    from kernel_tuner import tune_kernel
+
+    image, weights, answer = (np.load(f"{name}.npy") for name in ("image", "filter", "answer"))
+    start = time.perf_counter()
+    results, _ = tune_kernel(
+        "convolution",
+        (HERE / "tunable.cu").read_text(),
+        answer.shape,
+        [np.zeros_like(answer), image, np.int32(len(answer))],
+        json.loads(sys.argv[2]),
+        grid_div_x=["BX", "TX"],
+        grid_div_y=["BY", "TY"],
+        block_size_names=["BX", "BY"],
+        cmem_args={"filter": weights},
+        answer=[answer, None, None],
+        atol=1e-3,
+        lang="CUPY",
+        quiet=True,
+    )
+    times = [one["time"] for one in results if isinstance(one["time"], float)]
+    print(f"seconds\t{time.perf_counter() - start}\nvalid\t{len(times)}\nbest\t{min(times)}")
+
+
+if __name__ == "__main__":
+    {one.__name__: one for one in (launches, do_bench, kernel_tuner)}[sys.argv[1]]()

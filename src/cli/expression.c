@@ -1,0 +1,269 @@
+#include "expression.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* NOLINTBEGIN(misc-no-recursion): MOST_NESTING bounds it */
+
+enum {
+    MOST_NESTING = 200
+};
+
+struct parser {
+    struct scope *scope;
+    const char *at;
+    bool in_shape; /* an x ends a number, and may end a name */
+    bool failed;
+    int unused; /* above 0 in an operand that && || or ?: leaves out */
+    int depth;
+};
+
+__attribute__((format(printf, 2, 3))) static int64_t fail(struct parser *parser, const char *format,
+                                                          ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!parser->failed)
+        vsnprintf(parser->scope->problem, sizeof parser->scope->problem, format, arguments);
+    va_end(arguments);
+    parser->failed = true;
+    parser->at = "";
+    return 1;
+}
+
+static int64_t fail_if_used(struct parser *parser, const char *problem)
+{
+    return parser->unused > 0 ? 1 : fail(parser, "%s", problem);
+}
+
+static bool take(struct parser *parser, const char *token)
+{
+    parser->at += strspn(parser->at, " \t");
+    if (strncmp(parser->at, token, strlen(token)) != 0)
+        return false;
+    parser->at += strlen(token);
+    return true;
+}
+
+static void demand(struct parser *parser, const char *token)
+{
+    if (!take(parser, token))
+        fail(parser, "a '%s' is missing at '%.20s'", token, parser->at);
+}
+
+static int64_t read_conditional(struct parser *parser);
+
+static int64_t divide(struct parser *parser, int64_t a, int64_t b, bool remainder)
+{
+    if (b == 0 || (a == INT64_MIN && b == -1))
+        return fail_if_used(parser, b == 0 ? "it divides by zero" : "it overflows");
+    return remainder ? a % b : a / b;
+}
+
+static int64_t read_call(struct parser *parser, const char *name)
+{
+    const int64_t a = read_conditional(parser);
+    demand(parser, ",");
+    const int64_t b = read_conditional(parser);
+    demand(parser, ")");
+    if (strcmp(name, "ceil_div") != 0)
+        return (a < b) == (strcmp(name, "min") == 0) ? a : b;
+    return divide(parser, a, b, false) + (b != 0 && b != -1 && a % b != 0 && (a < 0) == (b < 0));
+}
+
+/* The value of the last define of that name, or NULL. */
+static const char *look_up(const struct scope *scope, const char *name, size_t length)
+{
+    const char *value = NULL;
+    for (const char *const *define = scope->defines; define && *define; define++)
+        if (strcspn(*define, "=") == length && strncmp(*define, name, length) == 0)
+            value = (*define)[length] ? *define + length + 1 : "1";
+    return value;
+}
+
+static int64_t read_name(struct parser *parser)
+{
+    static const char *const functions[] = {"ceil_div", "min", "max"};
+    const char *name = parser->at;
+    size_t whole = 0;
+    while (isalnum((unsigned char)name[whole]) || name[whole] == '_')
+        whole++;
+    parser->at += whole;
+    for (size_t i = 0; i < COUNT(functions); i++)
+        if (strlen(functions[i]) == whole && !strncmp(name, functions[i], whole) &&
+            take(parser, "("))
+            return read_call(parser, functions[i]);
+
+    for (size_t length = whole; length > 0; length--) {
+        const bool ends = length == whole || (parser->in_shape && name[length] == 'x');
+        const char *text = ends ? look_up(parser->scope, name, length) : NULL;
+        char *end;
+        if (!text)
+            continue;
+        parser->at = name + length;
+        errno = 0;
+        const int64_t value = strtoll(text, &end, 0);
+        if (end > text && !end[strspn(end, "uUlL")] && errno == 0)
+            return value;
+        return fail(parser, "%.*s is '%.40s', which is not a whole number", (int)length, name,
+                    text);
+    }
+    return fail(parser, "there is no define %.*s", (int)(whole < 60 ? whole : 60), name);
+}
+
+static int64_t read_number(struct parser *parser)
+{
+    const bool hexadecimal =
+        !parser->in_shape && *parser->at == '0' && tolower(parser->at[1]) == 'x';
+    char *end;
+    errno = 0;
+    const int64_t value = strtoll(parser->at, &end, hexadecimal ? 16 : 10);
+    parser->at = end;
+    return errno == 0 ? value : fail(parser, "a number does not fit 64 bits");
+}
+
+static int64_t read_operand(struct parser *parser)
+{
+    if (take(parser, "(")) {
+        const int64_t value = read_conditional(parser);
+        demand(parser, ")");
+        return value;
+    }
+    if (isdigit((unsigned char)*parser->at))
+        return read_number(parser);
+    if (isalpha((unsigned char)*parser->at) || *parser->at == '_')
+        return read_name(parser);
+    return fail(parser, "a number or a name is missing at '%.20s'", parser->at);
+}
+
+static int64_t nest(struct parser *parser, int64_t (*read)(struct parser *))
+{
+    const int64_t value = ++parser->depth > MOST_NESTING
+                              ? fail(parser, "it is nested more than %d deep", MOST_NESTING)
+                              : read(parser);
+    parser->depth--;
+    return value;
+}
+
+static int64_t read_unary(struct parser *parser)
+{
+    if (take(parser, "-")) {
+        const int64_t value = nest(parser, read_unary);
+        return value == INT64_MIN ? fail_if_used(parser, "it overflows") : -value;
+    }
+    if (take(parser, "+"))
+        return nest(parser, read_unary);
+    if (take(parser, "!"))
+        return !nest(parser, read_unary);
+    return take(parser, "~") ? ~nest(parser, read_unary) : nest(parser, read_operand);
+}
+
+/* Longer ones come first. Each has a letter of its own, and binds tighter the higher its rank. */
+static const struct binary {
+    const char *token;
+    char letter;
+    int rank;
+} binaries[] = {{"||", 'o', 1}, {"&&", 'a', 2}, {"==", 'e', 6}, {"!=", 'n', 6}, {"<=", 'l', 7},
+                {">=", 'g', 7}, {"<<", 'L', 8}, {">>", 'R', 8}, {"|", '|', 3},  {"^", '^', 4},
+                {"&", '&', 5},  {"<", '<', 7},  {">", '>', 7},  {"+", '+', 9},  {"-", '-', 9},
+                {"*", '*', 10}, {"/", '/', 10}, {"%", '%', 10}};
+
+static int64_t apply(struct parser *parser, char letter, int64_t a, int64_t b)
+{
+    int64_t result = 0;
+    bool overflows = false;
+    if ((letter == 'L' || letter == 'R') && (b < 0 || b > 62))
+        return fail_if_used(parser, "it shifts by less than 0 or more than 62");
+    /* clang-format off */
+    switch (letter) {
+    case 'o': return a || b;
+    case 'a': return a && b;
+    case 'e': return a == b;
+    case 'n': return a != b;
+    case 'l': return a <= b;
+    case 'g': return a >= b;
+    case '<': return a < b;
+    case '>': return a > b;
+    case '|': return a | b;
+    case '^': return a ^ b;
+    case '&': return a & b;
+    case 'R': return a >> b;
+    case 'L': overflows = __builtin_mul_overflow(a, INT64_C(1) << b, &result); break;
+    case '*': overflows = __builtin_mul_overflow(a, b, &result); break;
+    case '+': overflows = __builtin_add_overflow(a, b, &result); break;
+    case '-': overflows = __builtin_sub_overflow(a, b, &result); break;
+    default: return divide(parser, a, b, letter == '%');
+    }
+    /* clang-format on */
+    return overflows ? fail_if_used(parser, "it overflows") : result;
+}
+
+static int64_t read_binary(struct parser *parser, int least_rank)
+{
+    for (int64_t value = read_unary(parser);;) {
+        const char *before = parser->at;
+        const struct binary *it = binaries;
+        while (it < binaries + COUNT(binaries) && !take(parser, it->token))
+            it++;
+        if (it == binaries + COUNT(binaries) || it->rank < least_rank) {
+            parser->at = before;
+            return value;
+        }
+        const bool decided = it->letter == (value ? 'o' : 'a');
+        parser->unused += decided;
+        const int64_t right = read_binary(parser, it->rank + 1);
+        parser->unused -= decided;
+        value = apply(parser, it->letter, value, right);
+    }
+}
+
+static int64_t read_conditional(struct parser *parser)
+{
+    const int64_t condition = read_binary(parser, 1);
+    int64_t branches[2];
+    if (!take(parser, "?"))
+        return condition;
+    for (int i = 0; i < 2; i++) {
+        const bool left_out = (condition != 0) == i;
+        parser->unused += left_out;
+        branches[i] = nest(parser, read_conditional);
+        parser->unused -= left_out;
+        if (i == 0)
+            demand(parser, ":");
+    }
+    return branches[!condition];
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+bool expression_evaluate(struct scope *scope, const char *text, int64_t *value)
+{
+    struct parser parser = {.scope = scope, .at = text, .unused = scope->dry};
+    *value = read_conditional(&parser);
+    *value = scope->dry ? 1 : *value;
+    if (*parser.at)
+        fail(&parser, "'%.20s' is left over", parser.at);
+    return !parser.failed;
+}
+
+bool expression_read_list(struct scope *scope, const char **text, char separator, uint64_t *values,
+                          size_t *count)
+{
+    const size_t capacity = *count;
+    struct parser parser = {scope, *text, separator == 'x', .unused = scope->dry};
+    *count = 0;
+    do {
+        const int64_t value = read_conditional(&parser);
+        if (*count == capacity)
+            fail(&parser, "there are more than %zu values", capacity);
+        else if (value < 0 && !scope->dry)
+            fail(&parser, "%lld is negative", (long long)value);
+        else
+            values[(*count)++] = scope->dry ? 1 : (uint64_t)value;
+    } while (take(&parser, (char[]){separator, '\0'}));
+    *text = parser.at;
+    return !parser.failed;
+}

@@ -1,0 +1,21 @@
+/* Whole-number expressions over the defines: C's operators on int64, with ceil_div, min and max. */
+#ifndef CLI_EXPRESSION_H
+#define CLI_EXPRESSION_H
+
+#include "cli.h"
+
+struct scope {
+    const char *const *defines; /* "NAME=VALUE"; ends with NULL, or is NULL */
+    bool dry;                   /* only check the syntax and the names; every value is then 1 */
+    char problem[160];
+};
+
+/* These return false if they fail, and say why in scope->problem. */
+
+bool expression_evaluate(struct scope *scope, const char *text, int64_t *value);
+/* Reads up to `*count` values of at least 0, with `separator` between them, and leaves `*text` at
+ * what follows. With an 'x' there, numbers are decimal. */
+bool expression_read_list(struct scope *scope, const char **text, char separator, uint64_t *values,
+                          size_t *count);
+
+#endif

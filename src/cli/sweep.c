@@ -1,0 +1,277 @@
+/* A sweep. Several workers compile into the cache, and one runs what they have compiled. NVRTC
+ * gains little from threads, and a kernel that crashes or hangs takes its process with it. */
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/worker.h"
+#include "trial.h"
+
+enum {
+    MOST_COMPILERS = 256,
+    BACKLOG = 2 * MOST_COMPILERS, /* compiled or being compiled, and not yet run */
+    LOOKS_AT_A_TIME = 1 << 16,
+    MOST_TO_COUNT = 1 << 22
+};
+
+struct item {
+    uint64_t number;
+    double compile_ms;
+};
+
+struct hand {
+    struct worker worker;
+    bool busy;
+    enum task task;
+    struct item item;
+};
+
+struct sweep {
+    struct space *space;
+    json_t *metadata, *results;
+    uint64_t total;                        /* 0 if it would take long to count */
+    struct hand hands[1 + MOST_COMPILERS]; /* the first one runs */
+    size_t hand_count, compiling;
+    struct item ready[BACKLOG];
+    size_t ready_first, ready_count;
+    double compiling_began, compiling_ended, fastest;
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+static bool is_gpu(const struct sweep *sweep)
+{
+    return json_is_true(json_object_get(sweep->metadata, "gpu"));
+}
+
+static outcome assign(struct sweep *sweep, struct hand *hand, enum task task, struct item item)
+{
+    /* CUDA and HIP compile with no device, whose context would take longer than a compile. */
+    const char *target = result_text(sweep->metadata, "architecture");
+    const bool offline = is_gpu(sweep) && !strstr(target, "OpenCL");
+    const int error = hand->worker.process
+                          ? 0
+                          : worker_start(sweep->space->options->worker_command, -1, &hand->worker);
+    if (error)
+        return FAILURE("cannot start a worker: %s", strerror(error));
+    hand->busy = true;
+    hand->task = task;
+    hand->item = item;
+    sweep->compiling += task == TASK_COMPILE;
+    /* If this fails the worker has died, which shows when its answer is read. */
+    message_send(hand->worker.channel, &(struct request){task, item.number}, sizeof(struct request),
+                 &(struct text){.data = (char *)target, .size = offline ? strlen(target) : 0});
+    return DONE;
+}
+
+static bool can_compile_more(const struct sweep *sweep)
+{
+    return space_has_next(sweep->space) && sweep->ready_count + sweep->compiling < BACKLOG &&
+           sweep->compiling < sweep->hand_count - 1;
+}
+
+/* A CPU that stands in for a GPU is either compiling or being timed, never both. */
+static outcome hand_out(struct sweep *sweep, bool *more_to_do)
+{
+    const bool running = sweep->hands[0].busy || sweep->ready_count > 0;
+    const bool may_compile = sweep->metadata && (is_gpu(sweep) || sweep->compiling > 0 || !running);
+    for (size_t looks = 0; may_compile && can_compile_more(sweep) && looks < LOOKS_AT_A_TIME;
+         looks++) {
+        struct hand *hand = &sweep->hands[1];
+        struct item item = {0};
+        bool passes;
+        CHECK(space_next(sweep->space, &item.number, &passes));
+        while (hand->busy)
+            hand++;
+        CHECK(passes ? assign(sweep, hand, TASK_COMPILE, item) : DONE);
+    }
+    *more_to_do = may_compile && can_compile_more(sweep);
+    if (sweep->hands[0].busy || sweep->ready_count == 0 || (!is_gpu(sweep) && sweep->compiling > 0))
+        return DONE;
+    sweep->ready_count--;
+    return assign(sweep, &sweep->hands[0], TASK_RUN, sweep->ready[sweep->ready_first++ % BACKLOG]);
+}
+
+static void show_progress(struct sweep *sweep, const json_t *result)
+{
+    const bool terminal = isatty(STDERR_FILENO);
+    const double time = result_time(result);
+    const char *message = result_text(result, "message");
+    if (time > 0 && (sweep->fastest == 0 || time < sweep->fastest))
+        sweep->fastest = time;
+    fprintf(stderr, "%s[%zu", terminal ? "\r\033[K" : "", json_array_size(sweep->results));
+    if (sweep->total > 0)
+        fprintf(stderr, "/%" PRIu64, sweep->total);
+    fprintf(stderr, "] %s: ", result_text(result, "label"));
+    if (time > 0)
+        fprintf(stderr, "%.4g ms, best %.4g%s", time, sweep->fastest, terminal ? "" : "\n");
+    else
+        fprintf(stderr, "%.*s\n", (int)strcspn(message, "\n"), message);
+}
+
+static void keep(struct sweep *sweep, struct item item, json_t *result)
+{
+    char *label = space_describe(sweep->space, item.number);
+    json_t *compiling = json_object_get(json_object_get(result, "times"), "compilation_time");
+    json_real_set(compiling, json_real_value(compiling) + item.compile_ms);
+    json_object_set_new(result, "label", json_text(label));
+    free(label);
+    json_array_append_new(sweep->results, result);
+    show_progress(sweep, result);
+}
+
+static outcome bury(struct sweep *sweep, struct hand *hand)
+{
+    char message[96];
+    const int status = worker_stop(&hand->worker);
+    if (status < 0)
+        snprintf(message, sizeof message, "the worker crashed: %s", strsignal(-status));
+    else
+        snprintf(message, sizeof message, "the worker ended with status %d", status);
+    if (hand->task == TASK_OPEN)
+        return FAILURE("cannot open the device: %s", message);
+    if (!interrupted)
+        keep(sweep, hand->item,
+             trial_failure(space_select(sweep->space, hand->item.number),
+                           hand->task == TASK_COMPILE ? "compile" : "runtime", message));
+    return DONE;
+}
+
+static void take(struct sweep *sweep, struct hand *hand, json_t *body)
+{
+    if (hand->task == TASK_OPEN) {
+        sweep->metadata = body;
+        sweep->compiling_began = sweep->compiling_ended = os_seconds();
+    } else if (json_is_real(body)) {
+        hand->item.compile_ms = json_real_value(body);
+        sweep->ready[(sweep->ready_first + sweep->ready_count++) % BACKLOG] = hand->item;
+        json_decref(body);
+    } else {
+        keep(sweep, hand->item, body);
+    }
+}
+
+static outcome collect(struct sweep *sweep, struct hand *hand)
+{
+    struct answer answer;
+    struct text body = {0};
+    const bool alive = message_receive(hand->worker.channel, &answer, sizeof answer, &body);
+    hand->busy = false;
+    if (hand->task == TASK_COMPILE) {
+        sweep->compiling--;
+        sweep->compiling_ended = os_seconds();
+    }
+    if (alive && answer.outcome == DONE)
+        take(sweep, hand, must(json_loads(text_string(&body), JSON_DECODE_ANY, NULL)));
+    else if (alive)
+        complain("%s", text_string(&body));
+    text_free(&body);
+    if (alive && answer.spent)
+        worker_stop(&hand->worker);
+    return alive ? answer.outcome : bury(sweep, hand);
+}
+
+static outcome drive(struct sweep *sweep)
+{
+    const int milliseconds_between_looks_for_a_signal = 200;
+    CHECK(assign(sweep, &sweep->hands[0], TASK_OPEN, (struct item){0}));
+    while (!interrupted) {
+        struct pollfd channels[COUNT(sweep->hands)];
+        bool more_to_do;
+        CHECK(hand_out(sweep, &more_to_do));
+        if (!more_to_do && !sweep->hands[0].busy && sweep->compiling == 0)
+            break;
+        for (size_t i = 0; i < sweep->hand_count; i++)
+            channels[i] = (struct pollfd){
+                sweep->hands[i].busy ? sweep->hands[i].worker.channel : -1, POLLIN, 0};
+        if (poll(channels, sweep->hand_count,
+                 more_to_do ? 0 : milliseconds_between_looks_for_a_signal) < 0 &&
+            errno != EINTR)
+            return FAILURE("cannot wait for the workers: %s", strerror(errno));
+        for (size_t i = 0; i < sweep->hand_count; i++)
+            CHECK(channels[i].revents ? collect(sweep, &sweep->hands[i]) : DONE);
+    }
+    return DONE;
+}
+
+static outcome count(struct space *space, uint64_t *total)
+{
+    uint64_t number;
+    bool passes;
+    const uint64_t sample = space->options->sample;
+    *total = sample > 0 && sample < space->size ? sample : space->size;
+    if (space->options->conditions.count == 0)
+        return DONE;
+    while (space_has_next(space) && space->visited < MOST_TO_COUNT && !interrupted)
+        CHECK(space_next(space, &number, &passes));
+    *total = space_has_next(space) ? 0 : space->taken;
+    space->visited = space->taken = 0;
+    return DONE;
+}
+
+static bool is_usable(const pgpu_cache_info *cache)
+{
+    return !*cache->reason && access(cache->folder, W_OK) == 0;
+}
+
+/* The cache is how code gets from one worker to another, so without one the sweep has its own. */
+static outcome find_cache(struct text *scratch)
+{
+    pgpu_cache_info *cache;
+    CHECK(from_user(pgpu_cache_query(&cache)));
+    if (*cache->folder && cache->limit_bytes > 0)
+        os_folder_create(cache->folder);
+    pgpu_cache_info_release(cache);
+    CHECK(from_user(pgpu_cache_query(&cache)));
+    if (!is_usable(cache) && os_scratch_create(scratch) == 0) {
+        setenv("POLYGPU_CACHE_DIR", scratch->data, 1);
+        unsetenv("POLYGPU_CACHE_LIMIT");
+    }
+    pgpu_cache_info_release(cache);
+    return DONE;
+}
+
+outcome sweep_run(struct space *space, json_t **metadata, json_t *results)
+{
+    const uint64_t jobs = space->options->jobs > 0 ? space->options->jobs : os_processor_count();
+    struct sweep *sweep = must(calloc(1, sizeof *sweep));
+    struct text scratch = {0};
+    sweep->space = space;
+    sweep->results = results;
+    sweep->hand_count = 1 + (jobs < MOST_COMPILERS ? jobs : MOST_COMPILERS);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    outcome result = count(space, &sweep->total);
+    if (result == DONE)
+        result = find_cache(&scratch);
+    if (result == DONE)
+        result = drive(sweep);
+
+    for (size_t i = 0; i < sweep->hand_count; i++)
+        if (sweep->hands[i].worker.process)
+            os_process_kill(sweep->hands[i].worker.process);
+    for (size_t i = 0; i < sweep->hand_count; i++)
+        worker_stop(&sweep->hands[i].worker);
+    if (scratch.size > 0)
+        os_scratch_remove(scratch.data);
+    text_free(&scratch);
+    fputs(isatty(STDERR_FILENO) ? "\r\033[K" : "", stderr);
+    if (interrupted)
+        complain("interrupted after %zu configurations", json_array_size(results));
+    *metadata = sweep->metadata;
+    json_object_set_new(*metadata, "interrupted", json_boolean(interrupted));
+    json_object_set_new(*metadata, "compile_seconds",
+                        json_real(sweep->compiling_ended - sweep->compiling_began));
+    free(sweep);
+    return result;
+}

@@ -1,0 +1,52 @@
+/* Handing out the driver's handles. Each noun adopts its own. */
+#include "front.h"
+
+pgpu_status pgpu_device_get_native(pgpu_device *device, void **context, void **id)
+{
+    REQUIRE(device);
+    if (context)
+        *context = device->native_context;
+    if (id)
+        *id = device->native_id;
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_stream_get_native(pgpu_device *device, pgpu_stream *stream, void **native)
+{
+    REQUIRE_OUTPUT(native);
+    REQUIRE(device);
+    TRY(stream_choose(device, &stream));
+    *native = stream->native.pointer;
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_event_get_native(pgpu_event *event, void **native)
+{
+    REQUIRE_OUTPUT(native);
+    REQUIRE(event);
+    TRY(device_check(event->device));
+    os_lock(&event->mutex);
+    *native = event->native.pointer;
+    os_unlock(&event->mutex);
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_buffer_get_native(pgpu_buffer *buffer, void **native, uint64_t *offset)
+{
+    REQUIRE_OUTPUT(native);
+    REQUIRE(buffer);
+    const bool has_addresses = buffer->device->connection.backend->has_addresses;
+    union native handle = buffer->native;
+    if (!has_addresses && !offset && buffer->start > 0)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "the view starts at byte %" PRIu64
+                    " of its native buffer, so it needs `offset`",
+                    buffer->start);
+    handle.address += has_addresses ? buffer->start : 0;
+    if (offset)
+        *offset = has_addresses ? 0 : buffer->start;
+    /* Streams that the pool cannot see may use it from now on. */
+    buffer->whole->pooled = false;
+    *native = handle.pointer;
+    return PGPU_OK;
+}

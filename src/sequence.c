@@ -1,0 +1,113 @@
+/* Recording work, and running it again. */
+#include <stdlib.h>
+
+#include "front.h"
+
+static void release_step(const struct step *step)
+{
+    pgpu_launch_release(step->launch);
+    pgpu_buffer_release(step->to.buffer);
+    pgpu_buffer_release(step->from.buffer);
+}
+
+pgpu_status sequence_add(pgpu_sequence *sequence, struct step step)
+{
+    if (step.to.buffer)
+        retain(&step.to.buffer->references);
+    if (step.from.buffer)
+        retain(&step.from.buffer->references);
+    os_lock(&sequence->mutex);
+    struct step *steps = realloc(sequence->steps, (sequence->count + 1) * sizeof *steps);
+    if (steps) {
+        sequence->steps = steps;
+        steps[sequence->count++] = step;
+    }
+    os_unlock(&sequence->mutex);
+    if (steps)
+        return PGPU_OK;
+    release_step(&step);
+    return FAIL_HOST_MEMORY();
+}
+
+pgpu_status step_enqueue(const struct step *step, pgpu_stream *stream)
+{
+    if (stream->recording)
+        return sequence_add(stream->recording, *step);
+    if (step->launch)
+        return pgpu_launch_run(step->launch, stream);
+    if (step->pattern_size > 0)
+        return BACKEND_TRY(stream->device, buffer_fill, &step->to, step->width, step->pattern,
+                           step->pattern_size, stream);
+    return BACKEND_TRY(stream->device, buffer_copy, &step->to, &step->from, step->width,
+                       step->height, stream);
+}
+
+static pgpu_status replay(void *user, pgpu_stream *stream)
+{
+    const pgpu_sequence *sequence = user;
+    for (size_t i = 0; i < sequence->count; i++)
+        TRY(step_enqueue(&sequence->steps[i], stream));
+    return PGPU_OK;
+}
+
+/* The capture has a stream to itself, which nothing else can wait for meanwhile. */
+static pgpu_status make_graph(pgpu_sequence *sequence)
+{
+    pgpu_device *device = sequence->device;
+    pgpu_stream stream = {.device = device};
+    pgpu_status status = BACKEND_TRY(device, stream_create, &stream);
+    if (status == PGPU_OK)
+        status = BACKEND_TRY(device, sequence_create, sequence, replay, &stream);
+    device->vtable->stream_destroy(&stream);
+    return status;
+}
+
+pgpu_status pgpu_sequence_record(pgpu_device *device, pgpu_pipeline *pipeline, void *user,
+                                 pgpu_sequence **sequence)
+{
+    REQUIRE_OUTPUT(sequence);
+    REQUIRE(device);
+    REQUIRE(pipeline);
+    TRY(device_check(device));
+    pgpu_sequence *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    made->device = device_retain(device);
+    os_mutex_init(&made->mutex);
+    pgpu_stream recorder = {.device = device, .recording = made};
+    pgpu_status status = pipeline_run(&(struct pipeline){pipeline, user}, &recorder);
+    if (status == PGPU_OK && made->count > 0 && (device->info.features & PGPU_FEATURE_GRAPHS))
+        status = make_graph(made);
+    if (status == PGPU_OK)
+        *sequence = made;
+    else
+        pgpu_sequence_release(made);
+    return status;
+}
+
+void pgpu_sequence_release(pgpu_sequence *sequence)
+{
+    if (!sequence)
+        return;
+    if (sequence->native.pointer)
+        device_drain(sequence->device);
+    BACKEND_DESTROY(sequence->device, sequence_destroy, sequence);
+    for (size_t i = 0; i < sequence->count; i++)
+        release_step(&sequence->steps[i]);
+    os_mutex_destroy(&sequence->mutex);
+    pgpu_device_release(sequence->device);
+    free(sequence->steps);
+    free(sequence);
+}
+
+pgpu_status pgpu_sequence_run(pgpu_sequence *sequence, pgpu_stream *stream)
+{
+    REQUIRE(sequence);
+    TRY(stream_choose(sequence->device, &stream));
+    if (!sequence->native.pointer)
+        return replay(sequence, stream);
+    os_lock(&sequence->mutex);
+    const pgpu_status status = BACKEND_TRY(sequence->device, sequence_run, sequence, stream);
+    os_unlock(&sequence->mutex);
+    return status;
+}

@@ -1,0 +1,85 @@
+/* A gate is a wait, on a stream, for a word of pinned memory to reach a number. Anything that
+ * blocks while one is closed would block for ever: a pipeline's own wait, or another thread's call
+ * that takes the driver's lock and waits for the device. So a watchdog opens one that stays closed.
+ */
+#include "timing/timing.h"
+
+static _Atomic(uint32_t) *word_of(const struct gatekeeper *keeper)
+{
+    return keeper->device->gate.word.native_data;
+}
+
+/* Returns whether it was still closed. */
+static bool let_through(struct gatekeeper *keeper, uint32_t number)
+{
+    return atomic_compare_exchange_strong(word_of(keeper), &(uint32_t){number - 1}, number);
+}
+
+static void *watch(void *user)
+{
+    const double patience = 0.25;
+    struct gatekeeper *keeper = user;
+    for (uint32_t seen = keeper->closed; !os_channel_wait(keeper->alarm[0], patience);
+         seen = keeper->closed)
+        if (let_through(keeper, seen))
+            keeper->forced = true;
+    return NULL;
+}
+
+static bool make_word(pgpu_device *device)
+{
+    pgpu_host_buffer *word = &device->gate.word;
+    if (word->native_data)
+        return true;
+    *word = (pgpu_host_buffer){.device = device, .size = sizeof(uint32_t)};
+    error_mute();
+    const bool made = device->vtable->host_create(word) == PGPU_OK;
+    error_unmute();
+    if (made)
+        *(uint32_t *)word->native_data = 0;
+    return made;
+}
+
+bool gate_acquire(pgpu_device *device, struct gatekeeper *keeper)
+{
+    if (!(device->info.features & PGPU_FEATURE_GATES) || atomic_exchange(&device->gate.taken, true))
+        return false;
+    keeper->device = device;
+    if (make_word(device) && os_channel_create(keeper->alarm) == 0) {
+        keeper->closed = *word_of(keeper);
+        if (os_thread_start(watch, keeper, &keeper->watchdog) == 0)
+            return true;
+        os_close(keeper->alarm[0]);
+        os_close(keeper->alarm[1]);
+    }
+    keeper->device = NULL;
+    device->gate.taken = false;
+    return false;
+}
+
+void gate_release(struct gatekeeper *keeper)
+{
+    if (!keeper->device)
+        return;
+    os_channel_write(keeper->alarm[1], "", 1);
+    os_thread_join(keeper->watchdog);
+    os_close(keeper->alarm[0]);
+    os_close(keeper->alarm[1]);
+    keeper->device->gate.taken = false;
+}
+
+bool gate_close(struct gatekeeper *keeper, pgpu_stream *stream)
+{
+    pgpu_device *device = keeper->device;
+    error_mute();
+    const pgpu_status status =
+        device->vtable->stream_gate(stream, &device->gate.word, ++keeper->closed);
+    error_unmute();
+    return status == PGPU_OK;
+}
+
+void gate_open(struct gatekeeper *keeper)
+{
+    if (keeper->device)
+        let_through(keeper, keeper->closed);
+}

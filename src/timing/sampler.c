@@ -1,0 +1,167 @@
+/* One sample: what comes before it, its gate, its observers, and what timing itself adds to it. */
+#include "timing/timing.h"
+
+enum {
+    FLUSH_BYTES = 256 << 20, /* as large as the last cache of any GPU */
+    CALIBRATION_RUNS = 21
+};
+
+static void call_during(void *user)
+{
+    struct sampler *sampler = user;
+    const pgpu_benchmark_options *options = sampler->options;
+    sensors_read(&sampler->sensors);
+    for (size_t i = 0; i < options->observer_count; i++)
+        if (options->observers[i].during)
+            options->observers[i].during(options->observers[i].user);
+}
+
+static pgpu_status finish(void *user)
+{
+    struct sampler *sampler = user;
+    const pgpu_benchmark_options *options = sampler->options;
+    gate_open(&sampler->keeper);
+    if (sampler->observed && (options->observer_count > 0 || sampler->sensors.gpu))
+        return event_watch(&sampler->stop, options->timeout_seconds, call_during, sampler);
+    return event_await(&sampler->stop, options->timeout_seconds);
+}
+
+pgpu_status sampler_open(struct sampler *sampler, struct sample work,
+                         const pgpu_benchmark_options *options)
+{
+    pgpu_device *device = options->stream->device;
+    *sampler = (struct sampler){
+        .sample = work, .options = options, .start.device = device, .stop.device = device};
+    sampler->sample.stream = options->stream;
+    sampler->sample.start = &sampler->start;
+    sampler->sample.stop = &sampler->stop;
+    sampler->sample.finish = finish;
+    sampler->sample.sampler = sampler;
+    sensors_open(device, options->flags & PGPU_BENCHMARK_SENSORS, &sampler->sensors);
+    TRY(stream_wait(options->stream, options->timeout_seconds));
+    TRY(BACKEND_TRY(device, event_create, &sampler->start));
+    TRY(BACKEND_TRY(device, event_create, &sampler->stop));
+    if (!(options->flags & PGPU_BENCHMARK_COLD))
+        return PGPU_OK;
+    const int64_t most = device->info.memory_bytes / 8;
+    return pgpu_buffer_create(device, (uint64_t)(most < FLUSH_BYTES ? most : FLUSH_BYTES),
+                              &sampler->flush);
+}
+
+void sampler_close(struct sampler *sampler, pgpu_status status)
+{
+    const struct vtable *vtable = sampler->start.device->vtable;
+    gate_release(&sampler->keeper);
+    vtable->event_destroy(&sampler->start);
+    vtable->event_destroy(&sampler->stop);
+    /* Freeing it would wait for the work that has timed out. */
+    if (sampler->flush && status == PGPU_TIMEOUT)
+        sampler->flush->pooled = true;
+    pgpu_buffer_release(sampler->flush);
+}
+
+static pgpu_status time_once(struct sampler *sampler, const struct sample *sample,
+                             double *milliseconds)
+{
+    sampler->gated = sampler->gated && gate_close(&sampler->keeper, sample->stream);
+    const pgpu_status status = BACKEND_TRY(sample->stream->device, benchmark, sample, milliseconds);
+    gate_open(&sampler->keeper);
+    sampler->gated &= !sampler->keeper.forced;
+    return status;
+}
+
+pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead_ms,
+                         double *milliseconds)
+{
+    const double least_ms = 1e-6;
+    const pgpu_benchmark_options *options = sampler->options;
+    const size_t observers = observed ? options->observer_count : 0;
+    if (options->restore)
+        TRY(pgpu_argument_list_restore(options->restore, options->stream));
+    if (sampler->flush)
+        TRY(pgpu_buffer_fill(sampler->flush, 0, sampler->flush->size, "", 1, options->stream));
+    for (size_t i = 0; i < observers; i++)
+        if (options->observers[i].before)
+            options->observers[i].before(options->observers[i].user);
+    sampler->observed = observed;
+    TRY(time_once(sampler, &sampler->sample, milliseconds));
+    if (sampler->gated && *milliseconds > 0)
+        *milliseconds =
+            *milliseconds > overhead_ms + least_ms ? *milliseconds - overhead_ms : least_ms;
+    for (size_t i = 0; i < observers; i++)
+        if (options->observers[i].after)
+            options->observers[i].after(options->observers[i].user, *milliseconds);
+    return PGPU_OK;
+}
+
+/* Runs a launch, or without one nothing. */
+static pgpu_status run_empty(void *launch, pgpu_stream *stream)
+{
+    return launch ? pgpu_launch_run(launch, stream) : PGPU_OK;
+}
+
+static pgpu_status time_empty(struct sampler *sampler, pgpu_launch *launch, double *median_ms)
+{
+    double samples[CALIBRATION_RUNS];
+    struct sample sample = sampler->sample;
+    sample.launch = NULL;
+    sample.pipeline = run_empty;
+    sample.user = launch;
+    TRY(run_empty(launch, sample.stream));
+    for (size_t i = 0; i < CALIBRATION_RUNS; i++)
+        TRY(time_once(sampler, &sample, &samples[i]));
+    *median_ms = statistics_median(samples, CALIBRATION_RUNS);
+    return PGPU_OK;
+}
+
+/* NULL where there is no compiler. */
+static pgpu_launch *make_empty_launch(pgpu_device *device)
+{
+    const pgpu_compile_options options =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "empty.pgpu",
+                                        .text = "PGPU_KERNEL void pgpu_empty() {}"},
+                             .kernels = PGPU_LIST("pgpu_empty"));
+    pgpu_program *program = NULL;
+    pgpu_kernel *kernel = NULL;
+    pgpu_argument_list *list = NULL;
+    pgpu_launch *launch = NULL;
+    struct saved_error earlier;
+    error_save(&earlier);
+    (void)(pgpu_compile(device, &options, &program) ||
+           pgpu_program_get_kernel(program, NULL, &kernel) ||
+           pgpu_ready_argument_list(device, NULL, 0, &list) ||
+           pgpu_launch_create(kernel, list, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}),
+                              &launch));
+    pgpu_argument_list_release(list);
+    pgpu_kernel_release(kernel);
+    pgpu_program_release(program);
+    (void)error_restore_unless(PGPU_OK, &earlier);
+    return launch;
+}
+
+/* What timing adds to a kernel is at least what it reads around nothing, and at most what it reads
+ * around an empty kernel. Halfway between is wrong by no more than half their difference. */
+static pgpu_status calibrate(struct sampler *sampler, pgpu_device *device)
+{
+    double least = 0;
+    double most = 0;
+    sampler->observed = false;
+    TRY(time_empty(sampler, NULL, &least));
+    pgpu_launch *launch = make_empty_launch(device);
+    const bool bounded = launch != NULL;
+    const pgpu_status status = bounded ? time_empty(sampler, launch, &most) : PGPU_OK;
+    pgpu_launch_release(launch);
+    device->gate.overhead_ms = bounded ? (least + most) / 2 : least;
+    device->gate.calibrated = status == PGPU_OK && sampler->gated;
+    return status;
+}
+
+pgpu_status sampler_gate(struct sampler *sampler, double *overhead_ms)
+{
+    pgpu_device *device = sampler->start.device;
+    sampler->gated = gate_acquire(device, &sampler->keeper);
+    if (sampler->gated && !device->gate.calibrated)
+        TRY(calibrate(sampler, device));
+    *overhead_ms = sampler->gated ? device->gate.overhead_ms : 0;
+    return PGPU_OK;
+}

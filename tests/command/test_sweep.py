@@ -1,0 +1,176 @@
+"""Sweeps and expressions. Most run on the mocks; those that need answers run on OpenCL."""
+
+import json
+import os
+import random
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import BUILD, MOCKS, polygpu
+
+ON_OPENCL = pytest.mark.usefixtures("_opencl")
+
+
+def kernel(parameters="", body=""):
+    Path("k.pgpu").write_text(f"PGPU_KERNEL void k({parameters}) {{\n{body}\n}}")
+    return ["bench", "k.pgpu", "k"]
+
+
+def results(*words, **checks):
+    return json.loads(polygpu(*words, "--json", **checks).stdout)["results"]
+
+
+def tried(*words, **checks):
+    found = results(*kernel(), "--grid=1", "--block=1", *words, **MOCKS, **checks)
+    return sorted(tuple(one["configuration"].values()) for one in found)
+
+
+def test_each_combination_that_passes_is_tried_once():
+    wheres = ["--where", "A*B<=64", "--where=B!=8"]
+    wanted = [(a, b, "x,y") for a in (2, 16) for b in range(4, 34, 4) if a * b <= 64 and b != 8]
+    assert tried("-DA=2,16", "-D", "B=4..33:4", r"-DC=x\,y", *wheres) == wanted
+    assert tried("-DA=-1..1", "-DFLAG") == [(-1, 1), (0, 1), (1, 1)]
+
+
+def test_a_sample_of_a_vast_space_is_seeded_and_has_no_repeats():
+    vast = [f"-D{name}=1..10000" for name in "ABCD"] + ["--where=A<B", "--sample=20"]
+    first = tried(*vast, "--seed=1")
+    assert len(set(first)) == 20
+    assert all(a < b for a, b, _, _ in first)
+    assert max(one[3] for one in first) > 5000
+    assert first == tried(*vast, "--seed=1") != tried(*vast, "--seed=2")
+    assert tried("-DA=1..7", "--sample=100") == [(a,) for a in range(1, 8)]
+
+
+def test_expressions_agree_with_the_c_compiler():
+    choose = random.Random(8).choice
+
+    def make(depth):
+        if depth == 0:
+            return choose(["A", "-B", "!A", "~B", "3", "0x10", "+7"])
+        x, y, z = (make(depth - 1) for _ in range(3))
+        operator = choose(
+            ["+", "-", "*", "&", "|", "^", "<", ">", "<=", ">=", "==", "!=", "&&", "||"]
+        )
+        plain = f"{x} {operator} {y}"
+        special = [f"({x}) / ({y} | 1) % 5" if depth == 1 else f"({x} ? {y} : {z})", f"({x}) >> 2"]
+        return choose([plain, plain, f"({plain})", f"({choose(special)})"])
+
+    texts = [make(3) for _ in range(200)]
+    lines = "".join(f'printf("%lld\\n", (long long)({text}));\n' for text in texts)
+    Path("a.c").write_text(f"#include <stdio.h>\nint main() {{ long long A = 5, B = 9; {lines} }}")
+    printed = subprocess.check_output("cc -w a.c && ./a.out", shell=True, text=True).split()
+    wheres = [f"--where=({text}) == {value}" for text, value in zip(texts, printed, strict=True)]
+    wheres += ["--where=ceil_div(7,2)==4 && ceil_div(-7,2)==-3 && min(A,B)+max(A,B)<<1==28"]
+    assert tried("-DA=5", "-DB=9", *wheres, "--where=A || 1/0", "--where=!A ? 1/0 : 1") == [(5, 9)]
+
+
+@pytest.mark.parametrize(
+    ("word", "says"),
+    [
+        ("--where=A+", "missing"),
+        ("--where=(A", "')' is missing"),
+        ("--where=A A", "left over"),
+        ("--where=NONE", "no define NONE"),
+        ("--where=T", "T is 'float'"),
+        ("--where=4/(A-2)", "at A=2: it divides by zero"),
+        ("--where=A<<62", "overflows"),
+        ("--where=A<<64", "shifts"),
+        ("--where=99999999999999999999", "64 bits"),
+        ("--where=" + "(" * 9999, "nested"),
+        ("--shared=B", "no define B"),
+        ("-DB=9..1", "rises"),
+        ("-DB=1..9:0", "rises"),
+        ("-DB=1,,2", "empty value"),
+        ("-DA=3", "defined twice"),
+        ("-DB=0..9223372036854775807", "2^62"),
+        ("--sample=0", "at least 1"),
+        ("out:f32:1:y.npy", "writes no files"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_wrong_usage_is_found_before_anything_runs(word, says):
+    words = [*kernel(), "--grid=1", "--block=1", "-DA=1,2", "-DT=float", word]
+    assert not polygpu(*words, status=2, says=says, **MOCKS).stdout
+
+
+def test_what_stops_the_whole_sweep():
+    words = [*kernel(), "--grid=1", "--block=1", "-DA=1..50"]
+    polygpu(*words, "--where=0", status=1, says="no configuration passes", **MOCKS)
+    polygpu(*words, "--device=cuda:9", status=1, says="cuda:9", **MOCKS)
+    assert "[1/" not in polygpu(*words, "in:no.npy", status=1, says="no.npy", **MOCKS).stderr
+    polygpu(*words, "--shared=A<<30", status=1, says="no configuration is valid", **MOCKS)
+
+
+def test_the_table_ranks_with_bars_and_names_the_fastest():
+    words = [*kernel(), "--size=4096", "--block=B*50", "-DB=1..23", "-DN=1", "--flops=1e6"]
+    done = polygpu(*words, "--jobs=3", says=["[23/23]", "B=21: "], POLYGPU_CACHE_LIMIT=0, **MOCKS)
+    assert "20 of 23 configurations are valid" in done.stdout
+    assert "3 exceeded a limit" in done.stdout
+    assert len(re.findall(r"^ +\d+  B=\d+ +1 ms  #{30}$", done.stdout, re.MULTILINE)) == 20
+    assert re.search(r"^fastest: B=\d+, 1 ms, 1 GFLOP/s$", done.stdout, re.MULTILINE)
+    assert not Path("cache").exists()
+
+
+@ON_OPENCL
+def test_each_kind_of_failure_is_recorded_and_the_sweep_goes_on():
+    body = """#if M == 1
+              nonsense
+              #endif
+              if (M == 4) y[1L << 45] = 1;
+              while (M == 5 && *y == 0) {}
+              if (M != 3 && M != 7) *y += 7;"""
+    np.save("seven.npy", np.array([7], "i4"))
+    words = [*kernel("volatile PGPU_GLOBAL int *y", body), "expect:seven.npy", "-DM=0..8"]
+    words += ["--device=opencl", "--grid=1", "--block=M==2?99999:1", "--timeout=5"]
+    found = {one["configuration"]["M"]: one for one in results(*words, POCL_DEVICES="pthread")}
+    kinds = "correct compile constraints correctness runtime timeout correct correctness correct"
+    assert [found[m]["invalidity"] for m in range(9)] == kinds.split()
+    assert "nonsense" in found[1]["message"]
+    assert "got 0, expected 7" in found[7]["message"]
+    assert "worker" in found[4]["message"]
+
+
+@ON_OPENCL
+def test_geometry_sizes_and_scalars_follow_the_defines():
+    body = """int i = pgpu_global_index(0);
+              if (i == N * 3 - 1) *ok = n == N * 3 && z[i] == 0 && pgpu_block_size(0) == B;"""
+    np.save("one.npy", np.array([1], "i4"))
+    words = kernel("PGPU_GLOBAL int *ok, PGPU_GLOBAL int *z, int n", body)
+    words += [
+        "expect:one.npy",
+        "out:i32:Nx3",
+        "i32:3*N",
+        "-DN=5,4000",
+        "-DB=2,4",
+        "--device=opencl",
+    ]
+    found = results(*words, "--grid=ceil_div(N*3,B)", "--block=min(B,8),1", "--restore")
+    assert [one["invalidity"] for one in found] == ["correct"] * 4
+    assert all(one["times"]["compilation_time"] > 0 for one in found)
+
+
+def test_ctrl_c_keeps_the_results_so_far():
+    words = [BUILD / "src/cli/polygpu", *kernel(), "--grid=1", "--block=1", "-DA=1..99999999"]
+    settings = os.environ | {"POLYGPU_CACHE_DIR": "cache"} | MOCKS
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen([*words, "--json"], env=settings, **pipes) as sweep:
+        assert sweep.stderr.readline().startswith(b"[1/99999999]")
+        os.killpg(sweep.pid, signal.SIGINT)
+        report = json.loads(sweep.communicate()[0])
+    assert (sweep.returncode, report["metadata"]["interrupted"]) == (0, True)
+    assert {one["invalidity"] for one in report["results"]} == {"correct"}
+    with pytest.raises(ProcessLookupError):
+        os.killpg(sweep.pid, 0)
+
+
+def test_the_options_of_timing_reach_the_library():
+    words = [*kernel(), "--grid=1", "--block=1", "--iterations=2", "--warm-up=0.005", "--cold"]
+    settings = MOCKS | {"POLYGPU_NVML_LIBRARY": BUILD / "tests/mock/libfake-nvml.so"}
+    printed = polygpu(*words, "--sensors", "--noise=0.1", "--budget=999", **settings).stdout
+    assert "6 samples" in printed
+    assert "650 W, 1410 MHz, 83 C, THROTTLED" in printed

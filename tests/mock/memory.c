@@ -1,0 +1,164 @@
+/* The pool, pinned memory and staged copies. */
+#include <stdlib.h>
+
+#include "fixture.h"
+
+static void open_with(uint32_t flags, uint64_t memory_bytes)
+{
+    REMAKE(.memory_bytes = memory_bytes);
+    OK(pgpu_device_open(
+        "auto", &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock), .flags = flags), &device));
+}
+
+static size_t allocations(void)
+{
+    return pgpu_mock_count(mock, pick("cuMemAlloc", "hipMalloc", "clCreateBuffer"));
+}
+
+static void come_and_go(uint64_t size)
+{
+    pgpu_buffer *made;
+    OK(pgpu_buffer_create(device, size, &made));
+    pgpu_buffer_release(made);
+}
+
+ON(ALL, the_pool_reuses_a_size_and_is_trimmed_on_demand)
+{
+    come_and_go(64);
+    assert_int_equal(totals->live_bytes, 0);
+    open_with(PGPU_DEVICE_POOL, 0);
+    for (int round = 0; round < 10; round++)
+        come_and_go(64);
+    come_and_go(60);
+    assert_true(allocations() == 2 && totals->live_bytes == 124);
+    OK(pgpu_device_trim(device));
+    assert_int_equal(totals->live_bytes, 0);
+    REFUSED(PGPU_BAD_ARGUMENT,
+            pgpu_device_open("auto",
+                             &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock),
+                                                  .flags = PGPU_DEVICE_POOL | PGPU_DEVICE_NO_POOL),
+                             &other_device),
+            "both PGPU_DEVICE_POOL and PGPU_DEVICE_NO_POOL");
+}
+
+ON(ALL, memory_that_any_stream_may_still_use_is_not_handed_out)
+{
+    int32_t counter = 0;
+    open_with(PGPU_DEVICE_POOL, 0);
+    launch_counter(&counter, 1);
+    OK(pgpu_stream_create(device, &stream));
+    pgpu_mock_hang(mock, true);
+    OK(pgpu_launch_run(launch, stream));
+    come_and_go(64);
+    come_and_go(64);
+    assert_int_equal(allocations(), 2);
+    pgpu_mock_hang(mock, false);
+    come_and_go(64);
+    assert_int_equal(allocations(), 2);
+}
+
+ON(ALL, a_buffer_whose_handle_was_given_out_is_not_pooled)
+{
+    void *native;
+    open_with(PGPU_DEVICE_POOL, 0);
+    OK(pgpu_buffer_create(device, 64, &buffer));
+    OK(pgpu_buffer_get_native(buffer, &native, NULL));
+    pgpu_buffer_release(buffer);
+    buffer = NULL;
+    assert_int_equal(totals->live_bytes, 0);
+}
+
+ON(ALL, the_pool_is_bounded_and_gives_way_before_memory_runs_out)
+{
+    static const float texels[1900];
+    const pgpu_array array = pgpu_array_1d(texels, PGPU_F32, COUNT(texels));
+    open_with(PGPU_DEVICE_POOL, 8000);
+    for (uint64_t size = 1; size < 1000; size += 7) {
+        come_and_go(size);
+        assert_in_range(totals->live_bytes, size, 1000);
+    }
+    OK(pgpu_texture_create(device, &array, NULL, NULL, &texture));
+    come_and_go(300);
+    come_and_go(400);
+    REFUSED(PGPU_OUT_OF_MEMORY, pgpu_buffer_create(device, 401, &buffer), "401 bytes");
+    assert_int_equal(totals->live_bytes, sizeof texels);
+}
+
+ON(ALL, an_asynchronous_copy_is_pending_until_it_is_waited_for)
+{
+    OK(pgpu_host_buffer_create(device, 8, &host_buffer));
+    OK(pgpu_buffer_create(device, 4, &buffer));
+    char *bytes = memcpy(pgpu_host_buffer_data(host_buffer), "abcdefgh", 8);
+    OK(pgpu_buffer_upload_async(buffer, 0, host_buffer, 0, 4, NULL));
+    OK(pgpu_buffer_download_async(buffer, 1, host_buffer, 5, 3, NULL));
+    assert_true(totals->pending == 2 && bytes[5] == 'f');
+    OK(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+    assert_memory_equal(bytes, "abcdebcd", 8);
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_buffer_upload_async(buffer, 0, host_buffer, 5, 4, NULL),
+            "host buffer of 8");
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_buffer_download_async(buffer, 1, host_buffer, 0, 4, NULL),
+            "buffer of 4");
+    OK(pgpu_buffer_upload_async(buffer, 0, host_buffer, 0, 4, NULL));
+}
+
+static size_t uploads(void)
+{
+    return pgpu_mock_count(mock,
+                           pick("cuMemcpyHtoDAsync", "hipMemcpyHtoDAsync", "clEnqueueWriteBuffer"));
+}
+
+enum {
+    WORDS = (17 << 20) / 4 + 1, /* five chunks, the last of them odd */
+    LARGE = 4 * WORDS
+};
+
+static void assert_round_trip(uint32_t *words)
+{
+    for (uint32_t i = 0; i < WORDS; i++)
+        words[i] = i;
+    OK(pgpu_buffer_fill(buffer, 0, LARGE + 4, "", 1, NULL));
+    OK(pgpu_buffer_upload(buffer, 4, words, LARGE, NULL));
+    OK(pgpu_buffer_fill(buffer, 8, 4, "\1", 1, NULL));
+    OK(pgpu_buffer_download(buffer, 0, words, LARGE, NULL));
+    uint32_t wrong = words[0] != 0 || words[1] != 0 || words[2] != 0x01010101;
+    for (uint32_t i = 3; i < WORDS; i++)
+        wrong += words[i] != i - 1;
+    assert_int_equal(wrong, 0);
+}
+
+ON(ALL, a_large_copy_goes_in_chunks_in_its_streams_order)
+{
+    uint32_t *words = malloc(LARGE);
+    open_with(PGPU_DEVICE_STAGING, 0);
+    OK(pgpu_buffer_create(device, LARGE + 4, &buffer));
+    const uint64_t objects = totals->live_objects;
+    assert_round_trip(words);
+    assert_int_equal(uploads(), 5);
+    OK(READY(pgpu_argument_inout(words, PGPU_U32, WORDS)));
+    assert_int_equal(uploads(), 10);
+    OK(ready(NULL, 0));
+    OK(pgpu_device_trim(device));
+    assert_int_equal(totals->live_objects, objects);
+    free(words);
+
+    OK(pgpu_host_buffer_create(device, LARGE, &host_buffer));
+    assert_round_trip(pgpu_host_buffer_data(host_buffer));
+    assert_int_equal(uploads(), 11);
+}
+
+ON(ALL, a_large_copy_still_works_if_staging_fails)
+{
+    const char *calls[] = {
+        pick("cuMemHostAlloc", "hipHostMalloc", "clEnqueueMapBuffer"),
+        pick("cuStreamCreate", "hipStreamCreateWithFlags", "clCreateCommandQueue"),
+        pick("cuEventRecord", "hipEventRecord", "clEnqueueMarkerWithWaitList")};
+    uint32_t *words = malloc(LARGE);
+    open_with(PGPU_DEVICE_STAGING, 0);
+    OK(pgpu_buffer_create(device, LARGE + 4, &buffer));
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = calls[i], .for_good = 1));
+        assert_round_trip(words);
+        assert_true(pgpu_mock_fail(mock, NULL));
+    }
+    free(words);
+}
