@@ -21,6 +21,7 @@ struct bare {
     /* Of `add`. */
     void (*launch)(size_t stream, size_t times);
     void (*wait)(size_t stream);
+    void *(*share_stream)(size_t stream); /* NULL where polygpu has a context of its own */
     void *(*allocate)(size_t size);
     void (*release)(void *memory);
     /* The driver's plain, blocking copies. */
@@ -36,10 +37,10 @@ const struct bare *bare_choose(int count, char **arguments);
 pgpu_device *bare_open_beside(const struct bare *bare);
 /* The same launch of `add`, through polygpu. */
 pgpu_launch *bare_make_twin(const struct bare *bare, pgpu_device *device);
-/* These give microseconds: the host's for each launch of a batch, and to load the kernel's cubin
- * and find its function. */
+/* These give microseconds: the host's for each launch of a batch, and to load a cubin, from memory
+ * or else from a file, and find its function. */
 double bare_time_launches(const struct bare *bare, size_t stream);
-double bare_cuda_time_load(void);
+double bare_cuda_time_load(void *cubin, const char *path);
 /* cuMemcpyHtoD may return before the bytes have arrived. This waits for them, as polygpu does. */
 void bare_cuda_upload_and_wait(void *memory, const void *host, size_t size);
 

@@ -11,6 +11,7 @@ extern const char embedded_add_cu[];
     X(cuCtxSetCurrent, (void *))                                                           \
     X(cuModuleLoadData, (void **, void *))                                                 \
     X(cuModuleGetFunction, (void **, void *, const char *))                                \
+    X(cuModuleLoad, (void **, const char *))                                               \
     X(cuModuleUnload, (void *))                                                            \
     X(cuStreamCreate, (void **, unsigned))                                                 \
     X(cuStreamSynchronize, (void *))                                                       \
@@ -79,12 +80,12 @@ static void open_cuda(const char *library, const char *compiler, const char *dev
         arrays[i] = allocate(ELEMENTS * sizeof(float));
 }
 
-double bare_cuda_time_load(void)
+double bare_cuda_time_load(void *cubin, const char *path)
 {
     void *module;
     void *found;
     const double start = microseconds();
-    CALL(cuModuleLoadData, &module, image);
+    bare_check(cubin ? cuModuleLoadData(&module, cubin) : cuModuleLoad(&module, path), "loading");
     CALL(cuModuleGetFunction, &found, module, "add");
     const double elapsed = microseconds() - start;
     CALL(cuModuleUnload, module);
@@ -112,6 +113,11 @@ static void wait_idle(size_t stream)
     CALL(cuStreamSynchronize, streams[stream]);
 }
 
+static void *share_stream(size_t stream)
+{
+    return streams[stream];
+}
+
 static void release(void *memory)
 {
     CALL(cuMemFree_v2, memory);
@@ -134,5 +140,5 @@ static void download(void *memory, void *host, size_t size)
 }
 
 const struct bare bare_cuda = {"cuda",       "add.cu", embedded_add_cu, open_cuda,
-                               make_current, launch,   wait_idle,       allocate,
-                               release,      upload,   download};
+                               make_current, launch,   wait_idle,       share_stream,
+                               allocate,     release,  upload,          download};

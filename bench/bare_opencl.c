@@ -105,5 +105,6 @@ static void download(void *memory, void *host, size_t size)
                "clEnqueueReadBuffer");
 }
 
-const struct bare bare_opencl = {"opencl",  "add.cl", embedded_add_cl, open_opencl, NULL,    launch,
-                                 wait_idle, allocate, release,         upload,      download};
+const struct bare bare_opencl = {"opencl", "add.cl", embedded_add_cl, open_opencl,
+                                 NULL,     launch,   wait_idle,       NULL,
+                                 allocate, release,  upload,          download};

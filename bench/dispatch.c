@@ -1,5 +1,6 @@
 /* dispatch: on CUDA, a hit in the disk cache against a bare load of the same cubin, and a
  * dispatched call against a bare launch. Each pair takes turns. */
+#include <polygpu/native.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -76,13 +77,37 @@ static void fill_the_disk_cache(void)
         bare_check(status, "a process that fills the cache");
 }
 
+/* The very cubin that a hit loads, which is the first thing in a bundle that looks like one. */
+static const char *find_cubin(pgpu_device *device, size_t *size)
+{
+    pgpu_bundle *bundle;
+    must(pgpu_bundle_create(
+        PGPU_LIST(pgpu_device_get_info(device)->architecture), NULL,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = "add.cu", .text = bare_cuda.source},
+                              .kernels = PGPU_LIST("add")),
+        &bundle));
+    const void *bytes = pgpu_bundle_bytes(bundle, size);
+    const char *cubin = memmem(bytes, *size, "\177ELF", 4);
+    bare_check(!cubin, "finding the cubin");
+    memcpy(size, cubin - sizeof *size, sizeof *size);
+    return cubin;
+}
+
 static void time_hits(pgpu_device *device)
 {
-    double ours[HITS];
-    double theirs[HITS];
+    double ours[HITS], from_memory[HITS], from_file[HITS];
+    char path[] = "/tmp/polygpu-bench-XXXXXX";
+    size_t size;
+    const char *cubin = find_cubin(device, &size);
+    void *aligned = malloc(size);
+    const int file = mkstemp(path);
+    bare_check(!aligned || write(file, cubin, size) != (ssize_t)size || close(file),
+               "saving the cubin");
+    memcpy(aligned, cubin, size);
     for (size_t i = 0; i < HITS; i++) {
         pgpu_kernel *kernel;
-        theirs[i] = bare_cuda_time_load();
+        from_memory[i] = bare_cuda_time_load(aligned, NULL);
+        from_file[i] = bare_cuda_time_load(NULL, path);
         const double start = microseconds();
         pgpu_program *program = compile_variant(device, i);
         must(pgpu_program_get_kernel(program, "add", &kernel));
@@ -91,18 +116,21 @@ static void time_hits(pgpu_device *device)
         pgpu_kernel_release(kernel);
         pgpu_program_release(program);
     }
-    report("disk hit", median(ours, HITS), median(theirs, HITS), "us");
+    unlink(path);
+    free(aligned);
+    report("disk hit", median(ours, HITS), median(from_file, HITS), "us");
+    report("disk hit against memory", median(ours, HITS), median(from_memory, HITS), "us");
 }
 
-static double time_calls(pgpu_device *device, pgpu_dispatcher *dispatcher,
+static double time_calls(pgpu_stream *stream, pgpu_dispatcher *dispatcher,
                          const pgpu_argument arguments[4])
 {
     const pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {ELEMENTS});
     const double start = microseconds();
     for (int i = 0; i < BATCH; i++)
-        must(pgpu_dispatcher_call(dispatcher, arguments, 4, &geometry, NULL));
+        must(pgpu_dispatcher_call(dispatcher, arguments, 4, &geometry, stream));
     const double elapsed = microseconds() - start;
-    must(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+    must(pgpu_stream_wait(stream, PGPU_NO_TIMEOUT));
     return elapsed / BATCH;
 }
 
@@ -111,6 +139,8 @@ int main(void)
     static double times[3][ROUNDS];
     fill_the_disk_cache();
     pgpu_device *device = bare_open_beside(&bare_cuda);
+    pgpu_stream *stream;
+    must(pgpu_stream_adopt(device, bare_cuda.share_stream(0), &stream));
     time_hits(device);
 
     pgpu_dispatcher *dispatchers[] = {make_dispatcher(device), make_dispatcher(device)};
@@ -125,7 +155,7 @@ int main(void)
     for (size_t round = 0; round < ROUNDS; round++)
         for (size_t turn = 0, who = round % 3; turn < 3; turn++, who = (who + 1) % 3)
             times[who][round] = who == 2 ? bare_time_launches(&bare_cuda, 0)
-                                         : time_calls(device, dispatchers[who], arguments);
+                                         : time_calls(stream, dispatchers[who], arguments);
     const double bare = median(times[2], ROUNDS);
     report("dispatched call", median(times[0], ROUNDS), bare, "us");
     report("dispatched call among 1000", median(times[1], ROUNDS), bare, "us");

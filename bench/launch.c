@@ -1,5 +1,6 @@
 /* launch cuda|opencl: readied launches and a recorded sequence against the bare driver's loop. The
  * two take turns at short batches. */
+#include <polygpu/native.h>
 #include <pthread.h>
 
 #include "allocations.h"
@@ -124,7 +125,9 @@ int main(int count, char **arguments)
     device = bare_open_beside(bare);
     for (size_t i = 0; i < STREAMS; i++) {
         lanes[i].launch = bare_make_twin(bare, device);
-        must(pgpu_stream_create(device, &lanes[i].stream));
+        /* Streams differ by a few percent, so both sides use the same ones where they can. */
+        must(bare->share_stream ? pgpu_stream_adopt(device, bare->share_stream(i), &lanes[i].stream)
+                                : pgpu_stream_create(device, &lanes[i].stream));
     }
     bare_check(allocations_by_polygpu() == allocations, "counting heap allocations");
     from_one_thread();

@@ -38,6 +38,8 @@ static void allocate(size_t size)
 {
     pgpu_buffer *made;
     must(pgpu_buffer_create(device, size, &made));
+    if (bare == &bare_opencl) /* which only allocates at the first use */
+        must(pgpu_buffer_upload(made, 0, host, 4, NULL));
     pgpu_buffer_release(made);
 }
 
@@ -58,7 +60,10 @@ static void bare_download(size_t size)
 
 static void bare_allocate(size_t size)
 {
-    bare->release(bare->allocate(size));
+    void *made = bare->allocate(size);
+    if (bare == &bare_opencl)
+        bare->upload(made, host, 4);
+    bare->release(made);
 }
 
 /* Small operations are timed in batches, after one that lets the other side's work end. */

@@ -99,6 +99,7 @@ def accuracy(build: Path) -> None:
 def dispatch(build: Path) -> None:
     found = figures(build / "bench/dispatch")
     row("A hit in the disk cache", "at most 1.5x a bare load", cost(found["disk hit"]))
+    row("The same, against a cubin in memory", "", cost(found["disk hit against memory"]))
     row("Dispatched call", "at most 1.1x bare", cost(found["dispatched call"]))
     row("Among 1,000 specialisations", "the same", cost(found["dispatched call among 1000"]))
 

@@ -6,7 +6,7 @@
 
 size_t pgpu_type_size(pgpu_type type)
 {
-    return type_facts(type) ? type_facts(type)->size : 0;
+    return type_size(type);
 }
 
 const char *pgpu_type_name(pgpu_type type)
@@ -57,7 +57,7 @@ pgpu_status pgpu_array_size(const pgpu_array *array, uint64_t *bytes)
     for (uint32_t axis = 0; axis < array->dimensions; axis++)
         if (array->shape[axis] == 0)
             return PGPU_OK;
-    uint64_t size = pgpu_type_size(array->type) * lanes_of(array);
+    uint64_t size = element_size_of(array);
     for (uint32_t axis = 0; axis < array->dimensions; axis++)
         if (!range_multiply(size, array->shape[axis], &size) || size > INT64_MAX)
             return FAIL(PGPU_BAD_ARGUMENT,

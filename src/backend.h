@@ -92,6 +92,9 @@ struct sample {
     /* Enqueues. With several rows, pitches fit 31 bits and the sides are not one allocation. */   \
     X(p, pgpu_status, buffer_copy,                                                                 \
       (const pgpu_rows *to, const pgpu_rows *from, size_t width, size_t height, pgpu_stream *))    \
+    /* The same for one row to or from the host, which the caller is about to wait for. */         \
+    X(p, pgpu_status, buffer_copy_now,                                                             \
+      (const pgpu_rows *to, const pgpu_rows *from, size_t size, pgpu_stream *))                    \
     /* Enqueues. The pattern has 1, 2 or 4 bytes, and the range is aligned to it. */               \
     X(p, pgpu_status, buffer_fill,                                                                 \
       (const pgpu_rows *to, size_t size, const void *pattern, size_t pattern_size, pgpu_stream *)) \

@@ -59,7 +59,7 @@ static pgpu_status locate_array(const pgpu_device *device, const pgpu_argument *
     if (!in_place && argument->kind != PGPU_ARGUMENT_IN && (array->flags & PGPU_ARRAY_READ_ONLY))
         return FAIL(PGPU_BAD_ARGUMENT, "a read-only array cannot be an output");
     TRY(array_locate(array, device, place, size));
-    if (in_place && (array->buffer->start + place->offset) % pgpu_type_size(array->type) != 0)
+    if (in_place && ((array->buffer->start + place->offset) & (type_size(array->type) - 1)))
         return FAIL(PGPU_BAD_ARGUMENT,
                     "an array of %s cannot start at byte %" PRIu64 " of a buffer",
                     pgpu_type_name(array->type), array->buffer->start + place->offset);

@@ -157,7 +157,7 @@ static inline uint32_t lanes_of(const pgpu_array *array)
 /* 0 for a type that there is not. */
 static inline uint64_t element_size_of(const pgpu_array *array)
 {
-    return pgpu_type_size(array->type) * lanes_of(array);
+    return type_size(array->type) * lanes_of(array);
 }
 
 /* These two take an array that pgpu_array_size does. An axis that takes no step gets the stride

@@ -103,7 +103,9 @@ polygpu_library = shared_library(
   include_directories: private_headers,
   dependencies: [threads, dl, maths],
   gnu_symbol_visibility: 'hidden',
-  link_args: stay_loaded,
+  # Without these, each call of the library's own public functions goes through a table.
+  c_args: cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),
+  link_args: stay_loaded + cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   version: meson.project_version(),
   install: true,
 )

@@ -89,6 +89,12 @@ pgpu_status cuhip_buffer_copy(const pgpu_rows *to, const pgpu_rows *from, size_t
     return CUHIP_TRY(device, cuMemcpyDtoDAsync, copy.to.device, copy.from.device, width, on);
 }
 
+pgpu_status cuhip_buffer_copy_now(const pgpu_rows *to, const pgpu_rows *from, size_t size,
+                                  pgpu_stream *stream)
+{
+    return cuhip_buffer_copy(to, from, size, 1, stream);
+}
+
 pgpu_status cuhip_buffer_fill(const pgpu_rows *to, size_t size, const void *pattern,
                               size_t pattern_size, pgpu_stream *stream)
 {

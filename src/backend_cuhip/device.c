@@ -75,7 +75,10 @@ bool cuhip_identify(const struct target *target, struct text *identity, struct s
     if (known && folders && file.size > 0)
         vendor->add_toolkit_folders(file.data, folders);
     text_free(&file);
-    text_append(identity, "%" PRIx64, hash_bytes(embedded_probe_cuh, strlen(embedded_probe_cuh)));
+    static _Atomic(uint64_t) probe_hash;
+    if (!probe_hash)
+        probe_hash = hash_bytes(embedded_probe_cuh, strlen(embedded_probe_cuh));
+    text_append(identity, "%" PRIx64, probe_hash);
     for (const char *const *name = vendor->compiler_settings; name && *name; name++)
         if (os_setting(*name))
             return false;

@@ -14,9 +14,13 @@ struct __nv_bfloat162;
 struct __half;
 struct __half2;
 
-/* The low bits of a code: a pgpu_type, and its lanes. Zero is a struct, or void. */
+/* The low bits of a code: a pgpu_type, and its lanes. Zero is a struct, or void. A code is an
+ * enumerator, since NVRTC gives a static member device memory, which makes loading ten times as
+ * slow. */
 template <class pgpu_T, bool = __is_enum(pgpu_T)> struct pgpu_element {
-    static constexpr unsigned long long code = 0;
+    enum : unsigned long long {
+        code = 0
+    };
 };
 template <class pgpu_T>
 struct pgpu_element<pgpu_T, true> : pgpu_element<__underlying_type(pgpu_T)> {
@@ -25,9 +29,11 @@ template <class pgpu_T, decltype(sizeof 0) pgpu_N>
 struct pgpu_element<pgpu_T[pgpu_N], false> : pgpu_element<pgpu_T> {
 };
 
-#define PGPU_ELEMENT(pgpu_T, type, lanes)                                 \
-    template <> struct pgpu_element<pgpu_T, false> {                      \
-        static constexpr unsigned long long code = (type) | (lanes) << 8; \
+#define PGPU_ELEMENT(pgpu_T, type, lanes)            \
+    template <> struct pgpu_element<pgpu_T, false> { \
+        enum : unsigned long long {                  \
+            code = (type) | (lanes) << 8             \
+        };                                           \
     };
 #define PGPU_ELEMENTS(pgpu_T, vector, type) \
     PGPU_ELEMENT(pgpu_T, type, 1)           \
@@ -70,8 +76,9 @@ PGPU_ELEMENT(__nv_bfloat162, 11, 2)
 /* Above those bits go the kind of parameter and its size. */
 template <class pgpu_T, unsigned long long pgpu_Kind, unsigned long long pgpu_Size>
 struct pgpu_parameter_of {
-    static constexpr unsigned long long code =
-        pgpu_element<pgpu_T>::code | pgpu_Kind << 16 | pgpu_Size << 24;
+    enum : unsigned long long {
+        code = pgpu_element<pgpu_T>::code | pgpu_Kind << 16 | pgpu_Size << 24
+    };
 };
 template <class pgpu_T> struct pgpu_parameter : pgpu_parameter_of<pgpu_T, 0, sizeof(pgpu_T)> {
 };

@@ -90,15 +90,16 @@ static struct side side_of(const pgpu_rows *rows)
                          .pitch = rows->pitch};
 }
 
-static pgpu_status copy_row(struct side to, struct side from, size_t size, pgpu_stream *stream)
+static pgpu_status copy_row(struct side to, struct side from, size_t size, cl_bool blocks,
+                            pgpu_stream *stream)
 {
     const pgpu_device *device = stream->device;
     cl_command_queue queue = stream->native.pointer;
     if (from.host)
-        return OPENCL_TRY(device, clEnqueueWriteBuffer, queue, to.memory, CL_FALSE, to.offset, size,
+        return OPENCL_TRY(device, clEnqueueWriteBuffer, queue, to.memory, blocks, to.offset, size,
                           from.host, NO_EVENTS);
     if (to.host)
-        return OPENCL_TRY(device, clEnqueueReadBuffer, queue, from.memory, CL_FALSE, from.offset,
+        return OPENCL_TRY(device, clEnqueueReadBuffer, queue, from.memory, blocks, from.offset,
                           size, to.host, NO_EVENTS);
     return OPENCL_TRY(device, clEnqueueCopyBuffer, queue, from.memory, to.memory, from.offset,
                       to.offset, size, NO_EVENTS);
@@ -128,7 +129,14 @@ pgpu_status opencl_buffer_copy(const pgpu_rows *to, const pgpu_rows *from, size_
 {
     return opencl_after_work(height > 1
                                  ? copy_rows(side_of(to), side_of(from), width, height, stream)
-                                 : copy_row(side_of(to), side_of(from), width, stream));
+                                 : copy_row(side_of(to), side_of(from), width, CL_FALSE, stream));
+}
+
+/* NVIDIA's driver is quicker at a small read that blocks. */
+pgpu_status opencl_buffer_copy_now(const pgpu_rows *to, const pgpu_rows *from, size_t size,
+                                   pgpu_stream *stream)
+{
+    return opencl_after_work(copy_row(side_of(to), side_of(from), size, CL_TRUE, stream));
 }
 
 pgpu_status opencl_buffer_fill(const pgpu_rows *to, size_t size, const void *pattern,

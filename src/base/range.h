@@ -13,9 +13,7 @@ static inline bool range_fits(uint64_t offset, uint64_t size, uint64_t total)
 /* Returns false if the product overflows. */
 static inline bool range_multiply(uint64_t a, uint64_t b, uint64_t *product)
 {
-    const bool fits = a == 0 || b <= UINT64_MAX / a;
-    *product = a * b;
-    return fits;
+    return !__builtin_mul_overflow(a, b, product);
 }
 
 /* The bytes from the first of `height` rows to the end of the last. Returns false on overflow. */

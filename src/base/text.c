@@ -10,7 +10,7 @@ static bool reserve(struct text *text, size_t more)
         return false;
     if (text->data && more < text->capacity - text->size)
         return true;
-    size_t capacity = (text->size + more) * 2 + 32;
+    size_t capacity = (text->size + more) * 2 + 128;
     char *data = realloc(text->data, capacity);
     if (!data) {
         text->failed = true;
@@ -23,12 +23,20 @@ static bool reserve(struct text *text, size_t more)
 
 void text_append_list(struct text *text, const char *format, va_list arguments)
 {
+    if (strcmp(format, "%s") == 0) {
+        const char *string = va_arg(arguments, const char *);
+        text_append_bytes(text, string, strlen(string));
+        return;
+    }
+    char brief[256];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(brief, sizeof brief, format, again);
     va_end(again);
     if (length < 0)
         text->failed = true;
+    else if ((size_t)length < sizeof brief)
+        text_append_bytes(text, brief, (size_t)length);
     else if (reserve(text, (size_t)length))
         text->size +=
             (size_t)vsnprintf(text->data + text->size, (size_t)length + 1, format, arguments);

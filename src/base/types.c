@@ -4,18 +4,14 @@
 
 #include "base/text.h"
 
-const struct type_facts *type_facts(pgpu_type type)
-{
-    static const struct type_facts facts[] = {
-        [PGPU_UNTYPED] = {1, "untyped"}, [PGPU_BOOL] = {1, "bool"}, [PGPU_I8] = {1, "i8"},
-        [PGPU_I16] = {2, "i16"},         [PGPU_I32] = {4, "i32"},   [PGPU_I64] = {8, "i64"},
-        [PGPU_U8] = {1, "u8"},           [PGPU_U16] = {2, "u16"},   [PGPU_U32] = {4, "u32"},
-        [PGPU_U64] = {8, "u64"},         [PGPU_F16] = {2, "f16"},   [PGPU_BF16] = {2, "bf16"},
-        [PGPU_F32] = {4, "f32"},         [PGPU_F64] = {8, "f64"},   [PGPU_C64] = {8, "c64"},
-        [PGPU_C128] = {16, "c128"},
-    };
-    return (size_t)type < COUNT(facts) ? &facts[type] : NULL;
-}
+const struct type_facts all_type_facts[PGPU_C128 + 1] = {
+    [PGPU_UNTYPED] = {1, "untyped"}, [PGPU_BOOL] = {1, "bool"}, [PGPU_I8] = {1, "i8"},
+    [PGPU_I16] = {2, "i16"},         [PGPU_I32] = {4, "i32"},   [PGPU_I64] = {8, "i64"},
+    [PGPU_U8] = {1, "u8"},           [PGPU_U16] = {2, "u16"},   [PGPU_U32] = {4, "u32"},
+    [PGPU_U64] = {8, "u64"},         [PGPU_F16] = {2, "f16"},   [PGPU_BF16] = {2, "bf16"},
+    [PGPU_F32] = {4, "f32"},         [PGPU_F64] = {8, "f64"},   [PGPU_C64] = {8, "c64"},
+    [PGPU_C128] = {16, "c128"},
+};
 
 bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t *lanes)
 {

@@ -9,8 +9,18 @@ struct type_facts {
     const char *name;
 };
 
+extern const struct type_facts all_type_facts[PGPU_C128 + 1];
+
 /* NULL if `type` is no pgpu_type. */
-const struct type_facts *type_facts(pgpu_type type);
+static inline const struct type_facts *type_facts(pgpu_type type)
+{
+    return (size_t)type <= PGPU_C128 ? &all_type_facts[type] : NULL;
+}
+
+static inline size_t type_size(pgpu_type type)
+{
+    return type_facts(type) ? type_facts(type)->size : 0;
+}
 
 static inline bool type_is_integer(pgpu_type type)
 {

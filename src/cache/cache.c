@@ -94,12 +94,10 @@ bool cache_find(const struct cache_key *key, pgpu_artifact *artifact)
     }
     if (found)
         return true;
+    /* The system keeps a file that was read in memory already. */
     struct text entry = {0};
     found = disk_find(key, &entry) && read_entry(key, &entry, artifact);
-    if (found)
-        remember(key, &entry);
-    else
-        text_free(&entry);
+    text_free(&entry);
     return found;
 }
 

@@ -34,9 +34,7 @@ const void *value_bytes(const pgpu_argument *argument)
 {
     const pgpu_array *array = &argument->array;
     if (!array->host && array->dimensions == 0)
-        return pgpu_type_size(array->type) * lanes_of(array) <= sizeof argument->value
-                   ? argument->value
-                   : NULL;
+        return element_size_of(array) <= sizeof argument->value ? argument->value : NULL;
     const bool one = array->dimensions == 0 || (array->dimensions == 1 && array->shape[0] == 1);
     return one && array->host && !array->buffer ? (const char *)array->host + array->offset : NULL;
 }

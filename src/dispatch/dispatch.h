@@ -51,6 +51,7 @@ struct pgpu_dispatcher {
     pgpu_language language;
     struct strings type_names, array_names; /* for each parameter; "" where it has none */
     bool closed;                            /* it has a list of signatures */
+    _Atomic(struct choice *) latest;        /* which needs no lock to look at */
 
     os_mutex mutex;
     struct specialisation **all; /* those that are compiled come first, in that order */

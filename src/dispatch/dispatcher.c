@@ -77,32 +77,33 @@ static bool grow(pgpu_dispatcher *dispatcher)
 
 struct key {
     size_t size;
-    uint64_t hash;
     unsigned char bytes[MOST_PARAMETERS * (sizeof(pgpu_parameter) + 1)];
 };
 
+static bool has_key(const struct choice *choice, const struct key *key)
+{
+    return choice->size == key->size && memcmp(choice->key, key->bytes, key->size) == 0;
+}
+
 static pgpu_status choose(pgpu_dispatcher *dispatcher, const struct key *key,
                           const struct types *types, const pgpu_argument *arguments,
-                          struct specialisation **chosen)
+                          struct choice **choice)
 {
-    for (const struct choice *one = dispatcher->choices ? *bucket_of(dispatcher, key->hash) : NULL;
-         one; one = one->next) {
-        if (one->hash == key->hash && one->size == key->size &&
-            memcmp(one->key, key->bytes, key->size) == 0) {
-            *chosen = one->specialisation;
+    const uint64_t hash = hash_bytes(key->bytes, key->size);
+    struct specialisation *chosen;
+    for (*choice = dispatcher->choices ? *bucket_of(dispatcher, hash) : NULL; *choice;
+         *choice = (*choice)->next)
+        if ((*choice)->hash == hash && has_key(*choice, key))
             return PGPU_OK;
-        }
-    }
-    TRY(dispatcher->closed ? choose_signature(dispatcher, types, arguments, chosen)
-                           : find_or_add(dispatcher, types, chosen));
-    struct choice *made = NULL;
+    TRY(dispatcher->closed ? choose_signature(dispatcher, types, arguments, &chosen)
+                           : find_or_add(dispatcher, types, &chosen));
     if (2 * dispatcher->choice_count < dispatcher->bucket_count || grow(dispatcher))
-        made = malloc(sizeof *made + key->size);
-    if (!made)
+        *choice = malloc(sizeof **choice + key->size);
+    if (!*choice)
         return FAIL_HOST_MEMORY();
-    *made = (struct choice){*bucket_of(dispatcher, key->hash), key->hash, *chosen, key->size};
-    memcpy(made->key, key->bytes, key->size);
-    *bucket_of(dispatcher, key->hash) = made;
+    **choice = (struct choice){*bucket_of(dispatcher, hash), hash, chosen, key->size};
+    memcpy((*choice)->key, key->bytes, key->size);
+    *bucket_of(dispatcher, hash) = *choice;
     dispatcher->choice_count++;
     return PGPU_OK;
 }
@@ -141,12 +142,16 @@ pgpu_status dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument 
     /* Whether an integer can be narrowed depends on its value. */
     for (size_t i = 0; dispatcher->closed && i < count; i++)
         key.bytes[key.size++] = value_fits(&arguments[i]);
-    key.hash = hash_bytes(key.bytes, key.size);
 
-    os_lock(&dispatcher->mutex);
-    const pgpu_status status = choose(dispatcher, &key, &types, arguments, specialisation);
-    os_unlock(&dispatcher->mutex);
-    TRY(status);
+    struct choice *choice = dispatcher->latest;
+    if (!choice || !has_key(choice, &key)) {
+        os_lock(&dispatcher->mutex);
+        const pgpu_status status = choose(dispatcher, &key, &types, arguments, &choice);
+        os_unlock(&dispatcher->mutex);
+        TRY(status);
+        atomic_store_explicit(&dispatcher->latest, choice, memory_order_release);
+    }
+    *specialisation = choice->specialisation;
     return compile(dispatcher, *specialisation);
 }
 

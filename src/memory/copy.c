@@ -50,7 +50,7 @@ pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t 
         if (staging_copy(to, from, size))
             return PGPU_OK;
     }
-    return BACKEND_TRY(stream->device, buffer_copy, to, from, size, 1, stream);
+    return BACKEND_TRY(stream->device, buffer_copy_now, to, from, size, stream);
 }
 
 static pgpu_status enqueue(struct step copy, pgpu_stream *stream)

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, ROOT, backend, need, polygpu
+from conftest import EXAMPLES, MOCKS, ROOT, backend, need, polygpu
 
 
 def compiler_of(name):
@@ -78,3 +78,10 @@ def test_a_bundle_holds_each_target_with_ptx_and_the_source():
     assert (EXAMPLES / "vector_add.pgpu").read_bytes() in bundle
     polygpu(*job, "--target", "sm_80", "-D", "count=!", status=1, says="does not compile")
     assert Path("k.bundle").read_bytes() == bundle
+
+
+def test_the_real_nvrtc_works_beside_the_drop_in_driver():
+    settings = {"POLYGPU_NVRTC_LIBRARY": compiler_of("cuda")}
+    settings["POLYGPU_CUDA_LIBRARY"] = MOCKS["POLYGPU_CUDA_LIBRARY"]
+    job = ["compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--device=cuda"]
+    assert "sm_90" in polygpu(*job, **settings).stdout

@@ -53,9 +53,7 @@ def test_expressions_agree_with_the_c_compiler():
         if depth == 0:
             return choose(["A", "-B", "!A", "~B", "3", "0x10", "+7"])
         x, y, z = (make(depth - 1) for _ in range(3))
-        operator = choose(
-            ["+", "-", "*", "&", "|", "^", "<", ">", "<=", ">=", "==", "!=", "&&", "||"]
-        )
+        operator = choose([*"+-*&|^<>", "<=", ">=", "==", "!=", "&&", "||"])
         plain = f"{x} {operator} {y}"
         special = [f"({x}) / ({y} | 1) % 5" if depth == 1 else f"({x} ? {y} : {z})", f"({x}) >> 2"]
         return choose([plain, plain, f"({plain})", f"({choose(special)})"])

@@ -42,6 +42,7 @@ template <class T> __device__ T forwarded_shuffle_down(T value, unsigned distanc
 #define __shfl_down forwarded_shuffle_down
 
 /* HIP's vectors have arithmetic. */
+template <class V> using forwarded_vector = decltype(V::y)[__is_aggregate(V) ? 1 : -1];
 template <class V> __device__ V forwarded_splat(decltype(V::x) value)
 {
     V all;
@@ -49,33 +50,33 @@ template <class V> __device__ V forwarded_splat(decltype(V::x) value)
         (&all.x)[i] = value;
     return all;
 }
-#define FORWARDED_OPERATOR(op)                                                           \
-    template <class V, class = decltype(V::y)> __device__ V operator op(V left, V right) \
-    {                                                                                    \
-        for (unsigned i = 0; i < sizeof(V) / sizeof(V::x); i++)                          \
-            (&left.x)[i] = (&left.x)[i] op(&right.x)[i];                                 \
-        return left;                                                                     \
-    }                                                                                    \
-    template <class V, class = decltype(V::y)>                                           \
-    __device__ V operator op(V left, decltype(V::x) right)                               \
-    {                                                                                    \
-        return left op forwarded_splat<V>(right);                                        \
-    }                                                                                    \
-    template <class V, class = decltype(V::y)>                                           \
-    __device__ V operator op(decltype(V::x) left, V right)                               \
-    {                                                                                    \
-        return forwarded_splat<V>(left) op right;                                        \
-    }                                                                                    \
-    template <class V, class Right, class = decltype(V::y)>                              \
-    __device__ V &operator op##=(V &left, Right right)                                   \
-    {                                                                                    \
-        return left = left op right;                                                     \
+#define FORWARDED_OPERATOR(op)                                                                \
+    template <class V, class = forwarded_vector<V>> __device__ V operator op(V left, V right) \
+    {                                                                                         \
+        for (unsigned i = 0; i < sizeof(V) / sizeof(V::x); i++)                               \
+            (&left.x)[i] = (&left.x)[i] op(&right.x)[i];                                      \
+        return left;                                                                          \
+    }                                                                                         \
+    template <class V, class = forwarded_vector<V>>                                           \
+    __device__ V operator op(V left, decltype(V::x) right)                                    \
+    {                                                                                         \
+        return left op forwarded_splat<V>(right);                                             \
+    }                                                                                         \
+    template <class V, class = forwarded_vector<V>>                                           \
+    __device__ V operator op(decltype(V::x) left, V right)                                    \
+    {                                                                                         \
+        return forwarded_splat<V>(left) op right;                                             \
+    }                                                                                         \
+    template <class V, class Right, class = forwarded_vector<V>>                              \
+    __device__ V &operator op##=(V &left, Right right)                                        \
+    {                                                                                         \
+        return left = left op right;                                                          \
     }
 FORWARDED_OPERATOR(+)
 FORWARDED_OPERATOR(-)
 FORWARDED_OPERATOR(*)
 FORWARDED_OPERATOR(/)
-template <class V, class = decltype(V::y)> __device__ V operator-(V right)
+template <class V, class = forwarded_vector<V>> __device__ V operator-(V right)
 {
     return right * -1;
 }

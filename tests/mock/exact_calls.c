@@ -20,7 +20,7 @@ ON(ALL, readying_allocates_and_uploads_the_array_and_not_the_scalar)
     else
         pgpu_assert_calls(mock,
                           "clCreateBuffer(context1, 1, 20) -> $array\n"
-                          "clEnqueueWriteBuffer(queue1, $array, 0, 20, %s)\n"
+                          "clEnqueueWriteBuffer(queue1, $array, blocking, 0, 20, %s)\n"
                           "clFinish(queue1)",
                           BYTES(values));
 }

@@ -81,6 +81,24 @@ TEST(a_constant_has_the_name_and_size_in_the_code)
     REFUSED(PGPU_NOT_FOUND, pgpu_copy_constant_memory(program, "gain", gains, 4, NULL), "'gain'");
 }
 
+TEST(polygpus_own_headers_leave_no_variables_in_the_code)
+{
+    const pgpu_compile_options options =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu",
+                                        .text = "PGPU_KERNEL void k(float *x, int n) { *x = n; }"},
+                             .kernels = PGPU_LIST("k"));
+    const char *const *names = PGPU_LIST("pgpu_element", "pgpu_parameter", ".nv.global");
+    pgpu_bundle *bundle;
+    size_t size;
+    OK(pgpu_bundle_create(PGPU_LIST(pgpu_device_get_info(device)->architecture), NULL, &options,
+                          &bundle));
+    const void *bytes = pgpu_bundle_bytes(bundle, &size);
+    assert_non_null(memmem(bytes, size, "pgpu_probe", strlen("pgpu_probe")));
+    for (; *names; names++)
+        assert_null(memmem(bytes, size, *names, strlen(*names)));
+    pgpu_bundle_release(bundle);
+}
+
 TEST(properties_are_read_from_the_code)
 {
     const char *text = "__constant__ int c[3]; __global__ void __launch_bounds__(128) k(int *y) {\n"
@@ -109,6 +127,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(vectors_structs_and_enums_go_by_value),
         cmocka_unit_test(an_array_matches_a_vector_a_struct_and_void),
         cmocka_unit_test(a_constant_has_the_name_and_size_in_the_code),
+        cmocka_unit_test(polygpus_own_headers_leave_no_variables_in_the_code),
         cmocka_unit_test(properties_are_read_from_the_code),
     };
     const char *compiler = count > 1 ? arguments[1] : "nvrtc";

@@ -65,6 +65,15 @@ CUHIP_FUNCTIONS(ROW)
 #endif
 
 #if defined(DROP_IN_cuda)
+/* The real NVRTC calls this, unchecked, in any libcuda that it finds loaded. */
+PGPU_API int cuGetExportTable(const void **table, const void *identifier);
+int cuGetExportTable(const void **table, const void *identifier)
+{
+    (void)identifier;
+    *table = NULL;
+    return CUHIP_NOT_SUPPORTED;
+}
+
 /* What cuda.h turns the name into, from 12.8 on. */
 EXPORT(cuEventElapsedTime_v2, cuEventElapsedTime, OUT_HIDDEN(float *, milliseconds),
        USED(cuhip_event, start), USED(cuhip_event, stop))
