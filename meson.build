@@ -1,10 +1,15 @@
 project(
   'polygpu',
   'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'MIT',
-  meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+  meson_version: '>= 0.63',
+  default_options: [
+    'c_std=c11',
+    'warning_level=3',
+    'buildtype=debugoptimized',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -29,7 +34,17 @@ dl = cc.find_library('dl', required: false)
 maths = cc.find_library('m', required: false)
 # Only the headers of these two are used; nothing is linked.
 xxhash_headers = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
-cc.check_header('CL/cl.h', args: '-DCL_TARGET_OPENCL_VERSION=120', required: true)
+backends = get_option('backends')
+assert(backends.length() > 0, 'name at least one backend')
+needs_opencl_headers = 'opencl' in backends or get_option('mock')
+cc.check_header('CL/cl.h', args: '-DCL_TARGET_OPENCL_VERSION=120', required: needs_opencl_headers)
+jansson = dependency('jansson', required: get_option('command'))
+
+fs = import('fs')
+from_libdir_to_prefix = '.'
+foreach part : get_option('libdir').split('/')
+  from_libdir_to_prefix = from_libdir_to_prefix / '..'
+endforeach
 
 public_headers = include_directories('include')
 install_subdir('include/polygpu', install_dir: get_option('includedir'))
@@ -41,8 +56,12 @@ embed = generator(
 )
 
 subdir('src')
-subdir('examples')
-subdir('bench')
-if get_option('tests').allowed()
-  subdir('tests')
+subdir('packaging')
+if not meson.is_subproject()
+  subdir('examples')
+  whole = backends.length() == 3 and get_option('mock') and jansson.found()
+  if get_option('tests').require(whole, error_message: 'they need every part').allowed()
+    subdir('bench')
+    subdir('tests')
+  endif
 endif

@@ -59,8 +59,6 @@ pgpu_launch *bare_make_twin(const struct bare *bare, pgpu_device *device)
                                        pgpu_argument_in(arrays[2], PGPU_F32, ELEMENTS),
                                        pgpu_argument_i32(ELEMENTS)};
     static pgpu_program *program;
-    pgpu_kernel *kernel;
-    pgpu_argument_list *list;
     pgpu_launch *launch;
     if (!program)
         must(
@@ -68,11 +66,7 @@ pgpu_launch *bare_make_twin(const struct bare *bare, pgpu_device *device)
                          &PGPU_COMPILE_OPTIONS(.source = {.path = bare->file, .text = bare->source},
                                                .kernels = PGPU_LIST("add")),
                          &program));
-    must(pgpu_program_get_kernel(program, NULL, &kernel));
-    must(pgpu_ready_argument_list(device, arguments, 4, &list));
-    must(pgpu_launch_create(kernel, list, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {ELEMENTS}),
-                            &launch));
-    pgpu_argument_list_release(list);
-    pgpu_kernel_release(kernel);
+    must(pgpu_launch_ready(program, NULL, arguments, 4,
+                           &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {ELEMENTS}), &launch));
     return launch;
 }

@@ -19,18 +19,15 @@ int main(void)
     pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.size = {256}, .block = {64});
     pgpu_device *device = NULL;
     pgpu_program *program = NULL;
-    pgpu_kernel *kernel = NULL;
-    pgpu_argument_list *list = NULL;
     pgpu_launch *launch = NULL;
     pgpu_timing *timing = NULL;
 
     bool failed = pgpu_device_open("auto", NULL, &device) ||
                   pgpu_compile(device, &build, &program) ||
-                  pgpu_program_get_kernel(program, "amplify", &kernel) ||
-                  pgpu_ready_argument_list(device, arguments, 2, &list) ||
                   pgpu_copy_constant_memory(program, "gain", &gain, sizeof gain, NULL) ||
-                  pgpu_launch_create(kernel, list, &geometry, &launch) ||
-                  pgpu_benchmark(launch, NULL, &timing) || pgpu_argument_list_download(list, NULL);
+                  pgpu_launch_ready(program, "amplify", arguments, 2, &geometry, &launch) ||
+                  pgpu_benchmark(launch, NULL, &timing) ||
+                  pgpu_argument_list_download(pgpu_launch_get_list(launch), NULL);
     if (failed)
         fprintf(stderr, "%s\n", pgpu_last_error()->message);
     else
@@ -38,8 +35,6 @@ int main(void)
 
     pgpu_timing_release(timing);
     pgpu_launch_release(launch);
-    pgpu_argument_list_release(list);
-    pgpu_kernel_release(kernel);
     pgpu_program_release(program);
     pgpu_device_release(device);
     return failed;

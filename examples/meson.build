@@ -20,17 +20,19 @@ demo = executable('demo', 'demo.c', dependencies: problems)
 main_job = executable('main_job', 'main_job.c', dependencies: polygpu)
 operation = executable('operation', 'operation.c', dependencies: polygpu)
 
-targets = []
-foreach target : get_option('example_targets')
-  targets += ['--target', target]
-endforeach
-bundle = custom_target(
-  input: 'kernels/vector_add.pgpu',
-  output: 'kernels.bundle',
-  command: [command, 'compile', '@INPUT@', 'vector_add', targets, '-o', '@OUTPUT@'],
-  env: {'POLYGPU_CACHE_LIMIT': '0'},
-)
-embedded = executable('embedded', 'embedded.c', embed.process(bundle), dependencies: polygpu)
+if jansson.found()
+  targets = []
+  foreach target : get_option('example_targets')
+    targets += ['--target', target]
+  endforeach
+  bundle = custom_target(
+    input: 'kernels/vector_add.pgpu',
+    output: 'kernels.bundle',
+    command: [command, 'compile', '@INPUT@', 'vector_add', targets, '-o', '@OUTPUT@'],
+    env: {'POLYGPU_CACHE_LIMIT': '0'},
+  )
+  embedded = executable('embedded', 'embedded.c', embed.process(bundle), dependencies: polygpu)
+endif
 
 mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')
 heat = mpi.found() ? [executable('heat', 'heat.c', dependencies: [polygpu, mpi])] : []

@@ -236,19 +236,42 @@ pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geo
     return name_kernel(status, launch->kernel);
 }
 
+static pgpu_status ready(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
+                         const pgpu_launch_options *options, pgpu_launch **launch)
+{
+    pgpu_argument_list *list;
+    TRY(pgpu_ready_argument_list(kernel->program->device, arguments, count, &list));
+    const pgpu_status status = pgpu_launch_create(kernel, list, options, launch);
+    pgpu_argument_list_release(list);
+    return status;
+}
+
+pgpu_status pgpu_launch_ready(pgpu_program *program, const char *kernel,
+                              const pgpu_argument *arguments, size_t count,
+                              const pgpu_launch_options *options, pgpu_launch **launch)
+{
+    REQUIRE_OUTPUT(launch);
+    pgpu_kernel *found;
+    TRY(pgpu_program_get_kernel(program, kernel, &found));
+    const pgpu_status status = ready(found, arguments, count, options, launch);
+    pgpu_kernel_release(found);
+    return status;
+}
+
+pgpu_argument_list *pgpu_launch_get_list(pgpu_launch *launch)
+{
+    return launch ? launch->list : NULL;
+}
+
 pgpu_status pgpu_kernel_run(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
                             const pgpu_launch_options *options)
 {
     REQUIRE(kernel);
-    pgpu_argument_list *list;
     pgpu_launch *launch;
-    TRY(pgpu_ready_argument_list(kernel->program->device, arguments, count, &list));
-    pgpu_status status = pgpu_launch_create(kernel, list, options, &launch);
+    TRY(ready(kernel, arguments, count, options, &launch));
+    pgpu_status status = pgpu_launch_run(launch, NULL);
     if (status == PGPU_OK)
-        status = pgpu_launch_run(launch, NULL);
-    if (status == PGPU_OK)
-        status = argument_list_download(list, &list->device->stream);
+        status = argument_list_download(launch->list, &launch->device->stream);
     pgpu_launch_release(launch);
-    pgpu_argument_list_release(list);
     return status;
 }

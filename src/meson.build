@@ -25,10 +25,10 @@ foundation = static_library(
   'driver/check.c',
   'driver/cuhip_api.c',
   'driver/loader.c',
-  'driver/opencl_api.c',
   'driver/table.c',
   'driver/trace_file.c',
   'driver/tracer.c',
+  needs_opencl_headers ? 'driver/opencl_api.c' : [],
   link_whole: system_calls,
   include_directories: private_headers,
   dependencies: [threads, dl, xxhash_headers],
@@ -89,30 +89,53 @@ library_sources += embed.process(
   '../include/polygpu/portable.h',
   '../include/polygpu/portable_texture.h',
 )
-subdir('backend_cuhip')
-subdir('backend_cuda')
-subdir('backend_hip')
-subdir('backend_opencl')
+if 'cuda' in backends or 'hip' in backends
+  subdir('backend_cuhip')
+endif
+backend_args = []
+foreach backend : ['cuda', 'hip', 'opencl']
+  backend_args += '-DWITH_@0@=@1@'.format(backend, (backend in backends).to_int())
+  if backend in backends
+    subdir('backend_' + backend)
+  endif
+endforeach
+
+polygpu_objects = static_library(
+  'polygpu-objects',
+  library_sources,
+  link_whole: foundation,
+  include_directories: private_headers,
+  # Without these, each call of the library's own public functions goes through a table.
+  c_args: [backend_args, cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')],
+  gnu_symbol_visibility: 'hidden',
+)
 
 # Threads that end, and forks, call back into the libraries, so they must never be unloaded.
-stay_loaded = cc.get_supported_link_arguments('-Wl,-z,nodelete')
+symbols_map = meson.project_source_root() / 'packaging/symbols.map'
+shared_link_args = ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + symbols_map]
 polygpu_library = shared_library(
   'polygpu',
-  library_sources,
-  link_with: foundation,
-  include_directories: private_headers,
+  link_whole: polygpu_objects,
   dependencies: [threads, dl, maths],
-  gnu_symbol_visibility: 'hidden',
-  # Without these, each call of the library's own public functions goes through a table.
-  c_args: cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),
-  link_args: stay_loaded + cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  link_args: shared_link_args,
+  link_depends: symbols_map,
   version: meson.project_version(),
   install: true,
 )
 polygpu = declare_dependency(link_with: polygpu_library, include_directories: public_headers)
+meson.override_dependency('polygpu', polygpu)
 
 pkgconfig = import('pkgconfig')
-pkgconfig.generate(polygpu_library, description: 'Compile, run and time GPU kernels')
+pkgconfig.generate(
+  name: 'polygpu',
+  description: 'Compile, run and time GPU kernels',
+  libraries: ['-L${libdir}', '-lpolygpu'],
+  libraries_private: ['-pthread', '-ldl', '-lm'],
+)
 
-subdir('mock')
-subdir('cli')
+if get_option('mock')
+  subdir('mock')
+endif
+if jansson.found()
+  subdir('cli')
+endif

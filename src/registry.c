@@ -10,13 +10,24 @@
 #define BACKENDS(X) X(cuda) X(hip) X(opencl)
 
 #define DECLARE(name) extern const struct backend name##_backend;
-#define LIST(name) &name##_backend,
+#define NAME(name) #name,
 BACKENDS(DECLARE)
+
+/* The build defines WITH_name as 1 or 0. */
+#define IF_0(backend) NULL
+#define IF_1(backend) backend
+#define PASTE_IF(built) IF_##built
+#define IF(built) PASTE_IF(built)
+#define LIST(name) IF(WITH_##name)(&name##_backend),
 static const struct backend *const backends[] = {BACKENDS(LIST)};
+static const char *const names[] = {BACKENDS(NAME)};
 
 const struct backend *backend_at(size_t index)
 {
-    return index < COUNT(backends) ? backends[index] : NULL;
+    for (size_t i = 0; i < COUNT(backends); i++)
+        if (backends[i] && index-- == 0)
+            return backends[i];
+    return NULL;
 }
 
 const char *pgpu_system(void)
@@ -26,14 +37,25 @@ const char *pgpu_system(void)
 
 const char *pgpu_backend_name(size_t index)
 {
-    return backend_at(index) ? backend_at(index)->name : simulator_name(index - COUNT(backends));
+    return index < COUNT(names) ? names[index] : simulator_name(index - COUNT(names));
+}
+
+static size_t find_name(const char *name, size_t length)
+{
+    size_t index = 0;
+    while (index < COUNT(names) && !string_is_word(name, length, names[index]))
+        index++;
+    return index;
 }
 
 pgpu_status backend_find(const char *name, size_t length, const struct backend **backend)
 {
-    for (size_t i = 0; (*backend = backend_at(i)); i++)
-        if (string_is_word(name, length, (*backend)->name))
-            return PGPU_OK;
+    const size_t index = find_name(name, length);
+    *backend = index < COUNT(names) ? backends[index] : NULL;
+    if (*backend)
+        return PGPU_OK;
+    if (index < COUNT(names))
+        return FAIL(PGPU_NO_DRIVER, "the %s backend was left out of this build", names[index]);
 #define SPELL(name) " " #name
     return FAIL(PGPU_BAD_ARGUMENT,
                 "no backend is called '%.*s'; there are:" BACKENDS(SPELL) " sim-cuda sim-hip",
@@ -169,9 +191,10 @@ pgpu_status pgpu_backend_query(const char *name, const pgpu_driver *driver,
     REQUIRE_OUTPUT(info);
     REQUIRE(name);
     const size_t simulator = simulator_find(name, strlen(name));
+    const size_t known = find_name(name, strlen(name));
     struct connection connection = {0};
-    if (!simulator_name(simulator)) {
-        const struct backend *backend;
+    const struct backend *backend = NULL;
+    if (!simulator_name(simulator) && (known == COUNT(names) || backends[known])) {
         TRY(backend_find(name, strlen(name), &backend));
         TRY(connection_init(&connection, backend, driver));
     }
@@ -182,9 +205,11 @@ pgpu_status pgpu_backend_query(const char *name, const pgpu_driver *driver,
     struct saved_error earlier;
     error_save(&earlier);
     pgpu_status status = PGPU_OK;
-    query->info.name = connection.backend ? connection.backend->name : simulator_name(simulator);
+    query->info.name = known < COUNT(names) ? names[known] : simulator_name(simulator);
     if (!connection.backend)
-        status = note(simulator_connect(simulator, &connection), &query->reason);
+        status = note(known < COUNT(names) ? backend_find(name, strlen(name), &backend)
+                                           : simulator_connect(simulator, &connection),
+                      &query->reason);
     if (status == PGPU_OK)
         status = query->reason.failed ? FAIL_HOST_MEMORY() : fill(query, &connection);
     connection_close(&connection);

@@ -27,16 +27,18 @@ size_t simulator_find(const char *name, size_t length)
     return index;
 }
 
-/* It lies beside this library once installed, and in a folder of its own where it is built. */
+/* It lies beside this library once installed, and in a folder of its own where it is built. A
+ * program that has the static library leaves it to the system to find. */
 static pgpu_status open_library(void **library)
 {
     struct text own = {0};
     struct text reason = {0};
     os_library_own_path(&own);
     *library = NULL;
-    for (const char *const *place = PGPU_LIST("/mock/", "/"); *place && !*library; place++) {
+    for (const char *const *place = PGPU_LIST("/mock/", "/", ""); *place && !*library; place++) {
         struct text path = {0};
-        os_path_folder(text_string(&own), &path);
+        if (**place)
+            os_path_folder(text_string(&own), &path);
         text_append(&path, "%s" MOCK_FILE, *place);
         text_free(&reason);
         if (!own.failed && !path.failed)

@@ -117,8 +117,10 @@ static pgpu_status open_named(const char *spec, const pgpu_device_options *optio
     if (simulator_name(simulator))
         return open_simulator(simulator, options, device);
     const struct backend *backend;
-    TRY(error_explain(backend_find(spec, length, &backend),
-                      "the device '%s' is not 'auto', BACKEND or BACKEND:N", spec));
+    const pgpu_status status = backend_find(spec, length, &backend);
+    if (status == PGPU_BAD_ARGUMENT)
+        return error_explain(status, "the device '%s' is not 'auto', BACKEND or BACKEND:N", spec);
+    TRY(status);
     size_t index = 0;
     const char *rest = spec + length + (spec[length] == ':');
     if (string_is_word(rest, strlen(rest), "local"))

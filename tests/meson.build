@@ -36,7 +36,6 @@ conformance = executable(
 )
 
 # The vendors' headers are for the tests alone.
-fs = import('fs')
 cuda_folder = get_option('toolkit')
 cuda_args = fs.exists(cuda_folder / 'include/cuda.h') ? ['-isystem', cuda_folder / 'include'] : []
 hip_args = []
@@ -96,7 +95,8 @@ if pytest.found()
         'POLYGPU_BUILD': meson.project_build_root(),
         'POLYGPU_TEST_CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
       },
-      depends: heat + [command, drop_in_libraries, fake_nvml, simulator_worker],
+      # The drop-ins are left out, since Meson would put them on the search path.
+      depends: heat + [command, fake_nvml, simulator_worker],
       timeout: 900,
       suite: part[0],
     )

@@ -25,6 +25,13 @@ typedef struct pgpu_argument {
     unsigned char value[16]; /* a value, where array.host is NULL */
 } pgpu_argument;
 
+#ifndef __cplusplus
+/* Stands for an array of arguments and its count: PGPU_ARGUMENTS(pgpu_argument_i32(1), ...). */
+#define PGPU_ARGUMENTS(...)               \
+    (const pgpu_argument[]){__VA_ARGS__}, \
+        sizeof((pgpu_argument[]){__VA_ARGS__}) / sizeof(pgpu_argument)
+#endif
+
 /* These only describe an argument, and cannot fail; pgpu_ready_argument_list checks it. */
 PGPU_API pgpu_argument pgpu_argument_i32(int32_t value);
 PGPU_API pgpu_argument pgpu_argument_u32(uint32_t value);

@@ -92,7 +92,7 @@ PGPU_API const pgpu_error *pgpu_last_error(void);
 /* A static string such as "resource limit". */
 PGPU_API const char *pgpu_status_name(pgpu_status status);
 
-/* The library's version as a static string, such as "0.1.0". */
+/* The library's version as a static string, such as "1.0.0". */
 PGPU_API const char *pgpu_version(void);
 
 PGPU_END

@@ -26,7 +26,15 @@ typedef struct pgpu_launch_options {
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_launch_create(pgpu_kernel *kernel, pgpu_argument_list *list,
                                                       const pgpu_launch_options *options,
                                                       pgpu_launch **launch);
+/* pgpu_program_get_kernel, pgpu_ready_argument_list and pgpu_launch_create in one. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_launch_ready(pgpu_program *program, const char *kernel,
+                                                     const pgpu_argument *arguments, size_t count,
+                                                     const pgpu_launch_options *options,
+                                                     pgpu_launch **launch);
 PGPU_API void pgpu_launch_release(pgpu_launch *launch);
+
+/* Valid as long as the launch is, and not to be released. NULL for a NULL launch. */
+PGPU_API pgpu_argument_list *pgpu_launch_get_list(pgpu_launch *launch);
 
 /* Enqueues the kernel. Neither blocks nor allocates, but for the first run after an argument was
  * replaced: that checks again, failing as pgpu_launch_create does, and frees what was replaced. A

@@ -25,7 +25,8 @@ command = executable(
   embed.process('usage.txt'),
   include_directories: private_headers,
   link_with: system_calls,
-  dependencies: [polygpu, dependency('jansson'), maths],
+  dependencies: [polygpu, jansson, maths],
   install: true,
   install_rpath: '$ORIGIN/../' + get_option('libdir'),
 )
+meson.override_find_program('polygpu', command)

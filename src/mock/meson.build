@@ -28,14 +28,17 @@ mock_library = shared_library(
   link_with: foundation,
   include_directories: private_headers,
   gnu_symbol_visibility: 'hidden',
-  link_args: stay_loaded,
+  link_args: shared_link_args,
+  link_depends: symbols_map,
   version: meson.project_version(),
   install: true,
 )
 polygpu_mock = declare_dependency(link_with: mock_library, dependencies: polygpu)
+meson.override_dependency('polygpu-mock', polygpu_mock)
 
 pkgconfig.generate(
-  mock_library,
+  name: 'polygpu-mock',
+  libraries: ['-L${libdir}', '-lpolygpu-mock'],
   requires: 'polygpu',
   description: 'Mock GPU drivers for testing without a GPU',
 )

@@ -19,11 +19,6 @@ MOCKS = {
     "POLYGPU_OPENCL_LIBRARY": DROP_IN / "libOpenCL.so.1",
 }
 
-# Meson puts the drop-ins on the search path, where they would hide the real drivers.
-os.environ["LD_LIBRARY_PATH"] = ":".join(
-    folder for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if folder != str(DROP_IN)
-)
-
 
 def polygpu(*words, status=0, says=(), stdin=None, **settings):
     """Runs the command, and checks its exit status and its diagnostics."""

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, ROOT
+from conftest import BUILD, ROOT, backend, need
 
 SANITIZE = os.environ.get("POLYGPU_TEST_CFLAGS", "")
 STRICT = f"-Wall -Wextra -Werror {SANITIZE}"
@@ -20,8 +20,7 @@ def shell(tmp_path_factory):
     install = ["meson", "install", "--quiet", "--no-rebuild", "-C", BUILD, "--destdir", stage]
     subprocess.run(install, check=True)
     prefix = next(stage.rglob("bin")).parent
-    for file in stage.rglob("*.pc"):
-        file.write_text(re.sub("^prefix=.*", f"prefix={prefix}", file.read_text()))
+    file = next(stage.rglob("*.pc"))
     settings = os.environ | {
         "PREFIX": str(prefix),
         "PKG_CONFIG_PATH": str(file.parent),
@@ -83,8 +82,41 @@ def test_the_library_needs_no_vendor_and_exports_only_its_own_names(shell):
     assert "libc.so" in needed
     assert not re.search("cuda|nvrtc|hip|OpenCL|comgr", needed)
     names = shell("nm -D --defined-only -j $LD_LIBRARY_PATH/libpolygpu.so").split()
+    assert "pgpu_compile@@POLYGPU_1.0" in names
+    assert all(name.lower().startswith(("pgpu_", "polygpu_1")) for name in names)
+    names = shell("nm -g --defined-only -j $LD_LIBRARY_PATH/libpolygpu.a").split()
     assert "pgpu_compile" in names
-    assert all(name.startswith("pgpu_") for name in names)
+    assert all(name.startswith(("pgpu_", "__")) for name in names)
+
+
+def test_the_applications_build_with_cmake_and_pass_their_tests(shell):
+    need("cmake", shutil.which("cmake"))
+    shutil.copytree(ROOT / "examples/applications", ".", dirs_exist_ok=True)
+    shell(f"cmake -B b -DCMAKE_PREFIX_PATH=$PREFIX -DCMAKE_C_FLAGS='{STRICT}' && make -C b")
+    assert "[  PASSED  ] 9 test(s)" in shell("b/tests")
+    assert "libpolygpu" not in shell("ldd b/nbody")
+    assert "on sim-cuda" in shell("b/nbody sim-cuda")
+    need("opencl", backend("opencl")["available"])
+    assert "on opencl:0" in shell("b/nbody opencl")
+    assert shell("b/edges opencl").splitlines()[5] == ".........##......##....."
+
+
+def test_the_man_page_and_the_completion_know_every_option(shell):
+    options = set(re.findall(r'{"(--[a-z-]+)"', (ROOT / "src/cli/options.c").read_text()))
+    page = shell("cat $PREFIX/share/man/man1/polygpu.1").replace("\\-", "-")
+    assert options - set(re.findall("--[a-z-]+", page)) == {"--help"}
+
+    def complete(*words):
+        Path("complete").write_text(
+            ". $PREFIX/share/bash-completion/completions/polygpu\n"
+            f"COMP_WORDS=(polygpu {' '.join(words)}) COMP_CWORD={len(words)}\n"
+            '_polygpu $PREFIX/bin/polygpu; echo "${COMPREPLY[@]}"'
+        )
+        return set(shell("bash complete").split())
+
+    assert complete("c") == {"compile", "cache"}
+    assert complete("run", "--device", "s") == {"sim-cuda", "sim-hip"}
+    assert complete("bench", "--") == options - {"--help"}
 
 
 def test_options_are_written_in_their_natural_order_in_cxx(shell):

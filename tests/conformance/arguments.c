@@ -15,10 +15,10 @@ TEST(a_list_serves_two_kernels_and_is_restored)
     float y[] = {10, 20, 30, 40};
     const float x[] = {1, 2, 3, 4};
     pgpu_argument_list *list;
-    OK(pgpu_ready_argument_list(
-        device,
-        ARGUMENTS(INOUT(PGPU_F32, y), IN(PGPU_F32, x), pgpu_argument_f32(2), pgpu_argument_i32(3)),
-        &list));
+    OK(pgpu_ready_argument_list(device,
+                                PGPU_ARGUMENTS(INOUT(PGPU_F32, y), IN(PGPU_F32, x),
+                                               pgpu_argument_f32(2), pgpu_argument_i32(3)),
+                                &list));
     pgpu_launch *scale = launch_native("scale", list, GEOMETRY(.size = {4}, .block = {4}));
     pgpu_launch *accumulate =
         launch_native("accumulate", list, GEOMETRY(.size = {4}, .block = {4}));
@@ -41,10 +41,10 @@ TEST(an_output_starts_as_zeros_and_restores_to_zeros)
     float y[] = {9, 9, 9, 9};
     const float x[] = {1, 2, 3, 4};
     pgpu_argument_list *list;
-    OK(pgpu_ready_argument_list(
-        device,
-        ARGUMENTS(OUT(PGPU_F32, y), IN(PGPU_F32, x), pgpu_argument_f32(0), pgpu_argument_i32(2)),
-        &list));
+    OK(pgpu_ready_argument_list(device,
+                                PGPU_ARGUMENTS(OUT(PGPU_F32, y), IN(PGPU_F32, x),
+                                               pgpu_argument_f32(0), pgpu_argument_i32(2)),
+                                &list));
     pgpu_launch *launch = launch_native("accumulate", list, GEOMETRY(.size = {4}, .block = {4}));
     OK(pgpu_launch_run(launch, NULL));
     OK(pgpu_argument_list_download(list, NULL));
@@ -67,10 +67,10 @@ TEST(a_launch_follows_a_replaced_argument_and_checks_it)
     const float x[] = {1, 2, 3, 4};
     const float longer[] = {5, 6, 7, 8, 9};
     pgpu_argument_list *list;
-    OK(pgpu_ready_argument_list(
-        device,
-        ARGUMENTS(OUT(PGPU_F32, y), IN(PGPU_F32, x), pgpu_argument_f32(2), pgpu_argument_i32(4)),
-        &list));
+    OK(pgpu_ready_argument_list(device,
+                                PGPU_ARGUMENTS(OUT(PGPU_F32, y), IN(PGPU_F32, x),
+                                               pgpu_argument_f32(2), pgpu_argument_i32(4)),
+                                &list));
     pgpu_launch *launch = launch_native("accumulate", list, GEOMETRY(.size = {4}, .block = {4}));
     OK(pgpu_launch_run(launch, NULL));
     replace(list, 1, IN(PGPU_F32, longer));

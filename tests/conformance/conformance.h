@@ -35,9 +35,8 @@ pgpu_status run(pgpu_program *program, const char *name, const pgpu_argument *ar
 
 /* RUN(program, name, (geometry...), arguments...) */
 #define GEOMETRY(...) PGPU_LAUNCH_OPTIONS(__VA_ARGS__)
-#define ARGUMENTS(...) (pgpu_argument[]){__VA_ARGS__}, COUNT(((pgpu_argument[]){__VA_ARGS__}))
 #define RUN(program, name, geometry, ...) \
-    run(program, name, ARGUMENTS(__VA_ARGS__), GEOMETRY geometry)
+    run(program, name, PGPU_ARGUMENTS(__VA_ARGS__), GEOMETRY geometry)
 #define ONE_THREAD (.grid = {1}, .block = {1})
 
 #define IN(type, array) pgpu_argument_in(array, type, sizeof(array) / pgpu_type_size(type))

@@ -26,7 +26,7 @@ TEST(a_launch_sees_later_copies_shorter_or_longer)
     pgpu_launch *launch;
     OK(pgpu_copy_constant_memory(program, "weights", ten, 3 * sizeof(float), NULL));
     OK(pgpu_program_get_kernel(program, NULL, &kernel));
-    OK(pgpu_ready_argument_list(device, ARGUMENTS(OUT(PGPU_F32, out)), &list));
+    OK(pgpu_ready_argument_list(device, PGPU_ARGUMENTS(OUT(PGPU_F32, out)), &list));
     OK(pgpu_launch_create(kernel, list, &GEOMETRY(.grid = {1}, .block = {3}), &launch));
 
     OK(pgpu_copy_constant_memory(program, "weights", ten + 5, 5 * sizeof(float), NULL));

@@ -23,8 +23,8 @@ static void make(const char *path, const char *text, const char *kernel,
                               &dispatcher));
 }
 
-#define CALL(threads, ...)                                   \
-    pgpu_dispatcher_call(dispatcher, ARGUMENTS(__VA_ARGS__), \
+#define CALL(threads, ...)                                        \
+    pgpu_dispatcher_call(dispatcher, PGPU_ARGUMENTS(__VA_ARGS__), \
                          &GEOMETRY(.grid = {1}, .block = {threads}), NULL)
 #define VALUE(type, array) pgpu_argument_value(array, type, 1)
 

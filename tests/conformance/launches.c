@@ -20,7 +20,7 @@ TEST(a_grid_counts_blocks_and_a_size_rounds_up_to_them)
                                         GEOMETRY(.size = {5, 6, 3}, .block = {4, 2, 2})};
     for (size_t which = 0; which < COUNT(same); which++) {
         int out[4][6][8];
-        OK(run(native, "place", ARGUMENTS(OUT(PGPU_I32, out)), same[which]));
+        OK(run(native, "place", PGPU_ARGUMENTS(OUT(PGPU_I32, out)), same[which]));
         for (int i = 0; i < 4 * 6 * 8; i++)
             assert_int_equal(out[i / 48][i / 8 % 6][i % 8],
                              i / 48 * 10000 + i / 8 % 6 * 100 + i % 8);

@@ -143,7 +143,8 @@ struct work {
 static pgpu_status double_and_shift(void *user, pgpu_stream *stream)
 {
     const struct work *work = user;
-    OK(pgpu_dispatcher_call(work->doubler, ARGUMENTS(pgpu_argument_buffer(work->buffer, PGPU_I32)),
+    OK(pgpu_dispatcher_call(work->doubler,
+                            PGPU_ARGUMENTS(pgpu_argument_buffer(work->buffer, PGPU_I32)),
                             &GEOMETRY(.grid = {1}, .block = {2}), stream));
     OK(pgpu_buffer_copy(work->buffer, 8, work->buffer, 0, 8, stream));
     return pgpu_buffer_fill(work->buffer, 16, 4, &(int32_t){7}, 4, stream);

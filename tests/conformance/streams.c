@@ -24,7 +24,7 @@ static void spinner_create(struct spinner *spinner)
 {
     spinner->state[0] = 1;
     OK(pgpu_ready_argument_list(
-        device, ARGUMENTS(INOUT(PGPU_U32, spinner->state), pgpu_argument_i32(ROUNDS)),
+        device, PGPU_ARGUMENTS(INOUT(PGPU_U32, spinner->state), pgpu_argument_i32(ROUNDS)),
         &spinner->list));
     spinner->launch = launch_native("spin", spinner->list, GEOMETRY(.grid = {1}, .block = {1}));
 }
@@ -173,7 +173,7 @@ TEST(everything_can_be_released_with_work_in_flight)
     OK(pgpu_compile(own, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = PGPU_LIST("spin")),
                     &program));
     OK(pgpu_program_get_kernel(program, NULL, &kernel));
-    OK(pgpu_ready_argument_list(own, ARGUMENTS(IN(PGPU_U32, word), pgpu_argument_i32(ROUNDS)),
+    OK(pgpu_ready_argument_list(own, PGPU_ARGUMENTS(IN(PGPU_U32, word), pgpu_argument_i32(ROUNDS)),
                                 &list));
     OK(pgpu_argument_list_get_buffer(list, 0, &buffer));
     OK(pgpu_launch_create(kernel, list, &GEOMETRY(.grid = {1}, .block = {1}), &launch));

@@ -6,7 +6,6 @@
 #include "driver/rtc_api.h"
 #include "fixture.h"
 
-#define ARGUMENTS_(...) (pgpu_argument[]){__VA_ARGS__}, COUNT(((pgpu_argument[]){__VA_ARGS__}))
 #define VALUE(type, c_type, ...) pgpu_argument_value((c_type[]){__VA_ARGS__}, type, 1)
 #define F64 pgpu_argument_f64(1)
 #define F32 pgpu_argument_f32(1)
@@ -34,10 +33,10 @@ static pgpu_status make(const char *const *parameters, const char *const *signat
 }
 
 #define LISTED(...) OK(make(NULL, PGPU_LIST(__VA_ARGS__)))
-#define RESOLVE(...) pgpu_dispatcher_resolve(dispatcher, ARGUMENTS_(__VA_ARGS__), &found)
+#define RESOLVE(...) pgpu_dispatcher_resolve(dispatcher, PGPU_ARGUMENTS(__VA_ARGS__), &found)
 #define CHOOSES(wanted, ...) \
     (OK(RESOLVE(__VA_ARGS__)), assert_string_equal(found->signature.text, wanted))
-#define CALL(...) pgpu_dispatcher_call(dispatcher, ARGUMENTS_(__VA_ARGS__), &one_thread, NULL)
+#define CALL(...) pgpu_dispatcher_call(dispatcher, PGPU_ARGUMENTS(__VA_ARGS__), &one_thread, NULL)
 
 static pgpu_argument every_other(pgpu_argument argument)
 {
@@ -176,17 +175,17 @@ ON(ALL, a_pinned_dispatcher_cannot_be_specialised_again)
     pgpu_dispatcher *pinned;
     OK(make(NULL, NULL));
     assert_false(pgpu_dispatcher_is_pinned(dispatcher));
-    OK(pgpu_dispatcher_specialise(dispatcher, ARGUMENTS_(F64), &pinned));
+    OK(pgpu_dispatcher_specialise(dispatcher, PGPU_ARGUMENTS(F64), &pinned));
     pgpu_dispatcher_release(dispatcher);
     dispatcher = pinned;
     assert_true(pgpu_dispatcher_is_pinned(dispatcher));
     CHOOSES("(float64)", F32);
     assert_int_equal(pgpu_dispatcher_count(dispatcher), 1);
-    REFUSED(PGPU_BAD_ARGUMENT, pgpu_dispatcher_specialise(dispatcher, ARGUMENTS_(F64), &pinned),
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_dispatcher_specialise(dispatcher, PGPU_ARGUMENTS(F64), &pinned),
             "pinned to (float64)");
     LISTED("(f4)");
     assert_true(pgpu_dispatcher_is_pinned(dispatcher));
-    REFUSED(PGPU_BAD_ARGUMENT, pgpu_dispatcher_specialise(dispatcher, ARGUMENTS_(F32), &pinned),
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_dispatcher_specialise(dispatcher, PGPU_ARGUMENTS(F32), &pinned),
             "pinned");
 }
 
@@ -270,7 +269,7 @@ static void *call_with(void *argument)
     return pgpu_dispatcher_call(dispatcher, argument, 1, &one_thread, NULL) ? NULL : argument;
 }
 
-static void call_from_threads(pgpu_argument *arguments, size_t count, int compiles)
+static void call_from_threads(const pgpu_argument *arguments, size_t count, int compiles)
 {
     static pgpu_driver driver;
     static struct table compiler;
@@ -286,7 +285,8 @@ static void call_from_threads(pgpu_argument *arguments, size_t count, int compil
     OK(pgpu_device_open("auto", &PGPU_DEVICE_OPTIONS(.driver = &driver), &device));
     OK(make(NULL, NULL));
     for (size_t i = 0; i < COUNT(threads); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, call_with, &arguments[i % count]), 0);
+        assert_int_equal(
+            pthread_create(&threads[i], NULL, call_with, (void *)&arguments[i % count]), 0);
     for (size_t i = 0; i < COUNT(threads); i++) {
         void *result;
         assert_int_equal(pthread_join(threads[i], &result), 0);
@@ -298,10 +298,10 @@ static void call_from_threads(pgpu_argument *arguments, size_t count, int compil
 
 ON(H100, sixteen_threads_with_the_same_first_call_compile_once)
 {
-    call_from_threads(ARGUMENTS_(F32), 1);
+    call_from_threads(PGPU_ARGUMENTS(F32), 1);
 }
 
 ON(H100, different_first_calls_compile_side_by_side)
 {
-    call_from_threads(ARGUMENTS_(F32, F64, pgpu_argument_i32(1), pgpu_argument_i64(1)), 4);
+    call_from_threads(PGPU_ARGUMENTS(F32, F64, pgpu_argument_i32(1), pgpu_argument_i64(1)), 4);
 }

@@ -1,0 +1,39 @@
+# What is installed beside the libraries. Nothing here holds the prefix, so that can be moved.
+custom_target(
+  input: polygpu_objects,
+  output: 'libpolygpu.a',
+  command: [
+    find_program('archive'),
+    '@OUTPUT@',
+    '@INPUT@',
+    find_program('objcopy'),
+    find_program('ar'),
+    cc.cmd_array(),
+  ],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+
+settings = {
+  'VERSION': meson.project_version(),
+  'LIB_TO_INCLUDE': from_libdir_to_prefix / get_option('includedir'),
+  'USAGE': fs.read('../src/cli/usage.txt').replace('\\', '\\e').replace('-', '\\-'),
+}
+foreach name : ['polygpu-config.cmake', 'polygpu-config-version.cmake']
+  configure_file(
+    input: name + '.in',
+    output: name,
+    configuration: settings,
+    install_dir: get_option('libdir') / 'cmake/polygpu',
+  )
+endforeach
+
+install_subdir('../docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/polygpu')
+if jansson.found()
+  install_man(configure_file(input: 'polygpu.1.in', output: 'polygpu.1', configuration: settings))
+  install_data(
+    'polygpu.bash',
+    rename: 'polygpu',
+    install_dir: get_option('datadir') / 'bash-completion/completions',
+  )
+endif

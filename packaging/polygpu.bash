@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Where this offers nothing, bash completes a file's name.
+_polygpu() {
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
+    if [ "$COMP_CWORD" = 1 ]; then
+        choices='info compile run bench cache --help --version'
+    elif [ "$before" = --device ]; then
+        choices='auto cuda hip opencl sim-cuda sim-hip'
+    elif [ "$before" = cache ] && [ "$COMP_CWORD" = 2 ]; then
+        choices='clear --json'
+    elif [[ $word == -* ]]; then
+        choices=$("$1" --help | grep -o -- '--[a-z][a-z-]*' | sort -u)
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+complete -o default -F _polygpu polygpu
