@@ -42,7 +42,7 @@ static pgpu_dispatcher *make_dispatcher(pgpu_device *device)
                              .kernels = PGPU_LIST("add<T, U, V>"));
     must(pgpu_dispatcher_create(
         device,
-        &PGPU_DISPATCHER_OPTIONS(.compile = &compile, .parameters = PGPU_LIST("T", "U", "V", "")),
+        &PGPU_DISPATCHER_OPTIONS(.compile = &compile, .names = PGPU_LIST("T", "U", "V", "")),
         &dispatcher));
     return dispatcher;
 }

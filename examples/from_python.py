@@ -52,7 +52,7 @@ class CompileOptions(Sized):
 
 
 class DispatcherOptions(Sized):
-    _fields_ = (*HEAD, ("compile", c.POINTER(CompileOptions)), ("parameters", Strings))
+    _fields_ = (*HEAD, ("compile", c.POINTER(CompileOptions)), ("names", Strings))
 
 
 class LaunchOptions(Sized):

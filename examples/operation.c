@@ -38,7 +38,7 @@ int main(void)
         PGPU_COMPILE_OPTIONS(.source = portable, .kernels = PGPU_LIST("negated"),
                              .alternatives = &tuned, .alternative_count = 1);
     const pgpu_dispatcher_options options =
-        PGPU_DISPATCHER_OPTIONS(.compile = &compile, .parameters = PGPU_LIST("T", ""));
+        PGPU_DISPATCHER_OPTIONS(.compile = &compile, .names = PGPU_LIST("T", ""));
     pgpu_device *device = NULL;
     pgpu_dispatcher *operation = NULL;
     pgpu_array arrays[2] = {0};

@@ -58,8 +58,10 @@ pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **co
 {
     TRY(allocate(list->device, list->count, copy));
     os_lock(&list->mutex);
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
         retain(&((*copy)->bindings[i] = list->bindings[i])->references);
+        list->bindings[i]->recorded = true;
+    }
     os_unlock(&list->mutex);
     return PGPU_OK;
 }

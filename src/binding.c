@@ -80,7 +80,7 @@ static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argume
     made->tensor = in_place ? NULL : tensor_retain(argument->tensor);
     if (in_place)
         return pgpu_buffer_view(place.buffer, place.offset, size, &made->buffer);
-    if (earlier && binding_is_host_array(earlier) && earlier->size == size)
+    if (earlier && binding_is_host_array(earlier) && earlier->size == size && !earlier->recorded)
         return pgpu_buffer_view(earlier->buffer, 0, size, &made->buffer);
     return pgpu_buffer_create(device, size, &made->buffer);
 }

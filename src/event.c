@@ -59,6 +59,20 @@ pgpu_status pgpu_stream_follow(pgpu_stream *stream, pgpu_event *event)
     return status;
 }
 
+static pgpu_status query_unlocked(pgpu_event *event, bool *reached)
+{
+    return BACKEND_TRY(event->device, event_query, event, reached);
+}
+
+/* The mutex must be held, and is let go. */
+static pgpu_status query_and_unlock(pgpu_event *event, bool *reached)
+{
+    *reached = !event->recorded;
+    const pgpu_status status = event->recorded ? query_unlocked(event, reached) : PGPU_OK;
+    os_unlock(&event->mutex);
+    return status;
+}
+
 pgpu_status pgpu_event_query(pgpu_event *event, bool *reached)
 {
     REQUIRE(event);
@@ -66,16 +80,13 @@ pgpu_status pgpu_event_query(pgpu_event *event, bool *reached)
     *reached = false;
     TRY(device_check(event->device));
     os_lock(&event->mutex);
-    *reached = !event->recorded;
-    pgpu_status status =
-        event->recorded ? BACKEND_TRY(event->device, event_query, event, reached) : PGPU_OK;
-    os_unlock(&event->mutex);
-    return status;
+    return query_and_unlock(event, reached);
 }
 
-static pgpu_status query_unlocked(pgpu_event *event, bool *reached)
+/* Another thread may hold the mutex for as long as the event is not reached. */
+static pgpu_status query_if_free(pgpu_event *event, bool *reached)
 {
-    return BACKEND_TRY(event->device, event_query, event, reached);
+    return os_try_lock(&event->mutex) ? query_and_unlock(event, reached) : PGPU_OK;
 }
 
 /* Only a simulator can stop a kernel. */
@@ -131,7 +142,7 @@ pgpu_status pgpu_event_wait(pgpu_event *event, double timeout_seconds)
     TRY(options_check_timeout(timeout_seconds));
     TRY(device_check(event->device));
     if (timeout_seconds != PGPU_NO_TIMEOUT)
-        return poll_until(pgpu_event_query, event, timeout_seconds, NULL, NULL);
+        return poll_until(query_if_free, event, timeout_seconds, NULL, NULL);
     os_lock(&event->mutex);
     pgpu_status status = event->recorded ? event_await(event, PGPU_NO_TIMEOUT) : PGPU_OK;
     os_unlock(&event->mutex);

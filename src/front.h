@@ -182,6 +182,8 @@ pgpu_status buffer_check_writable(const pgpu_buffer *buffer);
  */
 pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t size,
                            pgpu_stream *stream);
+/* Empties the pool. Returns whether it held anything. */
+bool memory_make_room(pgpu_device *device);
 /* Makes something that takes device memory. If that runs out, empties the pool and tries again. */
 pgpu_status memory_try(pgpu_device *device, pgpu_status (*make)(void *object), void *object);
 void memory_trim(pgpu_device *device);

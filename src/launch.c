@@ -119,6 +119,17 @@ pgpu_status launch_refresh(pgpu_launch *launch)
                                                       : name_kernel(rebind(launch), launch->kernel);
 }
 
+/* A kernel's first run may take memory for its stacks. */
+static pgpu_status enqueue(pgpu_launch *launch, pgpu_stream *stream)
+{
+    if (launch->grid[0] == 0)
+        return PGPU_OK;
+    pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    if (status == PGPU_OUT_OF_MEMORY && memory_make_room(launch->device))
+        status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    return name_kernel(status, launch->kernel);
+}
+
 static pgpu_status prepare(pgpu_launch *launch, const pgpu_launch_options *options)
 {
     const struct compiled_kernel *kernel = launch->kernel->compiled;
@@ -201,9 +212,8 @@ pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
         return record(launch, stream->recording);
     os_lock(&launch->mutex);
     pgpu_status status = launch_refresh(launch);
-    if (status == PGPU_OK && launch->grid[0] > 0)
-        status =
-            name_kernel(BACKEND_TRY(launch->device, launch_run, launch, stream), launch->kernel);
+    if (status == PGPU_OK)
+        status = enqueue(launch, stream);
     os_unlock(&launch->mutex);
     return status;
 }
@@ -213,8 +223,12 @@ static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *ge
     const bool same = geometry->struct_size == sizeof *geometry &&
                       memcmp(geometry, &launch->geometry, sizeof *geometry) == 0;
     if (!same) {
+        const bool had_shared = launch->shared_bytes > 0;
         launch->geometry.struct_size = 0;
         TRY(read_geometry(geometry, launch));
+        /* That decides which of an OpenCL kernel's parameters are positional. */
+        if (had_shared != (launch->shared_bytes > 0))
+            launch->version = 0;
     }
     if (launch->version != present_version(launch)) {
         TRY(rebind(launch));
@@ -230,10 +244,8 @@ static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *ge
 pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geometry,
                              pgpu_stream *stream)
 {
-    pgpu_status status = bind_again(launch, geometry);
-    if (status == PGPU_OK && launch->grid[0] > 0)
-        status = BACKEND_TRY(launch->device, launch_run, launch, stream);
-    return name_kernel(status, launch->kernel);
+    TRY(name_kernel(bind_again(launch, geometry), launch->kernel));
+    return enqueue(launch, stream);
 }
 
 static pgpu_status ready(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,

@@ -38,6 +38,8 @@ struct pgpu_stream {
     pgpu_device *device;
     pgpu_stream *next;
     size_t holders; /* its owner, and each wait for the whole device; under streams_mutex */
+    bool is_users;  /* made or adopted through the API */
+    bool leaving;   /* it takes no more holders; under streams_mutex */
     bool foreign;   /* adopted, and so never destroyed */
     pgpu_sequence *recording; /* which takes its work, in place of a driver; or NULL */
     union native native;
@@ -137,6 +139,7 @@ struct binding {
     void *original; /* an in-out array as it was before its first download; the list guards it */
     union native native; /* what the kernel receives, unless this is a value */
     bool native_owned;
+    bool recorded; /* a sequence has it, so its buffer is not for reuse; the list guards this */
     /* A value, padded with zeros; or the name of a constant or texture. */
     _Alignas(16) char bytes[];
 };

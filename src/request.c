@@ -264,6 +264,12 @@ static pgpu_status take_files(const pgpu_compile_options *options, const pgpu_so
         status = gather_includes(options, source, &request);
     if (status == PGPU_OK)
         status = follow_includes(&request);
+    bool named = includes_are_named(text_string(&request.source));
+    for (size_t i = 0; i < request.includes.texts.count; i++)
+        named &= includes_are_named(request.includes.texts.items[i]);
+    if (status == PGPU_OK && !named)
+        status =
+            FAIL(PGPU_UNSUPPORTED, "a bundle cannot hold a header that is included by a macro");
     for (size_t i = 0; status == PGPU_OK && i < request.includes.texts.count; i++)
         if (!is_given(options, request.includes.names.items[i]))
             status = take_file(request.includes.names.items[i], request.includes.paths.items[i],

@@ -51,8 +51,9 @@ static pgpu_status replay(void *user, pgpu_stream *stream)
 }
 
 /* The capture has a stream to itself, which nothing else can wait for meanwhile. */
-static pgpu_status make_graph(pgpu_sequence *sequence)
+static pgpu_status make_graph(void *object)
 {
+    pgpu_sequence *sequence = object;
     pgpu_device *device = sequence->device;
     pgpu_stream stream = {.device = device};
     pgpu_status status = BACKEND_TRY(device, stream_create, &stream);
@@ -77,7 +78,7 @@ pgpu_status pgpu_sequence_record(pgpu_device *device, pgpu_pipeline *pipeline, v
     pgpu_stream recorder = {.device = device, .recording = made};
     pgpu_status status = pipeline_run(&(struct pipeline){pipeline, user}, &recorder);
     if (status == PGPU_OK && made->count > 0 && (device->info.features & PGPU_FEATURE_GRAPHS))
-        status = make_graph(made);
+        status = memory_try(device, make_graph, made);
     if (status == PGPU_OK)
         *sequence = made;
     else

@@ -27,6 +27,7 @@ static pgpu_status add_stream(pgpu_stream wanted, pgpu_stream **stream)
         return FAIL_HOST_MEMORY();
     *made = wanted;
     made->holders = 1;
+    made->is_users = true;
     const pgpu_status status = made->foreign ? BACKEND_TRY(device, stream_adopt, made)
                                              : BACKEND_TRY(device, stream_create, made);
     if (status != PGPU_OK) {
@@ -93,11 +94,24 @@ static pgpu_stream *move_on(pgpu_stream *stream)
 {
     os_lock(&stream->device->streams_mutex);
     pgpu_stream *next = stream->next;
+    while (next && next->leaving)
+        next = next->next;
     if (next)
         next->holders++;
     os_unlock(&stream->device->streams_mutex);
     let_go_of(stream);
     return next;
+}
+
+/* The owner of an adopted stream may destroy it as soon as it is released. */
+static void outstay_visitors(pgpu_stream *stream)
+{
+    for (bool alone = false; !alone; os_sleep(alone ? 0 : 1e-4)) {
+        os_lock(&stream->device->streams_mutex);
+        stream->leaving = true;
+        alone = stream->holders == 1;
+        os_unlock(&stream->device->streams_mutex);
+    }
 }
 
 void pgpu_stream_release(pgpu_stream *stream)
@@ -108,6 +122,8 @@ void pgpu_stream_release(pgpu_stream *stream)
     pgpu_device *device = stream->device;
     if (device_is_ours(device)) {
         wait_quietly(stream);
+        if (stream->foreign)
+            outstay_visitors(stream);
         let_go_of(stream);
     } else {
         free(stream);

@@ -62,7 +62,7 @@ PGPU_API pgpu_array pgpu_array_3d(const void *host, pgpu_type type, uint64_t dep
 /* The bytes in all of an array's elements. Fails if the descriptor is unsound or that overflows. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_array_size(const pgpu_array *array, uint64_t *bytes);
 
-/* Copies all of one dense array to another of as many elements: on the host or on any devices, as
+/* Copies all of one dense array to another of as many bytes: on the host or on any devices, as
  * pgpu_buffer_copy does. An array in Fortran's order is copied flat, so the other must be in that
  * order too, or have one axis. The types must agree, unless one is PGPU_UNTYPED. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_array_copy(const pgpu_array *to, const pgpu_array *from,

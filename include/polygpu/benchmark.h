@@ -11,7 +11,8 @@ PGPU_BEGIN
 
 enum {
     /* A gate holds the stream until all of a sample is enqueued, so that the host's pace is not
-     * timed. It is on by default for a launch on a real driver with PGPU_FEATURE_GATES. */
+     * timed. It is on by default for a launch that is warmed up, on a real driver with
+     * PGPU_FEATURE_GATES. */
     PGPU_BENCHMARK_GATE = 1,
     PGPU_BENCHMARK_NO_GATE = 2,
     PGPU_BENCHMARK_COLD = 4,   /* flush the device's cache before each run */
@@ -57,12 +58,14 @@ typedef struct pgpu_timing {
     double median_ms;
     double minimum_ms;
     double maximum_ms;
-    double deviation_ms;     /* the sample standard deviation */
-    double quartiles_ms[2];  /* the lower and the upper */
-    double confidence_ms[2]; /* holds the true median 95 times in 100, given 6 samples or more */
+    double deviation_ms;    /* the sample standard deviation */
+    double quartiles_ms[2]; /* the lower and the upper */
+    /* These are PGPU_UNKNOWN with fewer than 6 samples. */
+    double confidence_ms[2]; /* holds the true median 95 times in 100 */
     double noise;            /* half of that interval, as a share of the median */
     double overhead_ms;      /* of gated timing itself; otherwise PGPU_UNKNOWN */
-    /* At the median; PGPU_UNKNOWN with no count, and on a simulator. */
+    /* At the median; PGPU_UNKNOWN with no count, on a simulator, and for work that is too
+     * short to tell from the overhead, whose samples are 1 ns. */
     double gflops, gigabytes_per_second;
     /* The means of power and clock, and the highest temperature; each may be PGPU_UNKNOWN. */
     double watts, clock_mhz, celsius;

@@ -12,7 +12,7 @@
 
 PGPU_BEGIN
 
-/* As a count: all that is left. */
+/* As the size or the count of a view: all that is left. */
 #define PGPU_REST UINT64_MAX
 
 /* The contents start out undefined. */
@@ -44,7 +44,7 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_copy(pgpu_buffer *to, uint64_t to
                                                     uint64_t size, pgpu_stream *stream);
 
 /* Repeats a pattern of any length that divides `size`. Does not block for a pattern of 1, 2 or 4
- * bytes at an offset that is a multiple of its length. */
+ * bytes at a multiple of its length from the start of the allocation. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_fill(pgpu_buffer *buffer, uint64_t offset,
                                                     uint64_t size, const void *pattern,
                                                     size_t pattern_size, pgpu_stream *stream);
@@ -67,7 +67,8 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, cons
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_host_buffer_create(pgpu_device *device, uint64_t size,
                                                            pgpu_host_buffer **host);
 PGPU_API void pgpu_host_buffer_release(pgpu_host_buffer *host);
-/* NULL if it is empty or NULL. */
+/* These give NULL and 0 if it is empty or NULL. */
+PGPU_API uint64_t pgpu_host_buffer_size(const pgpu_host_buffer *host);
 PGPU_API void *pgpu_host_buffer_data(const pgpu_host_buffer *host);
 
 /* These do not block. Leave that part of the host buffer alone until the stream is past the copy.

@@ -8,8 +8,8 @@ PGPU_BEGIN
 
 /* Compiles for each of `targets`, which ends with NULL and may be NULL, as pgpu_compile_offline
  * does, and fails as that does. An sm_ target also gives PTX. Every source goes in too, with the
- * headers that it includes from its own folder and `include_folders`. Blocks. The caller releases
- * the bundle. */
+ * headers that it includes from its own folder and `include_folders`; one that is included by a
+ * macro or with '..' is PGPU_UNSUPPORTED. Blocks. The caller releases the bundle. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_bundle_create(const char *const *targets,
                                                       const pgpu_driver *driver,
                                                       const pgpu_compile_options *options,

@@ -1,6 +1,6 @@
 /* The compile cache, in memory and on disk. It is on for real drivers, and off for mocks,
  * simulators and under POLYGPU_TRACE; a compile's flags override that. A cache that cannot be used
- * is never an error. */
+ * is never an error, but a POLYGPU_CACHE_LIMIT that is not a size is. */
 #ifndef POLYGPU_CACHE_H
 #define POLYGPU_CACHE_H
 

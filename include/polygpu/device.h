@@ -83,7 +83,7 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_backend_query(const char *name, const pg
 PGPU_API void pgpu_backend_info_release(pgpu_backend_info *info);
 
 /* These are on by default for a real driver, and off for a mock, a simulator and under
- * POLYGPU_TRACE. */
+ * POLYGPU_TRACE. By default, staging also needs a GPU and 4 processors. */
 enum {
     PGPU_DEVICE_POOL = 1, /* keep released buffers' memory for later ones */
     PGPU_DEVICE_NO_POOL = 2,

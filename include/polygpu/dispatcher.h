@@ -40,15 +40,16 @@ typedef struct pgpu_dispatcher_options {
     /* For each parameter, "TYPE name", "TYPE" or "". TYPE stands for the argument's element type:
      * in the kernel's name if it is there, and otherwise as a macro. The name is for PGPU_ARRAY and
      * PGPU_AT. The list ends with NULL, and may be NULL. */
-    const char *const *parameters;
+    const char *const *names;
     /* With any of these, no others exist, and scalars are converted to fit. */
     const pgpu_signature *signatures;
     size_t signature_count;
 } pgpu_dispatcher_options;
 #define PGPU_DISPATCHER_OPTIONS(...) PGPU_SIZED(pgpu_dispatcher_options, __VA_ARGS__)
 
-/* Reads the sources, and keeps nothing in `options`. Compiles any signatures, and so blocks and
- * fails as pgpu_compile does. Fails with PGPU_UNSUPPORTED if no source is for the device's backend.
+/* Reads the sources, but their headers only at each compile, and keeps nothing in `options`.
+ * Compiles any signatures, and so blocks and fails as pgpu_compile does. Fails with
+ * PGPU_UNSUPPORTED if no source is for the device's backend.
  */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_dispatcher_create(pgpu_device *device,
                                                           const pgpu_dispatcher_options *options,
@@ -56,9 +57,9 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_dispatcher_create(pgpu_device *device,
 PGPU_API void pgpu_dispatcher_release(pgpu_dispatcher *dispatcher);
 
 /* Runs the specialisation for the arguments' types, compiling it first if need be. With no host
- * arrays it only enqueues, and does not allocate after the first call. With some, it blocks until
- * the outputs are back. Fails as pgpu_compile and pgpu_launch_create do; and with PGPU_BAD_ARGUMENT
- * if no signature fits, or several fit equally well. */
+ * arrays it only enqueues, and on CUDA and HIP does not allocate when it is called alike again.
+ * With some, it blocks until the outputs are back. Fails as pgpu_compile and pgpu_launch_create do;
+ * and with PGPU_BAD_ARGUMENT if no signature fits, or several fit equally well. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher,
                                                         const pgpu_argument *arguments,
                                                         size_t count,
@@ -77,8 +78,8 @@ typedef struct pgpu_specialisation {
 PGPU_API PGPU_MUST_USE pgpu_status
 pgpu_dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument *arguments, size_t count,
                         const pgpu_specialisation **specialisation);
-/* The one of exactly this signature. If the dispatcher has a list, and that lacks it, this fails
- * with PGPU_NOT_FOUND. */
+/* The one of exactly this signature, compiled if need be. If the dispatcher has a list, and that
+ * lacks it, this fails with PGPU_NOT_FOUND. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_dispatcher_find(pgpu_dispatcher *dispatcher,
                                                         const pgpu_signature *signature,
                                                         const pgpu_specialisation **specialisation);

@@ -18,15 +18,16 @@
 
 PGPU_BEGIN
 
-/* Opens one device of a context; a NULL `id` is its first. Fails with PGPU_UNSUPPORTED for any
- * backend but "opencl": CUDA and HIP share the primary context without being told. */
+/* Opens one device of a context; a NULL `id` is its first. Fails as pgpu_device_open does, and with
+ * PGPU_UNSUPPORTED for any backend but "opencl": CUDA and HIP share the primary context without
+ * being told. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_adopt(const char *backend, void *context, void *id,
                                                      const pgpu_device_options *options,
                                                      pgpu_device **device);
 
 /* On CUDA and HIP, NULL is the legacy default stream. Releasing the stream waits for it. Fails with
- * PGPU_BAD_ARGUMENT for one of another device or context, and with PGPU_UNSUPPORTED for a queue
- * that runs out of order. */
+ * PGPU_BAD_ARGUMENT for one of another device or context, and with PGPU_UNSUPPORTED for the
+ * per-thread stream or a queue that runs out of order. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_adopt(pgpu_device *device, void *native,
                                                      pgpu_stream **stream);
 

@@ -8,8 +8,9 @@
 PGPU_BEGIN
 
 /* Calls `pipeline` once, with a stream that records instead of running. That stream takes launches,
- * dispatched calls with no host arrays, and the copies and fills that do not block; anything else
- * is PGPU_BAD_ARGUMENT. Each step keeps the arguments that it has then, and keeps them alive. */
+ * dispatched calls with no host arrays, and those copies and fills within the device that do not
+ * block; anything else is PGPU_BAD_ARGUMENT. Each step keeps the arguments that it has then, and
+ * keeps them alive. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_sequence_record(pgpu_device *device,
                                                         pgpu_pipeline *pipeline, void *user,
                                                         pgpu_sequence **sequence);

@@ -22,8 +22,8 @@ PGPU_API pgpu_stream *pgpu_device_default_stream(pgpu_device *device);
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds);
 
 /* Holds back later work on `stream` until the event's latest record is reached. A NULL stream is
- * the default one of the event's device. Does not block, unless the event is of another backend, or
- * of another OpenCL device: then the host waits for it. */
+ * the default one of the event's device. Blocks as pgpu_event_record does. If the event is of
+ * another backend, or of another OpenCL device, the host waits for it. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_follow(pgpu_stream *stream, pgpu_event *event);
 
 /* An event that was never recorded counts as reached. */

@@ -22,15 +22,16 @@ PGPU_API const pgpu_array *pgpu_tensor_array(const pgpu_tensor *tensor);
 
 /* `kind` is PGPU_ARGUMENT_IN, _OUT or _INOUT. Memory on the device is used in place, and is not
  * zeroed. A list that is readied with the argument keeps the tensor alive. Fails for a read-only
- * tensor as an output. */
+ * tensor as an output; but nothing checks that a kernel only reads an input. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_tensor_as_argument(pgpu_tensor *tensor,
                                                            pgpu_argument_kind kind,
                                                            pgpu_argument *argument);
 
 /* On success these take `managed` over. They call its deleter once, when nothing holds the tensor
- * or its buffer and the device's streams are idle. On failure it stays the caller's. `device` may
- * be NULL for a tensor on the host. They fail with PGPU_BAD_ARGUMENT for one that is unsound or on
- * another device, and with PGPU_UNSUPPORTED for a version, type or rank that polygpu lacks. */
+ * or its buffer and the device's streams are idle. On failure it stays the caller's. The caller
+ * orders the work: see the manual. `device` may be NULL for a tensor on the host. They fail with
+ * PGPU_BAD_ARGUMENT for one that is unsound or on another device, and with PGPU_UNSUPPORTED for a
+ * version, type or rank that polygpu lacks. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_tensor_import(pgpu_device *device,
                                                       struct DLManagedTensorVersioned *managed,
                                                       pgpu_tensor **tensor);

@@ -90,9 +90,10 @@ static int push_context(const struct cuhip_device *device, int *pushed)
     return *pushed ? TABLE_CALL(device->runtime, cuCtxPushCurrent, device->context) : 0;
 }
 
-static void pop_context(const struct cuhip_device *device, int pushed)
+static void pop_context(const struct cuhip_device *device, int pushed, int result)
 {
     cuda_context popped;
+    (void)result;
     if (pushed)
         TABLE_CALL(device->runtime, cuCtxPopCurrent, &popped);
 }

@@ -27,7 +27,10 @@ static pgpu_status check_address(const pgpu_device *device, cuhip_address addres
         return FAIL(PGPU_BAD_ARGUMENT, "its %s byte, at 0x%" PRIx64 ", is not in device memory",
                     which, address);
     TRY(table_check(calls_of(device), cuPointerGetAttribute_index, result));
-    if (owner != device->info.index)
+    unsigned managed = 0;
+    if (owner != device->info.index && (CUHIP_CALL(device, cuPointerGetAttribute, &managed,
+                                                   CUHIP_POINTER_IS_MANAGED, address) != 0 ||
+                                        !managed))
         return FAIL(PGPU_BAD_ARGUMENT, "the memory is on another device (number %d) than %s", owner,
                     device->info.spec);
     return PGPU_OK;
@@ -74,6 +77,20 @@ struct cuhip_side_2d cuhip_side(const pgpu_rows *rows)
                                   .pitch = rows->pitch};
 }
 
+/* Within a device, the driver may refuse pitches that it has not chosen itself. */
+static pgpu_status copy_rows(const struct cuhip_copy_2d *copy, const pgpu_stream *stream)
+{
+    const pgpu_device *device = stream->device;
+    const int result = CUHIP_CALL(device, cuMemcpy2DAsync, copy, stream->native.pointer);
+    if (result != CUHIP_INVALID_VALUE || copy->to.host || copy->from.host)
+        return table_check(calls_of(device), cuMemcpy2DAsync_index, result);
+    for (size_t row = 0; row < copy->height; row++)
+        TRY(CUHIP_TRY(device, cuMemcpyDtoDAsync, copy->to.device + row * copy->to.pitch,
+                      copy->from.device + row * copy->from.pitch, copy->width_bytes,
+                      stream->native.pointer));
+    return PGPU_OK;
+}
+
 pgpu_status cuhip_buffer_copy(const pgpu_rows *to, const pgpu_rows *from, size_t width,
                               size_t height, pgpu_stream *stream)
 {
@@ -81,7 +98,7 @@ pgpu_status cuhip_buffer_copy(const pgpu_rows *to, const pgpu_rows *from, size_t
     const pgpu_device *device = stream->device;
     cuhip_stream on = stream->native.pointer;
     if (height > 1)
-        return CUHIP_TRY(device, cuMemcpy2DAsync, &copy, on);
+        return copy_rows(&copy, stream);
     if (!from->buffer)
         return CUHIP_TRY(device, cuMemcpyHtoDAsync, copy.to.device, copy.from.host, width, on);
     if (!to->buffer)

@@ -17,12 +17,18 @@ struct cuhip_device {
     struct table scoped; /* the runtime's functions, each called with this device current */
     int handle;
     cuda_context context;
+    os_mutex mutex;
+    struct spare *spares; /* streams that were released; under the mutex */
 };
 
 struct vendor {
     const char *compiler_name;
     bool counts_constants; /* a function's constant bytes are more than a dummy */
-    int array_memory;      /* the memory type that stands for a texture's array */
+    /* An event reads the stream that it was recorded on, even once that is destroyed. */
+    bool events_need_streams;
+    /* The first versions whose graphs keep pitches, and whose textures are filled from offsets. */
+    int first_with_graphs, first_with_texture_offsets;
+    int array_memory; /* the memory type that stands for a texture's array */
     pgpu_status (*load_runtime)(const struct table **runtime);
     pgpu_status (*start)(const struct table *runtime);
     void (*name_version)(int version, struct text *text);
@@ -37,9 +43,9 @@ struct vendor {
     pgpu_status (*describe_device)(const struct table *runtime, int index, pgpu_device_info *info);
     pgpu_status (*open)(struct cuhip_device *device, int index);
     void (*close)(struct cuhip_device *device);
-    /* Make the device current, and then put back what was. `enter` returns a native result. */
+    /* Make the device current, and then put back what was. Both `enter` and `result` are native. */
     int (*enter)(const struct cuhip_device *device, int *previous);
-    void (*leave)(const struct cuhip_device *device, int previous);
+    void (*leave)(const struct cuhip_device *device, int previous, int result);
     pgpu_status (*compile)(const struct table *compiler, const struct target *target,
                            struct compile_request *request, pgpu_artifact *artifact);
     /* Lets a kernel have this much dynamic shared memory. NULL if that needs no asking. */
@@ -54,6 +60,10 @@ struct vendor {
 
 /* Refuses a texture that only portable source can read, for a program in another language. */
 pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture);
+
+/* Asks the runtime only if `version` is not 0. */
+bool cuhip_is_at_least(const struct connection *connection, int version);
+void cuhip_destroy_spares(const pgpu_device *device);
 
 BACKEND_DECLARE(cuhip)
 extern const struct vtable cuhip_vtable;

@@ -15,7 +15,7 @@ const struct vtable cuhip_vtable = BACKEND_VTABLE(cuhip, struct cuhip_device);
         if (result != 0)                                                   \
             return result;                                                 \
         result = TABLE_CALL(scope->runtime, slot, ARGUMENTS(__VA_ARGS__)); \
-        scope->vendor->leave(scope, previous);                             \
+        scope->vendor->leave(scope, previous, result);                     \
         return result;                                                     \
     }
 #define SCOPED(need, slot, ...) TABLE_ENTRY(slot, scoped_##slot),
@@ -43,6 +43,13 @@ void cuhip_describe_runtime(const struct connection *connection, struct backend_
     if (connection->runtime->entries[cuDriverGetVersion_index] &&
         TABLE_CALL(connection->runtime, cuDriverGetVersion, &version) == 0)
         vendor_of(connection)->name_version(version, &report->version);
+}
+
+bool cuhip_is_at_least(const struct connection *connection, int version)
+{
+    int own = 0;
+    return version == 0 ||
+           (TABLE_CALL(connection->runtime, cuDriverGetVersion, &own) == 0 && own >= version);
 }
 
 static pgpu_status find_compiler(const struct connection *connection, const struct table **compiler)
@@ -133,7 +140,8 @@ pgpu_status cuhip_describe_device(const struct connection *connection, size_t in
         info->features |= PGPU_FEATURE_OCCUPANCY;
     if (connection->runtime->entries[vendor_of(connection)->gate_function])
         info->features |= PGPU_FEATURE_GATES;
-    info->features |= PGPU_FEATURE_GRAPHS;
+    if (cuhip_is_at_least(connection, vendor_of(connection)->first_with_graphs))
+        info->features |= PGPU_FEATURE_GRAPHS;
     for (size_t i = cuStreamBeginCapture_index; i <= cuGraphExecDestroy_index; i++)
         if (!connection->runtime->entries[i])
             info->features &= ~(uint64_t)PGPU_FEATURE_GRAPHS;
@@ -163,6 +171,7 @@ pgpu_status cuhip_open(pgpu_device *device, size_t index)
     struct cuhip_device *state = device->native;
     state->vendor = vendor_of(&device->connection);
     state->runtime = device->connection.runtime;
+    os_mutex_init(&state->mutex);
     state->scoped = (struct table){.api = state->runtime->api, .self = state};
     for (size_t i = 0; i < COUNT(scoped); i++)
         state->scoped.entries[i] = scoped[i];
@@ -174,6 +183,10 @@ pgpu_status cuhip_open(pgpu_device *device, size_t index)
 void cuhip_close(pgpu_device *device)
 {
     struct cuhip_device *state = device->native;
-    if (state->vendor && state->vendor->close)
+    if (!state->vendor)
+        return;
+    cuhip_destroy_spares(device);
+    os_mutex_destroy(&state->mutex);
+    if (state->vendor->close)
         state->vendor->close(state);
 }

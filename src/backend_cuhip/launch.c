@@ -34,10 +34,27 @@ pgpu_status cuhip_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64
                      kernel->native.pointer, (int)threads, shared_bytes);
 }
 
+/* A vector is read whole, and the device is lost if it is not aligned. */
+static pgpu_status check_alignment(const struct binding *array, const struct parameter *parameter,
+                                   size_t index)
+{
+    const uint64_t size =
+        type_size(parameter->type) * (parameter->lanes == 3 ? 1 : parameter->lanes);
+    const uint64_t alignment = size < 16 ? size : 16;
+    if (alignment == 0 || array->size == 0 || (array->native.address & (alignment - 1)) == 0)
+        return PGPU_OK;
+    return FAIL(PGPU_BAD_ARGUMENT,
+                "the array at index %zu is not aligned to the %" PRIu64
+                " bytes that its parameter needs",
+                index, alignment);
+}
+
 pgpu_status cuhip_launch_bind(pgpu_launch *launch)
 {
     for (size_t i = 0; i < launch->count; i++) {
         struct binding *binding = launch->bindings[i];
+        if (binding->buffer && launch->kernel->compiled->checked)
+            TRY(check_alignment(binding, &launch->kernel->compiled->parameters[i], i));
         if (binding->texture)
             TRY(error_explain(cuhip_check_texture(launch->kernel->program, binding->texture),
                               "the texture at index %zu", i));

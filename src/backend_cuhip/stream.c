@@ -1,16 +1,59 @@
 /* Streams and events. */
+#include <stdlib.h>
+
 #include "backend_cuhip/cuhip.h"
+
+enum {
+    LEGACY_STREAM = 1,
+    THREADS_OWN_STREAM = 2
+};
+
+/* Where events need their streams, one that they may outlive is kept until the device closes. */
+struct spare {
+    struct spare *next;
+    cuhip_stream stream;
+};
+
+static bool is_kept(const pgpu_stream *stream)
+{
+    return stream->is_users && vendor_of(&stream->device->connection)->events_need_streams;
+}
 
 pgpu_status cuhip_stream_create(pgpu_stream *stream)
 {
-    cuhip_stream made = NULL;
-    TRY(CUHIP_TRY(stream->device, cuStreamCreate, &made, CUHIP_STREAM_NON_BLOCKING));
+    struct cuhip_device *state = stream->device->native;
+    struct spare *spare = NULL;
+    if (is_kept(stream)) {
+        os_lock(&state->mutex);
+        spare = state->spares;
+        state->spares = spare ? spare->next : NULL;
+        os_unlock(&state->mutex);
+    }
+    cuhip_stream made = spare ? spare->stream : NULL;
+    free(spare);
+    if (!made)
+        TRY(CUHIP_TRY(stream->device, cuStreamCreate, &made, CUHIP_STREAM_NON_BLOCKING));
     stream->native.pointer = made;
     return PGPU_OK;
 }
 
+void cuhip_destroy_spares(const pgpu_device *device)
+{
+    struct cuhip_device *state = device->native;
+    for (struct spare *next; state->spares; state->spares = next) {
+        next = state->spares->next;
+        CUHIP_CALL(device, cuStreamDestroy, state->spares->stream);
+        free(state->spares);
+    }
+}
+
 pgpu_status cuhip_stream_adopt(pgpu_stream *stream)
 {
+    /* HIP has not always known that handle, but NULL has always meant the same. */
+    if (stream->native.address == LEGACY_STREAM)
+        stream->native.address = 0;
+    if (stream->native.address == THREADS_OWN_STREAM && stream->is_users)
+        return FAIL(PGPU_UNSUPPORTED, "the per-thread stream is another stream on each thread");
     bool owned = false;
     TRY(vendor_of(&stream->device->connection)->owns_stream(stream, &owned));
     return owned
@@ -33,8 +76,18 @@ pgpu_status cuhip_stream_gate(pgpu_stream *stream, const pgpu_host_buffer *word,
 
 void cuhip_stream_destroy(pgpu_stream *stream)
 {
-    if (stream->native.pointer)
+    struct cuhip_device *state = stream->device->native;
+    if (!stream->native.pointer)
+        return;
+    struct spare *spare = is_kept(stream) ? malloc(sizeof *spare) : NULL;
+    if (!spare) {
         CUHIP_CALL(stream->device, cuStreamDestroy, stream->native.pointer);
+        return;
+    }
+    os_lock(&state->mutex);
+    *spare = (struct spare){state->spares, stream->native.pointer};
+    state->spares = spare;
+    os_unlock(&state->mutex);
 }
 
 pgpu_status cuhip_stream_wait(pgpu_stream *stream)

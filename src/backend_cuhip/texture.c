@@ -118,6 +118,10 @@ pgpu_status cuhip_texture_write(pgpu_texture *texture, const pgpu_rows *from, pg
     if (gap_of(texture))
         return write_in_memory(texture, from, stream);
     const struct vendor *vendor = vendor_of(&texture->device->connection);
+    if (from->buffer && from->buffer->start + from->offset > 0 &&
+        !cuhip_is_at_least(&texture->device->connection, vendor->first_with_texture_offsets))
+        return FAIL(PGPU_UNSUPPORTED,
+                    "filling a texture from an offset in a buffer needs ROCm 6.1");
     const struct cuhip_copy_2d slice = {
         .from = cuhip_side(from),
         .to = {.memory = vendor->array_memory, .array = texture->native_storage.pointer},

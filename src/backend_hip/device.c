@@ -48,8 +48,11 @@ static int select_device(const struct cuhip_device *device, int *previous)
     return TABLE_CALL(device->runtime, hipSetDevice, device->handle);
 }
 
-static void restore_device(const struct cuhip_device *device, int previous)
+/* A failure stays on the thread until it is read, and the application would take it for its own. */
+static void restore_device(const struct cuhip_device *device, int previous, int result)
 {
+    if (result != 0 && result != CUHIP_NOT_READY)
+        TABLE_CALL(device->runtime, hipGetLastError, 0);
     if (previous != device->handle)
         TABLE_CALL(device->runtime, hipSetDevice, previous);
 }
@@ -77,7 +80,11 @@ static const char *texture_gap(const pgpu_texture *texture)
 static pgpu_status owns_stream(const pgpu_stream *stream, bool *owned)
 {
     int device = -1;
-    TRY(CUHIP_TRY(stream->device, hipStreamGetDevice, stream->native.pointer, &device));
+    const int result =
+        CUHIP_CALL(stream->device, hipStreamGetDevice, stream->native.pointer, &device);
+    /* This is its answer to a handle that it does not know. */
+    if (result != CUHIP_CONTEXT_DESTROYED)
+        TRY(table_check(calls_of(stream->device), hipStreamGetDevice_index, result));
     *owned = device == stream->device->info.index;
     return PGPU_OK;
 }
@@ -90,6 +97,9 @@ static pgpu_status gate(pgpu_stream *stream, cuhip_address word, uint32_t number
 
 static const struct vendor amd = {
     .compiler_name = "hiprtc",
+    .events_need_streams = true,
+    .first_with_graphs = 60200000,
+    .first_with_texture_offsets = 60100000,
     .array_memory = HIP_MEMORY_ARRAY,
     .load_runtime = hip_load_runtime,
     .start = hip_start,

@@ -58,6 +58,20 @@ static bool is_directive(const char *text, const char *word)
                                                      string_starts_with(word - 2, "%:"))));
 }
 
+bool includes_are_named(const char *text)
+{
+    for (const char *word = text; (word = strstr(word, "include")); word++) {
+        const char *after = word + strlen("include");
+        after += string_starts_with(after, "_next") ? strlen("_next") : 0;
+        const bool asks = word > text && word[-1] == '_' && after[strspn(after, " \t")] == '(';
+        const char *name = name_after(word);
+        if (name ? name[1 + strcspn(name + 1, "\\\">\n")] == '\\'
+                 : asks || is_directive(text, word))
+            return false;
+    }
+    return true;
+}
+
 bool includes_are_plain(const char *text)
 {
     static const char *const changing[] = {"__DATE__", "__TIME__", "__TIMESTAMP__", ".incbin"};
@@ -69,13 +83,8 @@ bool includes_are_plain(const char *text)
         for (const char *word = text; (word = strstr(word, reading[i])); word++)
             if (is_directive(text, word))
                 return false;
-    for (const char *word = text; (word = strstr(word, "include")); word++) {
-        const bool asks = word > text && word[-1] == '_' && word[strlen("include")] == '(';
-        const char *name = name_after(word);
-        if (name ? name[1 + strcspn(name + 1, "\\\">\n")] == '\\'
-                 : asks || is_directive(text, word))
-            return false;
-    }
+    if (!includes_are_named(text))
+        return false;
     /* A word that goes on in the next line could be any of those. */
     for (const char *end = text; (end = strchr(end, '\\')); end++)
         if (end > text && string_identifier_length(end - 1) > 0 &&
@@ -93,6 +102,18 @@ static bool is_known(const struct includes *found, const char *name, const char 
     return false;
 }
 
+/* A file that is a link keeps its own place, since its includes are looked for beside the link. */
+static bool resolve_folder(const char *file, struct text *path)
+{
+    struct text folder = {0};
+    os_path_folder(file, &folder);
+    const bool resolved = !folder.failed && os_path_resolve(folder.data, path);
+    text_append(path, "%s", strrchr(file, '/'));
+    path->failed |= folder.failed;
+    text_free(&folder);
+    return resolved && !path->failed;
+}
+
 /* Returns whether the search is over. */
 static bool try_folder(const char *folder, const char *name, struct includes *found)
 {
@@ -100,7 +121,7 @@ static bool try_folder(const char *folder, const char *name, struct includes *fo
     struct text path = {0};
     struct text contents = {0};
     text_append(&given, "%s/%s", *name == '/' ? "" : folder, name);
-    bool exists = !given.failed && os_path_resolve(given.data, &path) && !path.failed;
+    bool exists = !given.failed && os_path_exists(given.data) && resolve_folder(given.data, &path);
     int error = given.failed || path.failed ? ENOMEM : 0;
     if (exists && !is_known(found, name, path.data)) {
         error = os_file_read(path.data, LARGEST_HEADER, &contents);

@@ -8,7 +8,7 @@
 /* One entry in each list for each name and file. */
 struct includes {
     struct strings names; /* as a directive spells it */
-    struct strings paths; /* with links resolved */
+    struct strings paths; /* with the links among their folders resolved */
     struct strings texts; /* up to any zero byte */
     bool every;           /* look on in the other folders after finding a file */
     bool incomplete;      /* some file could not be read, or has a zero byte */
@@ -24,5 +24,7 @@ void includes_free(struct includes *found);
 bool includes_may_be_in(const char *text);
 /* Whether includes_gather finds all that the text brings in, and it means the same at any time. */
 bool includes_are_plain(const char *text);
+/* The part of that which says that no include goes by a macro. */
+bool includes_are_named(const char *text);
 
 #endif

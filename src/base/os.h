@@ -12,6 +12,7 @@ typedef pthread_mutex_t os_mutex;
 void os_mutex_init(os_mutex *mutex);
 void os_mutex_destroy(os_mutex *mutex);
 void os_lock(os_mutex *mutex);
+bool os_try_lock(os_mutex *mutex);
 void os_unlock(os_mutex *mutex);
 
 /* The thread takes no signals. */

@@ -33,6 +33,11 @@ void os_lock(os_mutex *mutex)
     pthread_mutex_lock(mutex);
 }
 
+bool os_try_lock(os_mutex *mutex)
+{
+    return pthread_mutex_trylock(mutex) == 0;
+}
+
 void os_unlock(os_mutex *mutex)
 {
     pthread_mutex_unlock(mutex);

@@ -75,10 +75,10 @@ static bool read_entry(const struct cache_key *key, const struct text *entry,
 
 pgpu_status cache_choose(const struct connection *connection, uint32_t flags, bool *wanted)
 {
-    uint64_t limit;
+    uint64_t limit = 0;
     TRY(OPTIONS_SWITCH(flags, PGPU_COMPILE_CACHE, PGPU_COMPILE_NO_CACHE,
                        connection_is_plain(connection), wanted));
-    TRY(disk_read_limit(&limit));
+    TRY(*wanted ? disk_read_limit(&limit) : PGPU_OK);
     *wanted &= limit > 0;
     return PGPU_OK;
 }

@@ -62,6 +62,8 @@ outcome print_json(json_t *document);
 /* These read all of `text`, and print nothing. */
 bool parse_unsigned(const char *text, uint64_t *value);
 bool parse_real(const char *text, double *value);
+/* As the compiler reads a whole number: 010 is 8. */
+bool parse_define(const char *text, int64_t *value);
 /* Reads up to `capacity` whole numbers with `separator` between them. Gives 0 if it cannot. */
 size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity);
 /* SplitMix64. */
@@ -89,11 +91,11 @@ struct options {
     struct words positional, defines, folders, compiler_options, constants, textures, targets;
     struct words conditions;
     const char *device, *output;
-    const char *grid, *size, *block, *shared; /* expressions */
+    const char *grid, *size, *block, *shared, *flops, *bytes; /* expressions */
     bool help, json, fast_math, cold, no_gate, restore, sensors;
     uint64_t iterations, seed, sample, jobs;
     double rtol, atol; /* negative if not given */
-    double timeout, flops, bytes, warm_up, noise, budget;
+    double timeout, compile_timeout, warm_up, noise, budget;
     const char **worker_command; /* this command line, for a worker; ends with NULL */
 };
 

@@ -100,13 +100,11 @@ static int64_t read_name(struct parser *parser)
     for (size_t length = whole; length > 0; length--) {
         const bool ends = length == whole || (parser->in_shape && name[length] == 'x');
         const char *text = ends ? look_up(parser->scope, name, length) : NULL;
-        char *end;
+        int64_t value;
         if (!text)
             continue;
         parser->at = name + length;
-        errno = 0;
-        const int64_t value = strtoll(text, &end, 0);
-        if (end > text && !end[strspn(end, "uUlL")] && errno == 0)
+        if (parse_define(text, &value))
             return value;
         return fail(parser, "%.*s is '%.40s', which is not a whole number", (int)length, name,
                     text);
@@ -116,11 +114,9 @@ static int64_t read_name(struct parser *parser)
 
 static int64_t read_number(struct parser *parser)
 {
-    const bool hexadecimal =
-        !parser->in_shape && *parser->at == '0' && tolower(parser->at[1]) == 'x';
     char *end;
     errno = 0;
-    const int64_t value = strtoll(parser->at, &end, hexadecimal ? 16 : 10);
+    const int64_t value = strtoll(parser->at, &end, parser->in_shape ? 10 : 0);
     parser->at = end;
     return errno == 0 ? value : fail(parser, "a number does not fit 64 bits");
 }

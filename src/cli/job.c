@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,26 @@ static outcome read_geometry(const struct options *options, struct scope *scope,
     return DONE;
 }
 
+/* `text` may be NULL. */
+static outcome read_amount(struct scope *scope, const char *name, const char *text, double *amount)
+{
+    int64_t whole = 0;
+    if (!text || !parse_real(text, amount))
+        *amount = !text || expression_evaluate(scope, text, &whole) ? (double)whole : -1;
+    if (!isfinite(*amount) || *amount < 0)
+        return MISUSE("%s takes a number of at least 0, not '%s'%s%s", name, text,
+                      *scope->problem ? ": " : "", scope->problem);
+    return DONE;
+}
+
+bool job_verifies(const struct job *job)
+{
+    bool verifies = false;
+    for (const char **word = job->options->positional.items + 2; *word; word++)
+        verifies |= string_starts_with(*word, "expect:") || string_starts_with(*word, "inexpect:");
+    return verifies;
+}
+
 static void free_operands(const struct job *job, struct operand *operands)
 {
     for (size_t i = 0; operands && i < operand_count(job); i++)
@@ -56,6 +77,8 @@ static outcome read_expressions(struct job *job, struct scope *scope, struct ope
 {
     *operands = must(calloc(operand_count(job) + 1, sizeof **operands));
     CHECK(read_geometry(job->options, scope, &job->geometry));
+    CHECK(read_amount(scope, "--flops", job->options->flops, &job->flops));
+    CHECK(read_amount(scope, "--bytes", job->options->bytes, &job->bytes));
     for (size_t i = 0; i < operand_count(job); i++)
         CHECK(operand_parse(job->options->positional.items[i + 2], scope, &(*operands)[i]));
     return DONE;

@@ -22,6 +22,7 @@ struct job {
     struct named *named;
     size_t named_count;
     pgpu_launch_options geometry;
+    double flops, bytes;
     pgpu_device *device;
     pgpu_program *program;
     pgpu_kernel *kernel;
@@ -34,6 +35,8 @@ struct job {
 /* Reads the command line as far as that needs no file, no device and no values. `*writes` tells
  * whether an argument names a file to write. */
 outcome job_check_usage(const struct options *options, struct scope scope, bool *writes);
+/* Whether any output is compared. */
+bool job_verifies(const struct job *job);
 /* Reads the inputs, compiles, runs the kernel once, and compares and writes its outputs. With
  * `verbose`, also prints a line for each. Start from a job with only its options set, and whatever
  * the outcome, end with job_finish. */

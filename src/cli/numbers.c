@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli.h"
 
@@ -26,6 +27,14 @@ bool parse_real(const char *text, double *value)
     errno = 0;
     *value = strtod(text, &end);
     return end != text && *end == '\0' && !(errno == ERANGE && isinf(*value));
+}
+
+bool parse_define(const char *text, int64_t *value)
+{
+    char *end;
+    errno = 0;
+    *value = strtoll(text, &end, 0);
+    return end > text && !end[strspn(end, "uUlL")] && errno == 0;
 }
 
 size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity)

@@ -57,8 +57,9 @@ static const struct option {
     {"--where", COMMAND_BENCH, LIST, offsetof(struct options, conditions)},
     {"--sample", COMMAND_BENCH, COUNTED, offsetof(struct options, sample)},
     {"--jobs", COMMAND_BENCH, COUNTED, offsetof(struct options, jobs)},
-    {"--flops", COMMAND_BENCH, REAL, offsetof(struct options, flops)},
-    {"--bytes", COMMAND_BENCH, REAL, offsetof(struct options, bytes)},
+    {"--compile-timeout", COMMAND_BENCH, REAL, offsetof(struct options, compile_timeout)},
+    {"--flops", COMMAND_BENCH, TEXT, offsetof(struct options, flops)},
+    {"--bytes", COMMAND_BENCH, TEXT, offsetof(struct options, bytes)},
 };
 
 void words_add(struct words *words, const char *word)
@@ -135,7 +136,7 @@ static outcome parse_option(enum command command, char **arguments, size_t count
 
 outcome options_parse(enum command command, char **arguments, size_t count, struct options *options)
 {
-    *options = (struct options){.iterations = 7, .rtol = -1, .atol = -1};
+    *options = (struct options){.iterations = 7, .rtol = -1, .atol = -1, .compile_timeout = 600};
     options->worker_command = must(calloc(count + 3, sizeof(char *)));
     options->worker_command[0] = "/proc/self/exe";
     options->worker_command[1] = SWEEP_WORKER;

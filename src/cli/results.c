@@ -29,6 +29,13 @@ double result_time(const json_t *result)
     return result_measurement(result, "time") + result_measurement(result, "simulated time");
 }
 
+bool result_may_have_done_harm(const json_t *result)
+{
+    const char *invalidity = result_text(result, "invalidity");
+    return !strcmp(invalidity, "runtime") || !strcmp(invalidity, "timeout") ||
+           !strcmp(invalidity, "correctness");
+}
+
 outcome results_print_json(json_t *metadata, json_t *results)
 {
     return print_json(json_pack("{s:s, s:O, s:O}", "schema_version", "1.0.0", "metadata", metadata,
@@ -70,9 +77,11 @@ void results_print_one(const json_t *metadata, const json_t *result)
     printf("  %.0f samples: mean %.4g, minimum %.4g, maximum %.4g, deviation %.2g\n",
            FIGURE("samples"), FIGURE("mean"), FIGURE("minimum"), FIGURE("maximum"),
            FIGURE("deviation"));
-    printf("  quartiles %.4g and %.4g; 95%% interval of the median %.4g to %.4g\n",
-           FIGURE("lower quartile"), FIGURE("upper quartile"), FIGURE("confidence from"),
-           FIGURE("confidence to"));
+    printf("  quartiles %.4g and %.4g", FIGURE("lower quartile"), FIGURE("upper quartile"));
+    if (FIGURE("confidence to") > 0)
+        printf("; 95%% interval of the median %.4g to %.4g", FIGURE("confidence from"),
+               FIGURE("confidence to"));
+    putchar('\n');
     if (FIGURE("overhead") > 0)
         printf("  gated, with %.4g ms of overhead taken off\n", FIGURE("overhead"));
     if (FIGURE("invalid samples") > 0)
@@ -144,6 +153,8 @@ void results_print_ranking(const json_t *metadata, const json_t *results)
     if (valid > MOST_ROWS)
         printf("  %zu are slower; --json has them all\n", valid - MOST_ROWS);
     print_failures(results);
+    if (!json_is_true(json_object_get(metadata, "verified")))
+        puts("  no answers were checked, since there is no expect: argument");
     warn_of_simulation(metadata);
     if (valid > 0) {
         printf("fastest: %s, %.4g ms", result_text(rows[0].result, "label"), rows[0].time);

@@ -28,6 +28,8 @@ struct hand {
     bool busy;
     enum task task;
     struct item item;
+    double since;
+    size_t runs; /* by this worker, with the one under way */
 };
 
 struct sweep {
@@ -59,6 +61,7 @@ static outcome assign(struct sweep *sweep, struct hand *hand, enum task task, st
     /* CUDA and HIP compile with no device, whose context would take longer than a compile. */
     const char *target = result_text(sweep->metadata, "architecture");
     const bool offline = is_gpu(sweep) && !strstr(target, "OpenCL");
+    hand->runs = (hand->worker.process ? hand->runs : 0) + (task == TASK_RUN);
     const int error = hand->worker.process
                           ? 0
                           : worker_start(sweep->space->options->worker_command, -1, &hand->worker);
@@ -67,6 +70,7 @@ static outcome assign(struct sweep *sweep, struct hand *hand, enum task task, st
     hand->busy = true;
     hand->task = task;
     hand->item = item;
+    hand->since = os_seconds();
     sweep->compiling += task == TASK_COMPILE;
     /* If this fails the worker has died, which shows when its answer is read. */
     message_send(hand->worker.channel, &(struct request){task, item.number}, sizeof(struct request),
@@ -76,7 +80,7 @@ static outcome assign(struct sweep *sweep, struct hand *hand, enum task task, st
 
 static bool can_compile_more(const struct sweep *sweep)
 {
-    return space_has_next(sweep->space) && sweep->ready_count + sweep->compiling < BACKLOG &&
+    return space_has_next(sweep->space) && sweep->ready_count + sweep->compiling < BACKLOG - 1 &&
            sweep->compiling < sweep->hand_count - 1;
 }
 
@@ -119,8 +123,18 @@ static void show_progress(struct sweep *sweep, const json_t *result)
         fprintf(stderr, "%.*s\n", (int)strcspn(message, "\n"), message);
 }
 
-static void keep(struct sweep *sweep, struct item item, json_t *result)
+static void keep(struct sweep *sweep, const struct hand *hand, json_t *result)
 {
+    const struct item item = hand->item;
+    /* An earlier kernel may have written where it should not, so a fresh worker has the last word.
+     */
+    if (hand->task == TASK_RUN && hand->runs > 1 && result_may_have_done_harm(result) &&
+        strcmp(result_text(result, "invalidity"), "timeout") != 0) {
+        sweep->ready[--sweep->ready_first % BACKLOG] = item;
+        sweep->ready_count++;
+        json_decref(result);
+        return;
+    }
     char *label = space_describe(sweep->space, item.number);
     json_t *compiling = json_object_get(json_object_get(result, "times"), "compilation_time");
     json_real_set(compiling, json_real_value(compiling) + item.compile_ms);
@@ -130,20 +144,30 @@ static void keep(struct sweep *sweep, struct item item, json_t *result)
     show_progress(sweep, result);
 }
 
+static bool is_overdue(const struct sweep *sweep, const struct hand *hand)
+{
+    const double limit = sweep->space->options->compile_timeout;
+    return hand->task == TASK_COMPILE && limit > 0 && os_seconds() > hand->since + limit;
+}
+
 static outcome bury(struct sweep *sweep, struct hand *hand)
 {
     char message[96];
     const int status = worker_stop(&hand->worker);
-    if (status < 0)
+    const char *invalidity = hand->task == TASK_COMPILE ? "compile" : "runtime";
+    if (is_overdue(sweep, hand)) {
+        invalidity = "timeout";
+        snprintf(message, sizeof message, "compiling took more than %g s",
+                 sweep->space->options->compile_timeout);
+    } else if (status < 0)
         snprintf(message, sizeof message, "the worker crashed: %s", strsignal(-status));
     else
         snprintf(message, sizeof message, "the worker ended with status %d", status);
     if (hand->task == TASK_OPEN)
         return FAILURE("cannot open the device: %s", message);
     if (!interrupted)
-        keep(sweep, hand->item,
-             trial_failure(space_select(sweep->space, hand->item.number),
-                           hand->task == TASK_COMPILE ? "compile" : "runtime", message));
+        keep(sweep, hand,
+             trial_failure(space_select(sweep->space, hand->item.number), invalidity, message));
     return DONE;
 }
 
@@ -157,7 +181,7 @@ static void take(struct sweep *sweep, struct hand *hand, json_t *body)
         sweep->ready[(sweep->ready_first + sweep->ready_count++) % BACKLOG] = hand->item;
         json_decref(body);
     } else {
-        keep(sweep, hand->item, body);
+        keep(sweep, hand, body);
     }
 }
 
@@ -198,8 +222,11 @@ static outcome drive(struct sweep *sweep)
                  more_to_do ? 0 : milliseconds_between_looks_for_a_signal) < 0 &&
             errno != EINTR)
             return FAILURE("cannot wait for the workers: %s", strerror(errno));
-        for (size_t i = 0; i < sweep->hand_count; i++)
-            CHECK(channels[i].revents ? collect(sweep, &sweep->hands[i]) : DONE);
+        for (struct hand *hand = sweep->hands; hand < sweep->hands + sweep->hand_count; hand++)
+            if (channels[hand - sweep->hands].revents)
+                CHECK(collect(sweep, hand));
+            else if (hand->busy && is_overdue(sweep, hand))
+                os_process_kill(hand->worker.process);
     }
     return DONE;
 }

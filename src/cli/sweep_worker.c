@@ -46,11 +46,10 @@ static struct answer serve(struct job *job, struct scope scope, uint64_t task, c
         return (struct answer){opened, false};
     }
     const outcome ran = trial_run(job, scope, body);
-    const char *invalidity = result_text(*body, "invalidity");
     if (!*body || (ran == MISUSED && job->stage != STAGE_EXPRESSIONS) ||
         (job->stage == STAGE_COMPILE && pgpu_last_error()->status == PGPU_FILE_ERROR))
         return (struct answer){ran, true};
-    return (struct answer){DONE, !strcmp(invalidity, "runtime") || !strcmp(invalidity, "timeout")};
+    return (struct answer){DONE, result_may_have_done_harm(*body)};
 }
 
 outcome command_sweep_worker(const struct options *options)

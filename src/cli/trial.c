@@ -12,7 +12,7 @@ static json_t *configuration_json(const char *const *defines)
         char *value = must(strdup(*defines));
         char *name = strsep(&value, "=");
         int64_t number = 1;
-        bool whole = !value || element_parse(PGPU_I64, value, &number);
+        bool whole = !value || parse_define(value, &number);
         json_object_set_new(configuration, name, whole ? json_integer(number) : json_text(value));
         free(name);
     }
@@ -98,7 +98,7 @@ static outcome measure(const struct job *job, pgpu_timing **timing)
                                .iterations = (uint32_t)it->iterations,
                                .warm_up_seconds = it->warm_up, .noise = it->noise,
                                .budget_seconds = it->budget, .timeout_seconds = it->timeout,
-                               .flops = it->flops, .bytes = it->bytes,
+                               .flops = job->flops, .bytes = job->bytes,
                                .restore = it->restore ? job->list : NULL);
     CHECK(library(pgpu_argument_list_restore(job->list, NULL)));
     return library(pgpu_benchmark(job->launch, &options, timing));
@@ -124,10 +124,10 @@ outcome trial_run(struct job *job, struct scope scope, json_t **result)
 json_t *trial_metadata(const struct job *job)
 {
     const pgpu_device_info *device = pgpu_device_get_info(job->device);
-    return must(json_pack("{s:s, s:o, s:o, s:s, s:o, s:b, s:b}", "timeunit", "milliseconds",
+    return must(json_pack("{s:s, s:o, s:o, s:s, s:o, s:b, s:b, s:b}", "timeunit", "milliseconds",
                           "kernel", json_text(job->options->positional.items[1]), "device",
                           json_text(device->name), "spec", device->spec, "architecture",
-                          json_text(device->architecture), "gpu",
+                          json_text(device->architecture), "verified", job_verifies(job), "gpu",
                           (device->features & PGPU_FEATURE_GPU) != 0, "simulated",
                           (device->features & PGPU_FEATURE_SIMULATED) != 0));
 }

@@ -166,6 +166,17 @@ static pgpu_status allocate(pgpu_device *device, pgpu_dispatcher **dispatcher)
     return PGPU_OK;
 }
 
+/* Headers are read at each compile, when the current folder may be another. */
+static void add_path(const char *path, bool leads_to_headers, struct strings *paths)
+{
+    struct text here = {0};
+    if (leads_to_headers && *path && *path != '/' && os_path_resolve(".", &here))
+        text_append(&here, "/");
+    strings_add(paths, "%s%s", text_string(&here), path);
+    paths->failed |= here.failed;
+    text_free(&here);
+}
+
 static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_options *given)
 {
     pgpu_compile_options options;
@@ -176,17 +187,26 @@ static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_o
     TRY(source_choose(dispatcher->device->connection.backend, &options, &source,
                       &dispatcher->language));
 
-    /* As text, a file in the current folder still needs a path that says so. */
-    struct text path = {0};
     struct text text = {0};
+    struct strings paths = {0};
     pgpu_status status = source_read(source, &text);
-    text_append(&path, "%s%s", source->text || strchr(source->path, '/') ? "" : "./",
-                source->path ? source->path : "source");
-    options.source = (pgpu_source){text_string(&path), text_string(&text), dispatcher->language, 0};
-    options.alternative_count = 0;
-    if (status == PGPU_OK)
-        status = path.failed ? FAIL_HOST_MEMORY() : recipe_put(&options, &dispatcher->recipe_bytes);
-    text_free(&path);
+    const bool includes = includes_may_be_in(text_string(&text)) || options.header_count > 0;
+    const bool has_folder = !source->text || (source->path && strchr(source->path, '/'));
+    add_path(source->path ? source->path : "source", includes && has_folder, &paths);
+    for (const char *const *folder = options.include_folders; folder && *folder; folder++)
+        add_path(*folder, includes, &paths);
+    const char **folders = calloc(paths.count + 1, sizeof *folders);
+    if (status == PGPU_OK && (paths.failed || !folders))
+        status = FAIL_HOST_MEMORY();
+    if (status == PGPU_OK) {
+        memcpy(folders, paths.items, paths.count * sizeof *folders);
+        options.source = (pgpu_source){folders[0], text_string(&text), dispatcher->language, 0};
+        options.include_folders = folders + 1;
+        options.alternative_count = 0;
+        status = recipe_put(&options, &dispatcher->recipe_bytes);
+    }
+    free(folders);
+    strings_free(&paths);
     text_free(&text);
     TRY(status);
     const struct text *bytes = &dispatcher->recipe_bytes;
@@ -200,7 +220,7 @@ static pgpu_status fill(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_optio
     if (options->signature_count > 0)
         REQUIRE(options->signatures);
     TRY(keep_recipe(dispatcher, options->compile));
-    TRY(dispatcher_read_names(dispatcher, options->parameters));
+    TRY(dispatcher_read_names(dispatcher, options->names));
     dispatcher->closed = options->signature_count > 0;
     for (size_t i = 0; i < options->signature_count; i++) {
         struct types types;

@@ -39,6 +39,8 @@
       OUT_HIDDEN(cuda_context *, context))                                                         \
     X(HOUSEKEEPING, hipGetDevice, none, hipGetDevice, OUT_INT(device))                             \
     X(HOUSEKEEPING, hipSetDevice, none, hipSetDevice, CUHIP_DEVICE)                                \
+    /* It takes nothing, but a row needs an argument. */                                           \
+    X(HOUSEKEEPING, hipGetLastError, none, hipGetLastError, IN_HIDDEN(int, unused))                \
     X(REQUIRED, cuMemAlloc, cuMemAlloc_v2, hipMalloc,                                              \
       (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size))                                 \
     X(REQUIRED, cuMemFree, cuMemFree_v2, hipFree, GONE(cuhip_address, memory))                     \

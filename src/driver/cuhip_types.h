@@ -24,6 +24,8 @@ typedef struct cuda_context_handle *cuda_context;
     X(CUHIP_WAIT_AT_LEAST, 0, CU_STREAM_WAIT_VALUE_GEQ, hipStreamWaitValueGte)                     \
     X(CUHIP_HOST_PORTABLE, 1, CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable)                     \
     X(CUHIP_HOST_MAPPED, 2, CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped)                        \
+    X(CUHIP_POINTER_IS_MANAGED, 8, CU_POINTER_ATTRIBUTE_IS_MANAGED,                                \
+      HIP_POINTER_ATTRIBUTE_IS_MANAGED)                                                            \
     X(CUHIP_POINTER_DEVICE, 9, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,                                \
       HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL)                                                        \
     X(CUHIP_MEMORY_HOST, 1, CU_MEMORYTYPE_HOST, hipMemoryTypeHost)                                 \

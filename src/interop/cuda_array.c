@@ -59,9 +59,6 @@ static pgpu_status follow(pgpu_stream *stream, uint64_t number)
     pgpu_event end = {.device = device};
     if (number == 0)
         return FAIL(PGPU_BAD_ARGUMENT, "its stream is 0, which the protocol forbids");
-    /* HIP has not always had a handle for the legacy stream, but NULL has always meant it. */
-    if (number == LEGACY_STREAM)
-        theirs.native.address = 0;
     TRY(BACKEND_TRY(device, stream_adopt, &theirs));
     pgpu_status status = BACKEND_TRY(device, event_create, &end);
     if (status == PGPU_OK)

@@ -25,12 +25,23 @@ static pgpu_status check_side(pgpu_rows *side, uint64_t width, uint64_t height)
     return PGPU_OK;
 }
 
-/* Walks two sets of rows in one allocation, in order of address. */
+static bool has_addresses(const pgpu_rows *side)
+{
+    return side->buffer->device->connection.backend->has_addresses;
+}
+
+static uint64_t origin_of(const pgpu_rows *side)
+{
+    return (has_addresses(side) ? side->buffer->native.address : 0) + side->buffer->start +
+           side->offset;
+}
+
+/* Walks two sets of rows in one space, in order of address. */
 static bool rows_overlap(const pgpu_rows *a, const pgpu_rows *b, uint64_t width, uint64_t height)
 {
     for (uint64_t i = 0, j = 0; i < height && j < height;) {
-        uint64_t in_a = a->buffer->start + a->offset + i * a->pitch;
-        uint64_t in_b = b->buffer->start + b->offset + j * b->pitch;
+        uint64_t in_a = origin_of(a) + i * a->pitch;
+        uint64_t in_b = origin_of(b) + j * b->pitch;
         if (in_a + width <= in_b)
             i++;
         else if (in_b + width <= in_a)
@@ -57,8 +68,12 @@ static pgpu_status enqueue(struct step copy, pgpu_stream *stream)
 {
     const pgpu_rows *to = &copy.to;
     const pgpu_rows *from = &copy.from;
-    const bool within = to->buffer && from->buffer && to->buffer->whole == from->buffer->whole;
-    if (within && rows_overlap(to, from, copy.width, copy.height))
+    const bool on_device = to->buffer && from->buffer;
+    const bool within = on_device && to->buffer->native.address == from->buffer->native.address;
+    /* Memory that was adopted may be any part of another buffer. */
+    const bool may_alias = on_device && has_addresses(to) &&
+                           (to->buffer->whole->foreign || from->buffer->whole->foreign);
+    if ((within || may_alias) && rows_overlap(to, from, copy.width, copy.height))
         return FAIL(PGPU_BAD_ARGUMENT, "the source and the destination overlap");
     if (to->pitch == copy.width && from->pitch == copy.width) {
         copy.width *= copy.height;

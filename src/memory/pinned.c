@@ -52,6 +52,11 @@ void *pgpu_host_buffer_data(const pgpu_host_buffer *host)
     return host ? host->native_data : NULL;
 }
 
+uint64_t pgpu_host_buffer_size(const pgpu_host_buffer *host)
+{
+    return host ? host->size : 0;
+}
+
 bool host_is_pinned(pgpu_device *device, const void *host)
 {
     os_lock(&device->memory_mutex);

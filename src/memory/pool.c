@@ -41,7 +41,9 @@ static void add_fence(pgpu_stream *stream, void *user)
     const struct vtable *vtable = stream->device->vtable;
     if (block->unfenced || vtable->stream_is_idle(stream))
         return;
-    pgpu_event *fences = realloc(block->fences, (block->fence_count + 1) * sizeof *fences);
+    /* On HIP, an event must not outlive its stream, and an adopted one can go at any time. */
+    pgpu_event *fences =
+        stream->foreign ? NULL : realloc(block->fences, (block->fence_count + 1) * sizeof *fences);
     block->unfenced = !fences;
     if (!fences)
         return;
@@ -127,16 +129,22 @@ bool pool_trim(pgpu_device *device)
     return any;
 }
 
+bool memory_make_room(pgpu_device *device)
+{
+    if (!pool_trim(device))
+        return false;
+    /* OpenCL only frees a buffer once the work on it is done. */
+    device_drain(device);
+    return true;
+}
+
 pgpu_status memory_try(pgpu_device *device, pgpu_status (*make)(void *object), void *object)
 {
     struct saved_error earlier;
     error_save(&earlier);
     pgpu_status status = make(object);
-    if (status == PGPU_OUT_OF_MEMORY && pool_trim(device)) {
-        /* OpenCL only frees a buffer once the work on it is done. */
-        device_drain(device);
+    if (status == PGPU_OUT_OF_MEMORY && memory_make_room(device))
         status = make(object);
-    }
     return error_restore_unless(device_watch(device, status), &earlier);
 }
 

@@ -324,6 +324,12 @@ int mock_hipGetDevice(void *self, int *device)
     return cuhip_current_device(self, device);
 }
 
+int mock_hipGetLastError(void *self, int unused)
+{
+    (void)self, (void)unused;
+    return 0;
+}
+
 int mock_hipSetDevice(void *self, int device)
 {
     struct thread_state *thread;

@@ -56,14 +56,14 @@ int mock_cuMemFreeHost(void *self, void *memory)
 int mock_cuPointerGetAttribute(void *self, void *value, int attribute, cuhip_address memory)
 {
     DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
-    if (attribute != CUHIP_POINTER_DEVICE)
+    if (attribute != CUHIP_POINTER_DEVICE && attribute != CUHIP_POINTER_IS_MANAGED)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "the mock has no attribute %d", attribute);
     const struct object *object = object_at(self, memory);
     if (!object || memory - object->handle >= object->size)
         object = cuhip_find_pinned(self, memory);
     if (!object)
         return CUHIP_INVALID_VALUE;
-    *(int *)value = object->device;
+    *(int *)value = attribute == CUHIP_POINTER_DEVICE ? object->device : 0;
     return 0;
 }
 

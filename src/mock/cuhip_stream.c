@@ -150,13 +150,23 @@ int mock_cuEventRecord(void *self, cuhip_event event, cuhip_stream stream)
     struct object *object;
     DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
     struct operation record = {.kind = OPERATION_RECORD, .event = object->handle};
+    object->event.stream = is_made(stream) && !is_cuda(self) ? (uintptr_t)stream : 0;
     return cuhip_enqueue(self, stream, &record, &object->event.record);
+}
+
+static int use_to_wait(pgpu_mock *mock, cuhip_event event, struct object **object)
+{
+    DEMAND(cuhip_use(mock, OBJECT_EVENT, event, object));
+    if ((*object)->event.stream && !object_at(mock, (*object)->event.stream))
+        mock_note_misuse(mock,
+                         "HIP reads the stream that the event was recorded on, which is gone");
+    return 0;
 }
 
 int mock_cuEventQuery(void *self, cuhip_event event)
 {
     struct object *object;
-    DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
+    DEMAND(use_to_wait(self, event, &object));
     bool reached = queue_poll(self, object->event.record);
     DEMAND(cuhip_health(self, object->device));
     return reached ? 0 : CUHIP_NOT_READY;
@@ -165,7 +175,7 @@ int mock_cuEventQuery(void *self, cuhip_event event)
 int mock_cuEventSynchronize(void *self, cuhip_event event)
 {
     struct object *object;
-    DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
+    DEMAND(use_to_wait(self, event, &object));
     queue_run_until(self, object->event.record);
     return cuhip_health(self, object->device);
 }

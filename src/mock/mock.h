@@ -84,6 +84,7 @@ struct object {
         struct {
             uint64_t record; /* the operation that will reach it, or did; 0 if never recorded */
             double start, time;
+            uint64_t stream; /* that it was recorded on, for HIP */
             bool untimed;
         } event;
         struct {

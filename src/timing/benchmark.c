@@ -7,8 +7,7 @@
 enum {
     DEFAULT_ITERATIONS = 7,
     DEFAULT_WARM_UP = 2,
-    DEFAULT_BUDGET_SECONDS = 2,
-    FEWEST_FOR_AN_INTERVAL = 6
+    DEFAULT_BUDGET_SECONDS = 2
 };
 
 struct timing {
@@ -132,7 +131,9 @@ static pgpu_status take_samples(struct sampler *sampler, struct timing *timing)
 
 static double rate_of(double count, const pgpu_timing *timing)
 {
-    return count > 0 && !timing->simulated ? count / timing->median_ms * 1e-6 : PGPU_UNKNOWN;
+    return count > 0 && !timing->simulated && timing->median_ms > SHORTEST_SAMPLE_MS
+               ? count / timing->median_ms * 1e-6
+               : PGPU_UNKNOWN;
 }
 
 static pgpu_status run(struct sampler *sampler, struct timing *timing)

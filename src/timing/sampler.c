@@ -73,7 +73,6 @@ static pgpu_status time_once(struct sampler *sampler, const struct sample *sampl
 pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead_ms,
                          double *milliseconds)
 {
-    const double least_ms = 1e-6;
     const pgpu_benchmark_options *options = sampler->options;
     const size_t observers = observed ? options->observer_count : 0;
     if (options->restore)
@@ -86,8 +85,9 @@ pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead
     sampler->observed = observed;
     TRY(time_once(sampler, &sampler->sample, milliseconds));
     if (sampler->gated && *milliseconds > 0)
-        *milliseconds =
-            *milliseconds > overhead_ms + least_ms ? *milliseconds - overhead_ms : least_ms;
+        *milliseconds = *milliseconds > overhead_ms + SHORTEST_SAMPLE_MS
+                            ? *milliseconds - overhead_ms
+                            : SHORTEST_SAMPLE_MS;
     for (size_t i = 0; i < observers; i++)
         if (options->observers[i].after)
             options->observers[i].after(options->observers[i].user, *milliseconds);

@@ -4,6 +4,12 @@
 
 #include "front.h"
 
+#define SHORTEST_SAMPLE_MS 1e-6
+
+enum {
+    FEWEST_FOR_AN_INTERVAL = 6
+};
+
 /* statistics.c */
 
 /* Fills in the figures that follow from timing->samples_ms, which must be valid for one at least.

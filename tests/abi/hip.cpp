@@ -7,6 +7,9 @@
 
 #include "layouts.hpp"
 
+static_assert(same_prototype<int(), decltype(hipGetLastError)>);
+#define hipGetLastError hipSetDevice // whose one argument stands for the unused one of its row
+
 #define CALL(exported, ...) PROTOTYPE(exported, int(PARAMETERS(__VA_ARGS__)))
 #define FUNCTION(need, slot, cuda, hip, ...) UNLESS_NONE(CALL, hip, __VA_ARGS__)
 #define CONSTANT(ours, value, cuda, hip) UNLESS_NONE(VALUE, hip, ours)

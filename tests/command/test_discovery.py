@@ -28,7 +28,7 @@ def place(name, path):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(DROP_IN / name, path)
     Path("needs").mkdir(exist_ok=True)
-    shutil.copy(DROP_IN / "libpolygpu-drop-in.so.0", "needs")
+    shutil.copy(DROP_IN / "libpolygpu-drop-in.so.1", "needs")
     return f"{Path('needs').resolve()}:{BUILD / 'src/mock'}"
 
 

@@ -34,6 +34,7 @@ def test_each_combination_that_passes_is_tried_once():
     wanted = [(a, b, "x,y") for a in (2, 16) for b in range(4, 34, 4) if a * b <= 64 and b != 8]
     assert tried("-DA=2,16", "-D", "B=4..33:4", r"-DC=x\,y", *wheres) == wanted
     assert tried("-DA=-1..1", "-DFLAG") == [(-1, 1), (0, 1), (1, 1)]
+    assert tried("-DA=010,10,0x10u", "--where=A!=012") == [(8,), (16,)]
 
 
 def test_a_sample_of_a_vast_space_is_seeded_and_has_no_repeats():
@@ -105,9 +106,10 @@ def test_what_stops_the_whole_sweep():
 
 
 def test_the_table_ranks_with_bars_and_names_the_fastest():
-    words = [*kernel(), "--size=4096", "--block=B*50", "-DB=1..23", "-DN=1", "--flops=1e6"]
+    words = [*kernel(), "--size=4096", "--block=B*50", "-DB=1..23", "-DN=1", "--flops=N*1000000"]
     done = polygpu(*words, "--jobs=3", says=["[23/23]", "B=21: "], POLYGPU_CACHE_LIMIT=0, **MOCKS)
     assert "20 of 23 configurations are valid" in done.stdout
+    assert "no answers were checked" in done.stdout
     assert "3 exceeded a limit" in done.stdout
     assert len(re.findall(r"^ +\d+  B=\d+ +1 ms  #{30}$", done.stdout, re.MULTILINE)) == 20
     assert re.search(r"^fastest: B=\d+, 1 ms, 1 GFLOP/s$", done.stdout, re.MULTILINE)
@@ -150,6 +152,23 @@ def test_geometry_sizes_and_scalars_follow_the_defines():
     found = results(*words, "--grid=ceil_div(N*3,B)", "--block=min(B,8),1", "--restore")
     assert [one["invalidity"] for one in found] == ["correct"] * 4
     assert all(one["times"]["compilation_time"] > 0 for one in found)
+
+
+def test_a_compile_that_hangs_is_recorded():
+    os.mkfifo("never.h")
+    words = [*kernel(body='#include "never.h"'), "--grid=1", "--block=1", "-DA=1,2"]
+    found = results(*words, "--compile-timeout=0.3", status=1, says="more than 0.3 s", **MOCKS)
+    assert [one["invalidity"] for one in found] == ["timeout"] * 2
+
+
+@ON_OPENCL
+def test_only_a_fresh_worker_can_fail_a_configuration():
+    np.save("one.npy", np.array([1], "i4"))
+    words = kernel("PGPU_GLOBAL int *y", '*y = M == 0; if (M) printf("ran %d\\n", M);')
+    words += ["expect:one.npy", "-DM=0..2", "--device=opencl", "--grid=1", "--block=1", "--jobs=1"]
+    done = polygpu(*words)
+    assert "1 of 3" in done.stdout
+    assert [done.stderr.count(f"ran {m}") for m in (1, 2)] == [2, 1]
 
 
 def test_ctrl_c_keeps_the_results_so_far():

@@ -17,8 +17,8 @@ static void make(const char *path, const char *text, const char *kernel,
         PGPU_COMPILE_OPTIONS(.source = {.path = path, .text = text}, .kernels = PGPU_LIST(kernel));
     pgpu_dispatcher_release(dispatcher);
     OK(pgpu_dispatcher_create(device,
-                              &PGPU_DISPATCHER_OPTIONS(.compile = &compile,
-                                                       .parameters = parameters, .signatures = list,
+                              &PGPU_DISPATCHER_OPTIONS(.compile = &compile, .names = parameters,
+                                                       .signatures = list,
                                                        .signature_count = count),
                               &dispatcher));
 }

@@ -15,8 +15,7 @@ static pgpu_dispatcher *make_doubler(pgpu_device *on)
                     "PGPU_KERNEL void k(PGPU_ARRAY(T, x))\n"
                     "{ int i = pgpu_global_index(0); PGPU_AT(x, i) = 2 * PGPU_AT(x, i) + i; }"});
     OK(pgpu_dispatcher_create(
-        on, &PGPU_DISPATCHER_OPTIONS(.compile = &compile, .parameters = PGPU_LIST("T x")),
-        &dispatcher));
+        on, &PGPU_DISPATCHER_OPTIONS(.compile = &compile, .names = PGPU_LIST("T x")), &dispatcher));
     return dispatcher;
 }
 

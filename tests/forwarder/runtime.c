@@ -68,6 +68,11 @@ hipError_t hipGetDeviceCount(int *count)
     return translate(cuDeviceGetCount(count));
 }
 
+hipError_t hipGetLastError(void)
+{
+    return hipSuccess;
+}
+
 hipError_t hipGetDevice(int *device)
 {
     *device = current_device;
@@ -143,6 +148,9 @@ hipError_t hipHostFree(void *memory)
 hipError_t hipPointerGetAttribute(void *value, hipPointer_attribute attribute,
                                   hipDeviceptr_t memory)
 {
+    if (attribute == HIP_POINTER_ATTRIBUTE_IS_MANAGED)
+        return FORWARD(
+            cuPointerGetAttribute(value, CU_POINTER_ATTRIBUTE_IS_MANAGED, ADDRESS(memory)));
     if (attribute != HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
         return hipErrorNotSupported;
     return FORWARD(

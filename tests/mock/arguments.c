@@ -194,3 +194,17 @@ ON(CUHIP, the_mock_reads_arrays_and_fixed_width_types_as_c_does)
     OK(READY(pgpu_argument_out(y, PGPU_F32, 1), pgpu_argument_u32(1), pgpu_argument_i64(2)));
     OK(LAUNCH(.grid = {1}, .block = {1}));
 }
+
+ON(CUHIP, an_array_for_a_vector_must_be_aligned)
+{
+    compile_kernel("float4 *x");
+    OK(pgpu_buffer_create(device, 64, &buffer));
+    pgpu_argument array = pgpu_argument_buffer(buffer, PGPU_F32);
+    array.array.shape[0] = 4;
+    array.array.offset = 4;
+    OK(READY(array));
+    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {1}, .block = {1}), "index 0", "16 bytes");
+    array.array.offset = 16;
+    OK(READY(array));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+}

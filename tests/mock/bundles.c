@@ -105,6 +105,13 @@ ON(H100, headers_that_a_bundle_cannot_hold_are_refused)
                 NULL, NULL, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = PGPU_LIST("k")),
                 &bundle),
             "'../h.h'", "include folder");
+    REFUSED(
+        PGPU_UNSUPPORTED,
+        pgpu_bundle_create(NULL, NULL,
+                           &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = "#include H"},
+                                                 .kernels = PGPU_LIST("k")),
+                           &bundle),
+        "by a macro");
 }
 
 /* Never make this file again: it stands for those that users have. */

@@ -158,10 +158,26 @@ TEST(a_header_that_appears_earlier_on_the_path_is_seen)
     assert_int_equal(compile_with(1, options), MISS);
 }
 
+TEST(a_header_beside_a_link_is_seen)
+{
+    char link[256];
+    snprintf(link, sizeof link, "%s/near/a.h", scratch_folder());
+    const pgpu_compile_options options =
+        PGPU_COMPILE_OPTIONS(.source.text = "#include <near/a.h>",
+                             .include_folders = PGPU_LIST(scratch_folder()));
+    scratch_file("near/b.h", "//1", 3);
+    assert_int_equal(symlink(scratch_file("far/a.h", "#include \"b.h\"", 14), link), 0);
+    assert_int_equal(compile_with(1, options), MISS);
+    assert_int_equal(compile_with(1, options), HIT);
+    scratch_file("near/b.h", "//2", 3);
+    assert_int_equal(compile_with(1, options), MISS);
+}
+
 TEST(what_cannot_be_known_is_not_cached)
 {
     for (int round = 0; round < 2; round++) {
         assert_int_equal(COMPILE(1, .source.text = "#if 0\n#include NAME\n#endif"), MISS);
+        assert_int_equal(COMPILE(1, .source.text = "#if __has_include (NAME)\n#endif"), MISS);
         assert_int_equal(COMPILE(1, .source.text = "#define WHEN __TIME__"), MISS);
         assert_int_equal(COMPILE(1, .options = PGPU_LIST("-I/usr/include")), MISS);
     }
@@ -316,6 +332,7 @@ int main(void)
         cmocka_unit_test_setup(an_entry_is_private_and_serves_this_process_and_others, set_up),
         cmocka_unit_test_setup(the_key_covers_all_that_goes_in, set_up),
         cmocka_unit_test_setup(a_header_that_appears_earlier_on_the_path_is_seen, set_up),
+        cmocka_unit_test_setup(a_header_beside_a_link_is_seen, set_up),
         cmocka_unit_test_setup(what_cannot_be_known_is_not_cached, set_up),
         cmocka_unit_test_setup(a_bad_entry_is_a_miss_and_is_replaced, set_up),
         cmocka_unit_test_setup(an_entry_under_the_name_of_another_is_a_miss, set_up),

@@ -106,3 +106,18 @@ ON(ALL, memory_runs_out_at_the_budget_and_comes_back)
     pgpu_buffer_release(buffer);
     OK(pgpu_buffer_create(device, 100, &buffer));
 }
+
+ON(H100, a_pitch_that_the_driver_refuses_is_copied_row_by_row)
+{
+    char bytes[6];
+    pgpu_buffer *to;
+    OK(pgpu_buffer_create(device, 6, &buffer));
+    OK(pgpu_buffer_create(device, 4, &to));
+    OK(pgpu_buffer_upload(buffer, 0, "ab-cd-", 6, NULL));
+    pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = "cuMemcpy2DAsync", .code = 1));
+    OK(pgpu_buffer_copy_2d(&(pgpu_rows){.buffer = to}, &(pgpu_rows){.buffer = buffer, .pitch = 3},
+                           2, 2, NULL));
+    OK(pgpu_buffer_download(to, 0, bytes, 4, NULL));
+    assert_memory_equal(bytes, "abcd", 4);
+    pgpu_buffer_release(to);
+}

@@ -271,3 +271,34 @@ ON(H100, null_is_refused_by_name_and_fine_to_release)
     assert_string_equal(pgpu_backend_name(4), "sim-hip");
     assert_null(pgpu_backend_name(5));
 }
+
+ON(MI250, on_hip_an_event_keeps_its_stream_and_a_failure_is_not_left_behind)
+{
+    OK(pgpu_event_create(device, &event));
+    for (int round = 0; round < 3; round++) {
+        OK(pgpu_stream_create(device, &stream));
+        OK(pgpu_event_record(event, stream));
+        pgpu_stream_release(stream);
+        OK(pgpu_event_wait(event, PGPU_NO_TIMEOUT));
+    }
+    stream = NULL;
+    assert_int_equal(pgpu_mock_count(mock, "hipStreamCreateWithFlags"), 1);
+
+    pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = "hipMalloc"));
+    assert_int_equal(pgpu_buffer_create(device, 4, &buffer), PGPU_OUT_OF_MEMORY);
+    pgpu_assert_no_report(pgpu_mock_expect(mock, PGPU_MOCK_SUBSEQUENCE | PGPU_MOCK_HOUSEKEEPING,
+                                           "hipMalloc(4) failed *\nhipGetLastError()"));
+}
+
+ON(MI250, what_an_early_rocm_6_gets_wrong_is_not_asked_of_it)
+{
+    pgpu_array texels = pgpu_array_2d(NULL, PGPU_F32, 2, 2);
+    REMAKE(.driver_version = 60032830);
+    OK(open_device());
+    assert_false(pgpu_device_get_info(device)->features & PGPU_FEATURE_GRAPHS);
+    OK(pgpu_buffer_create(device, 32, &buffer));
+    texels.buffer = buffer;
+    OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
+    texels.offset = 16;
+    REFUSED(PGPU_UNSUPPORTED, pgpu_texture_write(texture, &texels, NULL), "offset");
+}

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "driver/rtc_api.h"
 #include "fixture.h"
@@ -25,11 +26,11 @@ static pgpu_status make(const char *const *parameters, const char *const *signat
     for (; signatures && signatures[count]; count++)
         given[count].text = signatures[count];
     pgpu_dispatcher_release(dispatcher);
-    return pgpu_dispatcher_create(
-        device,
-        &PGPU_DISPATCHER_OPTIONS(.compile = &any_kernel, .parameters = parameters,
-                                 .signatures = given, .signature_count = count),
-        &dispatcher);
+    return pgpu_dispatcher_create(device,
+                                  &PGPU_DISPATCHER_OPTIONS(.compile = &any_kernel,
+                                                           .names = parameters, .signatures = given,
+                                                           .signature_count = count),
+                                  &dispatcher);
 }
 
 #define LISTED(...) OK(make(NULL, PGPU_LIST(__VA_ARGS__)))
@@ -304,4 +305,30 @@ ON(H100, sixteen_threads_with_the_same_first_call_compile_once)
 ON(H100, different_first_calls_compile_side_by_side)
 {
     call_from_threads(PGPU_ARGUMENTS(F32, F64, pgpu_argument_i32(1), pgpu_argument_i64(1)), 4);
+}
+
+ON(OPENCL, a_calls_checks_do_not_depend_on_the_call_before)
+{
+    pgpu_compile_options compile = any_kernel;
+    compile.source =
+        (pgpu_source){.path = "k.cl", .text = "__kernel void k(int n, __local int *s) {}"};
+    OK(pgpu_dispatcher_create(device, &PGPU_DISPATCHER_OPTIONS(.compile = &compile), &dispatcher));
+    OK(pgpu_dispatcher_call(dispatcher, PGPU_ARGUMENTS(pgpu_argument_i32(1)),
+                            &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}, .shared_bytes = 64),
+                            NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(pgpu_argument_i32(1)), "takes 2 arguments");
+}
+
+ON(H100, headers_are_found_after_the_current_folder_has_changed)
+{
+    char home[1024];
+    pgpu_compile_options compile = any_kernel;
+    compile.source = (pgpu_source){.path = "k.cu"};
+    scratch_file("k.cu", "#include \"body.h\"", 17);
+    scratch_file("body.h", "__global__ void k() {}", 22);
+    assert_true(getcwd(home, sizeof home) && chdir(scratch_folder()) == 0);
+    const pgpu_status status =
+        pgpu_dispatcher_create(device, &PGPU_DISPATCHER_OPTIONS(.compile = &compile), &dispatcher);
+    assert_true(chdir(home) == 0 && status == PGPU_OK);
+    OK(CALL(F32));
 }

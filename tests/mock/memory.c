@@ -88,6 +88,7 @@ ON(ALL, an_asynchronous_copy_is_pending_until_it_is_waited_for)
 {
     OK(pgpu_host_buffer_create(device, 8, &host_buffer));
     OK(pgpu_buffer_create(device, 4, &buffer));
+    assert_int_equal(pgpu_host_buffer_size(host_buffer), 8);
     char *bytes = memcpy(pgpu_host_buffer_data(host_buffer), "abcdefgh", 8);
     OK(pgpu_buffer_upload_async(buffer, 0, host_buffer, 0, 4, NULL));
     OK(pgpu_buffer_download_async(buffer, 1, host_buffer, 5, 3, NULL));
@@ -161,4 +162,15 @@ ON(ALL, a_large_copy_still_works_if_staging_fails)
         assert_true(pgpu_mock_fail(mock, NULL));
     }
     free(words);
+}
+
+ON(H100, a_launch_that_runs_out_of_memory_empties_the_pool_and_tries_again)
+{
+    int32_t counter = 0;
+    open_with(PGPU_DEVICE_POOL, 0);
+    launch_counter(&counter, 1);
+    come_and_go(64);
+    pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = "cuLaunchKernel"));
+    OK(pgpu_launch_run(launch, NULL));
+    assert_true(totals->launches == 1 && totals->live_bytes == sizeof counter);
 }

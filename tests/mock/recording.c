@@ -75,3 +75,22 @@ ON(ALL, what_blocks_cannot_be_recorded)
     REFUSED(PGPU_BAD_ARGUMENT, pgpu_sequence_record(device, try_to_block, NULL, &sequence),
             "the pipeline: a sequence can only record");
 }
+
+static pgpu_status run_once(void *user, pgpu_stream *on)
+{
+    return pgpu_launch_run(user, on);
+}
+
+ON(H100, a_recorded_array_is_not_reused_by_a_replacement)
+{
+    int32_t other = 50;
+    const pgpu_argument replacement = pgpu_argument_inout(&other, PGPU_I32, 1);
+    counter = 7;
+    launch_counter(&counter, 1);
+    OK(pgpu_argument_list_get_buffer(list, 0, &buffer));
+    OK(pgpu_sequence_record(device, run_once, launch, &sequence));
+    OK(pgpu_argument_list_replace(list, 0, &replacement, NULL));
+    OK(pgpu_sequence_run(sequence, NULL));
+    OK(pgpu_buffer_download(buffer, 0, &counter, 4, NULL));
+    assert_int_equal(counter, 8);
+}

@@ -32,9 +32,18 @@ ON(CUHIP, a_gate_holds_each_sample_and_its_overhead_is_taken_off)
     pgpu_mock_forget(mock);
     OK(BENCHMARK(.flags = PGPU_BENCHMARK_GATE, .warm_up = 1, .iterations = 2));
     assert_true(timing->samples_ms[0] == 3.75 && timing->samples_ms[1] == 1e-6);
+    assert_true(timing->noise == PGPU_UNKNOWN);
     assert_int_equal(pgpu_mock_count(mock, "*WaitValue32"), 2);
     pgpu_assert_calls_include(mock, "*WaitValue32(stream1, pinned1, *)\n*EventRecord(*)\n"
                                     "*LaunchKernel(*)\n*EventRecord(*)\n*EventSynchronize(*)");
+}
+
+ON(H100, work_that_is_lost_in_the_overhead_has_no_rate)
+{
+    OK(BENCHMARK(.flags = PGPU_BENCHMARK_GATE));
+    CLOCK(0.25);
+    OK(BENCHMARK(.flags = PGPU_BENCHMARK_GATE, .flops = 1));
+    assert_true(timing->median_ms == 1e-6 && timing->gflops == PGPU_UNKNOWN);
 }
 
 ON(ALL, with_no_gate_to_be_had_samples_are_plain)

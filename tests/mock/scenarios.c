@@ -225,7 +225,7 @@ static pgpu_status dispatch(struct world *world)
                                  pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(8)};
     STEP(pgpu_dispatcher_create(
         world->device,
-        &PGPU_DISPATCHER_OPTIONS(.compile = &build, .parameters = PGPU_LIST("T out", "T", "U")),
+        &PGPU_DISPATCHER_OPTIONS(.compile = &build, .names = PGPU_LIST("T out", "T", "U")),
         &world->dispatchers[0]));
     STEP(pgpu_dispatcher_specialise(world->dispatchers[0], arguments, 3, &world->dispatchers[1]));
     STEP(pgpu_dispatcher_resolve(world->dispatchers[1], arguments, 3, &it));

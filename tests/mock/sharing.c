@@ -1,4 +1,5 @@
 /* Native handles, views by element, and several devices. */
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "fixture.h"
@@ -175,4 +176,58 @@ ON(ALL, local_follows_the_launchers_rank)
     assert_int_equal(open_local("OMPI_COMM_WORLD_LOCAL_RANK", "1"), 1);
     assert_int_equal(open_local("SLURM_LOCALID", "-1"), -1);
     assert_contains(pgpu_last_error()->message, "SLURM_LOCALID=-1");
+}
+
+ON(CUHIP, the_legacy_stream_is_null_and_the_threads_own_is_refused)
+{
+    void *native;
+    OK(pgpu_stream_adopt(device, (void *)1, &stream));
+    OK(pgpu_stream_get_native(device, stream, &native));
+    assert_null(native);
+    REFUSED(PGPU_UNSUPPORTED, pgpu_stream_adopt(device, (void *)2, &(pgpu_stream *){NULL}),
+            "per-thread");
+}
+
+ON(ALL, an_overlap_with_adopted_memory_is_refused)
+{
+    void *native;
+    pgpu_buffer *adopted;
+    OK(pgpu_buffer_create(device, 1024, &buffer));
+    OK(pgpu_buffer_get_native(buffer, &native, NULL));
+    OK(pgpu_buffer_adopt(device, (char *)native + (profile == PGPU_MOCK_OPENCL_GPU ? 0 : 300), 600,
+                         &adopted));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_buffer_copy(adopted, 0, buffer, 4, 400, NULL), "overlap");
+    OK(pgpu_buffer_copy(adopted, 0, buffer, 900, 100, NULL));
+    pgpu_buffer_release(adopted);
+}
+
+static _Atomic(bool) churning;
+
+static void *churn(void *unused)
+{
+    while (churning && pgpu_device_wait(device, PGPU_NO_TIMEOUT) == PGPU_OK)
+        continue;
+    return unused;
+}
+
+ON(H100, an_adopted_stream_is_left_alone_once_it_is_released)
+{
+    pthread_t thread;
+    REMAKE(.flags = PGPU_MOCK_NO_RECORD);
+    OK(open_device());
+    share_the_device();
+    churning = true;
+    assert_int_equal(pthread_create(&thread, NULL, churn, NULL), 0);
+    for (int round = 0; round < 2000; round++) {
+        pgpu_stream *own;
+        pgpu_stream *adopted;
+        void *native;
+        OK(pgpu_stream_create(other_device, &own));
+        OK(pgpu_stream_get_native(other_device, own, &native));
+        OK(pgpu_stream_adopt(device, native, &adopted));
+        pgpu_stream_release(adopted);
+        pgpu_stream_release(own);
+    }
+    churning = false;
+    assert_int_equal(pthread_join(thread, NULL), 0);
 }
