@@ -13,6 +13,7 @@ bare = declare_dependency(
 )
 executable('memory', 'memory.c', dependencies: bare)
 executable('dispatch', 'dispatch.c', dependencies: bare)
+executable('soak', 'soak.c', dependencies: [polygpu, dl, threads])
 
 # This one replaces malloc, as a sanitizer does.
 if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')

@@ -53,6 +53,27 @@ static bool take_parameter(struct wire_reader *reader, size_t count, struct para
     return one->name || !*name;
 }
 
+/* A launch trusts these. */
+static bool parameter_is_sound(const struct parameter *one, const struct parameter *all)
+{
+    switch (one->kind) {
+    case PARAMETER_SAMPLER:
+    case PARAMETER_MODES:
+        return all[one->owner].kind == PARAMETER_TEXTURE;
+    case PARAMETER_CONSTANT:
+    case PARAMETER_TEXTURE:
+        return one->name || !one->hidden;
+    case PARAMETER_LOCAL:
+        return true;
+    case PARAMETER_POINTER:
+        return !one->hidden;
+    default:
+        return !one->hidden &&
+               (one->type == PGPU_UNTYPED ||
+                one->size <= type_size(one->type) * (one->lanes == 3 ? 4 : one->lanes));
+    }
+}
+
 static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kernel)
 {
     pgpu_kernel_properties *it = &kernel->properties;
@@ -70,6 +91,8 @@ static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kern
     bool fine = kernel->name && kernel->lowered && kernel->parameters;
     while (fine && kernel->parameter_count < count)
         fine = take_parameter(reader, count, &kernel->parameters[kernel->parameter_count++]);
+    for (size_t i = 0; fine && i < count; i++)
+        reader->failed |= !parameter_is_sound(&kernel->parameters[i], kernel->parameters);
     return fine;
 }
 

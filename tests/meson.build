@@ -58,6 +58,7 @@ if add_languages('cpp', required: false, native: false)
   subdir('abi')
 endif
 subdir('fidelity')
+subdir('fuzz')
 subdir('mock')
 
 foreach device : ['cuda', 'hip', 'opencl']

@@ -97,6 +97,9 @@ struct cuhip_side_2d cuhip_side(const pgpu_rows *rows);
             (slices)                                                                            \
     }
 
+/* A name in any other form than a probe's leaves the kernel's arguments unchecked. */
+pgpu_status probe_read(const char *lowered, struct compiled_kernel *kernel);
+
 /* One run of NVRTC or hiprtc. */
 struct rtc_job {
     const struct table *compiler;

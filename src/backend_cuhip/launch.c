@@ -53,6 +53,8 @@ pgpu_status cuhip_launch_bind(pgpu_launch *launch)
 {
     for (size_t i = 0; i < launch->count; i++) {
         struct binding *binding = launch->bindings[i];
+        if (!binding)
+            return FAIL(PGPU_FILE_ERROR, "its stored parameters are those of an OpenCL kernel");
         if (binding->buffer && launch->kernel->compiled->checked)
             TRY(check_alignment(binding, &launch->kernel->compiled->parameters[i], i));
         if (binding->texture)

@@ -2,6 +2,7 @@ library_sources += files(
   'buffer.c',
   'device.c',
   'launch.c',
+  'probe.c',
   'program.c',
   'rtc.c',
   'sequence.c',

@@ -113,40 +113,6 @@ static pgpu_status read_code(const struct table *compiler, rtc_program program,
                : TABLE_TRY(compiler, nvrtcGetCUBIN, program, artifact->code);
 }
 
-static struct parameter decode(uint64_t code)
-{
-    static const enum parameter_kind kinds[] = {[SIGNATURE_VALUE] = PARAMETER_VALUE,
-                                                [SIGNATURE_POINTER] = PARAMETER_POINTER,
-                                                [SIGNATURE_TEXTURE] = PARAMETER_TEXTURE,
-                                                [SIGNATURE_VALUE_OR_TEXTURE] =
-                                                    PARAMETER_VALUE_OR_TEXTURE};
-    uint8_t type = (uint8_t)code;
-    return (struct parameter){.kind = kinds[(code >> SIGNATURE_KIND_SHIFT) % COUNT(kinds)],
-                              .type = type <= PGPU_C128 ? (pgpu_type)type : PGPU_UNTYPED,
-                              .lanes = (uint8_t)(code >> SIGNATURE_LANES_SHIFT),
-                              .size = code >> SIGNATURE_SIZE_SHIFT};
-}
-
-/* A name in any other form leaves the kernel's arguments unchecked. */
-static pgpu_status read_signature(const char *lowered, struct compiled_kernel *kernel)
-{
-    if (!string_starts_with(lowered, SIGNATURE_LOWERED_START))
-        return PGPU_OK;
-    const char *rest = lowered + strlen(SIGNATURE_LOWERED_START);
-    kernel->parameters = calloc(strlen(rest) / strlen("LyE") + 1, sizeof *kernel->parameters);
-    if (!kernel->parameters)
-        return FAIL_HOST_MEMORY();
-    while (string_starts_with(rest, "Ly")) {
-        char *end;
-        kernel->parameters[kernel->parameter_count++] = decode(strtoull(rest + 2, &end, 10));
-        if (*end != 'E')
-            return PGPU_OK;
-        rest = end + 1;
-    }
-    kernel->checked = strcmp(rest, SIGNATURE_LOWERED_END) == 0;
-    return PGPU_OK;
-}
-
 static pgpu_status read_kernel(const struct table *compiler, rtc_program program, const char *probe,
                                struct compiled_kernel *kernel)
 {
@@ -156,7 +122,7 @@ static pgpu_status read_kernel(const struct table *compiler, rtc_program program
     if (!kernel->lowered)
         return FAIL_HOST_MEMORY();
     TRY(TABLE_TRY(compiler, nvrtcGetLoweredName, program, probe, &lowered));
-    return read_signature(lowered, kernel);
+    return probe_read(lowered, kernel);
 }
 
 static pgpu_status compile_program(struct rtc_job *job, rtc_program program,

@@ -1,5 +1,5 @@
-command = executable(
-  'polygpu',
+command_parts = static_library(
+  'command-parts',
   'bench.c',
   'cache.c',
   'compile.c',
@@ -8,7 +8,6 @@ command = executable(
   'file.c',
   'info.c',
   'job.c',
-  'main.c',
   'named.c',
   'npy.c',
   'npy_header.c',
@@ -22,9 +21,15 @@ command = executable(
   'sweep_worker.c',
   'tensor.c',
   'trial.c',
+  include_directories: private_headers,
+  dependencies: jansson,
+)
+command = executable(
+  'polygpu',
+  'main.c',
   embed.process('usage.txt'),
   include_directories: private_headers,
-  link_with: system_calls,
+  link_with: [command_parts, system_calls],
   dependencies: [polygpu, jansson, maths],
   install: true,
   install_rpath: '$ORIGIN/../' + get_option('libdir'),

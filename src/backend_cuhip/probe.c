@@ -1,0 +1,39 @@
+/* A kernel's parameters, from the mangled name that probe.cuh gives them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_cuhip/cuhip.h"
+#include "driver/signature.h"
+
+static struct parameter decode(uint64_t code)
+{
+    static const enum parameter_kind kinds[] = {[SIGNATURE_VALUE] = PARAMETER_VALUE,
+                                                [SIGNATURE_POINTER] = PARAMETER_POINTER,
+                                                [SIGNATURE_TEXTURE] = PARAMETER_TEXTURE,
+                                                [SIGNATURE_VALUE_OR_TEXTURE] =
+                                                    PARAMETER_VALUE_OR_TEXTURE};
+    uint8_t type = (uint8_t)code;
+    return (struct parameter){.kind = kinds[(code >> SIGNATURE_KIND_SHIFT) % COUNT(kinds)],
+                              .type = type <= PGPU_C128 ? (pgpu_type)type : PGPU_UNTYPED,
+                              .lanes = (uint8_t)(code >> SIGNATURE_LANES_SHIFT),
+                              .size = code >> SIGNATURE_SIZE_SHIFT};
+}
+
+pgpu_status probe_read(const char *lowered, struct compiled_kernel *kernel)
+{
+    if (!string_starts_with(lowered, SIGNATURE_LOWERED_START))
+        return PGPU_OK;
+    const char *rest = lowered + strlen(SIGNATURE_LOWERED_START);
+    kernel->parameters = calloc(strlen(rest) / strlen("LyE") + 1, sizeof *kernel->parameters);
+    if (!kernel->parameters)
+        return FAIL_HOST_MEMORY();
+    while (string_starts_with(rest, "Ly")) {
+        char *end;
+        kernel->parameters[kernel->parameter_count++] = decode(strtoull(rest + 2, &end, 10));
+        if (*end != 'E')
+            return PGPU_OK;
+        rest = end + 1;
+    }
+    kernel->checked = strcmp(rest, SIGNATURE_LOWERED_END) == 0;
+    return PGPU_OK;
+}

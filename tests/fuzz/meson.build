@@ -1,0 +1,21 @@
+fuzz_targets = declare_dependency(
+  sources: files('command.c', 'mocks.c', 'stored.c', 'targets.c', 'text.c'),
+  include_directories: private_headers,
+  link_whole: polygpu_objects,
+  link_with: [command_parts, mock_library],
+  dependencies: [support, jansson, dl],
+)
+test(
+  'seeded',
+  executable('seeded', 'seeded.c', dependencies: fuzz_targets),
+  timeout: 120,
+  suite: 'driver-free',
+)
+# It needs clang: see `run`.
+executable(
+  'guided',
+  'guided.c',
+  dependencies: fuzz_targets,
+  link_args: '-fsanitize=fuzzer',
+  build_by_default: false,
+)

@@ -1,0 +1,151 @@
+/* What the library stores. Each input is sealed first, since no mutant would pass the checksum. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_cuda/cuda_backend.h"
+#include "backend_hip/hip_backend.h"
+#include "cache/cache.h"
+#include "fuzz.h"
+#include "mocks.h"
+#include "support.h"
+
+enum {
+    HEADING = 32
+};
+
+#define DECLARED "float4 *y, int n"
+#define OPTIONS(text_, path_)                                            \
+    (&PGPU_COMPILE_OPTIONS(.source = {.path = (path_), .text = (text_)}, \
+                           .kernels = PGPU_LIST("k"), .defines = PGPU_LIST("A=1")))
+#define CUDA OPTIONS("__global__ void k(" DECLARED ") { y[0].x = n; }", "k.cu")
+#define OPENCL                                                                                 \
+    OPTIONS("__kernel void k(__global float4 *y, int n, image2d_t t, sampler_t t_sampler) {}", \
+            "k.cl")
+
+/* Binds arguments, but runs nothing: the code is trusted to match its description. */
+static bool use(pgpu_status status, pgpu_program *program)
+{
+    float y[4] = {0};
+    const pgpu_array texels = pgpu_array_2d(y, PGPU_F32, 2, 2);
+    pgpu_launch *launch;
+    if (!is_ok(status))
+        return false;
+    is_ok(pgpu_copy_texture_memory(program, "t", &texels, NULL, NULL));
+    const bool bound = is_ok(pgpu_launch_ready(
+        program, NULL, PGPU_ARGUMENTS(pgpu_argument_in(y, PGPU_F32, 4), pgpu_argument_i32(1)),
+        &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), &launch));
+    pgpu_launch_release(launch);
+    pgpu_program_release(program);
+    return bound;
+}
+
+static bool read_bundle(const char *bytes, size_t size)
+{
+    struct text file = {0};
+    pgpu_bundle *bundle;
+    wire_begin(&file, "PGPUBNDL", 1);
+    text_append_bytes(&file, bytes, size);
+    wire_seal(&file);
+    bool accepted = is_ok(pgpu_bundle_open_memory(file.data, file.size, &bundle));
+    if (accepted) {
+        const struct scene scene = scene_open(PGPU_MOCK_H100);
+        pgpu_program *program;
+        const pgpu_status status = pgpu_bundle_load(bundle, scene.device, &program);
+        accepted = use(status, program);
+        scene_close(scene);
+    }
+    pgpu_bundle_release(bundle);
+    text_free(&file);
+    return accepted;
+}
+
+static void make_bundle(seed_taker *take)
+{
+    const struct scene scene = scene_open(PGPU_MOCK_H100);
+    pgpu_bundle *bundle;
+    size_t size;
+    pgpu_mock_define_kernel(scene.mock, &PGPU_MOCK_KERNEL(.name = "k", .parameters = DECLARED));
+    HOLDS(
+        is_ok(pgpu_bundle_create(PGPU_LIST("sm_90"), pgpu_mock_driver(scene.mock), CUDA, &bundle)));
+    const char *bytes = pgpu_bundle_bytes(bundle, &size);
+    take(bytes + HEADING, size - HEADING);
+    pgpu_bundle_release(bundle);
+    scene_close(scene);
+}
+
+static bool read_cache_entry(const char *bytes, size_t size)
+{
+    struct cache_key key = {{0}};
+    struct text entry = {0};
+    bool accepted = false;
+    memset(key.digits, 'a', HASH_DIGITS);
+    wire_begin(&entry, "PGPUCACH", 1);
+    wire_put_string(&entry, key.digits);
+    text_append_bytes(&entry, bytes, size);
+    wire_seal(&entry);
+    setenv("POLYGPU_CACHE_DIR", scratch_folder(), 1);
+    disk_keep(&key, &entry);
+    text_free(&entry);
+    pgpu_artifact artifact = {0};
+    if (cache_find(&key, &artifact)) {
+        const struct scene scene = scene_open(
+            artifact.language == PGPU_LANGUAGE_OPENCL ? PGPU_MOCK_OPENCL_GPU : PGPU_MOCK_H100);
+        pgpu_program *program = NULL;
+        const pgpu_status status = program_create(scene.device, &artifact, &program);
+        accepted = use(status, program);
+        scene_close(scene);
+    }
+    return accepted;
+}
+
+static void make_cache_entries(seed_taker *take)
+{
+    for (int opencl = 0; opencl < 2; opencl++) {
+        const struct scene scene = scene_open(opencl ? PGPU_MOCK_OPENCL_GPU : PGPU_MOCK_H100);
+        pgpu_compile_options options = opencl ? *OPENCL : *CUDA;
+        pgpu_program *program;
+        struct text wire = {0};
+        options.flags = PGPU_COMPILE_CACHE;
+        setenv("POLYGPU_CACHE_DIR", scratch_folder(), 1);
+        if (!opencl)
+            pgpu_mock_define_kernel(scene.mock,
+                                    &PGPU_MOCK_KERNEL(.name = "k", .parameters = DECLARED));
+        for (int hit = 0; hit < 2; hit++) {
+            HOLDS(is_ok(pgpu_compile(scene.device, &options, &program)));
+            if (hit)
+                artifact_put(&program->artifact, &wire);
+            pgpu_program_release(program);
+        }
+        take(wire.data, wire.size);
+        text_free(&wire);
+        scene_close(scene);
+    }
+}
+
+static bool read_code(const char *bytes, size_t size)
+{
+    char lowered[] = "_Z1kP6float4i";
+    const pgpu_artifact artifact = {.code = (void *)bytes, .code_size = size};
+    struct compiled_kernel kernel = {.lowered = lowered, .properties.registers = PGPU_UNKNOWN};
+    cubin_read_properties(&artifact, &kernel);
+    code_object_read_properties(&artifact, &kernel);
+    return kernel.properties.registers > 0;
+}
+
+/* Without NVRTC and hiprtc, there are none. */
+static void make_code(seed_taker *take)
+{
+    for (const char *const *target = PGPU_LIST("sm_90", "gfx90a"); *target; target++) {
+        pgpu_artifact *artifact;
+        if (is_ok(pgpu_compile_offline(*target, NULL, CUDA, &artifact)))
+            take(artifact->code, artifact->code_size);
+        pgpu_artifact_release(artifact);
+    }
+}
+
+const struct fuzz_target stored_targets[] = {
+    {"bundle", read_bundle, .make_seeds = make_bundle},
+    {"cache-entry", read_cache_entry, .make_seeds = make_cache_entries},
+    {"code", read_code, .make_seeds = make_code},
+    {0},
+};
