@@ -5,14 +5,6 @@
 
 #include "common.h"
 
-void bare_check(int result, const char *call)
-{
-    if (result != 0) {
-        fprintf(stderr, "%s failed with %d\n", call, result);
-        exit(1);
-    }
-}
-
 void *bare_function(const char *library, const char *name)
 {
     void *handle = dlopen(library, RTLD_NOW);

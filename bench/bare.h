@@ -4,6 +4,8 @@
 #define BENCH_BARE_H
 
 #include <polygpu/polygpu.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
     ELEMENTS = 32,
@@ -45,7 +47,14 @@ double bare_cuda_time_load(void *cubin, const char *path);
 void bare_cuda_upload_and_wait(void *memory, const void *host, size_t size);
 
 void *bare_function(const char *library, const char *name);
-void bare_check(int result, const char *call);
+
+static inline void bare_check(int result, const char *call)
+{
+    if (result != 0) {
+        fprintf(stderr, "%s failed with %d\n", call, result);
+        exit(1);
+    }
+}
 
 /* A function of a library, by a name that is looked up on the spot. */
 #define BARE_TYPED(type, library, name) \

@@ -1,5 +1,6 @@
-/* soak DEVICE SECONDS: 16 threads do mixed work on one device, and check every result. After each
- * tenth of the time it prints the memory in use, which should stay flat. */
+/* soak DEVICE SECONDS [KINDS]: 16 threads do mixed work on one device, and check every result.
+ * After each tenth of the time it prints the memory in use, which should stay flat. KINDS, such as
+ * compile,copy, keeps to those jobs. */
 #include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -30,6 +31,7 @@ static const char source[] =
 static pgpu_device *device;
 static pgpu_program *shared_program;
 static pgpu_dispatcher *dispatcher;
+static const char *chosen_kinds;
 static double deadline;
 static atomic_ulong jobs_done;
 
@@ -217,6 +219,8 @@ static void *work(void *seed)
     must(pgpu_stream_create(device, &job.stream));
     do {
         const size_t kind = (size_t)rand_r(seed) % (sizeof kinds / sizeof *kinds);
+        if (chosen_kinds && !strstr(chosen_kinds, kinds[kind].name))
+            continue;
         job.count = 1 + rand_r(seed) % MOST;
         job.amount = 1 + rand_r(seed) % 1000;
         for (int32_t i = 0; i < job.count; i++)
@@ -247,7 +251,7 @@ static double device_mib(void)
     int (*make_current)(void *);
     int (*get_memory)(size_t *, size_t *);
     void *context;
-    size_t left, total;
+    size_t left = 0, total = 0;
     check(library, "libcuda.so.1");
     *(void **)&make_current = dlsym(library, "cuCtxSetCurrent");
     *(void **)&get_memory = dlsym(library, "cuMemGetInfo_v2");
@@ -259,7 +263,8 @@ static double device_mib(void)
 
 int main(int count, char **arguments)
 {
-    check(count == 3, "usage: soak DEVICE SECONDS");
+    check(count == 3 || count == 4, "usage: soak DEVICE SECONDS [KINDS]");
+    chosen_kinds = arguments[3];
     pgpu_compile_options generic = PGPU_COMPILE_OPTIONS(SOURCE, .kernels = PGPU_LIST("add"));
     must(pgpu_device_open(arguments[1], NULL, &device));
     must(pgpu_compile(device,

@@ -211,7 +211,7 @@ pgpu_status pgpu_array_copy(const pgpu_array *to, const pgpu_array *from, pgpu_s
 {
     REQUIRE(to);
     REQUIRE(from);
-    struct flat sides[2];
+    struct flat sides[2] = {0};
     TRY(error_explain(flatten(to, &sides[0]), "the copy's destination"));
     TRY(error_explain(flatten(from, &sides[1]), "the copy's source"));
     if (to->flags & PGPU_ARRAY_READ_ONLY)

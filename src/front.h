@@ -154,10 +154,11 @@ static inline uint32_t lanes_of(const pgpu_array *array)
     return array->lanes ? array->lanes : 1;
 }
 
-/* 0 for a type that there is not. */
+/* Never 0, even for a type that there is not. */
 static inline uint64_t element_size_of(const pgpu_array *array)
 {
-    return type_size(array->type) * lanes_of(array);
+    const uint64_t size = type_size(array->type) * lanes_of(array);
+    return size > 0 ? size : 1;
 }
 
 /* These two take an array that pgpu_array_size does. An axis that takes no step gets the stride

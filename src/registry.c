@@ -153,7 +153,7 @@ static pgpu_status fill(struct query *query, struct connection *connection)
 {
     pgpu_backend_info *info = &query->info;
     size_t count = 0;
-    if (query->reason.size == 0)
+    if (connection->backend && query->reason.size == 0)
         TRY(describe_libraries(query, connection, &count));
 
     query->devices = calloc(count + 1, sizeof *query->devices);

@@ -14,7 +14,7 @@ pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream)
 static void destroy(pgpu_stream *stream)
 {
     if (!stream->foreign)
-        stream->device->vtable->stream_destroy(stream);
+        stream->device->vtable->stream_destroy(stream); /* NOLINT(*NullDereference): each has one */
     free(stream);
 }
 

@@ -2,13 +2,6 @@
 #ifndef TESTS_SUPPORT_H
 #define TESTS_SUPPORT_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include <polygpu/mock_cmocka.h>
 #include <polygpu/native.h>
 #include <polygpu/polygpu.h>

@@ -1,11 +1,5 @@
 /* Tests of both programs that need no driver: their calls on the mocks, and their numbers on the
  * simulator. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <polygpu/mock_cmocka.h>
 
 #include "edges.h"

@@ -1,10 +1,4 @@
 /* Tests of smooth() on the mock CUDA, HIP and OpenCL drivers. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <polygpu/mock_cmocka.h>
 
 #include "smooth.h"

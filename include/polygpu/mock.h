@@ -121,6 +121,7 @@ PGPU_API const pgpu_mock_totals *pgpu_mock_get_totals(pgpu_mock *mock);
 
 /* Kernels */
 
+/* Later versions may append fields. */
 typedef struct pgpu_mock_launch {
     const char *kernel;
     uint64_t grid[3]; /* in blocks */

@@ -1,8 +1,17 @@
-/* cmocka assertions over a mock. Each fails at the line that uses it. Include cmocka.h first. */
+/* cmocka assertions over a mock. Each fails at the line that uses it. */
 #ifndef POLYGPU_MOCK_CMOCKA_H
 #define POLYGPU_MOCK_CMOCKA_H
 
 #include <polygpu/mock.h>
+#include <polygpu/polygpu.h>
+
+/* cmocka.h needs these first. */
+#include <setjmp.h>
+#include <stdarg.h>
+
+PGPU_BEGIN
+#include <cmocka.h>
+PGPU_END
 
 #define pgpu_assert_no_report(check)                                                        \
     do {                                                                                    \

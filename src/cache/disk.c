@@ -1,6 +1,7 @@
 /* The cache's folder. An entry is a file named by its key, which is written whole and then renamed.
  */
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -158,7 +159,8 @@ void disk_keep(const struct cache_key *key, const struct text *entry)
     if (disk_read_limit(&limit) == PGPU_OK && entry->size <= limit && !open_folder(true, &folder))
         text_append(&path, "%s/%s" SUFFIX, folder.data, key->digits);
     if (path.size > 0 && os_file_publish(path.data, entry->data, entry->size) == 0) {
-        const int64_t left = allowance -= (int64_t)entry->size;
+        const int64_t size = (int64_t)entry->size;
+        const int64_t left = atomic_fetch_sub(&allowance, size) - size;
         if (left <= 0 || (uint64_t)left > limit / share) {
             const uint64_t used = evict(folder.data, limit);
             allowance = used < limit ? (int64_t)((limit - used) / share) : 0;

@@ -170,5 +170,5 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
         if (made->target)
             free(copy->host);
     }
-    return status;
+    return status; /* NOLINT(*unix.Malloc): each copy has a target */
 }

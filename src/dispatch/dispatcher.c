@@ -57,7 +57,7 @@ static struct choice **bucket_of(const pgpu_dispatcher *dispatcher, uint64_t has
 static bool grow(pgpu_dispatcher *dispatcher)
 {
     struct choice **old = dispatcher->choices;
-    const size_t old_count = dispatcher->bucket_count;
+    const size_t old_count = old ? dispatcher->bucket_count : 0;
     const size_t count = old_count > 0 ? 4 * old_count : 16;
     struct choice **buckets = calloc(count, sizeof(struct choice *));
     if (!buckets)

@@ -32,7 +32,7 @@ pgpu_status copy_across(pgpu_rows to, pgpu_rows from, uint64_t width, uint64_t h
 {
     const uint64_t across = least(width, LARGEST_PIECE);
     const uint64_t down = least(height, LARGEST_PIECE / across);
-    void *room = malloc(across * down);
+    void *room = malloc(across * down); /* NOLINT(*UnixAPI): no copy that comes here is empty */
     pgpu_status status = room ? PGPU_OK : FAIL_HOST_MEMORY();
     for (uint64_t y = 0; y < height && status == PGPU_OK; y += down)
         for (uint64_t x = 0; x < width && status == PGPU_OK; x += across)

@@ -11,6 +11,8 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("POLYGPU_BUILD", ROOT / "build")).resolve()
 DROP_IN = BUILD / "src/mock/drop_in"
 EXAMPLES = ROOT / "examples/kernels"
+SANITIZE = os.environ.get("POLYGPU_TEST_CFLAGS", "")
+STRICT = f"-Wall -Wextra -Werror {SANITIZE}"
 MOCKS = {
     "POLYGPU_CUDA_LIBRARY": DROP_IN / "libcuda.so.1",
     "POLYGPU_NVRTC_LIBRARY": DROP_IN / "libnvrtc.so.13",
@@ -61,3 +63,28 @@ def _own_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def _opencl():
     need("opencl", backend("opencl")["available"])
+
+
+@pytest.fixture(scope="session")
+def shell(tmp_path_factory):
+    """Runs a line with the installed files, and only those, within reach."""
+    stage = tmp_path_factory.mktemp("installed")
+    install = ["meson", "install", "--quiet", "--no-rebuild", "-C", BUILD, "--destdir", stage]
+    subprocess.run(install, check=True)
+    prefix = next(stage.rglob("bin")).parent
+    file = next(stage.rglob("*.pc"))
+    settings = os.environ | {
+        "PREFIX": str(prefix),
+        "PATH": f"{prefix}/bin:{os.environ['PATH']}",
+        "PKG_CONFIG_PATH": str(file.parent),
+        "LD_LIBRARY_PATH": str(file.parents[1]),
+    }
+
+    def run(line, status=0):
+        done = subprocess.run(
+            line, shell=True, env=settings, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    return run

@@ -1,40 +1,11 @@
 """What `meson install` gives, used from outside the tree."""
 
-import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, ROOT, backend, need
-
-SANITIZE = os.environ.get("POLYGPU_TEST_CFLAGS", "")
-STRICT = f"-Wall -Wextra -Werror {SANITIZE}"
-
-
-@pytest.fixture(scope="module")
-def shell(tmp_path_factory):
-    """Runs a line with the installed files, and only those, within reach."""
-    stage = tmp_path_factory.mktemp("installed")
-    install = ["meson", "install", "--quiet", "--no-rebuild", "-C", BUILD, "--destdir", stage]
-    subprocess.run(install, check=True)
-    prefix = next(stage.rglob("bin")).parent
-    file = next(stage.rglob("*.pc"))
-    settings = os.environ | {
-        "PREFIX": str(prefix),
-        "PKG_CONFIG_PATH": str(file.parent),
-        "LD_LIBRARY_PATH": str(file.parents[1]),
-    }
-
-    def run(line, status=0):
-        done = subprocess.run(
-            line, shell=True, env=settings, capture_output=True, text=True, check=False
-        )
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout + done.stderr
-
-    return run
+from conftest import ROOT, STRICT, backend, need
 
 
 def test_the_example_project_tests_its_gpu_code_on_three_mocks(shell):

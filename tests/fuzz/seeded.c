@@ -1,5 +1,6 @@
 /* Runs every target on its seeds, and on the same mutations of them each time. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
@@ -7,7 +8,8 @@
 
 enum {
     MUTANTS_OF_A_SEED = 1500,
-    ROOM = 1 << 16
+    MOST_CHANGES = 3,
+    LONGEST_CHANGE = 24
 };
 
 static const struct fuzz_target *target;
@@ -23,7 +25,7 @@ static size_t mutate(unsigned char *bytes, size_t size)
 {
     static const char telling[] = "\0\1\xFF\x80 \n\"#$(),*-.019:<[\\]";
     const size_t at = below(size);
-    const size_t length = 1 + below(size - at < 24 ? size - at : 24);
+    const size_t length = 1 + below(size - at < LONGEST_CHANGE ? size - at : LONGEST_CHANGE);
     switch (below(5)) {
     case 0:
         bytes[at] ^= (unsigned char)(1 << below(8));
@@ -45,15 +47,16 @@ static size_t mutate(unsigned char *bytes, size_t size)
 
 static void try_seed(const void *seed, size_t seed_size)
 {
-    static unsigned char bytes[ROOM];
-    HOLDS(seed_size < ROOM / 2 && fuzz_feed(target, seed, seed_size));
+    unsigned char *bytes = malloc(seed_size + (size_t)MOST_CHANGES * LONGEST_CHANGE);
+    HOLDS(bytes && fuzz_feed(target, seed, seed_size));
     for (size_t i = 0; i < MUTANTS_OF_A_SEED; i++) {
         size_t size = seed_size;
         memcpy(bytes, seed, size);
-        for (size_t changes = 1 + below(3); changes > 0 && size > 0; changes--)
+        for (size_t changes = 1 + below(MOST_CHANGES); changes > 0 && size > 0; changes--)
             size = mutate(bytes, size);
         ++*(fuzz_feed(target, bytes, size) ? &accepted : &refused);
     }
+    free(bytes);
 }
 
 int main(void)

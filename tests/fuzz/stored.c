@@ -124,7 +124,7 @@ static void make_cache_entries(seed_taker *take)
 
 static bool read_code(const char *bytes, size_t size)
 {
-    char lowered[] = "_Z1kP6float4i";
+    char lowered[] = "_Z1kPi";
     const pgpu_artifact artifact = {.code = (void *)bytes, .code_size = size};
     struct compiled_kernel kernel = {.lowered = lowered, .properties.registers = PGPU_UNKNOWN};
     cubin_read_properties(&artifact, &kernel);
@@ -137,7 +137,9 @@ static void make_code(seed_taker *take)
 {
     for (const char *const *target = PGPU_LIST("sm_90", "gfx90a"); *target; target++) {
         pgpu_artifact *artifact;
-        if (is_ok(pgpu_compile_offline(*target, NULL, CUDA, &artifact)))
+        if (is_ok(pgpu_compile_offline(*target, NULL,
+                                       OPTIONS("__global__ void k(int *y) { *y = 1; }", "k.cu"),
+                                       &artifact)))
             take(artifact->code, artifact->code_size);
         pgpu_artifact_release(artifact);
     }
