@@ -228,8 +228,8 @@ pgpu_status argument_list_download(pgpu_argument_list *list, pgpu_stream *stream
 
 const char *language_name(pgpu_language language);
 pgpu_status language_check(pgpu_language language);
-/* Whether a file starts with the byte-order mark of UTF-8 or UTF-16. */
-bool source_has_mark(const char *bytes);
+/* Whether a file has a byte-order mark, or ends its lines with carriage returns alone. */
+bool source_needs_decoding(const char *bytes);
 /* Appends the text of a source, as UTF-8 with no byte-order mark. */
 pgpu_status source_read(const pgpu_source *source, struct text *text);
 

@@ -143,12 +143,12 @@ static pgpu_status gather_includes(const pgpu_compile_options *options, const pg
     return gather_folders(options, source, &request->folders);
 }
 
-/* Not every compiler takes a byte-order mark, and none takes UTF-16. */
+/* Not every compiler takes a byte-order mark or a lone carriage return, and none takes UTF-16. */
 static pgpu_status convert_header(struct compile_request *request, size_t index)
 {
     const char *name = request->includes.names.items[index];
     const char *path = request->includes.paths.items[index];
-    if (!source_has_mark(request->includes.texts.items[index]) || has_header(request, name) ||
+    if (!source_needs_decoding(request->includes.texts.items[index]) || has_header(request, name) ||
         *name == '/' || strstr(name, "../"))
         return PGPU_OK;
     pgpu_header *headers = realloc(request->headers, (request->header_count + 1) * sizeof *headers);

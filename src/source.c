@@ -75,9 +75,14 @@ static bool is_utf16(const char *bytes)
     return string_starts_with(bytes, "\xFF\xFE") || string_starts_with(bytes, "\xFE\xFF");
 }
 
-bool source_has_mark(const char *bytes)
+static bool ends_lines_with_returns(const char *text)
 {
-    return is_utf16(bytes) || string_skip_mark(bytes) != bytes;
+    return strchr(text, '\r') && !strchr(text, '\n');
+}
+
+bool source_needs_decoding(const char *bytes)
+{
+    return is_utf16(bytes) || string_skip_mark(bytes) != bytes || ends_lines_with_returns(bytes);
 }
 
 static pgpu_status read_file(const char *path, struct text *text)
@@ -114,5 +119,8 @@ pgpu_status source_read(const pgpu_source *source, struct text *text)
         text_append(text, "%s", string_skip_mark(source->text));
     else
         TRY(read_file(source->path, text));
+    if (ends_lines_with_returns(text_string(text)))
+        for (char *end = text->data; (end = strchr(end, '\r'));)
+            *end = '\n';
     return text->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }

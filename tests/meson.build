@@ -99,6 +99,7 @@ if pytest.found()
       # The drop-ins are left out, since Meson would put them on the search path.
       depends: heat + [command, fake_nvml, simulator_worker],
       timeout: 900,
+      priority: 1, # since it is the longest
       suite: part[0],
     )
   endforeach

@@ -103,3 +103,9 @@ def test_a_hip_file_and_headers_that_are_empty_or_have_a_mark(target):
     kernel = "__global__ void k(int *y) { *y = A * N; }"
     Path(name).write_text(f'{runtime}#include "empty.h"\n#include "wide.h"\n{kernel}')
     assert properties(name, "k", [target], "--option=-DN=4")
+
+
+def test_lines_may_end_with_carriage_returns_alone(target):
+    Path("old.h").write_bytes(b"// one\r#define A 2\r")
+    Path("k.cu").write_bytes(b'// two\r#include "old.h"\r__global__ void k(int *y) { *y = A; }\r')
+    assert properties("k.cu", "k", [target])

@@ -25,7 +25,7 @@ foreach device : ['sim-cuda', 'sim-hip']
       env: {'POLYGPU_DEVICE': device},
       workdir: root,
       timeout: 600,
-      suite: 'simulator',
+      suite: ['simulator', device],
     )
   endforeach
 endforeach
