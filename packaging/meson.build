@@ -28,7 +28,11 @@ foreach name : ['polygpu-config.cmake', 'polygpu-config-version.cmake']
   )
 endforeach
 
-install_subdir('../docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/polygpu')
+manual = get_option('datadir') / 'doc/polygpu'
+install_data('../README.md', '../LICENSE', install_dir: manual)
+foreach folder : ['docs', 'examples', 'include']
+  install_subdir('..' / folder, exclude_directories: '__pycache__', install_dir: manual)
+endforeach
 if jansson.found()
   install_man(configure_file(input: 'polygpu.1.in', output: 'polygpu.1', configuration: settings))
   install_data(

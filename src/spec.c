@@ -146,7 +146,11 @@ static pgpu_status open_best(const pgpu_device_options *options, pgpu_device **d
             text_append(&reasons, "\n%s: %s", backend_at(i)->name, pgpu_last_error()->message);
     }
     if (status != PGPU_OK)
-        status = FAIL(PGPU_NO_DEVICE, "no device was found%s", text_string(&reasons));
+        status =
+            FAIL(PGPU_NO_DEVICE, "no device was found%s%s", text_string(&reasons),
+                 options->language == PGPU_LANGUAGE_OPENCL
+                     ? ""
+                     : "\nwith no GPU, the devices sim-cuda and sim-hip run kernels on the CPU");
 done:
     text_free(&reasons);
     return error_restore_unless(status, &earlier);

@@ -31,6 +31,7 @@ char *os_thread_slot_swap(char **memory);
 
 /* A number, never 0, that changes in the child of a fork. */
 unsigned os_process_generation(void);
+long os_process_id(void);
 
 /* Zeros that cost nothing until they are touched, however the C library is set up; or NULL. */
 void *os_pages_allocate(size_t size);

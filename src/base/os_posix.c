@@ -120,6 +120,11 @@ void os_pages_free(void *pages, size_t size)
     munmap(pages, size);
 }
 
+long os_process_id(void)
+{
+    return getpid();
+}
+
 double os_seconds(void)
 {
     struct timespec now;
@@ -293,7 +298,7 @@ int os_file_replace(const char *path, const void *contents, size_t size)
 {
     static atomic_uint made;
     char temporary[PATH_MAX];
-    if (snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, (long)getpid(), made++) >=
+    if (snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, os_process_id(), made++) >=
         PATH_MAX)
         return ENAMETOOLONG;
     FILE *file = fopen(temporary, "wbxe");

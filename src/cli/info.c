@@ -124,8 +124,11 @@ outcome command_info(const struct options *options)
     json_t *backends = must(json_array());
     if (!options->json)
         printf("polygpu %s on %s\n", pgpu_version(), pgpu_system());
+    /* HIP may bring a newer libstdc++, which it cannot once NVRTC has loaded the system's. */
+    pgpu_backend_info *backend;
+    if (pgpu_backend_query("hip", NULL, &backend) == PGPU_OK)
+        pgpu_backend_info_release(backend);
     for (size_t i = 0; pgpu_backend_name(i); i++) {
-        pgpu_backend_info *backend;
         if (library(pgpu_backend_query(pgpu_backend_name(i), NULL, &backend)) != DONE) {
             json_decref(backends);
             return FAILED;

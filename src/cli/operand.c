@@ -91,6 +91,10 @@ outcome operand_parse(const char *text, struct scope *scope, struct operand *ope
 
     if (strcmp(kind, "rand") == 0 || strcmp(kind, "out") == 0)
         return parse_made(operand, scope, strcmp(kind, "rand") == 0, rest);
+    operand->holds_bf16 = strncmp(rest, "bf16:", strlen("bf16:")) == 0 &&
+                          (strncmp(kind, "in", 2) == 0 || strcmp(kind, "expect") == 0);
+    if (operand->holds_bf16)
+        rest = cut(rest);
     if (strcmp(kind, "inout") == 0)
         return parse_pair(operand, rest, &operand->output);
     if (strcmp(kind, "inexpect") == 0)
@@ -128,6 +132,19 @@ static outcome check_comparable(const struct operand *operand)
                    tensor_describe(expected, second, sizeof second));
 }
 
+/* NumPy has no bfloat16, and saves it as records of two bytes. */
+static outcome read_file(const struct operand *operand, const char *path, struct tensor *tensor)
+{
+    CHECK(npy_read(path, tensor));
+    if (!operand->holds_bf16)
+        return DONE;
+    if (tensor->type != PGPU_UNTYPED || tensor->item_size != 2)
+        return FAILURE("%s holds %s, but bf16 is read from records of 2 bytes", path,
+                       tensor->type ? pgpu_type_name(tensor->type) : "other records");
+    tensor->type = PGPU_BF16;
+    return DONE;
+}
+
 outcome operand_load(struct operand *operand, uint64_t seed)
 {
     struct tensor *data = &operand->data;
@@ -135,11 +152,12 @@ outcome operand_load(struct operand *operand, uint64_t seed)
         operand->argument.kind == PGPU_ARGUMENT_LOCAL)
         return DONE;
     if (operand->reference) {
-        CHECK(npy_read(operand->reference, &operand->expected));
+        CHECK(read_file(operand, operand->reference, &operand->expected));
         *data = operand->expected;
         data->data = NULL;
     }
-    CHECK(operand->input ? npy_read(operand->input, data) : tensor_allocate(data, operand->text));
+    CHECK(operand->input ? read_file(operand, operand->input, data)
+                         : tensor_allocate(data, operand->text));
     if (operand->reference)
         CHECK(check_comparable(operand));
     if (operand->random)

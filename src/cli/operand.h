@@ -10,7 +10,7 @@ struct operand {
     char *fields; /* a copy of the text, cut into the paths below */
     pgpu_argument argument;
     _Alignas(16) unsigned char value[16];
-    bool random;
+    bool random, holds_bf16;
     const char *input, *output, *reference;
     struct tensor data, expected;
 };

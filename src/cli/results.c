@@ -29,6 +29,11 @@ double result_time(const json_t *result)
     return result_measurement(result, "time") + result_measurement(result, "simulated time");
 }
 
+const char *result_unit(const json_t *result)
+{
+    return result_measurement(result, "simulated time") > 0 ? "simulated ms" : "ms";
+}
+
 bool result_may_have_done_harm(const json_t *result)
 {
     const char *invalidity = result_text(result, "invalidity");
@@ -69,7 +74,7 @@ static bool warn_of_simulation(const json_t *metadata)
 void results_print_one(const json_t *metadata, const json_t *result)
 {
     print_heading(metadata);
-    printf("\n  median %.4g ms", result_time(result));
+    printf("\n  median %.4g %s", result_time(result), result_unit(result));
     print_rates(result);
     putchar('\n');
     if (warn_of_simulation(metadata))
@@ -112,7 +117,8 @@ static void print_rows(const struct row *rows, size_t count)
     }
     for (size_t i = 0; i < count; i++) {
         const json_t *result = rows[i].result;
-        printf("%4zu  %-*s %10.4g ms  ", i + 1, width, result_text(result, "label"), rows[i].time);
+        printf("%4zu  %-*s %10.4g %s  ", i + 1, width, result_text(result, "label"), rows[i].time,
+               result_unit(result));
         for (int part = 0;
              part < 1 || part < (int)(BAR_WIDTH * rows[i].time / rows[count - 1].time); part++)
             putchar('#');
@@ -157,7 +163,8 @@ void results_print_ranking(const json_t *metadata, const json_t *results)
         puts("  no answers were checked, since there is no expect: argument");
     warn_of_simulation(metadata);
     if (valid > 0) {
-        printf("fastest: %s, %.4g ms", result_text(rows[0].result, "label"), rows[0].time);
+        printf("fastest: %s, %.4g %s", result_text(rows[0].result, "label"), rows[0].time,
+               result_unit(rows[0].result));
         print_rates(rows[0].result);
         putchar('\n');
     }

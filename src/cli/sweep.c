@@ -118,7 +118,8 @@ static void show_progress(struct sweep *sweep, const json_t *result)
         fprintf(stderr, "/%" PRIu64, sweep->total);
     fprintf(stderr, "] %s: ", result_text(result, "label"));
     if (time > 0)
-        fprintf(stderr, "%.4g ms, best %.4g%s", time, sweep->fastest, terminal ? "" : "\n");
+        fprintf(stderr, "%.4g %s, best %.4g%s", time, result_unit(result), sweep->fastest,
+                terminal ? "" : "\n");
     else
         fprintf(stderr, "%.*s\n", (int)strcspn(message, "\n"), message);
 }

@@ -131,6 +131,8 @@ outcome tensor_compare(const struct tensor *actual, const struct tensor *expecte
     const pgpu_type type = expected->type;
     rtol = rtol < 0 ? tolerances[type][0] : rtol;
     atol = atol < 0 ? tolerances[type][1] : atol;
+    if (type == PGPU_UNTYPED)
+        rtol = atol = 0; /* bytes that are close may stand for numbers that are not */
 
     const size_t parts = type_is_complex(type) ? 2 : 1;
     const size_t count = part_count(expected) / parts;

@@ -22,6 +22,7 @@ json_t *trial_metadata(const struct job *job);
 double result_measurement(const json_t *result, const char *name);
 /* The time by which a result is ranked; 0 if it is not valid. */
 double result_time(const json_t *result);
+const char *result_unit(const json_t *result);
 /* Whether its kernel ran and went wrong, so that its worker cannot be trusted with another. */
 bool result_may_have_done_harm(const json_t *result);
 const char *result_text(const json_t *object, const char *key);

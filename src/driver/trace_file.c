@@ -5,9 +5,37 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "driver/cuhip_types.h"
+
+/* How often an event is polled differs from run to run, so only one poll of a series is kept. */
+static bool is_idle_poll(const struct trace_line *line)
+{
+    static _Thread_local uint64_t polled;
+    const char *text = text_string(&line->text);
+    const uint64_t before = polled;
+    polled = string_starts_with(text, "clGetEventInfo(") && line->result == 0 ? line->owner : 0;
+    return (polled && polled == before) ||
+           (line->result == CUHIP_NOT_READY && strstr(text, "EventQuery("));
+}
+
+static FILE *open_file(const char *path)
+{
+    char process[24];
+    struct text name = {0};
+    snprintf(process, sizeof process, "%ld", os_process_id());
+    text_append(&name, "%s", path);
+    text_replace(&name, "%p", process);
+    FILE *file = name.failed ? NULL : fopen(name.data, "we");
+    const int error = name.failed ? ENOMEM : errno;
+    text_free(&name);
+    errno = error;
+    return file;
+}
 
 static void write_line(void *file, const struct trace_line *line)
 {
+    if (is_idle_poll(line))
+        return;
     /* Flushed at once, so that the trace of a crash reaches up to it. */
     (void)fprintf(file, "%s\n", text_string(&line->text));
     (void)fflush(file);
@@ -26,7 +54,7 @@ pgpu_status trace_file_open(struct trace_observer *observer)
     pgpu_status status = PGPU_OK;
     os_lock(&mutex);
     if (!file) {
-        file = fopen(path, "we");
+        file = open_file(path);
         if (!file || fputs(TRACE_HEADING "\n", file) < 0)
             status =
                 FAIL(PGPU_FILE_ERROR, "cannot write POLYGPU_TRACE=%s: %s", path, strerror(errno));

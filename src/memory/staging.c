@@ -12,6 +12,8 @@ enum {
     SMALLEST_COPY = 4 * CHUNK
 };
 
+_Static_assert(MOST_LANES * 2 * CHUNK <= 128 << 20, "pinned memory is scarce");
+
 struct lane {
     struct staging *staging;
     pgpu_host_buffer chunks; /* two of them */

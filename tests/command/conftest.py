@@ -75,6 +75,7 @@ def shell(tmp_path_factory):
     file = next(stage.rglob("*.pc"))
     settings = os.environ | {
         "PREFIX": str(prefix),
+        "CFLAGS": SANITIZE,
         "PATH": f"{prefix}/bin:{os.environ['PATH']}",
         "PKG_CONFIG_PATH": str(file.parent),
         "LD_LIBRARY_PATH": str(file.parents[1]),

@@ -133,6 +133,11 @@ def test_nvrtc_is_found_with_its_headers(setting, library, headers):
     polygpu(*COMPILE, POLYGPU_TRACE="trace", **settings)
     assert f'"-I{headers}"' in Path("trace").read_text()
 
+    version = backend("cuda", **settings)["compiler_version"].split()[-1]
+    builtins = library.with_name(f"libnvrtc-builtins.so.{version}")
+    shutil.copy(MOCKS["POLYGPU_OPENCL_LIBRARY"], builtins)
+    polygpu(*COMPILE, LD_DEBUG="files", says=f"calling init: {builtins}", **settings)
+
 
 def without_symbol(name):
     needs = place("libcuda.so.1", "old/libcuda.so.1")

@@ -33,6 +33,21 @@ def test_a_program_that_calls_cuda_itself_meets_the_drop_in(shell):
     assert "leaked: the allocation made by cuMemAlloc(20)" in report
 
 
+@pytest.mark.parametrize("name", ["cuda", "hip", "opencl"])
+def test_a_forked_child_cannot_open_what_its_parent_loaded(shell, name):
+    Path("fork.c").write_text(
+        "#include <polygpu/polygpu.h>\n#include <sys/wait.h>\n#include <unistd.h>\n"
+        "int main(void) { pgpu_device *d; int status;\n"
+        f'if (pgpu_device_open("{name}", NULL, &d)) return 1;\n'
+        "pgpu_device_release(d);\n"
+        f'if (!fork()) _exit(pgpu_device_open("{name}", NULL, &d) != PGPU_FORKED);\n'
+        "return wait(&status) < 0 || status != 0; }"
+    )
+    shell(f"cc {STRICT} fork.c $(pkg-config --cflags --libs polygpu)")
+    folder = "$(pkg-config --variable=folder polygpu-drop-in)"
+    shell(f"LD_LIBRARY_PATH=$LD_LIBRARY_PATH:{folder} ./a.out")
+
+
 def test_the_drop_ins_stay_in_their_own_folder(shell):
     found = shell("find $PREFIX -name 'libcuda.so.1' -o -name 'libOpenCL.so.1'").split()
     assert [Path(path).parent.name for path in found] == ["drop-in"] * 2
@@ -66,10 +81,10 @@ def test_the_applications_build_with_cmake_and_pass_their_tests(shell):
     shell(f"cmake -B b -DCMAKE_PREFIX_PATH=$PREFIX -DCMAKE_C_FLAGS='{STRICT}' && make -C b")
     assert "[  PASSED  ] 9 test(s)" in shell("b/tests")
     assert "libpolygpu" not in shell("ldd b/nbody")
-    assert "on sim-cuda" in shell("b/nbody sim-cuda")
-    need("opencl", backend("opencl")["available"])
-    assert "on opencl:0" in shell("b/nbody opencl")
-    assert shell("b/edges opencl").splitlines()[5] == ".........##......##....."
+    for device in ["sim-cuda", "sim-hip", "opencl"]:
+        need(device, backend(device)["available"])
+        assert f"on {device}" in shell(f"b/nbody {device}")
+        assert shell(f"b/edges {device}").splitlines()[5] == ".........##......##....."
 
 
 def test_the_man_page_and_the_completion_know_every_option(shell):

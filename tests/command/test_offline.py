@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,14 @@ def test_every_example_compiles(example, target):
         assert result["shared_bytes"] == shared.get(example.stem, result["shared_bytes"])
         if example.stem == "convolution":
             assert result["constant_bytes"] == (17 * 17 * 4 if target == "sm_90" else None)
+
+
+@pytest.mark.parametrize("name", ["edges", "nbody"])
+def test_the_applications_kernels_compile(name, target):
+    path = ROOT / f"examples/applications/{name}.pgpu"
+    kernel = re.search(r"PGPU_KERNEL void (\w+)", path.read_text())[1]
+    for result in properties(path, kernel, TARGETS[target], "-DBLOCK=64"):
+        assert result["registers"] > 0
 
 
 def test_every_portable_feature_compiles(target):

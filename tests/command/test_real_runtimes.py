@@ -19,16 +19,14 @@ def test_an_opencl_loader_with_no_platform_leaves_the_others_alone():
 
 
 def test_the_real_hip_runtime_says_that_it_has_no_device():
-    # conda's runtime needs the newer C++ library beside it.
-    settings = {"LD_LIBRARY_PATH": os.environ.get("ROCM_PATH", "/opt/rocm") + "/lib"}
-    found = backend("hip", **settings)
+    found = backend("hip")
     need("hiprtc", found["library"])
     if Path("/dev/kfd").exists():
         pytest.skip("this machine has an AMD GPU")
     assert not found["available"]
     assert "/dev/kfd" in found["reason"]
     assert "gfx90a" in found["targets"]
-    polygpu(*COMPILE, "--device=hip", status=1, says="no AMD GPU", **settings)
+    polygpu(*COMPILE, "--device=hip", status=1, says="no AMD GPU")
 
 
 def test_rocm_5_is_refused_by_name():

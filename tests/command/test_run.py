@@ -156,3 +156,17 @@ def test_bench_says_why_a_result_is_invalid(words, invalidity):
 def test_what_a_kernel_prints_stays_out_of_the_json():
     talker = kernel("int n", 'printf("hello\\n");')
     assert json.loads(run(*talker, "i32:1", "--json", command="bench", says="hello").stdout)
+
+
+def test_raw_bytes_match_exactly_and_bf16_within_its_tolerance():
+    def writes(bits, *words, **checks):
+        run(*kernel("PGPU_GLOBAL void *y", f"*(PGPU_GLOBAL ushort *)y = {bits};"), *words, **checks)
+
+    two, just_under_two, eight = 0x4000, 0x3FFF, 0x4100
+    writes(two, "out:bf16:1:two.npy")
+    writes(two, "expect:two.npy")
+    writes(eight, "expect:two.npy", "--rtol=0.02", status=1, says="rtol 0,")
+    writes(just_under_two, "expect:bf16:two.npy")
+    writes(eight, "inexpect:bf16:two.npy:two.npy", status=1, says="got 8, expected 2")
+    np.save("half.npy", np.ones(1, "f2"))
+    writes(two, "in:bf16:half.npy", status=1, says="half.npy holds f16")

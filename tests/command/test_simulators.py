@@ -19,6 +19,8 @@ def settings(request):
 def test_times_are_never_shown_as_a_gpus(settings):
     printed = polygpu("bench", *ADD, "--flops=64", **settings).stdout
     assert "say nothing of a GPU" in printed
+    swept = polygpu("bench", *ADD, "-DN=1,2", **settings)
+    assert " ms" not in (printed + swept.stdout + swept.stderr).replace("simulated ms", "")
     assert "GFLOP/s" not in printed
     report = json.loads(polygpu("bench", *ADD, "--json", "--flops=64", **settings).stdout)
     (result,) = report["results"]
@@ -40,6 +42,28 @@ def test_a_fault_in_a_header_names_the_header(settings):
     words = ["run", "my é/k.cu", "k", "--grid=1", "--block=1", "out:i32:2"]
     polygpu(*words, "-DN=1", **settings)
     polygpu(*words, "-DN=2", status=1, says="at my é/put.h:2: an access outside", **settings)
+
+
+@pytest.mark.parametrize(("size", "depth"), [(3, 5), (3, 400), (130, 60), (3000, 20)])
+def test_local_arrays_of_many_deep_calls_stay_apart(settings, size, depth):
+    Path("k.cu").write_text(
+        """__device__ __noinline__ int descend(const int *above, int depth) {
+            int own[SIZE];
+            int *volatile view = own;
+            for (int i = 0; i < SIZE; i++) view[i] = depth;
+            int sum = depth > 0 ? descend(view, depth - 1) : 0;
+            for (int i = 0; i < 3 && depth % 7 == 1; i++) sum += descend(view, 0);
+            for (int i = 0; i < SIZE; i++) if (view[i] != depth) __trap();
+            return sum + (depth > 0 && above[SIZE - 1] == depth + 1);
+        }
+        __global__ void k(int *y, int depth) {
+            int top[SIZE];
+            top[SIZE - 1] = depth + 1;
+            for (int i = 0; i < 100; i++) *y += descend(top, depth);
+        }"""
+    )
+    words = ["run", "k.cu", "k", "--grid=1", "--block=1", f"-DSIZE={size}", "out:i32:1"]
+    assert polygpu(*words, f"i32:{depth}", **settings).stdout.endswith(f"= {100 * depth}\n")
 
 
 def test_a_timeout_stops_the_kernel(settings):

@@ -99,6 +99,9 @@ def test_four_ranks_on_one_cache_equal_one_rank():
     )
     assert four == one
     assert len(list(Path("cache").iterdir())) == 1
+    for simulator in ["sim-cuda", "sim-hip"]:
+        words = [*line.format(2, BUILD / "examples/heat").split(), simulator]
+        assert subprocess.check_output(words, env=settings) == one
 
     plate = np.zeros((50, 66))
     plate[11, 21] = 1000

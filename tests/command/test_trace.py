@@ -39,6 +39,20 @@ def test_so_is_that_of_a_real_driver():
     assert_stable("opencl", "clEnqueueNDRangeKernel(queue1, kernel")
 
 
+@pytest.mark.usefixtures("_opencl")
+def test_a_series_of_polls_is_one_line():
+    polygpu(*ADD, "--device=opencl", "--timeout=60", POLYGPU_TRACE="trace")
+    polls = re.findall(r"(?:clGetEventInfo.*\n)+", Path("trace").read_text())
+    assert {series.count("\n") for series in polls} == {1}
+
+
+def test_each_process_can_have_its_own_file():
+    for _ in range(2):
+        polygpu(*ADD, "--device=cuda", POLYGPU_TRACE="trace-%p", **MOCKS)
+    one, other = Path().glob("trace-[0-9]*")
+    assert one.read_text() == other.read_text()
+
+
 def test_a_trace_that_cannot_be_written_is_an_error():
     polygpu(*ADD, "--device=cuda", POLYGPU_TRACE="absent/t", status=1, says="absent/t", **MOCKS)
 

@@ -12,15 +12,17 @@ pgpu_program *native;
 
 enum {
     UNITS = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS,
-    FULL_GPU = PGPU_FEATURE_GPU | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 | PGPU_FEATURE_OCCUPANCY,
+    QUEUES = PGPU_FEATURE_GRAPHS | PGPU_FEATURE_GATES,
+    FULL_GPU = PGPU_FEATURE_GPU | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 | PGPU_FEATURE_OCCUPANCY |
+               PGPU_FEATURE_GATES,
     ANY_OPENCL = PGPU_FEATURE_F64 | PGPU_FEATURE_TEXTURES,
     OPENCL_GPU = ANY_OPENCL | PGPU_FEATURE_GPU,
-    NO_OPENCL = PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_OCCUPANCY
+    NO_OPENCL = PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_OCCUPANCY | QUEUES
 };
 
 /* The first that matches counts. */
 static const struct expectations pinned[] = {
-    {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS, 0, {0}, true, true, true, true},
+    {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS | QUEUES, 0, {0}, true, true, true, true},
     {"AMD HIP", "gfx94", FULL_GPU, UNITS, {0}, true, true, false, true},
     {"AMD HIP", "gfx95", FULL_GPU, UNITS, {0}, true, true, false, true},
     {"AMD HIP",

@@ -311,12 +311,15 @@ static void write_for_ever(void)
 TEST(writers_that_are_killed_spoil_nothing)
 {
     unsigned seed = 6;
+    unsigned longest_life = 4000;
     size_t seen[WRONG] = {0};
     log_size = 200000;
     setenv("POLYGPU_CACHE_LIMIT", "700K", 1);
     for (unsigned round = 0; round < 1000; round++) {
         const pid_t writer = start_child(0, write_for_ever);
-        usleep((unsigned)rand_r(&seed) % 4000);
+        /* Until a writer has got as far as an entry, each may live longer. */
+        longest_life += seen[HIT] > 0 ? 0 : 200;
+        usleep((unsigned)rand_r(&seed) % longest_life);
         assert_int_equal(kill(writer, SIGKILL), 0);
         assert_int_equal(finish(writer), -SIGKILL);
         const int outcome = IN_CHILD(round % VARIANTS);

@@ -1,5 +1,6 @@
 #include "scenarios.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/dlpack.h"
@@ -298,11 +299,93 @@ static pgpu_status record(struct world *world)
     return PGPU_OK;
 }
 
-const struct scenario scenarios[SCENARIO_COUNT] = {
-    {"share", share},        {"record", record},     {"pack", pack},
-    {"cache", miss_and_hit}, {"dispatch", dispatch}, {"inquire", inquire},
-    {"copy", copy},          {"run once", run_once}, {"run on a stream", run_on_a_stream},
-    {"benchmark", benchmark}};
+static pgpu_status time_closely(struct world *world)
+{
+    const pgpu_argument arguments[] = {pgpu_argument_inout(world->out, PGPU_F32, 4),
+                                       pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(0)};
+    STEP(make_kernel(world));
+    STEP(pgpu_launch_ready(world->program, "k", arguments, 3,
+                           &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4}), &world->launch));
+    STEP(pgpu_benchmark(
+        world->launch,
+        &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_GATE | PGPU_BENCHMARK_SENSORS,
+                                .iterations = 1, .warm_up = 1,
+                                .restore = pgpu_launch_get_list(world->launch)),
+        &world->timings[0]));
+    assert_int_equal(world->timings[0]->sample_count, 1);
+    return PGPU_OK;
+}
+
+static pgpu_status borrow(struct world *world)
+{
+    pgpu_buffer **buffers = world->buffers;
+    pgpu_array array = pgpu_array_1d(NULL, PGPU_F32, 4);
+    struct DLManagedTensor *managed;
+    pgpu_argument argument;
+    void *native;
+    STEP(pgpu_host_buffer_create(world->device, sizeof values, &world->pinned));
+    memcpy(pgpu_host_buffer_data(world->pinned), values, sizeof values);
+    STEP(pgpu_buffer_create(world->device, sizeof values, &buffers[2]));
+    STEP(pgpu_buffer_upload_async(buffers[2], 0, world->pinned, 0, sizeof values, NULL));
+    STEP(pgpu_event_create(world->device, &world->stop));
+    STEP(pgpu_event_get_native(world->stop, &native));
+    STEP(pgpu_buffer_get_native(buffers[2], &native, NULL));
+    STEP(pgpu_buffer_adopt(world->device, native, sizeof values, &buffers[1]));
+    STEP(pgpu_buffer_view_elements(buffers[1], sizeof(float), 0, PGPU_REST, &buffers[0]));
+    array.buffer = buffers[0];
+    STEP(pgpu_tensor_create(&array, &world->tensors[0]));
+    STEP(pgpu_tensor_export_legacy(world->tensors[0], &managed));
+    const pgpu_status status =
+        pgpu_tensor_import_legacy(world->device, managed, &world->tensors[1]);
+    if (status != PGPU_OK)
+        ((struct dl_legacy *)managed)->deleter((void *)managed);
+    STEP(status);
+    STEP(pgpu_tensor_as_argument(world->tensors[1], PGPU_ARGUMENT_IN, &argument));
+    STEP(pgpu_buffer_download(argument.array.buffer, 0, world->out, sizeof values, NULL));
+    assert_memory_equal(world->out, values, sizeof values);
+    return PGPU_OK;
+}
+
+static pgpu_status use_files(struct world *world)
+{
+    char path[256];
+    pgpu_cache_info *cache;
+    snprintf(path, sizeof path, "%s/k.bundle", scratch_folder());
+    STEP(pgpu_cache_query(&cache));
+    pgpu_cache_info_release(cache);
+    STEP(pgpu_bundle_create((const char *[]){NULL}, NULL, &build, &world->bundles[0]));
+    STEP(pgpu_bundle_save(world->bundles[0], path));
+    STEP(pgpu_bundle_open(path, &world->bundles[1]));
+    return pgpu_bundle_load(world->bundles[1], world->device, &world->program);
+}
+
+static pgpu_status list_signatures(struct world *world)
+{
+    const pgpu_signature signature = {.text = "(f4[::1], f4[::1], f4)"};
+    const pgpu_specialisation *it;
+    STEP(pgpu_dispatcher_create(
+        world->device,
+        &PGPU_DISPATCHER_OPTIONS(.compile = &build, .signatures = &signature, .signature_count = 1),
+        &world->dispatchers[0]));
+    STEP(pgpu_dispatcher_find(world->dispatchers[0], &signature, &it));
+    assert_int_equal(it->signature.count, 3);
+    return PGPU_OK;
+}
+
+const struct scenario scenarios[SCENARIO_COUNT] = {{"share", share},
+                                                   {"record", record},
+                                                   {"pack", pack},
+                                                   {"cache", miss_and_hit},
+                                                   {"dispatch", dispatch},
+                                                   {"inquire", inquire},
+                                                   {"copy", copy},
+                                                   {"run once", run_once},
+                                                   {"run on a stream", run_on_a_stream},
+                                                   {"benchmark", benchmark},
+                                                   {"time closely", time_closely},
+                                                   {"borrow", borrow},
+                                                   {"use files", use_files},
+                                                   {"list signatures", list_signatures}};
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)
 {

@@ -15,7 +15,7 @@ struct scenario {
 };
 
 enum {
-    SCENARIO_COUNT = 10
+    SCENARIO_COUNT = 14
 };
 extern const struct scenario scenarios[SCENARIO_COUNT];
 

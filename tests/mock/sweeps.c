@@ -174,7 +174,32 @@ static void ten_thousand_compiles_leave_nothing(void **state)
     pgpu_mock_release(mock);
 }
 
-static struct variant variants[(3 * COUNT(scenarios) + 1) * 4];
+static void a_launch_allocates_nothing(void **state)
+{
+    pgpu_mock *mock = pgpu_mock_create(&((const struct variant *)*state)->options);
+    const pgpu_compile_options options =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = "PGPU_KERNEL void k(int n) {}"},
+                             .kernels = PGPU_LIST("k"));
+    pgpu_device *device;
+    pgpu_program *program;
+    pgpu_launch *launch;
+    pgpu_mock_define_kernel(mock, &PGPU_MOCK_KERNEL(.name = "k", .parameters = "int n"));
+    OK(pgpu_device_open("auto", &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &device));
+    OK(pgpu_compile(device, &options, &program));
+    OK(pgpu_launch_ready(program, "k", PGPU_ARGUMENTS(pgpu_argument_i32(1)),
+                         &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), &launch));
+    heap.countdown = 1;
+    heap.fired = heap.for_good = false;
+    const pgpu_status status = pgpu_launch_run(launch, NULL);
+    heap.countdown = 0;
+    assert_true(status == PGPU_OK && !heap.fired);
+    pgpu_launch_release(launch);
+    pgpu_program_release(program);
+    pgpu_device_release(device);
+    pgpu_mock_release(mock);
+}
+
+static struct variant variants[(3 * COUNT(scenarios) + 2) * 4];
 static struct CMUnitTest tests[COUNT(variants)];
 static size_t test_count;
 
@@ -202,6 +227,7 @@ int main(int count, char **arguments)
         add("host allocations:", host_allocations, &scenarios[i]);
     }
     add("10,000 compiles", ten_thousand_compiles_leave_nothing, NULL);
+    add("no allocation in a launch", a_launch_allocates_nothing, NULL);
     if (count > 1)
         cmocka_set_test_filter(arguments[1]);
     return _cmocka_run_group_tests("sweeps", tests, test_count, NULL, NULL) != 0;

@@ -142,6 +142,33 @@ BUG(local_escapes_a_call)
     out[THREAD] = kept.values[n]; // ! use of a local array after its function returned
 }
 
+BUG(local_escapes_after_many_calls)
+{
+    span kept;
+    for (int i = 0; i < 5000 * n; i++)
+        point_at_local(&kept, n);
+    out[THREAD] = kept.values[n]; // ! use of a local array after its function returned
+}
+
+__device__ __noinline__ void put(int *values, int index)
+{
+    values[index] = 1; // ! an access outside a local array: a 4-byte write
+}
+
+BUG(write_well_past_a_local)
+{
+    int own[4] = {n, n, n, n};
+    put(own, 64 * n);
+    out[THREAD] = own[n];
+}
+
+BUG(read_well_before_a_local)
+{
+    int own[4] = {n, n, n, n};
+    int *volatile pointer = own;
+    out[THREAD] = pointer[-64 * n]; // ! an access outside a local array: a 4-byte read
+}
+
 __device__ __forceinline__ span wrap_local(int n)
 {
     int values[4] = {n, n, n, n};
@@ -171,6 +198,22 @@ BUG(barrier_in_both_branches)
         __syncthreads(); // &
     } else {
         __syncthreads(); // ! a divergent barrier
+    }
+}
+
+__device__ void meet()
+{
+    __syncthreads(); // ! through another call
+}
+
+BUG(barrier_in_a_function_that_both_branches_call)
+{
+    if (threadIdx.x < 64) {
+        out[THREAD] = 1;
+        meet();
+    } else {
+        meet();
+        out[THREAD] = 2;
     }
 }
 

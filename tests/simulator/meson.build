@@ -15,6 +15,8 @@ foreach device : ['sim-cuda', 'sim-hip']
     'results': [results, ['check', device, files('gpu.results')]],
     'checks': [simulator_suite, device],
     'operation': [operation, []],
+    'main-job': [main_job, []],
+    'embedded': [embedded, []],
   }
   foreach name, program : programs
     test(

@@ -10,7 +10,9 @@ enum {
     GRANULE = 8,
     AFTER_RETURN = 0xF5,
     AFTER_SCOPE = 0xF8,
-    SMALLEST_FRAME = 64
+    BETWEEN_FRAMES = 0xFA,
+    SMALLEST_FRAME = 64,
+    GAP = 512
 };
 
 static unsigned char *shadow_of(uintptr_t address)
@@ -29,12 +31,18 @@ void locals_prepare(void)
              : NULL);
 }
 
+static uintptr_t kept_frames(void)
+{
+    return (uintptr_t)current->stack + STACK_BYTES - KEPT_FRAME_BYTES;
+}
+
 void locals_check(uintptr_t address, size_t size, const char *verb, const void *pc)
 {
     const struct fault fault = {.pc = pc};
     for (uintptr_t at = address; at < address + size; at = at / GRANULE * GRANULE + GRANULE) {
         /* 0 opens the whole granule, and 1 to 7 that many of its bytes. */
-        const unsigned char mark = *shadow_of(at);
+        const unsigned char mark =
+            at < kept_frames() + current->kept_frames_used ? *shadow_of(at) : BETWEEN_FRAMES;
         if (mark == AFTER_RETURN || at < (uintptr_t)__builtin_frame_address(0))
             fail(fault, "use of a local array after its function returned: a %zu-byte %s", size,
                  verb);
@@ -48,18 +56,44 @@ void locals_check(uintptr_t address, size_t size, const char *verb, const void *
     }
 }
 
-/* A frame is never used twice. Once they run out, g++ falls back on the stack itself. */
-static uintptr_t take_frame(size_t size)
+/* The end of the last granule in a range that a running function owns, or 0. */
+static size_t find_living(size_t start, size_t end)
+{
+    const unsigned char *marks = shadow_of(kept_frames());
+    for (size_t at = end < current->kept_frames_used ? end : current->kept_frames_used; at > start;
+         at -= GRANULE)
+        if (marks[at / GRANULE - 1] != AFTER_RETURN && marks[at / GRANULE - 1] != BETWEEN_FRAMES)
+            return at;
+    return 0;
+}
+
+/* Frames go round a ring with gaps between them, so that a dead one stays dead for long. If the
+ * living leave no room, g++ falls back on the stack itself. */
+static uintptr_t take_frame(size_t size, size_t class_size)
 {
     static unsigned char ignored;
-    if (size > KEPT_FRAME_BYTES - current->kept_frames_used)
-        return 0;
-    const uintptr_t frame =
-        (uintptr_t)current->stack + STACK_BYTES - KEPT_FRAME_BYTES + current->kept_frames_used;
-    current->kept_frames_used += size;
+    const size_t span = GAP + class_size;
+    size_t start = current->next_frame;
+    for (bool wrapped = false;;) {
+        if (start + span + GAP > KEPT_FRAME_BYTES) {
+            if (wrapped)
+                return 0;
+            wrapped = true;
+            start = 0;
+        }
+        const size_t living = find_living(start, start + span + GAP);
+        if (living == 0)
+            break;
+        start = living + -living % SMALLEST_FRAME;
+    }
+    current->next_frame = start + span;
+    if (current->kept_frames_used < current->next_frame)
+        current->kept_frames_used = current->next_frame;
+    const uintptr_t frame = kept_frames() + start + GAP;
+    memset(shadow_of(frame - GAP), BETWEEN_FRAMES, span / GRANULE);
     memset(shadow_of(frame), 0, size / GRANULE);
-    /* On return, the code clears a flag through the frame's last word. */
-    *(void **)pointer_to(frame + size - sizeof(void *)) = &ignored;
+    /* On return, the code clears a flag through the last word of the frame's class. */
+    *(void **)pointer_to(frame + class_size - sizeof(void *)) = &ignored;
     return frame;
 }
 
@@ -80,10 +114,10 @@ static void mark_in_scope(uintptr_t address, size_t size)
         *shadow_of(address + size) = (unsigned char)(size % GRANULE);
 }
 
-#define DEFINE_CLASS(class)                                   \
-    static uintptr_t take_frame_##class(void)                 \
-    {                                                         \
-        return take_frame((size_t)SMALLEST_FRAME << (class)); \
+#define DEFINE_CLASS(class)                                         \
+    static uintptr_t take_frame_##class(size_t size)                \
+    {                                                               \
+        return take_frame(size, (size_t)SMALLEST_FRAME << (class)); \
     }
 #define LIST_CLASS(class)                                     \
     SYMBOL("__asan_stack_malloc_" #class, take_frame_##class) \

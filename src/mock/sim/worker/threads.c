@@ -96,10 +96,11 @@ static bool release_barrier(void)
             continue;
         leader = leader ? leader : thread;
         current = thread;
-        if (thread->site != leader->site)
+        if (thread->site != leader->site || path_compare(thread, leader) != 0)
             fail((struct fault){CUHIP_LAUNCH_FAILED, thread->pc, leader->pc, 0},
-                 "a divergent barrier: this thread waits here, and thread %s at",
-                 thread_name(leader->number));
+                 "a divergent barrier: this thread waits here, and thread %s%s at",
+                 thread_name(leader->number),
+                 thread->site == leader->site ? ", through another call," : "");
         votes.yes += thread->value != 0;
         votes.all++;
         thread->state = THREAD_READY;
@@ -125,6 +126,7 @@ void block_run(void)
 struct pgpu_sim_votes pgpu_sim_barrier(int site, int vote)
 {
     current->pc = CALLER;
+    path_take(__builtin_frame_address(0), current->pc);
     current->site = site;
     current->value = vote != 0;
     thread_wait(THREAD_AT_BARRIER);

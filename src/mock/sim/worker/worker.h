@@ -64,7 +64,7 @@ struct thread {
     bool masked;
     pgpu_sim_word mask, value, result;
     unsigned lane_to_read;
-    size_t kept_frames_used;
+    size_t kept_frames_used, next_frame;
     size_t depth; /* of the steps of its path */
     uint32_t fence_time, atomic_time;
     bool may_hold_lock; /* in global memory */
