@@ -88,7 +88,7 @@ def kernel_tuner() -> None:
         lang="CUPY",
         quiet=True,
     )
-    times = [one["time"] for one in results if isinstance(one["time"], float)]
+    times = [one["time"] for one in results if isinstance(one.get("time"), float)]
     print(f"seconds\t{time.perf_counter() - start}\nvalid\t{len(times)}\nbest\t{min(times)}")
 
 

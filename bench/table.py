@@ -123,17 +123,19 @@ def sweep(build: Path) -> None:
         os.chdir(folder)
         save_problem(4096)
         alone = json.loads(run(*command, "--json", "--jobs=1"))["metadata"]["compile_seconds"]
-        theirs = peer("kernel_tuner", json.dumps(SPACE))
         start = time.perf_counter()
         report = json.loads(run(*command, "--json"))
         seconds = time.perf_counter() - start
+        together = report["metadata"]["compile_seconds"]
+        what = f"Compiling 64 configurations on {len(os.sched_getaffinity(0))} cores"
+        row(what, "9x one core", f"{alone / together:.1f}x ({together:.2f} / {alone:.1f} s)")
+        theirs = peer("kernel_tuner", json.dumps(SPACE))
         os.chdir(HERE)
-    times = [one["measurements"][0]["value"] for one in report["results"] if one["correctness"]]
-    if not len(times) == theirs["valid"] == 64:
-        sys.exit(f"only {len(times)} and {theirs['valid']} of 64 configurations are right")
-    together = report["metadata"]["compile_seconds"]
-    what = f"Compiling 64 configurations on {len(os.sched_getaffinity(0))} cores"
-    row(what, "9x one core", f"{alone / together:.1f}x ({together:.2f} / {alone:.1f} s)")
+    # A few need too many registers for their block, and both sides must find the same number.
+    ran = [one for one in report["results"] if one["invalidity"] != "constraints"]
+    times = [one["measurements"][0]["value"] for one in ran if one["correctness"]]
+    if not len(ran) == len(times) == theirs["valid"]:
+        sys.exit(f"{len(times)} and {theirs['valid']} of {len(ran)} configurations are right")
     ratio = f"{theirs['seconds'] / seconds:.1f}x ({seconds:.2f} / {theirs['seconds']:.1f} s"
     bests = f"best {min(times):.3f} / {theirs['best']:.3f} ms)"
     row("A cold, verified sweep of them", "8x Kernel Tuner", f"{ratio}; {bests}")
