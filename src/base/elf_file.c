@@ -43,6 +43,24 @@ size_t elf_file_measure(const void *bytes)
     return sections_end > segments_end ? sections_end : segments_end;
 }
 
+bool elf_file_overreaches(struct elf_file file)
+{
+    Elf64_Ehdr header;
+    Elf64_Shdr section;
+    if (file.size < SELFMAG || memcmp(file.bytes, ELFMAG, SELFMAG) != 0)
+        return false;
+    if (!read_at(file, 0, &header, sizeof header) ||
+        !range_fits(header.e_shoff, header.e_shnum * sizeof section, file.size) ||
+        !range_fits(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr), file.size))
+        return true;
+    /* A vendor's own kinds of section may take no room in the file. */
+    for (size_t i = 0; read_section(file, i, &section); i++)
+        if (section.sh_type != SHT_NOBITS && section.sh_type < SHT_LOOS &&
+            !range_fits(section.sh_offset, section.sh_size, file.size))
+            return true;
+    return false;
+}
+
 bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
                       struct elf_section *section)
 {

@@ -26,6 +26,9 @@ struct elf_symbol {
 /* The size of the file that starts at `bytes`, which is trusted; 0 if it is not ELF. */
 size_t elf_file_measure(const void *bytes);
 
+/* Whether this is an ELF file whose tables or sections lie past its end. */
+bool elf_file_overreaches(struct elf_file file);
+
 /* Finds the section whose name is `prefix` followed by `suffix`. */
 bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
                       struct elf_section *section);

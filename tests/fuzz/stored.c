@@ -4,8 +4,10 @@
 
 #include "backend_cuda/cuda_backend.h"
 #include "backend_hip/hip_backend.h"
+#include "base/elf_file.h"
 #include "cache/cache.h"
 #include "fuzz.h"
+#include "mock/cuhip.h"
 #include "mocks.h"
 #include "support.h"
 
@@ -69,6 +71,15 @@ static void make_bundle(seed_taker *take)
         is_ok(pgpu_bundle_create(PGPU_LIST("sm_90"), pgpu_mock_driver(scene.mock), CUDA, &bundle)));
     const char *bytes = pgpu_bundle_bytes(bundle, &size);
     take(bytes + HEADING, size - HEADING);
+
+    /* Code whose offsets are nonsense gives way to the next form, and never reaches the driver. */
+    char *copy = malloc(size);
+    HOLDS(copy);
+    char *code = memmem(memcpy(copy, bytes, size), size, MOCK_IMAGE, strlen(MOCK_IMAGE));
+    HOLDS(code);
+    memcpy(code, "\177ELF", 4); /* NOLINT(*not-null-terminated*): the rest follows */
+    HOLDS(read_bundle(copy + HEADING, size - HEADING));
+    free(copy);
     pgpu_bundle_release(bundle);
     scene_close(scene);
 }
@@ -127,6 +138,8 @@ static bool read_code(const char *bytes, size_t size)
     char lowered[] = "_Z1kPi";
     const pgpu_artifact artifact = {.code = (void *)bytes, .code_size = size};
     struct compiled_kernel kernel = {.lowered = lowered, .properties.registers = PGPU_UNKNOWN};
+    const struct elf_file file = {artifact.code, size};
+    HOLDS(elf_file_overreaches(file) || elf_file_measure(bytes) <= size);
     cubin_read_properties(&artifact, &kernel);
     code_object_read_properties(&artifact, &kernel);
     return kernel.properties.registers > 0;

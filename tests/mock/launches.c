@@ -34,6 +34,15 @@ ON(ALL, a_readied_launch_is_one_driver_call)
                       pick("cuLaunchKernel", "hipModuleLaunchKernel", "clEnqueueNDRangeKernel"));
 }
 
+ON(ALL, a_stream_does_not_wait_for_the_legacy_default_one)
+{
+    pgpu_mock_forget(mock);
+    OK(pgpu_stream_create(device, &stream));
+    pgpu_assert_calls(
+        mock, "%s -> *",
+        pick("cuStreamCreate(1)", "hipStreamCreateWithFlags(1)", "clCreateCommandQueue(*)"));
+}
+
 ON(ALL, a_block_over_a_limit_names_the_value_and_the_limit)
 {
     COMPILE_WITH(.max_threads = 256);
