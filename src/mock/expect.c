@@ -96,29 +96,40 @@ static bool match_variable(const char **pattern, const char **call, struct strin
     return word_length > 0;
 }
 
+enum fit {
+    FITS,
+    DIFFERS,
+    DIFFERS_ANYWHERE /* so an earlier star need not try a later start */
+};
+
 /* Keeps the variables that it binds only if the line matches. */
-static bool match(const char *pattern, const char *call, /* NOLINT(misc-no-recursion) */
-                  struct strings *variables)
+static enum fit fit_of(const char *pattern, const char *call, /* NOLINT(misc-no-recursion) */
+                       struct strings *variables)
 {
-    if (strcmp(pattern, call) == 0)
-        return true;
-    size_t bound = variables->count;
-    bool fits = true;
-    while (fits && *pattern && *pattern != '*') {
+    const size_t bound = variables->count;
+    bool same = true;
+    while (same && *pattern && *pattern != '*') {
         if (*pattern == '$' && string_identifier_length(pattern + 1) > 0)
-            fits = match_variable(&pattern, &call, variables);
+            same = match_variable(&pattern, &call, variables);
         else
-            fits = *pattern++ == *call++;
+            same = *pattern++ == *call++;
     }
-    if (fits && *pattern == '*') {
-        while (!(fits = match(pattern + 1, call, variables)) && *call)
+    enum fit fit = same && !*pattern && !*call ? FITS : DIFFERS;
+    if (same && *pattern) {
+        pattern += strspn(pattern, "*");
+        while ((fit = fit_of(pattern, call, variables)) == DIFFERS && *call)
             call++;
-    } else if (fits) {
-        fits = *call == '\0';
+        if (fit != FITS)
+            fit = variables->count == bound ? DIFFERS_ANYWHERE : DIFFERS;
     }
-    if (!fits)
+    if (fit != FITS)
         forget_variables(variables, bound);
-    return fits;
+    return fit;
+}
+
+static bool match(const char *pattern, const char *call, struct strings *variables)
+{
+    return strcmp(pattern, call) == 0 || fit_of(pattern, call, variables) == FITS;
 }
 
 static void report_row(struct text *report, bool marked, int width, const char *expected,

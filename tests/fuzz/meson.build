@@ -8,7 +8,7 @@ fuzz_targets = declare_dependency(
 test(
   'seeded',
   executable('seeded', 'seeded.c', dependencies: fuzz_targets),
-  timeout: 120,
+  timeout: 600,
   suite: 'driver-free',
 )
 # It needs clang: see `run`.

@@ -43,6 +43,13 @@ ON(H100, a_subsequence_skips_calls_but_keeps_their_order)
     REPORTS(expect(PGPU_MOCK_SUBSEQUENCE, "cuMemset*\ncuMemAlloc(*"), "> cuMemAlloc(*");
 }
 
+ON(H100, many_stars_end_and_still_try_each_word_for_a_name)
+{
+    REPORTS(expect(PGPU_MOCK_EXACT, "********************************!"), "> ***");
+    assert_null(expect(PGPU_MOCK_SUBSEQUENCE, "*e*m*m*m*1)"));
+    assert_null(expect(PGPU_MOCK_SUBSEQUENCE, "cuMemset*$size, *, $size, *"));
+}
+
 ON(H100, a_name_stands_for_one_word_across_expectations)
 {
     assert_null(expect(PGPU_MOCK_EXACT, "cuMemAlloc(8) -> $first\ncuMemsetD8Async($first+4, *"));
