@@ -16,7 +16,8 @@ custom_target(
 
 settings = {
   'VERSION': meson.project_version(),
-  'LIB_TO_INCLUDE': from_libdir_to_prefix / get_option('includedir'),
+  'LIB': get_option('libdir'),
+  'INCLUDE': get_option('includedir'),
   'USAGE': fs.read('../src/cli/usage.txt').replace('\\', '\\e').replace('-', '\\-'),
 }
 foreach name : ['polygpu-config.cmake', 'polygpu-config-version.cmake']
@@ -24,7 +25,8 @@ foreach name : ['polygpu-config.cmake', 'polygpu-config-version.cmake']
     input: name + '.in',
     output: name,
     configuration: settings,
-    install_dir: get_option('libdir') / 'cmake/polygpu',
+    # CMake searches this on every system, which is not so of every name for the libraries' folder.
+    install_dir: 'share/cmake/polygpu',
   )
 endforeach
 

@@ -85,7 +85,8 @@ static size_t find_parameter(const struct compiled_kernel *kernel, enum paramete
 {
     size_t i = 0;
     while (i < kernel->parameter_count &&
-           (kernel->parameters[i].kind != kind || strcmp(kernel->parameters[i].name, name) != 0))
+           (kernel->parameters[i].kind != kind || !kernel->parameters[i].name ||
+            strcmp(kernel->parameters[i].name, name) != 0))
         i++;
     return i;
 }

@@ -108,7 +108,7 @@ static bool has_companion(const struct compiled_kernel *kernel, size_t owner,
 pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t index,
                                  const pgpu_texture *texture)
 {
-    const char *name = kernel->parameters[index].name;
+    const char *name = kernel->parameters[index].name ? kernel->parameters[index].name : "";
     const pgpu_texture_options *options = &texture->options;
     if (kernel->parameters[index].dimensions != texture->dimensions)
         return FAIL(PGPU_BAD_ARGUMENT, "the texture is %uD, but '%s' is a %uD image",

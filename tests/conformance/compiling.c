@@ -218,8 +218,9 @@ TEST(the_toolkits_cub_headers_are_found)
 
 TEST(a_texture_reference_comes_with_a_way_out)
 {
+    const char *text = KERNEL("texture<float, 2> t;\n", "");
     REFUSED(PGPU_COMPILE_FAILED,
-            failure_of(OPTIONS(.source = named(KERNEL("texture<float, 2> t;\n", "")))),
+            failure_of(OPTIONS(.source.path = saved("old", text, strlen(text)))),
             "cudaTextureObject_t", "pgpu_copy_texture_memory");
     assert_contains(pgpu_last_error()->log, "texture<float, 2>");
 }

@@ -31,3 +31,13 @@ foreach device : ['sim-cuda', 'sim-hip']
     )
   endforeach
 endforeach
+test(
+  'sim-cuda-without-nvrtc',
+  conformance,
+  args: ['sim-cuda', 'compiling'],
+  depends: [mock_library, simulator_worker],
+  env: {'POLYGPU_NVRTC_LIBRARY': '/absent'},
+  workdir: root,
+  timeout: 600,
+  suite: 'simulator',
+)
