@@ -41,10 +41,6 @@ cc.check_header('CL/cl.h', args: '-DCL_TARGET_OPENCL_VERSION=120', required: nee
 jansson = dependency('jansson', required: get_option('command'))
 
 fs = import('fs')
-from_libdir_to_prefix = '.'
-foreach part : get_option('libdir').split('/')
-  from_libdir_to_prefix = from_libdir_to_prefix / '..'
-endforeach
 
 public_headers = include_directories('include')
 install_subdir('include/polygpu', install_dir: get_option('includedir'))
