@@ -1,6 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "driver/trace_file.h"
 #include "front.h"
 
 pgpu_status pgpu_event_create(pgpu_device *device, pgpu_event **event)
@@ -111,9 +112,11 @@ static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_e
         bool reached = false;
         if (meanwhile)
             meanwhile(user);
-        TRY(query(event, &reached));
-        if (reached)
-            return PGPU_OK;
+        trace_file_mark_polling(true);
+        const pgpu_status status = query(event, &reached);
+        trace_file_mark_polling(false);
+        if (status != PGPU_OK || reached)
+            return status;
         if (waited >= timeout_seconds)
             return give_up(event->device, timeout_seconds);
         /* Pauses of a sixteenth of the wait so far add little to it, and spare the processor. */

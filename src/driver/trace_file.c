@@ -7,15 +7,11 @@
 #include "base/error.h"
 #include "driver/cuhip_types.h"
 
-/* How often an event is polled differs from run to run, so only one poll of a series is kept. */
-static bool is_idle_poll(const struct trace_line *line)
+static _Thread_local bool polling;
+
+void trace_file_mark_polling(bool on)
 {
-    static _Thread_local uint64_t polled;
-    const char *text = text_string(&line->text);
-    const uint64_t before = polled;
-    polled = string_starts_with(text, "clGetEventInfo(") && line->result == 0 ? line->owner : 0;
-    return (polled && polled == before) ||
-           (line->result == CUHIP_NOT_READY && strstr(text, "EventQuery("));
+    polling = on;
 }
 
 static FILE *open_file(const char *path)
@@ -34,7 +30,7 @@ static FILE *open_file(const char *path)
 
 static void write_line(void *file, const struct trace_line *line)
 {
-    if (is_idle_poll(line))
+    if (polling && (line->result == 0 || line->result == CUHIP_NOT_READY))
         return;
     /* Flushed at once, so that the trace of a crash reaches up to it. */
     (void)fprintf(file, "%s\n", text_string(&line->text));

@@ -40,10 +40,15 @@ def test_so_is_that_of_a_real_driver():
 
 
 @pytest.mark.usefixtures("_opencl")
-def test_a_series_of_polls_is_one_line():
-    polygpu(*ADD, "--device=opencl", "--timeout=60", POLYGPU_TRACE="trace")
-    polls = re.findall(r"(?:clGetEventInfo.*\n)+", Path("trace").read_text())
-    assert {series.count("\n") for series in polls} == {1}
+@pytest.mark.parametrize("device", ["opencl", "sim-cuda", "sim-hip"])
+def test_a_wait_with_a_timeout_leaves_no_polls(device):
+    traces = []
+    for count in (64, 640000):
+        words = [*ADD[:3], f"--size={count}", "--block=64", *ADD[5:], "--timeout=100"]
+        polygpu(*words, "--device", device, POLYGPU_TRACE="trace")
+        traces.append(re.findall(r"^\w+", Path("trace").read_text(), re.MULTILINE))
+    assert traces[0] == traces[1]
+    assert any(name.endswith(("EventRecord", "MarkerWithWaitList")) for name in traces[0])
 
 
 def test_each_process_can_have_its_own_file():
