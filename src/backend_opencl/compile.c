@@ -65,10 +65,12 @@ static pgpu_status add_folder(struct opencl_build *build, size_t index)
 static void write_preamble(struct opencl_build *build)
 {
     const struct compile_request *request = build->request;
-    for (size_t i = 0; i < request->prelude_count; i++)
-        text_append(is_library_header(request->preludes[i].name) ? &build->library
-                                                                 : &build->preamble,
-                    "#line 1 \"%s\"\n%s", request->preludes[i].name, request->preludes[i].text);
+    for (size_t i = 0; i < request->prelude_count; i++) {
+        const pgpu_header *prelude = &request->preludes[i];
+        struct text *text = is_library_header(prelude->name) ? &build->library : &build->preamble;
+        text_append(text, "#line 1 \"%s\"\n", prelude->name);
+        text_append_bytes(text, prelude->text, strlen(prelude->text));
+    }
     text_append(&build->preamble, "#line 1 ");
     text_append_quoted(&build->preamble, request->name);
     text_append(&build->preamble, "\n");
