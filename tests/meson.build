@@ -83,10 +83,15 @@ pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
   sanitizers = get_option('b_sanitize')
   folder = meson.current_source_dir() / 'command'
-  parts = {
-    'discovery': ['driver-free', folder / 'test_discovery.py'],
-    'command': ['command', [folder, '--ignore', folder / 'test_discovery.py']],
-  }
+  apart = ['discovery', 'docs', 'install', 'offline']
+  parts = {}
+  rest = [folder]
+  foreach name : apart
+    path = folder / 'test_@0@.py'.format(name)
+    parts += {name: [name == 'discovery' ? 'driver-free' : 'building', path]}
+    rest += ['--ignore', path]
+  endforeach
+  parts += {'command': ['command', rest]}
   foreach name, part : parts
     test(
       name,
@@ -99,7 +104,7 @@ if pytest.found()
       # The drop-ins are left out, since Meson would put them on the search path.
       depends: heat + [command, fake_nvml, simulator_worker],
       timeout: 900,
-      priority: 1, # since it is the longest
+      priority: 1, # since they are long
       suite: part[0],
     )
   endforeach

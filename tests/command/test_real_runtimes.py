@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, MOCKS, backend, need, polygpu
+from conftest import EXAMPLES, MOCKS, SANITIZE, backend, need, polygpu
 
 COMPILE = ["compile", EXAMPLES / "vector_add.pgpu", "vector_add"]
 
@@ -19,14 +19,17 @@ def test_an_opencl_loader_with_no_platform_leaves_the_others_alone():
 
 
 def test_the_real_hip_runtime_says_that_it_has_no_device():
-    found = backend("hip")
+    # A sanitizer loads the system's C++ library first, and conda's runtime needs its own.
+    folder = os.environ.get("ROCM_PATH", "/opt/rocm") + "/lib"
+    settings = {"LD_LIBRARY_PATH": folder} if SANITIZE else {}
+    found = backend("hip", **settings)
     need("hiprtc", found["library"])
     if Path("/dev/kfd").exists():
         pytest.skip("this machine has an AMD GPU")
     assert not found["available"]
     assert "/dev/kfd" in found["reason"]
     assert "gfx90a" in found["targets"]
-    polygpu(*COMPILE, "--device=hip", status=1, says="no AMD GPU")
+    polygpu(*COMPILE, "--device=hip", status=1, says="no AMD GPU", **settings)
 
 
 def test_rocm_5_is_refused_by_name():
