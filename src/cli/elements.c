@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/half.h"
 #include "tensor.h"
 
 bool type_parse(const char *name, size_t length, pgpu_type *type)
@@ -22,40 +23,6 @@ bool type_is_float(pgpu_type type)
 bool type_is_complex(pgpu_type type)
 {
     return type >= PGPU_C64;
-}
-
-/* f16 and bf16 differ only in how many of their 15 bits are fraction. */
-static int fraction_bits(pgpu_type type)
-{
-    return type == PGPU_F16 ? 10 : 7;
-}
-
-static double widen(uint16_t bits, int fraction)
-{
-    int top = 0x7FFF >> fraction;
-    int exponent = (bits & 0x7FFF) >> fraction;
-    int digits = bits & ((1 << fraction) - 1);
-    double magnitude = digits ? NAN : INFINITY;
-    if (exponent < top)
-        magnitude = ldexp(exponent ? digits + (1 << fraction) : digits,
-                          (exponent ? exponent : 1) - top / 2 - fraction);
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
-static uint16_t narrow(double value, int fraction)
-{
-    int top = 0x7FFF >> fraction;
-    int infinity = top << fraction;
-    int bits = isnan(value) ? 0x7FFF : infinity;
-    if (isfinite(value)) {
-        int exponent = value != 0 ? ilogb(value) + top / 2 : 1;
-        exponent = exponent > 1 ? exponent : 1;
-        /* Rounding up may carry into the exponent, which is just what is wanted. */
-        int digits = (int)nearbyint(ldexp(fabs(value), top / 2 + fraction - exponent));
-        bits = ((exponent - 1) << fraction) + digits;
-        bits = bits < infinity ? bits : infinity;
-    }
-    return (uint16_t)(signbit(value) ? bits | 0x8000 : bits);
 }
 
 #define NATIVE_TYPES(X)   \
@@ -85,7 +52,7 @@ long double element_load(pgpu_type type, const void *data, size_t part)
         NATIVE_TYPES(LOAD)
     case PGPU_F16:
     case PGPU_BF16:
-        return widen(((const uint16_t *)data)[part], fraction_bits(type));
+        return half_widen(type, ((const uint16_t *)data)[part]);
     default:
         return ((const uint8_t *)data)[part];
     }
@@ -101,7 +68,7 @@ void element_store(pgpu_type type, void *data, size_t part, long double value)
         NATIVE_TYPES(STORE)
     case PGPU_F16:
     case PGPU_BF16:
-        ((uint16_t *)data)[part] = narrow((double)value, fraction_bits(type));
+        ((uint16_t *)data)[part] = half_narrow(type, (double)value);
         break;
     default:
         ((uint8_t *)data)[part] = (uint8_t)value;

@@ -42,7 +42,7 @@ static int64_t fail_if_used(struct parser *parser, const char *problem)
 static bool take(struct parser *parser, const char *token)
 {
     parser->at += strspn(parser->at, " \t");
-    if (strncmp(parser->at, token, strlen(token)) != 0)
+    if (!string_starts_with(parser->at, token))
         return false;
     parser->at += strlen(token);
     return true;

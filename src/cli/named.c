@@ -27,7 +27,7 @@ static outcome parse_address(char *modes, pgpu_texture_options *options)
 
 static outcome parse_texture_option(char *option, struct named *named)
 {
-    if (strncmp(option, "address=", strlen("address=")) == 0)
+    if (string_starts_with(option, "address="))
         return parse_address(option + strlen("address="), &named->options);
     if (strcmp(option, "filter=linear") == 0)
         named->options.filter = PGPU_FILTER_LINEAR;

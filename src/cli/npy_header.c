@@ -23,7 +23,7 @@ char npy_kind(pgpu_type type)
 static bool take(const char **at, const char *token)
 {
     *at += strspn(*at, " \t\r\n");
-    if (strncmp(*at, token, strlen(token)) != 0)
+    if (!string_starts_with(*at, token))
         return false;
     *at += strlen(token);
     return true;

@@ -91,8 +91,8 @@ outcome operand_parse(const char *text, struct scope *scope, struct operand *ope
 
     if (strcmp(kind, "rand") == 0 || strcmp(kind, "out") == 0)
         return parse_made(operand, scope, strcmp(kind, "rand") == 0, rest);
-    operand->holds_bf16 = strncmp(rest, "bf16:", strlen("bf16:")) == 0 &&
-                          (strncmp(kind, "in", 2) == 0 || strcmp(kind, "expect") == 0);
+    operand->holds_bf16 = string_starts_with(rest, "bf16:") &&
+                          (string_starts_with(kind, "in") || strcmp(kind, "expect") == 0);
     if (operand->holds_bf16)
         rest = cut(rest);
     if (strcmp(kind, "inout") == 0)

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/half.h"
 #include "dispatch/dispatch.h"
 
 enum kind {
@@ -167,36 +168,6 @@ pgpu_status choose_signature(const pgpu_dispatcher *dispatcher, const struct typ
     return status;
 }
 
-static double widen(uint16_t bits, const struct number *format)
-{
-    const int fraction_bits = format->digits - 1;
-    const int bias = (1 << (format->range - 1)) - 1;
-    const int exponent = bits >> fraction_bits & (2 * bias + 1);
-    const int fraction = bits & ((1 << fraction_bits) - 1);
-    double size = ldexp(exponent ? (1 << fraction_bits) + fraction : 2 * fraction,
-                        exponent - bias - fraction_bits);
-    if (exponent == 2 * bias + 1)
-        size = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -size : size;
-}
-
-static uint16_t narrow(double value, const struct number *format)
-{
-    const int fraction_bits = format->digits - 1;
-    const int bias = (1 << (format->range - 1)) - 1;
-    const int infinity = (2 * bias + 1) << fraction_bits;
-    if (isnan(value))
-        return INT16_MAX;
-    int bits = isinf(value) ? infinity : 0;
-    if (value != 0 && !isinf(value)) {
-        const int exponent = ilogb(value) > 1 - bias ? ilogb(value) : 1 - bias;
-        /* Rounding up carries into the exponent, as it should. */
-        bits = ((exponent + bias - 1) << fraction_bits) +
-               (int)rint(ldexp(fabs(value), fraction_bits - exponent));
-    }
-    return (uint16_t)((bits < infinity ? bits : infinity) | (signbit(value) ? 1 << 15 : 0));
-}
-
 /* A long double holds every one of them exactly, where it is wider than a double. */
 static long double real_of(const union scalar *it, pgpu_type type, size_t part)
 {
@@ -207,7 +178,7 @@ static long double real_of(const union scalar *it, pgpu_type type, size_t part)
     if (numbers[type].kind <= KIND_INTEGER)
         return whole_of(it, type);
     if (pgpu_type_size(type) == sizeof(uint16_t))
-        return widen(it->u16, &numbers[type]);
+        return half_widen(type, it->u16);
     return type == PGPU_F32 || type == PGPU_C64 ? it->f32[part] : it->f64[part];
 }
 
@@ -228,7 +199,8 @@ void value_convert(const pgpu_argument *argument, pgpu_type type, void *to)
         else
             made.i64 = whole;
     } else if (size == sizeof(uint16_t)) {
-        made.u16 = narrow((double)real_of(&given, from, 0), &numbers[type]);
+        const double real = (double)real_of(&given, from, 0);
+        made.u16 = half_narrow(type, isnan(real) ? NAN : real);
     } else {
         for (size_t part = 0; part < 2; part++)
             if (type == PGPU_F32 || type == PGPU_C64)

@@ -297,7 +297,7 @@ pgpu_status pgpu_dispatcher_find(pgpu_dispatcher *dispatcher, const pgpu_signatu
     TRY(device_check(dispatcher->device));
     TRY(types_of_signature(signature, &types));
     os_lock(&dispatcher->mutex);
-    struct specialisation *it = find_exact(dispatcher, &types);
+    struct specialisation *it = dispatcher->closed ? find_exact(dispatcher, &types) : NULL;
     pgpu_status status = dispatcher->closed ? PGPU_OK : find_or_add(dispatcher, &types, &it);
     os_unlock(&dispatcher->mutex);
     TRY(status);

@@ -122,18 +122,12 @@ static pgpu_launch *make_empty_launch(pgpu_device *device)
                                         .text = "PGPU_KERNEL void pgpu_empty() {}"},
                              .kernels = PGPU_LIST("pgpu_empty"));
     pgpu_program *program = NULL;
-    pgpu_kernel *kernel = NULL;
-    pgpu_argument_list *list = NULL;
     pgpu_launch *launch = NULL;
     struct saved_error earlier;
     error_save(&earlier);
     (void)(pgpu_compile(device, &options, &program) ||
-           pgpu_program_get_kernel(program, NULL, &kernel) ||
-           pgpu_ready_argument_list(device, NULL, 0, &list) ||
-           pgpu_launch_create(kernel, list, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}),
-                              &launch));
-    pgpu_argument_list_release(list);
-    pgpu_kernel_release(kernel);
+           pgpu_launch_ready(program, NULL, NULL, 0,
+                             &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), &launch));
     pgpu_program_release(program);
     (void)error_restore_unless(PGPU_OK, &earlier);
     return launch;

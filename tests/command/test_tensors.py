@@ -66,6 +66,16 @@ def test_a_numpy_view_is_scaled_in_place(scaler, view):
     np.testing.assert_array_equal(numbers, wanted)
 
 
+@pytest.mark.parametrize("device", ["sim-cuda", "sim-hip"])
+def test_the_example_runs_on_a_simulator(device):
+    need(device, backend(device)["available"])
+    words = [sys.executable, ROOT / "examples/from_python.py", LIBRARY]
+    printed = subprocess.check_output(words, env=os.environ | {"POLYGPU_DEVICE": device}, text=True)
+    wanted = np.arange(12, dtype="f4").reshape(3, 4)
+    wanted[:, ::2] *= 10
+    assert printed == f"{wanted}\n"
+
+
 @pytest.mark.parametrize("kind", ["i1", "u2", "i8", "f2", "f4", "f8", "c8", "c16"])
 def test_numpy_tensors_round_trip_and_are_let_go(scaler, kind):
     for view in VIEWS.values():

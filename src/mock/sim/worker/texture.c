@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/half.h"
 #include "mock/sim/worker/worker.h"
 
 enum {
@@ -46,16 +47,6 @@ static struct span locate(const struct texture *texture, size_t axis, float coor
                          at - floor(at)};
 }
 
-static double from_half(uint16_t bits)
-{
-    const int exponent = bits >> 10 & 31;
-    const int fraction = bits & 1023;
-    double size = ldexp(exponent ? 1024 + fraction : 2 * fraction, exponent - 25);
-    if (exponent == 31)
-        size = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -size : size;
-}
-
 static double read_channel(const struct texture *texture, size_t index)
 {
     const void *texels = pointer_to(texture->texels);
@@ -77,7 +68,7 @@ static double read_channel(const struct texture *texture, size_t index)
     case CUHIP_FORMAT_I32:
         return ((const int32_t *)texels)[index];
     case CUHIP_FORMAT_F16:
-        return from_half(((const uint16_t *)texels)[index]);
+        return half_widen(PGPU_F16, ((const uint16_t *)texels)[index]);
     default:
         return ((const float *)texels)[index];
     }
