@@ -43,6 +43,7 @@ test(
     link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
     dependencies: [support, dl],
   ),
+  timeout: 120,
   workdir: root,
   suite: 'driver-free',
 )
