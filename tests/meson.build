@@ -14,6 +14,12 @@ add_test_setup(
   env: {'POLYGPU_CACHE_DIR': meson.current_build_dir() / 'cache'},
   is_default: true,
 )
+# These make and remove many thousands of files, which is quicker in memory.
+driver_free = {
+  'suite': 'driver-free',
+  'timeout': 120,
+  'env': fs.is_dir('/dev/shm') ? {'TMPDIR': '/dev/shm'} : {},
+}
 absent = executable('absent', 'absent.c', dependencies: support)
 
 conformance = executable(
@@ -98,6 +104,7 @@ if pytest.found()
       pytest,
       args: ['-q', '-rs', '-p', 'no:cacheprovider', part[1]],
       env: {
+        'PYTEST_DISABLE_PLUGIN_AUTOLOAD': '1',
         'POLYGPU_BUILD': meson.project_build_root(),
         'POLYGPU_TEST_CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
       },

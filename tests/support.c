@@ -1,10 +1,12 @@
 #include "support.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 void expect_phrase(const char *text, const char *phrase, const char *file, int line)
 {
@@ -40,7 +42,7 @@ int skip_without(const char *what, const char *reason)
     return fails ? 1 : 77;
 }
 
-static char folder[] = "/tmp/polygpu-test-XXXXXX";
+static char folder[128];
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -55,11 +57,12 @@ static void remove_folder(void)
 
 const char *scratch_folder(void)
 {
-    static bool made;
-    if (!made) {
+    if (!*folder) {
+        const char *parent = getenv("TMPDIR");
+        snprintf(folder, sizeof folder, "%s/polygpu-test-XXXXXX",
+                 parent && *parent ? parent : "/tmp");
         assert_non_null(mkdtemp(folder));
         assert_int_equal(atexit(remove_folder), 0);
-        made = true;
     }
     return folder;
 }
@@ -68,14 +71,15 @@ const char *scratch_file(const char *name, const void *contents, size_t size)
 {
     static char path[512];
     snprintf(path, sizeof path, "%s/%s", scratch_folder(), name);
-    for (char *slash = strchr(path + sizeof folder, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + strlen(folder) + 1, '/'); slash;
+         slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         mkdir(path, 0700);
         *slash = '/';
     }
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(contents, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
+    /* A file that is emptied and written again is sent to the disk at once by ext4. */
+    const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    assert_int_equal(write(file, contents, size), size);
+    assert_int_equal(ftruncate(file, (off_t)size) || close(file), 0);
     return path;
 }

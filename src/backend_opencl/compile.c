@@ -68,8 +68,7 @@ static void write_preamble(struct opencl_build *build)
     for (size_t i = 0; i < request->prelude_count; i++) {
         const pgpu_header *prelude = &request->preludes[i];
         struct text *text = is_library_header(prelude->name) ? &build->library : &build->preamble;
-        text_append(text, "#line 1 \"%s\"\n", prelude->name);
-        text_append_bytes(text, prelude->text, strlen(prelude->text));
+        text_append(text, "#line 1 \"%s\"\n%s", prelude->name, prelude->text);
     }
     text_append(&build->preamble, "#line 1 ");
     text_append_quoted(&build->preamble, request->name);
@@ -195,8 +194,9 @@ static pgpu_status read_log(const struct opencl_build *build, cl_program program
     pgpu_status status = PGPU_OK;
     READ_STRING(status, device->connection.runtime, &contents, clGetProgramBuildInfo, program,
                 state_of(device)->id, CL_PROGRAM_BUILD_LOG);
-    if (status == PGPU_OK)
-        append_renumbered(build, contents + strspn(contents, " \r\n"), log);
+    const char *start = status == PGPU_OK ? contents + strspn(contents, " \r\n") : "";
+    if (*start)
+        append_renumbered(build, start, log);
     free(contents);
     if (build->scratch.size > 0)
         restore_names(build, log);

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
@@ -267,19 +268,21 @@ void os_path_match(const char *folder, const char *pattern, struct strings *path
 
 int os_file_read(const char *path, size_t limit, struct text *contents)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
         return errno;
     char chunk[16384];
-    size_t size;
-    while (contents->size <= limit && !contents->failed &&
-           (size = fread(chunk, 1, sizeof chunk, file)) > 0)
-        text_append_bytes(contents, chunk, size);
-    int error = ferror(file) ? errno : 0;
-    (void)fclose(file);
-    if (contents->failed)
-        return ENOMEM;
-    return contents->size > limit ? EFBIG : error;
+    int error = 0;
+    for (ssize_t size; !error && (size = read(file, chunk, sizeof chunk)) != 0;) {
+        if (size > 0)
+            text_append_bytes(contents, chunk, (size_t)size);
+        if (size < 0 && errno != EINTR)
+            error = errno;
+        else if (contents->failed || contents->size > limit)
+            error = contents->failed ? ENOMEM : EFBIG;
+    }
+    close(file);
+    return error;
 }
 
 int os_file_create(const char *path, const char *contents)

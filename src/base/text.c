@@ -4,12 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool reserve(struct text *text, size_t more)
+bool text_grow(struct text *text, size_t more)
 {
-    if (text->failed)
-        return false;
-    if (text->data && more < text->capacity - text->size)
-        return true;
     size_t capacity = (text->size + more) * 2 + 128;
     char *data = realloc(text->data, capacity);
     if (!data) {
@@ -21,13 +17,11 @@ static bool reserve(struct text *text, size_t more)
     return true;
 }
 
-void text_append_list(struct text *text, const char *format, va_list arguments)
+static void append_formatted(struct text *text, const char *format, va_list arguments)
+    PRINTF_LIKE(2, 0);
+
+static void append_formatted(struct text *text, const char *format, va_list arguments)
 {
-    if (strcmp(format, "%s") == 0) {
-        const char *string = va_arg(arguments, const char *);
-        text_append_bytes(text, string, strlen(string));
-        return;
-    }
     char brief[256];
     va_list again;
     va_copy(again, arguments);
@@ -37,9 +31,25 @@ void text_append_list(struct text *text, const char *format, va_list arguments)
         text->failed = true;
     else if ((size_t)length < sizeof brief)
         text_append_bytes(text, brief, (size_t)length);
-    else if (reserve(text, (size_t)length))
+    else if (text_reserve(text, (size_t)length))
         text->size +=
             (size_t)vsnprintf(text->data + text->size, (size_t)length + 1, format, arguments);
+}
+
+/* Most formats only join strings, which takes a fraction of vsnprintf's time. */
+void text_append_list(struct text *text, const char *format, va_list arguments)
+{
+    const char *mark;
+    for (; (mark = strchr(format, '%')) && mark[1] == 's'; format = mark + 2) {
+        if (mark > format)
+            text_append_bytes(text, format, (size_t)(mark - format));
+        const char *string = va_arg(arguments, const char *);
+        text_append_string(text, string ? string : "(null)");
+    }
+    if (mark)
+        append_formatted(text, format, arguments);
+    else
+        text_append_string(text, format);
 }
 
 void text_append(struct text *text, const char *format, ...)
@@ -50,30 +60,32 @@ void text_append(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
-void text_append_bytes(struct text *text, const void *bytes, size_t size)
+void text_append_number(struct text *text, uint64_t number)
 {
-    if (!reserve(text, size))
-        return;
-    if (size > 0)
-        memcpy(text->data + text->size, bytes, size);
-    text->size += size;
-    text->data[text->size] = '\0';
+    char digits[20];
+    size_t first = sizeof digits;
+    do
+        digits[--first] = (char)('0' + number % 10);
+    while (number /= 10);
+    text_append_bytes(text, digits + first, sizeof digits - first);
 }
 
 void text_append_quoted(struct text *text, const char *string)
 {
-    text_append(text, "\"");
-    for (; *string; string++) {
-        if (*string == '"' || *string == '\\')
-            text_append(text, "\\%c", *string);
-        else if (*string == '\n')
-            text_append(text, "\\n");
-        else if ((unsigned char)*string < ' ')
-            text_append(text, "\\%03o", (unsigned)*string);
+    text_append_string(text, "\"");
+    for (size_t plain = 0;; string += plain + 1, plain = 0) {
+        while ((unsigned char)string[plain] >= ' ' && string[plain] != '"' && string[plain] != '\\')
+            plain++;
+        text_append_bytes(text, string, plain);
+        const char special = string[plain];
+        if (special == '\0')
+            break;
+        if (special == '\n')
+            text_append_string(text, "\\n");
         else
-            text_append_bytes(text, string, 1);
+            text_append(text, special < ' ' ? "\\%03o" : "\\%c", special);
     }
-    text_append(text, "\"");
+    text_append_string(text, "\"");
 }
 
 void text_separate(struct text *text, const char *separator)
@@ -189,11 +201,22 @@ bool string_is_word(const char *string, size_t length, const char *word)
     return true;
 }
 
+static bool starts_identifier(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+bool char_is_in_identifier(char c)
+{
+    return starts_identifier(c) || (c >= '0' && c <= '9');
+}
+
 size_t string_identifier_length(const char *string)
 {
-    if (*string >= '0' && *string <= '9')
-        return 0;
-    return strspn(string, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    size_t length = starts_identifier(*string);
+    while (length > 0 && char_is_in_identifier(string[length]))
+        length++;
+    return length;
 }
 
 const char *string_skip_mark(const char *string)

@@ -6,6 +6,8 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -22,9 +24,34 @@ struct text {
     bool failed;
 };
 
+bool text_grow(struct text *text, size_t more);
+
+/* Makes room for `more` bytes and a terminator. */
+static inline bool text_reserve(struct text *text, size_t more)
+{
+    return !text->failed &&
+           ((text->data && more < text->capacity - text->size) || text_grow(text, more));
+}
+
+static inline void text_append_bytes(struct text *text, const void *bytes, size_t size)
+{
+    if (!text_reserve(text, size))
+        return;
+    if (size > 0)
+        memcpy(text->data + text->size, bytes, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+static inline void text_append_string(struct text *text, const char *string)
+{
+    text_append_bytes(text, string, strlen(string));
+}
+
 void text_append(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_append_list(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-void text_append_bytes(struct text *text, const void *bytes, size_t size);
+/* In decimal. */
+void text_append_number(struct text *text, uint64_t number);
 /* Appends a C string literal that spells `string`. */
 void text_append_quoted(struct text *text, const char *string);
 /* Appends `separator` unless the text is empty. */
@@ -55,6 +82,7 @@ bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 /* Compares the first `length` bytes of `string` with all of the lower-case `word`, in ASCII. */
 bool string_is_word(const char *string, size_t length, const char *word);
+bool char_is_in_identifier(char c);
 /* The length of the C identifier at the start of `string`, or 0. */
 size_t string_identifier_length(const char *string);
 /* The word "error" of the first such diagnostic in a compiler's log, or NULL. */

@@ -37,6 +37,8 @@ bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t
     } widths[] = {{"", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"8", 8}, {"16", 16}};
 
     for (size_t i = 0; i < COUNT(scalars); i++) {
+        if (length == 0 || *name != *scalars[i].name)
+            continue;
         size_t stem = strlen(scalars[i].name);
         if (stem > length || memcmp(name, scalars[i].name, stem) != 0)
             continue;

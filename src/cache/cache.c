@@ -119,7 +119,7 @@ void cache_keep(const struct cache_key *key, const pgpu_artifact *artifact)
 pgpu_status pgpu_cache_clear(void)
 {
     if (lock_memory()) {
-        for (size_t i = 0; i < PLACES; i++)
+        for (size_t i = 0; i < PLACES && bytes_in_memory > 0; i++)
             vacate(&places[i]);
         os_unlock(&mutex);
     }

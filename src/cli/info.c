@@ -1,5 +1,6 @@
-/* polygpu info */
+/* polygpu info [BACKEND] */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
@@ -119,29 +120,45 @@ static void print_backend(const pgpu_backend_info *backend)
     print_indented(backend->compiler_reason);
 }
 
+static outcome report(const struct options *options, pgpu_backend_info *const *backends)
+{
+    if (!options->json) {
+        printf("polygpu %s on %s\n", pgpu_version(), pgpu_system());
+        while (*backends)
+            print_backend(*backends++);
+        return DONE;
+    }
+    json_t *list = must(json_array());
+    while (*backends)
+        json_array_append_new(list, backend_json(*backends++));
+    return print_json(json_pack("{s:s, s:o, s:o}", "version", pgpu_version(), "system",
+                                json_text(pgpu_system()), "backends", list));
+}
+
+/* HIP goes first: it may bring a newer libstdc++, which it cannot once NVRTC has loaded one. */
+static outcome query_all(pgpu_backend_info **backends)
+{
+    for (int first = 1; first >= 0; first--)
+        for (size_t i = 0; pgpu_backend_name(i); i++)
+            if ((strcmp(pgpu_backend_name(i), "hip") == 0) == first)
+                CHECK(library(pgpu_backend_query(pgpu_backend_name(i), NULL, &backends[i])));
+    return DONE;
+}
+
 outcome command_info(const struct options *options)
 {
-    json_t *backends = must(json_array());
-    if (!options->json)
-        printf("polygpu %s on %s\n", pgpu_version(), pgpu_system());
-    /* HIP may bring a newer libstdc++, which it cannot once NVRTC has loaded the system's. */
-    pgpu_backend_info *backend;
-    if (pgpu_backend_query("hip", NULL, &backend) == PGPU_OK)
-        pgpu_backend_info_release(backend);
-    for (size_t i = 0; pgpu_backend_name(i); i++) {
-        if (library(pgpu_backend_query(pgpu_backend_name(i), NULL, &backend)) != DONE) {
-            json_decref(backends);
-            return FAILED;
-        }
-        if (options->json)
-            json_array_append_new(backends, backend_json(backend));
-        else
-            print_backend(backend);
-        pgpu_backend_info_release(backend);
-    }
-    if (options->json)
-        return print_json(json_pack("{s:s, s:o, s:o}", "version", pgpu_version(), "system",
-                                    json_text(pgpu_system()), "backends", backends));
-    json_decref(backends);
-    return DONE;
+    size_t count = 0;
+    while (pgpu_backend_name(count))
+        count++;
+    pgpu_backend_info **backends = must(calloc(count + 1, sizeof(pgpu_backend_info *)));
+    outcome result =
+        options->positional.count > 0
+            ? from_user(pgpu_backend_query(options->positional.items[0], NULL, backends))
+            : query_all(backends);
+    if (result == DONE)
+        result = report(options, backends);
+    for (size_t i = 0; i < count; i++)
+        pgpu_backend_info_release(backends[i]);
+    free(backends);
+    return result;
 }

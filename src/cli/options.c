@@ -155,7 +155,9 @@ outcome options_parse(enum command command, char **arguments, size_t count, stru
 
     size_t words = options->positional.count;
     size_t wanted = command & COMPILING ? 2 : 0;
-    if (command == COMMAND_CACHE && words > 0 && strcmp(options->positional.items[0], "clear") == 0)
+    if (words > 0 &&
+        (command == COMMAND_INFO ||
+         (command == COMMAND_CACHE && strcmp(options->positional.items[0], "clear") == 0)))
         wanted = 1;
     if (words < wanted)
         return MISUSE("give a source file and a kernel's name; see polygpu --help");

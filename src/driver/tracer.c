@@ -43,16 +43,17 @@ void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index)
 {
     if (tracer->observer.begin)
         tracer->observer.begin(tracer->observer.user);
-    *line = (struct trace_line){
-        .tracer = tracer, .symbol = &tracer->inner->api->symbols[index], .separator = ""};
-    text_append(&line->text, "%s(", line->symbol->name);
+    *line = (struct trace_line){.tracer = tracer, .symbol = &tracer->inner->api->symbols[index]};
+    text_append_string(&line->text, line->symbol->name);
+    text_append_string(&line->text, "(");
 }
 
 bool trace_admit(struct trace_line *line)
 {
     const struct trace_observer *observer = &line->tracer->observer;
-    text_append(&line->text, ")");
-    line->separator = " -> ";
+    text_append_string(&line->text, ")");
+    line->called = true;
+    line->items = 0;
     line->result = observer->admit ? observer->admit(observer->user, line) : 0;
     return line->result == 0;
 }
@@ -84,8 +85,10 @@ int trace_end(struct trace_line *line)
 
 static struct text *next_item(struct trace_line *line)
 {
-    text_append(&line->text, "%s", line->separator);
-    line->separator = ", ";
+    if (line->items++ > 0)
+        text_append_string(&line->text, ", ");
+    else if (line->called)
+        text_append_string(&line->text, " -> ");
     return &line->text;
 }
 
@@ -95,6 +98,19 @@ void trace_item(struct trace_line *line, const char *format, ...)
     va_start(arguments, format);
     text_append_list(next_item(line), format, arguments);
     va_end(arguments);
+}
+
+void trace_count(struct trace_line *line, uint64_t count)
+{
+    text_append_number(next_item(line), count);
+}
+
+void trace_number(struct trace_line *line, int64_t number)
+{
+    if (number < 0)
+        trace_item(line, "%" PRId64, number);
+    else
+        trace_count(line, (uint64_t)number);
 }
 
 /* Finds the newest handle whose range holds `value`. */
@@ -113,13 +129,15 @@ static bool find(struct tracer *tracer, uint64_t value, struct traced_handle *ha
 void trace_named(struct trace_line *line, const char *prefix, uint64_t value)
 {
     struct traced_handle handle;
-    if (!find(line->tracer, value, &handle))
+    if (!find(line->tracer, value, &handle)) {
         trace_item(line, "%s%s", prefix, value ? "unknown" : "null");
-    else if (value == handle.value)
-        trace_item(line, "%s%s%u", prefix, handle.kind, handle.number);
-    else
-        trace_item(line, "%s%s%u+%" PRIu64, prefix, handle.kind, handle.number,
-                   value - handle.value);
+        return;
+    }
+    text_append_string(next_item(line), prefix);
+    text_append_string(&line->text, handle.kind);
+    text_append_number(&line->text, handle.number);
+    if (value != handle.value)
+        text_append(&line->text, "+%" PRIu64, value - handle.value);
 }
 
 static unsigned next_number(struct tracer *tracer, const char *kind)
@@ -174,9 +192,10 @@ void trace_spell_bytes(struct text *text, const void *bytes, size_t size)
     } else if (size > LONGEST_BYTES) {
         spell_digest(text, bytes, size);
     } else {
+        static const char digits[] = "0123456789abcdef";
         text_append(text, "<");
-        for (size_t i = 0; i < size; i++)
-            text_append(text, "%02x", ((const unsigned char *)bytes)[i]);
+        for (const unsigned char *byte = bytes; size-- > 0; byte++)
+            text_append_bytes(text, (char[]){digits[*byte >> 4], digits[*byte & 15]}, 2);
         text_append(text, ">");
     }
 }
@@ -224,7 +243,9 @@ void trace_strings(struct trace_line *line, const char *const *strings, size_t c
 void trace_sizes(struct trace_line *line, const size_t *sizes, size_t count)
 {
     text_append(next_item(line), "[");
-    for (size_t i = 0; sizes && i < count; i++)
-        text_append(&line->text, "%s%zu", i > 0 ? ", " : "", sizes[i]);
+    for (size_t i = 0; sizes && i < count; i++) {
+        text_append_string(&line->text, i > 0 ? ", " : "");
+        text_append_number(&line->text, sizes[i]);
+    }
     text_append(&line->text, "]");
 }

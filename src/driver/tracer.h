@@ -46,9 +46,10 @@ struct trace_line {
     const struct symbol *symbol;
     struct text text;
     int result;
-    const char *separator; /* goes before the next item */
-    uint64_t owner;        /* the first handle that the call uses */
-    uint64_t gone;         /* the handle that it destroys */
+    bool called;
+    unsigned items; /* so far, of the inputs or else of the outputs */
+    uint64_t owner; /* the first handle that the call uses */
+    uint64_t gone;  /* the handle that it destroys */
 };
 
 void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index);
@@ -69,14 +70,16 @@ void trace_spell_bytes(struct text *text, const void *bytes, size_t size);
 void trace_spell_string(struct text *text, const char *string);
 
 /* The ways to show an argument, as named in its tuple. */
+void trace_number(struct trace_line *line, int64_t number);
+void trace_count(struct trace_line *line, uint64_t count);
 void trace_bytes(struct trace_line *line, const void *bytes, size_t size);
 void trace_strings(struct trace_line *line, const char *const *strings, size_t count);
 void trace_sizes(struct trace_line *line, const size_t *sizes, size_t count);
 void trace_handle(struct trace_line *line, uint64_t handle, bool gone);
 void trace_string(struct trace_line *line, const char *string);
 #define SHOW_hidden(line, value, detail) (void)0
-#define SHOW_number(line, value, detail) trace_item(line, "%lld", (long long)(value))
-#define SHOW_count(line, value, detail) trace_item(line, "%llu", (unsigned long long)(value))
+#define SHOW_number(line, value, detail) trace_number(line, (int64_t)(value))
+#define SHOW_count(line, value, detail) trace_count(line, (uint64_t)(value))
 #define SHOW_word(line, value, word) trace_item(line, "%s", (value) ? (word) : "null")
 #define SHOW_string(line, value, detail) trace_string(line, value)
 #define SHOW_strings(line, value, count) trace_strings(line, value, (size_t)(count))

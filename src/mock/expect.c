@@ -10,38 +10,29 @@ enum {
 
 void calls_add(pgpu_mock *mock, const struct trace_line *line)
 {
-    if (mock->call_count == mock->call_capacity) {
-        size_t capacity = mock->call_capacity * 2 + 64;
-        struct call *calls = realloc(mock->calls, capacity * sizeof *calls);
-        if (calls) {
-            mock->calls = calls;
-            mock->call_capacity = capacity;
-        }
-    }
-    char *text = mock->call_count < mock->call_capacity && !line->text.failed
-                     ? string_copy(text_string(&line->text))
-                     : NULL;
-    if (text)
-        mock->calls[mock->call_count++] =
-            (struct call){text, line->symbol->need == NEED_HOUSEKEEPING};
-    else
+    if (line->text.failed || !text_reserve(&mock->calls, line->text.size + 2)) {
         mock_problem(mock, "no memory to record a call");
+        return;
+    }
+    text_append_bytes(&mock->calls, &(char){line->symbol->need == NEED_HOUSEKEEPING}, 1);
+    text_append_bytes(&mock->calls, line->text.data, line->text.size + 1);
 }
 
-void calls_clear(pgpu_mock *mock)
+/* The call in view after `call`, or for NULL the first. NULL if there is none. */
+static const char *next_call(const pgpu_mock *mock, uint32_t how, const char *call)
 {
-    for (size_t i = 0; i < mock->call_count; i++)
-        free(mock->calls[i].text);
-    free(mock->calls);
-    mock->calls = NULL;
-    mock->call_count = mock->call_capacity = 0;
+    const char *end = text_string(&mock->calls) + mock->calls.size;
+    for (const char *at = call ? strchr(call, '\0') + 1 : text_string(&mock->calls); at < end;
+         at = strchr(at + 1, '\0') + 1)
+        if (!*at || (how & PGPU_MOCK_HOUSEKEEPING))
+            return at + 1;
+    return NULL;
 }
 
 static void gather_calls(const pgpu_mock *mock, uint32_t how, struct strings *calls)
 {
-    for (size_t i = 0; i < mock->call_count; i++)
-        if (!mock->calls[i].housekeeping || (how & PGPU_MOCK_HOUSEKEEPING))
-            strings_add(calls, "%s", mock->calls[i].text);
+    for (const char *call = NULL; (call = next_call(mock, how, call));)
+        strings_add(calls, "%s", call);
 }
 
 static bool is_housekeeping(const pgpu_mock *mock, const char *line)
@@ -238,7 +229,7 @@ const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, 
     os_lock(&mock->mutex);
     gather_calls(mock, how, &calls);
     compare(mock, how, &expected, &calls, &report);
-    calls_clear(mock);
+    text_free(&mock->calls);
     const char *result = report.size > 0 || report.failed ? mock_lend(mock, &report) : NULL;
     os_unlock(&mock->mutex);
     text_free(&trace);
@@ -277,10 +268,9 @@ size_t pgpu_mock_count(pgpu_mock *mock, const char *pattern)
         mock_problem(mock, "the test counts '%s', which is not one call of this driver", pattern);
     }
     const size_t bound = mock->variables.count;
-    for (size_t i = 0; i < mock->call_count; i++) {
+    for (const char *call = NULL; (call = next_call(mock, PGPU_MOCK_HOUSEKEEPING, call));) {
         size_t form = 0;
-        while (form < forms.count &&
-               !match(forms.items[form], mock->calls[i].text, &mock->variables))
+        while (form < forms.count && !match(forms.items[form], call, &mock->variables))
             form++;
         count += form < forms.count;
         forget_variables(&mock->variables, bound);
@@ -306,7 +296,7 @@ const char *pgpu_mock_calls(pgpu_mock *mock, uint32_t how)
 void pgpu_mock_forget(pgpu_mock *mock)
 {
     os_lock(&mock->mutex);
-    calls_clear(mock);
+    text_free(&mock->calls);
     launches_clear(mock);
     strings_free(&mock->lent);
     os_unlock(&mock->mutex);

@@ -76,9 +76,11 @@ static int inject_fault(void *user, const struct trace_line *line)
 {
     pgpu_mock *mock = user;
     pgpu_mock_fault *fault = &mock->fault;
+    if (fault->nth == 0)
+        return 0;
     bool matches = mock->fault_symbol ? line->symbol == mock->fault_symbol
-                                      : !cleans_up(line) && line->symbol->need != NEED_HOUSEKEEPING;
-    if (fault->nth == 0 || !matches || --fault->nth > 0)
+                                      : line->symbol->need != NEED_HOUSEKEEPING && !cleans_up(line);
+    if (!matches || --fault->nth > 0)
         return 0;
     fault->nth = fault->for_good != 0;
     mock->fault_fired = true;
@@ -186,7 +188,7 @@ void pgpu_mock_release(pgpu_mock *mock)
     objects_free(mock);
     simulator_release(mock->simulator);
     definitions_free(mock);
-    calls_clear(mock);
+    text_free(&mock->calls);
     launches_clear(mock);
     for (struct thread_state *next; mock->threads; mock->threads = next) {
         next = mock->threads->next;

@@ -186,11 +186,6 @@ struct launch_record {
     char kernel[];
 };
 
-struct call {
-    char *text;
-    bool housekeeping;
-};
-
 struct thread_state {
     struct thread_state *next;
     uintptr_t thread;
@@ -210,8 +205,7 @@ struct pgpu_mock {
     struct simulator *simulator; /* or NULL */
     pgpu_mock_totals totals;
 
-    struct call *calls;
-    size_t call_count, call_capacity;
+    struct text calls;        /* for each, a byte that is 1 for housekeeping, and then a string */
     struct strings lent;      /* strings that were returned */
     struct strings isa_names; /* that comgr has handed out */
     struct strings variables; /* of expectations, as "name=word" */
@@ -383,6 +377,5 @@ bool simulator_advance(pgpu_mock *mock, const struct operation *launch, bool wai
 /* expect.c */
 
 void calls_add(pgpu_mock *mock, const struct trace_line *line);
-void calls_clear(pgpu_mock *mock);
 
 #endif

@@ -12,7 +12,7 @@
 
 static bool is_word(const char *text, size_t length, const char *word)
 {
-    return strlen(word) == length && strncmp(text, word, length) == 0;
+    return *text == *word && strncmp(text, word, length) == 0 && word[length] == '\0';
 }
 
 static bool is_one_of(const char *text, size_t length, const char *const *words)

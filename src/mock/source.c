@@ -8,7 +8,7 @@
 
 static void blank_comments(char *text)
 {
-    while (*text) {
+    while ((text = strpbrk(text, "/\""))) {
         size_t length = 0;
         if (string_starts_with(text, "//"))
             length = strcspn(text, "\n");
@@ -36,12 +36,10 @@ bool source_complete(struct text *source, const struct strings *folders)
 
 const char *source_find_word(const char *text, const char *word, size_t length)
 {
-    while (*text) {
-        size_t own = string_identifier_length(text);
-        if (own == length && own > 0 && memcmp(text, word, length) == 0)
-            return text;
-        text += own > 0 ? own : 1;
-    }
+    for (const char *at = text; length > 0 && (at = strchr(at, *word)); at++)
+        if (strncmp(at, word, length) == 0 && string_identifier_length(at) == length &&
+            (at == text || !char_is_in_identifier(at[-1])))
+            return at;
     return NULL;
 }
 

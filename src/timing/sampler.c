@@ -108,9 +108,13 @@ static pgpu_status time_empty(struct sampler *sampler, pgpu_launch *launch, doub
     sample.pipeline = run_empty;
     sample.user = launch;
     TRY(run_empty(launch, sample.stream));
-    for (size_t i = 0; i < CALIBRATION_RUNS; i++)
-        TRY(time_once(sampler, &sample, &samples[i]));
-    *median_ms = statistics_median(samples, CALIBRATION_RUNS);
+    /* Once most of the runs agree, the rest cannot move the median. */
+    size_t count = 0;
+    for (size_t agree = 0; count < CALIBRATION_RUNS && agree <= CALIBRATION_RUNS / 2; count++) {
+        TRY(time_once(sampler, &sample, &samples[count]));
+        agree += samples[count] == samples[0];
+    }
+    *median_ms = statistics_median(samples, count);
     return PGPU_OK;
 }
 

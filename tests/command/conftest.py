@@ -43,8 +43,8 @@ def polygpu(*words, status=0, says=(), stdin=None, **settings):
 
 
 def backend(name, **settings):
-    report = json.loads(polygpu("info", "--json", **settings).stdout)
-    return next(one for one in report["backends"] if one["name"] == name)
+    (only,) = json.loads(polygpu("info", name, "--json", **settings).stdout)["backends"]
+    return only
 
 
 def need(what, present):

@@ -9,6 +9,7 @@ import pytest
 from conftest import BUILD, DROP_IN, MOCKS, backend, polygpu
 
 NOTHING = dict.fromkeys(MOCKS, "/absent/library.so")
+COMPILERS = {name: path for name, path in MOCKS.items() if "RTC" in name}
 COMPILE = ["compile", "k.pgpu", "k"]
 
 
@@ -19,8 +20,13 @@ def _source(_own_folder):
 
 @pytest.fixture
 def _no_cuda():
-    if backend("cuda")["library"]:
+    if driver("cuda")["library"]:
         pytest.skip("this machine's own CUDA driver would be found first")
+
+
+def driver(name, **settings):
+    """Looks for the runtime alone."""
+    return backend(name, **COMPILERS | settings)
 
 
 def place(name, path):
@@ -37,7 +43,8 @@ def make_stub(folder):
     listing = subprocess.check_output(["nm", "-D", "--defined-only", DROP_IN / "libcuda.so.1"])
     names = [word for word in listing.decode().split() if word.startswith("cu")]
     Path(folder).mkdir()
-    source = "".join(f"int {name}(void) {{ return 34; }}" for name in names)
+    source = "static int stub(void) { return 34; }"
+    source += "".join(f'int {name}(void) __attribute__((alias("stub")));' for name in names)
     stub = Path(folder, "libcuda.so.1").resolve()
     subprocess.run(["cc", "-shared", "-xc", "-", "-o", stub], input=source.encode(), check=True)
     return stub
@@ -64,6 +71,12 @@ def test_info_gives_paths_versions_devices_and_limits():
     assert "textures" not in without["devices"][0]["features"]
 
 
+def test_info_loads_only_the_backend_that_is_named():
+    done = polygpu("info", "HIP", LD_DEBUG="files", says="libamdhip64", **MOCKS)
+    assert "hip: available" in done.stdout
+    assert "libcuda" not in done.stdout + done.stderr
+
+
 def test_auto_takes_the_first_that_works_and_a_name_never_falls_back():
     def target(*words, **settings):
         return json.loads(polygpu(*words, "--json", **MOCKS | settings).stdout)["target"]
@@ -81,7 +94,7 @@ def test_auto_takes_the_first_that_works_and_a_name_never_falls_back():
 
 @pytest.mark.usefixtures("_no_cuda")
 def test_an_absent_driver_lists_the_places_and_the_remedy():
-    reason = backend("cuda", LD_LIBRARY_PATH="/my/folder")["reason"]
+    reason = driver("cuda", LD_LIBRARY_PATH="/my/folder")["reason"]
     for part in ["libcuda.so.1", "/my/folder", "install NVIDIA's driver", "POLYGPU_CUDA_LIBRARY"]:
         assert part in reason
 
@@ -91,9 +104,9 @@ def test_the_stub_is_named_or_passed_over():
     stub = make_stub("stubs")
     assert (
         f"{stub}: this is the toolkit's stub"
-        in backend("cuda", LD_LIBRARY_PATH=stub.parent)["reason"]
+        in driver("cuda", LD_LIBRARY_PATH=stub.parent)["reason"]
     )
-    behind = backend("cuda", LD_LIBRARY_PATH=f"{stub.parent}:{DROP_IN}")
+    behind = driver("cuda", LD_LIBRARY_PATH=f"{stub.parent}:{DROP_IN}")
     assert behind["available"]
     assert behind["library"] == str(DROP_IN / "libcuda.so.1")
 
@@ -101,9 +114,9 @@ def test_the_stub_is_named_or_passed_over():
 @pytest.mark.parametrize("entry", ["", ".", "lib"])
 def test_nothing_is_loaded_from_the_current_folder(entry):
     needs = place("libcuda.so.1", Path(entry, "libcuda.so.1"))
-    found = backend("cuda", LD_LIBRARY_PATH=f"{entry}:{needs}")
+    found = driver("cuda", LD_LIBRARY_PATH=f"{entry}:{needs}")
     assert not any("Mock" in device["name"] for device in found["devices"])
-    whole = backend("cuda", LD_LIBRARY_PATH=f"{Path(entry).resolve()}:{needs}")
+    whole = driver("cuda", LD_LIBRARY_PATH=f"{Path(entry).resolve()}:{needs}")
     assert "Mock" in whole["devices"][0]["name"]
 
 
@@ -143,7 +156,7 @@ def without_symbol(name):
     needs = place("libcuda.so.1", "old/libcuda.so.1")
     library = Path("old/libcuda.so.1").resolve()
     library.write_bytes(library.read_bytes().replace(name.encode(), name.upper().encode()))
-    return backend("cuda", POLYGPU_CUDA_LIBRARY=library, LD_LIBRARY_PATH=needs)
+    return driver("cuda", POLYGPU_CUDA_LIBRARY=library, LD_LIBRARY_PATH=needs)
 
 
 def test_a_missing_symbol_turns_its_feature_off_or_is_named():
@@ -154,7 +167,7 @@ def test_a_missing_symbol_turns_its_feature_off_or_is_named():
 
 def test_a_file_that_is_no_library():
     path = Path("k.pgpu").resolve()
-    assert str(path) in backend("hip", POLYGPU_HIP_LIBRARY=path)["reason"]
+    assert str(path) in driver("hip", POLYGPU_HIP_LIBRARY=path)["reason"]
 
 
 def test_a_simulator_with_no_compiler_says_what_to_install():

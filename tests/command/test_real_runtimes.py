@@ -1,5 +1,6 @@
 """The vendors' own runtimes, where they cannot be used."""
 
+import json
 import os
 from pathlib import Path
 
@@ -9,20 +10,26 @@ from conftest import EXAMPLES, MOCKS, SANITIZE, backend, need, polygpu
 COMPILE = ["compile", EXAMPLES / "vector_add.pgpu", "vector_add"]
 
 
+def every_backend(**settings):
+    report = json.loads(polygpu("info", "--json", **settings).stdout)
+    return {one["name"]: one for one in report["backends"]}
+
+
 @pytest.mark.usefixtures("_opencl")
 def test_an_opencl_loader_with_no_platform_leaves_the_others_alone():
     Path("vendors").mkdir()
     Path("vendors/broken.icd").write_text("/absent/libdriver.so\n")
     settings = MOCKS | {"POLYGPU_OPENCL_LIBRARY": "", "OCL_ICD_VENDORS": Path("vendors").resolve()}
-    assert "no platform" in backend("opencl", **settings)["reason"]
-    assert backend("cuda", **settings)["available"]
+    found = every_backend(**settings)
+    assert "no platform" in found["opencl"]["reason"]
+    assert found["cuda"]["available"]
 
 
 def test_the_real_hip_runtime_says_that_it_has_no_device():
     # A sanitizer loads the system's C++ library first, and conda's runtime needs its own.
     folder = os.environ.get("ROCM_PATH", "/opt/rocm") + "/lib"
     settings = {"LD_LIBRARY_PATH": folder} if SANITIZE else {}
-    found = backend("hip", **settings)
+    found = every_backend(**settings)["hip"]  # beside the other vendors' libraries
     need("hiprtc", found["library"])
     if Path("/dev/kfd").exists():
         pytest.skip("this machine has an AMD GPU")

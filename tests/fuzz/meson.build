@@ -8,8 +8,8 @@ fuzz_targets = declare_dependency(
 test(
   'seeded',
   executable('seeded', 'seeded.c', dependencies: fuzz_targets),
-  timeout: 600,
-  suite: 'driver-free',
+  priority: 1,
+  kwargs: driver_free,
 )
 # It needs clang: see `run`.
 executable(

@@ -75,7 +75,9 @@ static bool read_source(const char *bytes, size_t size)
 {
     pgpu_compile_options options = PGPU_COMPILE_OPTIONS(.kernels = PGPU_LIST("k"));
     bool accepted = false;
-    scratch_file("in/b.h", "#include \"../a.h\"\n", 18);
+    static const char *inner;
+    if (!inner)
+        inner = scratch_file("in/b.h", "#include \"../a.h\"\n", 18);
     scratch_file("a.h", bytes, size);
     options.source.path = scratch_file("k.pgpu", bytes, size);
     for (int opencl = 0; opencl < 2; opencl++) {

@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support.h"
@@ -296,37 +297,62 @@ TEST(thirty_two_processes_share_a_cold_cache)
     assert_int_equal(query().entries, 2);
 }
 
+/* A writer sets the time of its own death, which is then exact however busy the machine is. */
+static bool write_until_killed(unsigned variant, long nanoseconds)
+{
+    const pid_t writer = fork();
+    if (writer != 0)
+        return writer > 0 && finish(writer) == -SIGKILL;
+    struct sigevent death = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
+    const struct itimerspec life = {
+        .it_value = {nanoseconds / 1000000000, nanoseconds % 1000000000}};
+    timer_t timer;
+    if (timer_create(CLOCK_MONOTONIC, &death, &timer) == 0 &&
+        timer_settime(timer, 0, &life, NULL) == 0 && COMPILE(variant, .flags = 0) == MISS)
+        pause();
+    _exit(WRONG);
+}
+
+static bool an_entry_is_half_written(void)
+{
+    char pattern[512];
+    glob_t found;
+    snprintf(pattern, sizeof pattern, "%s/*.entry.*", folder);
+    const bool any = glob(pattern, 0, NULL, &found) == 0;
+    globfree(&found);
+    return any;
+}
+
 enum {
-    VARIANTS = 4
+    KILLED_IN_A_WRITE = 1 << (WRONG + 1)
 };
 
-/* The limit has room for three, so nearly every compile in the cycle writes an entry. */
-static void write_for_ever(void)
+/* Each writer has a new entry to make. Its life is random, about a mean that follows the moment at
+ * which an entry appears. Exits with a bit for each outcome that a compile of that entry has had.
+ */
+static void kill_writers(void)
 {
-    for (unsigned i = (unsigned)getpid(); COMPILE(i % VARIANTS, .flags = 0) != WRONG;)
-        i++;
-    _exit(WRONG);
+    unsigned seed = 6;
+    long mean = 500000;
+    int seen = 0;
+    for (unsigned variant = 0; variant < 1000; variant++) {
+        if (!write_until_killed(variant, mean - mean / 8 + rand_r(&seed) % (mean / 4)))
+            _exit(1 << WRONG);
+        if (!(seen & KILLED_IN_A_WRITE) && an_entry_is_half_written())
+            seen |= KILLED_IN_A_WRITE;
+        const enum outcome outcome = COMPILE(variant, .flags = 0);
+        mean += outcome == MISS ? mean / 16 : -mean / 16;
+        seen |= 1 << outcome;
+    }
+    _exit(seen);
 }
 
 TEST(writers_that_are_killed_spoil_nothing)
 {
-    unsigned seed = 6;
-    unsigned longest_life = 4000;
-    size_t seen[WRONG] = {0};
-    log_size = 200000;
-    setenv("POLYGPU_CACHE_LIMIT", "700K", 1);
-    for (unsigned round = 0; round < 1000; round++) {
-        const pid_t writer = start_child(0, write_for_ever);
-        /* Until a writer has got as far as an entry, each may live longer. */
-        longest_life += seen[HIT] > 0 ? 0 : 200;
-        usleep((unsigned)rand_r(&seed) % longest_life);
-        assert_int_equal(kill(writer, SIGKILL), 0);
-        assert_int_equal(finish(writer), -SIGKILL);
-        const int outcome = IN_CHILD(round % VARIANTS);
-        assert_in_range(outcome, MISS, HIT);
-        seen[outcome]++;
-    }
-    assert_true(seen[MISS] > 0 && seen[HIT] > 0);
+    log_size = 20000;
+    setenv("POLYGPU_CACHE_LIMIT", "70K", 1); /* so that each writer evicts too */
+    assert_int_equal(finish(start_child(0, kill_writers)),
+                     1 << MISS | 1 << HIT | KILLED_IN_A_WRITE);
 }
 
 int main(void)

@@ -26,33 +26,30 @@ test(
     c_args: '-DFAKE_NVML="@0@"'.format(fake_nvml.full_path()),
   ),
   depends: fake_nvml,
-  timeout: 120,
   workdir: root,
-  suite: 'driver-free',
+  priority: 1,
+  kwargs: driver_free,
 )
 
-test(
+sweeps = executable(
   'sweeps',
-  executable(
-    'sweeps',
-    'scenarios.c',
-    'sweeps.c',
-    link_whole: polygpu_objects,
-    include_directories: private_headers,
-    link_with: mock_library,
-    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
-    dependencies: [support, dl],
-  ),
-  timeout: 120,
-  workdir: root,
-  suite: 'driver-free',
+  'scenarios.c',
+  'sweeps.c',
+  link_whole: polygpu_objects,
+  include_directories: private_headers,
+  link_with: mock_library,
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free',
+  dependencies: [support, dl],
 )
+foreach profile : ['h100', 'opencl', 'mi250', 'mi300']
+  test('sweeps-' + profile, sweeps, args: profile, workdir: root, kwargs: driver_free)
+endforeach
 
 test(
   'cache',
   executable('cache-suite', 'caching.c', dependencies: [support, polygpu_mock]),
-  timeout: 120,
-  suite: 'driver-free',
+  priority: 1,
+  kwargs: driver_free,
 )
 
 real_compilers = executable('real-compilers', 'real_compilers.c', dependencies: [support, polygpu_mock])

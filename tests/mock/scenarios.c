@@ -372,20 +372,22 @@ static pgpu_status list_signatures(struct world *world)
     return PGPU_OK;
 }
 
-const struct scenario scenarios[SCENARIO_COUNT] = {{"share", share},
-                                                   {"record", record},
-                                                   {"pack", pack},
-                                                   {"cache", miss_and_hit},
-                                                   {"dispatch", dispatch},
-                                                   {"inquire", inquire},
-                                                   {"copy", copy},
-                                                   {"run once", run_once},
-                                                   {"run on a stream", run_on_a_stream},
-                                                   {"benchmark", benchmark},
-                                                   {"time closely", time_closely},
-                                                   {"borrow", borrow},
-                                                   {"use files", use_files},
-                                                   {"list signatures", list_signatures}};
+const struct scenario scenarios[SCENARIO_COUNT] = {
+    {"share", .steps = share},
+    {"record", .steps = record},
+    {"pack", .steps = pack},
+    {"cache", .steps = miss_and_hit, .caches = true},
+    {"dispatch", .steps = dispatch},
+    {"inquire", .steps = inquire},
+    {"copy", .steps = copy},
+    {"run once", .steps = run_once},
+    {"run on a stream", .steps = run_on_a_stream},
+    {"benchmark", .steps = benchmark},
+    {"time closely", .steps = time_closely},
+    {"borrow", .steps = borrow},
+    {"use files", .steps = use_files},
+    {"list signatures", .steps = list_signatures},
+};
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)
 {

@@ -12,6 +12,7 @@ struct world;
 struct scenario {
     const char *name;
     pgpu_status (*steps)(struct world *world);
+    bool caches;
 };
 
 enum {

@@ -10,7 +10,7 @@ static struct {
     size_t countdown; /* to the allocation that fails; 0 if none will */
     bool for_good, fired;
     void *live[1024];
-    size_t live_count;
+    size_t live_count, at_rest;
 } heap;
 
 static bool refuse(void)
@@ -70,20 +70,27 @@ void __wrap_free(void *block)
 }
 /* NOLINTEND(*reserved-identifier,cert-dcl*) */
 
-/* The cache and the error record are all that the library may keep. This brings them to one state.
- */
-static size_t count_live_blocks(void)
+/* The error record and the cache, if it is used, are all that the library may keep. This brings
+ * them to one state. */
+static size_t count_live_blocks(const struct scenario *scenario)
 {
-    OK(pgpu_cache_clear());
+    if (scenario && scenario->caches)
+        OK(pgpu_cache_clear());
     assert_int_equal(pgpu_buffer_create(NULL, 0, NULL), PGPU_BAD_ARGUMENT);
     return heap.live_count;
 }
 
+static int set_up(void **state)
+{
+    (void)state;
+    heap.at_rest = count_live_blocks(NULL);
+    return 0;
+}
+
 static pgpu_status run_without_leaks(pgpu_mock *mock, void *scenario)
 {
-    const size_t before = count_live_blocks();
     const pgpu_status status = run_scenario(mock, scenario);
-    assert_int_equal(count_live_blocks(), before);
+    assert_int_equal(count_live_blocks(scenario), heap.at_rest);
     return status;
 }
 
@@ -131,7 +138,6 @@ static void clean_up_calls(void **state)
 static void host_allocations(void **state)
 {
     const struct variant *variant = *state;
-    const size_t before = count_live_blocks();
     for (int for_good = 0; for_good < 2; for_good++) {
         size_t nth = 0;
         do {
@@ -145,7 +151,7 @@ static void host_allocations(void **state)
                 fail_msg("with allocation %zu failing: %s", nth, pgpu_last_error()->message);
             pgpu_assert_clean(mock);
             pgpu_mock_release(mock);
-            assert_int_equal(count_live_blocks(), before);
+            assert_int_equal(count_live_blocks(variant->scenario), heap.at_rest);
         } while (heap.fired);
         assert_true(nth > 1);
     }
@@ -160,7 +166,7 @@ static void ten_thousand_compiles_leave_nothing(void **state)
     pgpu_device *device;
     OK(pgpu_device_open("auto", &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &device));
     const uint64_t objects = pgpu_mock_get_totals(mock)->live_objects;
-    const size_t blocks = count_live_blocks();
+    const size_t blocks = count_live_blocks(NULL);
     for (int round = 0; round < 10000; round++) {
         pgpu_program *program;
         OK(pgpu_compile(device, &options, &program));
@@ -168,7 +174,7 @@ static void ten_thousand_compiles_leave_nothing(void **state)
         pgpu_mock_forget(mock);
     }
     assert_int_equal(pgpu_mock_get_totals(mock)->live_objects, objects);
-    assert_int_equal(count_live_blocks(), blocks);
+    assert_int_equal(count_live_blocks(NULL), blocks);
     pgpu_device_release(device);
     pgpu_assert_clean(mock);
     pgpu_mock_release(mock);
@@ -199,36 +205,43 @@ static void a_launch_allocates_nothing(void **state)
     pgpu_mock_release(mock);
 }
 
-static struct variant variants[(3 * COUNT(scenarios) + 2) * 4];
+static struct variant variants[3 * COUNT(scenarios) + 2];
 static struct CMUnitTest tests[COUNT(variants)];
 static size_t test_count;
+static pgpu_mock_profile profile;
 
 static void add(const char *name, CMUnitTestFunction test, const struct scenario *scenario)
 {
-    static const char *const drivers[] = {"H100", NULL, "MI250", "MI300", "OpenCL"};
-    for (size_t i = 0; i < COUNT(drivers); i++) {
-        if (!drivers[i] || (!scenario && i == PGPU_MOCK_MI300))
-            continue;
-        struct variant *variant = &variants[test_count];
-        variant->options = PGPU_MOCK_OPTIONS(.profile = (pgpu_mock_profile)i);
-        variant->scenario = (void *)scenario;
-        snprintf(variant->name, sizeof variant->name, "%s %s (%s)", name,
-                 scenario ? scenario->name : "", drivers[i]);
-        tests[test_count++] = (struct CMUnitTest){variant->name, test, NULL, NULL, variant};
-    }
+    struct variant *variant = &variants[test_count];
+    variant->options = PGPU_MOCK_OPTIONS(.profile = profile);
+    variant->scenario = (void *)scenario;
+    snprintf(variant->name, sizeof variant->name, "%s%s", name, scenario ? scenario->name : "");
+    tests[test_count++] = (struct CMUnitTest){variant->name, test, set_up, NULL, variant};
 }
 
 int main(int count, char **arguments)
 {
-    setenv("POLYGPU_CACHE_DIR", scratch_folder(), 1);
-    for (size_t i = 0; i < COUNT(scenarios); i++) {
-        add("driver calls:", driver_calls, &scenarios[i]);
-        add("clean-up calls:", clean_up_calls, &scenarios[i]);
-        add("host allocations:", host_allocations, &scenarios[i]);
+    static const char *const names[] = {"h100", "compute55", "mi250", "mi300", "opencl"};
+    while (count > 1 && profile < COUNT(names) && strcmp(arguments[1], names[profile]) != 0)
+        profile++;
+    if (count < 2 || profile == COUNT(names)) {
+        fputs("usage: sweeps PROFILE [PATTERN]\n", stderr);
+        return 2;
     }
-    add("10,000 compiles", ten_thousand_compiles_leave_nothing, NULL);
-    add("no allocation in a launch", a_launch_allocates_nothing, NULL);
-    if (count > 1)
-        cmocka_set_test_filter(arguments[1]);
+    char cache[256];
+    snprintf(cache, sizeof cache, "%s/cache", scratch_folder());
+    setenv("POLYGPU_CACHE_DIR", cache, 1);
+    for (size_t i = 0; i < COUNT(scenarios); i++) {
+        add("driver calls: ", driver_calls, &scenarios[i]);
+        add("clean-up calls: ", clean_up_calls, &scenarios[i]);
+        add("host allocations: ", host_allocations, &scenarios[i]);
+    }
+    /* The MI300 differs from the MI250 only in its textures. */
+    if (profile != PGPU_MOCK_MI300) {
+        add("10,000 compiles", ten_thousand_compiles_leave_nothing, NULL);
+        add("no allocation in a launch", a_launch_allocates_nothing, NULL);
+    }
+    if (count > 2)
+        cmocka_set_test_filter(arguments[2]);
     return _cmocka_run_group_tests("sweeps", tests, test_count, NULL, NULL) != 0;
 }
