@@ -8,6 +8,7 @@ support = declare_dependency(
   include_directories: '.',
   dependencies: [cmocka, polygpu, threads, maths],
 )
+code_files = files('code_files.c')
 root = meson.project_source_root()
 add_test_setup(
   'own_cache',

@@ -103,13 +103,23 @@ static bool is_known(const struct includes *found, const char *name, const char 
 }
 
 /* A file that is a link keeps its own place, since its includes are looked for beside the link. */
-static bool resolve_folder(const char *file, struct text *path)
+static bool resolve_folder(const char *file, struct includes *found, struct text *path)
 {
+    struct strings *known = &found->folders;
     struct text folder = {0};
+    size_t i = 0;
     os_path_folder(file, &folder);
-    const bool resolved = !folder.failed && os_path_resolve(folder.data, path);
-    text_append(path, "%s", strrchr(file, '/'));
-    path->failed |= folder.failed;
+    while (i + 1 < known->count && strcmp(known->items[i], text_string(&folder)) != 0)
+        i += 2;
+    bool resolved = !folder.failed && !known->failed;
+    if (resolved && i + 1 < known->count) {
+        text_append_string(path, known->items[i + 1]);
+    } else if (resolved && (resolved = os_path_resolve(folder.data, path))) {
+        strings_add(known, "%s", folder.data);
+        strings_add(known, "%s", text_string(path));
+    }
+    text_append_string(path, strrchr(file, '/'));
+    path->failed |= folder.failed || known->failed;
     text_free(&folder);
     return resolved && !path->failed;
 }
@@ -121,7 +131,8 @@ static bool try_folder(const char *folder, const char *name, struct includes *fo
     struct text path = {0};
     struct text contents = {0};
     text_append(&given, "%s/%s", *name == '/' ? "" : folder, name);
-    bool exists = !given.failed && os_path_exists(given.data) && resolve_folder(given.data, &path);
+    bool exists =
+        !given.failed && os_path_exists(given.data) && resolve_folder(given.data, found, &path);
     int error = given.failed || path.failed ? ENOMEM : 0;
     if (exists && !is_known(found, name, path.data)) {
         error = os_file_read(path.data, LARGEST_HEADER, &contents);
@@ -178,4 +189,5 @@ void includes_free(struct includes *found)
     strings_free(&found->names);
     strings_free(&found->paths);
     strings_free(&found->texts);
+    strings_free(&found->folders);
 }

@@ -87,6 +87,8 @@ int os_file_remove(const char *path)
 void os_folder_create(const char *path)
 {
     char folder[PATH_MAX];
+    if (mkdir(path, 0700) == 0 || errno != ENOENT)
+        return;
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
         mkdir(folder, 0700);

@@ -137,11 +137,13 @@ static void show_sources(struct trace_line *line, const char *const *sources, co
 {
     for (cl_uint i = 0; sources && i < count; i++) {
         struct text source = {0};
+        const size_t given = lengths ? lengths[i] : 0;
+        if (sources[i] && (given == 0 || given >= strlen(OPENCL_LIBRARY_SOURCE)) &&
+            string_starts_with(sources[i], OPENCL_LIBRARY_SOURCE))
+            continue;
         if (sources[i])
-            text_append_bytes(&source, sources[i],
-                              lengths && lengths[i] ? lengths[i] : strlen(sources[i]));
-        if (!string_starts_with(text_string(&source), OPENCL_LIBRARY_SOURCE))
-            trace_string(line, source.data);
+            text_append_bytes(&source, sources[i], given ? given : strlen(sources[i]));
+        trace_string(line, source.data);
         text_free(&source);
     }
 }

@@ -37,13 +37,30 @@ void tracer_destroy(struct tracer *tracer)
 {
     os_mutex_destroy(&tracer->mutex);
     free(tracer->handles);
+    text_free(&tracer->spare);
+}
+
+/* An observer with a `begin` lets one call through at a time. */
+static void lock(struct tracer *tracer)
+{
+    if (!tracer->observer.begin)
+        os_lock(&tracer->mutex);
+}
+
+static void unlock(struct tracer *tracer)
+{
+    if (!tracer->observer.begin)
+        os_unlock(&tracer->mutex);
 }
 
 void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index)
 {
-    if (tracer->observer.begin)
-        tracer->observer.begin(tracer->observer.user);
     *line = (struct trace_line){.tracer = tracer, .symbol = &tracer->inner->api->symbols[index]};
+    if (tracer->observer.begin) {
+        tracer->observer.begin(tracer->observer.user);
+        line->text = (struct text){.data = tracer->spare.data, .capacity = tracer->spare.capacity};
+        tracer->spare = (struct text){0};
+    }
     text_append_string(&line->text, line->symbol->name);
     text_append_string(&line->text, "(");
 }
@@ -61,12 +78,12 @@ bool trace_admit(struct trace_line *line)
 static void forget(struct tracer *tracer, uint64_t value)
 {
     size_t kept = 0;
-    os_lock(&tracer->mutex);
+    lock(tracer);
     for (size_t i = 0; i < tracer->handle_count; i++)
         if (tracer->handles[i].value != value && tracer->handles[i].owner != value)
             tracer->handles[kept++] = tracer->handles[i];
     tracer->handle_count = kept;
-    os_unlock(&tracer->mutex);
+    unlock(tracer);
 }
 
 int trace_end(struct trace_line *line)
@@ -78,8 +95,12 @@ int trace_end(struct trace_line *line)
     } else if (line->gone) {
         forget(tracer, line->gone);
     }
+    const bool spared = tracer->observer.begin && !tracer->spare.data;
+    if (spared)
+        tracer->spare = line->text;
     tracer->observer.after(tracer->observer.user, line);
-    text_free(&line->text);
+    if (!spared)
+        text_free(&line->text);
     return line->result;
 }
 
@@ -117,12 +138,12 @@ void trace_number(struct trace_line *line, int64_t number)
 static bool find(struct tracer *tracer, uint64_t value, struct traced_handle *handle)
 {
     bool found = false;
-    os_lock(&tracer->mutex);
+    lock(tracer);
     for (size_t i = tracer->handle_count; !found && i-- > 0;) {
         *handle = tracer->handles[i];
         found = value - handle->value < handle->size;
     }
-    os_unlock(&tracer->mutex);
+    unlock(tracer);
     return found;
 }
 
@@ -158,7 +179,7 @@ void trace_register(struct trace_line *line, const char *kind, uint64_t value, u
     /* Looking a thing up twice gives the same handle, and so the same name. */
     if (value &&
         !(find(tracer, value, &known) && known.value == value && strcmp(known.kind, kind) == 0)) {
-        os_lock(&tracer->mutex);
+        lock(tracer);
         struct traced_handle *handles =
             realloc(tracer->handles, (tracer->handle_count + 1) * sizeof *handles);
         if (handles) {
@@ -166,7 +187,7 @@ void trace_register(struct trace_line *line, const char *kind, uint64_t value, u
             handles[tracer->handle_count++] = (struct traced_handle){
                 value, size ? size : 1, owner, kind, next_number(tracer, kind)};
         }
-        os_unlock(&tracer->mutex);
+        unlock(tracer);
     }
     trace_named(line, "", value);
 }

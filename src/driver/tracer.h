@@ -18,7 +18,7 @@ struct trace_line;
 
 /* These run on the calling thread, with no lock of the tracer's held. Only `after` is required. */
 struct trace_observer {
-    void (*begin)(void *user);
+    void (*begin)(void *user); /* if given, takes a lock that `after` gives back */
     /* Sees the inputs. Returns a result code to fail the call with, or 0 to let it through. */
     int (*admit)(void *user, const struct trace_line *line);
     void (*after)(void *user, const struct trace_line *line);
@@ -29,7 +29,8 @@ struct tracer {
     struct table table; /* the one to call */
     const struct table *inner;
     struct trace_observer observer;
-    os_mutex mutex; /* guards the rest */
+    struct text spare; /* the last line, whose room the next reuses; under `begin`'s lock */
+    os_mutex mutex;    /* guards the rest, unless `begin`'s lock does */
     struct traced_handle *handles;
     size_t handle_count;
     struct {

@@ -107,9 +107,10 @@ static void after_call(void *user, const struct trace_line *line)
         calls_add(mock, line);
     for (struct object *made = mock->objects; made && !made->made_by; made = made->next)
         made->made_by = string_copy(call);
-    if (mock->misuse.size > 0)
-        mock_problem(mock, "%s: %s", call, mock->misuse.data);
-    text_free(&mock->misuse);
+    if (mock->misuse.size > 0 || mock->misuse.failed) {
+        mock_problem(mock, "%s: %s", call, text_string(&mock->misuse));
+        text_free(&mock->misuse);
+    }
     if (mock->profile.family->after_call)
         mock->profile.family->after_call(mock);
     if (mock->listener.after)

@@ -11,6 +11,7 @@
 
 enum {
     MOST_DEVICES = 16,
+    LONGEST_NAME = 63,      /* of a parameter or its type */
     LARGEST_ARGUMENT = 4096 /* the room that a value of an unknown type gets */
 };
 
@@ -131,8 +132,8 @@ struct mock_parameter {
     uint32_t lanes;
     size_t size; /* 0 for a value of a type that the mock does not know */
     bool hidden; /* from a body */
-    char name[64];
-    char type_name[64]; /* as OpenCL reports it */
+    char name[LONGEST_NAME + 1];
+    char type_name[LONGEST_NAME + 1]; /* as OpenCL reports it */
 };
 
 struct kernel_definition {

@@ -49,13 +49,13 @@ int mock_clGetKernelArgInfo(void *self, cl_kernel kernel, cl_uint index, QUERY_P
     const bool points = parameter->kind == MOCK_POINTER || parameter->kind == MOCK_CONSTANT ||
                         parameter->kind == MOCK_LOCAL;
     char type[sizeof parameter->type_name + 1];
-    (void)snprintf(type, sizeof type, "%s%s", parameter->type_name, points ? "*" : "");
     switch (what) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return ANSWER(cl_uint, spaces[parameter->kind]);
     case CL_KERNEL_ARG_NAME:
         return opencl_answer_string(self, QUERY, parameter->name);
     case CL_KERNEL_ARG_TYPE_NAME:
+        (void)snprintf(type, sizeof type, "%s%s", parameter->type_name, points ? "*" : "");
         return opencl_answer_string(self, QUERY, type);
     default:
         return opencl_refuse_query(self, what);

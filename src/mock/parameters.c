@@ -22,8 +22,17 @@ static bool is_one_of(const char *text, size_t length, const char *const *words)
     return *words != NULL;
 }
 
+/* Leaves out what does not fit. */
+static void append(char name[LONGEST_NAME + 1], const char *more, size_t length)
+{
+    const size_t used = strlen(name);
+    length = length < LONGEST_NAME - used ? length : LONGEST_NAME - used;
+    memcpy(name + used, more, length);
+    name[used + length] = '\0';
+}
+
 /* The name that OpenCL reports for a type of the portable language; or the name as it is. */
-static void resolve_alias(const char *name, size_t length, char resolved[64])
+static void resolve_alias(const char *name, size_t length, char resolved[LONGEST_NAME + 1])
 {
     static const char *const aliases[][2] = {
         {"pgpu_i8", "char"},  {"pgpu_i16", "short"},  {"pgpu_i32", "int"},
@@ -33,15 +42,17 @@ static void resolve_alias(const char *name, size_t length, char resolved[64])
         {"int8_t", "char"},   {"int16_t", "short"},   {"int32_t", "int"},
         {"int64_t", "long"},  {"uint8_t", "uchar"},   {"uint16_t", "ushort"},
         {"uint32_t", "uint"}, {"uint64_t", "ulong"}};
-    (void)snprintf(resolved, 64, "%.*s", (int)length, name);
+    *resolved = '\0';
     for (size_t i = 0; i < COUNT(aliases); i++)
         if (is_word(name, length, aliases[i][0]))
-            (void)snprintf(resolved, 64, "%s", aliases[i][1]);
+            append(resolved, aliases[i][1], strlen(aliases[i][1]));
+    if (!*resolved)
+        append(resolved, name, length);
 }
 
 size_t type_name_size(const char *name, size_t length)
 {
-    char resolved[64];
+    char resolved[LONGEST_NAME + 1];
     pgpu_type type;
     uint32_t lanes;
     resolve_alias(name, length, resolved);
@@ -68,10 +79,10 @@ static void read_words(const char *at, const char *end, bool opencl,
         } else if (is_one_of(at, length, PGPU_LIST("local", "__local"))) {
             parameter->kind = opencl ? MOCK_LOCAL : MOCK_POINTER;
         } else if (length > 0 && !is_one_of(at, length, ignored)) {
-            size_t used = strlen(type);
-            (void)snprintf(type + used, sizeof type - used, "%s%.30s", used ? " " : "",
-                           parameter->name);
-            (void)snprintf(parameter->name, sizeof parameter->name, "%.*s", (int)length, at);
+            append(type, " ", *type != '\0');
+            append(type, parameter->name, strlen(parameter->name));
+            *parameter->name = '\0';
+            append(parameter->name, at, length);
         }
     }
     resolve_alias(type, strlen(type), parameter->type_name);

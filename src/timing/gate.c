@@ -18,11 +18,16 @@ static bool let_through(struct gatekeeper *keeper, uint32_t number)
 static void *watch(void *user)
 {
     const double patience = 0.25;
+    const int looks = 5;
     struct gatekeeper *keeper = user;
-    for (uint32_t seen = keeper->closed; !os_channel_wait(keeper->alarm[0], patience);
-         seen = keeper->closed)
-        if (let_through(keeper, seen))
+    uint32_t seen = keeper->closed;
+    for (int unchanged = 0; !os_channel_wait(keeper->alarm[0], patience / looks);) {
+        const uint32_t closed = keeper->closed;
+        unchanged = closed == seen ? unchanged + 1 : 0;
+        seen = closed;
+        if (unchanged >= looks && let_through(keeper, seen))
             keeper->forced = true;
+    }
     return NULL;
 }
 

@@ -13,6 +13,7 @@ struct fuzz_target {
     fuzz_reader *read;
     const char *texts[5];             /* seeds, each of which the reader accepts */
     void (*make_seeds)(seed_taker *); /* more of those; may be NULL */
+    bool needs_compilers;             /* it has a seed for each of NVRTC and hiprtc that is there */
 };
 
 /* Each ends with a target that has no name. */

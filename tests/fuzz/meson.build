@@ -1,16 +1,13 @@
 fuzz_targets = declare_dependency(
-  sources: files('command.c', 'mocks.c', 'stored.c', 'targets.c', 'text.c'),
+  sources: files('command.c', 'mocks.c', 'stored.c', 'targets.c', 'text.c') + code_files,
   include_directories: private_headers,
   link_whole: polygpu_objects,
   link_with: [command_parts, mock_library],
   dependencies: [support, jansson, dl],
 )
-test(
-  'seeded',
-  executable('seeded', 'seeded.c', dependencies: fuzz_targets),
-  priority: 1,
-  kwargs: driver_free,
-)
+seeded = executable('seeded', 'seeded.c', dependencies: fuzz_targets)
+test('seeded', seeded, priority: 2, kwargs: driver_free)
+test('seeded-by-compilers', seeded, args: 'compilers', suite: 'compilers')
 # It needs clang: see `run`.
 executable(
   'guided',

@@ -1,10 +1,12 @@
-/* Runs every target on its seeds, and on the same mutations of them each time. */
+/* seeded [compilers]: runs the targets that need no real compiler, or those that do, on their seeds
+ * and on the same mutations of them each time. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/cli.h"
 #include "fuzz.h"
+#include "support.h"
 
 enum {
     MUTANTS_OF_A_SEED = 1500,
@@ -59,14 +61,19 @@ static void try_seed(const void *seed, size_t seed_size)
     free(bytes);
 }
 
-int main(void)
+int main(int count, char **arguments)
 {
+    const bool compilers = count > 1 && strcmp(arguments[1], "compilers") == 0;
     for (size_t i = 0; (target = fuzz_target_at(i)); i++) {
+        if (target->needs_compilers != compilers)
+            continue;
         fprintf(stderr, "%s: ", target->name);
         accepted = refused = state = 0;
         fuzz_each_seed(target, try_seed);
         fprintf(stderr, "%zu accepted, %zu refused\n", accepted, refused);
-        HOLDS((accepted > 0) == (refused > 0));
+        if (compilers && accepted + refused == 0)
+            return skip_without("nvrtc", "neither it nor hiprtc makes a seed");
+        HOLDS(accepted > 0 && refused > 0);
     }
     return 0;
 }

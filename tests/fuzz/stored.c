@@ -6,6 +6,7 @@
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
 #include "cache/cache.h"
+#include "code_files.h"
 #include "fuzz.h"
 #include "mock/cuhip.h"
 #include "mocks.h"
@@ -135,7 +136,7 @@ static void make_cache_entries(seed_taker *take)
 
 static bool read_code(const char *bytes, size_t size)
 {
-    char lowered[] = "_Z1kPi";
+    char lowered[] = CODE_KERNEL;
     const pgpu_artifact artifact = {.code = (void *)bytes, .code_size = size};
     struct compiled_kernel kernel = {.lowered = lowered, .properties.registers = PGPU_UNKNOWN};
     const struct elf_file file = {artifact.code, size};
@@ -145,8 +146,17 @@ static bool read_code(const char *bytes, size_t size)
     return kernel.properties.registers > 0;
 }
 
-/* Without NVRTC and hiprtc, there are none. */
 static void make_code(seed_taker *take)
+{
+    const pgpu_kernel_properties stated = {.registers = 24, .local_bytes = 400, .max_threads = 64};
+    struct text files[] = {make_cubin(&stated), make_code_object(&stated)};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        take(files[i].data, files[i].size);
+        text_free(&files[i]);
+    }
+}
+
+static void compile_code(seed_taker *take)
 {
     for (const char *const *target = PGPU_LIST("sm_90", "gfx90a"); *target; target++) {
         pgpu_artifact *artifact;
@@ -162,5 +172,6 @@ const struct fuzz_target stored_targets[] = {
     {"bundle", read_bundle, .make_seeds = make_bundle},
     {"cache-entry", read_cache_entry, .make_seeds = make_cache_entries},
     {"code", read_code, .make_seeds = make_code},
+    {"compiled-code", read_code, .make_seeds = compile_code, .needs_compilers = true},
     {0},
 };

@@ -131,7 +131,7 @@ const struct fuzz_target text_targets[] = {
       "PGPU_CONSTANT(float, c, 4);\nPGPU_KERNEL void k(int n PGPU_USES_CONSTANT(c)) {}",
       "__constant__ int v[3];\n__kernel void k(__constant float4 *c, image2d_t t, sampler_t "
       "t_sampler, __local int *s) {} // __global__ void k();"},
-     make_utf16},
+     .make_seeds = make_utf16},
     {"trace", read_trace,
      .texts =
          {"# polygpu trace 1\ncuMemAlloc(8) -> $a\r\ncuMemcpyHtoDAsync($a, *)\n*\ncuMemFree($a)"}},

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -297,18 +298,26 @@ TEST(thirty_two_processes_share_a_cold_cache)
     assert_int_equal(query().entries, 2);
 }
 
-/* A writer sets the time of its own death, which is then exact however busy the machine is. */
-static bool write_until_killed(unsigned variant, long nanoseconds)
+/* What one writer leaves for the next. */
+struct relay {
+    long mean_life; /* in nanoseconds */
+    size_t seen[WRONG + 1];
+};
+
+/* Compiles what the writer before it was making, and then a new entry. It sets the time of its own
+ * death, which is then exact however busy the machine is. That time is random, about a mean that
+ * follows the moment at which an entry appears. */
+static _Noreturn void write_until_killed(unsigned variant, long share, struct relay *relay)
 {
-    const pid_t writer = fork();
-    if (writer != 0)
-        return writer > 0 && finish(writer) == -SIGKILL;
+    const enum outcome outcome = COMPILE(variant - 1, .flags = 0);
+    relay->seen[outcome]++;
+    relay->mean_life += relay->mean_life / (outcome == MISS ? 16 : -16);
+    const long life = relay->mean_life * share / 1000;
+    const struct itimerspec when = {.it_value = {life / 1000000000, life % 1000000000}};
     struct sigevent death = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
-    const struct itimerspec life = {
-        .it_value = {nanoseconds / 1000000000, nanoseconds % 1000000000}};
     timer_t timer;
     if (timer_create(CLOCK_MONOTONIC, &death, &timer) == 0 &&
-        timer_settime(timer, 0, &life, NULL) == 0 && COMPILE(variant, .flags = 0) == MISS)
+        timer_settime(timer, 0, &when, NULL) == 0 && COMPILE(variant, .flags = 0) == MISS)
         pause();
     _exit(WRONG);
 }
@@ -323,36 +332,28 @@ static bool an_entry_is_half_written(void)
     return any;
 }
 
-enum {
-    KILLED_IN_A_WRITE = 1 << (WRONG + 1)
-};
-
-/* Each writer has a new entry to make. Its life is random, about a mean that follows the moment at
- * which an entry appears. Exits with a bit for each outcome that a compile of that entry has had.
- */
-static void kill_writers(void)
-{
-    unsigned seed = 6;
-    long mean = 500000;
-    int seen = 0;
-    for (unsigned variant = 0; variant < 1000; variant++) {
-        if (!write_until_killed(variant, mean - mean / 8 + rand_r(&seed) % (mean / 4)))
-            _exit(1 << WRONG);
-        if (!(seen & KILLED_IN_A_WRITE) && an_entry_is_half_written())
-            seen |= KILLED_IN_A_WRITE;
-        const enum outcome outcome = COMPILE(variant, .flags = 0);
-        mean += outcome == MISS ? mean / 16 : -mean / 16;
-        seen |= 1 << outcome;
-    }
-    _exit(seen);
-}
-
 TEST(writers_that_are_killed_spoil_nothing)
 {
+    struct relay *relay =
+        mmap(NULL, sizeof *relay, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    unsigned seed = 6;
+    bool killed_in_a_write = false;
+    assert_true(relay != MAP_FAILED);
+    relay->mean_life = 200000;
     log_size = 20000;
     setenv("POLYGPU_CACHE_LIMIT", "70K", 1); /* so that each writer evicts too */
-    assert_int_equal(finish(start_child(0, kill_writers)),
-                     1 << MISS | 1 << HIT | KILLED_IN_A_WRITE);
+    for (unsigned variant = 1; variant <= 1000; variant++) {
+        const long share = 750 + rand_r(&seed) % 500;
+        const pid_t writer = fork();
+        if (writer == 0)
+            write_until_killed(variant, share, relay);
+        assert_int_equal(finish(writer), -SIGKILL);
+        killed_in_a_write = killed_in_a_write || an_entry_is_half_written();
+    }
+    assert_in_range(IN_CHILD(1000), MISS, HIT);
+    assert_int_equal(relay->seen[WRONG], 0);
+    assert_true(relay->seen[MISS] > 0 && relay->seen[HIT] > 0 && killed_in_a_write);
+    munmap(relay, sizeof *relay);
 }
 
 int main(void)

@@ -115,16 +115,16 @@ enum {
 
 static void assert_round_trip(uint32_t *words)
 {
-    for (uint32_t i = 0; i < WORDS; i++)
-        words[i] = i;
+    static uint32_t counting[WORDS];
+    for (uint32_t i = WORDS; counting[1] == 0 && i-- > 0;)
+        counting[i] = i;
+    memcpy(words, counting, LARGE);
     OK(pgpu_buffer_fill(buffer, 0, LARGE + 4, "", 1, NULL));
     OK(pgpu_buffer_upload(buffer, 4, words, LARGE, NULL));
     OK(pgpu_buffer_fill(buffer, 8, 4, "\1", 1, NULL));
     OK(pgpu_buffer_download(buffer, 0, words, LARGE, NULL));
-    uint32_t wrong = words[0] != 0 || words[1] != 0 || words[2] != 0x01010101;
-    for (uint32_t i = 3; i < WORDS; i++)
-        wrong += words[i] != i - 1;
-    assert_int_equal(wrong, 0);
+    assert_memory_equal(words, ((uint32_t[]){0, 0, 0x01010101}), 3 * sizeof *words);
+    assert_true(memcmp(words + 3, counting + 2, LARGE - 3 * sizeof *words) == 0);
 }
 
 ON(ALL, a_large_copy_goes_in_chunks_in_its_streams_order)

@@ -52,7 +52,20 @@ test(
   kwargs: driver_free,
 )
 
+test(
+  'code',
+  executable(
+    'code-suite',
+    'code.c',
+    code_files,
+    link_with: polygpu_objects,
+    include_directories: private_headers,
+    dependencies: [support, dl],
+  ),
+  kwargs: driver_free,
+)
+
 real_compilers = executable('real-compilers', 'real_compilers.c', dependencies: [support, polygpu_mock])
 foreach compiler : ['nvrtc', 'hiprtc']
-  test(compiler, real_compilers, args: compiler, suite: 'driver-free')
+  test(compiler, real_compilers, args: compiler, suite: 'compilers')
 endforeach

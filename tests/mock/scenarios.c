@@ -63,10 +63,13 @@ static const pgpu_compile_options build = {
     .headers = &header,
     .header_count = 1};
 
+/* The other options of `build` are swept by the scenarios that are about compiling. */
 static pgpu_status make_kernel(struct world *world)
 {
     const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
-    STEP(pgpu_compile(world->device, &build, &world->program));
+    const pgpu_compile_options plain =
+        PGPU_COMPILE_OPTIONS(.source = build.source, .kernels = kernel_names);
+    STEP(pgpu_compile(world->device, &plain, &world->program));
     STEP(pgpu_program_get_kernel(world->program, "k", &world->kernel));
     STEP(pgpu_copy_constant_memory(world->program, "gains", values, sizeof values, NULL));
     return pgpu_copy_texture_memory(world->program, "image", &texels, NULL, NULL);
