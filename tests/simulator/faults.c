@@ -6,11 +6,18 @@
 
 #define SOURCE "tests/simulator/faults.cu"
 
+enum {
+    MOST_BUGS = 64
+};
+
 struct bug {
     char name[64];
     char kind[128];
     int line, other_line;
 };
+
+/* Every test asks for all of them, so that the file is compiled once. */
+static const char *kernels[MOST_BUGS + 2] = {"remember"};
 
 static void is_caught(void **state)
 {
@@ -18,10 +25,10 @@ static void is_caught(void **state)
     int32_t out[256];
     char start[128];
     char place[64];
-    OK(pgpu_compile(
-        device,
-        &PGPU_COMPILE_OPTIONS(.source.path = SOURCE, .kernels = PGPU_LIST("remember", bug->name)),
-        &program));
+    OK(pgpu_compile(device,
+                    &PGPU_COMPILE_OPTIONS(.source.path = SOURCE, .kernels = kernels,
+                                          .flags = PGPU_COMPILE_CACHE),
+                    &program));
     const pgpu_argument arguments[] = {pgpu_argument_out(out, PGPU_I32, COUNT(out)),
                                        pgpu_argument_i32(1), pgpu_argument_u64((uintptr_t)out)};
     OK(run("remember", arguments, 1, PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1})));
@@ -38,7 +45,7 @@ static void is_caught(void **state)
 
 int test_faults(void)
 {
-    static struct bug bugs[64];
+    static struct bug bugs[MOST_BUGS];
     static struct CMUnitTest tests[COUNT(bugs)];
     FILE *file = fopen(SOURCE, "r");
     char line[256];
@@ -60,5 +67,8 @@ int test_faults(void)
     }
     fclose(file);
     assert_true(count >= 15);
+    for (size_t i = 0; i < count; i++)
+        kernels[i + 1] = bugs[i].name;
+    setenv("POLYGPU_CACHE_DIR", scratch_folder(), 1);
     return _cmocka_run_group_tests("faults", tests, count, NULL, NULL);
 }
