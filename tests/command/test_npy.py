@@ -119,9 +119,10 @@ def test_an_output_that_cannot_be_written():
 
 
 def test_an_output_keeps_its_link_and_its_mode():
-    Path("real.npy").touch(mode=0o600)
+    Path("real.npy").touch()
+    Path("real.npy").chmod(0o604)  # which neither mkstemp nor a usual umask gives
     Path("y.npy").symlink_to("real.npy")
     run("out:i8:2x3:y.npy")
     assert Path("y.npy").is_symlink()
-    assert Path("real.npy").stat().st_mode & 0o777 == 0o600
+    assert Path("real.npy").stat().st_mode & 0o777 == 0o604
     np.testing.assert_array_equal(np.load("real.npy"), np.zeros((2, 3)))

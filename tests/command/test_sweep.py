@@ -117,6 +117,18 @@ def test_the_table_ranks_with_bars_and_names_the_fastest():
 
 
 @ON_OPENCL
+def test_unequal_times_are_ranked_from_the_fastest():
+    words = kernel("volatile PGPU_GLOBAL int *y", "for (int i = 0; i < N; i++) *y = i;")
+    words += ["out:i32:1", "-DN=1000000,1,4000000", "--device=opencl", "--grid=1", "--block=1"]
+    printed = polygpu(*words).stdout
+    rows = re.findall(r"^ +\d+  (N=\d+) +(\S+) ms  (#+)$", printed, re.MULTILINE)
+    labels, times, bars = zip(*rows, strict=True)
+    assert float(times[0]) <= float(times[1]) <= float(times[2])
+    assert len(bars[0]) < len(bars[2])
+    assert f"fastest: {labels[0]}, {times[0]} ms" in printed
+
+
+@ON_OPENCL
 def test_each_kind_of_failure_is_recorded_and_the_sweep_goes_on():
     body = """#if M == 1
               nonsense
@@ -191,3 +203,21 @@ def test_the_options_of_timing_reach_the_library():
     printed = polygpu(*words, "--sensors", "--noise=0.1", "--budget=999", **settings).stdout
     assert "6 samples" in printed
     assert "650 W, 1410 MHz, 83 C, THROTTLED" in printed
+
+
+@pytest.mark.parametrize(
+    ("option", "call"),
+    [
+        ("--warm-up=2", "cuLaunchKernel"),
+        ("--budget=2", "cuLaunchKernel"),
+        ("--cold", "cuMemsetD8Async"),
+        ("--restore", "cuMemcpyHtoDAsync"),
+    ],
+)
+def test_an_option_of_timing_adds_its_calls(option, call):
+    words = [*kernel("int *x"), "rand:i32:1", "--grid=1", "--block=1", "--iterations=1"]
+    counts = []
+    for more in ([], [option]):
+        polygpu(*words, "--no-gate", *more, POLYGPU_TRACE="trace", **MOCKS)
+        counts.append(Path("trace").read_text().count(call))
+    assert counts[0] < counts[1]

@@ -42,6 +42,8 @@ static bool use(pgpu_status status, pgpu_program *program)
     return bound;
 }
 
+static size_t modules_offered; /* to the driver, by the last bundle that was loaded */
+
 static bool read_bundle(const char *bytes, size_t size)
 {
     struct text file = {0};
@@ -54,6 +56,7 @@ static bool read_bundle(const char *bytes, size_t size)
         const struct scene scene = scene_open(PGPU_MOCK_H100);
         pgpu_program *program;
         const pgpu_status status = pgpu_bundle_load(bundle, scene.device, &program);
+        modules_offered = pgpu_mock_count(scene.mock, "cuModuleLoadData");
         accepted = use(status, program);
         scene_close(scene);
     }
@@ -79,7 +82,7 @@ static void make_bundle(seed_taker *take)
     char *code = memmem(memcpy(copy, bytes, size), size, MOCK_IMAGE, strlen(MOCK_IMAGE));
     HOLDS(code);
     memcpy(code, "\177ELF", 4); /* NOLINT(*not-null-terminated*): the rest follows */
-    HOLDS(read_bundle(copy + HEADING, size - HEADING));
+    HOLDS(read_bundle(copy + HEADING, size - HEADING) && modules_offered == 1);
     free(copy);
     pgpu_bundle_release(bundle);
     scene_close(scene);

@@ -37,6 +37,11 @@ ON(H100, a_bundle_gives_a_binary_then_ptx_then_source)
     OK(READY(pgpu_argument_f32(1)));
     REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {1}, .block = {1}), "f32", "i32");
 
+    /* The refusals are listed in the order of the tries. */
+    pgpu_program *refused;
+    pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = "cuModuleLoadData", .code = 200, .for_good = 1));
+    REFUSED(PGPU_NO_DRIVER, pgpu_bundle_load(bundle, device, &refused), "takes (sm_90: ");
+
     load_on("sm_120", false, PGPU_OK);
     assert_int_equal(pgpu_mock_count(mock, "cuModuleLoadData"), 1);
     assert_int_equal(load_on("sm_75", true, PGPU_OK), 1);

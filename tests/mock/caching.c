@@ -37,7 +37,8 @@ static enum outcome compile_with(unsigned variant, pgpu_compile_options options)
     pgpu_mock_set_compile_log(mock, log);
     snprintf(source, sizeof source, "%s\n__constant__ char c[%u]; __global__ void k() {}",
              options.source.text ? options.source.text : "", variant + 1);
-    options.source = (pgpu_source){.path = "k.cu", .text = source};
+    options.source.path = options.source.path ? options.source.path : "k.cu";
+    options.source.text = source;
     options.kernels = options.kernels ? options.kernels : PGPU_LIST("k");
     options.flags |= PGPU_COMPILE_CACHE;
     const bool right =
@@ -128,7 +129,7 @@ TEST(an_entry_is_private_and_serves_this_process_and_others)
 
 TEST(the_key_covers_all_that_goes_in)
 {
-    const pgpu_header headers[] = {{"h.h", "a"}, {"h.h", "b"}};
+    const pgpu_header headers[] = {{"h.h", "a"}, {"h.h", "b"}, {"i.h", "b"}};
     const pgpu_compile_options variants[] = {
         PGPU_COMPILE_OPTIONS(.flags = 0),
         PGPU_COMPILE_OPTIONS(.flags = PGPU_COMPILE_FAST_MATH),
@@ -138,7 +139,9 @@ TEST(the_key_covers_all_that_goes_in)
         PGPU_COMPILE_OPTIONS(.defines = PGPU_LIST("A=2")),
         PGPU_COMPILE_OPTIONS(.options = PGPU_LIST("-lineinfo")),
         PGPU_COMPILE_OPTIONS(.headers = &headers[0], .header_count = 1),
-        PGPU_COMPILE_OPTIONS(.headers = &headers[1], .header_count = 1)};
+        PGPU_COMPILE_OPTIONS(.headers = &headers[1], .header_count = 1),
+        PGPU_COMPILE_OPTIONS(.headers = &headers[2], .header_count = 1),
+        PGPU_COMPILE_OPTIONS(.source.path = "j.cu")};
     for (int round = 0; round < 2; round++)
         for (size_t i = 0; i < COUNT(variants); i++)
             assert_int_equal(compile_with(1, variants[i]), round == 0 ? MISS : HIT);

@@ -249,24 +249,27 @@ ON(OPENCL, a_backend_that_has_no_source_is_an_error)
         "no source for the opencl backend");
 }
 
-/* A compiler in front of the mock's, which holds each compile until `wanted` have begun. */
+/* A compiler in front of the mock's, which holds each compile until `wanted` have begun and every
+ * thread has had time to ask for one. */
 static struct {
     const struct table *inner;
-    _Atomic(int) begun, wanted;
+    _Atomic(int) begun, wanted, yet_to_call;
 } gate;
 
 static int compile_together(void *self, rtc_program job, int count, const char *const *options)
 {
     const time_t start = time(NULL);
-    for (gate.begun++; gate.begun < gate.wanted; sched_yield())
+    for (gate.begun++; gate.begun < gate.wanted || gate.yet_to_call > 0; sched_yield())
         if (time(NULL) > start + 60)
             return RTC_OUT_OF_MEMORY;
+    usleep(10000);
     (void)self;
     return TABLE_CALL(gate.inner, nvrtcCompileProgram, job, count, options);
 }
 
 static void *call_with(void *argument)
 {
+    gate.yet_to_call--;
     return pgpu_dispatcher_call(dispatcher, argument, 1, &one_thread, NULL) ? NULL : argument;
 }
 
@@ -279,6 +282,7 @@ static void call_from_threads(const pgpu_argument *arguments, size_t count, int 
     gate.inner = driver.compiler;
     gate.begun = 0;
     gate.wanted = compiles;
+    gate.yet_to_call = COUNT(threads);
     compiler = *gate.inner;
     compiler.entries[nvrtcCompileProgram_index] = (os_function *)compile_together;
     driver.compiler = &compiler;

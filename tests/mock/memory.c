@@ -57,6 +57,18 @@ ON(ALL, memory_that_any_stream_may_still_use_is_not_handed_out)
     assert_int_equal(allocations(), 2);
 }
 
+ON(CUHIP, memory_that_an_adopted_stream_may_still_use_is_not_pooled)
+{
+    const int32_t not_ready = 600;
+    open_with(PGPU_DEVICE_POOL, 0);
+    OK(pgpu_stream_adopt(device, (void *)1, &stream));
+    pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = pick("cuStreamQuery", "hipStreamQuery", NULL),
+                                          .code = not_ready, .for_good = 1));
+    come_and_go(64);
+    assert_true(pgpu_mock_fail(mock, NULL));
+    assert_int_equal(totals->live_bytes, 0);
+}
+
 ON(ALL, a_buffer_whose_handle_was_given_out_is_not_pooled)
 {
     void *native;

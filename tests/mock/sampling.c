@@ -34,6 +34,10 @@ ON(CUHIP, a_gate_holds_each_sample_and_its_overhead_is_taken_off)
     assert_true(timing->samples_ms[0] == 3.75 && timing->samples_ms[1] == 1e-6);
     assert_true(timing->noise == PGPU_UNKNOWN);
     assert_int_equal(pgpu_mock_count(mock, "*WaitValue32"), 2);
+
+    /* Over several samples, the calls would include any order. */
+    pgpu_mock_forget(mock);
+    OK(BENCHMARK(.flags = PGPU_BENCHMARK_GATE, .warm_up = 1, .iterations = 1));
     pgpu_assert_calls_include(mock, "*WaitValue32(stream1, pinned1, *)\n*EventRecord(*)\n"
                                     "*LaunchKernel(*)\n*EventRecord(*)\n*EventSynchronize(*)");
 }
@@ -126,10 +130,15 @@ ON(H100, inputs_are_restored_and_the_cache_flushed_outside_the_timed_span)
     launch_counter(&counter, 1);
     OK(BENCHMARK(.flags = PGPU_BENCHMARK_COLD, .restore = list));
     assert_int_equal(pgpu_mock_count(mock, "cuMemsetD8Async(*, 0, 1000, stream1)"), 9);
-    pgpu_assert_calls_include(mock, "cuMemcpyHtoDAsync(*)\ncuMemsetD8Async(*)\ncuEventRecord(*)\n"
-                                    "cuLaunchKernel(*)\ncuEventRecord(*)");
     OK(pgpu_argument_list_download(list, NULL));
     assert_int_equal(counter, 1);
+
+    /* Over several samples, the calls would include any order. */
+    pgpu_mock_forget(mock);
+    OK(BENCHMARK(.flags = PGPU_BENCHMARK_COLD, .restore = list, .warm_up = PGPU_NO_WARM_UP,
+                 .iterations = 1));
+    pgpu_assert_calls_include(mock, "cuMemcpyHtoDAsync(*)\ncuMemsetD8Async(*)\ncuEventRecord(*)\n"
+                                    "cuLaunchKernel(*)\ncuEventRecord(*)");
 }
 
 static void note(void *story, char letter)

@@ -1,6 +1,7 @@
 #include "scenarios.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/dlpack.h"
@@ -209,11 +210,26 @@ static pgpu_status pack(struct world *world)
     return pgpu_program_get_kernel(world->program, "k", &world->kernel);
 }
 
+/* Empties the cache's memory, and leaves its folder alone. */
+static pgpu_status forget_in_memory(void)
+{
+    char folder[256];
+    char other[256];
+    snprintf(folder, sizeof folder, "%s", getenv("POLYGPU_CACHE_DIR"));
+    snprintf(other, sizeof other, "%s/absent", scratch_folder());
+    setenv("POLYGPU_CACHE_DIR", other, 1);
+    const pgpu_status status = pgpu_cache_clear();
+    setenv("POLYGPU_CACHE_DIR", folder, 1);
+    return status;
+}
+
+/* A miss, a hit in memory and a hit on the disk. */
 static pgpu_status miss_and_hit(struct world *world)
 {
     pgpu_compile_options options = build;
     options.flags = PGPU_COMPILE_CACHE;
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 3; round++) {
+        STEP(round == 2 ? forget_in_memory() : PGPU_OK);
         pgpu_program_release(world->program);
         STEP(pgpu_compile(world->device, &options, &world->program));
     }

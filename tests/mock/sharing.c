@@ -1,7 +1,10 @@
 /* Native handles, views by element, and several devices. */
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "driver/cuhip_api.h"
 #include "fixture.h"
 
 /* Makes `other_device` a second handle on the same device, as another library would have. */
@@ -201,33 +204,50 @@ ON(ALL, an_overlap_with_adopted_memory_is_refused)
     pgpu_buffer_release(adopted);
 }
 
-static _Atomic(bool) churning;
+/* A runtime in front of the mock's, which keeps the first wait for one stream from reaching it for
+ * a while. */
+static struct {
+    const struct table *inner;
+    void *stream;
+    _Atomic(bool) begun;
+} slow;
 
-static void *churn(void *unused)
+static int wait_slowly(void *self, cuhip_stream native)
 {
-    while (churning && pgpu_device_wait(device, PGPU_NO_TIMEOUT) == PGPU_OK)
-        continue;
-    return unused;
+    (void)self;
+    if (native == slow.stream && !atomic_exchange(&slow.begun, true))
+        usleep(100000);
+    return TABLE_CALL(slow.inner, cuStreamSynchronize, native);
+}
+
+static void *wait_for_the_device(void *unused)
+{
+    return pgpu_device_wait(device, PGPU_NO_TIMEOUT) == PGPU_OK ? unused : &device;
 }
 
 ON(H100, an_adopted_stream_is_left_alone_once_it_is_released)
 {
+    static pgpu_driver driver;
+    static struct table runtime;
     pthread_t thread;
-    REMAKE(.flags = PGPU_MOCK_NO_RECORD);
-    OK(open_device());
+    pgpu_stream *own;
+    pgpu_stream *adopted;
+    void *failure;
     share_the_device();
-    churning = true;
-    assert_int_equal(pthread_create(&thread, NULL, churn, NULL), 0);
-    for (int round = 0; round < 2000; round++) {
-        pgpu_stream *own;
-        pgpu_stream *adopted;
-        void *native;
-        OK(pgpu_stream_create(other_device, &own));
-        OK(pgpu_stream_get_native(other_device, own, &native));
-        OK(pgpu_stream_adopt(device, native, &adopted));
-        pgpu_stream_release(adopted);
-        pgpu_stream_release(own);
-    }
-    churning = false;
-    assert_int_equal(pthread_join(thread, NULL), 0);
+    driver = *pgpu_mock_driver(mock);
+    slow.inner = driver.runtime;
+    runtime = *slow.inner;
+    runtime.entries[cuStreamSynchronize_index] = (os_function *)wait_slowly;
+    driver.runtime = &runtime;
+    pgpu_device_release(device);
+    OK(pgpu_device_open("auto", &PGPU_DEVICE_OPTIONS(.driver = &driver), &device));
+    OK(pgpu_stream_create(other_device, &own));
+    OK(pgpu_stream_get_native(other_device, own, &slow.stream));
+    OK(pgpu_stream_adopt(device, slow.stream, &adopted));
+    assert_int_equal(pthread_create(&thread, NULL, wait_for_the_device, NULL), 0);
+    while (!slow.begun)
+        sched_yield();
+    pgpu_stream_release(adopted);
+    pgpu_stream_release(own);
+    assert_true(pthread_join(thread, &failure) == 0 && !failure);
 }

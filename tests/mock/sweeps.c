@@ -116,12 +116,14 @@ static void clean_up_calls(void **state)
     size_t swept = 0;
     for (const char *line = calls; *line; line = strchr(line, '\n') + 1) {
         char name[64];
+        char start[sizeof name + 1];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(line, "("), line);
+        snprintf(start, sizeof start, "%s(", name);
         const char *const *kind =
             PGPU_LIST("Destroy", "Free", "Release", "Unload", "Current", "etDevice", "comgr");
         while (*kind && !strstr(name, *kind))
             kind++;
-        bool fired = *kind && strstr(calls, name) == line;
+        bool fired = *kind && strstr(calls, start) == line;
         for (uint32_t nth = 1; fired; nth++) {
             pgpu_mock *mock = pgpu_mock_create(&variant->options);
             pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = name, .nth = nth));
