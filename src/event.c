@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "driver/trace_file.h"
+#include "driver/tracer.h"
 #include "front.h"
 
 pgpu_status pgpu_event_create(pgpu_device *device, pgpu_event **event)
@@ -102,6 +102,13 @@ static pgpu_status give_up(pgpu_device *device, double timeout_seconds)
                 device->info.spec, timeout_seconds);
 }
 
+static void mark_polling(const pgpu_device *device, bool on)
+{
+    trace_mark_polling(on);
+    if (device->connection.driver)
+        device->connection.driver->mark_polling(on);
+}
+
 static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_event *event,
                               double timeout_seconds, void (*meanwhile)(void *), void *user)
 {
@@ -112,9 +119,9 @@ static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_e
         bool reached = false;
         if (meanwhile)
             meanwhile(user);
-        trace_file_mark_polling(true);
+        mark_polling(event->device, true);
         const pgpu_status status = query(event, &reached);
-        trace_file_mark_polling(false);
+        mark_polling(event->device, false);
         if (status != PGPU_OK || reached)
             return status;
         if (waited >= timeout_seconds)

@@ -35,8 +35,9 @@ typedef enum pgpu_mock_profile {
 enum {
     PGPU_MOCK_REAL_COMPILER = 1,   /* compile with the machine's own NVRTC or hiprtc */
     PGPU_MOCK_BROKEN_PLATFORM = 2, /* OpenCL: list another platform first, whose driver fails */
-    PGPU_MOCK_EXECUTE = 4,  /* be a simulator: one CUDA or HIP device that really runs kernels */
-    PGPU_MOCK_NO_RECORD = 8 /* keep no calls and no launches, so that a long run stays small */
+    PGPU_MOCK_EXECUTE = 4, /* be a simulator: one CUDA or HIP device that really runs kernels */
+    PGPU_MOCK_NO_RECORD =
+        8 /* for a long run: keep no launches and no calls, and refuse checks of calls */
 };
 
 /* Zero keeps the profile's own figure. */
@@ -63,7 +64,8 @@ PGPU_API const pgpu_driver *pgpu_mock_driver(pgpu_mock *mock);
 /* Checks that nothing was misused since the last such check. */
 PGPU_API const char *pgpu_mock_verify_use(pgpu_mock *mock);
 
-/* The same, and that no object is still alive. */
+/* The same, and that no object is still alive. A definition that nothing took is reported if a
+ * kernel ran without one, or a constant had no size. */
 PGPU_API const char *pgpu_mock_verify(pgpu_mock *mock);
 
 /* The process-wide mock behind the drop-in libraries of "cuda", "hip" or "opencl"; NULL for any
@@ -81,7 +83,8 @@ enum {
 
 /* Checks the calls since the last expectation against a trace, one call to a line, and moves past
  * them. In the trace, `*` stands for any text, and `$name` for a word that is the same wherever
- * that name appears, in later expectations too. */
+ * that name appears, in later expectations too. A string has its own `*` and `$` as \052 and \044.
+ * The polls of a wait with a deadline are never among the calls. */
 PGPU_API const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, ...)
     PGPU_PRINTF(3);
 
@@ -156,15 +159,17 @@ typedef struct pgpu_mock_kernel {
 } pgpu_mock_kernel;
 #define PGPU_MOCK_KERNEL(...) PGPU_SIZED(pgpu_mock_kernel, __VA_ARGS__)
 
-/* Says more about a kernel than its source does. Call it before compiling. */
+/* Says more about a kernel than its source does. Call it before compiling. With
+ * PGPU_MOCK_REAL_COMPILER, its name is without namespaces and template arguments. */
 PGPU_API void pgpu_mock_define_kernel(pgpu_mock *mock, const pgpu_mock_kernel *kernel);
 
 /* Gives a constant its size. Without one it holds 64 KiB, unless its declaration spells the size
  * out, as `__constant__ float filter[10]` does. */
 PGPU_API void pgpu_mock_define_variable(pgpu_mock *mock, const char *name, uint64_t size);
 
-/* The bytes of the newest constant or texture of that name, or NULL. OpenCL has them once a launch
- * is made. For use in a body, or while no other thread uses the mock. */
+/* The bytes of a constant or texture, or NULL. In a body, it is the one that the launch sees.
+ * Elsewhere it is that of the newest program, or on OpenCL of the newest launch, and no other
+ * thread may be using the mock. */
 PGPU_API void *pgpu_mock_variable(pgpu_mock *mock, const char *name);
 
 /* The launch that was enqueued `index`-th, from 0, with NULL for its arrays and textures. NULL if
@@ -206,7 +211,7 @@ typedef pgpu_status pgpu_mock_scenario(pgpu_mock *mock, void *user);
 
 /* Runs a scenario on a fresh mock for every N, with its Nth driver call failing once, and then for
  * good. Checks that it succeeds when nothing fails, and that it never misuses or leaks anything.
- * The report is valid until this thread's next sweep. */
+ * The scenario may add a fault of its own. The report is valid until this thread's next sweep. */
 PGPU_API const char *pgpu_mock_sweep(const pgpu_mock_options *options, pgpu_mock_scenario *scenario,
                                      void *user);
 

@@ -70,21 +70,27 @@ void text_append_number(struct text *text, uint64_t number)
     text_append_bytes(text, digits + first, sizeof digits - first);
 }
 
-void text_append_quoted(struct text *text, const char *string)
+void text_append_escaped(struct text *text, const char *string, const char *also)
 {
-    text_append_string(text, "\"");
     for (size_t plain = 0;; string += plain + 1, plain = 0) {
-        while ((unsigned char)string[plain] >= ' ' && string[plain] != '"' && string[plain] != '\\')
+        for (char c; (unsigned char)(c = string[plain]) >= ' ' && c != '"' && c != '\\' &&
+                     (char_is_in_identifier(c) || !strchr(also, c));)
             plain++;
         text_append_bytes(text, string, plain);
         const char special = string[plain];
         if (special == '\0')
-            break;
-        if (special == '\n')
-            text_append_string(text, "\\n");
+            return;
+        if (special == '"' || special == '\\' || special == '\n')
+            text_append_bytes(text, (char[]){'\\', (char)(special == '\n' ? 'n' : special)}, 2);
         else
-            text_append(text, special < ' ' ? "\\%03o" : "\\%c", special);
+            text_append(text, "\\%03o", (unsigned)special);
     }
+}
+
+void text_append_quoted(struct text *text, const char *string)
+{
+    text_append_string(text, "\"");
+    text_append_escaped(text, string, "");
     text_append_string(text, "\"");
 }
 

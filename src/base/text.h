@@ -54,6 +54,8 @@ void text_append_list(struct text *text, const char *format, va_list arguments) 
 void text_append_number(struct text *text, uint64_t number);
 /* Appends a C string literal that spells `string`. */
 void text_append_quoted(struct text *text, const char *string);
+/* The same without its quotes, and with the punctuation in `also` in octal. */
+void text_append_escaped(struct text *text, const char *string, const char *also);
 /* Appends `separator` unless the text is empty. */
 void text_separate(struct text *text, const char *separator);
 void text_replace(struct text *text, const char *from, const char *to);

@@ -71,6 +71,7 @@ struct pgpu_driver {
     const struct table *compiler; /* NULL: the vendor's own, loaded on first use */
     /* Has the driver pass on its own trace, so that one file serves mocks and real drivers. */
     void (*share_trace)(void *self, const struct trace_observer *observer);
+    void (*mark_polling)(bool on);       /* its own copy of trace_mark_polling */
     const struct simulation *simulation; /* or NULL */
     void *self;
 };

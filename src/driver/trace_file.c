@@ -5,14 +5,6 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "driver/cuhip_types.h"
-
-static _Thread_local bool polling;
-
-void trace_file_mark_polling(bool on)
-{
-    polling = on;
-}
 
 static FILE *open_file(const char *path)
 {
@@ -30,7 +22,7 @@ static FILE *open_file(const char *path)
 
 static void write_line(void *file, const struct trace_line *line)
 {
-    if (polling && (line->result == 0 || line->result == CUHIP_NOT_READY))
+    if (trace_is_poll(line))
         return;
     /* Flushed at once, so that the trace of a crash reaches up to it. */
     (void)fprintf(file, "%s\n", text_string(&line->text));

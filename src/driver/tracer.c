@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "driver/cuhip_types.h"
 #include "driver/signature.h"
 
 enum {
@@ -102,6 +103,18 @@ int trace_end(struct trace_line *line)
     if (!spared)
         text_free(&line->text);
     return line->result;
+}
+
+static _Thread_local bool polling;
+
+void trace_mark_polling(bool on)
+{
+    polling = on;
+}
+
+bool trace_is_poll(const struct trace_line *line)
+{
+    return polling && (line->result == 0 || line->result == CUHIP_NOT_READY);
 }
 
 static struct text *next_item(struct trace_line *line)
@@ -223,12 +236,16 @@ void trace_spell_bytes(struct text *text, const void *bytes, size_t size)
 
 void trace_spell_string(struct text *text, const char *string)
 {
-    if (!string)
+    if (!string) {
         text_append(text, "null");
-    else if (strlen(string) > LONGEST_STRING)
+    } else if (strlen(string) > LONGEST_STRING) {
         spell_digest(text, string, strlen(string));
-    else
-        text_append_quoted(text, string);
+    } else {
+        /* An expectation would read those two as wildcards. */
+        text_append_string(text, "\"");
+        text_append_escaped(text, string, "*$");
+        text_append_string(text, "\"");
+    }
 }
 
 void trace_bytes(struct trace_line *line, const void *bytes, size_t size)

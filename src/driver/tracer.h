@@ -58,6 +58,11 @@ void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index);
 bool trace_admit(struct trace_line *line);
 int trace_end(struct trace_line *line);
 
+/* How often a wait polls differs from run to run, so traces leave out the calls that a thread makes
+ * while this is on, unless they fail. */
+void trace_mark_polling(bool on);
+bool trace_is_poll(const struct trace_line *line);
+
 /* Adds one input or output. */
 void trace_item(struct trace_line *line, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds a handle or a device address after `prefix`. */

@@ -95,7 +95,7 @@ int mock_nvrtcDestroyProgram(void *self, rtc_program *program)
     return 0;
 }
 
-static void spell_signature(const pgpu_mock *mock, const char *name, struct text *lowered)
+static void spell_signature(pgpu_mock *mock, const char *name, struct text *lowered)
 {
     const struct kernel_definition *kernel = kernel_definition_find(mock, name);
     if (!kernel || !kernel->checked) {
@@ -120,8 +120,7 @@ static void spell_signature(const pgpu_mock *mock, const char *name, struct text
     text_append(lowered, SIGNATURE_LOWERED_END);
 }
 
-static void lower(const pgpu_mock *mock, const char *source, const char *expression,
-                  struct text *lowered)
+static void lower(pgpu_mock *mock, const char *source, const char *expression, struct text *lowered)
 {
     if (string_starts_with(expression, SIGNATURE_EXPRESSION_START) &&
         string_ends_with(expression, SIGNATURE_EXPRESSION_END)) {
@@ -223,7 +222,7 @@ int mock_nvrtcCompileProgram(void *self, rtc_program program, int count, const c
     if (mock->profile.max_texture_1d == 0 && source_has_name(text_string(&object->text), "tex2D"))
         text_append(&object->log,
                     "error: 'tex2D' is unavailable: this target has no image support\n");
-    if (strstr(text_string(&object->log), "error"))
+    if (compile_log_fails(&object->log))
         return RTC_COMPILATION;
     text_append(&object->code, MOCK_IMAGE "%s\n%s", target, text_string(&object->text));
     return object->code.failed ? RTC_OUT_OF_MEMORY : 0;

@@ -111,6 +111,12 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
         mock_note_misuse(mock, "pending work still needs what %s made", object->made_by);
     if (kind != OBJECT_STREAM && kind != OBJECT_EVENT && kind < OBJECT_GRAPH)
         queue_run_device(mock, device);
+    /* A free waits for its own device alone. */
+    if ((kind == OBJECT_MEMORY || kind == OBJECT_PINNED) && queue_uses(mock, object)) {
+        mock_note_misuse(mock, "work on another device still needs what %s made", object->made_by);
+        for (int other = 0; other < mock->device_count; other++)
+            queue_run_device(mock, other);
+    }
     for (struct object *graph = mock->objects; graph; graph = graph->next)
         if (graph->kind >= OBJECT_GRAPH && operations_use(mock, graph->captured, object)) {
             operations_free(&graph->captured);

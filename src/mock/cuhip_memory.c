@@ -101,6 +101,11 @@ static int locate(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t widt
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "%d is not a memory type", side->memory);
     if (!side->host || object_at(mock, (uintptr_t)side->host))
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the host pointer is not host memory");
+    const struct object *pinned = cuhip_find_pinned(mock, (uintptr_t)side->host);
+    if (pinned &&
+        !range_fits((uintptr_t)side->host - (uintptr_t)pinned->bytes + offset, span, pinned->size))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the copy overruns the memory made by %s",
+                           pinned->made_by);
     *bytes = (unsigned char *)side->host + offset;
     return 0;
 }

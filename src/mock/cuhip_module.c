@@ -62,6 +62,24 @@ int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kin
     return 0;
 }
 
+/* The last name in _ZN1a1bE or _Z1bPf, which is b; or all of a name that is not mangled. */
+static void append_last_name(const char *name, struct text *last)
+{
+    if (!string_starts_with(name, "_Z")) {
+        text_append(last, "%s", name);
+        return;
+    }
+    char *rest = (char *)name + strlen("_Z");
+    const bool nested = *rest == 'N';
+    rest += nested;
+    for (size_t length; (nested || last->size == 0) && (length = strtoul(rest, &rest, 10)) > 0 &&
+                        length <= strlen(rest);
+         rest += length) {
+        text_free(last);
+        text_append_bytes(last, rest, length);
+    }
+}
+
 int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module module,
                              const char *name)
 {
@@ -79,24 +97,12 @@ int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module 
             : !source_has_name(source, plain) || (!lowered && !strstr(source, "extern \"C\"")))
         return CUHIP_NOT_FOUND;
     DEMAND(cuhip_find_part(self, owner, OBJECT_FUNCTION, plain, 0, &object));
-    object->function.definition = kernel_definition_find(self, plain);
+    struct text last = {0};
+    append_last_name(name, &last);
+    object->function.definition = kernel_definition_find(self, text_string(&last));
+    text_free(&last);
     *function = handle_of(object);
     return 0;
-}
-
-/* The last name in _ZN1a1bE, which is b; or all of a name that is not mangled. */
-static void append_last_name(const char *name, struct text *last)
-{
-    if (!string_starts_with(name, "_ZN")) {
-        text_append(last, "%s", name);
-        return;
-    }
-    char *rest = (char *)name + strlen("_ZN");
-    for (size_t length; (length = strtoul(rest, &rest, 10)) > 0 && length <= strlen(rest);
-         rest += length) {
-        text_free(last);
-        text_append_bytes(last, rest, length);
-    }
 }
 
 int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhip_module module,
@@ -252,6 +258,8 @@ int mock_cuLaunchKernel(void *self, cuhip_function function, unsigned grid_x, un
                                              .shared_bytes = shared_bytes}};
     DEMAND(check_geometry(self, object, &operation.launch));
     const struct kernel_definition *kernel = object->function.definition;
+    if (kernel && !((pgpu_mock *)self)->simulator)
+        operation.launch.kernel = kernel->name;
     if (!values && kernel && kernel->parameter_count > 0)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
     if (!launch_take_arguments(self, values, &operation))

@@ -8,12 +8,20 @@ enum {
     UNDECLARED_VARIABLE_BYTES = 64 << 10
 };
 
-uint64_t variable_size(const pgpu_mock *mock, const char *source, const char *name)
+uint64_t variable_size(pgpu_mock *mock, const char *source, const char *name)
 {
-    for (const struct variable_definition *one = mock->definitions; one; one = one->next)
-        if (strcmp(one->name, name) == 0)
-            return one->size;
-    uint64_t declared = source_variable_size(source, name);
+    const struct variable_definition *newest = NULL;
+    for (struct variable_definition *one = mock->definitions; one; one = one->next) {
+        if (strcmp(one->name, name) != 0)
+            continue;
+        one->used = true;
+        newest = newest ? newest : one;
+    }
+    if (newest)
+        return newest->size;
+    const uint64_t declared = source_variable_size(source, name);
+    if (declared == 0 && mock->undefined_variable.size == 0)
+        text_append_string(&mock->undefined_variable, name);
     return declared > 0 ? declared : UNDECLARED_VARIABLE_BYTES;
 }
 
@@ -53,12 +61,44 @@ void pgpu_mock_define_kernel(pgpu_mock *mock, const pgpu_mock_kernel *kernel)
     os_unlock(&mock->mutex);
 }
 
-const struct kernel_definition *kernel_definition_find(const pgpu_mock *mock, const char *name)
+const struct kernel_definition *kernel_definition_find(pgpu_mock *mock, const char *name)
 {
-    const struct kernel_definition *kernel = mock->kernels;
-    while (kernel && strcmp(kernel->name, name) != 0)
-        kernel = kernel->next;
-    return kernel;
+    const struct kernel_definition *newest = NULL;
+    for (struct kernel_definition *one = mock->kernels; one; one = one->next) {
+        if (strcmp(one->name, name) != 0)
+            continue;
+        one->used = true;
+        newest = newest ? newest : one;
+    }
+    return newest;
+}
+
+void definitions_note_launch(pgpu_mock *mock, const struct operation *launch)
+{
+    const struct kernel_definition *definition = launch->function->function.definition;
+    if ((!definition || definition->given.struct_size == 0) && mock->undefined_kernel.size == 0 &&
+        !strstr(launch->launch.kernel, "pgpu_"))
+        text_append_string(&mock->undefined_kernel, launch->launch.kernel);
+}
+
+void definitions_report_unused(pgpu_mock *mock, struct text *report)
+{
+    if (mock->faulted)
+        return;
+    for (const struct kernel_definition *one = mock->kernels; one; one = one->next)
+        if (!one->used && mock->undefined_kernel.size > 0)
+            text_append(report,
+                        "'%s' ran with no definition, and nothing took that of '%s': is it "
+                        "misspelt, or made after the compile? If not, define both\n",
+                        mock->undefined_kernel.data, one->name);
+    for (const struct variable_definition *one = mock->definitions; one; one = one->next)
+        if (!one->used && mock->undefined_variable.size > 0)
+            text_append(report,
+                        "'%s' has no size, and nothing took that of '%s': is it misspelt, or "
+                        "given too late? If not, define both\n",
+                        mock->undefined_variable.data, one->name);
+    text_free(&mock->undefined_kernel);
+    text_free(&mock->undefined_variable);
 }
 
 void pgpu_mock_define_variable(pgpu_mock *mock, const char *name, uint64_t size)
@@ -68,6 +108,7 @@ void pgpu_mock_define_variable(pgpu_mock *mock, const char *name, uint64_t size)
     if (made) {
         made->next = mock->definitions;
         made->size = size;
+        made->used = false;
         memcpy(made->name, name, strlen(name) + 1);
         mock->definitions = made;
     } else {
@@ -82,6 +123,11 @@ void pgpu_mock_set_compile_log(pgpu_mock *mock, const char *log)
     text_free(&mock->compile_log);
     text_append(&mock->compile_log, "%s", log ? log : "");
     os_unlock(&mock->mutex);
+}
+
+bool compile_log_fails(const struct text *log)
+{
+    return source_find_word(text_string(log), "error", strlen("error")) != NULL;
 }
 
 void kernel_definitions_free(struct kernel_definition **list)
@@ -102,4 +148,6 @@ void definitions_free(pgpu_mock *mock)
         free(mock->definitions);
     }
     text_free(&mock->compile_log);
+    text_free(&mock->undefined_kernel);
+    text_free(&mock->undefined_variable);
 }

@@ -36,6 +36,8 @@ const char *pgpu_mock_expect_file(pgpu_mock *mock, uint32_t how, const char *pat
 {
     struct text file = {0};
     struct text report = {0};
+    if (calls_refuse_check(mock, how, &report))
+        return mock_lend_locking(mock, &report);
     const char *calls = pgpu_mock_calls(mock, how);
     const int error = os_file_read(path, LARGEST_TRACE, &file);
     const char *trace = string_skip_mark(text_string(&file));

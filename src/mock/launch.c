@@ -70,8 +70,11 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
         at += argument_room(parameter);
         if (parameter->hidden)
             continue;
-        if (parameter->kind != MOCK_VALUE)
-            value = bytes_behind(mock, *(uint64_t *)value, parameter->kind == MOCK_TEXTURE);
+        if (parameter->kind != MOCK_VALUE) {
+            const uint64_t handle = *(uint64_t *)value;
+            value = bytes_behind(mock, handle, parameter->kind == MOCK_TEXTURE);
+            operation->astray |= handle && !value;
+        }
         operation->arguments[operation->launch.argument_count++] = value;
     }
     operation->launch.arguments = operation->arguments;
@@ -79,43 +82,61 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
 }
 
 /* A module's variable comes to be when it is first asked for, by the driver or by a body. */
-static void *make_variable(pgpu_mock *mock, const char *name)
+static void *find_in_module(pgpu_mock *mock, struct object *module, const char *name)
 {
-    struct object *module = mock->profile.family->compiler_api ? mock->objects : NULL;
-    while (module &&
-           (module->kind != OBJECT_MODULE || !source_has_name(text_string(&module->text), name)))
-        module = module->next;
-    if (!module)
-        return NULL;
-    struct object *variable = object_create(mock, OBJECT_VARIABLE, module->device,
-                                            variable_size(mock, text_string(&module->text), name));
+    const char *source = text_string(&module->text);
+    struct object *variable = mock->objects;
+    while (variable && (variable->kind != OBJECT_VARIABLE || variable->parent != module ||
+                        strcmp(text_string(&variable->text), name) != 0))
+        variable = variable->next;
+    if (!variable && source_has_name(source, name) &&
+        (variable = object_create(mock, OBJECT_VARIABLE, module->device,
+                                  variable_size(mock, source, name)))) {
+        variable->parent = module;
+        text_append_string(&variable->text, name);
+    }
     if (!variable)
         return NULL;
-    variable->parent = module;
-    text_append(&variable->text, "%s", name);
-    return variable->bytes;
+    uint64_t handle = 0;
+    memcpy(&handle, variable->bytes, variable->size == sizeof handle ? sizeof handle : 0);
+    const bool is_texture = object_at(mock, handle & ~TEXTURE_IN_MEMORY);
+    return is_texture ? bytes_behind(mock, handle, true) : variable->bytes;
+}
+
+/* OpenCL has them among the arguments. `block` is laid out as arguments_size says. */
+static void *find_in_arguments(pgpu_mock *mock, const struct kernel_definition *kernel,
+                               const unsigned char *block, const char *name)
+{
+    size_t at;
+    arguments_size(kernel, &at);
+    for (size_t i = 0; block && i < kernel->parameter_count; i++) {
+        const struct mock_parameter *parameter = &kernel->parameters[i];
+        uint64_t handle;
+        memcpy(&handle, block + at, sizeof handle);
+        if ((parameter->kind == MOCK_CONSTANT || parameter->kind == MOCK_TEXTURE) &&
+            strcmp(parameter->name, name) == 0 && object_at(mock, handle))
+            return bytes_behind(mock, handle, false);
+        at += argument_room(parameter);
+    }
+    return NULL;
 }
 
 void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
 {
-    for (struct object *object = mock->objects; object; object = object->next) {
-        if (object->kind == OBJECT_VARIABLE && strcmp(text_string(&object->text), name) == 0) {
-            uint64_t handle = 0;
-            memcpy(&handle, object->bytes, object->size == sizeof handle ? sizeof handle : 0);
-            const bool is_texture = object_at(mock, handle & ~TEXTURE_IN_MEMORY);
-            return is_texture ? bytes_behind(mock, handle, true) : object->bytes;
-        }
-        const struct kernel_definition *kernel =
-            object->kind == OBJECT_FUNCTION && object->bytes ? object->function.definition : NULL;
-        for (size_t i = 0; kernel && i < kernel->parameter_count; i++) {
-            const struct mock_parameter *parameter = &kernel->parameters[i];
-            const uint64_t *value = ((void **)object->bytes)[i];
-            if ((parameter->kind == MOCK_CONSTANT || parameter->kind == MOCK_TEXTURE) && value &&
-                strcmp(parameter->name, name) == 0 && object_at(mock, *value))
-                return bytes_behind(mock, *value, false);
-        }
+    const bool has_modules = mock->profile.family->compiler_api;
+    const struct operation *launch = mock->running;
+    if (launch)
+        return has_modules ? find_in_module(mock, launch->function->parent, name)
+                           : find_in_arguments(mock, launch->function->function.definition,
+                                               (const void *)launch->arguments, name);
+    void *bytes = NULL;
+    for (struct object *object = mock->objects; object && !bytes; object = object->next) {
+        if (object->kind == OBJECT_MODULE)
+            bytes = find_in_module(mock, object, name);
+        else if (object->kind == OBJECT_FUNCTION && !has_modules)
+            bytes = find_in_arguments(mock, object->function.definition, object->bytes, name);
     }
-    return make_variable(mock, name);
+    return bytes;
 }
 
 /* Values lie in the block itself, and move with it. Arrays are kept only if `whole`. */

@@ -1,4 +1,4 @@
-/* Making a mock, and what happens around each of its calls: locking, faults and reports. */
+/* Making a mock, and what happens around each of its calls: locking and reports. */
 #include "mock/mock.h"
 
 #include <stdlib.h>
@@ -53,44 +53,13 @@ bool mock_read_sized(const void *given, void *own, size_t size)
     if (!given)
         return true;
     memcpy(&given_size, given, sizeof given_size);
-    if (given_size < sizeof given_size || given_size > size)
+    if (given_size < sizeof given_size || given_size > LARGEST_OPTIONS)
         return false;
-    memcpy(own, given, given_size);
+    for (size_t i = size; i < given_size; i++)
+        if (((const char *)given)[i] != 0)
+            return false;
+    memcpy(own, given, given_size < size ? given_size : size);
     return true;
-}
-
-/* A caller can do nothing about a failure to destroy, or to put a context back. */
-static bool cleans_up(const struct trace_line *line)
-{
-    const char *name = line->symbol->name;
-    return line->gone || strstr(name, "Release") || strstr(name, "Pop");
-}
-
-static bool waits(const struct trace_line *line)
-{
-    const char *name = line->symbol->name;
-    return strstr(name, "Synchronize") || strstr(name, "Finish") || strstr(name, "WaitFor");
-}
-
-static int inject_fault(void *user, const struct trace_line *line)
-{
-    pgpu_mock *mock = user;
-    pgpu_mock_fault *fault = &mock->fault;
-    if (fault->nth == 0)
-        return 0;
-    bool matches = mock->fault_symbol ? line->symbol == mock->fault_symbol
-                                      : line->symbol->need != NEED_HOUSEKEEPING && !cleans_up(line);
-    if (!matches || --fault->nth > 0)
-        return 0;
-    fault->nth = fault->for_good != 0;
-    mock->fault_fired = true;
-    if (mock->faulted_call.size == 0)
-        text_append(&mock->faulted_call, "%s", text_string(&line->text));
-    /* A wait that fails has still outlasted the work, which may use the caller's memory. */
-    for (int device = 0; waits(line) && !mock->hang && device < mock->device_count; device++)
-        queue_run_device(mock, device);
-    return fault->code ? fault->code
-                       : mock->profile.family->out_of_memory[line->tracer == &mock->tracers[1]];
 }
 
 static void begin_call(void *user)
@@ -103,7 +72,7 @@ static void after_call(void *user, const struct trace_line *line)
     pgpu_mock *mock = user;
     const char *call = text_string(&line->text);
     mock->totals.calls++;
-    if (!(mock->flags & PGPU_MOCK_NO_RECORD))
+    if (!(mock->flags & PGPU_MOCK_NO_RECORD) && !trace_is_poll(line))
         calls_add(mock, line);
     for (struct object *made = mock->objects; made && !made->made_by; made = made->next)
         made->made_by = string_copy(call);
@@ -133,7 +102,7 @@ static const struct table *set_up_table(pgpu_mock *mock, size_t index, const str
     *table = (struct table){.api = api, .self = mock};
     fill(table);
     tracer_init(&mock->tracers[index], table,
-                (struct trace_observer){begin_call, inject_fault, after_call, mock});
+                (struct trace_observer){begin_call, fault_inject, after_call, mock});
     return &mock->tracers[index].table;
 }
 
@@ -170,6 +139,7 @@ pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
     mock->driver = (pgpu_driver){.stamp = DRIVER_STAMP,
                                  .backend = family->backend,
                                  .share_trace = share_trace,
+                                 .mark_polling = trace_mark_polling,
                                  .self = mock};
     mock->driver.runtime = set_up_table(mock, 0, family->runtime_api, family->fill_runtime);
     if (family->compiler_api && !(chosen.flags & PGPU_MOCK_REAL_COMPILER))
@@ -202,7 +172,7 @@ void pgpu_mock_release(pgpu_mock *mock)
     strings_free(&mock->isa_names);
     strings_free(&mock->variables);
     text_free(&mock->problems);
-    text_free(&mock->faulted_call);
+    text_free(&mock->swept_call);
     os_mutex_destroy(&mock->mutex);
     free(mock);
 }
@@ -225,8 +195,10 @@ static const char *verify(pgpu_mock *mock, bool leaks)
     os_lock(&mock->mutex);
     struct text report = mock->problems;
     mock->problems = (struct text){0};
-    if (leaks)
+    if (leaks) {
         objects_report_leaks(mock, &report);
+        definitions_report_unused(mock, &report);
+    }
     for (const struct thread_state *thread = mock->threads; leaks && thread; thread = thread->next)
         if (thread->depth > 0)
             text_append(&report, "a context was pushed and never popped\n");
@@ -244,46 +216,4 @@ const char *pgpu_mock_verify_use(pgpu_mock *mock)
 const char *pgpu_mock_verify(pgpu_mock *mock)
 {
     return verify(mock, true);
-}
-
-/* Finds a function in either table. The mutex must be held. */
-static const struct symbol *find_symbol(pgpu_mock *mock, const char *name, os_function ***entry)
-{
-    for (size_t i = 0; i < COUNT(mock->tracers) && mock->tracers[i].inner; i++) {
-        struct table *table = &mock->tracers[i].table;
-        for (size_t j = 0; j < table->api->symbol_count; j++) {
-            const struct symbol *symbol = &table->api->symbols[j];
-            *entry = &table->entries[j];
-            if (symbol_exists(symbol) && strcmp(symbol->name, name) == 0)
-                return symbol;
-        }
-    }
-    mock_problem(mock, "the test names '%s', which this driver does not have", name);
-    return NULL;
-}
-
-bool pgpu_mock_fail(pgpu_mock *mock, const pgpu_mock_fault *fault)
-{
-    os_function **entry;
-    os_lock(&mock->mutex);
-    bool fired = mock->fault_fired;
-    mock->fault_fired = false;
-    if (!mock_read_sized(fault, &mock->fault, sizeof mock->fault))
-        mock_problem(mock, "a fault was not made with PGPU_MOCK_FAULT");
-    else if (fault && mock->fault.nth == 0)
-        mock->fault.nth = 1;
-    mock->fault_symbol = mock->fault.call ? find_symbol(mock, mock->fault.call, &entry) : NULL;
-    if (mock->fault.call && !mock->fault_symbol)
-        mock->fault.nth = 0;
-    os_unlock(&mock->mutex);
-    return fired;
-}
-
-void pgpu_mock_remove_symbol(pgpu_mock *mock, const char *call)
-{
-    os_function **entry;
-    os_lock(&mock->mutex);
-    if (find_symbol(mock, call, &entry))
-        *entry = NULL;
-    os_unlock(&mock->mutex);
 }

@@ -11,6 +11,7 @@
 
 enum {
     MOST_DEVICES = 16,
+    LARGEST_OPTIONS = 4096,
     LONGEST_NAME = 63,      /* of a parameter or its type */
     LARGEST_ARGUMENT = 4096 /* the room that a value of an unknown type gets */
 };
@@ -141,6 +142,7 @@ struct kernel_definition {
     pgpu_mock_kernel given; /* its strings are not kept */
     char *name;
     bool checked;
+    bool used; /* a compiled kernel has had its name */
     struct mock_parameter *parameters;
     size_t parameter_count;
     size_t required_block[3];
@@ -150,6 +152,7 @@ struct kernel_definition {
 struct variable_definition {
     struct variable_definition *next;
     uint64_t size;
+    bool used;
     char name[];
 };
 
@@ -179,12 +182,19 @@ struct operation {
     pgpu_mock_launch launch;
     void **arguments; /* one block: the pointers, then the values that they point to */
     size_t arguments_size;
+    bool astray; /* one of them leads to nothing that is alive */
 };
 
 struct launch_record {
     pgpu_mock_launch launch;
     void *arguments;
     char kernel[];
+};
+
+struct fault {
+    pgpu_mock_fault given;       /* `nth` counts down, and is 0 when there is none to come */
+    const struct symbol *symbol; /* or NULL for any */
+    bool fired;
 };
 
 struct thread_state {
@@ -222,6 +232,7 @@ struct pgpu_mock {
     struct thread_state *threads;
 
     struct operation *queue, **queue_end;
+    const struct operation *running; /* while its body runs */
     uint64_t operation_count;
     double clock;
     double *durations;
@@ -233,10 +244,12 @@ struct pgpu_mock {
     struct variable_definition *definitions;
     struct text compile_log;
 
-    const struct symbol *fault_symbol;
-    pgpu_mock_fault fault;    /* `nth` counts down, and is 0 when there is none to come */
-    struct text faulted_call; /* the first that a fault has failed */
-    bool fault_fired, crash_next, hang;
+    /* The first kernel to be launched with no definition, and constant to lack a size. */
+    struct text undefined_kernel, undefined_variable;
+
+    struct fault fault, swept; /* the test's, and that of pgpu_mock_sweep */
+    struct text swept_call;    /* the first that the sweep has failed */
+    bool faulted, crash_next, hang;
 };
 
 /* Returns from the enclosing driver function if `expression` gives a result other than success. */
@@ -270,8 +283,14 @@ uint64_t *mock_total_of_copies(pgpu_mock *mock, bool to_host, bool from_host);
 /* Keeps a copy of the text until the mock forgets, frees the text, and returns the copy. */
 const char *mock_lend(pgpu_mock *mock, struct text *text);
 const char *mock_lend_locking(pgpu_mock *mock, struct text *text);
-/* Copies a caller's sized struct over a zeroed one. Returns false if its size is unsound. */
+/* Copies a caller's sized struct over a zeroed one. Returns false if its size is unsound, or if it
+ * sets a field of a later version. */
 bool mock_read_sized(const void *given, void *own, size_t size);
+
+/* faults.c */
+
+/* The tracer's `admit`. */
+int fault_inject(void *user, const struct trace_line *line);
 
 /* profiles.c */
 
@@ -334,10 +353,14 @@ void launches_clear(pgpu_mock *mock);
 
 /* definitions.c */
 
-const struct kernel_definition *kernel_definition_find(const pgpu_mock *mock, const char *name);
+const struct kernel_definition *kernel_definition_find(pgpu_mock *mock, const char *name);
 void kernel_definitions_free(struct kernel_definition **list);
 /* The size of a variable that the source has. */
-uint64_t variable_size(const pgpu_mock *mock, const char *source, const char *name);
+uint64_t variable_size(pgpu_mock *mock, const char *source, const char *name);
+void definitions_note_launch(pgpu_mock *mock, const struct operation *launch);
+/* A definition that nothing took, beside something that had none, is misspelt or came too late. */
+void definitions_report_unused(pgpu_mock *mock, struct text *report);
+bool compile_log_fails(const struct text *log);
 void definitions_free(pgpu_mock *mock);
 
 /* parameters.c */
@@ -378,5 +401,16 @@ bool simulator_advance(pgpu_mock *mock, const struct operation *launch, bool wai
 /* expect.c */
 
 void calls_add(pgpu_mock *mock, const struct trace_line *line);
+/* Whether such a check could not fail, in which case it says why. */
+bool calls_refuse_check(const pgpu_mock *mock, uint32_t how, struct text *report);
+
+/* match.c; `variables` holds "name=word" for each name that has a word */
+
+bool match_call(const char *pattern, const char *call, struct strings *variables);
+/* Adds to the report if they do not match. */
+void match_calls(bool exact, const struct strings *expected, const struct strings *calls,
+                 struct strings *variables, struct text *report);
+/* Keeps the first `count`. */
+void match_forget(struct strings *variables, size_t count);
 
 #endif

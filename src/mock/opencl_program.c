@@ -248,7 +248,7 @@ int mock_clBuildProgram(void *self, cl_program program, cl_uint count, const cl_
     mock->totals.compiles +=
         !object->from_binary && !strstr(text_string(&object->text), "void pgpu_size_0(");
     text_append(&object->log, "%s", object->from_binary ? "" : text_string(&mock->compile_log));
-    if (strstr(text_string(&object->log), "error"))
+    if (compile_log_fails(&object->log))
         return CL_BUILD_PROGRAM_FAILURE;
     DEMAND(find_kernels(mock, object));
     text_append(&object->code, "built with %s", options ? options : "");

@@ -34,14 +34,37 @@ static void append(char name[LONGEST_NAME + 1], const char *more, size_t length)
 /* The name that OpenCL reports for a type of the portable language; or the name as it is. */
 static void resolve_alias(const char *name, size_t length, char resolved[LONGEST_NAME + 1])
 {
-    static const char *const aliases[][2] = {
-        {"pgpu_i8", "char"},  {"pgpu_i16", "short"},  {"pgpu_i32", "int"},
-        {"pgpu_i64", "long"}, {"pgpu_u8", "uchar"},   {"pgpu_u16", "ushort"},
-        {"pgpu_u32", "uint"}, {"pgpu_u64", "ulong"},  {"pgpu_half", "half"},
-        {"__half", "half"},   {"pgpu_c64", "float2"}, {"pgpu_c128", "double2"},
-        {"int8_t", "char"},   {"int16_t", "short"},   {"int32_t", "int"},
-        {"int64_t", "long"},  {"uint8_t", "uchar"},   {"uint16_t", "ushort"},
-        {"uint32_t", "uint"}, {"uint64_t", "ulong"}};
+    static const char *const aliases[][2] = {{"pgpu_i8", "char"},
+                                             {"pgpu_i16", "short"},
+                                             {"pgpu_i32", "int"},
+                                             {"pgpu_i64", "long"},
+                                             {"pgpu_u8", "uchar"},
+                                             {"pgpu_u16", "ushort"},
+                                             {"pgpu_u32", "uint"},
+                                             {"pgpu_u64", "ulong"},
+                                             {"pgpu_half", "half"},
+                                             {"__half", "half"},
+                                             {"pgpu_c64", "float2"},
+                                             {"pgpu_c128", "double2"},
+                                             {"int8_t", "char"},
+                                             {"int16_t", "short"},
+                                             {"int32_t", "int"},
+                                             {"int64_t", "long"},
+                                             {"uint8_t", "uchar"},
+                                             {"uint16_t", "ushort"},
+                                             {"uint32_t", "uint"},
+                                             {"uint64_t", "ulong"},
+                                             {"ptrdiff_t", "long"},
+                                             {"intptr_t", "long"},
+                                             {"uintptr_t", "ulong"},
+                                             {"short int", "short"},
+                                             {"long int", "long"},
+                                             {"long long int", "long"},
+                                             {"signed", "int"},
+                                             {"signed int", "int"},
+                                             {"unsigned short int", "ushort"},
+                                             {"unsigned long int", "ulong"},
+                                             {"unsigned long long int", "ulong"}};
     *resolved = '\0';
     for (size_t i = 0; i < COUNT(aliases); i++)
         if (is_word(name, length, aliases[i][0]))
@@ -50,13 +73,22 @@ static void resolve_alias(const char *name, size_t length, char resolved[LONGEST
         append(resolved, name, length);
 }
 
+static bool read_type(const char *name, pgpu_type *type, uint32_t *lanes)
+{
+    if (!is_one_of(name, strlen(name), PGPU_LIST("__nv_bfloat16", "nv_bfloat16", "__hip_bfloat16")))
+        return type_from_c_name(name, strlen(name), type, lanes);
+    *type = PGPU_BF16;
+    *lanes = 1;
+    return true;
+}
+
 size_t type_name_size(const char *name, size_t length)
 {
     char resolved[LONGEST_NAME + 1];
     pgpu_type type;
     uint32_t lanes;
     resolve_alias(name, length, resolved);
-    if (type_from_c_name(resolved, strlen(resolved), &type, &lanes))
+    if (read_type(resolved, &type, &lanes))
         return type_facts(type)->size * lanes;
     size_t size = string_starts_with(resolved, STRUCT_TYPE)
                       ? strtoul(resolved + strlen(STRUCT_TYPE), NULL, 10)
@@ -68,17 +100,21 @@ size_t type_name_size(const char *name, size_t length)
 static void read_words(const char *at, const char *end, bool opencl,
                        struct mock_parameter *parameter)
 {
-    const char *const *ignored = PGPU_LIST(
-        "const", "volatile", "restrict", "__restrict", "__restrict__", "PGPU_RESTRICT", "global",
-        "__global", "PGPU_GLOBAL", "read_only", "__read_only", "private", "__private");
+    const char *const *ignored =
+        PGPU_LIST("const", "volatile", "restrict", "__restrict", "__restrict__", "PGPU_RESTRICT",
+                  "global", "__global", "PGPU_GLOBAL", "read_only", "__read_only", "private",
+                  "__private", "__grid_constant__", "std");
     char type[sizeof parameter->type_name] = "";
     for (size_t length; at<end; at += length> 0 ? length : 1) {
         length = string_identifier_length(at);
-        if (is_one_of(at, length, PGPU_LIST("constant", "__constant", "PGPU_IN_CONSTANT"))) {
+        /* Outside OpenCL, a word such as `global` may be the parameter's name. */
+        const char *next = at + length + strspn(at + length, " \t\r\n");
+        const size_t keyword = opencl || (next < end && *next != '[') ? length : 0;
+        if (is_one_of(at, keyword, PGPU_LIST("constant", "__constant", "PGPU_IN_CONSTANT"))) {
             parameter->kind = opencl ? MOCK_CONSTANT : MOCK_POINTER;
-        } else if (is_one_of(at, length, PGPU_LIST("local", "__local"))) {
+        } else if (is_one_of(at, keyword, PGPU_LIST("local", "__local"))) {
             parameter->kind = opencl ? MOCK_LOCAL : MOCK_POINTER;
-        } else if (length > 0 && !is_one_of(at, length, ignored)) {
+        } else if (length > 0 && !is_one_of(at, keyword, ignored)) {
             append(type, " ", *type != '\0');
             append(type, parameter->name, strlen(parameter->name));
             *parameter->name = '\0';
@@ -98,7 +134,7 @@ static struct mock_parameter parse_one(const char *text, size_t size, bool openc
     if (sized)
         (void)snprintf(type, sizeof parameter.type_name, STRUCT_TYPE "%lu",
                        strtoul(bracket + 1, NULL, 10));
-    type_from_c_name(type, strlen(type), &parameter.type, &parameter.lanes);
+    read_type(type, &parameter.type, &parameter.lanes);
 
     if (memchr(text, '*', size) || (bracket && !sized)) {
         parameter.kind = parameter.kind == MOCK_VALUE ? MOCK_POINTER : parameter.kind;

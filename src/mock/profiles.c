@@ -1,6 +1,7 @@
 /* The devices that a mock can be. */
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "mock/cuhip.h"
 #include "mock/opencl.h"
@@ -92,7 +93,7 @@ static const struct profile profiles[] = {
 bool profile_make(const pgpu_mock_options *options, struct profile *profile)
 {
     if ((size_t)options->profile >= COUNT(profiles) || options->driver_version > INT_MAX ||
-        options->max_threads_per_block > INT_MAX || options->max_shared_bytes > INT_MAX ||
+        options->max_threads_per_block > INT_MAX || options->max_shared_bytes > INT_MAX / 2 ||
         options->memory_bytes > INT64_MAX)
         return false;
     *profile = profiles[options->profile];
@@ -100,10 +101,15 @@ bool profile_make(const pgpu_mock_options *options, struct profile *profile)
         profile->driver_version = (int)options->driver_version;
     if (options->max_threads_per_block)
         profile->threads_per_block = (int)options->max_threads_per_block;
-    if (options->max_shared_bytes)
-        profile->shared_opt_in_bytes = (int)options->max_shared_bytes;
-    if (profile->shared_bytes > profile->shared_opt_in_bytes)
-        profile->shared_bytes = profile->shared_opt_in_bytes;
+    if (options->max_shared_bytes) {
+        const int most = (int)options->max_shared_bytes;
+        const bool must_ask = strcmp(profile->family->backend, "cuda") == 0;
+        profile->shared_opt_in_bytes = most;
+        if (!must_ask || profile->shared_bytes > most)
+            profile->shared_bytes = most;
+        if (profile->shared_per_unit_bytes - profile->reserved_shared_bytes < most)
+            profile->shared_per_unit_bytes = most + profile->reserved_shared_bytes;
+    }
     if (options->memory_bytes)
         profile->memory_bytes = options->memory_bytes;
     if (options->flags & PGPU_MOCK_EXECUTE)

@@ -19,8 +19,10 @@ uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
     mock->totals.pending++;
     if (added->total)
         *added->total += added->width * added->height;
-    if (added->kind == OPERATION_LAUNCH)
+    if (added->kind == OPERATION_LAUNCH) {
         launches_add(mock, added);
+        definitions_note_launch(mock, added);
+    }
     return added->number;
 }
 
@@ -29,7 +31,9 @@ static void run_launch(pgpu_mock *mock, const struct operation *operation)
     if (mock->hang)
         mock_note_misuse(mock, "this would wait for ever for the kernel '%s'",
                          operation->launch.kernel);
-    if (mock->crash_next) {
+    const struct kernel_definition *definition = operation->function->function.definition;
+    pgpu_mock_body *body = definition ? definition->given.body : NULL;
+    if (mock->crash_next || (body && operation->astray)) {
         mock->crash_next = false;
         mock->lost[operation->device] = CUHIP_ILLEGAL_ADDRESS;
         return;
@@ -39,9 +43,10 @@ static void run_launch(pgpu_mock *mock, const struct operation *operation)
     if (mock->next_duration < mock->duration_count)
         mock->next_duration++;
     mock->clock += mock->next_duration > 0 ? mock->durations[mock->next_duration - 1] : 1;
-    const struct kernel_definition *definition = operation->function->function.definition;
-    if (definition && definition->given.body)
-        definition->given.body(&operation->launch, definition->given.user);
+    mock->running = operation;
+    if (body)
+        body(&operation->launch, definition->given.user);
+    mock->running = NULL;
 }
 
 static void run_copy(const struct operation *operation)
@@ -216,6 +221,9 @@ static bool launch_uses(const pgpu_mock *mock, const struct operation *launch,
     if (launch->function == object || module == object ||
         holds(launch->arguments, launch->arguments_size, object->handle))
         return true;
+    for (size_t i = 0; launch->arguments && i < launch->launch.argument_count; i++)
+        if ((uintptr_t)launch->arguments[i] - (uintptr_t)object->bytes < object->size)
+            return true;
     for (const struct object *variable = mock->objects; variable; variable = variable->next)
         if (variable->kind == OBJECT_VARIABLE && variable->parent == module &&
             holds(variable->bytes, variable->size, object->handle))

@@ -6,18 +6,26 @@
 #include "driver/signature.h"
 #include "mock/mock.h"
 
+/* Past the literal that opens at `text`; or, if it does not close on its line, past the quote. */
+static char *skip_literal(char *text)
+{
+    for (char *at = text + 1; *at && *at != '\n'; at += *at == '\\' && at[1] ? 2 : 1)
+        if (*at == *text)
+            return at + 1;
+    return text + 1;
+}
+
 static void blank_comments(char *text)
 {
-    while ((text = strpbrk(text, "/\""))) {
-        size_t length = 0;
+    while ((text = strpbrk(text, "/\"'"))) {
+        const char *end = NULL;
         if (string_starts_with(text, "//"))
-            length = strcspn(text, "\n");
-        else if (string_starts_with(text, "/*") && strstr(text + 2, "*/"))
-            length = (size_t)(strstr(text + 2, "*/") + 2 - text);
-        memset(text, ' ', length);
-        if (*text == '"')
-            text += strcspn(text + 1, "\"\n") + (text[1 + strcspn(text + 1, "\"\n")] != '\0');
-        text += length > 0 ? length : 1;
+            end = text + strcspn(text, "\n");
+        else if (string_starts_with(text, "/*") && (end = strstr(text + 2, "*/")))
+            end += strlen("*/");
+        if (end)
+            memset(text, ' ', (size_t)(end - text));
+        text = *text == '"' || *text == '\'' ? skip_literal(text) : text + 1;
     }
 }
 

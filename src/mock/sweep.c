@@ -13,13 +13,14 @@ static bool run_round(const pgpu_mock_options *options, pgpu_mock_scenario *scen
         text_append(report, "the mock's options are unsound\n");
         return false;
     }
-    pgpu_mock_fail(mock, fault);
+    if (fault)
+        mock->swept.given = *fault;
     const pgpu_status status = scenario(mock, user);
-    const bool fired = pgpu_mock_fail(mock, NULL);
+    const bool fired = mock->swept.fired;
     const char *problems = pgpu_mock_verify(mock);
     if (problems && fired && fault) {
         text_append(report, "with call %u%s failing, from %s:\n%s", fault->nth,
-                    fault->for_good ? " and all later ones" : "", text_string(&mock->faulted_call),
+                    fault->for_good ? " and all later ones" : "", text_string(&mock->swept_call),
                     problems);
     } else if (problems) {
         text_append(report, "with no call failing:\n%s", problems);

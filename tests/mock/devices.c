@@ -201,7 +201,7 @@ ON(ALL, one_wait_does_not_hold_up_another)
     OK(pgpu_launch_run(launch, NULL));
     pgpu_mock_forget(mock);
     assert_int_equal(pthread_create(&thread, NULL, wait_for_a_minute, &first), 0);
-    while (pgpu_mock_count(mock, pick("cuEventQuery", "hipEventQuery", "clGetEventInfo")) == 0)
+    while (pgpu_mock_count(mock, pick("cuEventRecord", "hipEventRecord", "clEnqueueMarker*")) == 0)
         sched_yield();
     REFUSED(PGPU_TIMEOUT, pgpu_device_wait(device, 0.001), "did not end");
     OK(pgpu_stream_create(device, &passing));

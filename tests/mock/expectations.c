@@ -199,3 +199,74 @@ ON(H100, a_subsequence_tries_each_word_for_a_name)
     pgpu_buffer_release(first);
     REPORTS(pgpu_mock_expect(mock, PGPU_MOCK_EXACT, "cuMemFree($x)"), "memory1");
 }
+
+ON(ALL, a_star_or_a_name_in_a_source_is_no_wildcard)
+{
+    OK(compile_source("k.pgpu", "PGPU_KERNEL void k() { 4 * 8 + $x; }"));
+    const char *golden = pgpu_mock_calls(mock, PGPU_MOCK_EXACT);
+    const char *path = scratch_file("star.trace", golden, strlen(golden));
+    assert_contains(golden, "4 \\052 8 + \\044x");
+    unsetenv("POLYGPU_UPDATE_TRACES");
+    REMAKE(.flags = 0);
+    OK(open_device());
+    pgpu_mock_forget(mock);
+    OK(compile_source("k.pgpu", "PGPU_KERNEL void k() { 4 - 8 + y; }"));
+    REPORTS(pgpu_mock_expect_file(mock, PGPU_MOCK_EXACT, path), "first difference");
+}
+
+ON(ALL, the_polls_of_a_wait_are_not_among_the_calls_but_a_query_is)
+{
+    const char *poll = pick("cuEventQuery", "hipEventQuery", "clGetEventInfo");
+    int32_t counter = 0;
+    bool reached;
+    launch_counter(&counter, 1);
+    pgpu_mock_hang(mock, true);
+    OK(pgpu_event_create(device, &event));
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_event_record(event, NULL));
+    REFUSED(PGPU_TIMEOUT, pgpu_event_wait(event, 1e-4), "did not end");
+    assert_int_equal(pgpu_mock_count(mock, poll), 0);
+    OK(pgpu_event_query(event, &reached));
+    assert_int_equal(pgpu_mock_count(mock, poll), 1);
+    pgpu_mock_hang(mock, false);
+}
+
+ON(H100, a_check_that_could_not_fail_is_refused)
+{
+    REPORTS(pgpu_mock_expect(mock, 0x100, "%s", ""), "unknown flags 0x100");
+    REMAKE(.flags = PGPU_MOCK_NO_RECORD);
+    REPORTS(pgpu_mock_expect(mock, PGPU_MOCK_EXACT, "%s", ""), "NO_RECORD");
+    REPORTS(pgpu_mock_expect_file(mock, PGPU_MOCK_EXACT, scratch_file("empty", "", 0)),
+            "NO_RECORD");
+    assert_int_equal(pgpu_mock_count(mock, "cuInit"), 0);
+    REPORTS(pgpu_mock_verify_use(mock), "NO_RECORD");
+    assert_string_equal(pgpu_mock_calls(mock, PGPU_MOCK_EXACT), "");
+    REPORTS(pgpu_mock_verify_use(mock), "NO_RECORD");
+}
+
+ON(H100, a_subsequence_tries_other_words_only_for_names_that_come_again)
+{
+    for (size_t i = 0; i < 200; i++) {
+        pgpu_buffer_release(buffer);
+        OK(pgpu_buffer_create(device, 4, &buffer));
+    }
+    const char *report = pgpu_mock_expect(mock, PGPU_MOCK_SUBSEQUENCE,
+                                          "cuMemAlloc(4) -> $a\ncuMemAlloc(4) -> $b\n"
+                                          "cuMemAlloc(4) -> $c\ncuMemAlloc(4) -> $d\ncuInit($a)");
+    REPORTS(report, "> cuInit($a)");
+    assert_null(strstr(report, "gave up"));
+}
+
+static pgpu_status careless_with_a_fault_of_its_own(pgpu_mock *on, void *user)
+{
+    pgpu_mock_fail(on, &PGPU_MOCK_FAULT(.call = "cuLaunchKernel"));
+    return careless(on, user);
+}
+
+pgpu_buffer *leaked_on_purpose_too;
+
+ON(H100, a_fault_of_the_scenario_leaves_that_of_the_sweep_alone)
+{
+    REPORTS(pgpu_mock_sweep(NULL, careless_with_a_fault_of_its_own, &leaked_on_purpose_too),
+            "failing, from cuMemAlloc(11)", "leaked");
+}

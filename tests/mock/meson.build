@@ -7,6 +7,7 @@ test(
     'bundles.c',
     'compiling.c',
     'copies.c',
+    'definitions.c',
     'devices.c',
     'dispatching.c',
     'exact_calls.c',

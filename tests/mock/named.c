@@ -34,6 +34,20 @@ static void assert_reads(float a, float b, float c, float d)
     "PGPU_TEXTURE_2D(image);\n" \
     "PGPU_KERNEL void k(PGPU_GLOBAL float *out PGPU_USES_TEXTURE_2D(image)) {}"
 
+ON(ALL, a_body_reads_the_constant_of_its_own_program)
+{
+    compile_reader("gains", CONSTANT_READER);
+    pgpu_kernel *older = kernel;
+    OK(pgpu_copy_constant_memory(program, "gains", values, 16, NULL));
+    kernel = NULL;
+    compile_reader("gains", CONSTANT_READER);
+    OK(pgpu_copy_constant_memory(program, "gains", values + 4, 16, NULL));
+    assert_reads(5, 6, 7, 8);
+    pgpu_kernel_release(kernel);
+    kernel = older;
+    assert_reads(1, 2, 3, 4);
+}
+
 ON(ALL, a_constant_starts_as_zeros_and_takes_fewer_bytes_than_it_holds)
 {
     compile_reader("gains", CONSTANT_READER);
@@ -104,12 +118,16 @@ ON(ALL | MI300, a_texture_outlives_its_name_while_a_launch_needs_it)
     OK(pgpu_copy_texture_memory(program, "image", &texels, NULL, NULL));
     OK(READY(pgpu_argument_out(out, PGPU_F32, 4)));
     OK(LAUNCH(.grid = {1}, .block = {1}));
-    OK(pgpu_launch_run(launch, NULL));
+    /* The copy waits for its own stream, so the run that needs the old texture is on another. */
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_launch_run(launch, stream));
     texels.host = values + 4;
     OK(pgpu_copy_texture_memory(program, "image", &texels, NULL, NULL));
     OK(pgpu_launch_run(launch, NULL));
     OK(pgpu_argument_list_download(list, NULL));
     assert_memory_equal(out, values + 4, sizeof out);
+    if (profile == PGPU_MOCK_H100 || profile == PGPU_MOCK_MI250)
+        pgpu_assert_calls_include(mock, "*StreamSynchronize(stream2)\n*TexObjectDestroy(texture1)");
 }
 
 static void keep_texels(const pgpu_mock_launch *run, void *user)

@@ -19,6 +19,7 @@ static pgpu_program *program;
 static float floats[4];
 static double doubles[4];
 static int32_t words[4];
+static float factor;
 
 static pgpu_status try_launch(const char *name, const pgpu_argument *arguments, size_t count)
 {
@@ -71,6 +72,23 @@ TEST(an_array_matches_a_vector_a_struct_and_void)
             try_launch("pointers", (pgpu_argument[]){whole, real, real, whole}, 4), "index 0");
     REFUSED(PGPU_BAD_ARGUMENT, try_launch("pointers", (pgpu_argument[]){real, real, real, real}, 4),
             "index 3");
+}
+
+static void keep_factor(const pgpu_mock_launch *run, void *user)
+{
+    *(float *)user = *(const float *)run->arguments[2];
+}
+
+TEST(a_body_is_found_by_the_plain_name_of_its_kernel)
+{
+    const pgpu_argument arguments[] = {pgpu_argument_out(floats, PGPU_F32, 4),
+                                       pgpu_argument_in(floats, PGPU_F32, 4), pgpu_argument_f32(3)};
+    pgpu_kernel *kernel;
+    OK(pgpu_program_get_kernel(program, "a::scale<float>", &kernel));
+    OK(pgpu_kernel_run(kernel, arguments, 3, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1})));
+    pgpu_kernel_release(kernel);
+    assert_true(factor == 3);
+    assert_string_equal(pgpu_mock_get_launch(mock, 0)->kernel, "scale");
 }
 
 TEST(a_constant_has_the_name_and_size_in_the_code)
@@ -126,6 +144,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(each_instance_of_a_template_has_its_own_types),
         cmocka_unit_test(vectors_structs_and_enums_go_by_value),
         cmocka_unit_test(an_array_matches_a_vector_a_struct_and_void),
+        cmocka_unit_test(a_body_is_found_by_the_plain_name_of_its_kernel),
         cmocka_unit_test(a_constant_has_the_name_and_size_in_the_code),
         cmocka_unit_test(polygpus_own_headers_leave_no_variables_in_the_code),
         cmocka_unit_test(properties_are_read_from_the_code),
@@ -134,6 +153,9 @@ int main(int count, char **arguments)
     const bool hip = strcmp(compiler, "hiprtc") == 0;
     mock = pgpu_mock_create(&PGPU_MOCK_OPTIONS(.profile = hip ? PGPU_MOCK_MI250 : PGPU_MOCK_H100,
                                                .flags = PGPU_MOCK_REAL_COMPILER));
+    pgpu_mock_define_kernel(mock,
+                            &PGPU_MOCK_KERNEL(.name = "scale", .body = keep_factor, .user = &factor,
+                                              .parameters = "float *y, float *x, float f"));
     OK(pgpu_device_open(hip ? "hip" : "cuda",
                         &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &device));
     const pgpu_status status = pgpu_compile(

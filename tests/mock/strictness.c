@@ -82,6 +82,56 @@ ON(CUHIP, a_copy_one_byte_too_long_names_the_allocation)
     end(memory);
 }
 
+ON(CUHIP, a_copy_past_pinned_memory_names_it)
+{
+    const cuhip_address memory = begin();
+    void *pinned;
+    GOOD(cuMemHostAlloc, &pinned, 8, 0);
+    MISUSE(RAW(cuMemcpyDtoHAsync, (char *)pinned + 1, memory, 8, raw_stream), "overruns",
+           "pinned1");
+    GOOD(cuMemFreeHost, pinned);
+    end(memory);
+}
+
+ON(CUHIP, freeing_what_another_device_still_copies_is_reported)
+{
+    cuhip_address other;
+    enter(1);
+    GOOD(cuMemAlloc, &other, 12);
+    leave(1);
+    const cuhip_address memory = begin();
+    GOOD(cuMemcpyDtoDAsync, memory, other, 12, raw_stream);
+    enter(1);
+    GOOD(cuMemFree, other);
+    REPORTS(pgpu_mock_verify_use(mock), "another device still needs", "memory1");
+    leave(1);
+    end(memory);
+}
+
+static void write_through(const pgpu_mock_launch *run, void *user)
+{
+    (void)user;
+    *(int *)run->arguments[0] = 1;
+}
+
+ON(H100, a_body_is_not_given_a_freed_pointer_and_the_device_is_lost)
+{
+    cuhip_address memory = begin();
+    cuhip_module module;
+    cuhip_function function;
+    pgpu_mock_define_kernel(
+        mock, &PGPU_MOCK_KERNEL(.name = "k", .parameters = "int *x", .body = write_through));
+    GOOD(cuModuleLoadData, &module, "mock image for sm_90\nextern \"C\" __global__ void k();");
+    GOOD(cuModuleGetFunction, &function, module, "k");
+    GOOD(cuMemFree, memory);
+    GOOD(cuLaunchKernel, function, 1, 1, 1, 1, 1, 1, 0, raw_stream, (void *[]){&memory}, NULL);
+    REPORTS(pgpu_mock_verify_use(mock), "has been destroyed");
+    assert_int_equal(RAW(cuStreamSynchronize, raw_stream), CUHIP_ILLEGAL_ADDRESS);
+    RAW(cuModuleUnload, module);
+    RAW(cuStreamDestroy, raw_stream);
+    leave(0);
+}
+
 ON(CUHIP, a_missing_wait_shows)
 {
     const cuhip_address memory = begin();

@@ -1,0 +1,93 @@
+/* Calls that fail, or are missing, because a test asks for it. */
+#include <string.h>
+
+#include "mock/mock.h"
+
+/* A caller can do nothing about a failure to destroy, or to put a context back. */
+static bool cleans_up(const struct trace_line *line)
+{
+    const char *name = line->symbol->name;
+    return line->gone || strstr(name, "Release") || strstr(name, "Pop");
+}
+
+static bool waits(const struct trace_line *line)
+{
+    const char *name = line->symbol->name;
+    return strstr(name, "Synchronize") || strstr(name, "Finish") || strstr(name, "WaitFor");
+}
+
+static bool fires(struct fault *fault, const struct trace_line *line)
+{
+    pgpu_mock_fault *given = &fault->given;
+    if (given->nth == 0)
+        return false;
+    const bool matches = fault->symbol
+                             ? line->symbol == fault->symbol
+                             : line->symbol->need != NEED_HOUSEKEEPING && !cleans_up(line);
+    if (!matches || --given->nth > 0)
+        return false;
+    given->nth = given->for_good != 0;
+    fault->fired = true;
+    return true;
+}
+
+int fault_inject(void *user, const struct trace_line *line)
+{
+    pgpu_mock *mock = user;
+    const bool swept = fires(&mock->swept, line);
+    const bool asked = fires(&mock->fault, line);
+    if (!swept && !asked)
+        return 0;
+    mock->faulted = true;
+    if (swept && mock->swept_call.size == 0)
+        text_append_string(&mock->swept_call, text_string(&line->text));
+    /* A wait that fails has still outlasted the work, which may use the caller's memory. */
+    for (int device = 0; waits(line) && !mock->hang && device < mock->device_count; device++)
+        queue_run_device(mock, device);
+    return asked && mock->fault.given.code
+               ? mock->fault.given.code
+               : mock->profile.family->out_of_memory[line->tracer == &mock->tracers[1]];
+}
+
+/* Finds a function in either table. The mutex must be held. */
+static const struct symbol *find_symbol(pgpu_mock *mock, const char *name, os_function ***entry)
+{
+    for (size_t i = 0; i < COUNT(mock->tracers) && mock->tracers[i].inner; i++) {
+        struct table *table = &mock->tracers[i].table;
+        for (size_t j = 0; j < table->api->symbol_count; j++) {
+            const struct symbol *symbol = &table->api->symbols[j];
+            *entry = &table->entries[j];
+            if (symbol_exists(symbol) && strcmp(symbol->name, name) == 0)
+                return symbol;
+        }
+    }
+    mock_problem(mock, "the test names '%s', which this driver does not have", name);
+    return NULL;
+}
+
+bool pgpu_mock_fail(pgpu_mock *mock, const pgpu_mock_fault *fault)
+{
+    pgpu_mock_fault *given = &mock->fault.given;
+    os_function **entry;
+    os_lock(&mock->mutex);
+    const bool fired = mock->fault.fired;
+    mock->fault.fired = false;
+    if (!mock_read_sized(fault, given, sizeof *given))
+        mock_problem(mock, "a fault was not made with PGPU_MOCK_FAULT");
+    else if (fault && given->nth == 0)
+        given->nth = 1;
+    mock->fault.symbol = given->call ? find_symbol(mock, given->call, &entry) : NULL;
+    if (given->call && !mock->fault.symbol)
+        given->nth = 0;
+    os_unlock(&mock->mutex);
+    return fired;
+}
+
+void pgpu_mock_remove_symbol(pgpu_mock *mock, const char *call)
+{
+    os_function **entry;
+    os_lock(&mock->mutex);
+    if (find_symbol(mock, call, &entry))
+        *entry = NULL;
+    os_unlock(&mock->mutex);
+}
