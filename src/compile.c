@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cache/cache.h"
+#include "cache/entries.h"
 
 static pgpu_status name_kernels(const char *const *names, pgpu_artifact *artifact)
 {

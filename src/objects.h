@@ -8,7 +8,7 @@
 #include <polygpu/native.h>
 #include <polygpu/polygpu.h>
 
-#include "artifact.h"
+#include "compiled.h"
 #include "driver/table.h"
 
 typedef atomic_size_t references;

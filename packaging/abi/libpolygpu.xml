@@ -1315,104 +1315,12 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/offline.c' language='LANG_C11'>
-    <enum-decl name='parameter_kind' id='9438d2f2'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='PARAMETER_VALUE' value='0'/>
-      <enumerator name='PARAMETER_POINTER' value='1'/>
-      <enumerator name='PARAMETER_TEXTURE' value='2'/>
-      <enumerator name='PARAMETER_VALUE_OR_TEXTURE' value='3'/>
-      <enumerator name='PARAMETER_CONSTANT' value='4'/>
-      <enumerator name='PARAMETER_LOCAL' value='5'/>
-      <enumerator name='PARAMETER_SAMPLER' value='6'/>
-      <enumerator name='PARAMETER_MODES' value='7'/>
-    </enum-decl>
-    <class-decl name='compiled_kernel' size-in-bits='896' is-struct='yes' visibility='default' id='10b58c02'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='name' type-id='26a90f95' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='lowered' type-id='26a90f95' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='parameters' type-id='1fa4ee4e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='parameter_count' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='checked' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='required_block' type-id='c5bff621' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='properties' type-id='900709c2' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='parameter' size-in-bits='384' is-struct='yes' visibility='default' id='a92d0578'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='kind' type-id='9438d2f2' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='type' type-id='c57d67d7' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='lanes' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='dimensions' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='size' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='owner' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='hidden' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='264'>
-        <var-decl name='carrier' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='name' type-id='26a90f95' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='pgpu_artifact' size-in-bits='640' is-struct='yes' visibility='default' id='0ed6ce92'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='language' type-id='caf58b31' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='cached' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='log' type-id='32f5abd6' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='code' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='code_size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='built' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='kernels' type-id='f278ba60' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='kernel_count' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-    </class-decl>
     <typedef-decl name='pgpu_artifact' type-id='0ed6ce92' id='d72efd81'/>
-    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
-    <pointer-type-def type-id='10b58c02' size-in-bits='64' id='f278ba60'/>
     <qualified-type-def type-id='d72efd81' const='yes' id='3d733791'/>
     <pointer-type-def type-id='3d733791' size-in-bits='64' id='7760bb61'/>
-    <pointer-type-def type-id='a92d0578' size-in-bits='64' id='1fa4ee4e'/>
     <pointer-type-def type-id='d72efd81' size-in-bits='64' id='1a8efe10'/>
     <pointer-type-def type-id='1a8efe10' size-in-bits='64' id='091a354e'/>
-    <class-decl name='text' is-struct='yes' visibility='default' is-declaration-only='yes' id='32f5abd6'/>
+    <class-decl name='pgpu_artifact' is-struct='yes' visibility='default' is-declaration-only='yes' id='0ed6ce92'/>
     <function-decl name='pgpu_compile_offline' mangled-name='pgpu_compile_offline' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_compile_offline@@POLYGPU_1.0'>
       <parameter type-id='80f4b756'/>
       <parameter type-id='42af1dcd'/>

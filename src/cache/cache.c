@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cache/cache.h"
+#include "cache/entries.h"
 
 #define MAGIC "PGPUCACH"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cache/cache.h"
+#include "cache/entries.h"
 
 #define SUFFIX ".entry"
 #define DEFAULT_LIMIT (UINT64_C(1) << 30)

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "cache/cache.h"
+#include "cache/entries.h"
 
 static void put_hash(struct text *wire, const char *text)
 {

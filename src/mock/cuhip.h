@@ -3,7 +3,7 @@
 #define MOCK_CUHIP_H
 
 #include "driver/rtc_api.h"
-#include "mock/mock.h"
+#include "mock/state.h"
 
 extern const struct family cuda_family, hip_family;
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/mock.h"
+#include "mock/state.h"
 
 void calls_add(pgpu_mock *mock, const struct trace_line *line)
 {

@@ -1,7 +1,7 @@
 /* Calls that fail, or are missing, because a test asks for it. */
 #include <string.h>
 
-#include "mock/mock.h"
+#include "mock/state.h"
 
 /* A caller can do nothing about a failure to destroy, or to put a context back. */
 static bool cleans_up(const struct trace_line *line)

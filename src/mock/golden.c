@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/mock.h"
+#include "mock/state.h"
 
 #define UPDATE_SETTING "POLYGPU_UPDATE_TRACES"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "driver/signature.h"
-#include "mock/mock.h"
+#include "mock/state.h"
 
 pgpu_mock_kernel function_properties(const pgpu_mock *mock, const struct object *function)
 {

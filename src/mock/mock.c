@@ -1,5 +1,5 @@
 /* Making a mock, and what happens around each of its calls: locking and reports. */
-#include "mock/mock.h"
+#include "mock/state.h"
 
 #include <stdlib.h>
 #include <string.h>

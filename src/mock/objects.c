@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/range.h"
-#include "mock/mock.h"
+#include "mock/state.h"
 
 enum {
     ALIGNMENT = 512,

@@ -3,7 +3,7 @@
 #define MOCK_OPENCL_H
 
 #include "driver/opencl_api.h"
-#include "mock/mock.h"
+#include "mock/state.h"
 
 extern const struct family opencl_family;
 

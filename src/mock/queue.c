@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/mock.h"
+#include "mock/state.h"
 
 uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
 {

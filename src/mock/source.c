@@ -4,7 +4,7 @@
 
 #include "base/includes.h"
 #include "driver/signature.h"
-#include "mock/mock.h"
+#include "mock/state.h"
 
 /* Past the literal that opens at `text`; or, if it does not close on its line, past the quote. */
 static char *skip_literal(char *text)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/mock.h"
+#include "mock/state.h"
 
 /* Returns whether the fault has fired. */
 static bool run_round(const pgpu_mock_options *options, pgpu_mock_scenario *scenario, void *user,

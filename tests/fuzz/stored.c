@@ -5,7 +5,7 @@
 #include "backend_cuda/cuda_backend.h"
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
-#include "cache/cache.h"
+#include "cache/entries.h"
 #include "code_files.h"
 #include "fuzz.h"
 #include "mock/cuhip.h"

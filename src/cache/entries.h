@@ -1,7 +1,7 @@
 /* The compile cache. It can only lose entries, never give a wrong one: a key covers all that goes
  * into a compile, and an entry holds its own key under a checksum. */
-#ifndef CACHE_CACHE_H
-#define CACHE_CACHE_H
+#ifndef CACHE_ENTRIES_H
+#define CACHE_ENTRIES_H
 
 #include "front.h"
 

@@ -1,7 +1,7 @@
 /* The state of a mock, which is the same for every vendor. A driver's functions run with the mock's
  * mutex held: the tracer in front of them takes it. */
-#ifndef MOCK_MOCK_H
-#define MOCK_MOCK_H
+#ifndef MOCK_STATE_H
+#define MOCK_STATE_H
 
 #include <polygpu/array.h>
 #include <polygpu/mock.h>

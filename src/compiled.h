@@ -1,6 +1,6 @@
 /* What goes into a compile, and what comes out. */
-#ifndef ARTIFACT_H
-#define ARTIFACT_H
+#ifndef COMPILED_H
+#define COMPILED_H
 
 #include <polygpu/artifact.h>
 
