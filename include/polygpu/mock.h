@@ -35,9 +35,8 @@ typedef enum pgpu_mock_profile {
 enum {
     PGPU_MOCK_REAL_COMPILER = 1,   /* compile with the machine's own NVRTC or hiprtc */
     PGPU_MOCK_BROKEN_PLATFORM = 2, /* OpenCL: list another platform first, whose driver fails */
-    PGPU_MOCK_EXECUTE = 4, /* be a simulator: one CUDA or HIP device that really runs kernels */
-    PGPU_MOCK_NO_RECORD =
-        8 /* for a long run: keep no launches and no calls, and refuse checks of calls */
+    PGPU_MOCK_EXECUTE = 4,  /* be a simulator: one CUDA or HIP device that really runs kernels */
+    PGPU_MOCK_NO_RECORD = 8 /* for a long run: keep no calls to check, and no launches */
 };
 
 /* Zero keeps the profile's own figure. */
@@ -77,8 +76,7 @@ PGPU_API pgpu_mock *pgpu_mock_drop_in(const char *backend);
 enum {
     PGPU_MOCK_EXACT = 0,
     PGPU_MOCK_SUBSEQUENCE = 1, /* other calls may come before, between and after */
-    PGPU_MOCK_HOUSEKEEPING =
-        2 /* also see calls that make a device current, or list hiprtc's targets */
+    PGPU_MOCK_HOUSEKEEPING = 2 /* also see calls that make a device current, or list targets */
 };
 
 /* Checks the calls since the last expectation against a trace, one call to a line, and moves past

@@ -10,7 +10,7 @@ void calls_add(pgpu_mock *mock, const struct trace_line *line)
         mock_problem(mock, "no memory to record a call");
         return;
     }
-    text_append_bytes(&mock->calls, &(char){line->symbol->need == NEED_HOUSEKEEPING}, 1);
+    text_append_bytes(&mock->calls, line->symbol->need == NEED_HOUSEKEEPING ? "\1" : "", 1);
     text_append_bytes(&mock->calls, line->text.data, line->text.size + 1);
 }
 
