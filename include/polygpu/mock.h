@@ -82,7 +82,7 @@ enum {
 /* Checks the calls since the last expectation against a trace, one call to a line, and moves past
  * them. In the trace, `*` stands for any text, and `$name` for a word that is the same wherever
  * that name appears, in later expectations too. A string has its own `*` and `$` as \052 and \044.
- * The polls of a wait with a deadline are never among the calls. */
+ * The polls of a wait with a deadline are not among the calls, except in a drop-in driver. */
 PGPU_API const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, ...)
     PGPU_PRINTF(3);
 
@@ -157,8 +157,8 @@ typedef struct pgpu_mock_kernel {
 } pgpu_mock_kernel;
 #define PGPU_MOCK_KERNEL(...) PGPU_SIZED(pgpu_mock_kernel, __VA_ARGS__)
 
-/* Says more about a kernel than its source does. Call it before compiling. With
- * PGPU_MOCK_REAL_COMPILER, its name is without namespaces and template arguments. */
+/* Says more about a kernel than its source does. Call it before compiling, with the name that the
+ * compile gives. With PGPU_MOCK_REAL_COMPILER, a template's instance goes by its mangled name. */
 PGPU_API void pgpu_mock_define_kernel(pgpu_mock *mock, const pgpu_mock_kernel *kernel);
 
 /* Gives a constant its size. Without one it holds 64 KiB, unless its declaration spells the size
@@ -166,7 +166,7 @@ PGPU_API void pgpu_mock_define_kernel(pgpu_mock *mock, const pgpu_mock_kernel *k
 PGPU_API void pgpu_mock_define_variable(pgpu_mock *mock, const char *name, uint64_t size);
 
 /* The bytes of a constant or texture, or NULL. In a body, it is the one that the launch sees.
- * Elsewhere it is that of the newest program, or on OpenCL of the newest launch, and no other
+ * Elsewhere it is the newest of that name, which OpenCL has once a launch is made, and no other
  * thread may be using the mock. */
 PGPU_API void *pgpu_mock_variable(pgpu_mock *mock, const char *name);
 

@@ -62,21 +62,23 @@ int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kin
     return 0;
 }
 
-/* The last name in _ZN1a1bE or _Z1bPf, which is b; or all of a name that is not mangled. */
-static void append_last_name(const char *name, struct text *last)
+/* Reads a::b from _ZN1a1bE, and b from _Z1bPf. What is not mangled, or is a real compiler's name
+ * for an instance of a template, stays as it is. */
+static void append_plain_name(const char *name, struct text *plain)
 {
-    if (!string_starts_with(name, "_Z")) {
-        text_append(last, "%s", name);
-        return;
+    char *rest = (char *)name;
+    if (string_starts_with(name, "_Z")) {
+        const bool nested = name[strlen("_Z")] == 'N';
+        rest += strlen("_Z") + nested;
+        for (size_t length;
+             (nested || plain->size == 0) &&
+             (length = strtoul(rest + (*rest == 'L'), &rest, 10)) > 0 && length <= strlen(rest);
+             rest += length)
+            text_append(plain, "%s%.*s", plain->size > 0 ? "::" : "", (int)length, rest);
     }
-    char *rest = (char *)name + strlen("_Z");
-    const bool nested = *rest == 'N';
-    rest += nested;
-    for (size_t length; (nested || last->size == 0) && (length = strtoul(rest, &rest, 10)) > 0 &&
-                        length <= strlen(rest);
-         rest += length) {
-        text_free(last);
-        text_append_bytes(last, rest, length);
+    if (plain->size == 0 || *rest == 'I') {
+        text_free(plain);
+        text_append_string(plain, name);
     }
 }
 
@@ -90,17 +92,18 @@ int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module 
     struct elf_symbol symbol;
     DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
     const char *source = text_string(&owner->text);
-    bool lowered = string_starts_with(name, "_Z");
-    const char *plain = lowered ? name + 2 + strspn(name + 2, "0123456789") : name;
-    if (owner->code.size > 0
-            ? !find_elf_symbol(owner, name, &symbol) || !symbol.is_function
-            : !source_has_name(source, plain) || (!lowered && !strstr(source, "extern \"C\"")))
-        return CUHIP_NOT_FOUND;
-    DEMAND(cuhip_find_part(self, owner, OBJECT_FUNCTION, plain, 0, &object));
-    struct text last = {0};
-    append_last_name(name, &last);
-    object->function.definition = kernel_definition_find(self, text_string(&last));
-    text_free(&last);
+    struct text plain = {0};
+    append_plain_name(name, &plain);
+    const bool found = owner->code.size > 0
+                           ? find_elf_symbol(owner, name, &symbol) && symbol.is_function
+                           : source_has_name(source, text_string(&plain)) &&
+                                 (string_starts_with(name, "_Z") || strstr(source, "extern \"C\""));
+    const int result =
+        found ? cuhip_find_part(self, owner, OBJECT_FUNCTION, text_string(&plain), 0, &object)
+              : CUHIP_NOT_FOUND;
+    text_free(&plain);
+    DEMAND(result);
+    object->function.definition = kernel_definition_find(self, text_string(&object->text));
     *function = handle_of(object);
     return 0;
 }
@@ -112,17 +115,18 @@ int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhi
     struct object *owner;
     struct object *object = NULL;
     struct elf_symbol symbol = {0};
-    struct text last = {0};
+    struct text plain = {0};
     DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
-    append_last_name(name, &last);
+    append_plain_name(name, &plain);
+    const char *colon = strrchr(text_string(&plain), ':');
+    const char *last = colon ? colon + 1 : text_string(&plain);
     const char *source = text_string(&owner->text);
-    if (!find_elf_symbol(owner, name, &symbol) && source_has_name(source, text_string(&last)))
-        symbol.size = variable_size(self, source, text_string(&last));
+    if (!find_elf_symbol(owner, name, &symbol) && source_has_name(source, last))
+        symbol.size = variable_size(self, source, last);
     int result = symbol.size == 0 || symbol.is_function
                      ? CUHIP_NOT_FOUND
-                     : cuhip_find_part(self, owner, OBJECT_VARIABLE, text_string(&last),
-                                       symbol.size, &object);
-    text_free(&last);
+                     : cuhip_find_part(self, owner, OBJECT_VARIABLE, last, symbol.size, &object);
+    text_free(&plain);
     if (result == 0 && global)
         *global = object->handle;
     if (result == 0 && size)
@@ -258,8 +262,6 @@ int mock_cuLaunchKernel(void *self, cuhip_function function, unsigned grid_x, un
                                              .shared_bytes = shared_bytes}};
     DEMAND(check_geometry(self, object, &operation.launch));
     const struct kernel_definition *kernel = object->function.definition;
-    if (kernel && !((pgpu_mock *)self)->simulator)
-        operation.launch.kernel = kernel->name;
     if (!values && kernel && kernel->parameter_count > 0)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
     if (!launch_take_arguments(self, values, &operation))

@@ -77,13 +77,14 @@ void definitions_note_launch(pgpu_mock *mock, const struct operation *launch)
 {
     const struct kernel_definition *definition = launch->function->function.definition;
     if ((!definition || definition->given.struct_size == 0) && mock->undefined_kernel.size == 0 &&
-        !strstr(launch->launch.kernel, "pgpu_"))
+        !string_starts_with(launch->launch.kernel, "pgpu_"))
         text_append_string(&mock->undefined_kernel, launch->launch.kernel);
 }
 
 void definitions_report_unused(pgpu_mock *mock, struct text *report)
 {
-    if (mock->faulted)
+    /* A fault may have stopped a compile, and a simulator takes no definitions. */
+    if (mock->faulted || mock->simulator)
         return;
     for (const struct kernel_definition *one = mock->kernels; one; one = one->next)
         if (!one->used && mock->undefined_kernel.size > 0)

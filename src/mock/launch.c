@@ -82,14 +82,14 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
 }
 
 /* A module's variable comes to be when it is first asked for, by the driver or by a body. */
-static void *find_in_module(pgpu_mock *mock, struct object *module, const char *name)
+static void *find_in_module(pgpu_mock *mock, struct object *module, const char *name, bool make)
 {
     const char *source = text_string(&module->text);
     struct object *variable = mock->objects;
     while (variable && (variable->kind != OBJECT_VARIABLE || variable->parent != module ||
                         strcmp(text_string(&variable->text), name) != 0))
         variable = variable->next;
-    if (!variable && source_has_name(source, name) &&
+    if (!variable && make && source_has_name(source, name) &&
         (variable = object_create(mock, OBJECT_VARIABLE, module->device,
                                   variable_size(mock, source, name)))) {
         variable->parent = module;
@@ -126,15 +126,17 @@ void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
     const bool has_modules = mock->profile.family->compiler_api;
     const struct operation *launch = mock->running;
     if (launch)
-        return has_modules ? find_in_module(mock, launch->function->parent, name)
+        return has_modules ? find_in_module(mock, launch->function->parent, name, true)
                            : find_in_arguments(mock, launch->function->function.definition,
                                                (const void *)launch->arguments, name);
     void *bytes = NULL;
-    for (struct object *object = mock->objects; object && !bytes; object = object->next) {
-        if (object->kind == OBJECT_MODULE)
-            bytes = find_in_module(mock, object, name);
-        else if (object->kind == OBJECT_FUNCTION && !has_modules)
-            bytes = find_in_arguments(mock, object->function.definition, object->bytes, name);
+    for (int make = 0; make < 2; make++) {
+        for (struct object *object = mock->objects; object && !bytes; object = object->next) {
+            if (object->kind == OBJECT_MODULE)
+                bytes = find_in_module(mock, object, name, make);
+            else if (object->kind == OBJECT_FUNCTION && !has_modules)
+                bytes = find_in_arguments(mock, object->function.definition, object->bytes, name);
+        }
     }
     return bytes;
 }

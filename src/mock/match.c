@@ -6,7 +6,7 @@
 
 enum {
     WIDEST_COLUMN = 72,
-    MOST_TRIES = 20000000 /* of a line against a call, in one subsequence */
+    SPARE_TRIES = 20000000 /* of a line against a call, beyond what one name can need */
 };
 
 void match_forget(struct strings *variables, size_t count)
@@ -104,7 +104,7 @@ struct search {
     struct strings *variables;
     size_t *places;           /* of the attempt in hand */
     size_t *best, best_count; /* of the one that got furthest */
-    size_t tries;
+    size_t tries_left;
 };
 
 /* Whether a line after `line` has one of the names from the `first` on. */
@@ -128,11 +128,10 @@ static bool find_subsequence(struct search *search, size_t line, /* NOLINT(misc-
                              size_t call)
 {
     const size_t at_first = search->variables->count;
-    for (; line < search->expected->count && call < search->calls->count &&
-           search->tries < MOST_TRIES;
+    for (; line < search->expected->count && call < search->calls->count && search->tries_left > 0;
          call++) {
         const size_t bound = search->variables->count;
-        search->tries++;
+        search->tries_left--;
         if (!match_call(search->expected->items[line], search->calls->items[call],
                         search->variables))
             continue;
@@ -162,7 +161,13 @@ void match_calls(bool exact, const struct strings *expected, const struct string
         free(places);
         return;
     }
-    struct search search = {expected, calls, variables, places + expected->count, places, 0, 0};
+    struct search search = {expected,
+                            calls,
+                            variables,
+                            places + expected->count,
+                            places,
+                            0,
+                            SPARE_TRIES + calls->count * calls->count};
     if (!exact)
         find_subsequence(&search, 0, 0);
     size_t matched = search.best_count;
@@ -172,7 +177,7 @@ void match_calls(bool exact, const struct strings *expected, const struct string
         places[matched] = matched;
     if (matched < expected->count || (exact && matched < calls->count))
         report_mismatch(expected, calls, places, matched, report);
-    if (matched < expected->count && search.tries >= MOST_TRIES)
+    if (matched < expected->count && search.tries_left == 0)
         text_append(report, "the search gave up on choosing words for so many names\n");
     free(places);
 }

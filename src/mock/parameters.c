@@ -64,7 +64,17 @@ static void resolve_alias(const char *name, size_t length, char resolved[LONGEST
                                              {"signed int", "int"},
                                              {"unsigned short int", "ushort"},
                                              {"unsigned long int", "ulong"},
-                                             {"unsigned long long int", "ulong"}};
+                                             {"unsigned long long int", "ulong"},
+                                             {"long unsigned", "ulong"},
+                                             {"long unsigned int", "ulong"},
+                                             {"signed long", "long"},
+                                             {"signed short", "short"},
+                                             {"longlong2", "long2"},
+                                             {"ulonglong2", "ulong2"},
+                                             {"_Float16", "half"},
+                                             {"__half2", "half2"},
+                                             {"cuFloatComplex", "float2"},
+                                             {"cuDoubleComplex", "double2"}};
     *resolved = '\0';
     for (size_t i = 0; i < COUNT(aliases); i++)
         if (is_word(name, length, aliases[i][0]))
@@ -75,7 +85,8 @@ static void resolve_alias(const char *name, size_t length, char resolved[LONGEST
 
 static bool read_type(const char *name, pgpu_type *type, uint32_t *lanes)
 {
-    if (!is_one_of(name, strlen(name), PGPU_LIST("__nv_bfloat16", "nv_bfloat16", "__hip_bfloat16")))
+    if (!is_one_of(name, strlen(name),
+                   PGPU_LIST("__nv_bfloat16", "nv_bfloat16", "__hip_bfloat16", "hip_bfloat16")))
         return type_from_c_name(name, strlen(name), type, lanes);
     *type = PGPU_BF16;
     *lanes = 1;
@@ -103,7 +114,7 @@ static void read_words(const char *at, const char *end, bool opencl,
     const char *const *ignored =
         PGPU_LIST("const", "volatile", "restrict", "__restrict", "__restrict__", "PGPU_RESTRICT",
                   "global", "__global", "PGPU_GLOBAL", "read_only", "__read_only", "private",
-                  "__private", "__grid_constant__", "std");
+                  "__private", "__grid_constant__");
     char type[sizeof parameter->type_name] = "";
     for (size_t length; at<end; at += length> 0 ? length : 1) {
         length = string_identifier_length(at);
@@ -114,7 +125,8 @@ static void read_words(const char *at, const char *end, bool opencl,
             parameter->kind = opencl ? MOCK_CONSTANT : MOCK_POINTER;
         } else if (is_one_of(at, keyword, PGPU_LIST("local", "__local"))) {
             parameter->kind = opencl ? MOCK_LOCAL : MOCK_POINTER;
-        } else if (length > 0 && !is_one_of(at, keyword, ignored)) {
+        } else if (length > 0 && !string_starts_with(next, "::") &&
+                   !is_one_of(at, keyword, ignored)) {
             append(type, " ", *type != '\0');
             append(type, parameter->name, strlen(parameter->name));
             *parameter->name = '\0';

@@ -93,3 +93,21 @@ ON(H100, options_of_a_later_version_are_taken_unless_they_set_a_new_field)
     options.later = 1;
     assert_null(pgpu_mock_create(&options.known));
 }
+
+ON(ALL, std_is_a_name_unless_it_is_a_namespace)
+{
+    compile_kernel("float std, cuda::std::int32_t n");
+    OK(READY(pgpu_argument_f32(0), pgpu_argument_f32(0)));
+    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {1}, .block = {1}), "index 1", "i32");
+}
+
+ON(CUHIP, a_word_in_a_newer_program_hides_no_constant)
+{
+    OK(compile_source("k.cu", "__constant__ char gain[1]; __global__ void k() {}"));
+    OK(pgpu_copy_constant_memory(program, "gain", "\7", 1, NULL));
+    pgpu_program *older = program;
+    program = NULL;
+    OK(compile_source("k.cu", "__global__ void k(int gain) {}"));
+    assert_int_equal(*(char *)pgpu_mock_variable(mock, "gain"), 7);
+    pgpu_program_release(older);
+}

@@ -10,6 +10,7 @@ static const char source[] =
     "__constant__ float gains[10];\n"
     "namespace a { template <class T> __global__ void scale(T *y, const T *__restrict__ x, T f)\n"
     "{ *y = *x * f * gains[threadIdx.x]; } }\n"
+    "namespace a { __global__ void keep(int n) {} } __global__ void keep(int n) {}\n"
     "extern \"C\" __global__ void values(char c, float4 v, padded p, mode m, bool b) {}\n"
     "__global__ void pointers(float4 *vectors, padded *structs, void *any, unsigned *words) {}\n";
 
@@ -19,7 +20,7 @@ static pgpu_program *program;
 static float floats[4];
 static double doubles[4];
 static int32_t words[4];
-static float factor;
+static int32_t kept;
 
 static pgpu_status try_launch(const char *name, const pgpu_argument *arguments, size_t count)
 {
@@ -74,21 +75,24 @@ TEST(an_array_matches_a_vector_a_struct_and_void)
             "index 3");
 }
 
-static void keep_factor(const pgpu_mock_launch *run, void *user)
+static void keep_number(const pgpu_mock_launch *run, void *user)
 {
-    *(float *)user = *(const float *)run->arguments[2];
+    *(int32_t *)user = *(const int32_t *)run->arguments[0];
 }
 
-TEST(a_body_is_found_by_the_plain_name_of_its_kernel)
+TEST(a_body_is_found_by_the_whole_name_of_its_kernel)
 {
-    const pgpu_argument arguments[] = {pgpu_argument_out(floats, PGPU_F32, 4),
-                                       pgpu_argument_in(floats, PGPU_F32, 4), pgpu_argument_f32(3)};
-    pgpu_kernel *kernel;
-    OK(pgpu_program_get_kernel(program, "a::scale<float>", &kernel));
-    OK(pgpu_kernel_run(kernel, arguments, 3, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1})));
-    pgpu_kernel_release(kernel);
-    assert_true(factor == 3);
-    assert_string_equal(pgpu_mock_get_launch(mock, 0)->kernel, "scale");
+    const char *const names[] = {"a::keep", "keep"};
+    for (int32_t i = 0; i < 2; i++) {
+        pgpu_launch *launch;
+        OK(pgpu_launch_ready(program, names[i], PGPU_ARGUMENTS(pgpu_argument_i32(3 + i)),
+                             &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), &launch));
+        OK(pgpu_launch_run(launch, NULL));
+        OK(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+        pgpu_launch_release(launch);
+        assert_int_equal(kept, 3);
+        assert_string_equal(pgpu_mock_get_launch(mock, (uint64_t)i)->kernel, names[i]);
+    }
 }
 
 TEST(a_constant_has_the_name_and_size_in_the_code)
@@ -144,7 +148,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(each_instance_of_a_template_has_its_own_types),
         cmocka_unit_test(vectors_structs_and_enums_go_by_value),
         cmocka_unit_test(an_array_matches_a_vector_a_struct_and_void),
-        cmocka_unit_test(a_body_is_found_by_the_plain_name_of_its_kernel),
+        cmocka_unit_test(a_body_is_found_by_the_whole_name_of_its_kernel),
         cmocka_unit_test(a_constant_has_the_name_and_size_in_the_code),
         cmocka_unit_test(polygpus_own_headers_leave_no_variables_in_the_code),
         cmocka_unit_test(properties_are_read_from_the_code),
@@ -153,16 +157,15 @@ int main(int count, char **arguments)
     const bool hip = strcmp(compiler, "hiprtc") == 0;
     mock = pgpu_mock_create(&PGPU_MOCK_OPTIONS(.profile = hip ? PGPU_MOCK_MI250 : PGPU_MOCK_H100,
                                                .flags = PGPU_MOCK_REAL_COMPILER));
-    pgpu_mock_define_kernel(mock,
-                            &PGPU_MOCK_KERNEL(.name = "scale", .body = keep_factor, .user = &factor,
-                                              .parameters = "float *y, float *x, float f"));
+    pgpu_mock_define_kernel(mock, &PGPU_MOCK_KERNEL(.name = "a::keep", .parameters = "int n",
+                                                    .body = keep_number, .user = &kept));
     OK(pgpu_device_open(hip ? "hip" : "cuda",
                         &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &device));
     const pgpu_status status = pgpu_compile(
         device,
         &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = source},
                               .kernels = PGPU_LIST("a::scale<float>", "a::scale<double>", "values",
-                                                   "pointers")),
+                                                   "pointers", "a::keep", "keep")),
         &program);
     int result;
     if (status == PGPU_NO_DRIVER) {
