@@ -33,12 +33,13 @@ static pgpu_status ready(struct binding *const *bindings, size_t count, pgpu_str
     return reset(bindings, count, stream);
 }
 
-static pgpu_status fill(pgpu_argument_list *list, const pgpu_argument *arguments)
+static pgpu_status fill(pgpu_argument_list *list, const pgpu_argument *arguments,
+                        pgpu_stream *stream)
 {
     for (size_t i = 0; i < list->count; i++)
         TRY(error_explain(binding_create(list->device, &arguments[i], NULL, &list->bindings[i]),
                           "the argument at index %zu", i));
-    return ready(list->bindings, list->count, &list->device->stream);
+    return ready(list->bindings, list->count, stream);
 }
 
 static pgpu_status allocate(pgpu_device *device, size_t count, pgpu_argument_list **list)
@@ -66,6 +67,19 @@ pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **co
     return PGPU_OK;
 }
 
+pgpu_status argument_list_ready(const pgpu_argument *arguments, size_t count, pgpu_stream *stream,
+                                pgpu_argument_list **list)
+{
+    pgpu_argument_list *made;
+    TRY(allocate(stream->device, count, &made));
+    pgpu_status status = fill(made, arguments, stream);
+    if (status == PGPU_OK)
+        *list = made;
+    else
+        pgpu_argument_list_release(made);
+    return status;
+}
+
 pgpu_status pgpu_ready_argument_list(pgpu_device *device, const pgpu_argument *arguments,
                                      size_t count, pgpu_argument_list **list)
 {
@@ -77,14 +91,7 @@ pgpu_status pgpu_ready_argument_list(pgpu_device *device, const pgpu_argument *a
     if (count > most)
         return FAIL(PGPU_BAD_ARGUMENT, "%zu arguments are over the limit of %zu", count, most);
     TRY(device_check(device));
-    pgpu_argument_list *made;
-    TRY(allocate(device, count, &made));
-    pgpu_status status = fill(made, arguments);
-    if (status == PGPU_OK)
-        *list = made;
-    else
-        pgpu_argument_list_release(made);
-    return status;
+    return argument_list_ready(arguments, count, &device->stream, list);
 }
 
 void pgpu_argument_list_release(pgpu_argument_list *list)

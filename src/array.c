@@ -174,8 +174,7 @@ pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgp
         return PGPU_OK;
     }
     if (array->buffer->device != device)
-        return FAIL(PGPU_BAD_ARGUMENT, "the buffer belongs to another device (%s) than %s",
-                    array->buffer->device->info.spec, device->info.spec);
+        return device_refuse_stranger(device, "buffer", array->buffer->device);
     *place = (pgpu_rows){.buffer = array->buffer, .offset = array->offset};
     return buffer_check_range(array->buffer, array->offset, *size);
 }
@@ -226,6 +225,7 @@ pgpu_status pgpu_array_copy(const pgpu_array *to, const pgpu_array *from, pgpu_s
         return PGPU_OK;
     if (!sides[0].place.host || !sides[1].place.host)
         return pgpu_buffer_copy_2d(&sides[0].place, &sides[1].place, sides[0].size, 1, stream);
+    TRY(stream ? stream_choose(stream->device, &stream) : PGPU_OK);
     memmove(sides[0].place.host, sides[1].place.host, sides[0].size);
     return PGPU_OK;
 }

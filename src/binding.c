@@ -90,8 +90,7 @@ static pgpu_status check_texture(const pgpu_device *device, const pgpu_texture *
     if (!texture)
         return FAIL(PGPU_BAD_ARGUMENT, "the texture is NULL");
     if (texture->device != device)
-        return FAIL(PGPU_BAD_ARGUMENT, "the texture belongs to another device (%s) than %s",
-                    texture->device->info.spec, device->info.spec);
+        return device_refuse_stranger(device, "texture", texture->device);
     return PGPU_OK;
 }
 
@@ -108,6 +107,7 @@ static pgpu_status create_texture(pgpu_device *device, pgpu_texture *texture, si
 static pgpu_status create_any(pgpu_device *device, const pgpu_argument *argument,
                               const struct binding *earlier, struct binding **binding)
 {
+    TRY(options_check_reserved(argument->reserved));
     switch (argument->kind) {
     case PGPU_ARGUMENT_VALUE:
         return create_value(device, argument, binding);

@@ -123,7 +123,7 @@ pgpu_status pgpu_bundle_create(const char *const *targets, const pgpu_driver *dr
     struct text bytes = {0};
     struct text codes = {0};
     size_t count = 0;
-    TRY(OPTIONS_READ(pgpu_compile_options, options, &chosen));
+    TRY(request_read_options(options, &chosen));
     wire_begin(&bytes, MAGIC, VERSION);
     pgpu_status status = recipe_put_whole(&chosen, &bytes);
     if (status == PGPU_OK)

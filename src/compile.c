@@ -119,14 +119,11 @@ static pgpu_status compile_with_cache(const struct target *target, struct compil
 pgpu_status artifact_compile(const struct target *target, const pgpu_compile_options *options,
                              pgpu_artifact *artifact)
 {
-    pgpu_compile_options chosen;
+    const bool refresh = options->flags & COMPILE_REFRESH;
     bool with_cache;
-    TRY(OPTIONS_READ(pgpu_compile_options, options, &chosen));
-    TRY(cache_choose(target->connection, chosen.flags, &with_cache));
-    const bool refresh = chosen.flags & COMPILE_REFRESH;
-    chosen.flags &= ~(uint32_t)COMPILE_REFRESH;
+    TRY(cache_choose(target->connection, options->flags, &with_cache));
     struct compile_request request = {0};
-    pgpu_status status = request_prepare(target->connection, &chosen, &request);
+    pgpu_status status = request_prepare(target->connection, options, &request);
     if (status == PGPU_OK)
         status = with_cache ? compile_with_cache(target, &request, refresh, artifact)
                             : run_compiler(target, &request, artifact);

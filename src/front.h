@@ -24,6 +24,13 @@ static inline bool let_go(references *count)
 pgpu_status options_read(const void *given, void *options, size_t size, const char *name);
 #define OPTIONS_READ(type, given, options) options_read(given, options, sizeof(type), #type)
 pgpu_status options_check_flags(uint32_t flags, uint32_t known);
+/* A later version may give it a meaning. */
+static inline pgpu_status options_check_reserved(uint32_t reserved)
+{
+    return reserved ? FAIL(PGPU_BAD_ARGUMENT, "the field `reserved` is %u, and must be 0", reserved)
+                    : PGPU_OK;
+}
+
 /* Reads a pair of flags that turn something on and off. */
 pgpu_status options_switch(uint32_t flags, uint32_t on, uint32_t off, const char *names,
                            bool by_default, bool *chosen);
@@ -87,6 +94,17 @@ static inline pgpu_status device_check(pgpu_device *device)
     return device_is_ours(device) && !device->lost ? PGPU_OK : device_refuse(device);
 }
 
+/* Fails, since `what` is of `owner`. */
+static inline pgpu_status device_refuse_stranger(const pgpu_device *device, const char *what,
+                                                 const pgpu_device *owner)
+{
+    if (strcmp(owner->info.spec, device->info.spec) == 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "the %s belongs to another handle of %s", what,
+                    device->info.spec);
+    return FAIL(PGPU_BAD_ARGUMENT, "the %s belongs to another device (%s) than %s", what,
+                owner->info.spec, device->info.spec);
+}
+
 void device_lose(pgpu_device *device);
 static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
 {
@@ -112,8 +130,7 @@ static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **s
     *stream = *stream ? *stream : &device->stream;
     if ((*stream)->device == device)
         return PGPU_OK;
-    return FAIL(PGPU_BAD_ARGUMENT, "the stream belongs to another device (%s) than %s",
-                (*stream)->device->info.spec, device->info.spec);
+    return device_refuse_stranger(device, "stream", (*stream)->device);
 }
 
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);
@@ -219,6 +236,9 @@ static inline bool binding_is_host_array(const struct binding *binding)
 
 /* argument_list.c */
 
+/* pgpu_ready_argument_list, with its uploads on `stream`. */
+pgpu_status argument_list_ready(const pgpu_argument *arguments, size_t count, pgpu_stream *stream,
+                                pgpu_argument_list **list);
 /* A list with the same bindings, which later changes do not reach. */
 pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **copy);
 /* pgpu_argument_list_download with no lock, and nothing kept for a later restore. */
@@ -253,10 +273,18 @@ pgpu_status source_choose(const struct backend *backend, const pgpu_compile_opti
                           const pgpu_source **chosen, pgpu_language *language);
 /* Adds the folder in which the source's own headers lie, if it has one. */
 void source_add_folder(const pgpu_source *source, struct strings *folders);
+/* Copies and checks a caller's options. The functions below take only what this has passed. */
+pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options);
+/* Reads one of the sources, and the headers that it reaches. */
+pgpu_status request_gather(const pgpu_compile_options *options, const pgpu_source *source,
+                           struct compile_request *request);
 /* Whatever the outcome, the caller clears the request. */
 pgpu_status request_prepare(const struct connection *connection,
                             const pgpu_compile_options *options, struct compile_request *request);
 void request_clear(struct compile_request *request);
+
+/* recipe.c */
+
 /* As recipe_put, with the files that the sources include as headers in memory. */
 pgpu_status recipe_put_whole(const pgpu_compile_options *options, struct text *wire);
 
@@ -298,6 +326,9 @@ pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name
 
 /* program.c */
 
+/* pgpu_compile, for options that are checked and may have the library's own flags. */
+pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
+                            pgpu_program **program);
 /* Loads an artifact, which it takes over whatever the outcome. */
 pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program);
 

@@ -47,6 +47,7 @@ static pgpu_status read_geometry(const pgpu_launch_options *given, pgpu_launch *
 {
     pgpu_launch_options options;
     TRY(OPTIONS_READ(pgpu_launch_options, given, &options));
+    TRY(options_check_reserved(options.reserved));
     if (options.block[0] == 0)
         return FAIL(PGPU_BAD_ARGUMENT, "the block's x extent is 0");
     if ((options.grid[0] | options.grid[1] | options.grid[2]) != 0 &&
@@ -152,8 +153,7 @@ pgpu_status pgpu_launch_create(pgpu_kernel *kernel, pgpu_argument_list *list,
     REQUIRE(options);
     pgpu_device *device = kernel->program->device;
     if (list->device != device)
-        return FAIL(PGPU_BAD_ARGUMENT, "the argument list belongs to another device (%s) than %s",
-                    list->device->info.spec, device->info.spec);
+        return device_refuse_stranger(device, "argument list", list->device);
     TRY(device_check(device));
     pgpu_launch *made = calloc(1, sizeof *made);
     if (!made)

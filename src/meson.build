@@ -69,6 +69,7 @@ library_sources = files(
   'offline.c',
   'options.c',
   'program.c',
+  'recipe.c',
   'registry.c',
   'request.c',
   'sequence.c',

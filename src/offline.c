@@ -39,13 +39,15 @@ pgpu_status pgpu_compile_offline(const char *target, const pgpu_driver *driver,
     REQUIRE(options);
     const struct backend *backend;
     struct connection connection;
+    pgpu_compile_options chosen;
+    TRY(request_read_options(options, &chosen));
     TRY(backend_of_target(target, &backend));
     TRY(connection_init(&connection, backend, driver));
     pgpu_artifact *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_HOST_MEMORY();
     pgpu_status status =
-        artifact_compile(&(struct target){&connection, NULL, target}, options, made);
+        artifact_compile(&(struct target){&connection, NULL, target}, &chosen, made);
     if (status == PGPU_OK)
         *artifact = made;
     else

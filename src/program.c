@@ -78,25 +78,31 @@ static pgpu_status build(pgpu_device *device, const pgpu_compile_options *option
     return device_watch(device, status);
 }
 
+pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
+                            pgpu_program **program)
+{
+    struct saved_error earlier;
+    bool cached;
+    TRY(device_check(device));
+    error_save(&earlier);
+    pgpu_status status = build(device, &options, &cached, program);
+    /* A driver may refuse code that it once made. */
+    if (cached && is_refusal(status)) {
+        options.flags |= COMPILE_REFRESH;
+        status = build(device, &options, &cached, program);
+    }
+    return error_restore_unless(status, &earlier);
+}
+
 pgpu_status pgpu_compile(pgpu_device *device, const pgpu_compile_options *options,
                          pgpu_program **program)
 {
     REQUIRE_OUTPUT(program);
     REQUIRE(device);
     REQUIRE(options);
-    TRY(device_check(device));
     pgpu_compile_options chosen;
-    struct saved_error earlier;
-    bool cached;
-    TRY(OPTIONS_READ(pgpu_compile_options, options, &chosen));
-    error_save(&earlier);
-    pgpu_status status = build(device, &chosen, &cached, program);
-    /* A driver may refuse code that it once made. */
-    if (cached && is_refusal(status)) {
-        chosen.flags |= COMPILE_REFRESH;
-        status = build(device, &chosen, &cached, program);
-    }
-    return error_restore_unless(status, &earlier);
+    TRY(request_read_options(options, &chosen));
+    return program_compile(device, chosen, program);
 }
 
 bool pgpu_program_is_cached(const pgpu_program *program)

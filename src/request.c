@@ -9,6 +9,7 @@ pgpu_status source_language(const pgpu_source *source, pgpu_language *language)
 {
     if (!source->path && !source->text)
         return FAIL(PGPU_BAD_ARGUMENT, "a source needs a path or text");
+    TRY(options_check_reserved(source->reserved));
     TRY(language_check(source->language));
     *language = source->language ? source->language : pgpu_language_of_path(source->path);
     if (*language == PGPU_LANGUAGE_DEFAULT)
@@ -43,7 +44,7 @@ pgpu_status source_choose(const struct backend *backend, const pgpu_compile_opti
                 language_name(backend->languages[0]));
 }
 
-static pgpu_status write_definition(const char *define, struct text *definitions)
+static pgpu_status check_definition(const char *define)
 {
     size_t length = string_identifier_length(define);
     if (length == 0 || !strchr("=(", define[length]))
@@ -51,7 +52,22 @@ static pgpu_status write_definition(const char *define, struct text *definitions
     if (strpbrk(define, "\r\n") || string_ends_with(define, "\\"))
         return FAIL(PGPU_BAD_ARGUMENT, "the define '%.*s' does not fit on one line", (int)length,
                     define);
-    length = strcspn(define, "=");
+    return PGPU_OK;
+}
+
+pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options)
+{
+    TRY(OPTIONS_READ(pgpu_compile_options, given, options));
+    TRY(options_check_flags(options->flags,
+                            PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_CACHE | PGPU_COMPILE_NO_CACHE));
+    for (const char *const *define = options->defines; define && *define; define++)
+        TRY(check_definition(*define));
+    return PGPU_OK;
+}
+
+static pgpu_status write_definition(const char *define, struct text *definitions)
+{
+    const size_t length = strcspn(define, "=");
     text_append(definitions, "#define %.*s %s\n", (int)length, define,
                 define[length] ? define + length + 1 : "1");
     return definitions->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
@@ -186,14 +202,19 @@ static pgpu_status follow_includes(struct compile_request *request)
     return PGPU_OK;
 }
 
+pgpu_status request_gather(const pgpu_compile_options *options, const pgpu_source *source,
+                           struct compile_request *request)
+{
+    TRY(source_read(source, &request->source));
+    TRY(gather_includes(options, source, request));
+    return follow_includes(request);
+}
+
 pgpu_status request_prepare(const struct connection *connection,
                             const pgpu_compile_options *options, struct compile_request *request)
 {
     static const char *const none[] = {NULL};
     const pgpu_source *source;
-    TRY(options_check_flags(options->flags, PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_CACHE |
-                                                PGPU_COMPILE_NO_CACHE | COMPILE_GENERIC |
-                                                COMPILE_COMPLEX));
     TRY(source_choose(connection->backend, options, &source, &request->language));
     request->name = source->path ? source->path : "source";
     request->kernels = options->kernels ? options->kernels : none;
@@ -207,9 +228,7 @@ pgpu_status request_prepare(const struct connection *connection,
         text_append_quoted(&request->source, request->name);
         text_append(&request->source, "\n");
     }
-    TRY(source_read(source, &request->source));
-    TRY(gather_includes(options, source, request));
-    return follow_includes(request);
+    return request_gather(options, source, request);
 }
 
 void request_clear(struct compile_request *request)
@@ -220,93 +239,4 @@ void request_clear(struct compile_request *request)
     strings_free(&request->converted);
     includes_free(&request->includes);
     free(request->headers);
-}
-
-/* Adds one of the files that a source includes to `headers`, which holds names and texts in turn.
- */
-static pgpu_status take_file(const char *name, const char *path, struct strings *headers)
-{
-    struct text text = {0};
-    pgpu_status status = source_read(&(pgpu_source){.path = path}, &text);
-    size_t i = 0;
-    while (i + 1 < headers->count && strcmp(headers->items[i], name) != 0)
-        i += 2;
-    if (status == PGPU_OK && (*name == '/' || strstr(name, "../")))
-        status = FAIL(PGPU_UNSUPPORTED,
-                      "a bundle cannot hold a header that is included as '%s'; give its folder as "
-                      "an include folder instead",
-                      name);
-    if (status == PGPU_OK && i + 1 >= headers->count) {
-        strings_add(headers, "%s", name);
-        strings_add(headers, "%s", text_string(&text));
-    } else if (status == PGPU_OK && strcmp(headers->items[i + 1], text_string(&text)) != 0) {
-        status = FAIL(PGPU_UNSUPPORTED,
-                      "a bundle cannot hold two headers that are included as '%s'", name);
-    }
-    text_free(&text);
-    return status == PGPU_OK && headers->failed ? FAIL_HOST_MEMORY() : status;
-}
-
-static bool is_given(const pgpu_compile_options *options, const char *name)
-{
-    for (size_t i = 0; i < options->header_count; i++)
-        if (strcmp(options->headers[i].name, name) == 0)
-            return true;
-    return false;
-}
-
-static pgpu_status take_files(const pgpu_compile_options *options, const pgpu_source *source,
-                              struct strings *headers)
-{
-    struct compile_request request = {.kernels = options->kernels};
-    pgpu_status status = source_read(source, &request.source);
-    if (status == PGPU_OK)
-        status = gather_includes(options, source, &request);
-    if (status == PGPU_OK)
-        status = follow_includes(&request);
-    bool named = includes_are_named(text_string(&request.source));
-    for (size_t i = 0; i < request.includes.texts.count; i++)
-        named &= includes_are_named(request.includes.texts.items[i]);
-    if (status == PGPU_OK && !named)
-        status =
-            FAIL(PGPU_UNSUPPORTED, "a bundle cannot hold a header that is included by a macro");
-    for (size_t i = 0; status == PGPU_OK && i < request.includes.texts.count; i++)
-        if (!is_given(options, request.includes.names.items[i]))
-            status = take_file(request.includes.names.items[i], request.includes.paths.items[i],
-                               headers);
-    request_clear(&request);
-    return status;
-}
-
-pgpu_status recipe_put_whole(const pgpu_compile_options *options, struct text *wire)
-{
-    pgpu_compile_options whole = *options;
-    struct strings files = {0};
-    pgpu_language language;
-    if (!options->kernels || !*options->kernels)
-        return FAIL(PGPU_BAD_ARGUMENT, "name at least one kernel");
-    if (options->alternative_count > 0)
-        REQUIRE(options->alternatives);
-    pgpu_status status = PGPU_OK;
-    for (size_t i = 0; status == PGPU_OK && i <= options->alternative_count; i++) {
-        status = source_language(source_at(options, i), &language);
-        if (status == PGPU_OK)
-            status = take_files(options, source_at(options, i), &files);
-    }
-    pgpu_header *headers = calloc(options->header_count + files.count + 1, sizeof *headers);
-    if (status == PGPU_OK && !headers)
-        status = FAIL_HOST_MEMORY();
-    if (status == PGPU_OK) {
-        for (size_t i = 0; i < options->header_count; i++)
-            headers[i] = options->headers[i];
-        for (size_t i = 0; i + 1 < files.count; i += 2)
-            headers[whole.header_count++] = (pgpu_header){files.items[i], files.items[i + 1]};
-        whole.headers = headers;
-        whole.include_folders = NULL;
-        whole.flags &= PGPU_COMPILE_FAST_MATH;
-        status = recipe_put(&whole, wire);
-    }
-    free(headers);
-    strings_free(&files);
-    return status;
 }

@@ -167,6 +167,7 @@ pgpu_status pgpu_device_open(const char *spec, const pgpu_device_options *option
     REQUIRE_OUTPUT(device);
     pgpu_device_options chosen;
     TRY(OPTIONS_READ(pgpu_device_options, options, &chosen));
+    TRY(options_check_reserved(chosen.reserved));
     TRY(language_check(chosen.language));
     if (!is_auto(spec))
         return open_named(spec, &chosen, device);
@@ -191,6 +192,7 @@ pgpu_status pgpu_device_adopt(const char *backend, void *context, void *id,
     size_t count;
     size_t index;
     TRY(OPTIONS_READ(pgpu_device_options, options, &chosen));
+    TRY(options_check_reserved(chosen.reserved));
     TRY(backend_find(backend, strlen(backend), &found));
     TRY(connection_init(&connection, found, chosen.driver));
     TRY(start_driver(&connection, &count));

@@ -51,8 +51,9 @@ PGPU_API pgpu_argument pgpu_argument_texture(pgpu_texture *texture);
 PGPU_API pgpu_argument pgpu_argument_local(uint64_t bytes);
 
 /* Copies values, keeps buffers and textures alive, and gives each host array a buffer of its own.
- * Blocks until those are filled. The list needs no kernel, and serves any that it matches. Host
- * arrays stay the caller's, and must still exist when they are downloaded or restored. */
+ * Blocks until those are filled, on the default stream. The list needs no kernel, and serves any
+ * that it matches. Host arrays stay the caller's, and must still exist when they are downloaded or
+ * restored. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_ready_argument_list(pgpu_device *device,
                                                             const pgpu_argument *arguments,
                                                             size_t count,
@@ -70,8 +71,8 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_argument_list_restore(pgpu_argument_list
                                                               pgpu_stream *stream);
 
 /* Replaces one argument. Launches of this list use it, and check it, from their next run. A host
- * array of the same size as the one before reuses its buffer. Blocks only for a host array. An
- * argument that is refused leaves the list as it was. */
+ * array of the same size as the one before reuses its buffer, unless a sequence has recorded that
+ * one. Blocks only for a host array. An argument that is refused leaves the list as it was. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_argument_list_replace(pgpu_argument_list *list,
                                                               size_t index,
                                                               const pgpu_argument *argument,

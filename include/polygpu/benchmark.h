@@ -19,8 +19,8 @@ enum {
     PGPU_BENCHMARK_SENSORS = 8 /* read power, clock and temperature, if NVML is there */
 };
 
-/* Sees each sample, but no warm-up, on the benchmark's thread. Any function may be NULL. None may
- * use the launch or the stream that is being timed. */
+/* Sees each sample, even one that is then taken again, but no warm-up, on the benchmark's thread.
+ * Any function may be NULL. None may use the launch or the stream that is being timed. */
 typedef struct pgpu_observer {
     void (*before)(void *user);
     void (*during)(void *user); /* at least once, and again and again while the sample runs */

@@ -20,7 +20,7 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create(pgpu_device *device, uint6
                                                       pgpu_buffer **buffer);
 
 /* A buffer that is part of another, and keeps it alive. It can be copied at any offset; as a
- * kernel argument it needs the device's view_alignment. */
+ * kernel argument it needs the device's view_alignment, and that of its elements. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_view(pgpu_buffer *buffer, uint64_t offset,
                                                     uint64_t size, pgpu_buffer **view);
 /* The same, counted in elements. With PGPU_REST, what is left must be whole elements. */

@@ -7,7 +7,7 @@
 PGPU_BEGIN
 
 /* Extents are x, y, z; a zero y or z means 1. Set `grid` or `size`. If the x of both is zero, as
- * for an empty array, the launch does nothing. */
+ * for an empty array, the launch does nothing; so for an image with no rows, make x zero. */
 typedef struct pgpu_launch_options {
     uint32_t struct_size;
     uint32_t reserved;

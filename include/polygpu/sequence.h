@@ -10,7 +10,8 @@ PGPU_BEGIN
 /* Calls `pipeline` once, with a stream that records instead of running. That stream takes launches,
  * dispatched calls with no host arrays, and those copies and fills within the device that do not
  * block; anything else is PGPU_BAD_ARGUMENT. Each step keeps the arguments that it has then, and
- * keeps them alive. */
+ * keeps them alive. Named constants and textures are not among those: bind each name before
+ * recording. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_sequence_record(pgpu_device *device,
                                                         pgpu_pipeline *pipeline, void *user,
                                                         pgpu_sequence **sequence);

@@ -18,7 +18,8 @@ PGPU_API void pgpu_stream_release(pgpu_stream *stream);
 /* Valid as long as the device is; releasing it does nothing. NULL for a NULL device. */
 PGPU_API pgpu_stream *pgpu_device_default_stream(pgpu_device *device);
 
-/* Blocks until the stream is idle, or fails with PGPU_TIMEOUT. Here `stream` cannot be NULL. */
+/* Blocks until the stream is idle, or fails with PGPU_TIMEOUT. Here `stream` cannot be NULL. Even
+ * an idle one takes some microseconds to answer: to poll, record an event and query it. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds);
 
 /* Holds back later work on `stream` until the event's latest record is reached. A NULL stream is

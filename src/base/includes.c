@@ -18,12 +18,17 @@ static const char *name_after(const char *word)
     return *at == '"' || *at == '<' ? at : NULL;
 }
 
+/* Whether the word's line has a '#' before it, at the start or just after a comment. */
 static bool starts_line(const char *text, const char *word)
 {
-    while (word > text && word[-1] != '\n')
-        word--;
-    word += strspn(word, " \t");
-    return *word == '#';
+    const char *at = word;
+    while (at > text && at[-1] != '\n')
+        at--;
+    for (const char *line = at; at < word; at++)
+        if ((at == line || (at > line + 1 && string_starts_with(at - 2, "*/"))) &&
+            at[strspn(at, " \t")] == '#')
+            return true;
+    return false;
 }
 
 /* Moves `*text` past the next directive, and returns its name; or NULL if there is none. With

@@ -59,7 +59,7 @@ static pgpu_status add_argument(struct call *call, const pgpu_parameter *wanted,
     return is_host_array && given->kind != PGPU_ARGUMENT_IN ? stage_output(made) : PGPU_OK;
 }
 
-static pgpu_status make_list(pgpu_device *device, const struct call *call,
+static pgpu_status make_list(pgpu_stream *stream, const struct call *call,
                              pgpu_argument_list **list)
 {
     pgpu_argument *arguments = calloc(call->count + 1, sizeof *arguments);
@@ -67,7 +67,7 @@ static pgpu_status make_list(pgpu_device *device, const struct call *call,
         return FAIL_HOST_MEMORY();
     for (size_t i = 0; i < call->count; i++)
         arguments[i] = *call->arguments[i];
-    const pgpu_status status = pgpu_ready_argument_list(device, arguments, call->count, list);
+    const pgpu_status status = argument_list_ready(arguments, call->count, stream, list);
     free(arguments);
     return status;
 }
@@ -78,7 +78,7 @@ static pgpu_status run_once(const struct specialisation *it, const struct call *
     pgpu_argument_list *list;
     pgpu_launch *launch;
     TRY(call->has_host_arrays ? stream_choose(stream->device, &stream) : PGPU_OK);
-    TRY(make_list(stream->device, call, &list));
+    TRY(make_list(stream, call, &list));
     pgpu_status status = pgpu_launch_create(it->kernel, list, geometry, &launch);
     if (status == PGPU_OK)
         status = pgpu_launch_run(launch, stream);
@@ -90,10 +90,10 @@ static pgpu_status run_once(const struct specialisation *it, const struct call *
 }
 
 /* The list keeps the shape of a call, but none of its buffers and textures. */
-static pgpu_status make_empty_list(pgpu_device *device, const struct call *call,
+static pgpu_status make_empty_list(pgpu_stream *stream, const struct call *call,
                                    pgpu_argument_list **list)
 {
-    TRY(make_list(device, call, list));
+    TRY(make_list(stream, call, list));
     for (size_t i = 0; i < (*list)->count; i++) {
         struct binding *binding = (*list)->bindings[i];
         pgpu_buffer *buffer = binding->buffer;
@@ -133,7 +133,7 @@ static pgpu_status enqueue(struct specialisation *it, const struct call *call,
 {
     pgpu_buffer views[MOST_ARGUMENTS];
     os_lock(&it->mutex);
-    pgpu_status status = it->list ? PGPU_OK : make_empty_list(stream->device, call, &it->list);
+    pgpu_status status = it->list ? PGPU_OK : make_empty_list(stream, call, &it->list);
     if (status == PGPU_OK) {
         status = lend_and_run(it, call, views, geometry, stream);
         for (size_t i = 0; i < call->count; i++)
@@ -162,6 +162,9 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
     if (status == PGPU_OK)
         status = (call.has_host_arrays || stream->recording ? run_once(it, &call, geometry, stream)
                                                             : enqueue(it, &call, geometry, stream));
+    if (status != PGPU_OK && call.count > count && strstr(pgpu_last_error()->message, "index"))
+        status =
+            error_explain(status, "where the layout after each strided array has an index too");
 
     for (const struct made *made = call.made; made < call.made + call.made_count; made++) {
         const pgpu_array *copy = &made->argument.array;

@@ -181,7 +181,7 @@ static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_o
 {
     pgpu_compile_options options;
     const pgpu_source *source;
-    TRY(OPTIONS_READ(pgpu_compile_options, given, &options));
+    TRY(request_read_options(given, &options));
     if (!options.kernels || !options.kernels[0] || options.kernels[1])
         return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher has exactly one kernel");
     TRY(source_choose(dispatcher->device->connection.backend, &options, &source,
@@ -216,6 +216,7 @@ static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_o
 
 static pgpu_status fill(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_options *options)
 {
+    TRY(options_check_reserved(options->reserved));
     REQUIRE(options->compile);
     if (options->signature_count > 0)
         REQUIRE(options->signatures);

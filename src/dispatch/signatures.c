@@ -146,13 +146,15 @@ static pgpu_status type_of_argument(const pgpu_argument *argument, pgpu_paramete
 {
     const pgpu_array *array = &argument->array;
     *it = (pgpu_parameter){.type = array->type, .lanes = lanes_of(array)};
+    TRY(options_check_reserved(argument->reserved));
     if (argument->kind == PGPU_ARGUMENT_TEXTURE && argument->texture) {
         *it = (pgpu_parameter){PGPU_UNTYPED, 1, argument->texture->dimensions, PGPU_FORM_TEXTURE};
         return PGPU_OK;
     }
     if (argument->kind < PGPU_ARGUMENT_VALUE || argument->kind > PGPU_ARGUMENT_BUFFER)
         return FAIL(PGPU_BAD_ARGUMENT, "it is not a value, an array or a texture");
-    if ((size_t)array->type >= COUNT(names) || array->dimensions > PGPU_MAX_DIMENSIONS)
+    if ((size_t)array->type >= COUNT(names) || array->dimensions > PGPU_MAX_DIMENSIONS ||
+        array->flags > (PGPU_ARRAY_READ_ONLY | PGPU_ARRAY_STRIDED))
         return pgpu_array_size(array, &(uint64_t){0});
     if (argument->kind == PGPU_ARGUMENT_VALUE)
         return value_bytes(argument)

@@ -158,8 +158,8 @@ static pgpu_status build(const pgpu_dispatcher *dispatcher, const struct plan *p
     options.flags |= COMPILE_GENERIC | (has_complex(&it->types) ? COMPILE_COMPLEX : 0);
     options.kernels = PGPU_LIST(plan->kernel.data);
     options.defines = defines;
-    pgpu_program *program;
-    pgpu_status status = pgpu_compile(dispatcher->device, &options, &program);
+    pgpu_program *program = NULL;
+    pgpu_status status = program_compile(dispatcher->device, options, &program);
     free(defines);
     TRY(status);
     status = pgpu_program_get_kernel(program, NULL, &it->kernel);

@@ -99,8 +99,8 @@ pgpu_status pgpu_buffer_view(pgpu_buffer *buffer, uint64_t offset, uint64_t size
 {
     REQUIRE_OUTPUT(view);
     REQUIRE(buffer);
-    if (size == PGPU_REST && offset <= buffer->size)
-        size = buffer->size - offset;
+    if (size == PGPU_REST)
+        size = offset <= buffer->size ? buffer->size - offset : 0;
     TRY(buffer_check_range(buffer, offset, size));
     pgpu_buffer *made = malloc(sizeof *made);
     if (!made)

@@ -73,8 +73,7 @@ static pgpu_status enqueue(pgpu_rows on_device, const pgpu_host_buffer *host, ui
     pgpu_device *device = on_device.buffer->device;
     const pgpu_rows on_host = {.host = host->native_data, .offset = host_offset};
     if (host->device != device)
-        return FAIL(PGPU_BAD_ARGUMENT, "the host buffer belongs to another device (%s) than %s",
-                    host->device->info.spec, device->info.spec);
+        return device_refuse_stranger(device, "host buffer", host->device);
     TRY(stream_choose(device, &stream));
     TRY(buffer_check_range(on_device.buffer, on_device.offset, size));
     if (!range_fits(host_offset, size, host->size))

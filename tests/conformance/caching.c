@@ -114,6 +114,24 @@ TEST(a_bundle_of_source_runs_anywhere)
     load_and_run(NULL);
 }
 
+TEST(a_bundle_holds_a_header_once_under_two_names_and_one_after_a_comment)
+{
+    const char *text = "#include \"lib/types.h\"\n/* and */ #include \"lib/uses.h\"\n"
+                       "PGPU_KERNEL void k() { struct pair p; p.a = USED; }";
+    pgpu_bundle *bundle;
+    pgpu_program *program;
+    write_header("lib/types.h", "#pragma once\nstruct pair { int a, b; };\n");
+    write_header("lib/uses.h", "#include \"types.h\"\n#define USED 1\n");
+    OK(pgpu_bundle_create(NULL, NULL,
+                          &PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = text},
+                                                .kernels = PGPU_LIST("k"),
+                                                .include_folders = PGPU_LIST(scratch_folder())),
+                          &bundle));
+    OK(pgpu_bundle_load(bundle, device, &program));
+    pgpu_program_release(program);
+    pgpu_bundle_release(bundle);
+}
+
 TEST(a_bundle_runs_as_a_binary_and_as_ptx_for_an_older_gpu)
 {
     load_and_run(PGPU_LIST(info->architecture));
@@ -124,6 +142,7 @@ int test_caching(void)
 {
     const struct CMUnitTest caching[] = {
         cmocka_unit_test(a_hit_is_as_good_as_a_compile_and_an_edited_header_is_seen),
+        cmocka_unit_test(a_bundle_holds_a_header_once_under_two_names_and_one_after_a_comment),
         cmocka_unit_test(a_bundle_of_source_runs_anywhere)};
     const struct CMUnitTest templates[] = {
         cmocka_unit_test(a_template_resolves_by_name_from_the_cache)};

@@ -121,3 +121,19 @@ ON(H100, a_pitch_that_the_driver_refuses_is_copied_row_by_row)
     assert_memory_equal(bytes, "abcd", 4);
     pgpu_buffer_release(to);
 }
+
+ON(H100, a_refusal_tells_another_handle_from_another_device)
+{
+    pgpu_buffer *view;
+    create_holding("abc");
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_buffer_view(buffer, 4, PGPU_REST, &view),
+            "0 bytes at offset 4");
+    for (int same = 0; same < 2; same++) {
+        pgpu_device_release(other_device);
+        OK(pgpu_device_open(same ? "cuda:0" : "cuda:1",
+                            &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock)), &other_device));
+        REFUSED(PGPU_BAD_ARGUMENT,
+                pgpu_buffer_fill(buffer, 0, 1, "x", 1, pgpu_device_default_stream(other_device)),
+                same ? "another handle of cuda:0" : "another device (cuda:1) than cuda:0");
+    }
+}

@@ -336,3 +336,26 @@ ON(H100, headers_are_found_after_the_current_folder_has_changed)
     assert_true(chdir(home) == 0 && status == PGPU_OK);
     OK(CALL(F32));
 }
+
+ON(ALL, a_call_with_host_arrays_keeps_to_its_own_stream)
+{
+    float x[2] = {0};
+    OK(make(NULL, NULL));
+    OK(pgpu_stream_create(device, &stream));
+    pgpu_mock_forget(mock);
+    OK(pgpu_dispatcher_call(dispatcher, PGPU_ARGUMENTS(pgpu_argument_inout(x, PGPU_F32, 2)),
+                            &one_thread, stream));
+    assert_int_equal(totals->bytes_uploaded, sizeof x);
+    assert_null(strstr(pgpu_mock_calls(mock, 0), pick("stream1", "stream1", "queue1")));
+    assert_contains(pgpu_mock_calls(mock, 0), pick("stream2", "stream2", "queue2"));
+}
+
+ON(H100, an_index_that_counts_layouts_says_so)
+{
+    float x[4] = {0};
+    pgpu_mock_define_kernel(
+        mock, &PGPU_MOCK_KERNEL(.name = "k", .parameters = "float *x, struct[144] layout, int n"));
+    OK(make(NULL, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(every_other(pgpu_argument_in(x, PGPU_F32, 4)), F32), "index 2",
+            "the layout after each strided array");
+}

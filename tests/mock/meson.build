@@ -5,6 +5,7 @@ test(
     'mock-suite',
     'arguments.c',
     'bundles.c',
+    'compatibility.c',
     'compiling.c',
     'copies.c',
     'definitions.c',

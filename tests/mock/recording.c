@@ -94,3 +94,18 @@ ON(H100, a_recorded_array_is_not_reused_by_a_replacement)
     OK(pgpu_buffer_download(buffer, 0, &counter, 4, NULL));
     assert_int_equal(counter, 8);
 }
+
+static pgpu_status copy_on_the_host(void *bytes, pgpu_stream *on)
+{
+    const pgpu_array to = pgpu_array_1d(bytes, PGPU_U8, 1);
+    const pgpu_array from = pgpu_array_1d("x", PGPU_U8, 1);
+    return pgpu_array_copy(&to, &from, on);
+}
+
+ON(H100, a_copy_on_the_host_cannot_be_recorded)
+{
+    char byte = 0;
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_sequence_record(device, copy_on_the_host, &byte, &sequence),
+            "record");
+    assert_int_equal(byte, 0);
+}
