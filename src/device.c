@@ -91,6 +91,16 @@ const pgpu_device_info *pgpu_device_get_info(const pgpu_device *device)
     return device ? &device->info : NULL;
 }
 
+void device_record_stranger(const pgpu_device *device, const char *what, const pgpu_device *owner)
+{
+    if (strcmp(owner->info.spec, device->info.spec) == 0)
+        error_record(PGPU_BAD_ARGUMENT, "the %s belongs to another handle of %s", what,
+                     device->info.spec);
+    else
+        error_record(PGPU_BAD_ARGUMENT, "the %s belongs to another device (%s) than %s", what,
+                     owner->info.spec, device->info.spec);
+}
+
 void device_lose(pgpu_device *device)
 {
     if (!device->lost)

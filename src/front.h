@@ -94,16 +94,9 @@ static inline pgpu_status device_check(pgpu_device *device)
     return device_is_ours(device) && !device->lost ? PGPU_OK : device_refuse(device);
 }
 
+void device_record_stranger(const pgpu_device *device, const char *what, const pgpu_device *owner);
 /* Fails, since `what` is of `owner`. */
-static inline pgpu_status device_refuse_stranger(const pgpu_device *device, const char *what,
-                                                 const pgpu_device *owner)
-{
-    if (strcmp(owner->info.spec, device->info.spec) == 0)
-        return FAIL(PGPU_BAD_ARGUMENT, "the %s belongs to another handle of %s", what,
-                    device->info.spec);
-    return FAIL(PGPU_BAD_ARGUMENT, "the %s belongs to another device (%s) than %s", what,
-                owner->info.spec, device->info.spec);
-}
+#define device_refuse_stranger(...) (device_record_stranger(__VA_ARGS__), PGPU_BAD_ARGUMENT)
 
 void device_lose(pgpu_device *device);
 static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)

@@ -4,20 +4,21 @@
 
 #include "front.h"
 
-static size_t index_of(const struct strings *strings, const char *string)
+/* What stands in `to` where `from` first has the key; or NULL. */
+static const char *look_up(const struct strings *from, const char *key, const struct strings *to)
 {
-    size_t i = 0;
-    while (i < strings->count && strcmp(strings->items[i], string) != 0)
-        i++;
-    return i;
+    for (size_t i = 0; i < from->count && i < to->count; i++)
+        if (strcmp(from->items[i], key) == 0)
+            return to->items[i];
+    return NULL;
 }
 
 /* A file's later names only lead to its first, so that `#pragma once` still holds. */
 static void add_file(const char *name, const char *path, const char *text, struct includes *files)
 {
-    const size_t first = index_of(&files->paths, path);
-    if (first < files->paths.count)
-        strings_add(&files->texts, "#include <%s>\n", files->names.items[first]);
+    const char *first_name = look_up(&files->paths, path, &files->names);
+    if (first_name)
+        strings_add(&files->texts, "#include <%s>\n", first_name);
     else
         strings_add(&files->texts, "%s", text);
     strings_add(&files->names, "%s", name);
@@ -33,12 +34,11 @@ static pgpu_status take_file(const char *name, const char *path, struct includes
                     name);
     struct text text = {0};
     pgpu_status status = source_read(&(pgpu_source){.path = path}, &text);
-    const size_t known = index_of(&files->names, name);
-    if (status == PGPU_OK && known == files->names.count)
+    const char *known_path = look_up(&files->names, name, &files->paths);
+    const char *known_text = known_path ? look_up(&files->paths, known_path, &files->texts) : NULL;
+    if (status == PGPU_OK && !known_text)
         add_file(name, path, text_string(&text), files);
-    else if (status == PGPU_OK &&
-             strcmp(files->texts.items[index_of(&files->paths, files->paths.items[known])],
-                    text_string(&text)) != 0)
+    else if (status == PGPU_OK && strcmp(known_text, text_string(&text)) != 0)
         status = FAIL(PGPU_UNSUPPORTED,
                       "a bundle cannot hold two headers that are included as '%s'", name);
     text_free(&text);
