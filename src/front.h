@@ -266,6 +266,7 @@ pgpu_status source_choose(const struct backend *backend, const pgpu_compile_opti
                           const pgpu_source **chosen, pgpu_language *language);
 /* Adds the folder in which the source's own headers lie, if it has one. */
 void source_add_folder(const pgpu_source *source, struct strings *folders);
+bool headers_contain(const pgpu_header *headers, size_t count, const char *name);
 /* Copies and checks a caller's options. The functions below take only what this has passed. */
 pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options);
 /* Reads one of the sources, and the headers that it reaches. */

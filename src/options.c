@@ -1,28 +1,19 @@
 #include <math.h>
-#include <string.h>
 
+#include "base/sized.h"
 #include "front.h"
-
-enum {
-    LARGEST_OPTIONS = 4096
-};
 
 pgpu_status options_read(const void *given, void *options, size_t size, const char *name)
 {
-    memset(options, 0, size);
-    if (!given)
-        return PGPU_OK;
-    uint32_t given_size;
-    memcpy(&given_size, given, sizeof given_size);
-    if (given_size < sizeof given_size || given_size > LARGEST_OPTIONS || given_size % 4 != 0)
+    size_t culprit = 0;
+    const enum sized_verdict verdict = sized_read(given, options, size, &culprit);
+    if (verdict == SIZED_WRONG_SIZE)
         return FAIL(PGPU_BAD_ARGUMENT,
-                    "%s has a struct_size of %u, where %zu is expected; make it with its macro",
-                    name, given_size, size);
-    for (size_t i = size; i < given_size; i++)
-        if (((const char *)given)[i] != 0)
-            return FAIL(PGPU_UNSUPPORTED, "%s sets a field at byte %zu that polygpu %s lacks", name,
-                        i, pgpu_version());
-    memcpy(options, given, given_size < size ? given_size : size);
+                    "%s has a struct_size of %zu, where %zu is expected; make it with its macro",
+                    name, culprit, size);
+    if (verdict == SIZED_SETS_LATER_FIELD)
+        return FAIL(PGPU_UNSUPPORTED, "%s sets a field at byte %zu that polygpu %s lacks", name,
+                    culprit, pgpu_version());
     return PGPU_OK;
 }
 

@@ -4,19 +4,10 @@
 
 #include "front.h"
 
-/* What stands in `to` where `from` first has the key; or NULL. */
-static const char *look_up(const struct strings *from, const char *key, const struct strings *to)
-{
-    for (size_t i = 0; i < from->count && i < to->count; i++)
-        if (strcmp(from->items[i], key) == 0)
-            return to->items[i];
-    return NULL;
-}
-
 /* A file's later names only lead to its first, so that `#pragma once` still holds. */
 static void add_file(const char *name, const char *path, const char *text, struct includes *files)
 {
-    const char *first_name = look_up(&files->paths, path, &files->names);
+    const char *first_name = strings_look_up(&files->paths, path, &files->names);
     if (first_name)
         strings_add(&files->texts, "#include <%s>\n", first_name);
     else
@@ -34,8 +25,9 @@ static pgpu_status take_file(const char *name, const char *path, struct includes
                     name);
     struct text text = {0};
     pgpu_status status = source_read(&(pgpu_source){.path = path}, &text);
-    const char *known_path = look_up(&files->names, name, &files->paths);
-    const char *known_text = known_path ? look_up(&files->paths, known_path, &files->texts) : NULL;
+    const char *known_path = strings_look_up(&files->names, name, &files->paths);
+    const char *known_text =
+        known_path ? strings_look_up(&files->paths, known_path, &files->texts) : NULL;
     if (status == PGPU_OK && !known_text)
         add_file(name, path, text_string(&text), files);
     else if (status == PGPU_OK && strcmp(known_text, text_string(&text)) != 0)
@@ -45,14 +37,6 @@ static pgpu_status take_file(const char *name, const char *path, struct includes
     TRY(status);
     return files->names.failed || files->paths.failed || files->texts.failed ? FAIL_HOST_MEMORY()
                                                                              : PGPU_OK;
-}
-
-static bool is_given(const pgpu_compile_options *options, const char *name)
-{
-    for (size_t i = 0; i < options->header_count; i++)
-        if (strcmp(options->headers[i].name, name) == 0)
-            return true;
-    return false;
 }
 
 static pgpu_status take_files(const pgpu_compile_options *options, const pgpu_source *source,
@@ -67,7 +51,8 @@ static pgpu_status take_files(const pgpu_compile_options *options, const pgpu_so
         status =
             FAIL(PGPU_UNSUPPORTED, "a bundle cannot hold a header that is included by a macro");
     for (size_t i = 0; status == PGPU_OK && i < request.includes.texts.count; i++)
-        if (!is_given(options, request.includes.names.items[i]))
+        if (!headers_contain(options->headers, options->header_count,
+                             request.includes.names.items[i]))
             status =
                 take_file(request.includes.names.items[i], request.includes.paths.items[i], files);
     request_clear(&request);

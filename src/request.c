@@ -92,13 +92,18 @@ static pgpu_status gather_preludes(uint32_t flags, struct compile_request *reque
     return PGPU_OK;
 }
 
-static bool has_header(const struct compile_request *request, const char *name)
+bool headers_contain(const pgpu_header *headers, size_t count, const char *name)
 {
-    for (size_t i = 0; i < request->header_count; i++)
+    for (size_t i = 0; i < count; i++)
         /* NOLINTNEXTLINE(*NonNullParamChecker): add_header has checked each name */
-        if (strcmp(request->headers[i].name, name) == 0)
+        if (strcmp(headers[i].name, name) == 0)
             return true;
     return false;
+}
+
+static bool has_header(const struct compile_request *request, const char *name)
+{
+    return headers_contain(request->headers, request->header_count, name);
 }
 
 /* Some compilers make files of headers, so a name must stay inside the folder that they use. */
@@ -225,7 +230,7 @@ pgpu_status request_prepare(const struct connection *connection,
     /* A simulator names the file long after the compile, and hiprtc cannot be given its name. */
     if (simulation_of(connection)) {
         text_append(&request->source, "#line 1 ");
-        text_append_quoted(&request->source, request->name);
+        text_append_quoted(&request->source, request->name, "");
         text_append(&request->source, "\n");
     }
     return request_gather(options, source, request);

@@ -71,7 +71,7 @@ static void write_preamble(struct opencl_build *build)
         text_append(text, "#line 1 \"%s\"\n%s", prelude->name, prelude->text);
     }
     text_append(&build->preamble, "#line 1 ");
-    text_append_quoted(&build->preamble, request->name);
+    text_append_quoted(&build->preamble, request->name, "");
     text_append(&build->preamble, "\n");
 }
 

@@ -110,21 +110,19 @@ static bool is_known(const struct includes *found, const char *name, const char 
 /* A file that is a link keeps its own place, since its includes are looked for beside the link. */
 static bool resolve_folder(const char *file, struct includes *found, struct text *path)
 {
-    struct strings *known = &found->folders;
     struct text folder = {0};
-    size_t i = 0;
     os_path_folder(file, &folder);
-    while (i + 1 < known->count && strcmp(known->items[i], text_string(&folder)) != 0)
-        i += 2;
-    bool resolved = !folder.failed && !known->failed;
-    if (resolved && i + 1 < known->count) {
-        text_append_string(path, known->items[i + 1]);
-    } else if (resolved && (resolved = os_path_resolve(folder.data, path))) {
-        strings_add(known, "%s", folder.data);
-        strings_add(known, "%s", text_string(path));
+    const char *known =
+        strings_look_up(&found->folders, text_string(&folder), &found->real_folders);
+    const bool resolved = !folder.failed && (known || os_path_resolve(folder.data, path));
+    if (known) {
+        text_append_string(path, known);
+    } else if (resolved) {
+        strings_add(&found->folders, "%s", folder.data);
+        strings_add(&found->real_folders, "%s", text_string(path));
     }
     text_append_string(path, strrchr(file, '/'));
-    path->failed |= folder.failed || known->failed;
+    path->failed |= folder.failed || found->folders.failed || found->real_folders.failed;
     text_free(&folder);
     return resolved && !path->failed;
 }
@@ -195,4 +193,5 @@ void includes_free(struct includes *found)
     strings_free(&found->paths);
     strings_free(&found->texts);
     strings_free(&found->folders);
+    strings_free(&found->real_folders);
 }

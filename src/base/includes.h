@@ -7,12 +7,12 @@
 
 /* One entry in each list for each name and file. */
 struct includes {
-    struct strings names;   /* as a directive spells it */
-    struct strings paths;   /* with the links among their folders resolved */
-    struct strings texts;   /* up to any zero byte */
-    struct strings folders; /* each that has been resolved, followed by its real path */
-    bool every;             /* look on in the other folders after finding a file */
-    bool incomplete;        /* some file could not be read, or has a zero byte */
+    struct strings names;                 /* as a directive spells it */
+    struct strings paths;                 /* with the links among their folders resolved */
+    struct strings texts;                 /* up to any zero byte */
+    struct strings folders, real_folders; /* each that has been resolved, and its real path */
+    bool every;                           /* look on in the other folders after finding a file */
+    bool incomplete;                      /* some file could not be read, or has a zero byte */
 };
 
 /* Adds what `source` includes, and what those include, looking beside the file that includes and

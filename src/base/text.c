@@ -70,27 +70,29 @@ void text_append_number(struct text *text, uint64_t number)
     text_append_bytes(text, digits + first, sizeof digits - first);
 }
 
-void text_append_escaped(struct text *text, const char *string, const char *also)
+static bool is_plain(char c, const char *also)
 {
-    for (size_t plain = 0;; string += plain + 1, plain = 0) {
-        for (char c; (unsigned char)(c = string[plain]) >= ' ' && c != '"' && c != '\\' &&
-                     (char_is_in_identifier(c) || !strchr(also, c));)
-            plain++;
-        text_append_bytes(text, string, plain);
-        const char special = string[plain];
-        if (special == '\0')
-            return;
-        if (special == '"' || special == '\\' || special == '\n')
-            text_append_bytes(text, (char[]){'\\', (char)(special == '\n' ? 'n' : special)}, 2);
-        else
-            text_append(text, "\\%03o", (unsigned)special);
-    }
+    return char_is_in_identifier(c) ||
+           ((unsigned char)c >= ' ' && c != '"' && c != '\\' && !strchr(also, c));
 }
 
-void text_append_quoted(struct text *text, const char *string)
+void text_append_quoted(struct text *text, const char *string, const char *also)
 {
     text_append_string(text, "\"");
-    text_append_escaped(text, string, "");
+    for (;; string++) {
+        const char *start = string;
+        while (is_plain(*string, also))
+            string++;
+        text_append_bytes(text, start, (size_t)(string - start));
+        if (*string == '\0')
+            break;
+        if (*string == '\n')
+            text_append_string(text, "\\n");
+        else if (*string == '"' || *string == '\\')
+            text_append_bytes(text, (char[]){'\\', *string}, 2);
+        else
+            text_append(text, "\\%03o", (unsigned)*string);
+    }
     text_append_string(text, "\"");
 }
 
@@ -160,6 +162,14 @@ bool strings_contain(const struct strings *strings, const char *string)
         if (strcmp(strings->items[i], string) == 0)
             return true;
     return false;
+}
+
+const char *strings_look_up(const struct strings *from, const char *key, const struct strings *to)
+{
+    for (size_t i = 0; i < from->count && i < to->count; i++)
+        if (strcmp(from->items[i], key) == 0)
+            return to->items[i];
+    return NULL;
 }
 
 void strings_join(const struct strings *strings, const char *separator, struct text *text)

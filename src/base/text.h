@@ -52,10 +52,8 @@ void text_append(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_append_list(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 /* In decimal. */
 void text_append_number(struct text *text, uint64_t number);
-/* Appends a C string literal that spells `string`. */
-void text_append_quoted(struct text *text, const char *string);
-/* The same without its quotes, and with the punctuation in `also` in octal. */
-void text_append_escaped(struct text *text, const char *string, const char *also);
+/* Appends a C string literal that spells `string`, with the punctuation in `also` in octal. */
+void text_append_quoted(struct text *text, const char *string, const char *also);
 /* Appends `separator` unless the text is empty. */
 void text_separate(struct text *text, const char *separator);
 void text_replace(struct text *text, const char *from, const char *to);
@@ -73,6 +71,8 @@ struct strings {
 
 void strings_add(struct strings *strings, const char *format, ...) PRINTF_LIKE(2, 3);
 bool strings_contain(const struct strings *strings, const char *string);
+/* What stands in `to` where `from` first has the key; or NULL. */
+const char *strings_look_up(const struct strings *from, const char *key, const struct strings *to);
 void strings_join(const struct strings *strings, const char *separator, struct text *text);
 void strings_free(struct strings *strings);
 

@@ -131,6 +131,12 @@ static void show_events(struct trace_line *line, const cl_event *events, cl_uint
         trace_named(line, "", (uintptr_t)events[i]);
 }
 
+bool opencl_is_library_source(const char *source, size_t length)
+{
+    static const char start[] = "#line 1 \"polygpu/";
+    return (length == 0 || length >= strlen(start)) && string_starts_with(source, start);
+}
+
 /* The text of polygpu's own headers is left out, since it changes from one version to the next. */
 static void show_sources(struct trace_line *line, const char *const *sources, const size_t *lengths,
                          cl_uint count)
@@ -138,8 +144,7 @@ static void show_sources(struct trace_line *line, const char *const *sources, co
     for (cl_uint i = 0; sources && i < count; i++) {
         struct text source = {0};
         const size_t given = lengths ? lengths[i] : 0;
-        if (sources[i] && (given == 0 || given >= strlen(OPENCL_LIBRARY_SOURCE)) &&
-            string_starts_with(sources[i], OPENCL_LIBRARY_SOURCE))
+        if (sources[i] && opencl_is_library_source(sources[i], given))
             continue;
         if (sources[i])
             text_append_bytes(&source, sources[i], given ? given : strlen(sources[i]));

@@ -127,8 +127,8 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clGetEventProfilingInfo, USED(cl_event, event), OPENCL_QUERY)                   \
     CALL(REQUIRED, clReleaseEvent, GONE(cl_event, event))
 
-/* A source string that starts like this holds polygpu's own headers. */
-#define OPENCL_LIBRARY_SOURCE "#line 1 \"polygpu/"
+/* Whether one of a program's strings holds polygpu's own headers. A length of 0 means all of it. */
+bool opencl_is_library_source(const char *source, size_t length);
 
 /* Gives the PCI domain, bus, device and function. Older headers lack its name. */
 #define OPENCL_DEVICE_BUS 0x410F

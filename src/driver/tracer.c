@@ -236,16 +236,12 @@ void trace_spell_bytes(struct text *text, const void *bytes, size_t size)
 
 void trace_spell_string(struct text *text, const char *string)
 {
-    if (!string) {
+    if (!string)
         text_append(text, "null");
-    } else if (strlen(string) > LONGEST_STRING) {
+    else if (strlen(string) > LONGEST_STRING)
         spell_digest(text, string, strlen(string));
-    } else {
-        /* An expectation would read those two as wildcards. */
-        text_append_string(text, "\"");
-        text_append_escaped(text, string, "*$");
-        text_append_string(text, "\"");
-    }
+    else
+        text_append_quoted(text, string, "*$"); /* which an expectation reads as wildcards */
 }
 
 void trace_bytes(struct trace_line *line, const void *bytes, size_t size)

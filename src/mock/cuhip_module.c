@@ -52,10 +52,8 @@ int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kin
                     uint64_t size, struct object **part)
 {
     DEMAND(cuhip_health(mock, module->device));
-    for (*part = mock->objects; *part; *part = (*part)->next)
-        if ((*part)->parent == module && (*part)->kind == kind &&
-            strcmp(text_string(&(*part)->text), name) == 0)
-            return 0;
+    if ((*part = object_find_part(mock, module, kind, name)))
+        return 0;
     DEMAND(cuhip_create(mock, kind, size, part));
     (*part)->parent = module;
     text_append(&(*part)->text, "%s", name);

@@ -85,10 +85,7 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
 static void *find_in_module(pgpu_mock *mock, struct object *module, const char *name, bool make)
 {
     const char *source = text_string(&module->text);
-    struct object *variable = mock->objects;
-    while (variable && (variable->kind != OBJECT_VARIABLE || variable->parent != module ||
-                        strcmp(text_string(&variable->text), name) != 0))
-        variable = variable->next;
+    struct object *variable = object_find_part(mock, module, OBJECT_VARIABLE, name);
     if (!variable && make && source_has_name(source, name) &&
         (variable = object_create(mock, OBJECT_VARIABLE, module->device,
                                   variable_size(mock, source, name)))) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/sized.h"
+
 void mock_note_misuse(pgpu_mock *mock, const char *format, ...)
 {
     va_list arguments;
@@ -48,18 +50,7 @@ const char *mock_lend_locking(pgpu_mock *mock, struct text *text)
 
 bool mock_read_sized(const void *given, void *own, size_t size)
 {
-    uint32_t given_size = 0;
-    memset(own, 0, size);
-    if (!given)
-        return true;
-    memcpy(&given_size, given, sizeof given_size);
-    if (given_size < sizeof given_size || given_size > LARGEST_OPTIONS)
-        return false;
-    for (size_t i = size; i < given_size; i++)
-        if (((const char *)given)[i] != 0)
-            return false;
-    memcpy(own, given, given_size < size ? given_size : size);
-    return true;
+    return sized_read(given, own, size, &(size_t){0}) == SIZED_SOUND;
 }
 
 static void begin_call(void *user)

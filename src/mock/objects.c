@@ -136,6 +136,16 @@ struct object *object_at(const pgpu_mock *mock, uint64_t handle)
     return find(mock->objects, handle);
 }
 
+struct object *object_find_part(const pgpu_mock *mock, const struct object *module,
+                                enum object_kind kind, const char *name)
+{
+    struct object *part = mock->objects;
+    while (part && (part->parent != module || part->kind != kind ||
+                    strcmp(text_string(&part->text), name) != 0))
+        part = part->next;
+    return part;
+}
+
 static void report_stranger(pgpu_mock *mock, const char *wanted, uint64_t handle)
 {
     const struct object *live = object_at(mock, handle);

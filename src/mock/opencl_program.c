@@ -15,10 +15,9 @@ int mock_clCreateProgramWithSource(void *self, cl_program *program, cl_context c
             return mock_misuse(self, CL_INVALID_VALUE, "a source is missing");
     DEMAND(opencl_create(self, OBJECT_SOURCE, owner, 0, &object));
     for (cl_uint i = 0; i < count; i++) {
-        size_t length = lengths && lengths[i] ? lengths[i] : strlen(sources[i]);
-        if (length < strlen(OPENCL_LIBRARY_SOURCE) ||
-            !string_starts_with(sources[i], OPENCL_LIBRARY_SOURCE))
-            text_append_bytes(&object->text, sources[i], length);
+        const size_t given = lengths ? lengths[i] : 0;
+        if (!opencl_is_library_source(sources[i], given))
+            text_append_bytes(&object->text, sources[i], given ? given : strlen(sources[i]));
     }
     *program = handle_of(object);
     return 0;

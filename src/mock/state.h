@@ -11,7 +11,6 @@
 
 enum {
     MOST_DEVICES = 16,
-    LARGEST_OPTIONS = 4096,
     LONGEST_NAME = 63,      /* of a parameter or its type */
     LARGEST_ARGUMENT = 4096 /* the room that a value of an unknown type gets */
 };
@@ -303,6 +302,9 @@ struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device,
 void object_destroy(pgpu_mock *mock, struct object *object);
 /* The live object whose addresses include `handle`, or NULL. */
 struct object *object_at(const pgpu_mock *mock, uint64_t handle);
+/* A module's function or variable, if it has been made; or NULL. */
+struct object *object_find_part(const pgpu_mock *mock, const struct object *module,
+                                enum object_kind kind, const char *name);
 /* The live object of that kind and handle. Otherwise notes the misuse, and returns NULL. */
 struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
 /* The bytes behind a range of device addresses. Otherwise notes the misuse, and returns NULL. */

@@ -1,6 +1,7 @@
 /* The pool, pinned memory and staged copies. */
 #include <stdlib.h>
 
+#include "driver/cuhip_types.h"
 #include "fixture.h"
 
 static void open_with(uint32_t flags, uint64_t memory_bytes)
@@ -59,11 +60,10 @@ ON(ALL, memory_that_any_stream_may_still_use_is_not_handed_out)
 
 ON(CUHIP, memory_that_an_adopted_stream_may_still_use_is_not_pooled)
 {
-    const int32_t not_ready = 600;
     open_with(PGPU_DEVICE_POOL, 0);
     OK(pgpu_stream_adopt(device, (void *)1, &stream));
     pgpu_mock_fail(mock, &PGPU_MOCK_FAULT(.call = pick("cuStreamQuery", "hipStreamQuery", NULL),
-                                          .code = not_ready, .for_good = 1));
+                                          .code = CUHIP_NOT_READY, .for_good = 1));
     come_and_go(64);
     assert_true(pgpu_mock_fail(mock, NULL));
     assert_int_equal(totals->live_bytes, 0);

@@ -97,7 +97,7 @@ static int read_options(const pgpu_mock *mock, int count, const char *const *opt
 static void write_source(const pgpu_mock *mock, const struct object *program, struct text *source)
 {
     text_append(source, "#line 1 ");
-    text_append_quoted(source, program->files.items[0]);
+    text_append_quoted(source, program->files.items[0], "");
     text_append(source, "\n%s\n\n#line 1 \"%s\"\n", text_string(&program->text),
                 is_cuda(mock) ? "__nv_name_map" : "__amdgcn_name_expr");
     for (size_t i = 0; i < program->names.count; i += 2)
