@@ -30,7 +30,7 @@ PGPU_KERNEL void scale(PGPU_ARRAY(T, x), int count, int factor)
 
 
 class Sized(c.Structure):
-    """Options may stop short of the library's: the fields that are left out are defaults."""
+    """Options have every field that they had in polygpu 1.0. Those that are not given are 0."""
 
     def __init__(self, *fields: Any) -> None:
         super().__init__(c.sizeof(self), 0, *fields)
@@ -48,15 +48,34 @@ class CompileOptions(Sized):
         ("text", c.c_char_p),
         ("language", c.c_uint64),
         ("kernels", Strings),
+        ("defines", Strings),
+        ("include_folders", Strings),
+        ("options", Strings),
+        ("headers", c.c_void_p),
+        ("header_count", c.c_size_t),
+        ("alternatives", c.c_void_p),
+        ("alternative_count", c.c_size_t),
     )
 
 
 class DispatcherOptions(Sized):
-    _fields_ = (*HEAD, ("compile", c.POINTER(CompileOptions)), ("names", Strings))
+    _fields_ = (
+        *HEAD,
+        ("compile", c.POINTER(CompileOptions)),
+        ("names", Strings),
+        ("signatures", c.c_void_p),
+        ("signature_count", c.c_size_t),
+    )
 
 
 class LaunchOptions(Sized):
-    _fields_ = (*HEAD, ("grid", Extents), ("size", Extents), ("block", Extents))
+    _fields_ = (
+        *HEAD,
+        ("grid", Extents),
+        ("size", Extents),
+        ("block", Extents),
+        ("shared_bytes", c.c_uint64),
+    )
 
 
 class Argument(c.Structure):

@@ -1,8 +1,17 @@
-/* Artifacts and compile options as bytes. Bundles hold both, so their layout is fixed for good. */
+/* Artifacts and compile options as bytes. Bundles hold both, so every version stays readable. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "front.h"
+
+static void put_parameter(const struct parameter *one, struct text *wire)
+{
+    const uint64_t fields[] = {one->kind, one->type,  one->lanes,  one->dimensions,
+                               one->size, one->owner, one->hidden, one->carrier};
+    for (size_t i = 0; i < COUNT(fields); i++)
+        wire_put(wire, fields[i]);
+    wire_put_string(wire, one->name ? one->name : "");
+}
 
 static void put_kernel(const struct compiled_kernel *kernel, struct text *wire)
 {
@@ -17,14 +26,8 @@ static void put_kernel(const struct compiled_kernel *kernel, struct text *wire)
     for (size_t i = 0; i < COUNT(figures); i++)
         wire_put(wire, (uint64_t)figures[i]);
     wire_put(wire, kernel->parameter_count);
-    for (size_t i = 0; i < kernel->parameter_count; i++) {
-        const struct parameter *one = &kernel->parameters[i];
-        const uint64_t fields[] = {one->kind, one->type,  one->lanes,  one->dimensions,
-                                   one->size, one->owner, one->hidden, one->carrier};
-        for (size_t j = 0; j < COUNT(fields); j++)
-            wire_put(wire, fields[j]);
-        wire_put_string(wire, one->name ? one->name : "");
-    }
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        put_parameter(&kernel->parameters[i], wire);
 }
 
 void artifact_put(const pgpu_artifact *artifact, struct text *wire)
@@ -35,12 +38,16 @@ void artifact_put(const pgpu_artifact *artifact, struct text *wire)
     wire_put(wire, artifact->kernel_count);
     for (size_t i = 0; i < artifact->kernel_count; i++)
         put_kernel(&artifact->kernels[i], wire);
+    wire_put(wire, artifact->takes_tagged_textures);
+    wire_put(wire, artifact->constant_count);
+    for (size_t i = 0; i < artifact->constant_count; i++)
+        put_parameter(&artifact->constants[i], wire);
 }
 
 /* These return false if memory runs out. */
 static bool take_parameter(struct wire_reader *reader, size_t count, struct parameter *one)
 {
-    one->kind = (enum parameter_kind)wire_take_up_to(reader, PARAMETER_MODES);
+    one->kind = (enum parameter_kind)wire_take_up_to(reader, PARAMETER_OTHER_IMAGE);
     one->type = (pgpu_type)wire_take_up_to(reader, PGPU_C128);
     one->lanes = (uint32_t)wire_take_up_to(reader, UINT32_MAX);
     one->dimensions = (uint32_t)wire_take_up_to(reader, 3);
@@ -59,13 +66,14 @@ static bool parameter_is_sound(const struct parameter *one, const struct paramet
     switch (one->kind) {
     case PARAMETER_SAMPLER:
     case PARAMETER_MODES:
-        return all[one->owner].kind == PARAMETER_TEXTURE;
+        return parameter_is_image(&all[one->owner]);
     case PARAMETER_CONSTANT:
     case PARAMETER_TEXTURE:
         return one->name || !one->hidden;
     case PARAMETER_LOCAL:
         return true;
     case PARAMETER_POINTER:
+    case PARAMETER_OTHER_IMAGE:
         return !one->hidden;
     default:
         return !one->hidden &&
@@ -96,7 +104,20 @@ static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kern
     return fine;
 }
 
-bool artifact_take(struct wire_reader *reader, pgpu_artifact *artifact)
+static bool take_constants(struct wire_reader *reader, pgpu_artifact *artifact)
+{
+    const size_t count = wire_take_count(reader);
+    artifact->constants = calloc(count + 1, sizeof *artifact->constants);
+    bool fine = artifact->constants != NULL;
+    while (fine && artifact->constant_count < count) {
+        struct parameter *constant = &artifact->constants[artifact->constant_count++];
+        fine = take_parameter(reader, count, constant);
+        reader->failed |= !constant->name;
+    }
+    return fine;
+}
+
+bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *artifact)
 {
     artifact->language = (pgpu_language)wire_take_up_to(reader, PGPU_LANGUAGE_PORTABLE);
     text_append(&artifact->log, "%s", wire_take_bytes(reader, NULL));
@@ -109,37 +130,32 @@ bool artifact_take(struct wire_reader *reader, pgpu_artifact *artifact)
     bool fine = !artifact->log.failed && artifact->code && artifact->kernels;
     while (fine && artifact->kernel_count < count)
         fine = take_kernel(reader, &artifact->kernels[artifact->kernel_count++]);
-    return fine;
+    if (!fine || version < 2)
+        return fine;
+    artifact->takes_tagged_textures = wire_take(reader);
+    return take_constants(reader, artifact);
 }
 
 static pgpu_status put_source(const pgpu_source *source, struct text *wire)
 {
     pgpu_language language;
-    struct text text = {0};
     TRY(source_language(source, &language));
-    const pgpu_status status = source_read(source, &text);
     wire_put_string(wire, source->path ? source->path : "source");
-    wire_put_string(wire, text_string(&text));
+    wire_put_string(wire, source->text);
     wire_put(wire, language);
-    text_free(&text);
-    return status;
+    return PGPU_OK;
 }
 
 pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire)
 {
-    if (options->header_count > 0)
-        REQUIRE(options->headers);
-    if (options->alternative_count > 0)
-        REQUIRE(options->alternatives);
     wire_put(wire, options->flags);
     wire_put_list(wire, options->kernels);
     wire_put_list(wire, options->defines);
     wire_put_list(wire, options->include_folders);
     wire_put_list(wire, options->options);
+    wire_put_list(wire, options->constants);
     wire_put(wire, options->header_count);
     for (size_t i = 0; i < options->header_count; i++) {
-        if (!options->headers[i].name || !options->headers[i].text)
-            return FAIL(PGPU_BAD_ARGUMENT, "the header at index %zu lacks a name or text", i);
         wire_put_string(wire, options->headers[i].name);
         wire_put_string(wire, options->headers[i].text);
     }
@@ -158,13 +174,13 @@ static const char **take_list(struct wire_reader *reader)
     return list;
 }
 
-bool recipe_take(struct wire_reader *reader, struct recipe *recipe)
+bool recipe_take(struct wire_reader *reader, uint64_t version, struct recipe *recipe)
 {
     pgpu_compile_options *options = &recipe->options;
     *options = PGPU_COMPILE_OPTIONS(.flags = (uint32_t)wire_take(reader));
     const char *const **lists[] = {&options->kernels, &options->defines, &options->include_folders,
-                                   &options->options};
-    for (size_t i = 0; i < COUNT(lists); i++)
+                                   &options->options, &options->constants};
+    for (size_t i = 0; i < COUNT(lists) - (version < 2); i++)
         if (!(*lists[i] = recipe->lists[i] = take_list(reader)))
             return false;
 

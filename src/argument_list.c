@@ -3,6 +3,54 @@
 
 #include "front.h"
 
+static bool shares_host_memory(const struct binding *a, const struct binding *b)
+{
+    return (uintptr_t)a->host < (uintptr_t)b->host + b->size &&
+           (uintptr_t)b->host < (uintptr_t)a->host + a->size;
+}
+
+/* Two outputs in the same host memory would each overwrite what the other brings back. So the very
+ * same array is a twin, with which the binding shares one buffer, and any other overlap is refused.
+ * Looks among the first `count` of the list, but for the binding's own index. */
+static pgpu_status find_twin(const pgpu_argument_list *list, size_t count, size_t index,
+                             const struct binding *binding, struct binding **twin)
+{
+    *twin = NULL;
+    for (size_t i = 0; i < count && binding_is_output(binding) && binding->size > 0; i++) {
+        struct binding *other = list->bindings[i];
+        if (i == index || !binding_is_output(other) || other->size == 0 ||
+            !shares_host_memory(binding, other))
+            continue;
+        if (other->host != binding->host || other->size != binding->size)
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "it overlaps the output at index %zu in part, so the writes to one would "
+                        "be lost; give views of one buffer instead",
+                        other->position);
+        *twin = other;
+    }
+    return PGPU_OK;
+}
+
+/* Gives a host array a buffer: its twin's if it has one, and otherwise a new one. */
+static pgpu_status give_buffer(struct binding *binding, struct binding *twin)
+{
+    if (!twin)
+        return pgpu_buffer_create(binding->device, binding->size, &binding->buffer);
+    binding->has_twin = twin->has_twin = true;
+    return pgpu_buffer_view(twin->buffer, 0, binding->size, &binding->buffer);
+}
+
+/* An out array starts as zeros, unless its twin is an in-out array. */
+static const struct binding *find_first_contents(const pgpu_argument_list *list,
+                                                 const struct binding *binding)
+{
+    for (size_t i = 0; binding->has_twin && i < list->count; i++)
+        if (list->bindings[i]->kind == PGPU_ARGUMENT_INOUT &&
+            list->bindings[i]->buffer->whole == binding->buffer->whole)
+            return list->bindings[i];
+    return binding;
+}
+
 static pgpu_status enqueue_reset(const struct binding *binding, pgpu_stream *stream)
 {
     static const char zero = 0;
@@ -13,33 +61,58 @@ static pgpu_status enqueue_reset(const struct binding *binding, pgpu_stream *str
     return copy_with_host(&to, &from, binding->size, stream);
 }
 
-/* Gives host arrays their first contents, with one wait for all. */
-static pgpu_status reset(struct binding *const *bindings, size_t count, pgpu_stream *stream)
+/* Gives host arrays of the list their first contents, with one wait for all. */
+static pgpu_status reset(const pgpu_argument_list *list, struct binding *const *bindings,
+                         size_t count, pgpu_stream *stream)
 {
     pgpu_status status = PGPU_OK;
     bool any = false;
     for (size_t i = 0; i < count && status == PGPU_OK; i++) {
         if (binding_is_host_array(bindings[i]) && bindings[i]->size > 0) {
             any = true;
-            status = enqueue_reset(bindings[i], stream);
+            status = enqueue_reset(find_first_contents(list, bindings[i]), stream);
         }
     }
     return any ? stream_settle(stream, status) : PGPU_OK;
 }
 
-static pgpu_status ready(struct binding *const *bindings, size_t count, pgpu_stream *stream)
+pgpu_status argument_list_reset(pgpu_argument_list *list, struct binding *binding,
+                                pgpu_stream *stream)
+{
+    os_lock(&list->mutex);
+    pgpu_status status = use_await_elsewhere(&list->use, stream);
+    if (status == PGPU_OK)
+        status = reset(list, &binding, 1, stream);
+    os_unlock(&list->mutex);
+    return status;
+}
+
+static pgpu_status ready(const pgpu_argument_list *list, struct binding *const *bindings,
+                         size_t count, pgpu_stream *stream)
 {
     TRY(BACKEND_TRY(stream->device, ready_argument_list, bindings, count));
-    return reset(bindings, count, stream);
+    return reset(list, bindings, count, stream);
+}
+
+static pgpu_status add(pgpu_argument_list *list, size_t index, const pgpu_argument *argument)
+{
+    struct binding *twin;
+    TRY(binding_create(list->device, argument, &list->bindings[index]));
+    struct binding *binding = list->bindings[index];
+    TRY(find_twin(list, index, index, binding, &twin));
+    return binding_is_host_array(binding) ? give_buffer(binding, twin) : PGPU_OK;
 }
 
 static pgpu_status fill(pgpu_argument_list *list, const pgpu_argument *arguments,
-                        pgpu_stream *stream)
+                        const size_t *positions, pgpu_stream *stream)
 {
-    for (size_t i = 0; i < list->count; i++)
-        TRY(error_explain(binding_create(list->device, &arguments[i], NULL, &list->bindings[i]),
-                          "the argument at index %zu", i));
-    return ready(list->bindings, list->count, stream);
+    for (size_t i = 0; i < list->count; i++) {
+        const size_t position = positions ? positions[i] : i;
+        TRY(error_explain(add(list, i, &arguments[i]), "the argument at index %zu", position));
+        list->bindings[i]->position = position;
+        list->bindings[i]->is_layout = positions && i > 0 && positions[i - 1] == position;
+    }
+    return ready(list, list->bindings, list->count, stream);
 }
 
 static pgpu_status allocate(pgpu_device *device, size_t count, pgpu_argument_list **list)
@@ -63,16 +136,17 @@ pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **co
         retain(&((*copy)->bindings[i] = list->bindings[i])->references);
         list->bindings[i]->recorded = true;
     }
+    (*copy)->has_run = list->has_run;
     os_unlock(&list->mutex);
     return PGPU_OK;
 }
 
-pgpu_status argument_list_ready(const pgpu_argument *arguments, size_t count, pgpu_stream *stream,
-                                pgpu_argument_list **list)
+pgpu_status argument_list_ready(const pgpu_argument *arguments, const size_t *positions,
+                                size_t count, pgpu_stream *stream, pgpu_argument_list **list)
 {
     pgpu_argument_list *made;
     TRY(allocate(stream->device, count, &made));
-    pgpu_status status = fill(made, arguments, stream);
+    pgpu_status status = fill(made, arguments, positions, stream);
     if (status == PGPU_OK)
         *list = made;
     else
@@ -91,7 +165,7 @@ pgpu_status pgpu_ready_argument_list(pgpu_device *device, const pgpu_argument *a
     if (count > most)
         return FAIL(PGPU_BAD_ARGUMENT, "%zu arguments are over the limit of %zu", count, most);
     TRY(device_check(device));
-    return argument_list_ready(arguments, count, &device->stream, list);
+    return argument_list_ready(arguments, NULL, count, &device->stream, list);
 }
 
 void pgpu_argument_list_release(pgpu_argument_list *list)
@@ -107,17 +181,10 @@ void pgpu_argument_list_release(pgpu_argument_list *list)
 
 static pgpu_status enqueue_download(struct binding *binding, pgpu_stream *stream)
 {
-    if ((binding->kind != PGPU_ARGUMENT_OUT && binding->kind != PGPU_ARGUMENT_INOUT) ||
-        binding->size == 0)
+    if (!binding_is_output(binding) || binding->size == 0)
         return PGPU_OK;
     return copy_with_host(&(pgpu_rows){.host = binding->host},
                           &(pgpu_rows){.buffer = binding->buffer}, binding->size, stream);
-}
-
-static bool shares_host_memory(const struct binding *a, const struct binding *b)
-{
-    return (uintptr_t)a->host < (uintptr_t)b->host + b->size &&
-           (uintptr_t)b->host < (uintptr_t)a->host + a->size;
 }
 
 /* Copies each input that a download is about to overwrite, so that it can still be restored. That
@@ -130,8 +197,7 @@ static pgpu_status keep_originals(pgpu_argument_list *list)
             continue;
         for (size_t j = 0; j < list->count && !input->original && input->size > 0; j++) {
             const struct binding *output = list->bindings[j];
-            if (output->kind == PGPU_ARGUMENT_IN || !binding_is_host_array(output) ||
-                !shares_host_memory(input, output))
+            if (!binding_is_output(output) || !shares_host_memory(input, output))
                 continue;
             input->original = malloc(input->size);
             if (!input->original)
@@ -167,7 +233,11 @@ pgpu_status pgpu_argument_list_restore(pgpu_argument_list *list, pgpu_stream *st
     REQUIRE(list);
     TRY(stream_choose(list->device, &stream));
     os_lock(&list->mutex);
-    pgpu_status status = reset(list->bindings, list->count, stream);
+    pgpu_status status = use_await_elsewhere(&list->use, stream);
+    if (status == PGPU_OK)
+        status = reset(list, list->bindings, list->count, stream);
+    if (status == PGPU_OK)
+        list->has_run = false;
     os_unlock(&list->mutex);
     return status;
 }
@@ -180,6 +250,56 @@ static pgpu_status check_index(const pgpu_argument_list *list, size_t index)
     return PGPU_OK;
 }
 
+/* Whether the buffer of the array that is replaced is the list's alone, and of the right size. */
+static bool can_take_over(const struct binding *old, const struct binding *binding)
+{
+    return binding_is_host_array(old) && old->size == binding->size && !old->recorded &&
+           !old->has_twin && !old->buffer->whole->exposed;
+}
+
+/* Earlier runs must still see the old contents. The old buffer is used again where the stream
+ * orders the upload after them all, which staging does not; or where there is no room for another.
+ */
+static pgpu_status give_replacement_buffer(pgpu_argument_list *list, size_t index,
+                                           struct binding *binding, pgpu_stream *stream)
+{
+    const struct binding *old = list->bindings[index];
+    struct binding *twin;
+    TRY(find_twin(list, list->count, index, binding, &twin));
+    if (twin)
+        TRY(use_await_elsewhere(&list->use, stream));
+    if (twin || !can_take_over(old, binding))
+        return give_buffer(binding, twin);
+    if (use_is_elsewhere(&list->use, stream) ||
+        copy_is_staged(&(pgpu_rows){.buffer = old->buffer}, &(pgpu_rows){.host = binding->host},
+                       binding->size)) {
+        struct saved_error earlier;
+        error_save(&earlier);
+        const pgpu_status status = give_buffer(binding, NULL);
+        TRY(error_restore_unless(status == PGPU_OUT_OF_MEMORY ? PGPU_OK : status, &earlier));
+        if (status == PGPU_OK)
+            return PGPU_OK;
+        TRY(use_await_elsewhere(&list->use, stream));
+    }
+    return pgpu_buffer_view(old->buffer, 0, binding->size, &binding->buffer);
+}
+
+/* Leaves in `*binding` whichever of the old and the new is not kept. */
+static pgpu_status swap_in(pgpu_argument_list *list, size_t index, struct binding **binding,
+                           pgpu_stream *stream)
+{
+    struct binding *old = list->bindings[index];
+    (*binding)->position = index;
+    /* A run that starts from now on waits for the list, and so sees all of one array. */
+    list->version++;
+    if (binding_is_host_array(*binding))
+        TRY(give_replacement_buffer(list, index, *binding, stream));
+    list->bindings[index] = *binding;
+    const pgpu_status status = ready(list, binding, 1, stream);
+    *(status == PGPU_OK ? binding : &list->bindings[index]) = old;
+    return status;
+}
+
 pgpu_status pgpu_argument_list_replace(pgpu_argument_list *list, size_t index,
                                        const pgpu_argument *argument, pgpu_stream *stream)
 {
@@ -188,17 +308,12 @@ pgpu_status pgpu_argument_list_replace(pgpu_argument_list *list, size_t index,
     TRY(check_index(list, index));
     TRY(stream_choose(list->device, &stream));
     struct binding *binding;
-    os_lock(&list->mutex);
-    pgpu_status status = binding_create(list->device, argument, list->bindings[index], &binding);
-    if (status == PGPU_OK)
-        status = ready(&binding, 1, stream);
+    pgpu_status status = binding_create(list->device, argument, &binding);
     if (status == PGPU_OK) {
-        struct binding *old = list->bindings[index];
-        list->bindings[index] = binding;
-        list->version++;
-        binding = old;
+        os_lock(&list->mutex);
+        status = swap_in(list, index, &binding, stream);
+        os_unlock(&list->mutex);
     }
-    os_unlock(&list->mutex);
     binding_release(binding);
     return error_explain(status, "the argument at index %zu", index);
 }
@@ -212,8 +327,10 @@ pgpu_status pgpu_argument_list_get_buffer(pgpu_argument_list *list, size_t index
     TRY(device_check(list->device));
     os_lock(&list->mutex);
     *buffer = list->bindings[index]->buffer;
-    if (*buffer)
+    if (*buffer) {
         retain(&(*buffer)->references);
+        (*buffer)->whole->exposed = true;
+    }
     os_unlock(&list->mutex);
     return *buffer ? PGPU_OK
                    : FAIL(PGPU_BAD_ARGUMENT, "the argument at index %zu is not an array", index);

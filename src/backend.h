@@ -84,7 +84,7 @@ struct sample {
     X(p, pgpu_status, event_elapsed,                                                               \
       (pgpu_event * start, pgpu_event * stop, double *milliseconds))                               \
     X(p, pgpu_status, buffer_create, (pgpu_buffer *))                                              \
-    /* Checks the handle that the buffer has been given, and may change it, `start` and `size`. */ \
+    /* Checks the buffer's handle, and may change that, `start`, `size` and `is_part`. */          \
     X(p, pgpu_status, buffer_adopt, (pgpu_buffer *))                                               \
     X(p, pgpu_status, host_create, (pgpu_host_buffer *))                                           \
     X(p, void, host_destroy, (pgpu_host_buffer *))                                                 \
@@ -101,7 +101,7 @@ struct sample {
     X(p, pgpu_status, texture_create, (pgpu_texture *))                                            \
     X(p, void, texture_destroy, (pgpu_texture *))                                                  \
     X(p, pgpu_status, texture_write, (pgpu_texture *, const pgpu_rows *from, pgpu_stream *))       \
-    /* The artifact comes with its kernels named. It gets the log on failure too. */               \
+    /* The artifact has its kernels and constants named. It gets the log on failure too. */        \
     X(p, pgpu_status, compile, (const struct target *, struct compile_request *, pgpu_artifact *)) \
     /* For the cache: appends what tells this compiler from every other, without loading it; and   \
      */                                                                                            \
@@ -150,9 +150,11 @@ struct vtable {
 
 struct backend {
     const char *name;
-    pgpu_language languages[4]; /* best first, ending with PGPU_LANGUAGE_DEFAULT */
-    const char *target_prefix;  /* of architectures that it compiles for offline; or NULL */
-    int dlpack_device;          /* its type of device */
+    pgpu_language languages[4];   /* best first, ending with PGPU_LANGUAGE_DEFAULT */
+    const char *target_prefix;    /* of architectures that it compiles for offline; or NULL */
+    int dlpack_device;            /* its type of device */
+    enum source_form header_form; /* the last of the forms of header file that its compiler takes */
+    bool pads_triples;            /* a vector of three takes the room of four */
     /* Memory is known by addresses, and a stream can follow an event of any device. */
     bool has_addresses;
     /* How well code for a target suits a GPU; 0 if it cannot run there. NULL with no targets. */
@@ -174,7 +176,9 @@ enum {
     TEXTURE_LINEAR = 1 << 24,
     TEXTURE_NORMALIZED_COORDINATES = 1 << 25,
     TEXTURE_NORMALIZED_VALUES = 1 << 26,
-    TEXTURE_MIXED = 1 << 27 /* its axes differ in their address modes */
+    TEXTURE_MIXED = 1 << 27,  /* its axes differ in their address modes */
+    TEXTURE_SIGNED = 1 << 28, /* it reads as integers of this kind */
+    TEXTURE_UNSIGNED = 1 << 29
 };
 
 static inline uint32_t texture_modes(const pgpu_texture *texture)
@@ -185,6 +189,8 @@ static inline uint32_t texture_modes(const pgpu_texture *texture)
         modes |= TEXTURE_NORMALIZED_COORDINATES;
     if (options->flags & PGPU_TEXTURE_NORMALIZED_VALUES)
         modes |= TEXTURE_NORMALIZED_VALUES;
+    if (texture_reads_integers(texture))
+        modes |= type_is_signed(texture->type) ? TEXTURE_SIGNED : TEXTURE_UNSIGNED;
     for (uint32_t axis = 0; axis < 3; axis++) {
         modes |= (uint32_t)options->address[axis] << 8 * axis;
         if (axis < texture->dimensions && options->address[axis] != options->address[0])

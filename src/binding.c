@@ -67,7 +67,7 @@ static pgpu_status locate_array(const pgpu_device *device, const pgpu_argument *
 }
 
 static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argument,
-                                const struct binding *earlier, struct binding **binding)
+                                struct binding **binding)
 {
     const bool in_place = argument->kind == PGPU_ARGUMENT_BUFFER;
     pgpu_rows place;
@@ -78,11 +78,8 @@ static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argume
     made->size = size;
     made->host = place.host;
     made->tensor = in_place ? NULL : tensor_retain(argument->tensor);
-    if (in_place)
-        return pgpu_buffer_view(place.buffer, place.offset, size, &made->buffer);
-    if (earlier && binding_is_host_array(earlier) && earlier->size == size && !earlier->recorded)
-        return pgpu_buffer_view(earlier->buffer, 0, size, &made->buffer);
-    return pgpu_buffer_create(device, size, &made->buffer);
+    made->innermost = innermost_of(&argument->array);
+    return in_place ? pgpu_buffer_view(place.buffer, place.offset, size, &made->buffer) : PGPU_OK;
 }
 
 static pgpu_status check_texture(const pgpu_device *device, const pgpu_texture *texture)
@@ -105,7 +102,7 @@ static pgpu_status create_texture(pgpu_device *device, pgpu_texture *texture, si
 }
 
 static pgpu_status create_any(pgpu_device *device, const pgpu_argument *argument,
-                              const struct binding *earlier, struct binding **binding)
+                              struct binding **binding)
 {
     TRY(options_check_reserved(argument->reserved));
     switch (argument->kind) {
@@ -115,7 +112,7 @@ static pgpu_status create_any(pgpu_device *device, const pgpu_argument *argument
     case PGPU_ARGUMENT_OUT:
     case PGPU_ARGUMENT_INOUT:
     case PGPU_ARGUMENT_BUFFER:
-        return create_array(device, argument, earlier, binding);
+        return create_array(device, argument, binding);
     case PGPU_ARGUMENT_TEXTURE:
         return create_texture(device, argument->texture, 0, binding);
     case PGPU_ARGUMENT_LOCAL:
@@ -126,10 +123,10 @@ static pgpu_status create_any(pgpu_device *device, const pgpu_argument *argument
 }
 
 pgpu_status binding_create(pgpu_device *device, const pgpu_argument *argument,
-                           const struct binding *earlier, struct binding **binding)
+                           struct binding **binding)
 {
     *binding = NULL;
-    pgpu_status status = create_any(device, argument, earlier, binding);
+    pgpu_status status = create_any(device, argument, binding);
     if (status != PGPU_OK) {
         binding_release(*binding);
         *binding = NULL;
@@ -166,6 +163,7 @@ pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument,
     view->size = binding->size;
     view->native = whole->native;
     binding->buffer = view;
+    binding->innermost = innermost_of(&argument->array);
     return PGPU_OK;
 }
 

@@ -8,12 +8,13 @@
 #define MAGIC "PGPUBNDL"
 
 enum {
-    VERSION = 1,
+    VERSION = ARCHIVE_VERSION,
     LARGEST_BUNDLE = 1 << 30
 };
 
 struct pgpu_bundle {
     struct text bytes;
+    uint64_t version;
     struct recipe recipe;
     size_t code_count;
     struct code {
@@ -41,10 +42,13 @@ static pgpu_status parse(pgpu_bundle *bundle)
     uint64_t version = VERSION;
     if (bundle->bytes.failed)
         return FAIL_HOST_MEMORY();
-    const enum wire_verdict verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
+    enum wire_verdict verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
+    if (verdict == WIRE_OTHER_VERSION && version > 0 && version < VERSION)
+        verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
+    bundle->version = version;
     if (verdict != WIRE_SOUND)
         return refuse(verdict, version);
-    if (!recipe_take(&reader, &bundle->recipe))
+    if (!recipe_take(&reader, version, &bundle->recipe))
         return FAIL_HOST_MEMORY();
     const size_t count = wire_take_count(&reader);
     bundle->codes = calloc(count + 1, sizeof *bundle->codes);
@@ -114,24 +118,45 @@ static pgpu_status put_codes(const char *const *targets, const pgpu_driver *driv
     return codes->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
+/* Code and source come from one reading of the files. */
+static pgpu_status put_contents(const char *const *targets, const pgpu_driver *driver,
+                                struct snapshot *snapshot, struct text *bytes)
+{
+    snapshot_pin(snapshot);
+    pgpu_compile_options stored = snapshot->options;
+    struct text codes = {0};
+    size_t count = 0;
+    if (snapshot->has_macro_includes)
+        return FAIL(PGPU_UNSUPPORTED, "a bundle cannot hold a header that is included by a macro");
+    stored.include_folders = NULL;
+    stored.flags &= PGPU_COMPILE_FAST_MATH;
+    wire_begin(bytes, MAGIC, VERSION);
+    TRY(recipe_put(&stored, bytes));
+    const pgpu_status status = put_codes(targets, driver, &snapshot->options, &codes, &count);
+    wire_put(bytes, count);
+    text_append_bytes(bytes, codes.data, codes.size);
+    text_free(&codes);
+    wire_seal(bytes);
+    return status;
+}
+
 pgpu_status pgpu_bundle_create(const char *const *targets, const pgpu_driver *driver,
                                const pgpu_compile_options *options, pgpu_bundle **bundle)
 {
     REQUIRE_OUTPUT(bundle);
     REQUIRE(options);
     pgpu_compile_options chosen;
+    struct snapshot snapshot;
     struct text bytes = {0};
-    struct text codes = {0};
-    size_t count = 0;
     TRY(request_read_options(options, &chosen));
-    wire_begin(&bytes, MAGIC, VERSION);
-    pgpu_status status = recipe_put_whole(&chosen, &bytes);
+    if (!chosen.kernels || !*chosen.kernels)
+        return FAIL(PGPU_BAD_ARGUMENT, "name at least one kernel");
+    for (size_t i = 0; i <= chosen.alternative_count; i++)
+        TRY(source_language(source_at(&chosen, i), &(pgpu_language){0}));
+    pgpu_status status = request_take_snapshot(&chosen, &snapshot);
     if (status == PGPU_OK)
-        status = put_codes(targets, driver, &chosen, &codes, &count);
-    wire_put(&bytes, count);
-    text_append_bytes(&bytes, codes.data, codes.size);
-    text_free(&codes);
-    wire_seal(&bytes);
+        status = put_contents(targets, driver, &snapshot, &bytes);
+    snapshot_free(&snapshot);
     return adopt(status, &bytes, bundle);
 }
 
@@ -170,7 +195,8 @@ pgpu_status pgpu_bundle_save(const pgpu_bundle *bundle, const char *path)
 {
     REQUIRE(bundle);
     REQUIRE(path);
-    const int error = os_file_replace(path, bundle->bytes.data, bundle->bytes.size);
+    const int error = os_file_replace(
+        path, &(struct os_bytes){bundle->bytes.data, bundle->bytes.size}, 1, OS_FILE_OF_USER);
     return error ? FAIL(PGPU_FILE_ERROR, "cannot write %s: %s", path, strerror(error)) : PGPU_OK;
 }
 
@@ -212,11 +238,12 @@ pgpu_status bundle_check(const pgpu_bundle *bundle, const pgpu_device *device)
     return device->vtable->describe_compiler(&device->connection, NULL);
 }
 
-static pgpu_status load_code(const struct code *code, pgpu_device *device, pgpu_program **program)
+static pgpu_status load_code(const struct code *code, uint64_t version, pgpu_device *device,
+                             pgpu_program **program)
 {
     struct wire_reader reader = code->artifact;
     pgpu_artifact artifact = {0};
-    pgpu_status status = artifact_take(&reader, &artifact) ? PGPU_OK : FAIL_HOST_MEMORY();
+    pgpu_status status = artifact_take(&reader, version, &artifact) ? PGPU_OK : FAIL_HOST_MEMORY();
     if (status == PGPU_OK && (reader.failed || artifact.kernel_count == 0))
         status = refuse(WIRE_DAMAGED, VERSION);
     if (status == PGPU_OK)
@@ -238,7 +265,7 @@ pgpu_status pgpu_bundle_load(const pgpu_bundle *bundle, pgpu_device *device, pgp
     error_save(&earlier);
     for (const struct code *code;
          is_refusal(status) && (code = next_code(bundle, device, &rank));) {
-        status = load_code(code, device, program);
+        status = load_code(code, bundle->version, device, program);
         if (is_refusal(status))
             text_append(&refusals, " (%s: %s)", code->target, pgpu_last_error()->message);
     }

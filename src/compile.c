@@ -27,6 +27,24 @@ static pgpu_status name_kernels(const char *const *names, pgpu_artifact *artifac
     return PGPU_OK;
 }
 
+static pgpu_status name_constants(const char *const *names, pgpu_artifact *artifact)
+{
+    size_t count = 0;
+    while (names[count])
+        count++;
+    artifact->constants = count > 0 ? calloc(count, sizeof *artifact->constants) : NULL;
+    if (count > 0 && !artifact->constants)
+        return FAIL_HOST_MEMORY();
+    artifact->constant_count = count;
+    for (size_t i = 0; i < count; i++) {
+        artifact->constants[i] =
+            (struct parameter){.kind = PARAMETER_POINTER, .name = string_copy(names[i])};
+        if (!artifact->constants[i].name)
+            return FAIL_HOST_MEMORY();
+    }
+    return PGPU_OK;
+}
+
 static bool mentions(const char *log, const char *const *phrases)
 {
     while (*phrases && !strstr(log, *phrases))
@@ -77,6 +95,7 @@ static pgpu_status run_compiler(const struct target *target, struct compile_requ
 {
     artifact->language = request->language;
     TRY(name_kernels(request->kernels, artifact));
+    TRY(name_constants(request->constants, artifact));
     pgpu_status status = target->connection->backend->vtable->compile(target, request, artifact);
     if (status == PGPU_OK && artifact->log.failed)
         status = FAIL_HOST_MEMORY();
@@ -141,6 +160,9 @@ void artifact_clear(pgpu_artifact *artifact)
         free(kernel->name);
         free(kernel->lowered);
     }
+    for (size_t i = 0; i < artifact->constant_count; i++)
+        free(artifact->constants[i].name);
+    free(artifact->constants);
     free(artifact->kernels);
     free(artifact->code);
     text_free(&artifact->log);

@@ -4,7 +4,7 @@
 
 #include <polygpu/artifact.h>
 
-#include "base/includes.h"
+#include "base/snapshot.h"
 
 /* The user's options, checked, with the source chosen and read. No list is NULL. */
 struct compile_request {
@@ -17,13 +17,16 @@ struct compile_request {
     size_t prelude_count;
     struct text definitions;
     const char *const *kernels;
+    const char *const *constants;
     const char *const *defines;
     const char *const *options;
     struct strings folders;
     pgpu_header *headers;
     size_t header_count;
-    struct includes includes; /* the files that are reached through `folders` */
-    struct strings converted; /* the text of those that had to become headers in memory */
+    /* The files that the compiler is to find through `folders`; NULL if they are among `headers`.
+     */
+    const struct includes *files;
+    struct snapshot snapshot; /* which the headers point into */
     bool fast_math;
 };
 
@@ -35,7 +38,8 @@ enum parameter_kind {
     PARAMETER_CONSTANT,         /* a pointer that can also be bound by name */
     PARAMETER_LOCAL,
     PARAMETER_SAMPLER, /* these two are filled from the texture of their `owner` */
-    PARAMETER_MODES
+    PARAMETER_MODES,
+    PARAMETER_OTHER_IMAGE /* one that is written, or is an array or a buffer: no argument fits */
 };
 
 struct parameter {
@@ -49,6 +53,11 @@ struct parameter {
     bool carrier; /* an integer in a language that cannot pass bool, f16 and bf16 otherwise */
     char *name;   /* NULL if the compiler does not tell */
 };
+
+static inline bool parameter_is_image(const struct parameter *parameter)
+{
+    return parameter->kind == PARAMETER_TEXTURE || parameter->kind == PARAMETER_OTHER_IMAGE;
+}
 
 struct compiled_kernel {
     char *name;
@@ -69,6 +78,19 @@ struct pgpu_artifact {
     void *built; /* in place of code, the driver's own object, for load to take over */
     struct compiled_kernel *kernels;
     size_t kernel_count;
+    struct parameter *constants; /* those that the options list, each as a pointer with its name */
+    size_t constant_count;
+    bool takes_tagged_textures; /* see TEXTURE_TAGS */
 };
+
+/* NULL unless the options listed that name. */
+static inline struct parameter *artifact_find_constant(const pgpu_artifact *artifact,
+                                                       const char *name)
+{
+    for (size_t i = 0; i < artifact->constant_count; i++)
+        if (strcmp(artifact->constants[i].name, name) == 0)
+            return &artifact->constants[i];
+    return NULL;
+}
 
 #endif

@@ -8,8 +8,8 @@ static pgpu_status read_flags(pgpu_device *device, uint32_t flags)
 {
     const size_t enough_processors = 4;
     const char *library = device->connection.runtime->path;
-    device->is_real =
-        connection_is_plain(&device->connection) && !(library && loader_is_drop_in(library));
+    device->is_mock = device->connection.driver || (library && loader_is_drop_in(library));
+    device->is_real = !device->is_mock && connection_is_plain(&device->connection);
     TRY(options_check_flags(flags, PGPU_DEVICE_POOL | PGPU_DEVICE_NO_POOL | PGPU_DEVICE_STAGING |
                                        PGPU_DEVICE_NO_STAGING));
     TRY(OPTIONS_SWITCH(flags, PGPU_DEVICE_POOL, PGPU_DEVICE_NO_POOL, device->is_real,
@@ -65,8 +65,26 @@ pgpu_device *device_retain(pgpu_device *device)
     return device;
 }
 
+void device_leave(pgpu_device *device, struct leftover *leftover)
+{
+    leftover->next = device->leftovers;
+    while (!atomic_compare_exchange_weak(&device->leftovers, &leftover->next, leftover))
+        continue;
+}
+
+void device_release_leftovers(pgpu_device *device)
+{
+    for (struct leftover *one = atomic_exchange(&device->leftovers, NULL), *next; one; one = next) {
+        next = one->next;
+        one->release(one);
+    }
+}
+
 void pgpu_device_release(pgpu_device *device)
 {
+    /* Leftovers hold the device, so they cannot wait for its last reference. */
+    if (device && device->leftovers)
+        device_release_leftovers(device);
     if (!device || !let_go(&device->references))
         return;
     if (device_is_ours(device))

@@ -6,5 +6,6 @@ extern const char embedded_generic_h[];
 extern const char embedded_portable_h[];
 extern const char embedded_portable_texture_h[];
 extern const char embedded_probe_cuh[];
+extern const char embedded_warm_pgpu[];
 
 #endif

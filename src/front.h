@@ -5,6 +5,7 @@
 #include "backend.h"
 #include "base/hash.h"
 #include "base/range.h"
+#include "base/sized.h"
 #include "base/wire.h"
 
 static inline void retain(references *count)
@@ -21,8 +22,10 @@ static inline bool let_go(references *count)
 /* options.c */
 
 /* Copies a caller's options, of any version, into this version's struct. NULL gives zeros. */
-pgpu_status options_read(const void *given, void *options, size_t size, const char *name);
-#define OPTIONS_READ(type, given, options) options_read(given, options, sizeof(type), #type)
+pgpu_status options_read(const void *given, void *options, size_t least, size_t size,
+                         const char *name);
+#define OPTIONS_READ(type, given, options) \
+    options_read(given, options, SIZED_LEAST(type), sizeof(type), #type)
 pgpu_status options_check_flags(uint32_t flags, uint32_t known);
 /* A later version may give it a meaning. */
 static inline pgpu_status options_check_reserved(uint32_t reserved)
@@ -80,6 +83,10 @@ pgpu_status simulation_compile(const struct target *target, const pgpu_compile_o
 pgpu_status device_create(const struct connection *connection, size_t index, uint32_t flags,
                           pgpu_device **device);
 pgpu_device *device_retain(pgpu_device *device);
+
+/* Keeps a leftover until the device is trimmed, or any handle of it is released. */
+void device_leave(pgpu_device *device, struct leftover *leftover);
+void device_release_leftovers(pgpu_device *device);
 
 /* False in the child of a fork, where no driver may be called and no lock taken. */
 static inline bool device_is_ours(const pgpu_device *device)
@@ -142,6 +149,44 @@ struct pipeline {
 /* Runs a struct pipeline, and sees that a failure has a record. */
 pgpu_pipeline pipeline_run;
 
+/* use.c */
+
+/* A range of a buffer that work is about to use, and may change. */
+struct use {
+    pgpu_buffer *buffer;
+    uint64_t offset, size;
+    struct binding *binding; /* for a launch: its argument, and the list that has that; else NULL */
+    pgpu_argument_list *list;
+    pgpu_stream *stream;
+};
+
+struct watcher {
+    pgpu_device *device;
+    pgpu_status (*see)(struct watcher *self, const struct use *use);
+};
+
+/* Makes `watcher`, which may be NULL, see what this thread enqueues. Returns the one before. */
+struct watcher *use_watch(struct watcher *watcher);
+/* These go before and after a step is enqueued, while its device has watchers. */
+pgpu_status use_announce(const struct step *step, pgpu_stream *stream);
+pgpu_status use_conclude(const struct step *step, pgpu_stream *stream);
+/* Holds back later work on `follower` until what is now on `leader` is done. */
+pgpu_status stream_follow_stream(pgpu_stream *follower, pgpu_stream *leader);
+
+/* Call this once the work is enqueued. */
+static inline void use_note(stream_use *use, const pgpu_stream *stream)
+{
+    const void *seen = atomic_load_explicit(use, memory_order_relaxed);
+    if (seen != stream && seen != use &&
+        (seen || !atomic_compare_exchange_strong(use, &seen, stream)))
+        *use = use;
+}
+
+/* Whether work that `stream` does not order may still be pending. */
+bool use_is_elsewhere(const stream_use *use, const pgpu_stream *stream);
+/* Blocks until no such work is. */
+pgpu_status use_await_elsewhere(stream_use *use, pgpu_stream *stream);
+
 /* sequence.c */
 
 /* Takes over the step's launch. */
@@ -171,6 +216,14 @@ static inline uint64_t element_size_of(const pgpu_array *array)
     return size > 0 ? size : 1;
 }
 
+/* How many values lie together as one row or vector; 0 if the array does not say. */
+static inline uint64_t innermost_of(const pgpu_array *array)
+{
+    if (array->lanes > 1)
+        return array->lanes;
+    return array->dimensions > 1 ? array->shape[array->dimensions - 1] : 0;
+}
+
 /* These two take an array that pgpu_array_size does. An axis that takes no step gets the stride
  * that it has in a dense array. */
 void array_get_strides(const pgpu_array *array, int64_t *strides);
@@ -193,6 +246,8 @@ pgpu_status buffer_check_writable(const pgpu_buffer *buffer);
  */
 pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t size,
                            pgpu_stream *stream);
+/* Whether a copy of one row goes through pinned buffers, on a stream of their own. */
+bool copy_is_staged(const pgpu_rows *to, const pgpu_rows *from, uint64_t size);
 /* Empties the pool. Returns whether it held anything. */
 bool memory_make_room(pgpu_device *device);
 /* Makes something that takes device memory. If that runs out, empties the pool and tries again. */
@@ -212,8 +267,9 @@ pgpu_tensor *tensor_retain(pgpu_tensor *tensor);
 
 /* binding.c */
 
+/* A host array gets no buffer: that is for its list to give. */
 pgpu_status binding_create(pgpu_device *device, const pgpu_argument *argument,
-                           const struct binding *earlier, struct binding **binding);
+                           struct binding **binding);
 pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_texture *texture,
                                  struct binding **binding);
 void binding_release(struct binding *binding);
@@ -227,11 +283,20 @@ static inline bool binding_is_host_array(const struct binding *binding)
     return binding->kind >= PGPU_ARGUMENT_IN && binding->kind <= PGPU_ARGUMENT_INOUT;
 }
 
+static inline bool binding_is_output(const struct binding *binding)
+{
+    return binding->kind == PGPU_ARGUMENT_OUT || binding->kind == PGPU_ARGUMENT_INOUT;
+}
+
 /* argument_list.c */
 
-/* pgpu_ready_argument_list, with its uploads on `stream`. */
-pgpu_status argument_list_ready(const pgpu_argument *arguments, size_t count, pgpu_stream *stream,
-                                pgpu_argument_list **list);
+/* pgpu_ready_argument_list, with its uploads on `stream`. `positions` has each argument's index as
+ * the caller knows it, or is NULL; one that repeats marks the layout of a strided array. */
+pgpu_status argument_list_ready(const pgpu_argument *arguments, const size_t *positions,
+                                size_t count, pgpu_stream *stream, pgpu_argument_list **list);
+/* Gives one host array of the list its first contents again. Blocks. */
+pgpu_status argument_list_reset(pgpu_argument_list *list, struct binding *binding,
+                                pgpu_stream *stream);
 /* A list with the same bindings, which later changes do not reach. */
 pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **copy);
 /* pgpu_argument_list_download with no lock, and nothing kept for a later restore. */
@@ -241,10 +306,6 @@ pgpu_status argument_list_download(pgpu_argument_list *list, pgpu_stream *stream
 
 const char *language_name(pgpu_language language);
 pgpu_status language_check(pgpu_language language);
-/* Whether a file has a byte-order mark, or ends its lines with carriage returns alone. */
-bool source_needs_decoding(const char *bytes);
-/* Appends the text of a source, as UTF-8 with no byte-order mark. */
-pgpu_status source_read(const pgpu_source *source, struct text *text);
 
 /* request.c */
 
@@ -255,39 +316,28 @@ enum {
     COMPILE_REFRESH = 1 << 30  /* take nothing from the cache, and replace what it has */
 };
 
-/* The first is the main one, and the alternatives follow. */
-static inline const pgpu_source *source_at(const pgpu_compile_options *options, size_t index)
-{
-    return index == 0 ? &options->source : &options->alternatives[index - 1];
-}
-
 pgpu_status source_language(const pgpu_source *source, pgpu_language *language);
 pgpu_status source_choose(const struct backend *backend, const pgpu_compile_options *options,
                           const pgpu_source **chosen, pgpu_language *language);
-/* Adds the folder in which the source's own headers lie, if it has one. */
-void source_add_folder(const pgpu_source *source, struct strings *folders);
-bool headers_contain(const pgpu_header *headers, size_t count, const char *name);
 /* Copies and checks a caller's options. The functions below take only what this has passed. */
 pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options);
-/* Reads one of the sources, and the headers that it reaches. */
-pgpu_status request_gather(const pgpu_compile_options *options, const pgpu_source *source,
-                           struct compile_request *request);
+/* Reads the sources and their headers. Whatever the outcome, the caller frees the snapshot. */
+pgpu_status request_take_snapshot(const pgpu_compile_options *options, struct snapshot *snapshot);
 /* Whatever the outcome, the caller clears the request. */
 pgpu_status request_prepare(const struct connection *connection,
                             const pgpu_compile_options *options, struct compile_request *request);
 void request_clear(struct compile_request *request);
 
-/* recipe.c */
-
-/* As recipe_put, with the files that the sources include as headers in memory. */
-pgpu_status recipe_put_whole(const pgpu_compile_options *options, struct text *wire);
-
 /* archive.c */
+
+enum {
+    ARCHIVE_VERSION = 2 /* which the put functions write; the take functions read any up to it */
+};
 
 /* Compile options that point into bytes which someone else keeps. */
 struct recipe {
     pgpu_compile_options options;
-    const char **lists[4];
+    const char **lists[5];
     pgpu_header *headers;
     pgpu_source *sources;
 };
@@ -295,10 +345,10 @@ struct recipe {
 /* Each take returns false if memory runs out; the reader tells of bytes that are unsound. Either
  * way the caller clears what was taken. */
 void artifact_put(const pgpu_artifact *artifact, struct text *wire);
-bool artifact_take(struct wire_reader *reader, pgpu_artifact *artifact);
-/* Reads the sources that are files. */
+bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *artifact);
+/* The options must be those of a snapshot. */
 pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire);
-bool recipe_take(struct wire_reader *reader, struct recipe *recipe);
+bool recipe_take(struct wire_reader *reader, uint64_t version, struct recipe *recipe);
 void recipe_clear(struct recipe *recipe);
 
 /* offline.c */
@@ -332,6 +382,14 @@ static inline bool is_refusal(pgpu_status status)
     return status != PGPU_OK && status != PGPU_OUT_OF_MEMORY && status != PGPU_DEVICE_LOST;
 }
 
+/* named.c */
+
+/* Gives the constants that a portable source declares their zeros. */
+pgpu_status program_create_declared_constants(pgpu_program *program);
+/* Whether the program has a constant or a texture of that name, and has not been given it. */
+pgpu_status program_lacks_named(pgpu_program *program, const char *name, bool *lacks);
+/* Checks an array for a constant of any program, and gives its bytes. */
+pgpu_status constant_locate(const pgpu_array *values, const void **host, uint64_t *size);
 /* The program's mutex must be held. NULL if nothing is bound to that name. */
 struct binding **program_find_named(pgpu_program *program, const char *name);
 
@@ -345,11 +403,32 @@ pgpu_status kernel_check_block(pgpu_kernel *kernel, uint64_t threads, uint64_t d
 /* Fills launch->bindings from its list and its program, whose mutexes are held, without retaining
  * them. Fails if they do not match the kernel's parameters. */
 pgpu_status signature_match(pgpu_launch *launch);
+/* Whether an array of that type may stand for a pointer or a constant. */
+bool signature_takes_array(const struct parameter *parameter, pgpu_type type);
+
+/* contents.c */
+
+/* Whether matching types leave something for the next function to check. */
+bool contents_matter(const struct binding *binding, const struct parameter *parameter);
+/* Refuses a value that its parameter would read as another, and an array whose vectors are not laid
+ * out as the kernel's are. `bytes` are those of a single value, or NULL. */
+pgpu_status contents_check(const struct binding *binding, const void *bytes,
+                           const struct parameter *parameter);
+/* The same for every argument of a launch that has been matched. */
+pgpu_status contents_check_launch(const pgpu_launch *launch);
 
 /* launch.c */
 
 /* Brings a launch up to date with its list and its program. Its mutex must be held. */
 pgpu_status launch_refresh(pgpu_launch *launch);
+/* Notes that the launch has been enqueued, for whatever later changes its arguments. */
+static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *stream)
+{
+    use_note(&launch->list->use, stream);
+    use_note(&launch->kernel->program->use, stream);
+    atomic_store_explicit(&launch->list->has_run, true, memory_order_relaxed);
+}
+
 /* Runs a launch that only the caller can reach, after its bindings have been given new contents. */
 pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geometry,
                              pgpu_stream *stream);

@@ -4,6 +4,8 @@
 
 #include "front.h"
 
+#define MOST_PORTABLE_THREADS UINT32_MAX
+
 static uint64_t or_one(uint64_t extent)
 {
     return extent > 0 ? extent : 1;
@@ -37,9 +39,33 @@ static pgpu_status read_axis(const pgpu_launch_options *options, size_t axis, pg
         return FAIL(PGPU_RESOURCE_LIMIT,
                     "%" PRIu64 " threads along %c are over the limit of %" PRId64 " on %s",
                     grid * block, name, info->max_threads_per_axis, info->spec);
+    if (grid * block > MOST_PORTABLE_THREADS &&
+        launch->kernel->program->artifact.language == PGPU_LANGUAGE_PORTABLE)
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "%" PRIu64 " threads along %c are over the limit of %" PRIu32
+                    " for a portable kernel, whose indices have 32 bits",
+                    grid * block, name, MOST_PORTABLE_THREADS);
     launch->grid[axis] = grid;
     launch->block[axis] = block;
     launch->threads[axis] = grid * block;
+    return PGPU_OK;
+}
+
+/* A zero y or z is taken for one that was left out. Where the rest of the geometry uses that axis,
+ * it may as well be the extent of an empty array. */
+static pgpu_status refuse_ambiguous_zero(const pgpu_launch_options *options)
+{
+    const bool by_size = options->size[0] > 0;
+    const uint64_t *extent = by_size ? options->size : options->grid;
+    for (size_t axis = 1; axis < 3 && extent[0] > 0; axis++)
+        if (extent[axis] == 0 &&
+            ((by_size && options->block[axis] > 1) || (axis == 1 && extent[2] > 0)))
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "the %s's %c extent is 0 or left out, but %s, which is ambiguous: give 1 "
+                        "for one layer, or make x 0 for no work",
+                        by_size ? "size" : "grid", "xyz"[axis],
+                        by_size && options->block[axis] > 1 ? "the block's is over 1"
+                                                            : "its z extent is set");
     return PGPU_OK;
 }
 
@@ -53,6 +79,7 @@ static pgpu_status read_geometry(const pgpu_launch_options *given, pgpu_launch *
     if ((options.grid[0] | options.grid[1] | options.grid[2]) != 0 &&
         (options.size[0] | options.size[1] | options.size[2]) != 0)
         return FAIL(PGPU_BAD_ARGUMENT, "both a grid and a size are set");
+    TRY(refuse_ambiguous_zero(&options));
     for (size_t axis = 0; axis < 3; axis++)
         TRY(read_axis(&options, axis, launch));
     launch->shared_bytes = options.shared_bytes;
@@ -102,6 +129,7 @@ static pgpu_status rebind(pgpu_launch *launch)
     os_unlock(&program->mutex);
 
     TRY(status);
+    TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
     TRY(check_resources(launch));
     TRY(BACKEND_TRY(launch->device, launch_bind, launch));
     launch->version = version;
@@ -121,14 +149,31 @@ pgpu_status launch_refresh(pgpu_launch *launch)
 }
 
 /* A kernel's first run may take memory for its stacks. */
+static pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *stream)
+{
+    pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    if (status == PGPU_OUT_OF_MEMORY && memory_make_room(launch->device))
+        status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    if (!stream->captures)
+        launch_note_run(launch, stream);
+    return status;
+}
+
+static pgpu_status enqueue_watched(pgpu_launch *launch, pgpu_stream *stream)
+{
+    const struct step step = {.launch = launch};
+    TRY(use_announce(&step, stream));
+    TRY(hand_to_driver(launch, stream));
+    return use_conclude(&step, stream);
+}
+
 static pgpu_status enqueue(pgpu_launch *launch, pgpu_stream *stream)
 {
     if (launch->grid[0] == 0)
         return PGPU_OK;
-    pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
-    if (status == PGPU_OUT_OF_MEMORY && memory_make_room(launch->device))
-        status = BACKEND_TRY(launch->device, launch_run, launch, stream);
-    return name_kernel(status, launch->kernel);
+    return name_kernel(launch->device->watchers > 0 ? enqueue_watched(launch, stream)
+                                                    : hand_to_driver(launch, stream),
+                       launch->kernel);
 }
 
 static pgpu_status prepare(pgpu_launch *launch, const pgpu_launch_options *options)
@@ -233,6 +278,7 @@ static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *ge
     if (launch->version != present_version(launch)) {
         TRY(rebind(launch));
     } else {
+        TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
         TRY(same ? PGPU_OK : check_resources(launch));
         TRY(BACKEND_TRY(launch->device, launch_bind, launch));
     }

@@ -1,11 +1,18 @@
 private_headers = [public_headers, include_directories('.')]
 
-# The command has these too, for its workers.
+# The command has these too, for its files and its workers.
 system_calls = static_library(
   'system-calls',
+  'base/directives.c',
+  'base/encoding.c',
+  'base/includes.c',
+  'base/map.c',
+  'base/os_file.c',
   'base/os_folder.c',
   'base/os_posix.c',
   'base/os_process.c',
+  'base/scratch.c',
+  'base/snapshot.c',
   'base/text.c',
   'base/worker.c',
   include_directories: private_headers,
@@ -19,7 +26,8 @@ foundation = static_library(
   'base/elf_file.c',
   'base/error.c',
   'base/hash.c',
-  'base/includes.c',
+  'base/ptx.c',
+  'base/spans.c',
   'base/types.c',
   'base/wire.c',
   'driver/check.c',
@@ -46,10 +54,12 @@ library_sources = files(
   'cache/disk.c',
   'cache/key.c',
   'compile.c',
+  'contents.c',
   'device.c',
   'dispatch/call.c',
   'dispatch/conversions.c',
   'dispatch/dispatcher.c',
+  'dispatch/named.c',
   'dispatch/signatures.c',
   'dispatch/specialise.c',
   'dispatch/strided.c',
@@ -66,10 +76,10 @@ library_sources = files(
   'memory/pinned.c',
   'memory/pool.c',
   'memory/staging.c',
+  'named.c',
   'offline.c',
   'options.c',
   'program.c',
-  'recipe.c',
   'registry.c',
   'request.c',
   'sequence.c',
@@ -81,14 +91,18 @@ library_sources = files(
   'texture.c',
   'timing/benchmark.c',
   'timing/gate.c',
+  'timing/restorer.c',
   'timing/sampler.c',
   'timing/sensors.c',
   'timing/statistics.c',
+  'timing/warmer.c',
+  'use.c',
 )
 library_sources += embed.process(
   '../include/polygpu/generic.h',
   '../include/polygpu/portable.h',
   '../include/polygpu/portable_texture.h',
+  'timing/warm.pgpu',
 )
 if 'cuda' in backends or 'hip' in backends
   subdir('backend_cuhip')

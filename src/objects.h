@@ -34,6 +34,16 @@ struct connection {
     void *foreign_context; /* to open a device in, in place of a new one; or NULL */
 };
 
+/* The streams on which something has been used since it was last waited for: NULL for none, the one
+ * stream, or any other address for several. A stream here may have been released. */
+typedef _Atomic(const void *) stream_use;
+
+/* What a call that timed out could not release without waiting for the work. */
+struct leftover {
+    struct leftover *next;
+    void (*release)(struct leftover *self);
+};
+
 struct pgpu_stream {
     pgpu_device *device;
     pgpu_stream *next;
@@ -41,13 +51,14 @@ struct pgpu_stream {
     bool is_users;  /* made or adopted through the API */
     bool leaving;   /* it takes no more holders; under streams_mutex */
     bool foreign;   /* adopted, and so never destroyed */
+    bool captures;  /* its work goes into a graph */
     pgpu_sequence *recording; /* which takes its work, in place of a driver; or NULL */
     union native native;
 };
 
 struct pgpu_host_buffer {
     pgpu_device *device;
-    pgpu_host_buffer *next;
+    pgpu_host_buffer *next, **link; /* the second is what points to this one */
     uint64_t size;
     void *native_data;
     pgpu_stream native_stream;
@@ -67,7 +78,10 @@ struct pgpu_device {
     os_mutex streams_mutex;
     pgpu_stream stream; /* the default one, and the head of the list of all */
     bool is_real;       /* its driver is no mock, and is not traced */
+    bool is_mock;       /* its driver is a mock, a drop-in or a simulator */
     bool pools, stages;
+    atomic_size_t watchers; /* of the use of its buffers: see use.c */
+    _Atomic(struct leftover *) leftovers;
     _Atomic(uint64_t) allocated; /* the bytes of buffers, and of the pool */
     os_mutex memory_mutex;       /* guards the next two */
     struct block *pool;
@@ -106,6 +120,10 @@ struct pgpu_buffer {
     union native native; /* the allocation's; an empty one has none */
     /* These count only in an allocation. */
     bool foreign, read_only;
+    bool is_part;        /* it is foreign, and its native handle stands for more than this */
+    atomic_bool exposed; /* a list made it for a host array, and has handed it out */
+    bool has_producer;   /* whose stream follows all work on it */
+    union native producer_stream;
     atomic_bool pooled; /* it goes to the pool when it is released */
     struct deleter deleter;
 };
@@ -121,6 +139,7 @@ struct pgpu_texture {
     pgpu_texture_options options; /* with no default address mode left */
     union native native_storage;
     union native native_sampler;
+    union native native_tagged; /* the texture object with its TEXTURE_TAGS */
 };
 
 /* An argument, a constant or a named texture, ready for the device. It never changes once made, so
@@ -132,6 +151,10 @@ struct binding {
     pgpu_type type;
     uint32_t lanes;
     uint64_t size;
+    uint64_t innermost; /* an array's lanes, or else the last of several axes; or 0 */
+    size_t position;    /* its index among the caller's arguments */
+    bool is_layout;     /* of the strided array at that index */
+    bool is_given;      /* a constant that the caller has set, not one that only starts as zeros */
     pgpu_buffer *buffer;
     pgpu_texture *texture;
     pgpu_tensor *tensor; /* that `host` lies in; or NULL */
@@ -139,7 +162,8 @@ struct binding {
     void *original; /* an in-out array as it was before its first download; the list guards it */
     union native native; /* what the kernel receives, unless this is a value */
     bool native_owned;
-    bool recorded; /* a sequence has it, so its buffer is not for reuse; the list guards this */
+    bool recorded; /* a sequence has it; the list guards this */
+    bool has_twin; /* another output of its list has had the same array, and shares its buffer */
     /* A value, padded with zeros; or the name of a constant or texture. */
     _Alignas(16) char bytes[];
 };
@@ -160,6 +184,9 @@ struct pgpu_program {
     atomic_uint_fast64_t version; /* rises when `named` changes */
     struct binding **named;
     size_t named_count;
+    stream_use use;
+    atomic_uint_fast64_t
+        *family_version; /* rises with `version`, if a dispatcher has this program */
     union native native;
 };
 
@@ -168,6 +195,8 @@ struct pgpu_argument_list {
     pgpu_device *device;
     os_mutex mutex;
     atomic_uint_fast64_t version; /* rises when `bindings` changes */
+    stream_use use;
+    atomic_bool has_run; /* since it was readied or restored */
     size_t count;
     struct binding *bindings[];
 };
@@ -184,6 +213,7 @@ struct pgpu_launch {
     size_t count;
     struct binding **bindings; /* one per parameter; NULL where shared_bytes goes */
     void **native_values;      /* as many, for the backend to fill */
+    bool depends_on_contents;  /* its arguments match only with some values or shapes */
     union native native;
 };
 

@@ -1,12 +1,12 @@
 #include <math.h>
 
-#include "base/sized.h"
 #include "front.h"
 
-pgpu_status options_read(const void *given, void *options, size_t size, const char *name)
+pgpu_status options_read(const void *given, void *options, size_t least, size_t size,
+                         const char *name)
 {
     size_t culprit = 0;
-    const enum sized_verdict verdict = sized_read(given, options, size, &culprit);
+    const enum sized_verdict verdict = sized_read(given, options, least, size, &culprit);
     if (verdict == SIZED_WRONG_SIZE)
         return FAIL(PGPU_BAD_ARGUMENT,
                     "%s has a struct_size of %zu, where %zu is expected; make it with its macro",

@@ -5,6 +5,8 @@
 #include "embedded.h"
 #include "front.h"
 
+#define IDENTIFIER_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 pgpu_status source_language(const pgpu_source *source, pgpu_language *language)
 {
     if (!source->path && !source->text)
@@ -23,8 +25,6 @@ pgpu_status source_language(const pgpu_source *source, pgpu_language *language)
 pgpu_status source_choose(const struct backend *backend, const pgpu_compile_options *options,
                           const pgpu_source **chosen, pgpu_language *language)
 {
-    if (options->alternative_count > 0)
-        REQUIRE(options->alternatives);
     *chosen = NULL;
     pgpu_language its = PGPU_LANGUAGE_DEFAULT;
     for (size_t i = 0; i <= options->alternative_count; i++) {
@@ -55,6 +55,20 @@ static pgpu_status check_definition(const char *define)
     return PGPU_OK;
 }
 
+/* Some compilers make files of headers, so a name must stay inside the folder that they use. */
+static pgpu_status check_header(const pgpu_header *headers, size_t index, struct map *names)
+{
+    const char *name = headers[index].name;
+    if (!name || !*name || !headers[index].text)
+        return FAIL(PGPU_BAD_ARGUMENT, "the header at index %zu lacks a name or text", index);
+    if (*name == '/' || string_starts_with(name, "../") || strstr(name, "/../"))
+        return FAIL(PGPU_BAD_ARGUMENT, "the header name '%s' is absolute or has a '..'", name);
+    if (map_find(names, name, NULL))
+        return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", name);
+    map_add(names, name, index);
+    return names->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
 pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options)
 {
     TRY(OPTIONS_READ(pgpu_compile_options, given, options));
@@ -62,7 +76,22 @@ pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile
                             PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_CACHE | PGPU_COMPILE_NO_CACHE));
     for (const char *const *define = options->defines; define && *define; define++)
         TRY(check_definition(*define));
-    return PGPU_OK;
+    for (const char *const *folder = options->include_folders; folder && *folder; folder++)
+        if (!**folder)
+            return FAIL(PGPU_BAD_ARGUMENT, "an include folder's name is empty");
+    for (const char *const *name = options->constants; name && *name; name++)
+        if (!**name || (*name)[strspn(*name, IDENTIFIER_CHARACTERS ":")])
+            return FAIL(PGPU_BAD_ARGUMENT, "'%s' cannot be the name of a constant", *name);
+    if (options->alternative_count > 0)
+        REQUIRE(options->alternatives);
+    if (options->header_count > 0)
+        REQUIRE(options->headers);
+    struct map names = {0};
+    pgpu_status status = PGPU_OK;
+    for (size_t i = 0; i < options->header_count && status == PGPU_OK; i++)
+        status = check_header(options->headers, i, &names);
+    map_free(&names);
+    return status;
 }
 
 static pgpu_status write_definition(const char *define, struct text *definitions)
@@ -92,127 +121,40 @@ static pgpu_status gather_preludes(uint32_t flags, struct compile_request *reque
     return PGPU_OK;
 }
 
-bool headers_contain(const pgpu_header *headers, size_t count, const char *name)
+pgpu_status request_take_snapshot(const pgpu_compile_options *options, struct snapshot *snapshot)
 {
-    for (size_t i = 0; i < count; i++)
-        /* NOLINTNEXTLINE(*NonNullParamChecker): add_header has checked each name */
-        if (strcmp(headers[i].name, name) == 0)
-            return true;
-    return false;
+    if (snapshot_take(options, snapshot))
+        return PGPU_OK;
+    return snapshot->problem.size > 0 && !snapshot->problem.failed
+               ? FAIL(PGPU_FILE_ERROR, "%s", snapshot->problem.data)
+               : FAIL_HOST_MEMORY();
 }
 
-static bool has_header(const struct compile_request *request, const char *name)
+/* The compiler reads header files itself wherever it can. If it would refuse one, or take another
+ * than the one that is meant, it gets them all pinned and in memory instead. */
+static pgpu_status gather_texts(const struct backend *backend, struct compile_request *request)
 {
-    return headers_contain(request->headers, request->header_count, name);
-}
-
-/* Some compilers make files of headers, so a name must stay inside the folder that they use. */
-static pgpu_status add_header(struct compile_request *request, pgpu_header header)
-{
-    if (!header.name || !*header.name || !header.text)
-        return FAIL(PGPU_BAD_ARGUMENT, "the header at index %zu lacks a name or text",
-                    request->header_count);
-    if (*header.name == '/' || string_starts_with(header.name, "../") ||
-        strstr(header.name, "/../"))
-        return FAIL(PGPU_BAD_ARGUMENT, "the header name '%s' is absolute or has a '..'",
-                    header.name);
-    if (has_header(request, header.name))
-        return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", header.name);
-    header.text = string_skip_mark(header.text);
-    request->headers[request->header_count++] = header;
-    return PGPU_OK;
-}
-
-void source_add_folder(const pgpu_source *source, struct strings *folders)
-{
-    struct text folder = {0};
-    if (source->text && !(source->path && strchr(source->path, '/')))
-        return;
-    os_path_folder(source->path, &folder);
-    strings_add(folders, "%s", text_string(&folder));
-    folders->failed |= folder.failed;
-    text_free(&folder);
-}
-
-static pgpu_status gather_folders(const pgpu_compile_options *options, const pgpu_source *source,
-                                  struct strings *folders)
-{
-    source_add_folder(source, folders);
-    for (const char *const *folder = options->include_folders; folder && *folder; folder++) {
-        if (!**folder)
-            return FAIL(PGPU_BAD_ARGUMENT, "an include folder's name is empty");
-        strings_add(folders, "%s", *folder);
-    }
-    return folders->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
-}
-
-static pgpu_status gather_includes(const pgpu_compile_options *options, const pgpu_source *source,
-                                   struct compile_request *request)
-{
-    if (options->header_count > 0)
-        REQUIRE(options->headers);
+    struct snapshot *snapshot = &request->snapshot;
+    const pgpu_compile_options *options = &snapshot->options;
+    if (snapshot->header_form > backend->header_form || snapshot->includes.contested)
+        snapshot_pin(snapshot);
+    else
+        request->files = &snapshot->includes;
+    text_append_string(&request->source, options->source.text);
+    for (const char *const *folder = options->include_folders; *folder; folder++)
+        strings_add(&request->folders, "%s", *folder);
     request->headers = calloc(options->header_count + 1, sizeof *request->headers);
-    if (!request->headers)
+    if (!request->headers || request->source.failed || request->folders.failed)
         return FAIL_HOST_MEMORY();
-    for (size_t i = 0; i < options->header_count; i++)
-        TRY(add_header(request, options->headers[i]));
+    request->header_count = options->header_count;
+    memcpy(request->headers, options->headers, options->header_count * sizeof *request->headers);
+
     /* Run-time compilers have what this header declares built in, and may not have the file. */
     const pgpu_header runtime = {"hip/hip_runtime.h", ""};
-    if (request->language == PGPU_LANGUAGE_HIP && !has_header(request, runtime.name))
-        TRY(add_header(request, runtime));
-
-    return gather_folders(options, source, &request->folders);
-}
-
-/* Not every compiler takes a byte-order mark or a lone carriage return, and none takes UTF-16. */
-static pgpu_status convert_header(struct compile_request *request, size_t index)
-{
-    const char *name = request->includes.names.items[index];
-    const char *path = request->includes.paths.items[index];
-    if (!source_needs_decoding(request->includes.texts.items[index]) || has_header(request, name) ||
-        *name == '/' || strstr(name, "../"))
-        return PGPU_OK;
-    pgpu_header *headers = realloc(request->headers, (request->header_count + 1) * sizeof *headers);
-    if (!headers)
-        return FAIL_HOST_MEMORY();
-    request->headers = headers;
-
-    struct text text = {0};
-    struct text folder = {0};
-    pgpu_status status = source_read(&(pgpu_source){.path = path}, &text);
-    os_path_folder(path, &folder);
-    strings_add(&request->folders, "%s", text_string(&folder));
-    strings_add(&request->converted, "%s", text_string(&text));
-    if (status == PGPU_OK &&
-        (folder.failed || request->folders.failed || request->converted.failed))
-        status = FAIL_HOST_MEMORY();
-    text_free(&text);
-    text_free(&folder);
-    TRY(status);
-    return add_header(request,
-                      (pgpu_header){name, request->converted.items[request->converted.count - 1]});
-}
-
-/* A header in memory may include files too, so this goes on until nothing new turns up. */
-static pgpu_status follow_includes(struct compile_request *request)
-{
-    size_t file = 0;
-    for (size_t i = 0; i <= request->header_count; i++) {
-        const char *text = i == 0 ? text_string(&request->source) : request->headers[i - 1].text;
-        if (!includes_gather(text, &request->folders, &request->includes))
-            return FAIL_HOST_MEMORY();
-        while (file < request->includes.texts.count)
-            TRY(convert_header(request, file++));
-    }
+    if (request->language == PGPU_LANGUAGE_HIP &&
+        !map_find(&snapshot->includes.in_memory, runtime.name, NULL))
+        request->headers[request->header_count++] = runtime;
     return PGPU_OK;
-}
-
-pgpu_status request_gather(const pgpu_compile_options *options, const pgpu_source *source,
-                           struct compile_request *request)
-{
-    TRY(source_read(source, &request->source));
-    TRY(gather_includes(options, source, request));
-    return follow_includes(request);
 }
 
 pgpu_status request_prepare(const struct connection *connection,
@@ -223,6 +165,7 @@ pgpu_status request_prepare(const struct connection *connection,
     TRY(source_choose(connection->backend, options, &source, &request->language));
     request->name = source->path ? source->path : "source";
     request->kernels = options->kernels ? options->kernels : none;
+    request->constants = options->constants ? options->constants : none;
     request->defines = options->defines ? options->defines : none;
     request->options = options->options ? options->options : none;
     request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
@@ -233,7 +176,11 @@ pgpu_status request_prepare(const struct connection *connection,
         text_append_quoted(&request->source, request->name, "");
         text_append(&request->source, "\n");
     }
-    return request_gather(options, source, request);
+    pgpu_compile_options chosen = *options;
+    chosen.source = *source;
+    chosen.alternative_count = 0;
+    TRY(request_take_snapshot(&chosen, &request->snapshot));
+    return gather_texts(connection->backend, request);
 }
 
 void request_clear(struct compile_request *request)
@@ -241,7 +188,6 @@ void request_clear(struct compile_request *request)
     text_free(&request->source);
     text_free(&request->definitions);
     strings_free(&request->folders);
-    strings_free(&request->converted);
-    includes_free(&request->includes);
+    snapshot_free(&request->snapshot);
     free(request->headers);
 }

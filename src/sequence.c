@@ -35,11 +35,14 @@ pgpu_status step_enqueue(const struct step *step, pgpu_stream *stream)
         return sequence_add(stream->recording, *step);
     if (step->launch)
         return pgpu_launch_run(step->launch, stream);
+    TRY(use_announce(step, stream));
     if (step->pattern_size > 0)
-        return BACKEND_TRY(stream->device, buffer_fill, &step->to, step->width, step->pattern,
-                           step->pattern_size, stream);
-    return BACKEND_TRY(stream->device, buffer_copy, &step->to, &step->from, step->width,
-                       step->height, stream);
+        TRY(BACKEND_TRY(stream->device, buffer_fill, &step->to, step->width, step->pattern,
+                        step->pattern_size, stream));
+    else
+        TRY(BACKEND_TRY(stream->device, buffer_copy, &step->to, &step->from, step->width,
+                        step->height, stream));
+    return use_conclude(step, stream);
 }
 
 static pgpu_status replay(void *user, pgpu_stream *stream)
@@ -55,7 +58,7 @@ static pgpu_status make_graph(void *object)
 {
     pgpu_sequence *sequence = object;
     pgpu_device *device = sequence->device;
-    pgpu_stream stream = {.device = device};
+    pgpu_stream stream = {.device = device, .captures = true};
     pgpu_status status = BACKEND_TRY(device, stream_create, &stream);
     if (status == PGPU_OK)
         status = BACKEND_TRY(device, sequence_create, sequence, replay, &stream);
@@ -101,6 +104,21 @@ void pgpu_sequence_release(pgpu_sequence *sequence)
     free(sequence);
 }
 
+static pgpu_status run_graph(pgpu_sequence *sequence, pgpu_stream *stream)
+{
+    const struct step *end = sequence->steps + sequence->count;
+    const bool watched = sequence->device->watchers > 0;
+    for (const struct step *step = sequence->steps; watched && step < end; step++)
+        TRY(use_announce(step, stream));
+    TRY(BACKEND_TRY(sequence->device, sequence_run, sequence, stream));
+    for (const struct step *step = sequence->steps; step < end; step++) {
+        if (step->launch)
+            launch_note_run(step->launch, stream);
+        TRY(watched ? use_conclude(step, stream) : PGPU_OK);
+    }
+    return PGPU_OK;
+}
+
 pgpu_status pgpu_sequence_run(pgpu_sequence *sequence, pgpu_stream *stream)
 {
     REQUIRE(sequence);
@@ -108,7 +126,7 @@ pgpu_status pgpu_sequence_run(pgpu_sequence *sequence, pgpu_stream *stream)
     if (!sequence->native.pointer)
         return replay(sequence, stream);
     os_lock(&sequence->mutex);
-    const pgpu_status status = BACKEND_TRY(sequence->device, sequence_run, sequence, stream);
+    const pgpu_status status = run_graph(sequence, stream);
     os_unlock(&sequence->mutex);
     return status;
 }

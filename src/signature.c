@@ -30,10 +30,10 @@ static bool value_matches(const struct binding *value, const struct parameter *p
     return same_element(value->type, parameter) && value->lanes == parameter->lanes;
 }
 
-static bool array_matches(const struct binding *array, const struct parameter *parameter)
+bool signature_takes_array(const struct parameter *parameter, pgpu_type type)
 {
-    return array->type == PGPU_UNTYPED || parameter->type == PGPU_UNTYPED ||
-           same_element(array->type, parameter) || is_complex_as_vector(array->type, parameter);
+    return type == PGPU_UNTYPED || parameter->type == PGPU_UNTYPED ||
+           same_element(type, parameter) || is_complex_as_vector(type, parameter);
 }
 
 static bool matches(const struct binding *binding, const struct parameter *parameter)
@@ -51,13 +51,15 @@ static bool matches(const struct binding *binding, const struct parameter *param
         return kind == PARAMETER_LOCAL;
     default:
         return (kind == PARAMETER_POINTER || kind == PARAMETER_CONSTANT) &&
-               array_matches(binding, parameter);
+               signature_takes_array(parameter, binding->type);
     }
 }
 
 static void describe_binding(const struct binding *binding, struct text *text)
 {
-    if (binding->kind == PGPU_ARGUMENT_VALUE)
+    if (binding->is_layout)
+        text_append(text, "the layout of that strided array");
+    else if (binding->kind == PGPU_ARGUMENT_VALUE)
         type_describe(binding->type, binding->lanes, text);
     else if (binding->kind == PGPU_ARGUMENT_TEXTURE)
         text_append(text, "%uD texture", binding->texture->dimensions);
@@ -74,6 +76,8 @@ static void describe_parameter(const struct parameter *parameter, struct text *t
         text_append(text, "%uD texture", parameter->dimensions);
     else if (parameter->kind == PARAMETER_TEXTURE)
         text_append(text, "texture");
+    else if (parameter->kind == PARAMETER_OTHER_IMAGE)
+        text_append(text, "write_only, read_write, array, buffer or depth image");
     else if (parameter->kind == PARAMETER_LOCAL)
         text_append(text, "local memory");
     else if (parameter->type != PGPU_UNTYPED)
@@ -87,17 +91,20 @@ static void describe_parameter(const struct parameter *parameter, struct text *t
         text_append(text, " `%s`", parameter->name);
 }
 
-static pgpu_status refuse_type(const char *which, size_t index, const struct binding *binding,
+static pgpu_status refuse_type(const char *which, const struct binding *binding,
                                const struct parameter *parameter)
 {
     struct text message = {0};
     if (which)
         text_append(&message, "what is bound to '%s' is ", which);
     else
-        text_append(&message, "the argument at index %zu is ", index);
+        text_append(&message, "%sthe argument at index %zu is ",
+                    binding->is_layout ? "what follows " : "", binding->position);
     describe_binding(binding, &message);
     text_append(&message, ", but its parameter is ");
     describe_parameter(parameter, &message);
+    if (parameter->kind == PARAMETER_OTHER_IMAGE)
+        text_append(&message, "; a texture is a plain image that can only be read");
     pgpu_status status = FAIL(PGPU_BAD_ARGUMENT, "%s", text_string(&message));
     text_free(&message);
     return status;
@@ -150,11 +157,15 @@ static pgpu_status refuse_count(const pgpu_launch *launch, size_t wanted, size_t
         text_separate(&arguments, ", ");
         describe_binding(list->bindings[i], &arguments);
     }
-    bool few = list->count < wanted;
+    const bool few = list->count < wanted;
+    const size_t next = list->count > 0 ? list->bindings[list->count - 1]->position + 1 : 0;
+    const char *surplus = !few && list->bindings[wanted]->is_layout
+                              ? "strided, and its parameter is not a PGPU_ARRAY"
+                              : "one too many";
     pgpu_status status = FAIL(
         PGPU_BAD_ARGUMENT, "it takes %zu arguments (%s) but got %zu (%s): index %zu is %s%s",
         wanted, text_string(&parameters), list->count, text_string(&arguments),
-        few ? list->count : wanted, few ? "missing" : "one too many",
+        few ? next : list->bindings[wanted]->position, few ? "missing" : surplus,
         few && nameable ? "; a constant or texture that goes by name must be copied first" : "");
     text_free(&parameters);
     text_free(&arguments);
@@ -169,14 +180,15 @@ static pgpu_status match_parameter(pgpu_launch *launch, size_t index, size_t sha
     if (is_positional(launch, index, shared)) {
         *binding = launch->list->bindings[*position];
         if (!matches(*binding, parameter))
-            return refuse_type(NULL, *position, *binding, parameter);
+            return refuse_type(NULL, *binding, parameter);
+        launch->depends_on_contents |= contents_matter(*binding, parameter);
         ++*position;
     } else if (parameter->kind == PARAMETER_CONSTANT || parameter->kind == PARAMETER_TEXTURE) {
         *binding = find_named(launch, parameter);
         if (!*binding)
             return FAIL(PGPU_BAD_ARGUMENT, "nothing is bound to '%s' yet", parameter->name);
         if (!matches(*binding, parameter))
-            return refuse_type(parameter->name, 0, *binding, parameter);
+            return refuse_type(parameter->name, *binding, parameter);
     }
     return PGPU_OK;
 }

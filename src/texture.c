@@ -93,7 +93,8 @@ static pgpu_status read_options(const pgpu_texture_options *given, pgpu_texture 
 static pgpu_status write_texels(pgpu_texture *texture, pgpu_rows from, pgpu_stream *stream)
 {
     from.pitch = texture->row_bytes;
-    return BACKEND_TRY(texture->device, texture_write, texture, &from, stream);
+    TRY(BACKEND_TRY(texture->device, texture_write, texture, &from, stream));
+    return use_conclude(&(struct step){.from = from}, stream);
 }
 
 /* An earlier try may have left it half made. */

@@ -35,6 +35,7 @@ conformance = executable(
   'conformance/launches.c',
   'conformance/main.c',
   'conformance/portable.c',
+  'conformance/restoring.c',
   'conformance/sharing.c',
   'conformance/streams.c',
   'conformance/texture_model.c',

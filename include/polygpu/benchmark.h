@@ -15,8 +15,12 @@ enum {
      * PGPU_FEATURE_GATES. */
     PGPU_BENCHMARK_GATE = 1,
     PGPU_BENCHMARK_NO_GATE = 2,
-    PGPU_BENCHMARK_COLD = 4,   /* flush the device's cache before each run */
-    PGPU_BENCHMARK_SENSORS = 8 /* read power, clock and temperature, if NVML is there */
+    PGPU_BENCHMARK_COLD = 4,    /* flush the device's cache before each run */
+    PGPU_BENCHMARK_SENSORS = 8, /* read power, clock and temperature, if NVML is there */
+    /* Before each run, the arrays that the work has changed get back what they held at the start,
+     * from copies on the device. It is on by default, but for a mock's driver. */
+    PGPU_BENCHMARK_RESTORE = 16,
+    PGPU_BENCHMARK_NO_RESTORE = 32
 };
 
 /* Sees each sample, even one that is then taken again, but no warm-up, on the benchmark's thread.
@@ -41,7 +45,8 @@ typedef struct pgpu_benchmark_options {
     double timeout_seconds; /* the deadline of each run; none by default */
     double flops, bytes;    /* the work in one run, for the rates */
     pgpu_stream *stream;
-    pgpu_argument_list *restore; /* restored before each run, outside the timed span */
+    pgpu_argument_list
+        *restore; /* restored from the host before each run, outside the timed span */
     const pgpu_observer *observers;
     size_t observer_count;
 } pgpu_benchmark_options;
@@ -72,17 +77,21 @@ typedef struct pgpu_timing {
     bool throttled; /* power or heat held the clock down at some reading */
     bool gated;
     bool simulated; /* the CPU took this long to simulate the work, which says nothing of a GPU */
+    bool restored;  /* every run started from the same arrays: see PGPU_BENCHMARK_RESTORE */
 } pgpu_timing;
 
-/* Waits for earlier work on the stream, warms up, then times the launch one run at a time. Blocks.
- * The caller releases `timing`. Fails as pgpu_launch_run does, with PGPU_TIMEOUT, or with
- * PGPU_DRIVER_ERROR if no sample is valid. */
+/* Waits for earlier work on the stream, warms up, then times the launch one run at a time. Each run
+ * sees the out and in-out arrays as they were given to the list, and other arrays as they are at
+ * this call. Outputs are left as one run leaves them. Blocks. The caller releases `timing`. Fails
+ * as pgpu_launch_run does, with PGPU_TIMEOUT, or with PGPU_DRIVER_ERROR if no sample is valid. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_benchmark(pgpu_launch *launch,
                                                   const pgpu_benchmark_options *options,
                                                   pgpu_timing **timing);
 
 /* As pgpu_benchmark, timing all that `pipeline` enqueues. If it blocks behind a gate, the gate
- * opens within half a second, and the samples are taken again without one. */
+ * opens within half a second, and the samples are taken again without one. To restore the buffers
+ * that it uses, it is watched in two untimed runs, even with no warm-up. If the second uses other
+ * buffers than the first, the pipeline carries state from run to run, and nothing is restored. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_benchmark_pipeline(pgpu_device *device,
                                                            pgpu_pipeline *pipeline, void *user,
                                                            const pgpu_benchmark_options *options,

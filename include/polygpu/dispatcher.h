@@ -47,7 +47,7 @@ typedef struct pgpu_dispatcher_options {
 } pgpu_dispatcher_options;
 #define PGPU_DISPATCHER_OPTIONS(...) PGPU_SIZED(pgpu_dispatcher_options, __VA_ARGS__)
 
-/* Reads the sources, but their headers only at each compile, and keeps nothing in `options`.
+/* Reads the source and its headers once, and keeps nothing in `options`.
  * Compiles any signatures, and so blocks and fails as pgpu_compile does. Fails with
  * PGPU_UNSUPPORTED if no source is for the device's backend.
  */
@@ -59,17 +59,30 @@ PGPU_API void pgpu_dispatcher_release(pgpu_dispatcher *dispatcher);
 /* Runs the specialisation for the arguments' types, compiling it first if need be. With no host
  * arrays it only enqueues, and on CUDA and HIP does not allocate when it is called alike again.
  * With some, it blocks until the outputs are back. Fails as pgpu_compile and pgpu_launch_create do;
- * and with PGPU_BAD_ARGUMENT if no signature fits, or several fit equally well. */
+ * and with PGPU_BAD_ARGUMENT if no signature fits, if several fit equally well, or if the
+ * specialisation lacks a constant or a texture that another has been given. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher,
                                                         const pgpu_argument *arguments,
                                                         size_t count,
                                                         const pgpu_launch_options *geometry,
                                                         pgpu_stream *stream);
 
+/* As pgpu_program_set_constant and pgpu_program_bind_texture, for every specialisation: those that
+ * there are, and each later one when it is compiled, which then fails if it refuses the value. A
+ * pinned dispatcher shares these with the one that it came from. Blocks. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_dispatcher_set_constant(pgpu_dispatcher *dispatcher,
+                                                                const char *name,
+                                                                const pgpu_array *values,
+                                                                pgpu_stream *stream);
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_dispatcher_bind_texture(pgpu_dispatcher *dispatcher,
+                                                                const char *name,
+                                                                pgpu_texture *texture,
+                                                                pgpu_stream *stream);
+
 /* Owned by the dispatcher, and valid as long as that is. Later versions may append fields. */
 typedef struct pgpu_specialisation {
     pgpu_signature signature; /* as text and as parameters */
-    pgpu_program *program;    /* for its constants and textures; not to be released */
+    pgpu_program *program;    /* for constants and textures of its own; not to be released */
     const pgpu_kernel_properties *properties;
 } pgpu_specialisation;
 

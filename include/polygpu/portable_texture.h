@@ -20,7 +20,8 @@
 #define PGPU_TEXTURE_PARAMETER_2D(name) PGPU_TEXTURE_PARAMETER_(2d, name)
 #define PGPU_TEXTURE_PARAMETER_3D(name) PGPU_TEXTURE_PARAMETER_(3d, name)
 
-/* `type` is float, int or uint, or one of them followed by 2 or 4. */
+/* `type` is float, int or uint, or one of them followed by 2 or 4. Texels of another type are
+ * converted to it, as by a cast. */
 #define pgpu_read_1d(type, name, x) PGPU_READ_(PGPU_AS_##type, 1d, name, x, 0, 0)
 #define pgpu_read_2d(type, name, x, y) PGPU_READ_(PGPU_AS_##type, 2d, name, x, y, 0)
 #define pgpu_read_3d(type, name, x, y, z) PGPU_READ_(PGPU_AS_##type, 3d, name, x, y, z)
@@ -55,6 +56,14 @@ PGPU_DEFINE_FIRST_TWO_(uint)
 #define PGPU_NORMALIZED_COORDINATES_ (1u << 25)
 #define PGPU_NORMALIZED_VALUES_ (1u << 26)
 #define PGPU_MIXED_ (1u << 27)
+#define PGPU_SIGNED_ (1u << 28)
+#define PGPU_UNSIGNED_ (1u << 29)
+#define PGPU_KIND_(modes) ((modes) & (PGPU_SIGNED_ | PGPU_UNSIGNED_))
+#define PGPU_KIND_float 0u
+#define PGPU_KIND_int PGPU_SIGNED_
+#define PGPU_KIND_uint PGPU_UNSIGNED_
+#define PGPU_CAST_(type, texel) \
+    make_##type##4((type)(texel).x, (type)(texel).y, (type)(texel).z, (type)(texel).w)
 
 /* Brings a texel's index into range, or gives -1 for the border. */
 PGPU_FUNCTION int pgpu_address_(int index, int extent, pgpu_u32 mode)
@@ -86,11 +95,7 @@ PGPU_FUNCTION pgpu_span_ pgpu_locate_(float at, int extent, pgpu_u32 modes, int 
     return span;
 }
 
-/* Reads in software. pgpu_fetch_<shape>_<type>_ gives one texel that is in range. Only floats can
- * be filtered, so for integers the one corner with any weight is the first. */
-#define PGPU_BLEND_float(sum, texel, weight) ((sum) + (texel) * (weight))
-#define PGPU_BLEND_int(sum, texel, weight) (texel)
-#define PGPU_BLEND_uint(sum, texel, weight) (texel)
+/* Reads in software. pgpu_fetch_<shape>_<type>_ gives one texel that is in range. */
 #define PGPU_DEFINE_SAMPLE_(type, shape, axes, handle)                                            \
     PGPU_FUNCTION type##4 pgpu_sample_##shape##_##type##_(handle image, pgpu_u32 modes,           \
                                                           int4 extent, float x, float y, float z) \
@@ -98,7 +103,7 @@ PGPU_FUNCTION pgpu_span_ pgpu_locate_(float at, int extent, pgpu_u32 modes, int 
         const pgpu_span_ across = pgpu_locate_(x, extent.x, modes, 0);                            \
         const pgpu_span_ down = pgpu_locate_(axes > 1 ? y : 0.5f, extent.y, modes, 1);            \
         const pgpu_span_ deep = pgpu_locate_(axes > 2 ? z : 0.5f, extent.z, modes, 2);            \
-        type##4 sum = make_##type##4(0, 0, 0, 0);                                                 \
+        float4 sum = make_float4(0, 0, 0, 0);                                                     \
         for (int corner = 0; corner < (modes & PGPU_LINEAR_ ? 1 << axes : 1); corner++) {         \
             const int4 at = make_int4(corner & 1 ? across.second : across.first,                  \
                                       corner & 2 ? down.second : down.first,                      \
@@ -106,10 +111,14 @@ PGPU_FUNCTION pgpu_span_ pgpu_locate_(float at, int extent, pgpu_u32 modes, int 
             const float weight = (corner & 1 ? across.weight : 1.0f - across.weight) *            \
                                  (corner & 2 ? down.weight : 1.0f - down.weight) *                \
                                  (corner & 4 ? deep.weight : 1.0f - deep.weight);                 \
-            if ((at.x | at.y | at.z) >= 0 && weight > 0.0f)                                       \
-                sum = PGPU_BLEND_##type(sum, pgpu_fetch_##shape##_##type##_(image, at), weight);  \
+            if ((at.x | at.y | at.z) < 0 || weight <= 0.0f)                                       \
+                continue;                                                                         \
+            /* Integers cannot be filtered, and a float would not hold all their digits. */       \
+            if (PGPU_KIND_##type != 0 && !(modes & PGPU_LINEAR_))                                 \
+                return pgpu_fetch_##shape##_##type##_(image, modes, at);                          \
+            sum = sum + pgpu_fetch_##shape##_float_(image, modes, at) * weight;                   \
         }                                                                                         \
-        return sum;                                                                               \
+        return PGPU_CAST_(type, sum);                                                             \
     }
 
 #define PGPU_EACH_TYPE_(define, shape, axes) \
@@ -133,15 +142,19 @@ PGPU_FUNCTION pgpu_span_ pgpu_locate_(float at, int extent, pgpu_u32 modes, int 
 #define PGPU_EXTENT_3d_(image) get_image_dim(image)
 #define PGPU_DEFINE_READ_(type, suffix, shape, axes)                                           \
     PGPU_FUNCTION type##4 pgpu_fetch_##shape##_##type##_(__read_only image##shape##_t image,   \
-                                                         int4 at)                              \
+                                                         uint modes, int4 at)                  \
     {                                                                                          \
-        return read_image##suffix(image, PGPU_POINT_##shape##_(at));                           \
+        if (modes & PGPU_SIGNED_)                                                              \
+            return convert_##type##4(read_imagei(image, PGPU_POINT_##shape##_(at)));           \
+        if (modes & PGPU_UNSIGNED_)                                                            \
+            return convert_##type##4(read_imageui(image, PGPU_POINT_##shape##_(at)));          \
+        return convert_##type##4(read_imagef(image, PGPU_POINT_##shape##_(at)));               \
     }                                                                                          \
     PGPU_DEFINE_SAMPLE_(type, shape, axes, __read_only image##shape##_t)                       \
     PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(PGPU_TEXTURE_PARAMETER_(shape, image), \
                                                         float x, float y, float z)             \
     {                                                                                          \
-        if (image_modes & PGPU_MIXED_)                                                         \
+        if ((image_modes & PGPU_MIXED_) || PGPU_KIND_(image_modes) != PGPU_KIND_##type)        \
             return pgpu_sample_##shape##_##type##_(image, image_modes,                         \
                                                    PGPU_EXTENT_##shape##_(image), x, y, z);    \
         return read_image##suffix(image, image_sampler,                                        \
@@ -158,9 +171,48 @@ PGPU_EACH_READ_(PGPU_DEFINE_READ_)
 #define PGPU_USES_TEXTURE_(shape, name)
 #define PGPU_PASS_TEXTURE(name) name
 
-#define PGPU_FETCH_1d_(type) tex1D<type>(image, x)
-#define PGPU_FETCH_2d_(type) tex2D<type>(image, x, y)
-#define PGPU_FETCH_3d_(type) tex3D<type>(image, x, y, z)
+/* The host tags a texture of integers with its PGPU_KIND_, in bits that no texture object uses. */
+#define PGPU_TAGS_ (3ull << 61)
+#define PGPU_TAG_SIGNED_ (1ull << 62)
+#define PGPU_UNTAGGED_(image) ((pgpu_texture_)((pgpu_u64)(image) & ~PGPU_TAGS_))
+#define PGPU_FETCH_1d_(type) tex1D<type##4>(PGPU_UNTAGGED_(image), x)
+#define PGPU_FETCH_2d_(type) tex2D<type##4>(PGPU_UNTAGGED_(image), x, y)
+#define PGPU_FETCH_3d_(type) tex3D<type##4>(PGPU_UNTAGGED_(image), x, y, z)
+
+#ifdef PGPU_SIMULATOR
+/* The simulator reports any read as another type than the texels have. */
+#define PGPU_READ_UNITS_(shape, type)                    \
+    if ((pgpu_u64)image & PGPU_TAG_SIGNED_) {            \
+        const int4 texel = PGPU_FETCH_##shape##_(int);   \
+        return PGPU_CAST_(type, texel);                  \
+    }                                                    \
+    if ((pgpu_u64)image & PGPU_TAGS_) {                  \
+        const uint4 texel = PGPU_FETCH_##shape##_(uint); \
+        return PGPU_CAST_(type, texel);                  \
+    }                                                    \
+    const float4 texel = PGPU_FETCH_##shape##_(float);   \
+    return PGPU_CAST_(type, texel)
+#else
+/* A texture unit gives a texel's own bits, whichever type is asked for. Mending them afterwards
+ * needs no branch, so the reads of a loop still overlap. */
+PGPU_FUNCTION float pgpu_mend_(pgpu_u64 image, float bits)
+{
+    if (!(image & PGPU_TAGS_))
+        return bits;
+    return image & PGPU_TAG_SIGNED_ ? (float)__float_as_int(bits) : (float)__float_as_uint(bits);
+}
+
+template <class T> PGPU_FUNCTION T pgpu_mend_(pgpu_u64 image, T bits)
+{
+    return image & PGPU_TAGS_ ? bits : (T)__uint_as_float((pgpu_u32)bits);
+}
+
+#define PGPU_MEND_(type, bits) pgpu_mend_((pgpu_u64)image, (type)(bits))
+#define PGPU_READ_UNITS_(shape, type)                                           \
+    const type##4 texel = PGPU_FETCH_##shape##_(type);                          \
+    return make_##type##4(PGPU_MEND_(type, texel.x), PGPU_MEND_(type, texel.y), \
+                          PGPU_MEND_(type, texel.z), PGPU_MEND_(type, texel.w))
+#endif
 
 #ifdef __HIPCC_RTC__
 
@@ -177,9 +229,10 @@ typedef __hip_texture *pgpu_texture_;
 #ifdef PGPU_TEXTURES_IN_MEMORY
 #define PGPU_TRY_UNITS_(shape, type)
 #else
-#define PGPU_TRY_UNITS_(shape, type)          \
-    if (!((pgpu_u64)image & PGPU_IN_MEMORY_)) \
-    return PGPU_FETCH_##shape##_(type)
+#define PGPU_TRY_UNITS_(shape, type)            \
+    if (!((pgpu_u64)image & PGPU_IN_MEMORY_)) { \
+        PGPU_READ_UNITS_(shape, type);          \
+    }
 #endif
 
 #define PGPU_LANE_float float
@@ -199,19 +252,24 @@ template <class T> PGPU_FUNCTION T pgpu_channel_(const pgpu_texels_ *image, size
         return scale(((const pgpu_i8 *)texels)[index], 127.0f);
     case 3:
         return scale(((const pgpu_i16 *)texels)[index], 32767.0f);
+    case 4:
+        return (T)((const pgpu_i32 *)texels)[index];
     case 6:
         return scale(((const pgpu_u8 *)texels)[index], 255.0f);
     case 7:
         return scale(((const pgpu_u16 *)texels)[index], 65535.0f);
+    case 8:
+        return (T)((const pgpu_u32 *)texels)[index];
     case 10:
         return (T)pgpu_load_half((const pgpu_half *)texels, index);
     default:
-        return ((const T *)texels)[index];
+        return (T)((const float *)texels)[index];
     }
 }
 
 #define PGPU_DEFINE_READ_(type, suffix, shape, axes)                                             \
-    PGPU_FUNCTION type##4 pgpu_fetch_##shape##_##type##_(const pgpu_texels_ *image, int4 at)     \
+    PGPU_FUNCTION type##4 pgpu_fetch_##shape##_##type##_(const pgpu_texels_ *image, pgpu_u32,    \
+                                                         int4 at)                                \
     {                                                                                            \
         const size_t first =                                                                     \
             (((size_t)at.z * image->extent[1] + at.y) * image->extent[0] + at.x) * image->lanes; \
@@ -225,8 +283,9 @@ template <class T> PGPU_FUNCTION T pgpu_channel_(const pgpu_texels_ *image, size
     PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(pgpu_texture_ image, float x, float y,   \
                                                         float z)                                 \
     {                                                                                            \
-        PGPU_TRY_UNITS_(shape, type##4);                                                         \
-        const pgpu_texels_ *own = (const pgpu_texels_ *)((pgpu_u64)image & ~PGPU_IN_MEMORY_);    \
+        PGPU_TRY_UNITS_(shape, type)                                                             \
+        const pgpu_texels_ *own =                                                                \
+            (const pgpu_texels_ *)((pgpu_u64)image & ~(PGPU_IN_MEMORY_ | PGPU_TAGS_));           \
         const int4 extent = make_int4(own->extent[0], own->extent[1], own->extent[2], 0);        \
         return pgpu_sample_##shape##_##type##_(own, own->modes, extent, x, y, z);                \
     }
@@ -238,7 +297,7 @@ typedef cudaTextureObject_t pgpu_texture_;
     PGPU_FUNCTION type##4 pgpu_read_##shape##_##type##_(pgpu_texture_ image, float x, float y, \
                                                         float z)                               \
     {                                                                                          \
-        return PGPU_FETCH_##shape##_(type##4);                                                 \
+        PGPU_READ_UNITS_(shape, type);                                                         \
     }
 
 #endif

@@ -42,6 +42,9 @@ typedef struct pgpu_compile_options {
      * own language, else the portable one, else any that it can compile. */
     const pgpu_source *alternatives;
     size_t alternative_count;
+    /* The constants whose types the compiler is asked for, so that pgpu_program_set_constant can
+     * check what it is given. */
+    const char *const *constants;
 } pgpu_compile_options;
 #define PGPU_COMPILE_OPTIONS(...) PGPU_SIZED(pgpu_compile_options, __VA_ARGS__)
 
@@ -60,10 +63,21 @@ PGPU_API const char *pgpu_program_log(const pgpu_program *program);
 /* Whether it came from the cache, with no compiler run. */
 PGPU_API bool pgpu_program_is_cached(const pgpu_program *program);
 
-/* Copies to the start of a constant that all the program's kernels share: a __constant__ or
+/* Sets the start of a constant from a dense array on the host, as pgpu_copy_constant_memory does,
+ * but first checks the array's type against the constant's, as for a kernel's pointer. For that the
+ * name must be in the compile options' `constants`, unless the array is PGPU_UNTYPED. Fails with
+ * PGPU_BAD_ARGUMENT if it is not, or if the types differ. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_set_constant(pgpu_program *program,
+                                                             const char *name,
+                                                             const pgpu_array *values,
+                                                             pgpu_stream *stream);
+
+/* Copies plain bytes to the start of a constant that all the program's kernels share: a
+ * __constant__ or
  * __device__ variable on CUDA and HIP; on OpenCL a __constant parameter, which from then on is left
- * out of the positional arguments. Blocks until done. Fails with PGPU_NOT_FOUND, or with
- * PGPU_BAD_ARGUMENT if the constant holds fewer than `size` bytes. */
+ * out of the positional arguments. Runs that are enqueued already see the old value, on any stream.
+ * Blocks until done. Fails with PGPU_NOT_FOUND, or with PGPU_BAD_ARGUMENT if the constant holds
+ * fewer than `size` bytes. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_copy_constant_memory(pgpu_program *program,
                                                              const char *name, const void *host,
                                                              uint64_t size, pgpu_stream *stream);

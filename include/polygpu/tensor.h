@@ -66,8 +66,9 @@ typedef struct pgpu_cuda_array {
 } pgpu_cuda_array;
 #define PGPU_CUDA_ARRAY(...) PGPU_SIZED(pgpu_cuda_array, __VA_ARGS__)
 
-/* Later work on `stream` follows what is now pending on the array's. The memory stays the caller's,
- * and must outlive the tensor and its buffer. Fails as pgpu_tensor_import does, and with
+/* Later work on `stream` follows what is now pending on the array's stream. That in turn follows
+ * each launch and copy that uses the tensor, on any stream. The memory and its stream stay the
+ * caller's, and must outlive the tensor and its buffer. Fails as pgpu_tensor_import does, and with
  * PGPU_UNSUPPORTED on OpenCL. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_tensor_import_cuda_array(pgpu_device *device,
                                                                  const pgpu_cuda_array *array,

@@ -123,5 +123,5 @@ pgpu_status cuda_compile(const struct table *compiler, const struct target *targ
     TRY(error_restore_unless(compile_or_fall_back(compiler, target, request, artifact), &earlier));
     for (size_t i = 0; i < artifact->kernel_count; i++)
         cubin_read_properties(artifact, &artifact->kernels[i]);
-    return PGPU_OK;
+    return cubin_check_whole(request->name, artifact);
 }

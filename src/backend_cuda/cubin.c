@@ -1,14 +1,15 @@
-/* A kernel's properties as its cubin states them. */
+/* What compiled code states: a kernel's properties, and the symbols that it lacks. */
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
-#include "base/elf_file.h"
+#include "base/ptx.h"
 
 enum {
     ATTRIBUTE_MAX_THREADS = 0x05,
     ATTRIBUTE_STACK_BYTES = 0x12,
     ATTRIBUTE_REGISTERS = 0x2F,
     FORMAT_WITH_PAYLOAD = 4,
+    SYMBOL_IN_SHARED_MEMORY = 0x40,
 
     /* The same on every GPU that NVRTC compiles for. */
     THREADS_PER_BLOCK = 1024,
@@ -79,4 +80,32 @@ void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel
     properties->shared_bytes = (int64_t)section.size;
     if (reserves && section.size >= RESERVED_SHARED_BYTES)
         properties->shared_bytes -= RESERVED_SHARED_BYTES;
+}
+
+static pgpu_status check_undefined(const char *source, const char *name)
+{
+    const size_t length = string_identifier_length(name);
+    bool is_the_drivers = string_starts_with(name, "__cuda_");
+    for (const char *const *it = PGPU_LIST("vprintf", "__assertfail", "malloc", "free"); *it; it++)
+        is_the_drivers |= strlen(*it) == length && string_starts_with(name, *it);
+    if (is_the_drivers)
+        return PGPU_OK;
+    return FAIL(PGPU_COMPILE_FAILED,
+                "%s uses '%.*s' but does not define it, and polygpu links no other code; include "
+                "the file that does",
+                source, (int)length, name);
+}
+
+pgpu_status cubin_check_whole(const char *source, const pgpu_artifact *artifact)
+{
+    const struct elf_file file = {artifact->code, artifact->code_size};
+    struct elf_symbol symbol;
+    for (size_t i = 0; elf_file_is_relocatable_cubin(file) && elf_read_symbol(file, i, &symbol);
+         i++)
+        if (symbol.is_undefined && !(symbol.other & SYMBOL_IN_SHARED_MEMORY))
+            TRY(check_undefined(source, symbol.name));
+    for (const char *at = ptx_target(artifact->code) ? artifact->code : "";
+         (at = ptx_next_undefined(at));)
+        TRY(check_undefined(source, at));
+    return PGPU_OK;
 }

@@ -15,6 +15,8 @@ void cuda_add_toolkit_folders(const char *compiler, struct strings *folders);
 /* cubin.c */
 /* Leaves the properties unknown if the artifact's code is not a cubin. */
 void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
+/* Refuses a cubin or PTX that needs a symbol from elsewhere, as -rdc=true lets it. */
+pgpu_status cubin_check_whole(const char *source, const pgpu_artifact *artifact);
 
 /* compile.c */
 pgpu_status cuda_list_targets(const struct table *compiler, struct strings *targets);

@@ -183,6 +183,7 @@ const struct backend cuda_backend = {
     .languages = {PGPU_LANGUAGE_CUDA, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_HIP},
     .target_prefix = "sm_",
     .dlpack_device = DL_CUDA,
+    .header_form = SOURCE_PLAIN,
     .has_addresses = true,
     .rank_target = rank_target,
     .name_lasting_target = name_lasting_target,

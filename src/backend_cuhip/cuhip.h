@@ -61,6 +61,14 @@ struct vendor {
 /* Refuses a texture that only portable source can read, for a program in another language. */
 pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture);
 
+/* What the program's kernels are given for a texture. It lasts as long as the texture. */
+static inline cuhip_texture *cuhip_texture_object(const pgpu_program *program,
+                                                  pgpu_texture *texture)
+{
+    return program->artifact.takes_tagged_textures ? &texture->native_tagged.address
+                                                   : &texture->native_sampler.address;
+}
+
 /* Asks the runtime only if `version` is not 0. */
 bool cuhip_is_at_least(const struct connection *connection, int version);
 void cuhip_destroy_spares(const pgpu_device *device);

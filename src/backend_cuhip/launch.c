@@ -35,8 +35,7 @@ pgpu_status cuhip_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64
 }
 
 /* A vector is read whole, and the device is lost if it is not aligned. */
-static pgpu_status check_alignment(const struct binding *array, const struct parameter *parameter,
-                                   size_t index)
+static pgpu_status check_alignment(const struct binding *array, const struct parameter *parameter)
 {
     const uint64_t size =
         type_size(parameter->type) * (parameter->lanes == 3 ? 1 : parameter->lanes);
@@ -46,7 +45,7 @@ static pgpu_status check_alignment(const struct binding *array, const struct par
     return FAIL(PGPU_BAD_ARGUMENT,
                 "the array at index %zu is not aligned to the %" PRIu64
                 " bytes that its parameter needs",
-                index, alignment);
+                array->position, alignment);
 }
 
 pgpu_status cuhip_launch_bind(pgpu_launch *launch)
@@ -56,12 +55,15 @@ pgpu_status cuhip_launch_bind(pgpu_launch *launch)
         if (!binding)
             return FAIL(PGPU_FILE_ERROR, "its stored parameters are those of an OpenCL kernel");
         if (binding->buffer && launch->kernel->compiled->checked)
-            TRY(check_alignment(binding, &launch->kernel->compiled->parameters[i], i));
+            TRY(check_alignment(binding, &launch->kernel->compiled->parameters[i]));
         if (binding->texture)
             TRY(error_explain(cuhip_check_texture(launch->kernel->program, binding->texture),
-                              "the texture at index %zu", i));
+                              "the texture at index %zu", binding->position));
         launch->native_values[i] =
             binding->kind == PGPU_ARGUMENT_VALUE ? (void *)binding->bytes : &binding->native;
+        if (binding->texture)
+            launch->native_values[i] =
+                cuhip_texture_object(launch->kernel->program, binding->texture);
     }
     return allow_shared(launch->kernel, launch->shared_bytes);
 }

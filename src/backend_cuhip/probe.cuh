@@ -29,6 +29,13 @@ template <class pgpu_T, decltype(sizeof 0) pgpu_N>
 struct pgpu_element<pgpu_T[pgpu_N], false> : pgpu_element<pgpu_T> {
 };
 
+/* An array of pointers is given as their addresses. */
+template <class pgpu_T> struct pgpu_element<pgpu_T *, false> {
+    enum : unsigned long long {
+        code = 9 | 1 << 8
+    };
+};
+
 #define PGPU_ELEMENT(pgpu_T, type, lanes)            \
     template <> struct pgpu_element<pgpu_T, false> { \
         enum : unsigned long long {                  \
@@ -107,6 +114,7 @@ template <unsigned long long... pgpu_Codes> struct pgpu_codes {
 template <class... pgpu_Parameters>
 __device__ pgpu_codes<pgpu_parameter<pgpu_Parameters>::code...>
 pgpu_describe(void (*)(pgpu_Parameters...));
+template <class pgpu_T> __device__ void (*pgpu_constant(const volatile pgpu_T *))(pgpu_T *);
 template <class pgpu_Codes> __global__ void pgpu_probe()
 {
 }

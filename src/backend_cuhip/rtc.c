@@ -52,7 +52,20 @@ static pgpu_status read_log(const struct table *compiler, rtc_program program, s
     return status;
 }
 
-/* A wrong kernel name is an error in lines that the compiler adds to the source itself. */
+/* The constant whose name the diagnostic has in quotes; or NULL. */
+static const char *find_quoted(const char *const *constants, const char *error, size_t length)
+{
+    for (; *constants; constants++) {
+        const char *colon = strrchr(*constants, ':');
+        const char *name = colon ? colon + 1 : *constants;
+        for (const char *at = error + 1; (at = strstr(at, name)) && at < error + length; at++)
+            if (strchr("'\"", at[-1]) && at[strlen(name)] == at[-1])
+                return *constants;
+    }
+    return NULL;
+}
+
+/* A wrong name is an error in lines that the compiler adds to the source itself. */
 static pgpu_status check_names(const struct rtc_job *job, const char *log)
 {
     const char *error = log_find_error(log);
@@ -67,6 +80,11 @@ static pgpu_status check_names(const struct rtc_job *job, const char *log)
     const char *quoted = error + length + (error[length] != '\0');
     if (marker > quoted + strcspn(quoted, "\n"))
         return PGPU_OK;
+    const char *constant = find_quoted(job->request->constants, error, length);
+    if (constant)
+        return FAIL(PGPU_NOT_FOUND,
+                    "%s has no constant '%s' (a __constant__ or __device__ variable): %.*s",
+                    job->request->name, constant, (int)length, error);
     const char *const *names = job->request->kernels;
     return FAIL(PGPU_NOT_FOUND, "%s has no single __global__ function called '%s'%s: %.*s",
                 job->request->name, names[0], names[1] ? ", or by another name that was given" : "",
@@ -106,6 +124,10 @@ static pgpu_status read_code(const struct table *compiler, rtc_program program,
     bool ptx = artifact->code_size == 0 && compiler->entries[nvrtcGetPTX_index];
     if (ptx)
         TRY(TABLE_TRY(compiler, nvrtcGetPTXSize, program, &artifact->code_size));
+    if (artifact->code_size <= 1)
+        return FAIL(PGPU_UNSUPPORTED,
+                    "the compiler made no code that can run, as with -dlto or -fgpu-rdc, which "
+                    "leave that to a linker; compile with no such option");
     artifact->code = calloc(artifact->code_size + 1, 1);
     if (!artifact->code)
         return FAIL_HOST_MEMORY();
@@ -125,19 +147,40 @@ static pgpu_status read_kernel(const struct table *compiler, rtc_program program
     return probe_read(lowered, kernel);
 }
 
+static pgpu_status read_constant(const struct table *compiler, rtc_program program,
+                                 const char *probe, struct parameter *constant)
+{
+    const char *lowered = NULL;
+    struct compiled_kernel described = {0};
+    TRY(TABLE_TRY(compiler, nvrtcGetLoweredName, program, probe, &lowered));
+    TRY(probe_read(lowered, &described));
+    if (described.checked && described.parameter_count == 1) {
+        constant->type = described.parameters->type;
+        constant->lanes = described.parameters->lanes;
+    }
+    free(described.parameters);
+    return PGPU_OK;
+}
+
+/* `probes` has one for each kernel, and then one for each constant. */
 static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
                                    const struct strings *probes, pgpu_artifact *artifact)
 {
     const struct table *compiler = job->compiler;
-    const size_t count = probes->count;
+    const size_t count = artifact->kernel_count;
     for (size_t i = 0; i < count; i++) {
         TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, artifact->kernels[i].name));
         TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, probes->items[i]));
     }
+    for (size_t i = count; i < probes->count; i++)
+        TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, probes->items[i]));
     TRY(run_compiler(job, program, &artifact->log));
     TRY(read_code(compiler, program, artifact));
     for (size_t i = 0; i < count; i++)
         TRY(read_kernel(compiler, program, probes->items[i], &artifact->kernels[i]));
+    for (size_t i = count; i < probes->count; i++)
+        TRY(read_constant(compiler, program, probes->items[i], &artifact->constants[i - count]));
+    artifact->takes_tagged_textures = job->request->language == PGPU_LANGUAGE_PORTABLE;
     return PGPU_OK;
 }
 
@@ -147,6 +190,10 @@ pgpu_status rtc_compile(struct rtc_job *job, pgpu_artifact *artifact)
     for (size_t i = 0; i < artifact->kernel_count; i++)
         strings_add(&probes, SIGNATURE_EXPRESSION_START "%s" SIGNATURE_EXPRESSION_END,
                     artifact->kernels[i].name);
+    for (size_t i = 0; i < artifact->constant_count; i++)
+        strings_add(&probes,
+                    SIGNATURE_EXPRESSION_START SIGNATURE_CONSTANT_FORMAT SIGNATURE_EXPRESSION_END,
+                    artifact->constants[i].name);
     rtc_program program = NULL;
     pgpu_status status = probes.failed ? FAIL_HOST_MEMORY() : create_program(job, &program);
     if (status == PGPU_OK) {

@@ -94,10 +94,13 @@ static pgpu_status create_object(pgpu_texture *texture)
 
 pgpu_status cuhip_texture_create(pgpu_texture *texture)
 {
-    if (gap_of(texture))
-        return create_in_memory(texture);
-    TRY(create_array(texture));
-    return create_object(texture);
+    TRY(gap_of(texture) ? create_in_memory(texture) : create_array(texture));
+    TRY(gap_of(texture) ? PGPU_OK : create_object(texture));
+    texture->native_tagged = texture->native_sampler;
+    if (texture_reads_integers(texture))
+        texture->native_tagged.address |=
+            type_is_signed(texture->type) ? TEXTURE_TAG_SIGNED : TEXTURE_TAG_UNSIGNED;
+    return PGPU_OK;
 }
 
 void cuhip_texture_destroy(pgpu_texture *texture)

@@ -142,6 +142,7 @@ const struct backend hip_backend = {
     .languages = {PGPU_LANGUAGE_HIP, PGPU_LANGUAGE_PORTABLE, PGPU_LANGUAGE_CUDA},
     .target_prefix = "gfx",
     .dlpack_device = DL_ROCM,
+    .header_form = SOURCE_MARKED,
     .has_addresses = true,
     .rank_target = rank_target,
     .vtable = &cuhip_vtable,

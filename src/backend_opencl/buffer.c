@@ -44,6 +44,7 @@ pgpu_status opencl_buffer_adopt(pgpu_buffer *buffer)
         return FAIL(PGPU_BAD_ARGUMENT, "it has %zu bytes, not %" PRIu64, size, buffer->size);
     buffer->size = buffer->size == PGPU_REST ? size : buffer->size;
     buffer->start = offset;
+    buffer->is_part = parent || buffer->size < size;
     buffer->native.pointer = parent ? parent : buffer->native.pointer;
     return PGPU_OK;
 }

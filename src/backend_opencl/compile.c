@@ -21,9 +21,9 @@ static pgpu_status check_file(int error, const char *path)
 /* Appends the path of something in the scratch folder, which is made on first use. */
 static pgpu_status scratch_path(struct opencl_build *build, struct text *path)
 {
-    if (build->scratch.size == 0)
-        TRY(check_file(os_scratch_create(&build->scratch), "a temporary folder"));
-    text_append(path, "%s/", build->scratch.data);
+    if (build->scratch.path.size == 0)
+        TRY(check_file(scratch_create(&build->scratch), "a temporary folder"));
+    text_append(path, "%s/", build->scratch.path.data);
     return PGPU_OK;
 }
 
@@ -33,8 +33,9 @@ static pgpu_status add_header(struct opencl_build *build, const pgpu_header *hea
     pgpu_status status = scratch_path(build, &path);
     text_append(&path, "headers/%s", header->name);
     if (status == PGPU_OK)
-        status = check_file(path.failed ? ENOMEM : os_file_create(path.data, header->text),
-                            header->name);
+        status = check_file(
+            path.failed ? ENOMEM : os_file_create(path.data, header->text, strlen(header->text)),
+            header->name);
     text_free(&path);
     return status;
 }
@@ -75,34 +76,44 @@ static void write_preamble(struct opencl_build *build)
     text_append(&build->preamble, "\n");
 }
 
+static bool holds_text(const char *path, const char *text)
+{
+    struct text contents = {0};
+    const bool same = os_file_read(path, LARGEST_HEADER, &contents) == 0 &&
+                      encoding_make_plain(&contents, &(enum source_form){SOURCE_PLAIN}) == 0 &&
+                      strcmp(text_string(&contents), text) == 0;
+    text_free(&contents);
+    return same;
+}
+
 /* Drivers search the current folder ahead of all that they are given, and cannot be told not to.
  * `path` is the file that is meant; NULL for a header in memory. */
 static pgpu_status refuse_shadow(const char *name, const char *path, const char *text)
 {
     struct text here = {0};
-    struct text contents = {0};
     pgpu_status status = PGPU_OK;
     if (os_path_resolve(name, &here) && !here.failed && (!path || strcmp(here.data, path) != 0) &&
-        (os_file_read(here.data, strlen(text) + strlen("BOM"), &contents) != 0 ||
-         strcmp(string_skip_mark(text_string(&contents)), string_skip_mark(text)) != 0))
+        !holds_text(here.data, text))
         status = FAIL(PGPU_FILE_ERROR,
                       "the OpenCL compiler would take %s, from the current folder, in place of %s; "
                       "rename one, or run from another folder",
                       here.data, path ? path : "the header in memory");
     status = here.failed ? FAIL_HOST_MEMORY() : status;
     text_free(&here);
-    text_free(&contents);
     return status;
 }
 
 static pgpu_status refuse_shadows(const struct compile_request *request)
 {
-    const struct includes *files = &request->includes;
+    const struct includes *found = request->files;
     for (size_t i = 0; i < request->header_count; i++)
-        if (!strings_contain(&request->converted, request->headers[i].text))
+        if (!includes_only_forwards(request->headers[i].text))
             TRY(refuse_shadow(request->headers[i].name, NULL, request->headers[i].text));
-    for (size_t i = 0; i < files->names.count; i++)
-        TRY(refuse_shadow(files->names.items[i], files->paths.items[i], files->texts.items[i]));
+    for (size_t i = 0; found && i < found->name_count; i++) {
+        const struct included_file *file = &found->files[found->names[i].file];
+        if (!found->names[i].is_beside)
+            TRY(refuse_shadow(found->names[i].name, file->path.data, text_string(&file->text)));
+    }
     return PGPU_OK;
 }
 
@@ -119,8 +130,8 @@ static pgpu_status prepare(struct opencl_build *build)
     for (size_t i = 0; i < request->prelude_count; i++)
         if (strstr(text_string(&request->source), request->preludes[i].name))
             TRY(add_header(build, &(pgpu_header){request->preludes[i].name, ""}));
-    if (build->scratch.size > 0)
-        text_append(&build->options, " -I%s/headers", build->scratch.data);
+    if (build->scratch.path.size > 0)
+        text_append(&build->options, " -I%s/headers", build->scratch.path.data);
     for (size_t i = 0; i < request->folders.count; i++)
         TRY(add_folder(build, i));
     for (const char *const *option = request->options; *option; option++)
@@ -139,10 +150,10 @@ static void restore_names(const struct opencl_build *build, struct text *log)
         struct text from = {0};
         struct text to = {0};
         if (i < folders->count) {
-            text_append(&from, "%s/%zu/", build->scratch.data, i);
+            text_append(&from, "%s/%zu/", build->scratch.path.data, i);
             text_append(&to, "%s/", folders->items[i]);
         } else {
-            text_append(&from, "%s/headers/", build->scratch.data);
+            text_append(&from, "%s/headers/", build->scratch.path.data);
         }
         if (!from.failed)
             text_replace(log, from.data, text_string(&to));
@@ -198,7 +209,7 @@ static pgpu_status read_log(const struct opencl_build *build, cl_program program
     if (*start)
         append_renumbered(build, start, log);
     free(contents);
-    if (build->scratch.size > 0)
+    if (build->scratch.path.size > 0)
         restore_names(build, log);
     return status;
 }
@@ -253,11 +264,9 @@ pgpu_status opencl_compile(const struct target *target, struct compile_request *
     artifact->built = program;
     if (status == PGPU_OK)
         status = opencl_read_kernels(&build, artifact);
-    if (build.scratch.size > 0)
-        os_scratch_remove(build.scratch.data);
+    scratch_remove(&build.scratch);
     text_free(&build.library);
     text_free(&build.preamble);
     text_free(&build.options);
-    text_free(&build.scratch);
     return status;
 }

@@ -62,6 +62,40 @@ static int add_devices(const struct table *runtime, cl_platform_id platform, cl_
     return result == CL_DEVICE_NOT_FOUND ? 0 : result;
 }
 
+/* PoCL hides its devices, with no error, when it cannot make the folder for its kernels. */
+static void explain_empty_pocl(const struct table *runtime, cl_platform_id platform,
+                               struct text *reasons)
+{
+    static const char *const places[][2] = {{"POCL_CACHE_DIR", ""},
+                                            {"XDG_CACHE_HOME", "/pocl/kcache"},
+                                            {"HOME", "/.cache/pocl/kcache"}};
+    char name[128] = "";
+    size_t place = 0;
+    while (place < COUNT(places) && !os_setting(places[place][0]))
+        place++;
+    TABLE_CALL(runtime, clGetPlatformInfo, platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    if (place == COUNT(places) || !string_starts_with(name, POCL_PLATFORM))
+        return;
+    struct text folder = {0};
+    text_append(&folder, "%s%s", os_setting(places[place][0]), places[place][1]);
+    const int error = os_folder_check_writable(text_string(&folder));
+    text_separate(reasons, "\n");
+    text_append(reasons,
+                "PoCL has no device unless it can write to its cache, which %s puts at %s%s%s; set "
+                "POCL_CACHE_DIR to a folder that it can write to",
+                places[place][0], text_string(&folder), error ? ": " : "",
+                error ? strerror(error) : "");
+    text_free(&folder);
+}
+
+static bool has_platform(const struct census *census, cl_platform_id platform)
+{
+    for (size_t i = 0; i < census->count; i++)
+        if (census->devices[i].platform == platform)
+            return true;
+    return false;
+}
+
 /* `notes` may be NULL. */
 static pgpu_status take_census(const struct table *runtime, struct census *census,
                                struct text *notes)
@@ -85,9 +119,17 @@ static pgpu_status take_census(const struct table *runtime, struct census *censu
         if (result != 0 && notes)
             note_broken(runtime, platforms[i], result, notes);
     }
-    if (census->count == 0)
-        return FAIL(PGPU_NO_DEVICE, "none of the %u OpenCL platforms has a device", count);
-    return PGPU_OK;
+    struct text reasons = {0};
+    struct text *explained = census->count == 0 ? &reasons : notes;
+    for (cl_uint i = 0; explained && i < count; i++)
+        if (!has_platform(census, platforms[i]))
+            explain_empty_pocl(runtime, platforms[i], explained);
+    const pgpu_status status =
+        census->count > 0 ? PGPU_OK
+                          : FAIL(PGPU_NO_DEVICE, "none of the %u OpenCL platforms has a device%s%s",
+                                 count, reasons.size > 0 ? ": " : "", text_string(&reasons));
+    text_free(&reasons);
+    return status;
 }
 
 static pgpu_status find_device(const struct table *runtime, size_t index, struct found *found)
@@ -278,5 +320,7 @@ const struct backend opencl_backend = {
     .name = "opencl",
     .languages = {PGPU_LANGUAGE_OPENCL, PGPU_LANGUAGE_PORTABLE},
     .dlpack_device = DL_OPENCL,
+    .header_form = SOURCE_MARKED,
+    .pads_triples = true,
     .vtable = &vtable,
 };

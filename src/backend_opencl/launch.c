@@ -9,7 +9,9 @@ static pgpu_status ready_buffer(struct binding *binding)
     const pgpu_device *device = binding->device;
     if (buffer->size == 0)
         return PGPU_OK;
-    if (buffer->start == 0) {
+    /* Using a buffer while a sub-buffer of it is in use is undefined, so a view at its start is a
+     * sub-buffer too. */
+    if (buffer->size == buffer->whole->size && !buffer->whole->is_part) {
         binding->native = buffer->native;
         return PGPU_OK;
     }
@@ -45,6 +47,20 @@ void opencl_binding_destroy(struct binding *binding)
         OPENCL_CALL(binding->device, clReleaseMemObject, binding->native.pointer);
 }
 
+/* Writing to sub-buffers that overlap is undefined, so arguments that start at one place all get
+ * the longest of them. */
+static const struct binding *find_longest(const pgpu_launch *launch, const struct binding *binding)
+{
+    for (size_t i = 0; binding->buffer && binding->native_owned && i < launch->count; i++) {
+        const struct binding *other = launch->bindings[i];
+        if (other && other->buffer &&
+            other->buffer->native.pointer == binding->buffer->native.pointer &&
+            other->buffer->start == binding->buffer->start && other->size >= binding->size)
+            binding = other;
+    }
+    return binding;
+}
+
 static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
 {
     const struct compiled_kernel *kernel = launch->kernel->compiled;
@@ -68,7 +84,7 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
     } else {
         if (parameter && binding->texture)
             TRY(opencl_check_texture(kernel, index, binding->texture));
-        value = &binding->native.pointer;
+        value = &find_longest(launch, binding)->native.pointer;
     }
     return error_explain(OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer,
                                     (cl_uint)index, size, value),

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "backend.h"
+#include "base/scratch.h"
 #include "driver/check.h"
 #include "driver/opencl_api.h"
 
@@ -38,6 +39,8 @@ static inline const struct opencl_device *state_of(const pgpu_device *device)
             (status) = TABLE_TRY(runtime, slot, __VA_ARGS__, size_, *(string), NULL); \
     } while (0)
 
+#define POCL_PLATFORM "Portable Computing"
+
 static inline bool is_nvidia(const pgpu_device *device)
 {
     return string_starts_with(device->info.platform, "NVIDIA");
@@ -68,8 +71,8 @@ struct opencl_build {
     struct text library;  /* polygpu's own headers; or empty */
     struct text preamble; /* the defines, and the name of the source */
     struct text options;
-    bool undescribed;    /* the compiler was not asked to describe parameters */
-    struct text scratch; /* a folder for what the compiler cannot be given directly; or empty */
+    bool undescribed;       /* the compiler was not asked to describe parameters */
+    struct scratch scratch; /* for what the compiler cannot be given directly */
 };
 
 /* Builds the request's source with `appendix` after it. `log` may be NULL. */
@@ -80,6 +83,9 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
 
 /* Fills in the parameters and properties of each of the artifact's kernels. */
 pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact);
+/* The index of the kernel's parameter of that kind and name, or the count if it has none. */
+size_t opencl_find_parameter(const struct compiled_kernel *kernel, enum parameter_kind kind,
+                             const char *name);
 /* The size that a portable source declares for a name, whether or not a kernel uses it; or 0. */
 pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, uint64_t *size);
 

@@ -11,6 +11,14 @@ struct built {
     char *kernel_names; /* with semicolons between them */
 };
 
+/* An atomic type holds what its plain type does. Drivers spell it atomic_int or _Atomic(int). */
+static bool read_type_name(const char *name, struct parameter *parameter)
+{
+    for (const char *const *prefix = PGPU_LIST("atomic_", "_Atomic("); *prefix; prefix++)
+        name += string_starts_with(name, *prefix) ? strlen(*prefix) : 0;
+    return type_from_c_name(name, strcspn(name, ")"), &parameter->type, &parameter->lanes);
+}
+
 /* Cuts a pointer's `type` down to what it leads to. Returns whether that name says all there is. */
 static bool classify(char *type, cl_uint space, struct parameter *parameter)
 {
@@ -18,14 +26,16 @@ static bool classify(char *type, cl_uint space, struct parameter *parameter)
     bool pointer = type[length] == '*';
     while (length > 0 && type[length - 1] == ' ')
         length--;
-    bool known = type_from_c_name(type, length, &parameter->type, &parameter->lanes);
-    parameter->carrier = true;
     type[length] = '\0';
+    const bool known = read_type_name(type, parameter);
+    parameter->carrier = true;
 
     const char *image = strstr(type, "image");
     if (image && !pointer && space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
-        parameter->kind = PARAMETER_TEXTURE;
-        parameter->dimensions = (uint32_t)strtoul(image + strlen("image"), NULL, 10);
+        char *rest;
+        parameter->dimensions = (uint32_t)strtoul(image + strlen("image"), &rest, 10);
+        parameter->kind = rest[0] == 'd' && rest[1] == '_' && rest[2] != 't' ? PARAMETER_OTHER_IMAGE
+                                                                             : PARAMETER_TEXTURE;
     } else if (strcmp(type, "sampler_t") == 0) {
         parameter->kind = PARAMETER_SAMPLER;
     } else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
@@ -39,14 +49,34 @@ static bool classify(char *type, cl_uint space, struct parameter *parameter)
             type_facts(parameter->type)->size * (parameter->lanes == 3 ? 4 : parameter->lanes);
     }
     if (parameter->kind == PARAMETER_POINTER || parameter->kind == PARAMETER_CONSTANT)
-        return known || strcmp(type, "void") == 0 || string_starts_with(type, "struct ") ||
-               string_starts_with(type, "pgpu_type_of_");
+        return known || strcmp(type, "void") == 0 || string_starts_with(type, "struct ");
     return known || parameter->kind != PARAMETER_VALUE;
 }
 
-static pgpu_status read_parameter(const pgpu_device *device, cl_kernel kernel, cl_uint index,
+/* A question costs a second build, and a portable constant's type only matters if it is listed. */
+static bool is_worth_asking(const struct opencl_build *build, const char *type, const char *name)
+{
+    const char *const *listed = build->request->constants;
+    while (*listed && strcmp(*listed, name) != 0)
+        listed++;
+    return *listed || !string_starts_with(type, "pgpu_type_of_");
+}
+
+static pgpu_status read_access(const pgpu_device *device, cl_kernel kernel, cl_uint index,
+                               struct parameter *image)
+{
+    cl_uint access = 0;
+    TRY(OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER,
+                   sizeof access, &access, NULL));
+    if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY || access == CL_KERNEL_ARG_ACCESS_READ_WRITE)
+        image->kind = PARAMETER_OTHER_IMAGE;
+    return PGPU_OK;
+}
+
+static pgpu_status read_parameter(const struct opencl_build *build, cl_kernel kernel, cl_uint index,
                                   struct parameter *parameter, struct type_questions *questions)
 {
+    const pgpu_device *device = build->device;
     const struct table *runtime = device->connection.runtime;
     cl_uint space = 0;
     TRY(OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
@@ -56,8 +86,11 @@ static pgpu_status read_parameter(const pgpu_device *device, cl_kernel kernel, c
     READ_STRING(status, runtime, &parameter->name, clGetKernelArgInfo, kernel, index,
                 CL_KERNEL_ARG_NAME);
     READ_STRING(status, runtime, &type, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    if (status == PGPU_OK && !classify(type, space, parameter))
+    if (status == PGPU_OK && !classify(type, space, parameter) &&
+        is_worth_asking(build, type, parameter->name))
         status = opencl_ask_type(questions, parameter, type);
+    if (status == PGPU_OK && parameter->kind == PARAMETER_TEXTURE)
+        status = read_access(device, kernel, index, parameter);
     free(type);
     return status;
 }
@@ -67,7 +100,7 @@ static bool adopt(struct compiled_kernel *kernel, struct parameter *companion, c
 {
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const struct parameter *image = &kernel->parameters[i];
-        if (image->kind == PARAMETER_TEXTURE && string_starts_with(companion->name, image->name) &&
+        if (parameter_is_image(image) && string_starts_with(companion->name, image->name) &&
             strcmp(companion->name + strlen(image->name), suffix) == 0) {
             companion->owner = i;
             companion->hidden = true;
@@ -82,7 +115,7 @@ static pgpu_status pair_samplers(struct compiled_kernel *kernel)
         struct parameter *sampler = &kernel->parameters[i];
         if (sampler->kind != PARAMETER_SAMPLER || adopt(kernel, sampler, "_sampler"))
             continue;
-        if (i == 0 || kernel->parameters[i - 1].kind != PARAMETER_TEXTURE)
+        if (i == 0 || !parameter_is_image(&kernel->parameters[i - 1]))
             return FAIL(PGPU_UNSUPPORTED,
                         "the sampler `%s` belongs to no image: call it IMAGE_sampler, or put it "
                         "right after its image",
@@ -91,6 +124,17 @@ static pgpu_status pair_samplers(struct compiled_kernel *kernel)
         sampler->hidden = true;
     }
     return PGPU_OK;
+}
+
+size_t opencl_find_parameter(const struct compiled_kernel *kernel, enum parameter_kind kind,
+                             const char *name)
+{
+    size_t i = 0;
+    while (i < kernel->parameter_count &&
+           (kernel->parameters[i].kind != kind || !kernel->parameters[i].name ||
+            strcmp(kernel->parameters[i].name, name) != 0))
+        i++;
+    return i;
 }
 
 static bool has_kernel(const struct built *built, const char *name)
@@ -146,9 +190,10 @@ static pgpu_status read_portable(const pgpu_device *device, const struct built *
     return PGPU_OK;
 }
 
-static pgpu_status read_parameters(const pgpu_device *device, cl_kernel handle,
+static pgpu_status read_parameters(const struct opencl_build *build, cl_kernel handle,
                                    struct compiled_kernel *kernel, struct type_questions *questions)
 {
+    const pgpu_device *device = build->device;
     cl_uint count = 0;
     cl_uint space = 0;
     TRY(OPENCL_TRY(device, clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS, sizeof count, &count,
@@ -163,7 +208,7 @@ static pgpu_status read_parameters(const pgpu_device *device, cl_kernel handle,
     kernel->parameter_count = count;
     kernel->checked = true;
     for (cl_uint i = 0; i < count; i++)
-        TRY(read_parameter(device, handle, i, &kernel->parameters[i], questions));
+        TRY(read_parameter(build, handle, i, &kernel->parameters[i], questions));
     return pair_samplers(kernel);
 }
 
@@ -213,7 +258,7 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
         return FAIL(PGPU_NOT_FOUND, "%s has no kernel called '%s'", build->request->name,
                     kernel->name);
     TRY(OPENCL_TRY(device, clCreateKernel, &handle, built->program, kernel->name));
-    pgpu_status status = read_parameters(device, handle, kernel, questions);
+    pgpu_status status = read_parameters(build, handle, kernel, questions);
     if (status == PGPU_OK && !kernel->checked && build->undescribed)
         status = FAIL(PGPU_UNSUPPORTED,
                       "its arguments cannot be checked: this compiler describes no parameters in a "
@@ -227,6 +272,29 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
     return error_explain(status, "kernel '%s'", kernel->name);
 }
 
+/* A constant has the type of its parameters. A portable one that no kernel uses takes any type. */
+static pgpu_status read_constant(const struct opencl_build *build, const struct built *built,
+                                 const pgpu_artifact *artifact, struct parameter *constant)
+{
+    uint64_t found = 0;
+    for (size_t i = 0; i < artifact->kernel_count; i++) {
+        const struct compiled_kernel *kernel = &artifact->kernels[i];
+        const size_t index = opencl_find_parameter(kernel, PARAMETER_CONSTANT, constant->name);
+        if (index == kernel->parameter_count)
+            continue;
+        found++;
+        if (constant->type == PGPU_UNTYPED) {
+            constant->type = kernel->parameters[index].type;
+            constant->lanes = kernel->parameters[index].lanes;
+            constant->carrier = true;
+        }
+    }
+    TRY(found ? PGPU_OK : read_declared(build->device, built, constant->name, &found));
+    return found ? PGPU_OK
+                 : FAIL(PGPU_NOT_FOUND, "%s has no constant '%s' (a __constant parameter)",
+                        build->request->name, constant->name);
+}
+
 pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact)
 {
     struct type_questions questions = {0};
@@ -238,6 +306,8 @@ pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact 
         status = read_kernel(build, &built, &artifact->kernels[i], &questions);
     if (status == PGPU_OK && questions.count > 0)
         status = opencl_answer_types(build, &questions);
+    for (size_t i = 0; i < artifact->constant_count && status == PGPU_OK; i++)
+        status = read_constant(build, &built, artifact, &artifact->constants[i]);
     text_free(&questions.kernels);
     free(questions.parameters);
     free(built.kernel_names);

@@ -79,24 +79,12 @@ pgpu_status opencl_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint6
     return PGPU_OK;
 }
 
-/* The index of the kernel's parameter of that kind and name, or the count if it has none. */
-static size_t find_parameter(const struct compiled_kernel *kernel, enum parameter_kind kind,
-                             const char *name)
-{
-    size_t i = 0;
-    while (i < kernel->parameter_count &&
-           (kernel->parameters[i].kind != kind || !kernel->parameters[i].name ||
-            strcmp(kernel->parameters[i].name, name) != 0))
-        i++;
-    return i;
-}
-
 /* `*size` is 0 if the source declares none. */
 static pgpu_status find_constant(const pgpu_program *program, const char *name, uint64_t *size)
 {
     for (size_t i = 0; i < program->artifact.kernel_count; i++) {
         const struct compiled_kernel *kernel = &program->artifact.kernels[i];
-        size_t index = find_parameter(kernel, PARAMETER_CONSTANT, name);
+        size_t index = opencl_find_parameter(kernel, PARAMETER_CONSTANT, name);
         if (index < kernel->parameter_count) {
             *size = kernel->parameters[index].size;
             return PGPU_OK;
@@ -152,7 +140,13 @@ pgpu_status opencl_copy_texture_memory(pgpu_program *program, struct binding *na
     bool found = false;
     for (size_t i = 0; i < program->artifact.kernel_count; i++) {
         const struct compiled_kernel *kernel = &program->artifact.kernels[i];
-        size_t index = find_parameter(kernel, PARAMETER_TEXTURE, named->bytes);
+        size_t index = opencl_find_parameter(kernel, PARAMETER_TEXTURE, named->bytes);
+        if (opencl_find_parameter(kernel, PARAMETER_OTHER_IMAGE, named->bytes) <
+            kernel->parameter_count)
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "'%s' is a write_only, read_write, array, buffer or depth image in kernel "
+                        "'%s'; a texture is a plain image that can only be read",
+                        named->bytes, kernel->name);
         if (index < kernel->parameter_count) {
             TRY(opencl_check_texture(kernel, index, named->texture));
             found = true;

@@ -13,7 +13,7 @@ static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type 
                    shape, COUNT(formats), formats, &count));
     /* PoCL lists one channel of halves, but its kernels then read 234 from every texel. */
     if (texture->type == PGPU_F16 && texture->lanes == 1 &&
-        string_starts_with(device->info.platform, "Portable Computing"))
+        string_starts_with(device->info.platform, POCL_PLATFORM))
         count = 0;
     for (cl_uint i = 0; i < count && i < COUNT(formats); i++)
         if (formats[i].image_channel_order == format.image_channel_order &&

@@ -23,7 +23,14 @@ static const char definitions[] =
     "#else\n"
     "#define PGPU_F64_(a) 0\n"
     "#endif\n"
-    "#define PGPU_CODE_(a) (1 + PGPU_AS_(a, char, 2) + PGPU_AS_(a, short, 3) + "
+    "#if __OPENCL_C_VERSION__ >= 200\n"
+    "#define PGPU_ATOMIC_(a) (PGPU_IS_(a, atomic_int) * (32 * 4 + 1) + "
+    "PGPU_IS_(a, atomic_uint) * (32 * 8 + 1) + PGPU_IS_(a, atomic_float) * (32 * 12 + 1))\n"
+    "#else\n"
+    "#define PGPU_ATOMIC_(a) 0\n"
+    "#endif\n"
+    "#define PGPU_CODE_(a) (1 + PGPU_ATOMIC_(a) + PGPU_IS_(a, half) * (32 * 10 + 1) + "
+    "PGPU_AS_(a, char, 2) + PGPU_AS_(a, short, 3) + "
     "PGPU_AS_(a, int, 4) + PGPU_AS_(a, long, 5) + PGPU_AS_(a, uchar, 6) + PGPU_AS_(a, ushort, 7) + "
     "PGPU_AS_(a, uint, 8) + PGPU_AS_(a, ulong, 9) + PGPU_AS_(a, float, 12) + PGPU_F64_(a))\n";
 

@@ -81,19 +81,41 @@ bool elf_find_section(struct elf_file file, const char *prefix, const char *suff
     return false;
 }
 
+bool elf_file_is_relocatable_cubin(struct elf_file file)
+{
+    Elf64_Ehdr header;
+    return read_at(file, 0, &header, sizeof header) &&
+           memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type == ET_REL &&
+           header.e_machine == EM_CUDA;
+}
+
+bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symbol)
+{
+    Elf64_Shdr table = {0};
+    Elf64_Sym entry;
+    for (size_t i = 0; table.sh_type != SHT_SYMTAB; i++)
+        if (!read_section(file, i, &table))
+            return false;
+    if (index >= table.sh_size / sizeof entry ||
+        !read_at(file, table.sh_offset + index * sizeof entry, &entry, sizeof entry))
+        return false;
+    *symbol = (struct elf_symbol){.index = index,
+                                  .size = entry.st_size,
+                                  .is_function = ELF64_ST_TYPE(entry.st_info) == STT_FUNC,
+                                  .name = string_at(file, table.sh_link, entry.st_name),
+                                  .is_undefined = entry.st_shndx == SHN_UNDEF &&
+                                                  ELF64_ST_BIND(entry.st_info) == STB_GLOBAL,
+                                  .other = entry.st_other};
+    return true;
+}
+
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol)
 {
-    Elf64_Shdr table;
-    Elf64_Sym entry;
-    for (size_t i = 0; read_section(file, i, &table); i++) {
-        for (size_t j = 0; table.sh_type == SHT_SYMTAB && j < table.sh_size / sizeof entry &&
-                           read_at(file, table.sh_offset + j * sizeof entry, &entry, sizeof entry);
-             j++) {
-            if (*name && strcmp(string_at(file, table.sh_link, entry.st_name), name) == 0) {
-                *symbol =
-                    (struct elf_symbol){j, entry.st_size, ELF64_ST_TYPE(entry.st_info) == STT_FUNC};
-                return true;
-            }
+    struct elf_symbol one;
+    for (size_t i = 0; *name && elf_read_symbol(file, i, &one); i++) {
+        if (strcmp(one.name, name) == 0) {
+            *symbol = one;
+            return true;
         }
     }
     return false;

@@ -21,6 +21,9 @@ struct elf_symbol {
     size_t index;
     uint64_t size;
     bool is_function;
+    const char *name;
+    bool is_undefined; /* another file must define it */
+    unsigned other;    /* the vendor's own marks */
 };
 
 /* The size of the file that starts at `bytes`, which is trusted; 0 if it is not ELF. */
@@ -32,6 +35,10 @@ bool elf_file_overreaches(struct elf_file file);
 /* Finds the section whose name is `prefix` followed by `suffix`. */
 bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
                       struct elf_section *section);
+/* Whether the file is NVIDIA's code, and has yet to be linked. */
+bool elf_file_is_relocatable_cubin(struct elf_file file);
+/* Returns false past the last one. */
+bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symbol);
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol);
 
 #endif

@@ -44,7 +44,7 @@ static void set_message(const char *format, va_list arguments, const char *separ
                         const char *rest)
 {
     char message[ERROR_MESSAGE_CAPACITY];
-    int length = vsnprintf(message, sizeof message, format, arguments);
+    int length = string_format_list(message, sizeof message, format, arguments);
     if (length >= 0 && (size_t)length < sizeof message)
         (void)snprintf(message + length, sizeof message - (size_t)length, "%s%s", separator, rest);
     memcpy(record.message, message, strlen(message) + 1);

@@ -1,197 +1,250 @@
 #include "base/includes.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/directives.h"
 #include "base/os.h"
 
-enum {
-    LARGEST_HEADER = 64 << 20
+/* One name to look for. */
+struct search {
+    const char *name;
+    const char *beside; /* the folder to try first; or NULL */
+    size_t after;       /* for include_next: the file that the search must pass; or NO_FILE */
+    bool is_guess;
+    const struct strings *folders;
 };
 
-/* The bracket or quote that opens the name after the word "include" at `word`; or NULL. */
-static const char *name_after(const char *word)
+static void note_memory(struct includes *found, bool failed)
 {
-    const char *at = word + strlen("include");
-    at += string_starts_with(at, "_next") ? strlen("_next") : 0;
-    at += strspn(at, " \t(");
-    return *at == '"' || *at == '<' ? at : NULL;
+    found->error = !found->error && failed ? ENOMEM : found->error;
 }
 
-/* Whether the word's line has a '#' before it, at the start or just after a comment. */
-static bool starts_line(const char *text, const char *word)
+/* Makes room for one more item. The room doubles each time that the count is a power of two. */
+static void *grow(struct includes *found, void *items, size_t count, size_t item_size)
 {
-    const char *at = word;
-    while (at > text && at[-1] != '\n')
-        at--;
-    for (const char *line = at; at < word; at++)
-        if ((at == line || (at > line + 1 && string_starts_with(at - 2, "*/"))) &&
-            at[strspn(at, " \t")] == '#')
-            return true;
-    return false;
+    void *grown = count & (count - 1) ? items : realloc(items, (2 * count + 1) * item_size);
+    note_memory(found, !grown);
+    return grown ? grown : items;
 }
 
-/* Moves `*text` past the next directive, and returns its name; or NULL if there is none. With
- * `every`, that is anything which looks like one, as in a comment or in __has_include. */
-static const char *next_name(const char *start, const char **text, bool every, size_t *length)
+static void free_file(struct included_file *file)
 {
-    for (const char *word; (word = strstr(*text, "include"));) {
-        const char *name = name_after(word);
-        *text = word + strlen("include");
-        if (name && (every || starts_line(start, word))) {
-            *length = strcspn(name + 1, "\">\n");
-            return name + 1;
-        }
-    }
-    return NULL;
-}
-
-bool includes_may_be_in(const char *text)
-{
-    return strstr(text, "include") != NULL;
-}
-
-/* Whether only spaces and comments lie between a '#' and the word, as far as can be told. */
-static bool is_directive(const char *text, const char *word)
-{
-    while (word > text && (word[-1] == ' ' || word[-1] == '\t'))
-        word--;
-    if (word - text >= 2 && word[-1] == '\n')
-        return word[-2] == '\\' || (word - text >= 3 && word[-2] == '\r' && word[-3] == '\\');
-    return word > text &&
-           (word[-1] == '#' || (word - text >= 2 && (string_starts_with(word - 2, "*/") ||
-                                                     string_starts_with(word - 2, "%:"))));
-}
-
-bool includes_are_named(const char *text)
-{
-    for (const char *word = text; (word = strstr(word, "include")); word++) {
-        const char *after = word + strlen("include");
-        after += string_starts_with(after, "_next") ? strlen("_next") : 0;
-        const bool asks = word > text && word[-1] == '_' && after[strspn(after, " \t")] == '(';
-        const char *name = name_after(word);
-        if (name ? name[1 + strcspn(name + 1, "\\\">\n")] == '\\'
-                 : asks || is_directive(text, word))
-            return false;
-    }
-    return true;
-}
-
-bool includes_are_plain(const char *text)
-{
-    static const char *const changing[] = {"__DATE__", "__TIME__", "__TIMESTAMP__", ".incbin"};
-    static const char *const reading[] = {"import", "embed"};
-    for (size_t i = 0; i < COUNT(changing); i++)
-        if (strstr(text, changing[i]))
-            return false;
-    for (size_t i = 0; i < COUNT(reading); i++)
-        for (const char *word = text; (word = strstr(word, reading[i])); word++)
-            if (is_directive(text, word))
-                return false;
-    if (!includes_are_named(text))
-        return false;
-    /* A word that goes on in the next line could be any of those. */
-    for (const char *end = text; (end = strchr(end, '\\')); end++)
-        if (end > text && string_identifier_length(end - 1) > 0 &&
-            string_identifier_length(end + 1 + strspn(end + 1, "\r\n")) > 0 &&
-            strspn(end + 1, "\r\n") > 0)
-            return false;
-    return true;
-}
-
-static bool is_known(const struct includes *found, const char *name, const char *path)
-{
-    for (size_t i = 0; i < found->texts.count; i++)
-        if (strcmp(found->names.items[i], name) == 0 && strcmp(found->paths.items[i], path) == 0)
-            return true;
-    return false;
+    text_free(&file->shown);
+    text_free(&file->path);
+    text_free(&file->text);
+    text_free(&file->alias);
+    text_free(&file->pinned);
 }
 
 /* A file that is a link keeps its own place, since its includes are looked for beside the link. */
-static bool resolve_folder(const char *file, struct includes *found, struct text *path)
+static bool resolve_folder(struct includes *found, struct included_file *file)
 {
     struct text folder = {0};
-    os_path_folder(file, &folder);
-    const char *known =
-        strings_look_up(&found->folders, text_string(&folder), &found->real_folders);
-    const bool resolved = !folder.failed && (known || os_path_resolve(folder.data, path));
-    if (known) {
-        text_append_string(path, known);
-    } else if (resolved) {
-        strings_add(&found->folders, "%s", folder.data);
-        strings_add(&found->real_folders, "%s", text_string(path));
-    }
-    text_append_string(path, strrchr(file, '/'));
-    path->failed |= folder.failed || found->folders.failed || found->real_folders.failed;
+    os_path_folder(file->shown.data, &folder);
+    const bool resolved = !folder.failed && os_path_resolve(folder.data, &file->path);
+    text_append_string(&file->path, strrchr(file->shown.data, '/'));
+    note_memory(found, folder.failed || file->path.failed);
     text_free(&folder);
-    return resolved && !path->failed;
+    return resolved && !found->error;
 }
 
-/* Returns whether the search is over. */
-static bool try_folder(const char *folder, const char *name, struct includes *found)
+/* An include under a false condition may name any file, such as a program called `vector`. So one
+ * that is not text only becomes an error if the compiler does reach it. */
+static bool read_file(struct includes *found, struct included_file *file, bool is_guess)
 {
-    struct text given = {0};
-    struct text path = {0};
-    struct text contents = {0};
-    text_append(&given, "%s/%s", *name == '/' ? "" : folder, name);
-    bool exists =
-        !given.failed && os_path_exists(given.data) && resolve_folder(given.data, found, &path);
-    int error = given.failed || path.failed ? ENOMEM : 0;
-    if (exists && !is_known(found, name, path.data)) {
-        error = os_file_read(path.data, LARGEST_HEADER, &contents);
-        found->incomplete |=
-            (error && error != EISDIR) || strlen(text_string(&contents)) < contents.size;
-        if (!error) {
-            strings_add(&found->names, "%s", name);
-            strings_add(&found->paths, "%s", path.data);
-            strings_add(&found->texts, "%s", text_string(&contents));
-        }
+    int error = os_file_read(file->path.data, LARGEST_HEADER, &file->text);
+    error = error ? error : encoding_make_plain(&file->text, &file->form);
+    const bool is_text = strlen(text_string(&file->text)) == file->text.size;
+    note_memory(found, error == ENOMEM);
+    if (found->error || error == EISDIR || (is_guess && (error || !is_text)))
+        return false;
+    found->incomplete |= error || !is_text;
+    if (error == EFBIG && !found->every) {
+        found->error = EFBIG;
+        text_append_string(&found->culprit, file->shown.data);
+    } else if (error || !is_text) {
+        text_free(&file->text);
+        text_append(&file->text, "#error this header cannot be read: %s\n",
+                    error ? strerror(error)
+                          : "it has a zero byte, so it is not text, or is UTF-32, or is UTF-16 "
+                            "with no byte-order mark");
+        file->form = SOURCE_FOREIGN;
     }
-    found->texts.failed |= error == ENOMEM || found->names.failed || found->paths.failed;
-    text_free(&given);
-    text_free(&path);
-    text_free(&contents);
-    return (exists && !error && !found->every) || found->texts.failed;
+    return !found->error;
 }
 
-/* `path` is that of the text, or NULL. */
-static void scan(const char *text, const char *path, const struct strings *folders,
-                 struct includes *found)
+/* `#pragma once` holds for a file by all of its names, so those must share one alias. */
+static size_t find_twin(struct includes *found, const struct included_file *file)
+{
+    struct text real = {0};
+    size_t twin = NO_FILE;
+    if (!found->every && strstr(text_string(&file->text), "pragma once") &&
+        os_path_resolve(file->path.data, &real) && !real.failed &&
+        !map_find(&found->by_path, real.data, &twin))
+        map_add(&found->by_path, real.data, found->file_count);
+    note_memory(found, real.failed);
+    text_free(&real);
+    return twin;
+}
+
+static size_t add_file(struct includes *found, struct included_file *file, bool is_guess)
+{
+    size_t index = NO_FILE;
+    if (!os_path_exists(file->shown.data) || !resolve_folder(found, file) ||
+        map_find(&found->by_path, file->path.data, &index) || !read_file(found, file, is_guess) ||
+        (index = find_twin(found, file)) != NO_FILE)
+        return index;
+    text_append(&file->alias, ALIAS_FOLDER "%zu%s", found->first_alias + found->file_count,
+                strrchr(file->path.data, '/'));
+    map_add(&found->by_path, file->path.data, found->file_count);
+    found->files = grow(found, found->files, found->file_count, sizeof *file);
+    note_memory(found, file->alias.failed || file->text.failed || found->by_path.failed);
+    if (found->error)
+        return NO_FILE;
+    found->files[found->file_count] = *file;
+    *file = (struct included_file){0};
+    return found->file_count++;
+}
+
+static void add_name(struct includes *found, const char *name, size_t file, bool is_beside)
+{
+    found->names = grow(found, found->names, found->name_count, sizeof *found->names);
+    char *copy = found->error ? NULL : string_copy(name);
+    note_memory(found, !copy);
+    if (copy)
+        found->names[found->name_count++] = (struct included_name){copy, file, is_beside};
+}
+
+static size_t try_folder(struct includes *found, const char *folder, const struct search *search)
+{
+    struct included_file file = {0};
+    struct text key = {0};
+    size_t index = NO_FILE;
+    const bool is_beside = folder == search->beside;
+    text_append(&file.shown, "%s%s%s", *search->name == '/' ? "" : folder,
+                *search->name == '/' ? "" : "/", search->name);
+    text_append(&key, "%s%s%s\n%s", is_beside ? "b" : "-", search->is_guess ? "g" : "-", folder,
+                search->name);
+    note_memory(found, file.shown.failed || key.failed);
+    if (!found->error && !map_find(&found->searches, key.data, &index)) {
+        index = add_file(found, &file, search->is_guess);
+        map_add(&found->searches, key.data, index);
+        if (index != NO_FILE && !search->is_guess)
+            add_name(found, search->name, index, is_beside);
+    }
+    free_file(&file);
+    text_free(&key);
+    return found->error ? NO_FILE : index;
+}
+
+static size_t find_file(struct includes *found, const struct search *search)
+{
+    if (map_find(&found->in_memory, search->name, NULL) && search->after == NO_FILE) {
+        struct text rival = {0};
+        if (search->beside)
+            text_append(&rival, "%s/%s", search->beside, search->name);
+        found->contested |= rival.size > 0 && os_path_exists(rival.data);
+        note_memory(found, rival.failed);
+        text_free(&rival);
+        return NO_FILE;
+    }
+    size_t index = search->beside ? try_folder(found, search->beside, search) : NO_FILE;
+    bool passed = search->after == NO_FILE;
+    for (size_t i = 0; i < search->folders->count && (index == NO_FILE || found->every); i++) {
+        const size_t here = try_folder(found, search->folders->items[i], search);
+        index = passed && here != search->after ? here : index;
+        passed |= here == search->after;
+    }
+    return index;
+}
+
+/* `from` is the file that has the text, or NO_FILE. `pinned` may be NULL. */
+static void scan(struct includes *found, const char *text, size_t from,
+                 const struct strings *folders, struct text *pinned)
 {
     struct text beside = {0};
-    const char *whole = text;
-    size_t length;
-    if (path)
-        os_path_folder(path, &beside);
-    found->texts.failed |= beside.failed;
-    for (const char *start;
-         !found->texts.failed && (start = next_name(whole, &text, found->every, &length));) {
-        struct text name = {0};
-        text_append_bytes(&name, start, length);
-        found->texts.failed |= name.failed;
-        bool over = name.size == 0 ||
-                    (path && start[-1] == '"' && try_folder(beside.data, name.data, found));
-        for (size_t i = 0; !over && i < folders->count; i++)
-            over = try_folder(folders->items[i], name.data, found);
-        text_free(&name);
+    struct text name = {0};
+    struct mention mention;
+    const char *copied = text;
+    if (from != NO_FILE)
+        os_path_folder(found->files[from].shown.data, &beside);
+    for (const char *rest = text;
+         !found->error && directives_next_mention(text, &rest, &mention);) {
+        if (mention.word < copied || (!mention.is_directive && !found->every))
+            continue;
+        name.size = 0;
+        text_append_bytes(&name, mention.name, mention.length);
+        note_memory(found, name.failed || beside.failed);
+        const struct search search = {
+            .name = text_string(&name),
+            .beside = mention.is_quoted && (!mention.is_next || found->every) ? beside.data : NULL,
+            .after = mention.is_next ? from : NO_FILE,
+            .folders = folders};
+        const size_t index = find_file(found, &search);
+        if (index == NO_FILE || !pinned)
+            continue;
+        text_append_bytes(pinned, copied, (size_t)(mention.word - copied));
+        text_append(pinned, "include%.*s<%s>", (int)(mention.name - 1 - rest), rest,
+                    found->files[index].alias.data);
+        copied = mention.name + mention.length + 1;
     }
+    if (pinned)
+        text_append_string(pinned, copied);
+    note_memory(found, (pinned && pinned->failed) || found->searches.failed);
     text_free(&beside);
+    text_free(&name);
 }
 
-bool includes_gather(const char *source, const struct strings *folders, struct includes *found)
+static bool scan_new_files(struct includes *found, const struct strings *folders)
 {
-    size_t next = found->texts.count;
-    scan(source, NULL, folders, found);
-    for (; next < found->texts.count && !found->texts.failed; next++)
-        scan(string_skip_mark(found->texts.items[next]), found->paths.items[next], folders, found);
-    return !found->texts.failed;
+    for (; found->scanned < found->file_count && !found->error; found->scanned++) {
+        const struct included_file *file = &found->files[found->scanned];
+        struct text pinned = {0};
+        if (!found->every) {
+            text_append(&pinned, "#line 1 ");
+            text_append_quoted(&pinned, file->shown.data, "");
+            text_append(&pinned, "\n");
+        }
+        scan(found, text_string(&file->text), found->scanned, folders,
+             found->every ? NULL : &pinned);
+        found->files[found->scanned].pinned = pinned;
+    }
+    return !found->error;
+}
+
+bool includes_gather(struct includes *found, const char *text, const struct strings *folders,
+                     struct text *pinned)
+{
+    scan(found, text, NO_FILE, folders, pinned);
+    return scan_new_files(found, folders);
+}
+
+size_t includes_guess(struct includes *found, size_t from, const char *name,
+                      const struct strings *folders)
+{
+    struct text beside = {0};
+    if (from != NO_FILE)
+        os_path_folder(found->files[from].shown.data, &beside);
+    note_memory(found, beside.failed);
+    const size_t index =
+        find_file(found, &(struct search){name, beside.data, NO_FILE, true, folders});
+    text_free(&beside);
+    return scan_new_files(found, folders) ? index : NO_FILE;
 }
 
 void includes_free(struct includes *found)
 {
-    strings_free(&found->names);
-    strings_free(&found->paths);
-    strings_free(&found->texts);
-    strings_free(&found->folders);
-    strings_free(&found->real_folders);
+    for (size_t i = 0; i < found->file_count; i++)
+        free_file(&found->files[i]);
+    for (size_t i = 0; i < found->name_count; i++)
+        free(found->names[i].name);
+    free(found->files);
+    free(found->names);
+    text_free(&found->culprit);
+    map_free(&found->in_memory);
+    map_free(&found->by_path);
+    map_free(&found->searches);
+    *found = (struct includes){0};
 }

@@ -37,6 +37,9 @@ long os_process_id(void);
 void *os_pages_allocate(size_t size);
 void os_pages_free(void *pages, size_t size);
 
+/* For names that must differ from those of every other process. */
+uint64_t os_random(void);
+
 double os_seconds(void);
 void os_sleep(double seconds);
 
@@ -68,20 +71,42 @@ bool os_path_resolve(const char *path, struct text *resolved);
 /* Adds the paths in `folder` that match a shell pattern, last in sort order first. */
 void os_path_match(const char *folder, const char *pattern, struct strings *paths);
 
-/* Gives EFBIG past `limit` bytes. */
-int os_file_read(const char *path, size_t limit, struct text *contents);
-/* Makes a new file, and the folders above it. */
-int os_file_create(const char *path, const char *contents);
-/* Replaces a file whole, or leaves it as it was. */
-int os_file_replace(const char *path, const void *contents, size_t size);
 int os_link_create(const char *path, const char *target);
-#define OS_SCRATCH_PREFIX "polygpu-tmp-"
-/* Makes a private folder under TMPDIR whose path has only plain characters. */
-int os_scratch_create(struct text *path);
-/* Removes a folder and what is in it, without following links. */
-void os_scratch_remove(const char *path);
 /* Whether a path needs no quoting in a compiler's option string. */
 bool os_path_is_plain(const char *path);
+
+/* os_file.c */
+
+struct os_bytes {
+    const void *data;
+    size_t size;
+};
+
+/* Gives EFBIG past `limit` bytes. */
+int os_file_read(const char *path, size_t limit, struct text *contents);
+/* The size past which this process may not make a file, as `ulimit -f` sets it. */
+uint64_t os_file_size_limit(void);
+/* Adds all the parts to an open file. Past the limit above, it writes nothing and gives EFBIG. */
+int os_file_write(int file, const struct os_bytes *parts, size_t count);
+/* Makes a new file, and the folders above it. */
+int os_file_create(const char *path, const void *contents, size_t size);
+/* Opens a file to write from its start. A stream such as /dev/stdout is continued instead. */
+int os_file_open_output(const char *path, int *file);
+
+enum os_file_owner {
+    /* A link is followed, a stream is written through, permissions are kept, and the contents are
+     * on the disk before the file has its name. */
+    OS_FILE_OF_USER,
+    /* Whatever has the name gives way to a file that only this user can read. */
+    OS_FILE_OF_CACHE
+};
+/* Replaces a file with the parts, whole or not at all. A signal leaves no temporary file. */
+int os_file_replace(const char *path, const struct os_bytes *parts, size_t count,
+                    enum os_file_owner owner);
+/* Why replacing a user's file would fail, as far as can be told beforehand; or 0. */
+int os_file_check_output(const char *path);
+/* Whether writing to `output` would change the file `other`, which need not exist yet. */
+bool os_file_would_replace(const char *output, const char *other);
 
 /* os_folder.c */
 
@@ -97,12 +122,14 @@ int os_file_inspect(const char *path, struct os_file_facts *facts);
 /* Refuses a file that is not private, and a link. `contents` must be empty. */
 int os_file_read_private(const char *path, size_t limit, struct text *contents,
                          struct os_file_facts *facts);
-/* Writes a private file under a longer name, and then renames it. */
-int os_file_publish(const char *path, const void *contents, size_t size);
 void os_file_touch(const char *path);
 int os_file_remove(const char *path);
-/* Makes a private folder, and those above it, as far as it can. */
-void os_folder_create(const char *path);
+/* Makes a private folder, and those above it. Gives EEXIST if the name is taken. */
+int os_folder_create(const char *path);
+/* Why a folder could neither be written to nor made; or 0. Changes nothing. */
+int os_folder_check_writable(const char *path);
+/* Removes a folder and what is in it, without following links. */
+void os_folder_remove(const char *path);
 typedef void os_file_visitor(void *user, const char *name, const struct os_file_facts *facts);
 int os_folder_list(const char *path, os_file_visitor *visit, void *user);
 
@@ -110,15 +137,22 @@ int os_folder_list(const char *path, os_file_visitor *visit, void *user);
 
 typedef int os_process;
 
-/* Runs `arguments[0]`, from the search path, in the C locale. `files` become its descriptors from 1
- * on, where they are not -1. */
+enum os_process_role {
+    OS_PROCESS_TOOL,    /* runs in the C locale, and without the libraries that LD_PRELOAD names */
+    OS_PROCESS_JANITOR, /* a tool that signals to this process's group do not reach */
+    OS_PROCESS_TWIN     /* this program again, with all of its environment */
+};
+
+/* Runs `arguments[0]`, from the search path. `files` become its descriptors from 1 on, where they
+ * are not -1. */
 int os_process_start(const char *const *arguments, const int *files, size_t file_count,
-                     os_process *process);
+                     enum os_process_role role, os_process *process);
 /* Gives the exit status, the negated number of a signal, or 0 if the program has reaped it. */
 int os_process_wait(os_process process);
 void os_process_kill(os_process process);
 
-/* A file with no name that reads as zeros, for mapping into several processes. */
+/* A file with no name that reads as zeros, for mapping into several processes. Its size is at most
+ * os_file_size_limit. */
 int os_memory_file_create(uint64_t size, int *file);
 /* NULL on failure. */
 void *os_memory_file_map(int file, uint64_t offset, size_t size);

@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,21 +60,6 @@ int os_file_read_private(const char *path, size_t limit, struct text *contents,
     return error;
 }
 
-int os_file_publish(const char *path, const void *contents, size_t size)
-{
-    char temporary[PATH_MAX];
-    if (snprintf(temporary, sizeof temporary, "%s.XXXXXX", path) >= PATH_MAX)
-        return ENAMETOOLONG;
-    const int file = mkostemp(temporary, O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    const bool written = write(file, contents, size) == (ssize_t)size;
-    const int error = close(file) == 0 && written && rename(temporary, path) == 0 ? 0 : EIO;
-    if (error)
-        unlink(temporary);
-    return error;
-}
-
 void os_file_touch(const char *path)
 {
     utimensat(AT_FDCWD, path, NULL, 0);
@@ -84,16 +70,45 @@ int os_file_remove(const char *path)
     return unlink(path) == 0 ? 0 : errno;
 }
 
-void os_folder_create(const char *path)
+int os_folder_create(const char *path)
 {
     char folder[PATH_MAX];
-    if (mkdir(path, 0700) == 0 || errno != ENOENT)
-        return;
+    if (mkdir(path, 0700) == 0)
+        return 0;
+    if (errno != ENOENT)
+        return errno;
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
         mkdir(folder, 0700);
     }
-    mkdir(path, 0700);
+    return mkdir(path, 0700) == 0 ? 0 : errno;
+}
+
+int os_folder_check_writable(const char *path)
+{
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%s/.", path);
+    while (access(folder, W_OK | X_OK) != 0) {
+        const int error = errno;
+        folder[strlen(folder) - strlen("/.")] = '\0';
+        char *slash = strrchr(folder, '/');
+        if (error != ENOENT || !slash)
+            return error;
+        memcpy(slash, "/.", sizeof "/.");
+    }
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    (void)remove(path);
+    return 0;
+}
+
+void os_folder_remove(const char *path)
+{
+    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 int os_folder_list(const char *path, os_file_visitor *visit, void *user)

@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <limits.h>
 #include <link.h>
@@ -14,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
+#include <sys/random.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -124,6 +122,14 @@ void os_pages_free(void *pages, size_t size)
 long os_process_id(void)
 {
     return getpid();
+}
+
+uint64_t os_random(void)
+{
+    uint64_t bits = 0;
+    if (getrandom(&bits, sizeof bits, GRND_NONBLOCK) != sizeof bits)
+        bits = (uint64_t)(os_seconds() * 1e9) ^ (uint64_t)getpid() << 40;
+    return bits;
 }
 
 double os_seconds(void)
@@ -266,83 +272,9 @@ void os_path_match(const char *folder, const char *pattern, struct strings *path
     text_free(&whole);
 }
 
-int os_file_read(const char *path, size_t limit, struct text *contents)
-{
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    char chunk[16384];
-    int error = 0;
-    for (ssize_t size; !error && (size = read(file, chunk, sizeof chunk)) != 0;) {
-        if (size > 0)
-            text_append_bytes(contents, chunk, (size_t)size);
-        if (size < 0 && errno != EINTR)
-            error = errno;
-        else if (contents->failed || contents->size > limit)
-            error = contents->failed ? ENOMEM : EFBIG;
-    }
-    close(file);
-    return error;
-}
-
-int os_file_create(const char *path, const char *contents)
-{
-    char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') - path), path);
-    os_folder_create(folder); /* fopen reports any failure that matters */
-    FILE *file = fopen(path, "wbxe");
-    if (!file)
-        return errno;
-    int error = fputs(contents, file) < 0 ? errno : 0;
-    return fclose(file) != 0 ? errno : error;
-}
-
-int os_file_replace(const char *path, const void *contents, size_t size)
-{
-    static atomic_uint made;
-    char temporary[PATH_MAX];
-    if (snprintf(temporary, sizeof temporary, "%s.%ld-%u.tmp", path, os_process_id(), made++) >=
-        PATH_MAX)
-        return ENAMETOOLONG;
-    FILE *file = fopen(temporary, "wbxe");
-    if (!file)
-        return errno;
-    int error = fwrite(contents, 1, size, file) == size ? 0 : errno;
-    if ((fclose(file) != 0 || (!error && rename(temporary, path) != 0)) && !error)
-        error = errno;
-    if (error)
-        (void)remove(temporary);
-    return error;
-}
-
 int os_link_create(const char *path, const char *target)
 {
     return symlink(target, path) == 0 ? 0 : errno;
-}
-
-int os_scratch_create(struct text *path)
-{
-    const char *parent = os_setting("TMPDIR");
-    text_append(path, "%s/" OS_SCRATCH_PREFIX "XXXXXX",
-                parent && os_path_is_plain(parent) ? parent : "/tmp");
-    int error = ENOMEM;
-    if (!path->failed)
-        error = mkdtemp(path->data) ? 0 : errno;
-    if (error)
-        text_free(path);
-    return error;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    (void)remove(path);
-    return 0;
-}
-
-void os_scratch_remove(const char *path)
-{
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 bool os_path_is_plain(const char *path)

@@ -16,8 +16,8 @@ enum {
     MOST_FILES = 8
 };
 
-/* What the program preloads is meant for the program. The caller frees the list. */
-static char **make_environment(void)
+/* The caller frees the list. */
+static char **make_environment(enum os_process_role role)
 {
     size_t count = 0;
     while (environ && environ[count])
@@ -25,16 +25,34 @@ static char **make_environment(void)
     char **settings = calloc(count + 2, sizeof *settings);
     size_t kept = 0;
     for (size_t i = 0; settings && i < count; i++)
-        if (!string_starts_with(environ[i], "LC_ALL=") &&
-            !string_starts_with(environ[i], "LD_PRELOAD="))
+        if (role == OS_PROCESS_TWIN || (!string_starts_with(environ[i], "LC_ALL=") &&
+                                        !string_starts_with(environ[i], "LD_PRELOAD=")))
             settings[kept++] = environ[i];
-    if (settings)
+    if (settings && role != OS_PROCESS_TWIN)
         settings[kept] = (char *)"LC_ALL=C";
     return settings;
 }
 
+static int spawn(const char *const *arguments, const posix_spawn_file_actions_t *actions,
+                 enum os_process_role role, os_process *process)
+{
+    posix_spawnattr_t attributes;
+    int error = posix_spawnattr_init(&attributes);
+    if (error)
+        return error;
+    if (role == OS_PROCESS_JANITOR)
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+    char **settings = make_environment(role);
+    error = settings ? posix_spawnp(process, arguments[0], actions, &attributes,
+                                    (char *const *)arguments, settings)
+                     : ENOMEM;
+    free(settings);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
 int os_process_start(const char *const *arguments, const int *files, size_t file_count,
-                     os_process *process)
+                     enum os_process_role role, os_process *process)
 {
     posix_spawn_file_actions_t actions;
     int error = file_count <= MOST_FILES ? posix_spawn_file_actions_init(&actions) : EINVAL;
@@ -49,12 +67,7 @@ int os_process_start(const char *const *arguments, const int *files, size_t file
                         ? errno
                         : posix_spawn_file_actions_adddup2(&actions, copies[i], (int)i + 1);
     }
-    char **settings = make_environment();
-    if (!error)
-        error = settings ? posix_spawnp(process, arguments[0], &actions, NULL,
-                                        (char *const *)arguments, settings)
-                         : ENOMEM;
-    free(settings);
+    error = error ? error : spawn(arguments, &actions, role, process);
     for (size_t i = 0; i < file_count; i++)
         os_close(copies[i]);
     posix_spawn_file_actions_destroy(&actions);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,28 @@ bool text_grow(struct text *text, size_t more)
     return true;
 }
 
+int string_format_list(char *buffer, size_t capacity, const char *format, va_list arguments)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const locale_t own = uselocale(plain);
+    const int length = vsnprintf(buffer, capacity, format, arguments);
+    uselocale(own);
+    if (plain)
+        freelocale(plain);
+    return length;
+}
+
+bool string_to_real(const char *string, double *value)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    char *end = NULL;
+    if (!plain)
+        return false;
+    *value = strtod_l(string, &end, plain);
+    freelocale(plain);
+    return end > string && *end == '\0';
+}
+
 static void append_formatted(struct text *text, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0);
 
@@ -25,15 +48,15 @@ static void append_formatted(struct text *text, const char *format, va_list argu
     char brief[256];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(brief, sizeof brief, format, again);
+    int length = string_format_list(brief, sizeof brief, format, again);
     va_end(again);
     if (length < 0)
         text->failed = true;
     else if ((size_t)length < sizeof brief)
         text_append_bytes(text, brief, (size_t)length);
     else if (text_reserve(text, (size_t)length))
-        text->size +=
-            (size_t)vsnprintf(text->data + text->size, (size_t)length + 1, format, arguments);
+        text->size += (size_t)string_format_list(text->data + text->size, (size_t)length + 1,
+                                                 format, arguments);
 }
 
 /* Most formats only join strings, which takes a fraction of vsnprintf's time. */
@@ -242,14 +265,16 @@ const char *string_skip_mark(const char *string)
 
 const char *log_find_error(const char *log)
 {
-    for (const char *word = log; (word = strstr(word, "error")); word++) {
-        const char *line = word;
-        while (line > log && line[-1] != '\n')
-            line--;
-        const char next = word[strlen("error") + strspn(word + strlen("error"), " ")];
+    for (const char *line = log, *end; *line; line = end + (*end != '\0')) {
+        end = line + strcspn(line, "\n");
         /* A line that quotes the source is indented. */
-        if (*line != ' ' && (word == line || word[-1] == ' ') && (next == ':' || next == '#'))
-            return word;
+        for (const char *word = line;
+             *line != ' ' && (word = memmem(word, (size_t)(end - word), "error", strlen("error")));
+             word++) {
+            const char next = word[strlen("error") + strspn(word + strlen("error"), " ")];
+            if ((word == line || word[-1] == ' ') && (next == ':' || next == '#'))
+                return word;
+        }
     }
     return NULL;
 }

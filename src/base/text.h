@@ -76,6 +76,12 @@ const char *strings_look_up(const struct strings *from, const char *key, const s
 void strings_join(const struct strings *strings, const char *separator, struct text *text);
 void strings_free(struct strings *strings);
 
+/* vsnprintf and strtod, with a decimal point whatever the program's locale. The second returns
+ * whether all of the string is a number. */
+int string_format_list(char *buffer, size_t capacity, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
+bool string_to_real(const char *string, double *value);
+
 /* NULL if memory ran out. */
 char *string_copy(const char *string);
 /* Past a UTF-8 byte-order mark, if there is one. */

@@ -13,6 +13,24 @@ const struct type_facts all_type_facts[PGPU_C128 + 1] = {
     [PGPU_C128] = {16, "c128"},
 };
 
+int64_t type_load_integer(pgpu_type type, const void *bytes)
+{
+    union {
+        int8_t i8;
+        int16_t i16;
+        int32_t i32;
+        int64_t i64;
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+    } it = {.i64 = 0};
+    memcpy(&it, bytes, type_size(type));
+    const int64_t values[] = {[PGPU_BOOL] = it.u8 != 0, [PGPU_I8] = it.i8,   [PGPU_I16] = it.i16,
+                              [PGPU_I32] = it.i32,      [PGPU_I64] = it.i64, [PGPU_U8] = it.u8,
+                              [PGPU_U16] = it.u16,      [PGPU_U32] = it.u32, [PGPU_U64] = it.i64};
+    return values[type];
+}
+
 bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t *lanes)
 {
     static const struct {

@@ -27,6 +27,14 @@ static inline bool type_is_integer(pgpu_type type)
     return type >= PGPU_I8 && type <= PGPU_U64;
 }
 
+static inline bool type_is_signed(pgpu_type type)
+{
+    return type >= PGPU_I8 && type <= PGPU_I64;
+}
+
+/* Reads a bool or an integer as 64 bits, with its sign extended if it has one. */
+int64_t type_load_integer(pgpu_type type, const void *bytes);
+
 /* Reads the name of a C scalar or vector type, such as "uint", "unsigned int" or "float4", from the
  * first `length` bytes. Returns false for any other name. */
 bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t *lanes);

@@ -2,14 +2,15 @@
 
 #include <stdlib.h>
 
-int worker_start(const char *const *arguments, int shared_file, struct worker *worker)
+int worker_start(const char *const *arguments, int shared_file, enum os_process_role role,
+                 struct worker *worker)
 {
     int ends[2];
     int error = os_channel_create(ends);
     if (error)
         return error;
     const int files[] = {-1, -1, [WORKER_CHANNEL - 1] = ends[1], shared_file};
-    error = os_process_start(arguments, files, COUNT(files), &worker->process);
+    error = os_process_start(arguments, files, COUNT(files), role, &worker->process);
     os_close(ends[1]);
     worker->channel = ends[0];
     if (error) {
@@ -56,7 +57,8 @@ int tool_start(const char *const *arguments, struct tool *tool)
 {
     int error = os_memory_file_create(0, &tool->output);
     if (!error)
-        error = os_process_start(arguments, (int[]){tool->output, tool->output}, 2, &tool->process);
+        error = os_process_start(arguments, (int[]){tool->output, tool->output}, 2, OS_PROCESS_TOOL,
+                                 &tool->process);
     if (error)
         os_close(tool->output);
     return error;

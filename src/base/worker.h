@@ -17,7 +17,8 @@ struct worker {
     int channel;
 };
 
-int worker_start(const char *const *arguments, int shared_file, struct worker *worker);
+int worker_start(const char *const *arguments, int shared_file, enum os_process_role role,
+                 struct worker *worker);
 /* Ends it at once, and gives what os_process_wait does. */
 int worker_stop(struct worker *worker);
 

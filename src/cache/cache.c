@@ -7,7 +7,7 @@
 #define MAGIC "PGPUCACH"
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     PLACES = 1024,
     MOST_BYTES_IN_MEMORY = 64 << 20
 };
@@ -67,7 +67,7 @@ static bool read_entry(const struct cache_key *key, const struct text *entry,
     uint64_t version = VERSION;
     if (wire_open(entry, MAGIC, &version, &reader) == WIRE_SOUND &&
         strcmp(wire_take_bytes(&reader, NULL), key->digits) == 0 &&
-        artifact_take(&reader, artifact) && !reader.failed)
+        artifact_take(&reader, ARCHIVE_VERSION, artifact) && !reader.failed)
         return true;
     artifact_clear(artifact);
     return false;

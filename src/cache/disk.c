@@ -158,7 +158,8 @@ void disk_keep(const struct cache_key *key, const struct text *entry)
     uint64_t limit = 0;
     if (disk_read_limit(&limit) == PGPU_OK && entry->size <= limit && !open_folder(true, &folder))
         text_append(&path, "%s/%s" SUFFIX, folder.data, key->digits);
-    if (path.size > 0 && os_file_publish(path.data, entry->data, entry->size) == 0) {
+    if (path.size > 0 && os_file_replace(path.data, &(struct os_bytes){entry->data, entry->size}, 1,
+                                         OS_FILE_OF_CACHE) == 0) {
         const int64_t size = (int64_t)entry->size;
         const int64_t left = atomic_fetch_sub(&allowance, size) - size;
         if (left <= 0 || (uint64_t)left > limit / share) {

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/directives.h"
 #include "cache/entries.h"
 
 static void put_hash(struct text *wire, const char *text)
@@ -40,14 +41,19 @@ static bool put_files(const struct compile_request *request, const struct string
         strings_add(&folders, "%s", toolkit->items[i]);
 
     bool known =
-        !folders.failed && includes_gather(text_string(&request->source), &folders, &found);
+        !folders.failed && includes_gather(&found, text_string(&request->source), &folders, NULL);
     for (size_t i = 0; known && i < request->header_count; i++)
-        known = includes_gather(request->headers[i].text, &folders, &found);
-    for (size_t i = 0; known && i < found.texts.count; i++) {
-        known = is_under(found.paths.items[i], toolkit) || includes_are_plain(found.texts.items[i]);
-        wire_put_string(wire, found.names.items[i]);
-        wire_put_string(wire, found.paths.items[i]);
-        put_hash(wire, found.texts.items[i]);
+        known = includes_gather(&found, request->headers[i].text, &folders, NULL);
+    for (size_t i = 0; known && i < found.file_count; i++) {
+        const struct included_file *file = &found.files[i];
+        known =
+            is_under(file->path.data, toolkit) || directives_are_plain(text_string(&file->text));
+        wire_put_string(wire, file->path.data);
+        put_hash(wire, text_string(&file->text));
+    }
+    for (size_t i = 0; known && i < found.name_count; i++) {
+        wire_put_string(wire, found.names[i].name);
+        wire_put(wire, found.names[i].file);
     }
     known &= !found.incomplete;
     strings_free(&folders);
@@ -57,16 +63,17 @@ static bool put_files(const struct compile_request *request, const struct string
 
 static bool put_request(const struct compile_request *request, struct text *wire)
 {
-    bool known = includes_are_plain(text_string(&request->source)) &&
-                 includes_are_plain(text_string(&request->definitions));
+    bool known = directives_are_plain(text_string(&request->source)) &&
+                 directives_are_plain(text_string(&request->definitions));
     wire_put(wire, request->language);
     wire_put(wire, request->fast_math);
     wire_put_string(wire, request->name);
     put_hash(wire, text_string(&request->source));
     wire_put_list(wire, request->kernels);
+    wire_put_list(wire, request->constants);
     wire_put_list(wire, request->options);
     for (const char *const *option = request->options; *option; option++)
-        known &= !reads_files(*option) && includes_are_plain(*option);
+        known &= !reads_files(*option) && directives_are_plain(*option);
     wire_put(wire, request->prelude_count);
     for (size_t i = 0; i < request->prelude_count; i++)
         put_hash(wire, request->preludes[i].text);
@@ -74,7 +81,7 @@ static bool put_request(const struct compile_request *request, struct text *wire
     for (size_t i = 0; i < request->header_count; i++) {
         wire_put_string(wire, request->headers[i].name);
         put_hash(wire, request->headers[i].text);
-        known &= includes_are_plain(request->headers[i].text);
+        known &= directives_are_plain(request->headers[i].text);
     }
     wire_put(wire, request->folders.count);
     for (size_t i = 0; i < request->folders.count; i++)
@@ -87,7 +94,7 @@ bool cache_make_key(const struct target *target, const struct compile_request *r
 {
     const struct connection *connection = target->connection;
     const bool includes =
-        request->header_count > 0 || includes_may_be_in(text_string(&request->source));
+        request->header_count > 0 || directives_may_include(text_string(&request->source));
     struct text wire = {0};
     struct text identity = {0};
     struct strings toolkit = {0};

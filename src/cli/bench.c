@@ -14,16 +14,17 @@ static outcome show(const struct options *options, json_t *metadata, json_t *res
     return DONE;
 }
 
-static outcome bench_one(struct space *space, json_t *results)
+static outcome bench_one(struct space *space, const struct sources *sources, json_t *results)
 {
     const struct options *options = space->options;
-    struct job job = {.options = options};
+    struct job job = {.options = options, .sources = sources, .read = npy_read};
     json_t *result;
     uint64_t number;
     bool passes;
     CHECK(space_next(space, &number, &passes));
     if (!passes)
         return FAILURE("no configuration passes --where");
+    CHECK(job_check_outputs(options, sources, space_select(space, number)));
     /* What a kernel prints must stay out of the JSON. */
     const int output = options->json ? dup(STDOUT_FILENO) : -1;
     if (output >= 0)
@@ -42,10 +43,11 @@ static outcome bench_one(struct space *space, json_t *results)
     return job_finish(&job, ran);
 }
 
-static outcome bench_many(struct space *space, json_t *results)
+static outcome bench_many(struct space *space, struct sources *sources, json_t *results)
 {
     json_t *metadata = NULL;
-    outcome result = sweep_run(space, &metadata, results);
+    sources_pin(sources);
+    outcome result = sweep_run(space, sources, &metadata, results);
     bool any_valid = false;
     for (size_t i = 0; i < json_array_size(results); i++)
         any_valid |= result_time(json_array_get(results, i)) > 0;
@@ -76,12 +78,17 @@ static outcome check_usage(struct space *space)
 outcome command_bench(const struct options *options)
 {
     struct space space;
+    struct sources sources = {0};
     json_t *results = must(json_array());
     outcome result = space_create(options, true, &space);
     if (result == DONE)
         result = check_usage(&space);
     if (result == DONE)
-        result = space.size == 1 ? bench_one(&space, results) : bench_many(&space, results);
+        result = sources_read(options, &sources);
+    if (result == DONE)
+        result = space.size == 1 ? bench_one(&space, &sources, results)
+                                 : bench_many(&space, &sources, results);
+    sources_free(&sources);
     json_decref(results);
     space_free(&space);
     return result;

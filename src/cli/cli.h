@@ -1,5 +1,5 @@
-/* The polygpu command. Of the library it uses the public API alone, and src/base for its workers.
- */
+/* The polygpu command. Of the library it uses the public API alone, and src/base for its files and
+ * its workers. */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
@@ -50,12 +50,29 @@ static inline outcome from_user(pgpu_status status)
 void print_log(const char *log);
 /* Ends the process if memory has run out, since the command has nothing better to do then. */
 void *must(void *allocation);
-/* A JSON string, with bytes that are not UTF-8 read as Latin-1. */
+/* A JSON string, with U+FFFD for bytes that are not UTF-8. */
 json_t *json_text(const char *text);
 /* A JSON number, or null for PGPU_UNKNOWN. */
 json_t *json_figure(int64_t figure);
 /* Prints a document and releases it. */
 outcome print_json(json_t *document);
+
+/* signals.c */
+
+/* From here on, a signal that ends the process leaves no temporary file. */
+void signals_prepare(void);
+/* From here on, such a signal is only noted. A write to a closed pipe counts as one. */
+void signals_only_interrupt(void);
+bool signals_have_interrupted(void);
+
+/* file.c */
+
+/* Replaces a file, whole or not at all, with two pieces one after the other. */
+outcome file_replace(const char *path, const void *head, size_t head_size, const void *body,
+                     size_t body_size);
+/* Refuses an output that would overwrite `other`, which may be NULL. */
+outcome file_check_apart(const char *output, const char *other, const char *what);
+outcome file_check_writable(const char *path);
 
 /* numbers.c */
 
@@ -66,6 +83,10 @@ bool parse_real(const char *text, double *value);
 bool parse_define(const char *text, int64_t *value);
 /* Reads up to `capacity` whole numbers with `separator` between them. Gives 0 if it cannot. */
 size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity);
+/* Whether the text could be one number with commas between its thousands, as 65,536 could; and
+ * whether it must be, since a group starts with a zero, as in 1,024. */
+bool could_group_thousands(const char *text);
+bool must_group_thousands(const char *text);
 /* SplitMix64. */
 uint64_t random_next(uint64_t *state);
 
@@ -92,7 +113,7 @@ struct options {
     struct words conditions;
     const char *device, *output;
     const char *grid, *size, *block, *shared, *flops, *bytes; /* expressions */
-    bool help, json, fast_math, cold, no_gate, restore, sensors;
+    bool help, json, fast_math, cold, no_gate, restore, no_restore, sensors;
     uint64_t iterations, seed, sample, jobs;
     double rtol, atol; /* negative if not given */
     double timeout, compile_timeout, warm_up, noise, budget;
@@ -105,8 +126,6 @@ void options_free(struct options *options);
 
 /* compile.c */
 
-pgpu_compile_options compile_options(const struct options *options, const char *const *defines,
-                                     const char *kernels[2]);
 /* Opens the device that can compile the file that is the first positional argument. */
 outcome open_device(const struct options *options, pgpu_device **device);
 

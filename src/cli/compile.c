@@ -1,27 +1,12 @@
 /* polygpu compile */
 #include <inttypes.h>
 
+#include "sources.h"
 #include "space.h"
-#include "tensor.h"
-
-pgpu_compile_options compile_options(const struct options *options, const char *const *defines,
-                                     const char *kernels[2])
-{
-    kernels[0] = options->positional.items[1];
-    kernels[1] = NULL;
-    return PGPU_COMPILE_OPTIONS(.flags = options->fast_math ? PGPU_COMPILE_FAST_MATH : 0,
-                                .source.path = options->positional.items[0], .kernels = kernels,
-                                .defines = defines, .include_folders = options->folders.items,
-                                .options = options->compiler_options.items);
-}
 
 outcome open_device(const struct options *options, pgpu_device **device)
 {
-    const char *path = options->positional.items[0];
-    pgpu_language language = pgpu_language_of_path(path);
-    if (language == PGPU_LANGUAGE_DEFAULT)
-        return MISUSE("%s does not end in .pgpu, .cu, .hip or .cl, so its language is unknown",
-                      path);
+    const pgpu_language language = pgpu_language_of_path(options->positional.items[0]);
     return from_user(
         pgpu_device_open(options->device, &PGPU_DEVICE_OPTIONS(.language = language), device));
 }
@@ -58,16 +43,15 @@ static void report(const struct options *options, const char *target,
     print_figure("max threads", properties->max_threads, "per block");
 }
 
-static outcome compile_on_device(const struct options *options, json_t *results)
+static outcome compile_on_device(const struct options *options, const pgpu_compile_options *compile,
+                                 json_t *results)
 {
-    const char *kernels[2];
-    const pgpu_compile_options compile = compile_options(options, options->defines.items, kernels);
     pgpu_device *device;
     pgpu_program *program = NULL;
     pgpu_kernel *kernel = NULL;
     const pgpu_kernel_properties *properties = NULL;
     CHECK(open_device(options, &device));
-    outcome result = from_user(pgpu_compile(device, &compile, &program));
+    outcome result = from_user(pgpu_compile(device, compile, &program));
     if (result == DONE)
         result = library(pgpu_program_get_kernel(program, NULL, &kernel));
     if (result == DONE)
@@ -83,13 +67,12 @@ static outcome compile_on_device(const struct options *options, json_t *results)
     return result;
 }
 
-static outcome compile_offline(const struct options *options, const char *target, json_t *results)
+static outcome compile_offline(const struct options *options, const pgpu_compile_options *compile,
+                               const char *target, json_t *results)
 {
-    const char *kernels[2];
-    const pgpu_compile_options compile = compile_options(options, options->defines.items, kernels);
     pgpu_artifact *artifact;
     const pgpu_kernel_properties *properties;
-    CHECK(from_user(pgpu_compile_offline(target, NULL, &compile, &artifact)));
+    CHECK(from_user(pgpu_compile_offline(target, NULL, compile, &artifact)));
     outcome result = library(pgpu_artifact_get_properties(artifact, NULL, &properties));
     if (result == DONE) {
         print_log(pgpu_artifact_log(artifact));
@@ -99,10 +82,8 @@ static outcome compile_offline(const struct options *options, const char *target
     return result;
 }
 
-static outcome save_bundle(const struct options *options)
+static outcome save_bundle(const struct options *options, pgpu_compile_options compile)
 {
-    const char *kernels[2];
-    pgpu_compile_options compile = compile_options(options, options->defines.items, kernels);
     pgpu_bundle *bundle;
     size_t size;
     compile.kernels = options->positional.items + 1;
@@ -113,7 +94,7 @@ static outcome save_bundle(const struct options *options)
     return result;
 }
 
-static outcome compile_all(const struct options *options)
+static outcome check_usage(const struct options *options)
 {
     const struct words *targets = &options->targets;
     if (targets->count > 0 && options->device)
@@ -121,14 +102,28 @@ static outcome compile_all(const struct options *options)
     if (options->output && targets->count == 0 && (options->device || options->json))
         return MISUSE(
             "with no --target, -o only packs the source, and takes no --device or --json");
+    return DONE;
+}
+
+static outcome compile_all(const struct options *options, struct sources *sources,
+                           const char *const *defines)
+{
+    const struct words *targets = &options->targets;
+    CHECK(options->output ? sources_check_output(sources, options->output) : DONE);
+    if (targets->count > 1)
+        sources_pin(sources);
+    pgpu_compile_options compile = sources->options;
+    compile.defines = defines;
     if (options->output && targets->count == 0)
-        return save_bundle(options);
+        return save_bundle(options, compile);
     json_t *results = must(json_array());
-    outcome result = targets->count == 0 ? compile_on_device(options, results) : DONE;
+    outcome result = targets->count == 0 ? compile_on_device(options, &compile, results) : DONE;
     for (size_t i = 0; i < targets->count && result == DONE; i++)
-        result = compile_offline(options, targets->items[i], results);
+        result = compile_offline(options, &compile, targets->items[i], results);
+    if (result == DONE)
+        result = sources_check_unchanged(sources);
     if (result == DONE && options->output)
-        result = save_bundle(options);
+        result = save_bundle(options, compile);
 
     /* The first target's figures stand at the top too, so that a script need not look for them. */
     if (result == DONE && options->json) {
@@ -143,12 +138,15 @@ static outcome compile_all(const struct options *options)
 outcome command_compile(const struct options *options)
 {
     struct space space;
-    struct options plain = *options;
+    struct sources sources = {0};
     outcome result = space_create(options, false, &space);
-    if (result == DONE) {
-        plain.defines.items = (const char **)space_select(&space, 0).defines;
-        result = compile_all(&plain);
-    }
+    if (result == DONE)
+        result = check_usage(options);
+    if (result == DONE)
+        result = sources_read(options, &sources);
+    if (result == DONE)
+        result = compile_all(options, &sources, space_select(&space, 0).defines);
+    sources_free(&sources);
     space_free(&space);
     return result;
 }

@@ -87,11 +87,12 @@ void element_print(FILE *file, pgpu_type type, const void *data, size_t index)
         fprintf(file, "%.0Lf", element_load(type, data, index));
 }
 
-/* Returns false if a finite number is too large for the type. */
+/* Returns false if a finite number is too large for the type, or so small that it becomes 0. */
 static bool store_real(pgpu_type type, void *value, size_t part, double real)
 {
     element_store(type, value, part, real);
-    return !isfinite(real) || isfinite(element_load(type, value, part));
+    const long double stored = element_load(type, value, part);
+    return !isfinite(real) || (isfinite(stored) && (stored == 0) == (real == 0));
 }
 
 /* Reads 1, 2j or 1+2j. */

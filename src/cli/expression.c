@@ -157,15 +157,22 @@ static int64_t read_unary(struct parser *parser)
     return take(parser, "~") ? ~nest(parser, read_unary) : nest(parser, read_operand);
 }
 
+enum {
+    EQUALITY = 6,
+    ORDER = 7
+};
+
 /* Longer ones come first. Each has a letter of its own, and binds tighter the higher its rank. */
 static const struct binary {
     const char *token;
     char letter;
     int rank;
-} binaries[] = {{"||", 'o', 1}, {"&&", 'a', 2}, {"==", 'e', 6}, {"!=", 'n', 6}, {"<=", 'l', 7},
-                {">=", 'g', 7}, {"<<", 'L', 8}, {">>", 'R', 8}, {"|", '|', 3},  {"^", '^', 4},
-                {"&", '&', 5},  {"<", '<', 7},  {">", '>', 7},  {"+", '+', 9},  {"-", '-', 9},
-                {"*", '*', 10}, {"/", '/', 10}, {"%", '%', 10}};
+} binaries[] = {{"||", 'o', 1},        {"&&", 'a', 2},     {"==", 'e', EQUALITY},
+                {"!=", 'n', EQUALITY}, {"<=", 'l', ORDER}, {">=", 'g', ORDER},
+                {"<<", 'L', 8},        {">>", 'R', 8},     {"|", '|', 3},
+                {"^", '^', 4},         {"&", '&', 5},      {"<", '<', ORDER},
+                {">", '>', ORDER},     {"+", '+', 9},      {"-", '-', 9},
+                {"*", '*', 10},        {"/", '/', 10},     {"%", '%', 10}};
 
 static int64_t apply(struct parser *parser, char letter, int64_t a, int64_t b)
 {
@@ -197,16 +204,45 @@ static int64_t apply(struct parser *parser, char letter, int64_t a, int64_t b)
     return overflows ? fail_if_used(parser, "it overflows") : result;
 }
 
+/* Takes the next operator if it binds at least so tightly; or gives NULL. */
+static const struct binary *take_binary(struct parser *parser, int least_rank)
+{
+    const char *before = parser->at;
+    const struct binary *it = binaries;
+    while (it < binaries + COUNT(binaries) && !take(parser, it->token))
+        it++;
+    if (it < binaries + COUNT(binaries) && it->rank >= least_rank)
+        return it;
+    parser->at = before;
+    return NULL;
+}
+
+static int64_t read_binary(struct parser *parser, int least_rank);
+
+/* a <= b <= c means a <= b && b <= c. But a < b == c has a use in C too, so it is refused. */
+static int64_t read_chain(struct parser *parser, int64_t left, const struct binary *first)
+{
+    bool holds = true;
+    for (const struct binary *it = first; it; it = take_binary(parser, EQUALITY)) {
+        if (it->rank != first->rank)
+            return fail(parser, "'%s' after '%s' is ambiguous: use parentheses or &&", it->token,
+                        first->token);
+        parser->unused += !holds;
+        const int64_t right = read_binary(parser, ORDER + 1);
+        parser->unused -= !holds;
+        holds = holds && apply(parser, it->letter, left, right);
+        left = right;
+    }
+    return holds;
+}
+
 static int64_t read_binary(struct parser *parser, int least_rank)
 {
-    for (int64_t value = read_unary(parser);;) {
-        const char *before = parser->at;
-        const struct binary *it = binaries;
-        while (it < binaries + COUNT(binaries) && !take(parser, it->token))
-            it++;
-        if (it == binaries + COUNT(binaries) || it->rank < least_rank) {
-            parser->at = before;
-            return value;
+    int64_t value = read_unary(parser);
+    for (const struct binary *it; (it = take_binary(parser, least_rank));) {
+        if (it->rank == EQUALITY || it->rank == ORDER) {
+            value = read_chain(parser, value, it);
+            continue;
         }
         const bool decided = it->letter == (value ? 'o' : 'a');
         parser->unused += decided;
@@ -214,6 +250,7 @@ static int64_t read_binary(struct parser *parser, int least_rank)
         parser->unused -= decided;
         value = apply(parser, it->letter, value, right);
     }
+    return value;
 }
 
 static int64_t read_conditional(struct parser *parser)

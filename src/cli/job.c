@@ -25,14 +25,30 @@ static outcome read_extents(struct scope *scope, const char *name, const char *t
     return DONE;
 }
 
+/* 512,512 is two extents where the block has two. Beside a block of one, so might 65,536 be. */
+static outcome check_commas(const char *name, const char *text, const char *block)
+{
+    if (must_group_thousands(text))
+        return MISUSE("%s %s is ambiguous: commas separate x, y and z, so write a number with none",
+                      name, text);
+    if (could_group_thousands(text) && !strchr(block, ','))
+        return MISUSE("%s %s is ambiguous: write one number with no commas, or give --block as "
+                      "many extents, as in --block %s,1",
+                      name, text, block);
+    return DONE;
+}
+
 static outcome read_geometry(const struct options *options, struct scope *scope,
                              pgpu_launch_options *geometry)
 {
     size_t counts[] = {3, 3, 1};
     *geometry = PGPU_LAUNCH_OPTIONS();
     uint64_t *extent = options->grid ? geometry->grid : geometry->size;
-    CHECK(read_extents(scope, options->grid ? "--grid" : "--size",
-                       options->grid ? options->grid : options->size, extent, &counts[0]));
+    const char *name = options->grid ? "--grid" : "--size";
+    const char *text = options->grid ? options->grid : options->size;
+    CHECK(check_commas(name, text, options->block));
+    CHECK(check_commas("--block", options->block, options->block));
+    CHECK(read_extents(scope, name, text, extent, &counts[0]));
     CHECK(read_extents(scope, "--block", options->block, geometry->block, &counts[1]));
     CHECK(read_extents(scope, "--shared", options->shared, &geometry->shared_bytes, &counts[2]));
     for (size_t axis = 0; axis < counts[1]; axis++)
@@ -109,6 +125,29 @@ outcome job_check_usage(const struct options *options, struct scope scope, bool 
     return job_finish(&job, result == DONE ? parse_named(&job) : result);
 }
 
+/* An output may replace an input, which has been read by then: that is an update in place. */
+static outcome check_output(const struct job *job, size_t index)
+{
+    const char *path = job->operands[index].output;
+    for (size_t i = 0; i < operand_count(job); i++) {
+        const struct operand *other = &job->operands[i];
+        CHECK(file_check_apart(path, i < index ? other->output : NULL, "which is another output"));
+        CHECK(file_check_apart(path, other->reference, "which is a reference"));
+    }
+    return sources_check_output(job->sources, path);
+}
+
+outcome job_check_outputs(const struct options *options, const struct sources *sources,
+                          struct scope scope)
+{
+    struct job job = {.options = options, .sources = sources};
+    scope.dry = true;
+    outcome result = read_expressions(&job, &scope, &job.operands);
+    for (size_t i = 0; result == DONE && i < operand_count(&job); i++)
+        result = job.operands[i].output ? check_output(&job, i) : DONE;
+    return job_finish(&job, result);
+}
+
 static bool is_array(const struct operand *operand)
 {
     return operand->argument.kind != PGPU_ARGUMENT_VALUE &&
@@ -120,7 +159,9 @@ static bool have_the_same_arrays(const struct job *job, const struct operand *fr
 {
     bool same = job->list != NULL;
     for (size_t i = 0; same && i < operand_count(job); i++)
-        same = fresh[i].data.dimensions == 0 || fresh[i].data.count == job->operands[i].data.count;
+        same = fresh[i].data.dimensions == 0 ||
+               memcmp(fresh[i].data.shape, job->operands[i].data.shape,
+                      sizeof fresh[i].data.shape) == 0;
     return same;
 }
 
@@ -143,7 +184,7 @@ static outcome load_operands(struct job *job, struct operand *fresh)
     job->operands = fresh;
     for (size_t i = 0; !same && i < operand_count(job); i++) {
         job->stage = fresh[i].input || fresh[i].reference ? STAGE_INPUT : STAGE_EXPRESSIONS;
-        CHECK(operand_load(&fresh[i], job->options->seed ^ (uint64_t)i << 48));
+        CHECK(operand_load(&fresh[i], job->read, job->options->seed ^ (uint64_t)i << 48));
     }
     return DONE;
 }
@@ -162,15 +203,14 @@ static outcome read_inputs(struct job *job, struct scope *scope)
         return DONE;
     CHECK(parse_named(job));
     for (size_t i = 0; i < job->named_count; i++)
-        CHECK(npy_read(job->named[i].path, &job->named[i].data));
+        CHECK(job->read(job->named[i].path, &job->named[i].data));
     return DONE;
 }
 
 static outcome compile(struct job *job, const char *const *defines)
 {
-    const char *kernels[2];
-    pgpu_compile_options options = compile_options(job->options, defines, kernels);
-    options.flags |= job->compile_flags;
+    pgpu_compile_options options = job->sources->options;
+    options.defines = defines;
     double start = os_seconds();
     outcome result = from_user(pgpu_compile(job->device, &options, &job->program));
     job->compile_ms = (os_seconds() - start) * 1e3;
@@ -290,13 +330,19 @@ outcome job_finish(struct job *job, outcome result)
 
 outcome command_run(const struct options *options)
 {
-    struct job job = {.options = options};
+    struct sources sources = {0};
+    struct job job = {.options = options, .sources = &sources, .read = npy_read};
     struct space space;
     outcome result = space_create(options, false, &space);
     if (result == DONE)
         result = job_check_usage(options, space_select(&space, 0), &(bool){false});
     if (result == DONE)
+        result = sources_read(options, &sources);
+    if (result == DONE)
+        result = job_check_outputs(options, &sources, space_select(&space, 0));
+    if (result == DONE)
         result = job_run(&job, space_select(&space, 0), true);
     space_free(&space);
+    sources_free(&sources);
     return job_finish(&job, result);
 }

@@ -47,6 +47,7 @@ static outcome dispatch(char **arguments, size_t count)
 
 int main(int count, char **arguments)
 {
+    signals_prepare();
     if (count < 2) {
         fputs(embedded_usage_txt, stderr);
         return MISUSED;

@@ -69,9 +69,9 @@ outcome named_parse(const char *text, bool is_texture, struct named *named)
 outcome named_copy(const struct named *named, pgpu_program *program)
 {
     const struct tensor *data = &named->data;
+    const pgpu_array values = tensor_as_array(data);
     if (!named->is_texture)
-        return library(pgpu_copy_constant_memory(program, named->name, data->data,
-                                                 data->count * data->item_size, NULL));
+        return library(pgpu_program_set_constant(program, named->name, &values, NULL));
 
     char shape[128];
     size_t dimensions = data->dimensions;

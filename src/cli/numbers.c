@@ -26,7 +26,7 @@ bool parse_real(const char *text, double *value)
     char *end;
     errno = 0;
     *value = strtod(text, &end);
-    return end != text && *end == '\0' && !(errno == ERANGE && isinf(*value));
+    return end != text && *end == '\0' && !(errno == ERANGE && (isinf(*value) || *value == 0));
 }
 
 bool parse_define(const char *text, int64_t *value)
@@ -45,6 +45,21 @@ size_t parse_list(const char *text, char separator, uint64_t *values, size_t cap
             return text && *text == '\0' ? count : 0;
     }
     return 0;
+}
+
+bool could_group_thousands(const char *text)
+{
+    const char *const digits = "0123456789";
+    const size_t first = strspn(text, digits);
+    const char *rest = text + first;
+    while (*rest == ',' && strspn(rest + 1, digits) == 3)
+        rest += strlen(",000");
+    return first >= 1 && first <= 3 && *text != '0' && rest > text + first && !*rest;
+}
+
+bool must_group_thousands(const char *text)
+{
+    return could_group_thousands(text) && strstr(text, ",0");
 }
 
 uint64_t random_next(uint64_t *state)

@@ -133,9 +133,10 @@ static outcome check_comparable(const struct operand *operand)
 }
 
 /* NumPy has no bfloat16, and saves it as records of two bytes. */
-static outcome read_file(const struct operand *operand, const char *path, struct tensor *tensor)
+static outcome read_file(const struct operand *operand, tensor_reader *read, const char *path,
+                         struct tensor *tensor)
 {
-    CHECK(npy_read(path, tensor));
+    CHECK(read(path, tensor));
     if (!operand->holds_bf16)
         return DONE;
     if (tensor->type != PGPU_UNTYPED || tensor->item_size != 2)
@@ -145,25 +146,24 @@ static outcome read_file(const struct operand *operand, const char *path, struct
     return DONE;
 }
 
-outcome operand_load(struct operand *operand, uint64_t seed)
+outcome operand_load(struct operand *operand, tensor_reader *read, uint64_t seed)
 {
     struct tensor *data = &operand->data;
     if (operand->argument.kind == PGPU_ARGUMENT_VALUE ||
         operand->argument.kind == PGPU_ARGUMENT_LOCAL)
         return DONE;
     if (operand->reference) {
-        CHECK(read_file(operand, operand->reference, &operand->expected));
+        CHECK(read_file(operand, read, operand->reference, &operand->expected));
         *data = operand->expected;
         data->data = NULL;
     }
-    CHECK(operand->input ? read_file(operand, operand->input, data)
+    CHECK(operand->input ? read_file(operand, read, operand->input, data)
                          : tensor_allocate(data, operand->text));
     if (operand->reference)
         CHECK(check_comparable(operand));
     if (operand->random)
         tensor_randomise(data, seed);
-    operand->argument.array = pgpu_array_1d(
-        data->data, data->type, data->count * data->item_size / pgpu_type_size(data->type));
+    operand->argument.array = tensor_as_array(data);
     return DONE;
 }
 

@@ -18,7 +18,7 @@ struct operand {
 /* Only reads the text, so that wrong usage is found before any file or device is touched. */
 outcome operand_parse(const char *text, struct scope *scope, struct operand *operand);
 /* Reads or makes the operand's arrays. */
-outcome operand_load(struct operand *operand, uint64_t seed);
+outcome operand_load(struct operand *operand, tensor_reader *read, uint64_t seed);
 void operand_free(struct operand *operand);
 
 /* A --const or a --texture. */
@@ -32,7 +32,7 @@ struct named {
 };
 
 outcome named_parse(const char *text, bool is_texture, struct named *named);
-/* Copies data that npy_read has filled in. */
+/* Copies the data, once that has been read. */
 outcome named_copy(const struct named *named, pgpu_program *program);
 void named_free(struct named *named);
 

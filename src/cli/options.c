@@ -52,6 +52,7 @@ static const struct option {
     {"--budget", COMMAND_BENCH, REAL, offsetof(struct options, budget)},
     {"--cold", COMMAND_BENCH, FLAG, offsetof(struct options, cold)},
     {"--restore", COMMAND_BENCH, FLAG, offsetof(struct options, restore)},
+    {"--no-restore", COMMAND_BENCH, FLAG, offsetof(struct options, no_restore)},
     {"--no-gate", COMMAND_BENCH, FLAG, offsetof(struct options, no_gate)},
     {"--sensors", COMMAND_BENCH, FLAG, offsetof(struct options, sensors)},
     {"--where", COMMAND_BENCH, LIST, offsetof(struct options, conditions)},
@@ -167,6 +168,8 @@ outcome options_parse(enum command command, char **arguments, size_t count, stru
         return MISUSE("give --grid or --size, and only once");
     if ((command & LAUNCHING) && (!options->block || (!options->grid && !options->size)))
         return MISUSE("give %s", options->grid || options->size ? "--block" : "--grid or --size");
+    if (options->restore && options->no_restore)
+        return MISUSE("give --restore or --no-restore, not both");
     if (options->iterations < 1 || options->iterations > PGPU_MAX_ITERATIONS)
         return MISUSE("--iterations is from 1 to %d", PGPU_MAX_ITERATIONS);
     return DONE;

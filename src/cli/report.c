@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "cli.h"
 
 static char complaint[8192];
@@ -51,19 +52,12 @@ void *must(void *allocation)
 
 json_t *json_text(const char *text)
 {
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    char *utf8 = must(malloc(2 * strlen(text) + 1));
-    size_t size = 0;
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-        if (*byte >= 0x80)
-            utf8[size++] = (char)(0xC0 | *byte >> 6);
-        utf8[size++] = (char)(*byte >= 0x80 ? *byte & 0xBF : *byte);
-    }
-    string = json_stringn(utf8, size);
-    free(utf8);
-    return must(string);
+    struct text valid = {0};
+    encoding_convert("UTF-8", 1, text, strlen(text), &valid);
+    json_t *string = json_string(text_string(&valid));
+    text_free(&valid);
+    /* iconv lets through code points that are past the end of Unicode. */
+    return must(string ? string : json_string("\uFFFD"));
 }
 
 json_t *json_figure(int64_t figure)

@@ -35,6 +35,10 @@ static outcome read_axis(const char *define, bool sweeps, struct axis *axis)
 {
     char *value = axis->text = must(strdup(define));
     strsep(&value, "=");
+    if (value && must_group_thousands(value))
+        return MISUSE("-D %s is ambiguous: write one number with no commas, or a list with no "
+                      "leading zeros",
+                      define);
     if (value && sweeps)
         CHECK(read_range(define, value, axis));
     if (!value || axis->count > 0) {

@@ -3,12 +3,11 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/worker.h"
+#include "base/scratch.h"
 #include "trial.h"
 
 enum {
@@ -34,6 +33,8 @@ struct hand {
 
 struct sweep {
     struct space *space;
+    const struct sources *sources;
+    struct arrays arrays;
     json_t *metadata, *results;
     uint64_t total;                        /* 0 if it would take long to count */
     struct hand hands[1 + MOST_COMPILERS]; /* the first one runs */
@@ -43,17 +44,20 @@ struct sweep {
     double compiling_began, compiling_ended, fastest;
 };
 
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int number)
-{
-    (void)number;
-    interrupted = true;
-}
-
 static bool is_gpu(const struct sweep *sweep)
 {
     return json_is_true(json_object_get(sweep->metadata, "gpu"));
+}
+
+static outcome start_worker(const struct sweep *sweep, struct hand *hand)
+{
+    const int error =
+        worker_start(sweep->space->options->worker_command, -1, OS_PROCESS_TWIN, &hand->worker);
+    if (error)
+        return FAILURE("cannot start a worker: %s", strerror(error));
+    hand->runs = 0;
+    sources_send(sweep->sources, hand->worker.channel);
+    return DONE;
 }
 
 static outcome assign(struct sweep *sweep, struct hand *hand, enum task task, struct item item)
@@ -61,12 +65,8 @@ static outcome assign(struct sweep *sweep, struct hand *hand, enum task task, st
     /* CUDA and HIP compile with no device, whose context would take longer than a compile. */
     const char *target = result_text(sweep->metadata, "architecture");
     const bool offline = is_gpu(sweep) && !strstr(target, "OpenCL");
-    hand->runs = (hand->worker.process ? hand->runs : 0) + (task == TASK_RUN);
-    const int error = hand->worker.process
-                          ? 0
-                          : worker_start(sweep->space->options->worker_command, -1, &hand->worker);
-    if (error)
-        return FAILURE("cannot start a worker: %s", strerror(error));
+    CHECK(hand->worker.process ? DONE : start_worker(sweep, hand));
+    hand->runs += task == TASK_RUN;
     hand->busy = true;
     hand->task = task;
     hand->item = item;
@@ -84,11 +84,12 @@ static bool can_compile_more(const struct sweep *sweep)
            sweep->compiling < sweep->hand_count - 1;
 }
 
-/* A CPU that stands in for a GPU is either compiling or being timed, never both. */
+/* A CPU that stands in for a GPU is either compiling or being timed, never both. So once there
+ * is code, the compiles that are under way are the last until it has run. */
 static outcome hand_out(struct sweep *sweep, bool *more_to_do)
 {
     const bool running = sweep->hands[0].busy || sweep->ready_count > 0;
-    const bool may_compile = sweep->metadata && (is_gpu(sweep) || sweep->compiling > 0 || !running);
+    const bool may_compile = sweep->metadata && (is_gpu(sweep) || !running);
     for (size_t looks = 0; may_compile && can_compile_more(sweep) && looks < LOOKS_AT_A_TIME;
          looks++) {
         struct hand *hand = &sweep->hands[1];
@@ -166,7 +167,7 @@ static outcome bury(struct sweep *sweep, struct hand *hand)
         snprintf(message, sizeof message, "the worker ended with status %d", status);
     if (hand->task == TASK_OPEN)
         return FAILURE("cannot open the device: %s", message);
-    if (!interrupted)
+    if (!signals_have_interrupted())
         keep(sweep, hand,
              trial_failure(space_select(sweep->space, hand->item.number), invalidity, message));
     return DONE;
@@ -191,6 +192,13 @@ static outcome collect(struct sweep *sweep, struct hand *hand)
     struct answer answer;
     struct text body = {0};
     const bool alive = message_receive(hand->worker.channel, &answer, sizeof answer, &body);
+    outcome result = sources_check_unchanged(sweep->sources);
+    if (result != DONE || (alive && answer.asks)) {
+        if (result == DONE)
+            result = arrays_serve(&sweep->arrays, body.data, hand->worker.channel);
+        text_free(&body);
+        return result;
+    }
     hand->busy = false;
     if (hand->task == TASK_COMPILE) {
         sweep->compiling--;
@@ -210,7 +218,7 @@ static outcome drive(struct sweep *sweep)
 {
     const int milliseconds_between_looks_for_a_signal = 200;
     CHECK(assign(sweep, &sweep->hands[0], TASK_OPEN, (struct item){0}));
-    while (!interrupted) {
+    while (!signals_have_interrupted()) {
         struct pollfd channels[COUNT(sweep->hands)];
         bool more_to_do;
         CHECK(hand_out(sweep, &more_to_do));
@@ -240,7 +248,7 @@ static outcome count(struct space *space, uint64_t *total)
     *total = sample > 0 && sample < space->size ? sample : space->size;
     if (space->options->conditions.count == 0)
         return DONE;
-    while (space_has_next(space) && space->visited < MOST_TO_COUNT && !interrupted)
+    while (space_has_next(space) && space->visited < MOST_TO_COUNT && !signals_have_interrupted())
         CHECK(space_next(space, &number, &passes));
     *total = space_has_next(space) ? 0 : space->taken;
     space->visited = space->taken = 0;
@@ -253,7 +261,7 @@ static bool is_usable(const pgpu_cache_info *cache)
 }
 
 /* The cache is how code gets from one worker to another, so without one the sweep has its own. */
-static outcome find_cache(struct text *scratch)
+static outcome find_cache(const struct scratch *scratch)
 {
     pgpu_cache_info *cache;
     CHECK(from_user(pgpu_cache_query(&cache)));
@@ -261,24 +269,28 @@ static outcome find_cache(struct text *scratch)
         os_folder_create(cache->folder);
     pgpu_cache_info_release(cache);
     CHECK(from_user(pgpu_cache_query(&cache)));
-    if (!is_usable(cache) && os_scratch_create(scratch) == 0) {
-        setenv("POLYGPU_CACHE_DIR", scratch->data, 1);
+    if (!is_usable(cache) && scratch->path.size > 0) {
+        setenv("POLYGPU_CACHE_DIR", scratch->path.data, 1);
         unsetenv("POLYGPU_CACHE_LIMIT");
     }
     pgpu_cache_info_release(cache);
     return DONE;
 }
 
-outcome sweep_run(struct space *space, json_t **metadata, json_t *results)
+outcome sweep_run(struct space *space, const struct sources *sources, json_t **metadata,
+                  json_t *results)
 {
     const uint64_t jobs = space->options->jobs > 0 ? space->options->jobs : os_processor_count();
     struct sweep *sweep = must(calloc(1, sizeof *sweep));
-    struct text scratch = {0};
+    struct scratch scratch = {0};
     sweep->space = space;
+    sweep->sources = sources;
     sweep->results = results;
     sweep->hand_count = 1 + (jobs < MOST_COMPILERS ? jobs : MOST_COMPILERS);
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt}, NULL);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    signals_only_interrupt();
+    /* Workers are killed, and their compilers' temporary files must go with them. */
+    if (scratch_create(&scratch) == 0)
+        setenv("TMPDIR", scratch.path.data, 1);
     outcome result = count(space, &sweep->total);
     if (result == DONE)
         result = find_cache(&scratch);
@@ -290,9 +302,9 @@ outcome sweep_run(struct space *space, json_t **metadata, json_t *results)
             os_process_kill(sweep->hands[i].worker.process);
     for (size_t i = 0; i < sweep->hand_count; i++)
         worker_stop(&sweep->hands[i].worker);
-    if (scratch.size > 0)
-        os_scratch_remove(scratch.data);
-    text_free(&scratch);
+    scratch_remove(&scratch);
+    arrays_free(&sweep->arrays);
+    const bool interrupted = signals_have_interrupted();
     fputs(isatty(STDERR_FILENO) ? "\r\033[K" : "", stderr);
     if (interrupted)
         complain("interrupted after %zu configurations", json_array_size(results));

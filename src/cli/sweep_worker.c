@@ -16,11 +16,10 @@ static outcome open_once(struct job *job)
 
 static outcome compile(struct job *job, struct scope scope, const char *target, json_t **body)
 {
-    const char *kernels[2];
-    pgpu_compile_options options = compile_options(job->options, scope.defines, kernels);
+    pgpu_compile_options options = job->sources->options;
     pgpu_artifact *artifact = NULL;
     pgpu_program *program = NULL;
-    options.flags |= job->compile_flags;
+    options.defines = scope.defines;
     CHECK(*target ? DONE : open_once(job));
     const double start = os_seconds();
     const pgpu_status status = *target ? pgpu_compile_offline(target, NULL, &options, &artifact)
@@ -39,31 +38,37 @@ static struct answer serve(struct job *job, struct scope scope, uint64_t task, c
                            json_t **body)
 {
     if (task == TASK_COMPILE)
-        return (struct answer){compile(job, scope, target, body), false};
+        return (struct answer){.outcome = compile(job, scope, target, body)};
     const outcome opened = open_once(job);
     if (opened != DONE || task == TASK_OPEN) {
         *body = opened == DONE ? trial_metadata(job) : NULL;
-        return (struct answer){opened, false};
+        return (struct answer){.outcome = opened};
     }
     const outcome ran = trial_run(job, scope, body);
     if (!*body || (ran == MISUSED && job->stage != STAGE_EXPRESSIONS) ||
         (job->stage == STAGE_COMPILE && pgpu_last_error()->status == PGPU_FILE_ERROR))
-        return (struct answer){ran, true};
-    return (struct answer){DONE, result_may_have_done_harm(*body)};
+        return (struct answer){.outcome = ran, .spent = true};
+    return (struct answer){.spent = result_may_have_done_harm(*body)};
 }
 
 outcome command_sweep_worker(const struct options *options)
 {
-    struct job job = {.options = options, .compile_flags = PGPU_COMPILE_CACHE};
+    struct sources sources = {0};
+    struct job job = {.options = options, .sources = &sources, .read = arrays_ask};
     struct space space;
     struct request request;
     struct text target = {0};
-    /* The sweep decides what Ctrl-C does, and what is shown. */
+    /* The sweep decides what a signal does, and what is shown. */
     signal(SIGINT, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     keep_complaints_quiet();
     outcome result = space_create(options, true, &space);
+    if (result == DONE && !sources_receive(options, WORKER_CHANNEL, &sources))
+        result = FAILED;
+    sources.options.flags |= PGPU_COMPILE_CACHE;
     while (result == DONE && message_receive(WORKER_CHANNEL, &request, sizeof request, &target)) {
         json_t *body = NULL;
         const struct answer answer = serve(&job, space_select(&space, request.number), request.task,
@@ -79,5 +84,6 @@ outcome command_sweep_worker(const struct options *options)
     }
     text_free(&target);
     space_free(&space);
+    sources_free(&sources);
     return job_finish(&job, result);
 }

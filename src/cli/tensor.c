@@ -45,6 +45,15 @@ static size_t part_count(const struct tensor *tensor)
     return tensor->count * (type_is_complex(tensor->type) ? 2 : 1);
 }
 
+pgpu_array tensor_as_array(const struct tensor *tensor)
+{
+    const uint64_t count = tensor->count * tensor->item_size / pgpu_type_size(tensor->type);
+    if (tensor->type == PGPU_UNTYPED || tensor->dimensions < 2 || count == 0)
+        return pgpu_array_1d(tensor->data, tensor->type, count);
+    const uint64_t row = tensor->shape[tensor->dimensions - 1];
+    return pgpu_array_2d(tensor->data, tensor->type, count / row, row);
+}
+
 void tensor_randomise(struct tensor *tensor, uint64_t seed)
 {
     /* No more digits are drawn than the type holds, so nothing rounds up to 1. */
@@ -122,15 +131,37 @@ static size_t skip_close_floats(const float *actual, const float *expected, size
     return i;
 }
 
+/* The largest finite magnitude, or any that is 1 or more. */
+static double find_scale(const struct tensor *tensor)
+{
+    double scale = 0;
+    for (size_t part = 0, parts = part_count(tensor); part < parts && scale < 1; part++) {
+        const double size = fabs((double)element_load(tensor->type, tensor->data, part));
+        scale = isfinite(size) && size > scale ? size : scale;
+    }
+    return scale;
+}
+
+/* A fixed atol would let zeros pass for a reference whose values are all small. So below a scale of
+ * 1 it shrinks too, though not under the type's least step while that still tells them from zero.
+ */
+static double shrink_atol(double atol, double least_step, const struct tensor *expected)
+{
+    const double scale = atol > 0 ? find_scale(expected) : 0;
+    return scale > 0 && scale < 1 ? fmax(atol * scale, fmin(least_step, scale / 2)) : atol;
+}
+
 outcome tensor_compare(const struct tensor *actual, const struct tensor *expected, const char *name,
                        double rtol, double atol)
 {
-    static const double tolerances[][2] = {
-        [PGPU_F16] = {1e-3, 1e-5},  [PGPU_BF16] = {2e-2, 1e-5}, [PGPU_F32] = {1e-5, 1e-6},
-        [PGPU_F64] = {1e-9, 1e-12}, [PGPU_C64] = {1e-5, 1e-6},  [PGPU_C128] = {1e-9, 1e-12}};
+    static const struct {
+        double rtol, atol, least_step;
+    } defaults[] = {[PGPU_F16] = {1e-3, 1e-5, 0x1p-24},  [PGPU_BF16] = {2e-2, 1e-5, 0x1p-133},
+                    [PGPU_F32] = {1e-5, 1e-6, 0x1p-149}, [PGPU_F64] = {1e-9, 1e-12, 0x1p-1074},
+                    [PGPU_C64] = {1e-5, 1e-6, 0x1p-149}, [PGPU_C128] = {1e-9, 1e-12, 0x1p-1074}};
     const pgpu_type type = expected->type;
-    rtol = rtol < 0 ? tolerances[type][0] : rtol;
-    atol = atol < 0 ? tolerances[type][1] : atol;
+    rtol = rtol < 0 ? defaults[type].rtol : rtol;
+    atol = atol < 0 ? shrink_atol(defaults[type].atol, defaults[type].least_step, expected) : atol;
     if (type == PGPU_UNTYPED)
         rtol = atol = 0; /* bytes that are close may stand for numbers that are not */
 

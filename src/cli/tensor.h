@@ -25,6 +25,8 @@ bool tensor_measure(struct tensor *tensor);
 outcome tensor_allocate(struct tensor *tensor, const char *what);
 /* Writes "f32[3x4]" into `text`, cut short if need be. */
 const char *tensor_describe(const struct tensor *tensor, char *text, size_t capacity);
+/* Only the last axis is kept apart, which tells the library how vectors are laid out. */
+pgpu_array tensor_as_array(const struct tensor *tensor);
 /* Floats lie in [0, 1), integers in [0, 100). */
 void tensor_randomise(struct tensor *tensor, uint64_t seed);
 void tensor_summarise(const struct tensor *tensor);
@@ -46,6 +48,7 @@ bool element_parse(pgpu_type type, const char *text, void *value);
 
 /* npy.c */
 
+typedef outcome tensor_reader(const char *path, struct tensor *tensor);
 outcome npy_read(const char *path, struct tensor *tensor);
 outcome npy_write(const char *path, const struct tensor *tensor);
 
@@ -61,11 +64,5 @@ const char *npy_parse_header(const char *text, struct tensor *tensor, struct npy
 /* The type as NumPy spells it after the byte order: 'f' for any float. */
 char npy_kind(pgpu_type type);
 bool host_is_little_endian(void);
-
-/* file.c */
-
-/* Replaces a file, whole or not at all, with two pieces one after the other. */
-outcome file_replace(const char *path, const void *head, size_t head_size, const void *body,
-                     size_t body_size);
 
 #endif

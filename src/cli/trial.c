@@ -94,6 +94,7 @@ static outcome measure(const struct job *job, pgpu_timing **timing)
     const pgpu_benchmark_options options =
         PGPU_BENCHMARK_OPTIONS(.flags = (it->cold ? PGPU_BENCHMARK_COLD : 0U) |
                                         (it->no_gate ? PGPU_BENCHMARK_NO_GATE : 0U) |
+                                        (it->no_restore ? PGPU_BENCHMARK_NO_RESTORE : 0U) |
                                         (it->sensors ? PGPU_BENCHMARK_SENSORS : 0U),
                                .iterations = (uint32_t)it->iterations,
                                .warm_up_seconds = it->warm_up, .noise = it->noise,

@@ -34,7 +34,8 @@ void results_print_ranking(const json_t *metadata, const json_t *results);
 /* sweep.c */
 
 /* Adds to `results` until all are tried or the user interrupts. */
-outcome sweep_run(struct space *space, json_t **metadata, json_t *results);
+outcome sweep_run(struct space *space, const struct sources *sources, json_t **metadata,
+                  json_t *results);
 
 /* sweep_worker.c */
 
@@ -52,7 +53,23 @@ struct request {
 /* Its body is JSON, unless the outcome ends the sweep. */
 struct answer {
     outcome outcome;
-    int32_t spent; /* the worker's device may be of no more use */
+    bool spent; /* the worker's device may be of no more use */
+    bool asks;  /* this is no answer yet, and its body is the path of an array that is needed */
 };
+
+/* sweep_arrays.c */
+
+/* The arrays that a sweep has read for its workers. Zeroed, there are none. */
+struct arrays {
+    struct map by_path;
+    struct tensor *items;
+    size_t count;
+};
+
+/* Sends the array from a file, which is read only the first time that it is asked for. */
+outcome arrays_serve(struct arrays *arrays, const char *path, int channel);
+void arrays_free(struct arrays *arrays);
+/* A worker's tensor_reader. */
+outcome arrays_ask(const char *path, struct tensor *tensor);
 
 #endif

@@ -7,6 +7,7 @@
 /* The kernel's arguments. Most are the caller's own; the others are made here. */
 struct call {
     const pgpu_argument *arguments[MOST_ARGUMENTS];
+    size_t positions[MOST_ARGUMENTS]; /* of the caller's argument that each comes from */
     size_t count;
     bool has_host_arrays;
     struct made {
@@ -17,46 +18,107 @@ struct call {
     size_t made_count;
 };
 
+static bool is_output(const pgpu_argument *argument)
+{
+    return argument->kind == PGPU_ARGUMENT_OUT || argument->kind == PGPU_ARGUMENT_INOUT;
+}
+
+/* A list checks dense outputs for overlap, but sees only the copies of strided ones. */
+static pgpu_status check_overlap(const pgpu_array *a, const pgpu_array *b)
+{
+    struct layout layouts[2];
+    pgpu_array covers[2];
+    bool overlap;
+    TRY(array_lay_out(a, &layouts[0], &covers[0]));
+    TRY(array_lay_out(b, &layouts[1], &covers[1]));
+    const bool same = covers[0].host == covers[1].host &&
+                      element_size_of(a) == element_size_of(b) &&
+                      memcmp(&layouts[0], &layouts[1], sizeof *layouts) == 0;
+    if (same || !covers[0].host || !covers[1].host)
+        return PGPU_OK;
+    TRY(layouts_overlap((const struct layout *[]){&layouts[0], &layouts[1]},
+                        (const pgpu_array *[]){&covers[0], &covers[1]}, &overlap));
+    return overlap ? FAIL(PGPU_BAD_ARGUMENT,
+                          "they overlap, so the writes to one would be lost; give views of one "
+                          "buffer instead")
+                   : PGPU_OK;
+}
+
+static pgpu_status check_outputs(const struct types *types, const pgpu_argument *arguments)
+{
+    for (size_t i = 0; i < types->count; i++) {
+        for (size_t j = 0; j < i && is_output(&arguments[i]); j++) {
+            const pgpu_form forms[] = {types->parameters[j].form, types->parameters[i].form};
+            if (!is_output(&arguments[j]) ||
+                (forms[0] != PGPU_FORM_STRIDED && forms[1] != PGPU_FORM_STRIDED))
+                continue;
+            TRY(error_explain(check_overlap(&arguments[j].array, &arguments[i].array),
+                              "the outputs at index %zu and index %zu", j, i));
+        }
+    }
+    return PGPU_OK;
+}
+
+/* The copy that an earlier output has made of the very same array; or NULL. */
+static void *find_copy(const struct call *call, const struct made *made)
+{
+    for (const struct made *other = call->made; other < made; other++)
+        if (other->target == made->argument.array.host &&
+            element_size_of(&other->argument.array) == element_size_of(&made->argument.array) &&
+            memcmp(&other->layout, &made->layout, sizeof made->layout) == 0)
+            return other->argument.array.host;
+    return NULL;
+}
+
 /* What lies between the elements of an output is not the kernel's, so it works on a copy. */
-static pgpu_status stage_output(struct made *made)
+static pgpu_status stage_output(const struct call *call, struct made *made, bool is_dense)
 {
     pgpu_array *cover = &made->argument.array;
     const size_t size = cover->shape[0] * element_size_of(cover);
-    if (size == 0 || !cover->host || (cover->flags & PGPU_ARRAY_READ_ONLY))
+    /* An array with no gaps needs no copy, and so a list can see that it is another's twin. */
+    if (size == 0 || !cover->host || (cover->flags & PGPU_ARRAY_READ_ONLY) || is_dense)
         return PGPU_OK;
-    void *copy = calloc(1, size);
+    void *shared = find_copy(call, made);
+    void *copy = shared ? shared : calloc(1, size);
     if (!copy)
         return FAIL_HOST_MEMORY();
     if (made->argument.kind == PGPU_ARGUMENT_INOUT)
         layout_copy(&made->layout, element_size_of(cover), copy, cover->host);
-    made->target = cover->host;
+    made->target = shared ? NULL : cover->host;
     cover->host = copy;
     return PGPU_OK;
 }
 
+static void append(struct call *call, const pgpu_argument *argument, size_t position)
+{
+    call->positions[call->count] = position;
+    call->arguments[call->count++] = argument;
+}
+
 static pgpu_status add_argument(struct call *call, const pgpu_parameter *wanted,
-                                const pgpu_argument *given)
+                                const pgpu_argument *given, size_t position)
 {
     const bool is_host_array =
         given->kind >= PGPU_ARGUMENT_IN && given->kind <= PGPU_ARGUMENT_INOUT;
     const bool converts = wanted->form == PGPU_FORM_SCALAR && wanted->type != given->array.type;
     call->has_host_arrays |= is_host_array;
     if (!converts && wanted->form != PGPU_FORM_STRIDED) {
-        call->arguments[call->count++] = given;
+        append(call, given, position);
         return PGPU_OK;
     }
     struct made *made = &call->made[call->made_count++];
     made->target = NULL;
     made->argument = (pgpu_argument){.kind = given->kind, .array.type = wanted->type};
-    call->arguments[call->count++] = &made->argument;
+    append(call, &made->argument, position);
     if (converts) {
         value_convert(given, wanted->type, made->argument.value);
         return PGPU_OK;
     }
     TRY(array_lay_out(&given->array, &made->layout, &made->argument.array));
     made->layout_argument = pgpu_argument_struct(&made->layout, sizeof made->layout);
-    call->arguments[call->count++] = &made->layout_argument;
-    return is_host_array && given->kind != PGPU_ARGUMENT_IN ? stage_output(made) : PGPU_OK;
+    append(call, &made->layout_argument, position);
+    return is_output(given) ? stage_output(call, made, array_is_contiguous(&given->array))
+                            : PGPU_OK;
 }
 
 static pgpu_status make_list(pgpu_stream *stream, const struct call *call,
@@ -67,7 +129,8 @@ static pgpu_status make_list(pgpu_stream *stream, const struct call *call,
         return FAIL_HOST_MEMORY();
     for (size_t i = 0; i < call->count; i++)
         arguments[i] = *call->arguments[i];
-    const pgpu_status status = argument_list_ready(arguments, call->count, stream, list);
+    const pgpu_status status =
+        argument_list_ready(arguments, call->positions, call->count, stream, list);
     free(arguments);
     return status;
 }
@@ -119,7 +182,7 @@ static pgpu_status lend_and_run(struct specialisation *it, const struct call *ca
         else
             status = binding_lend(binding, argument, &views[i]);
         if (status != PGPU_OK)
-            return error_explain(status, "the argument at index %zu", i);
+            return error_explain(status, "the argument at index %zu", call->positions[i]);
     }
     TRY(BACKEND_TRY(list->device, ready_argument_list, list->bindings, list->count));
     if (it->launch)
@@ -153,18 +216,19 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
     struct call call;
     TRY(stream_choose_any(dispatcher->device, &stream));
     TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
+    if (it->checked_version != root_of(dispatcher)->named_version)
+        TRY(named_check(root_of(dispatcher), it));
     call.count = call.made_count = 0;
     call.has_host_arrays = false;
     pgpu_status status = PGPU_OK;
     for (size_t i = 0; i < count && status == PGPU_OK; i++)
-        if ((status = add_argument(&call, &it->types.parameters[i], &arguments[i])) != PGPU_OK)
+        if ((status = add_argument(&call, &it->types.parameters[i], &arguments[i], i)) != PGPU_OK)
             status = error_explain(status, "the argument at index %zu", i);
+    if (status == PGPU_OK && call.has_host_arrays)
+        status = check_outputs(&it->types, arguments);
     if (status == PGPU_OK)
         status = (call.has_host_arrays || stream->recording ? run_once(it, &call, geometry, stream)
                                                             : enqueue(it, &call, geometry, stream));
-    if (status != PGPU_OK && call.count > count && strstr(pgpu_last_error()->message, "index"))
-        status =
-            error_explain(status, "where the layout after each strided array has an index too");
 
     for (const struct made *made = call.made; made < call.made + call.made_count; made++) {
         const pgpu_array *copy = &made->argument.array;

@@ -26,11 +26,6 @@ static const struct number {
                [PGPU_F64] = {KIND_REAL, 53, 11},    [PGPU_C64] = {KIND_COMPLEX, 24, 8},
                [PGPU_C128] = {KIND_COMPLEX, 53, 11}};
 
-static bool is_signed(pgpu_type type)
-{
-    return type >= PGPU_I8 && type <= PGPU_I64;
-}
-
 const void *value_bytes(const pgpu_argument *argument)
 {
     const pgpu_array *array = &argument->array;
@@ -41,9 +36,6 @@ const void *value_bytes(const pgpu_argument *argument)
 }
 
 union scalar {
-    int8_t i8;
-    int16_t i16;
-    int32_t i32;
     int64_t i64;
     uint8_t u8;
     uint16_t u16;
@@ -59,31 +51,55 @@ static union scalar load(const pgpu_argument *argument)
     return scalar;
 }
 
-/* As 64 bits, with the sign extended if it has one. */
-static int64_t whole_of(const union scalar *it, pgpu_type type)
+/* A long double holds every one of them exactly, where it is wider than a double. */
+static long double real_of(const union scalar *it, pgpu_type type, size_t part)
 {
-    const int64_t values[] = {
-        [PGPU_BOOL] = it->u8 != 0, [PGPU_I8] = it->i8,   [PGPU_I16] = it->i16,
-        [PGPU_I32] = it->i32,      [PGPU_I64] = it->i64, [PGPU_U8] = it->u8,
-        [PGPU_U16] = it->u16,      [PGPU_U32] = it->u32, [PGPU_U64] = it->i64};
-    return values[type];
+    if (part > 0 && numbers[type].kind != KIND_COMPLEX)
+        return 0;
+    if (type == PGPU_U64)
+        return (uint64_t)it->i64;
+    if (numbers[type].kind <= KIND_INTEGER)
+        return type_load_integer(type, it);
+    if (pgpu_type_size(type) == sizeof(uint16_t))
+        return half_widen(type, it->u16);
+    return type == PGPU_F32 || type == PGPU_C64 ? it->f32[part] : it->f64[part];
 }
 
-unsigned char value_fits(const pgpu_argument *argument)
+/* Rounding may lose digits, but may not turn a number into an infinity or a zero. */
+static bool real_fits(double real, pgpu_type to)
 {
-    const pgpu_type type = argument->array.type;
-    if (argument->kind != PGPU_ARGUMENT_VALUE || !type_is_integer(type) ||
-        argument->array.lanes > 1)
-        return 0;
-    const union scalar scalar = load(argument);
-    const int64_t value = whole_of(&scalar, type);
-    const bool negative = is_signed(type) && value < 0;
+    /* The open range of magnitudes that round to neither. */
+    static const double ranges[][2] = {[PGPU_F16] = {0x1p-25, 0x1.ffep15},
+                                       [PGPU_BF16] = {0x1p-134, 0x1.ffp127},
+                                       [PGPU_F32] = {0x1p-150, 0x1.ffffffp127}};
+    return !isfinite(real) || real == 0 ||
+           (fabs(real) > ranges[to][0] && fabs(real) < ranges[to][1]);
+}
+
+static unsigned integers_that_hold(int64_t value, bool negative)
+{
     const uint64_t size = (uint64_t)(negative ? ~value : value);
     unsigned fits = 0;
     for (pgpu_type to = PGPU_I8; to <= PGPU_U64; to++)
-        if ((is_signed(to) || !negative) && size >> 1 >> (numbers[to].digits - 1) == 0)
-            fits |= 1U << (to - PGPU_I8);
-    return (unsigned char)fits;
+        if ((type_is_signed(to) || !negative) && size >> 1 >> (numbers[to].digits - 1) == 0)
+            fits |= 1U << to;
+    return fits;
+}
+
+uint16_t value_fits(const pgpu_argument *argument)
+{
+    const pgpu_type type = argument->array.type;
+    if (argument->kind != PGPU_ARGUMENT_VALUE || type == PGPU_UNTYPED || argument->array.lanes > 1)
+        return 0;
+    const union scalar scalar = load(argument);
+    const double parts[] = {(double)real_of(&scalar, type, 0), (double)real_of(&scalar, type, 1)};
+    unsigned fits = 1U << PGPU_F64 | 1U << PGPU_C128;
+    if (numbers[type].kind <= KIND_INTEGER)
+        fits |= integers_that_hold(type_load_integer(type, &scalar), parts[0] < 0);
+    for (pgpu_type to = PGPU_F16; to <= PGPU_F32; to++)
+        if (real_fits(parts[0], to) && real_fits(parts[1], to))
+            fits |= 1U << to | (to == PGPU_F32 ? 1U << PGPU_C64 : 0);
+    return (uint16_t)fits;
 }
 
 /* These weigh so that any number of one counts for less than one of the next. */
@@ -98,14 +114,11 @@ static int cost_of_scalar(pgpu_type from, pgpu_type to, const pgpu_argument *arg
 {
     const struct number *a = &numbers[from];
     const struct number *b = &numbers[to];
-    if (a->kind == KIND_OTHER || b->kind < a->kind)
+    if (a->kind == KIND_OTHER || b->kind < a->kind || !(value_fits(argument) >> to & 1))
         return IMPOSSIBLE;
     bool safe = a->digits <= b->digits && a->range <= b->range;
-    if (a->kind == KIND_INTEGER && b->kind == KIND_INTEGER) {
-        if (!(value_fits(argument) >> (to - PGPU_I8) & 1))
-            return IMPOSSIBLE;
-        safe &= is_signed(to) || !is_signed(from);
-    }
+    if (a->kind == KIND_INTEGER && b->kind == KIND_INTEGER)
+        safe &= type_is_signed(to) || !type_is_signed(from);
     /* By NumPy's custom, though not every 64-bit integer is a double. */
     safe |= a->kind == KIND_INTEGER && (to == PGPU_F64 || to == PGPU_C128);
     return (safe ? SAFE : LOSSY) + (a->kind != b->kind ? CHANGE_OF_KIND : 0);
@@ -135,6 +148,28 @@ static int cost_of(const struct types *given, const struct types *wanted,
     return cost < IMPOSSIBLE ? cost : IMPOSSIBLE;
 }
 
+/* Names the first value that is out of range for a signature. */
+static void explain_misfit(const pgpu_dispatcher *dispatcher, const struct types *given,
+                           const pgpu_argument *arguments, struct text *text)
+{
+    for (size_t i = 0; i < dispatcher->count; i++) {
+        const struct types *wanted = &dispatcher->all[i]->types;
+        for (size_t j = 0; wanted->count == given->count && j < given->count; j++) {
+            const pgpu_type from = given->parameters[j].type;
+            const pgpu_type to = wanted->parameters[j].type;
+            const unsigned fits = value_fits(&arguments[j]);
+            if (!fits || wanted->parameters[j].form != PGPU_FORM_SCALAR || from == to ||
+                numbers[to].kind < numbers[from].kind || (fits >> to & 1))
+                continue;
+            const union scalar scalar = load(&arguments[j]);
+            text_append(text, "; the value at index %zu, %.*Lg, does not fit %s", j,
+                        type_is_integer(from) ? 20 : 9, real_of(&scalar, from, 0),
+                        pgpu_type_name(to));
+            return;
+        }
+    }
+}
+
 pgpu_status choose_signature(const pgpu_dispatcher *dispatcher, const struct types *given,
                              const pgpu_argument *arguments, struct specialisation **best)
 {
@@ -158,6 +193,8 @@ pgpu_status choose_signature(const pgpu_dispatcher *dispatcher, const struct typ
         text_separate(&rivals, ", ");
         types_spell(&dispatcher->all[i]->types, &rivals);
     }
+    if (least == IMPOSSIBLE)
+        explain_misfit(dispatcher, given, arguments, &rivals);
     const pgpu_status status =
         FAIL(PGPU_BAD_ARGUMENT,
              least < IMPOSSIBLE ? "the arguments %s fit these equally well: %s"
@@ -168,20 +205,6 @@ pgpu_status choose_signature(const pgpu_dispatcher *dispatcher, const struct typ
     return status;
 }
 
-/* A long double holds every one of them exactly, where it is wider than a double. */
-static long double real_of(const union scalar *it, pgpu_type type, size_t part)
-{
-    if (part > 0 && numbers[type].kind != KIND_COMPLEX)
-        return 0;
-    if (type == PGPU_U64)
-        return (uint64_t)it->i64;
-    if (numbers[type].kind <= KIND_INTEGER)
-        return whole_of(it, type);
-    if (pgpu_type_size(type) == sizeof(uint16_t))
-        return half_widen(type, it->u16);
-    return type == PGPU_F32 || type == PGPU_C64 ? it->f32[part] : it->f64[part];
-}
-
 void value_convert(const pgpu_argument *argument, pgpu_type type, void *to)
 {
     const pgpu_type from = argument->array.type;
@@ -189,7 +212,7 @@ void value_convert(const pgpu_argument *argument, pgpu_type type, void *to)
     union scalar made = {.f64 = {0, 0}};
     const size_t size = pgpu_type_size(type);
     if (type_is_integer(type)) {
-        const int64_t whole = whole_of(&given, from);
+        const int64_t whole = type_load_integer(from, &given);
         if (size == 1)
             made.u8 = (uint8_t)whole;
         else if (size == 2)

@@ -2,10 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/directives.h"
 #include "dispatch/dispatch.h"
 
 static void free_specialisation(struct specialisation *it)
 {
+    /* The caller may still hold a kernel of the program. */
+    if (it->kernel)
+        it->kernel->program->family_version = NULL;
     pgpu_launch_release(it->launch);
     pgpu_argument_list_release(it->list);
     pgpu_kernel_release(it->kernel);
@@ -77,7 +81,7 @@ static bool grow(pgpu_dispatcher *dispatcher)
 
 struct key {
     size_t size;
-    unsigned char bytes[MOST_PARAMETERS * (sizeof(pgpu_parameter) + 1)];
+    unsigned char bytes[MOST_PARAMETERS * (sizeof(pgpu_parameter) + sizeof(uint16_t))];
 };
 
 static bool has_key(const struct choice *choice, const struct key *key)
@@ -108,15 +112,11 @@ static pgpu_status choose(pgpu_dispatcher *dispatcher, const struct key *key,
     return PGPU_OK;
 }
 
-/* Only its own mutex is held meanwhile, so others compile beside it. */
-static pgpu_status compile(pgpu_dispatcher *dispatcher, struct specialisation *it)
+static pgpu_status publish(pgpu_dispatcher *dispatcher, struct specialisation *it)
 {
-    if (it->compiled)
-        return PGPU_OK;
-    os_lock(&it->mutex);
-    const bool needed = !it->compiled;
-    const pgpu_status status = needed ? specialisation_compile(dispatcher, it) : PGPU_OK;
-    if (needed && status == PGPU_OK) {
+    os_lock(&dispatcher->named_mutex);
+    const pgpu_status status = named_give_shared(dispatcher, it->shown.program);
+    if (status == PGPU_OK) {
         os_lock(&dispatcher->mutex);
         size_t place = dispatcher->compiled_count;
         while (dispatcher->all[place] != it)
@@ -126,6 +126,19 @@ static pgpu_status compile(pgpu_dispatcher *dispatcher, struct specialisation *i
         os_unlock(&dispatcher->mutex);
         it->compiled = true;
     }
+    os_unlock(&dispatcher->named_mutex);
+    return error_explain(status, "for %s", it->shown.signature.text);
+}
+
+/* Only its own mutex is held while it compiles, so others compile beside it. */
+static pgpu_status compile(pgpu_dispatcher *dispatcher, struct specialisation *it)
+{
+    if (it->compiled)
+        return PGPU_OK;
+    os_lock(&it->mutex);
+    pgpu_status status = it->kernel ? PGPU_OK : specialisation_compile(dispatcher, it);
+    if (status == PGPU_OK && !it->compiled)
+        status = publish(dispatcher, it);
     os_unlock(&it->mutex);
     return status;
 }
@@ -139,9 +152,9 @@ pgpu_status dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument 
     TRY(types_of_arguments(arguments, count, &types));
     key.size = count * sizeof *types.parameters;
     memcpy(key.bytes, types.parameters, key.size);
-    /* Whether an integer can be narrowed depends on its value. */
-    for (size_t i = 0; dispatcher->closed && i < count; i++)
-        key.bytes[key.size++] = value_fits(&arguments[i]);
+    /* Whether a number can be narrowed depends on its value. */
+    for (size_t i = 0; dispatcher->closed && i < count; i++, key.size += sizeof(uint16_t))
+        memcpy(key.bytes + key.size, &(uint16_t){value_fits(&arguments[i])}, sizeof(uint16_t));
 
     struct choice *choice = dispatcher->latest;
     if (!choice || !has_key(choice, &key)) {
@@ -163,10 +176,11 @@ static pgpu_status allocate(pgpu_device *device, pgpu_dispatcher **dispatcher)
     (*dispatcher)->references = 1;
     (*dispatcher)->device = device_retain(device);
     os_mutex_init(&(*dispatcher)->mutex);
+    os_mutex_init(&(*dispatcher)->named_mutex);
     return PGPU_OK;
 }
 
-/* Headers are read at each compile, when the current folder may be another. */
+/* A header that the snapshot cannot know is read at each compile, perhaps from another folder. */
 static void add_path(const char *path, bool leads_to_headers, struct strings *paths)
 {
     struct text here = {0};
@@ -177,41 +191,46 @@ static void add_path(const char *path, bool leads_to_headers, struct strings *pa
     text_free(&here);
 }
 
+static pgpu_status put_snapshot(struct snapshot *snapshot, struct text *bytes)
+{
+    if (snapshot_can_be_pinned(snapshot))
+        snapshot_pin(snapshot);
+    pgpu_compile_options options = snapshot->options;
+    struct strings paths = {0};
+    const bool includes = directives_may_include(options.source.text) || options.header_count > 0;
+    for (const char *const *folder = options.include_folders; *folder; folder++)
+        add_path(*folder, includes, &paths);
+    const char **folders = paths.failed ? NULL : calloc(paths.count + 1, sizeof *folders);
+    for (size_t i = 0; folders && i < paths.count; i++)
+        folders[i] = paths.items[i];
+    options.include_folders = folders;
+    const pgpu_status status = folders ? recipe_put(&options, bytes) : FAIL_HOST_MEMORY();
+    free(folders);
+    strings_free(&paths);
+    return status;
+}
+
 static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_options *given)
 {
     pgpu_compile_options options;
     const pgpu_source *source;
+    struct snapshot snapshot;
     TRY(request_read_options(given, &options));
     if (!options.kernels || !options.kernels[0] || options.kernels[1])
         return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher has exactly one kernel");
     TRY(source_choose(dispatcher->device->connection.backend, &options, &source,
                       &dispatcher->language));
-
-    struct text text = {0};
-    struct strings paths = {0};
-    pgpu_status status = source_read(source, &text);
-    const bool includes = includes_may_be_in(text_string(&text)) || options.header_count > 0;
-    const bool has_folder = !source->text || (source->path && strchr(source->path, '/'));
-    add_path(source->path ? source->path : "source", includes && has_folder, &paths);
-    for (const char *const *folder = options.include_folders; folder && *folder; folder++)
-        add_path(*folder, includes, &paths);
-    const char **folders = calloc(paths.count + 1, sizeof *folders);
-    if (status == PGPU_OK && (paths.failed || !folders))
-        status = FAIL_HOST_MEMORY();
-    if (status == PGPU_OK) {
-        memcpy(folders, paths.items, paths.count * sizeof *folders);
-        options.source = (pgpu_source){folders[0], text_string(&text), dispatcher->language, 0};
-        options.include_folders = folders + 1;
-        options.alternative_count = 0;
-        status = recipe_put(&options, &dispatcher->recipe_bytes);
-    }
-    free(folders);
-    strings_free(&paths);
-    text_free(&text);
+    options.source = *source;
+    options.alternative_count = 0;
+    pgpu_status status = request_take_snapshot(&options, &snapshot);
+    if (status == PGPU_OK)
+        status = put_snapshot(&snapshot, &dispatcher->recipe_bytes);
+    snapshot_free(&snapshot);
     TRY(status);
     const struct text *bytes = &dispatcher->recipe_bytes;
     struct wire_reader reader = {bytes->data, bytes->data + bytes->size, false};
-    return recipe_take(&reader, &dispatcher->recipe) ? PGPU_OK : FAIL_HOST_MEMORY();
+    return recipe_take(&reader, ARCHIVE_VERSION, &dispatcher->recipe) ? PGPU_OK
+                                                                      : FAIL_HOST_MEMORY();
 }
 
 static pgpu_status fill(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_options *options)
@@ -271,6 +290,8 @@ void pgpu_dispatcher_release(pgpu_dispatcher *dispatcher)
         text_free(&dispatcher->recipe_bytes);
         strings_free(&dispatcher->type_names);
         strings_free(&dispatcher->array_names);
+        named_free_shared(dispatcher);
+        os_mutex_destroy(&dispatcher->named_mutex);
         os_mutex_destroy(&dispatcher->mutex);
         pgpu_device_release(dispatcher->device);
         free(dispatcher);

@@ -1,4 +1,5 @@
 /* Arrays with strides. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "dispatch/dispatch.h"
@@ -41,18 +42,63 @@ pgpu_status array_lay_out(const pgpu_array *array, struct layout *layout, pgpu_a
     return PGPU_OK;
 }
 
+/* A walk over the elements of a layout that is not empty. */
+struct walk {
+    int64_t index[PGPU_MAX_DIMENSIONS];
+    int64_t place; /* in elements, from the start of the cover */
+};
+
+/* Returns false after the last element. */
+static bool step(const struct layout *layout, struct walk *walk)
+{
+    int64_t axis = layout->dimensions - 1;
+    for (; axis >= 0 && ++walk->index[axis] == layout->shape[axis]; axis--) {
+        walk->place -= (walk->index[axis] - 1) * layout->strides[axis];
+        walk->index[axis] = 0;
+    }
+    walk->place += axis >= 0 ? layout->strides[axis] : 0;
+    return axis >= 0;
+}
+
 void layout_copy(const struct layout *layout, size_t element_size, void *to, const void *from)
 {
-    int64_t index[PGPU_MAX_DIMENSIONS] = {0};
-    int64_t place = layout->offset;
-    for (int64_t axis = 0; axis >= 0;) {
-        const size_t at = (size_t)place * element_size;
+    struct walk walk = {.place = layout->offset};
+    do {
+        const size_t at = (size_t)walk.place * element_size;
         memcpy((char *)to + at, (const char *)from + at, element_size);
-        for (axis = layout->dimensions - 1; axis >= 0 && ++index[axis] == layout->shape[axis];
-             axis--) {
-            place -= (index[axis] - 1) * layout->strides[axis];
-            index[axis] = 0;
-        }
-        place += axis >= 0 ? layout->strides[axis] : 0;
+    } while (step(layout, &walk));
+}
+
+/* The first layout marks its bytes where the covers meet, and the second looks for a mark. */
+pgpu_status layouts_overlap(const struct layout *layouts[2], const pgpu_array *covers[2],
+                            bool *overlap)
+{
+    uintptr_t from = 0;
+    uintptr_t to = UINTPTR_MAX;
+    for (size_t i = 0; i < 2; i++) {
+        const uintptr_t start = (uintptr_t)covers[i]->host;
+        const uintptr_t end = start + covers[i]->shape[0] * element_size_of(covers[i]);
+        from = start > from ? start : from;
+        to = end < to ? end : to;
     }
+    *overlap = false;
+    if (from >= to)
+        return PGPU_OK;
+    bool *marks = calloc(to - from, sizeof *marks);
+    if (!marks)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0; i < 2; i++) {
+        const size_t size = element_size_of(covers[i]);
+        struct walk walk = {.place = layouts[i]->offset};
+        do {
+            const uintptr_t element = (uintptr_t)covers[i]->host + (size_t)walk.place * size;
+            for (uintptr_t at = element > from ? element : from; at < element + size && at < to;
+                 at++) {
+                *overlap |= i == 1 && marks[at - from];
+                marks[at - from] |= i == 0;
+            }
+        } while (!*overlap && step(layouts[i], &walk));
+    }
+    free(marks);
+    return PGPU_OK;
 }

@@ -1,6 +1,7 @@
 /* Makes the API of opencl_api.h from its rows. */
 #include <string.h>
 
+#include "base/scratch.h"
 #include "driver/opencl_api.h"
 #include "driver/tracer.h"
 
@@ -159,9 +160,10 @@ static void show_options(struct trace_line *line, const char *options)
     struct text stable = {0};
     for (const char *word = options; word && *word;) {
         size_t length = strcspn(word, " ");
-        const char *scratch = strstr(word, "/" OS_SCRATCH_PREFIX);
-        size_t folder =
-            scratch ? (size_t)(scratch - word) + strlen("/" OS_SCRATCH_PREFIX "XXXXXX") : length;
+        const char *scratch = strstr(word, "/" SCRATCH_PREFIX);
+        size_t folder = scratch
+                            ? (size_t)(scratch - word) + strlen("/" SCRATCH_PREFIX) + SCRATCH_DIGITS
+                            : length;
         bool hidden = string_starts_with(word, "-I") && folder < length && word[folder] == '/';
         length += word[length] == ' ';
         text_append(&stable, "%s", hidden ? "-I<scratch>" : "");

@@ -9,6 +9,10 @@
 #define SIGNATURE_EXPRESSION_START "pgpu_probe<decltype(pgpu_describe("
 #define SIGNATURE_EXPRESSION_END "))>"
 
+/* In place of a kernel's name, this stands for a function with one pointer to the constant. */
+#define SIGNATURE_CONSTANT_START "pgpu_constant(&"
+#define SIGNATURE_CONSTANT_FORMAT SIGNATURE_CONSTANT_START "%s)"
+
 /* The lowered name is this start, "Ly<code>E" for each parameter, and this end. */
 #define SIGNATURE_LOWERED_START "_Z10pgpu_probeI10pgpu_codesIJ"
 #define SIGNATURE_LOWERED_END "EEEvv"
@@ -29,6 +33,11 @@ enum {
 
 /* A texture object with this bit is the address of plain memory, whose texels follow a heading. */
 #define TEXTURE_IN_MEMORY (1ULL << 63)
+/* A portable kernel is given a texture of integers with one of these bits, so that it can convert
+ * them to the type that it asks for. They are no part of the texture object. */
+#define TEXTURE_TAG_SIGNED (1ULL << 62)
+#define TEXTURE_TAG_UNSIGNED (1ULL << 61)
+#define TEXTURE_TAGS (TEXTURE_TAG_SIGNED | TEXTURE_TAG_UNSIGNED)
 enum {
     TEXTURE_HEADING_BYTES = 64
 };

@@ -6,48 +6,49 @@
 
 #include "base/error.h"
 
-static FILE *open_file(const char *path)
+static os_mutex mutex = OS_MUTEX_INITIALIZER;
+
+static int open_file(const char *path, int *file)
 {
     char process[24];
     struct text name = {0};
     snprintf(process, sizeof process, "%ld", os_process_id());
     text_append(&name, "%s", path);
     text_replace(&name, "%p", process);
-    FILE *file = name.failed ? NULL : fopen(name.data, "we");
-    const int error = name.failed ? ENOMEM : errno;
+    int error = name.failed ? ENOMEM : os_file_open_output(name.data, file);
     text_free(&name);
-    errno = error;
-    return file;
+    const char heading[] = TRACE_HEADING "\n";
+    if (!error && (error = os_file_write(*file, &(struct os_bytes){heading, strlen(heading)}, 1)))
+        os_close(*file);
+    *file = error ? -1 : *file;
+    return error;
 }
 
+/* Nothing is buffered, so that the trace of a crash reaches up to it. */
 static void write_line(void *file, const struct trace_line *line)
 {
+    const struct os_bytes parts[] = {{line->text.data, line->text.size}, {"\n", 1}};
     if (trace_is_poll(line))
         return;
-    /* Flushed at once, so that the trace of a crash reaches up to it. */
-    (void)fprintf(file, "%s\n", text_string(&line->text));
-    (void)fflush(file);
+    os_lock(&mutex);
+    (void)os_file_write(*(int *)file, parts, COUNT(parts));
+    os_unlock(&mutex);
 }
 
 pgpu_status trace_file_open(struct trace_observer *observer)
 {
-    static os_mutex mutex = OS_MUTEX_INITIALIZER;
-    static FILE *file;
+    static int file = -1;
 
     *observer = (struct trace_observer){0};
     const char *path = os_setting("POLYGPU_TRACE");
     if (!path)
         return PGPU_OK;
 
-    pgpu_status status = PGPU_OK;
     os_lock(&mutex);
-    if (!file) {
-        file = open_file(path);
-        if (!file || fputs(TRACE_HEADING "\n", file) < 0)
-            status =
-                FAIL(PGPU_FILE_ERROR, "cannot write POLYGPU_TRACE=%s: %s", path, strerror(errno));
-    }
-    *observer = (struct trace_observer){.after = write_line, .user = file};
+    const int error = file < 0 ? open_file(path, &file) : 0;
     os_unlock(&mutex);
-    return status;
+    if (error)
+        return FAIL(PGPU_FILE_ERROR, "cannot write POLYGPU_TRACE=%s: %s", path, strerror(error));
+    *observer = (struct trace_observer){.after = write_line, .user = &file};
+    return PGPU_OK;
 }

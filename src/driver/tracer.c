@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 #include "base/hash.h"
 #include "driver/cuhip_types.h"
@@ -14,12 +15,32 @@ enum {
 };
 
 struct traced_handle {
-    uint64_t value;
-    uint64_t size;
-    uint64_t owner;
+    struct span span;
     const char *kind;
     unsigned number;
+    LIST_HEAD(, traced_handle) owned; /* which go when this does, and own nothing themselves */
+    LIST_ENTRY(traced_handle) sibling;
+    bool has_owner;
 };
+
+static void drop(struct tracer *tracer, struct traced_handle *handle)
+{
+    for (struct traced_handle *one = LIST_FIRST(&handle->owned), *next; one; one = next) {
+        next = LIST_NEXT(one, sibling);
+        spans_remove(&tracer->handles, &one->span);
+        free(one);
+    }
+    if (handle->has_owner)
+        LIST_REMOVE(handle, sibling);
+    spans_remove(&tracer->handles, &handle->span);
+    free(handle);
+}
+
+static void drop_all_in(struct tracer *tracer, uint64_t start, uint64_t size)
+{
+    for (struct traced_handle *handle; (handle = spans_find(&tracer->handles, start, size));)
+        drop(tracer, handle);
+}
 
 void tracer_init(struct tracer *tracer, const struct table *inner, struct trace_observer observer)
 {
@@ -37,7 +58,7 @@ void tracer_init(struct tracer *tracer, const struct table *inner, struct trace_
 void tracer_destroy(struct tracer *tracer)
 {
     os_mutex_destroy(&tracer->mutex);
-    free(tracer->handles);
+    drop_all_in(tracer, 0, UINT64_MAX);
     text_free(&tracer->spare);
 }
 
@@ -78,12 +99,10 @@ bool trace_admit(struct trace_line *line)
 
 static void forget(struct tracer *tracer, uint64_t value)
 {
-    size_t kept = 0;
     lock(tracer);
-    for (size_t i = 0; i < tracer->handle_count; i++)
-        if (tracer->handles[i].value != value && tracer->handles[i].owner != value)
-            tracer->handles[kept++] = tracer->handles[i];
-    tracer->handle_count = kept;
+    struct traced_handle *handle = spans_find(&tracer->handles, value, 1);
+    if (handle && handle->span.start == value)
+        drop(tracer, handle);
     unlock(tracer);
 }
 
@@ -147,17 +166,15 @@ void trace_number(struct trace_line *line, int64_t number)
         trace_count(line, (uint64_t)number);
 }
 
-/* Finds the newest handle whose range holds `value`. */
+/* Copies the handle whose range holds `value`. */
 static bool find(struct tracer *tracer, uint64_t value, struct traced_handle *handle)
 {
-    bool found = false;
     lock(tracer);
-    for (size_t i = tracer->handle_count; !found && i-- > 0;) {
-        *handle = tracer->handles[i];
-        found = value - handle->value < handle->size;
-    }
+    const struct traced_handle *found = spans_find(&tracer->handles, value, 1);
+    if (found)
+        *handle = *found;
     unlock(tracer);
-    return found;
+    return found != NULL;
 }
 
 void trace_named(struct trace_line *line, const char *prefix, uint64_t value)
@@ -170,8 +187,8 @@ void trace_named(struct trace_line *line, const char *prefix, uint64_t value)
     text_append_string(next_item(line), prefix);
     text_append_string(&line->text, handle.kind);
     text_append_number(&line->text, handle.number);
-    if (value != handle.value)
-        text_append(&line->text, "+%" PRIu64, value - handle.value);
+    if (value != handle.span.start)
+        text_append(&line->text, "+%" PRIu64, value - handle.span.start);
 }
 
 static unsigned next_number(struct tracer *tracer, const char *kind)
@@ -184,24 +201,33 @@ static unsigned next_number(struct tracer *tracer, const char *kind)
     return ++tracer->kinds[i].made;
 }
 
+/* Whatever had these addresses before has gone, though no call may have said so. */
+static void add(struct tracer *tracer, const char *kind, struct span span, uint64_t owner)
+{
+    struct traced_handle *handle = span.owner = malloc(sizeof *handle);
+    if (!handle)
+        return;
+    *handle = (struct traced_handle){span, kind, .number = next_number(tracer, kind)};
+    drop_all_in(tracer, span.start, span.size);
+    struct traced_handle *parent = owner ? spans_find(&tracer->handles, owner, 1) : NULL;
+    if (!spans_add(&tracer->handles, &handle->span)) {
+        free(handle);
+    } else if (parent && !parent->has_owner) {
+        handle->has_owner = true;
+        LIST_INSERT_HEAD(&parent->owned, handle, sibling);
+    }
+}
+
 void trace_register(struct trace_line *line, const char *kind, uint64_t value, uint64_t size,
                     uint64_t owner)
 {
     struct tracer *tracer = line->tracer;
-    struct traced_handle known;
+    lock(tracer);
     /* Looking a thing up twice gives the same handle, and so the same name. */
-    if (value &&
-        !(find(tracer, value, &known) && known.value == value && strcmp(known.kind, kind) == 0)) {
-        lock(tracer);
-        struct traced_handle *handles =
-            realloc(tracer->handles, (tracer->handle_count + 1) * sizeof *handles);
-        if (handles) {
-            tracer->handles = handles;
-            handles[tracer->handle_count++] = (struct traced_handle){
-                value, size ? size : 1, owner, kind, next_number(tracer, kind)};
-        }
-        unlock(tracer);
-    }
+    const struct traced_handle *known = spans_find(&tracer->handles, value, 1);
+    if (value && !(known && known->span.start == value && strcmp(known->kind, kind) == 0))
+        add(tracer, kind, (struct span){.start = value, .size = size ? size : 1}, owner);
+    unlock(tracer);
     trace_named(line, "", value);
 }
 
@@ -251,10 +277,13 @@ void trace_bytes(struct trace_line *line, const void *bytes, size_t size)
     struct traced_handle handle;
     if (bytes && size == sizeof value)
         memcpy(&value, bytes, sizeof value);
-    if (value && find(line->tracer, value, &handle))
-        trace_named(line, "&", value);
-    else if (value > TEXTURE_IN_MEMORY && find(line->tracer, value - TEXTURE_IN_MEMORY, &handle))
-        trace_named(line, "&texels:", value - TEXTURE_IN_MEMORY);
+    const uint64_t untagged = value & ~TEXTURE_TAGS;
+    if (untagged && find(line->tracer, untagged, &handle) &&
+        (untagged == value || strcmp(handle.kind, "texture") == 0))
+        trace_named(line, "&", untagged);
+    else if (untagged > TEXTURE_IN_MEMORY &&
+             find(line->tracer, untagged - TEXTURE_IN_MEMORY, &handle))
+        trace_named(line, "&texels:", untagged - TEXTURE_IN_MEMORY);
     else
         trace_spell_bytes(next_item(line), bytes, size);
 }

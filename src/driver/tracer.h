@@ -9,6 +9,7 @@
 #ifndef DRIVER_TRACER_H
 #define DRIVER_TRACER_H
 
+#include "base/spans.h"
 #include "driver/table.h"
 
 /* The first line of a trace file. */
@@ -31,8 +32,7 @@ struct tracer {
     struct trace_observer observer;
     struct text spare; /* the last line, whose room the next reuses; under `begin`'s lock */
     os_mutex mutex;    /* guards the rest, unless `begin`'s lock does */
-    struct traced_handle *handles;
-    size_t handle_count;
+    struct spans handles;
     struct {
         const char *kind;
         unsigned made;

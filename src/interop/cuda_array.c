@@ -52,21 +52,12 @@ static pgpu_status check_backend(const pgpu_device *device)
                 device ? device->info.spec : "the host");
 }
 
-static pgpu_status follow(pgpu_stream *stream, uint64_t number)
+static pgpu_status follow(pgpu_stream *stream, pgpu_stream *theirs)
 {
-    pgpu_device *device = stream->device;
-    pgpu_stream theirs = {.device = device, .foreign = true, .native.address = number};
-    pgpu_event end = {.device = device};
-    if (number == 0)
+    if (theirs->native.address == 0)
         return FAIL(PGPU_BAD_ARGUMENT, "its stream is 0, which the protocol forbids");
-    TRY(BACKEND_TRY(device, stream_adopt, &theirs));
-    pgpu_status status = BACKEND_TRY(device, event_create, &end);
-    if (status == PGPU_OK)
-        status = BACKEND_TRY(device, event_record, &end, &theirs);
-    if (status == PGPU_OK)
-        status = BACKEND_TRY(device, stream_follow, stream, &end);
-    device->vtable->event_destroy(&end);
-    return status;
+    TRY(BACKEND_TRY(stream->device, stream_adopt, theirs));
+    return stream_follow_stream(stream, theirs);
 }
 
 static pgpu_status import(const pgpu_cuda_array *given, pgpu_stream *stream, pgpu_tensor **tensor)
@@ -83,9 +74,18 @@ static pgpu_status import(const pgpu_cuda_array *given, pgpu_stream *stream, pgp
         return FAIL(PGPU_BAD_ARGUMENT, "its typestr is NULL");
     TRY(error_explain(read_typestr(given->typestr, &array), "the typestr '%.32s'", given->typestr));
     TRY(array_read_layout(given->dimensions, given->shape, given->strides, 1, &array));
-    if (given->flags & PGPU_CUDA_ARRAY_HAS_STREAM)
-        TRY(follow(stream, given->stream));
-    return tensor_adopt(stream->device, given->data, array, (struct deleter){0}, tensor);
+    const bool has_stream = given->flags & PGPU_CUDA_ARRAY_HAS_STREAM;
+    pgpu_stream theirs = {
+        .device = stream->device, .foreign = true, .native.address = given->stream};
+    TRY(has_stream ? follow(stream, &theirs) : PGPU_OK);
+    TRY(tensor_adopt(stream->device, given->data, array, (struct deleter){0}, tensor));
+    if (has_stream) {
+        pgpu_buffer *buffer = (*tensor)->array.buffer;
+        buffer->has_producer = true;
+        buffer->producer_stream = theirs.native;
+        stream->device->watchers++;
+    }
+    return PGPU_OK;
 }
 
 pgpu_status pgpu_tensor_import_cuda_array(pgpu_device *device, const pgpu_cuda_array *array,

@@ -75,6 +75,7 @@ pgpu_status pgpu_buffer_adopt(pgpu_device *device, void *native, uint64_t size,
     (*buffer)->start = found.start;
     (*buffer)->native = found.native;
     (*buffer)->foreign = true;
+    (*buffer)->is_part = found.is_part;
     return PGPU_OK;
 }
 
@@ -153,6 +154,8 @@ void pgpu_buffer_release(pgpu_buffer *buffer)
         device_drain(whole->device);
     else if (device_is_ours(whole->device) && !(whole->pooled && pool_give(whole)))
         buffer_free_memory(whole);
+    if (whole->has_producer)
+        whole->device->watchers--;
     deleter_call(whole->deleter);
     pgpu_device_release(whole->device);
     free(whole);

@@ -56,7 +56,7 @@ pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t 
                            pgpu_stream *stream)
 {
     /* If staging fails, the plain copy either works or tells why not. */
-    if (staging_suits(to, from, size)) {
+    if (copy_is_staged(to, from, size)) {
         TRY(stream_wait(stream, PGPU_NO_TIMEOUT));
         if (staging_copy(to, from, size))
             return PGPU_OK;

@@ -23,9 +23,7 @@ bool host_is_pinned(pgpu_device *device, const void *host);
 
 /* staging.c */
 
-/* Whether a copy of one row is quicker through pinned buffers. */
-bool staging_suits(const pgpu_rows *to, const pgpu_rows *from, uint64_t size);
-/* Blocks until that is done, or returns false, having recorded no error. */
+/* Blocks until a copy that is staged is done, or returns false, having recorded no error. */
 bool staging_copy(const pgpu_rows *to, const pgpu_rows *from, uint64_t size);
 void staging_trim(pgpu_device *device);
 

@@ -22,6 +22,9 @@ pgpu_status pgpu_host_buffer_create(pgpu_device *device, uint64_t size, pgpu_hos
     device_retain(device);
     os_lock(&device->memory_mutex);
     made->next = device->pinned;
+    made->link = &device->pinned;
+    if (made->next)
+        made->next->link = &made->next;
     device->pinned = made;
     os_unlock(&device->memory_mutex);
     *host = made;
@@ -35,10 +38,9 @@ void pgpu_host_buffer_release(pgpu_host_buffer *host)
     pgpu_device *device = host->device;
     if (device_is_ours(device)) {
         os_lock(&device->memory_mutex);
-        pgpu_host_buffer **link = &device->pinned;
-        while (*link != host)
-            link = &(*link)->next;
-        *link = host->next;
+        *host->link = host->next;
+        if (host->next)
+            host->next->link = host->link;
         os_unlock(&device->memory_mutex);
         device_drain(device);
         device->vtable->host_destroy(host);
@@ -82,8 +84,11 @@ static pgpu_status enqueue(pgpu_rows on_device, const pgpu_host_buffer *host, ui
                     size, host_offset, host->size);
     if (size == 0)
         return PGPU_OK;
-    return BACKEND_TRY(device, buffer_copy, uploads ? &on_device : &on_host,
-                       uploads ? &on_host : &on_device, size, 1, stream);
+    const struct step copy = {.to = uploads ? on_device : on_host,
+                              .from = uploads ? on_host : on_device,
+                              .width = size,
+                              .height = 1};
+    return step_enqueue(&copy, stream);
 }
 
 pgpu_status pgpu_buffer_upload_async(pgpu_buffer *buffer, uint64_t offset, pgpu_host_buffer *host,

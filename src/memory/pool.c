@@ -158,6 +158,7 @@ pgpu_status pgpu_device_trim(pgpu_device *device)
 {
     REQUIRE(device);
     TRY(device_check(device));
+    device_release_leftovers(device);
     memory_trim(device);
     return PGPU_OK;
 }

@@ -33,7 +33,7 @@ struct staging {
     _Atomic(uint64_t) taken;
 };
 
-bool staging_suits(const pgpu_rows *to, const pgpu_rows *from, uint64_t size)
+bool copy_is_staged(const pgpu_rows *to, const pgpu_rows *from, uint64_t size)
 {
     if (size < SMALLEST_COPY || (to->buffer && from->buffer))
         return false;

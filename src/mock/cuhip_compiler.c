@@ -95,9 +95,9 @@ int mock_nvrtcDestroyProgram(void *self, rtc_program *program)
     return 0;
 }
 
-static void spell_signature(pgpu_mock *mock, const char *name, struct text *lowered)
+static void spell_signature(const pgpu_mock *mock, const struct kernel_definition *kernel,
+                            struct text *lowered)
 {
-    const struct kernel_definition *kernel = kernel_definition_find(mock, name);
     if (!kernel || !kernel->checked) {
         text_append(lowered, "unchecked");
         return;
@@ -120,14 +120,46 @@ static void spell_signature(pgpu_mock *mock, const char *name, struct text *lowe
     text_append(lowered, SIGNATURE_LOWERED_END);
 }
 
+/* The name of the constant that an expression asks about, up to a bracket; or NULL. */
+static const char *asked_constant(const char *expression)
+{
+    const char *const start = SIGNATURE_EXPRESSION_START SIGNATURE_CONSTANT_START;
+    const char *colon = strrchr(expression, ':');
+    if (!string_starts_with(expression, start))
+        return NULL;
+    return colon ? colon + 1 : expression + strlen(start);
+}
+
+static void spell_constant(const pgpu_mock *mock, const char *source, const char *constant,
+                           struct text *lowered)
+{
+    struct text name = {0};
+    struct text list = {0};
+    struct kernel_definition taker = {0};
+    text_append_bytes(&name, constant, string_identifier_length(constant));
+    const struct declared_variable found =
+        name.size > 0 ? source_find_variable(source, name.data) : (struct declared_variable){0};
+    if (found.type)
+        text_append(&list, "%.*s *values", (int)found.type_length, found.type);
+    lowered->failed |= name.failed || list.failed ||
+                       !parameters_parse(text_string(&list), list.size, false, &taker);
+    taker.checked = true;
+    spell_signature(mock, &taker, lowered);
+    free(taker.parameters);
+    text_free(&list);
+    text_free(&name);
+}
+
 static void lower(pgpu_mock *mock, const char *source, const char *expression, struct text *lowered)
 {
-    if (string_starts_with(expression, SIGNATURE_EXPRESSION_START) &&
-        string_ends_with(expression, SIGNATURE_EXPRESSION_END)) {
+    if (asked_constant(expression)) {
+        spell_constant(mock, source, asked_constant(expression), lowered);
+    } else if (string_starts_with(expression, SIGNATURE_EXPRESSION_START) &&
+               string_ends_with(expression, SIGNATURE_EXPRESSION_END)) {
         struct text name = {0};
         const char *start = expression + strlen(SIGNATURE_EXPRESSION_START);
         text_append_bytes(&name, start, strlen(start) - strlen(SIGNATURE_EXPRESSION_END));
-        spell_signature(mock, text_string(&name), lowered);
+        spell_signature(mock, kernel_definition_find(mock, text_string(&name)), lowered);
         text_free(&name);
     } else if (strstr(source, "extern \"C\"") &&
                !expression[string_identifier_length(expression)]) {

@@ -51,9 +51,9 @@ static int find_thread(pgpu_mock *mock, struct thread_state **thread)
 
 static struct object *find_context(const pgpu_mock *mock, int device)
 {
-    struct object *object = mock->objects;
-    while (object && (object->kind != OBJECT_CONTEXT || object->device != device))
-        object = object->next;
+    struct object *object = LIST_FIRST(&mock->of_kind[OBJECT_CONTEXT]);
+    while (object && object->device != device)
+        object = LIST_NEXT(object, by_kind);
     return object;
 }
 
@@ -102,6 +102,17 @@ int cuhip_create(pgpu_mock *mock, enum object_kind kind, uint64_t size, struct o
     return *object ? 0 : CUHIP_OUT_OF_MEMORY;
 }
 
+static void spoil_graphs(pgpu_mock *mock, enum object_kind kind, const struct object *gone)
+{
+    struct object *graph;
+    LIST_FOREACH (graph, &mock->of_kind[kind], by_kind) {
+        if (operations_use(graph->captured, gone)) {
+            operations_free(&graph->captured);
+            graph->spoilt = true;
+        }
+    }
+}
+
 int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
 {
     struct object *object;
@@ -117,11 +128,8 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
         for (int other = 0; other < mock->device_count; other++)
             queue_run_device(mock, other);
     }
-    for (struct object *graph = mock->objects; graph; graph = graph->next)
-        if (graph->kind >= OBJECT_GRAPH && operations_use(mock, graph->captured, object)) {
-            operations_free(&graph->captured);
-            graph->spoilt = true;
-        }
+    spoil_graphs(mock, OBJECT_GRAPH, object);
+    spoil_graphs(mock, OBJECT_REPLAY, object);
     /* On a lost device the object goes, although the call reports the fault. */
     object_destroy(mock, object);
     return cuhip_health(mock, device);

@@ -37,11 +37,7 @@ int mock_cuMemHostAlloc(void *self, void **memory, size_t size, unsigned flags)
 
 struct object *cuhip_find_pinned(const pgpu_mock *mock, uint64_t address)
 {
-    struct object *object = mock->objects;
-    while (object &&
-           (object->kind != OBJECT_PINNED || address - (uintptr_t)object->bytes >= object->size))
-        object = object->next;
-    return object;
+    return spans_find(&mock->pinned, address, 1);
 }
 
 int mock_cuMemFreeHost(void *self, void *memory)
@@ -277,8 +273,9 @@ int mock_cuArray3DCreate(void *self, cuhip_array *array,
 int mock_cuArrayDestroy(void *self, cuhip_array array)
 {
     pgpu_mock *mock = self;
-    for (const struct object *object = mock->objects; object; object = object->next)
-        if (object->kind == OBJECT_TEXTURE && object->texture.array == (uintptr_t)array)
+    const struct object *object;
+    LIST_FOREACH (object, &mock->of_kind[OBJECT_TEXTURE], by_kind)
+        if (object->texture.array == (uintptr_t)array)
             mock_note_misuse(mock, "the texture made by %s still reads this array",
                              object->made_by);
     return cuhip_destroy(mock, OBJECT_ARRAY, (uintptr_t)array);

@@ -1,18 +1,24 @@
 /* Modules, their functions and variables, and launches. A module is a mock compiler's image, which
- * holds the source, or a real compiler's ELF file. */
+ * holds the source, or a real compiler's ELF file or PTX. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/elf_file.h"
+#include "base/ptx.h"
 #include "mock/cuhip.h"
+
+/* The driver finishes PTX for any GPU that is at least as new as its target. */
+static bool can_finish(const pgpu_mock *mock, long capability)
+{
+    return is_cuda(mock) &&
+           capability <= strtol(mock->profile.architecture + strlen("sm_"), NULL, 10);
+}
 
 static bool runs_here(const pgpu_mock *mock, const char *target)
 {
     const char *own = mock->profile.architecture;
     size_t length = strcspn(target, "\n");
     if (string_starts_with(target, "compute_"))
-        return strtol(target + strlen("compute_"), NULL, 10) <=
-               strtol(own + strlen("sm_"), NULL, 10);
+        return can_finish(mock, strtol(target + strlen("compute_"), NULL, 10));
     size_t stem = strcspn(own, ":");
     return length >= stem && strncmp(target, own, stem) == 0;
 }
@@ -21,7 +27,10 @@ int mock_cuModuleLoadData(void *self, cuhip_module *module, const void *image)
 {
     DEMAND_POINTER(module, CUHIP_INVALID_VALUE);
     DEMAND_POINTER(image, CUHIP_INVALID_VALUE);
-    size_t size = elf_file_measure(image);
+    const int capability = ptx_target(image);
+    if (capability > 0 && !can_finish(self, capability))
+        return CUHIP_NO_BINARY;
+    const size_t size = capability > 0 ? strlen(image) : elf_file_measure(image);
     if (size == 0 && !string_starts_with(image, MOCK_IMAGE))
         return mock_misuse(self, CUHIP_INVALID_IMAGE, "this is not a compiler's output");
     if (size == 0 && !runs_here(self, (const char *)image + strlen(MOCK_IMAGE)))
@@ -41,21 +50,22 @@ int mock_cuModuleUnload(void *self, cuhip_module module)
     return cuhip_destroy(self, OBJECT_MODULE, (uintptr_t)module);
 }
 
-static bool find_elf_symbol(const struct object *module, const char *name,
-                            struct elf_symbol *symbol)
+static bool find_symbol(const struct object *module, const char *name, struct elf_symbol *symbol)
 {
     struct elf_file file = {(const unsigned char *)module->code.data, module->code.size};
-    return elf_find_symbol(file, name, symbol);
+    const char *code = text_string(&module->code);
+    return ptx_target(code) ? ptx_find_symbol(code, name, symbol)
+                            : elf_find_symbol(file, name, symbol);
 }
 
 int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
                     uint64_t size, struct object **part)
 {
     DEMAND(cuhip_health(mock, module->device));
-    if ((*part = object_find_part(mock, module, kind, name)))
+    if ((*part = object_find_part(module, kind, name)))
         return 0;
     DEMAND(cuhip_create(mock, kind, size, part));
-    (*part)->parent = module;
+    object_adopt(module, *part);
     text_append(&(*part)->text, "%s", name);
     return 0;
 }
@@ -93,7 +103,7 @@ int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module 
     struct text plain = {0};
     append_plain_name(name, &plain);
     const bool found = owner->code.size > 0
-                           ? find_elf_symbol(owner, name, &symbol) && symbol.is_function
+                           ? find_symbol(owner, name, &symbol) && symbol.is_function
                            : source_has_name(source, text_string(&plain)) &&
                                  (string_starts_with(name, "_Z") || strstr(source, "extern \"C\""));
     const int result =
@@ -119,7 +129,7 @@ int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhi
     const char *colon = strrchr(text_string(&plain), ':');
     const char *last = colon ? colon + 1 : text_string(&plain);
     const char *source = text_string(&owner->text);
-    if (!find_elf_symbol(owner, name, &symbol) && source_has_name(source, last))
+    if (!find_symbol(owner, name, &symbol) && source_has_name(source, last))
         symbol.size = variable_size(self, source, last);
     int result = symbol.size == 0 || symbol.is_function
                      ? CUHIP_NOT_FOUND

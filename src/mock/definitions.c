@@ -19,7 +19,7 @@ uint64_t variable_size(pgpu_mock *mock, const char *source, const char *name)
     }
     if (newest)
         return newest->size;
-    const uint64_t declared = source_variable_size(source, name);
+    const uint64_t declared = source_find_variable(source, name).size;
     if (declared == 0 && mock->undefined_variable.size == 0)
         text_append_string(&mock->undefined_variable, name);
     return declared > 0 ? declared : UNDECLARED_VARIABLE_BYTES;
@@ -46,7 +46,7 @@ static void read_parameters(pgpu_mock *mock, const char *list, struct kernel_def
 void pgpu_mock_define_kernel(pgpu_mock *mock, const pgpu_mock_kernel *kernel)
 {
     struct kernel_definition *made = calloc(1, sizeof *made);
-    if (made && mock_read_sized(kernel, &made->given, sizeof made->given) && made->given.name)
+    if (made && MOCK_READ_SIZED(pgpu_mock_kernel, kernel, &made->given) && made->given.name)
         made->name = string_copy(made->given.name);
     os_lock(&mock->mutex);
     if (made && made->name) {

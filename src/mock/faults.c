@@ -72,7 +72,7 @@ bool pgpu_mock_fail(pgpu_mock *mock, const pgpu_mock_fault *fault)
     os_lock(&mock->mutex);
     const bool fired = mock->fault.fired;
     mock->fault.fired = false;
-    if (!mock_read_sized(fault, given, sizeof *given))
+    if (!MOCK_READ_SIZED(pgpu_mock_fault, fault, given))
         mock_problem(mock, "a fault was not made with PGPU_MOCK_FAULT");
     else if (fault && given->nth == 0)
         given->nth = 1;

@@ -14,7 +14,9 @@ static const char *rewrite(pgpu_mock *mock, const char *path, const char *calls)
 {
     struct text text = {0};
     text_append(&text, TRACE_HEADING "\n%s", calls);
-    int error = text.failed ? 0 : os_file_replace(path, text.data, text.size);
+    int error = text.failed ? 0
+                            : os_file_replace(path, &(struct os_bytes){text.data, text.size}, 1,
+                                              OS_FILE_OF_USER);
     if (!error && !text.failed) {
         text_free(&text);
         return NULL;

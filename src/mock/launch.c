@@ -39,6 +39,7 @@ size_t arguments_size(const struct kernel_definition *kernel, size_t *start)
 /* The bytes behind any handle or address that a kernel can read through. */
 static void *bytes_behind(pgpu_mock *mock, uint64_t handle, bool is_texture)
 {
+    handle &= is_texture ? ~TEXTURE_TAGS : UINT64_MAX;
     const struct object *object = object_at(mock, handle);
     if (object && object->kind == OBJECT_TEXTURE)
         object = object_use(mock, OBJECT_ARRAY, object->texture.array);
@@ -85,18 +86,18 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
 static void *find_in_module(pgpu_mock *mock, struct object *module, const char *name, bool make)
 {
     const char *source = text_string(&module->text);
-    struct object *variable = object_find_part(mock, module, OBJECT_VARIABLE, name);
+    struct object *variable = object_find_part(module, OBJECT_VARIABLE, name);
     if (!variable && make && source_has_name(source, name) &&
         (variable = object_create(mock, OBJECT_VARIABLE, module->device,
                                   variable_size(mock, source, name)))) {
-        variable->parent = module;
+        object_adopt(module, variable);
         text_append_string(&variable->text, name);
     }
     if (!variable)
         return NULL;
     uint64_t handle = 0;
     memcpy(&handle, variable->bytes, variable->size == sizeof handle ? sizeof handle : 0);
-    const bool is_texture = object_at(mock, handle & ~TEXTURE_IN_MEMORY);
+    const bool is_texture = object_at(mock, handle & ~(TEXTURE_IN_MEMORY | TEXTURE_TAGS));
     return is_texture ? bytes_behind(mock, handle, true) : variable->bytes;
 }
 
@@ -128,12 +129,12 @@ void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
                                                (const void *)launch->arguments, name);
     void *bytes = NULL;
     for (int make = 0; make < 2; make++) {
-        for (struct object *object = mock->objects; object && !bytes; object = object->next) {
-            if (object->kind == OBJECT_MODULE)
-                bytes = find_in_module(mock, object, name, make);
-            else if (object->kind == OBJECT_FUNCTION && !has_modules)
-                bytes = find_in_arguments(mock, object->function.definition, object->bytes, name);
-        }
+        for (struct object *object =
+                 LIST_FIRST(&mock->of_kind[has_modules ? OBJECT_MODULE : OBJECT_FUNCTION]);
+             object && !bytes; object = LIST_NEXT(object, by_kind))
+            bytes = has_modules
+                        ? find_in_module(mock, object, name, make)
+                        : find_in_arguments(mock, object->function.definition, object->bytes, name);
     }
     return bytes;
 }

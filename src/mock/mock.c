@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/sized.h"
-
 void mock_note_misuse(pgpu_mock *mock, const char *format, ...)
 {
     va_list arguments;
@@ -48,11 +46,6 @@ const char *mock_lend_locking(pgpu_mock *mock, struct text *text)
     return result;
 }
 
-bool mock_read_sized(const void *given, void *own, size_t size)
-{
-    return sized_read(given, own, size, &(size_t){0}) == SIZED_SOUND;
-}
-
 static void begin_call(void *user)
 {
     os_lock(&((pgpu_mock *)user)->mutex);
@@ -65,7 +58,8 @@ static void after_call(void *user, const struct trace_line *line)
     mock->totals.calls++;
     if (!(mock->flags & PGPU_MOCK_NO_RECORD) && !trace_is_poll(line))
         calls_add(mock, line);
-    for (struct object *made = mock->objects; made && !made->made_by; made = made->next)
+    for (struct object *made = LIST_FIRST(&mock->objects); made && !made->made_by;
+         made = LIST_NEXT(made, by_age))
         made->made_by = string_copy(call);
     if (mock->misuse.size > 0 || mock->misuse.failed) {
         mock_problem(mock, "%s: %s", call, text_string(&mock->misuse));
@@ -113,7 +107,7 @@ pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
 {
     pgpu_mock_options chosen;
     struct profile profile;
-    if (!mock_read_sized(options, &chosen, sizeof chosen) || !profile_make(&chosen, &profile) ||
+    if (!MOCK_READ_SIZED(pgpu_mock_options, options, &chosen) || !profile_make(&chosen, &profile) ||
         !are_sound(&chosen, &profile))
         return NULL;
     pgpu_mock *mock = calloc(1, sizeof *mock);
@@ -125,6 +119,7 @@ pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
     mock->device_count = chosen.device_count > 0 ? (int)chosen.device_count : 1;
     mock->queue_end = &mock->queue;
     mock->next_handle = FIRST_HANDLE;
+    STAILQ_INIT(&mock->dead);
 
     const struct family *family = profile.family;
     mock->driver = (pgpu_driver){.stamp = DRIVER_STAMP,

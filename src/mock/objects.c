@@ -1,4 +1,5 @@
-/* Everything that a mock has handed out. A handle is never used twice, so a stale one shows. */
+/* Everything that a mock has handed out. A stale handle shows, since none is used twice; only a
+ * simulator uses addresses again, after a long while. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,38 +40,6 @@ static const char *origin(const struct object *object)
     return object->made_by ? object->made_by : "this call";
 }
 
-struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device, uint64_t size)
-{
-    bool counted = takes_device_memory(kind);
-    if (counted && !range_fits(mock->used_bytes[device], size, mock->profile.memory_bytes))
-        return NULL;
-    struct object *object = calloc(1, sizeof *object);
-    unsigned char *bytes = NULL;
-    if (object && size > 0 && mock->simulator)
-        bytes = simulator_allocate(mock, size, counted);
-    else if (object && size > 0)
-        bytes = size > MOST_POISONED ? os_pages_allocate(size) : calloc(1, size);
-    if (!object || (size > 0 && !bytes)) {
-        free(object);
-        return NULL;
-    }
-    if (counted && size > 0 && size <= MOST_POISONED && !mock->simulator)
-        memset(bytes, POISON, size);
-
-    object->next = mock->objects;
-    object->kind = kind;
-    object->handle = mock->next_handle;
-    object->device = device;
-    object->bytes = bytes;
-    object->size = size;
-    mock->objects = object;
-    mock->next_handle += (size / ALIGNMENT + 2) * ALIGNMENT;
-    mock->used_bytes[device] += counted ? size : 0;
-    mock->totals.live_bytes += counted ? size : 0;
-    mock->totals.live_objects++;
-    return object;
-}
-
 static void empty(const pgpu_mock *mock, struct object *object)
 {
     if (object->bytes && mock->simulator)
@@ -89,67 +58,119 @@ static void empty(const pgpu_mock *mock, struct object *object)
     operations_free(&object->captured);
 }
 
-static void free_list(const pgpu_mock *mock, struct object **list)
+static bool give_bytes(pgpu_mock *mock, struct object *object)
 {
-    for (struct object *next; *list; *list = next) {
-        next = (*list)->next;
-        empty(mock, *list);
-        free((*list)->made_by);
-        free(*list);
+    const uint64_t size = object->size;
+    const bool poisoned = takes_device_memory(object->kind);
+    if (mock->simulator)
+        object->bytes = simulator_allocate(mock, size, poisoned, &object->handle);
+    else
+        object->bytes = size > MOST_POISONED ? os_pages_allocate(size) : calloc(1, size);
+    if (object->bytes && poisoned && size <= MOST_POISONED && !mock->simulator)
+        memset(object->bytes, POISON, size);
+    return object->bytes != NULL;
+}
+
+/* The address just past an object's end counts as its own, so that an overrun names it. */
+static bool give_addresses(pgpu_mock *mock, struct object *object)
+{
+    if (!object->handle) {
+        object->handle = mock->next_handle;
+        mock->next_handle += (object->size / ALIGNMENT + 2) * ALIGNMENT;
     }
+    object->addresses = (struct span){object->handle, object->size + 1, object};
+    object->host_addresses = (struct span){(uintptr_t)object->bytes, object->size, object};
+    return spans_add(&mock->addresses, &object->addresses) &&
+           (object->kind != OBJECT_PINNED || spans_add(&mock->pinned, &object->host_addresses));
+}
+
+struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device, uint64_t size)
+{
+    const uint64_t counted = takes_device_memory(kind) ? size : 0;
+    if (!range_fits(mock->used_bytes[device], counted, mock->profile.memory_bytes))
+        return NULL;
+    struct object *object = calloc(1, sizeof *object);
+    if (!object)
+        return NULL;
+    object->kind = kind;
+    object->device = device;
+    object->size = size;
+    if ((size > 0 && !give_bytes(mock, object)) || !give_addresses(mock, object)) {
+        spans_remove(&mock->addresses, &object->addresses);
+        empty(mock, object);
+        free(object);
+        return NULL;
+    }
+    LIST_INSERT_HEAD(&mock->objects, object, by_age);
+    LIST_INSERT_HEAD(&mock->of_kind[kind], object, by_kind);
+    mock->used_bytes[device] += counted;
+    mock->totals.live_bytes += counted;
+    mock->totals.live_objects++;
+    return object;
+}
+
+void object_adopt(struct object *parent, struct object *part)
+{
+    part->parent = parent;
+    LIST_INSERT_HEAD(&parent->parts, part, sibling);
+}
+
+void objects_forget_dead(pgpu_mock *mock, size_t kept)
+{
+    for (; mock->dead_count > kept; mock->dead_count--) {
+        struct object *oldest = STAILQ_FIRST(&mock->dead);
+        STAILQ_REMOVE_HEAD(&mock->dead, by_death);
+        spans_remove(&mock->addresses, &oldest->addresses);
+        free(oldest->made_by);
+        free(oldest);
+    }
+}
+
+static void bury(pgpu_mock *mock, struct object *object)
+{
+    const uint64_t counted = takes_device_memory(object->kind) ? object->size : 0;
+    mock->used_bytes[object->device] -= counted;
+    mock->totals.live_bytes -= counted;
+    mock->totals.live_objects--;
+    LIST_REMOVE(object, by_age);
+    LIST_REMOVE(object, by_kind);
+    if (object->parent)
+        LIST_REMOVE(object, sibling);
+    if (object->kind == OBJECT_PINNED)
+        spans_remove(&mock->pinned, &object->host_addresses);
+    empty(mock, object);
+    object->is_dead = true;
+    STAILQ_INSERT_TAIL(&mock->dead, object, by_death);
+    mock->dead_count++;
 }
 
 void object_destroy(pgpu_mock *mock, struct object *object)
 {
-    if (mock->dead_count >= MOST_DEAD) {
-        free_list(mock, &mock->dead);
-        mock->dead_count = 0;
-    }
-    for (struct object **link = &mock->objects; *link;) {
-        struct object *one = *link;
-        if (one != object && one->parent != object) {
-            link = &one->next;
-            continue;
-        }
-        *link = one->next;
-        uint64_t counted = takes_device_memory(one->kind) ? one->size : 0;
-        mock->used_bytes[one->device] -= counted;
-        mock->totals.live_bytes -= counted;
-        mock->totals.live_objects--;
-        empty(mock, one);
-        one->next = mock->dead;
-        mock->dead = one;
-        mock->dead_count++;
-    }
-}
-
-/* The address just past an object's end counts as its own, so that an overrun names it. */
-static struct object *find(struct object *list, uint64_t handle)
-{
-    while (list && handle - list->handle > list->size)
-        list = list->next;
-    return list;
+    objects_forget_dead(mock, MOST_DEAD);
+    while (!LIST_EMPTY(&object->parts))
+        bury(mock, LIST_FIRST(&object->parts));
+    bury(mock, object);
 }
 
 struct object *object_at(const pgpu_mock *mock, uint64_t handle)
 {
-    return find(mock->objects, handle);
+    struct object *object = spans_find(&mock->addresses, handle, 1);
+    return object && !object->is_dead ? object : NULL;
 }
 
-struct object *object_find_part(const pgpu_mock *mock, const struct object *module,
-                                enum object_kind kind, const char *name)
+struct object *object_find_part(const struct object *module, enum object_kind kind,
+                                const char *name)
 {
-    struct object *part = mock->objects;
-    while (part && (part->parent != module || part->kind != kind ||
-                    strcmp(text_string(&part->text), name) != 0))
-        part = part->next;
+    struct object *part = LIST_FIRST(&module->parts);
+    while (part && (part->kind != kind || strcmp(text_string(&part->text), name) != 0))
+        part = LIST_NEXT(part, sibling);
     return part;
 }
 
 static void report_stranger(pgpu_mock *mock, const char *wanted, uint64_t handle)
 {
     const struct object *live = object_at(mock, handle);
-    const struct object *dead = find(mock->dead, handle);
+    const struct object *dead = spans_find(&mock->addresses, handle, 1);
     if (live && live->released)
         mock_note_misuse(mock, "the %s made by %s has been released", kind_names[live->kind],
                          origin(live));
@@ -191,7 +212,8 @@ unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size)
 
 void objects_report_leaks(const pgpu_mock *mock, struct text *report)
 {
-    for (const struct object *object = mock->objects; object; object = object->next)
+    const struct object *object;
+    LIST_FOREACH (object, &mock->objects, by_age)
         if (!object->parent && !object->released)
             text_append(report, "leaked: the %s made by %s\n", kind_names[object->kind],
                         origin(object));
@@ -199,6 +221,7 @@ void objects_report_leaks(const pgpu_mock *mock, struct text *report)
 
 void objects_free(pgpu_mock *mock)
 {
-    free_list(mock, &mock->objects);
-    free_list(mock, &mock->dead);
+    while (!LIST_EMPTY(&mock->objects))
+        object_destroy(mock, LIST_FIRST(&mock->objects));
+    objects_forget_dead(mock, 0);
 }

@@ -17,19 +17,38 @@ static void fill_runtime(struct table *table)
 
 static bool is_needed(const pgpu_mock *mock, const struct object *object)
 {
-    for (const struct object *other = mock->objects; other; other = other->next)
-        if (other->keeps == object)
-            return true;
-    return queue_uses(mock, object) || queue_is_busy(mock, object->handle);
+    return object->kind == OBJECT_STREAM ? queue_is_busy(mock, object->handle)
+                                         : object->kind != OBJECT_EVENT && queue_uses(mock, object);
 }
 
-/* An object is older than those that keep it, and so comes later in the list. */
+static void note_if_unwanted(pgpu_mock *mock, struct object *object)
+{
+    if (object->released && object->keepers == 0)
+        LIST_INSERT_HEAD(&mock->just_unwanted, object, unwanted);
+}
+
+/* What pending work has kept alive is only looked at again once some of that work is done. */
 static void collect(pgpu_mock *mock)
 {
-    for (struct object *object = mock->objects, *next; object; object = next) {
-        next = object->next;
-        if (object->released && !is_needed(mock, object))
-            object_destroy(mock, object);
+    const uint64_t done = mock->operation_count - mock->totals.pending;
+    struct object *object;
+    while (done != mock->done_when_collected && (object = LIST_FIRST(&mock->unwanted))) {
+        LIST_REMOVE(object, unwanted);
+        note_if_unwanted(mock, object);
+    }
+    mock->done_when_collected = done;
+    while ((object = LIST_FIRST(&mock->just_unwanted))) {
+        struct object *kept = object->keeps;
+        LIST_REMOVE(object, unwanted);
+        if (is_needed(mock, object)) {
+            LIST_INSERT_HEAD(&mock->unwanted, object, unwanted);
+            continue;
+        }
+        object_destroy(mock, object);
+        if (kept) {
+            kept->keepers--;
+            note_if_unwanted(mock, kept);
+        }
     }
 }
 
@@ -61,6 +80,7 @@ int opencl_create(pgpu_mock *mock, enum object_kind kind, struct object *keeps, 
     if (!*object)
         return size > 0 ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_HOST_MEMORY;
     (*object)->keeps = keeps;
+    keeps->keepers++;
     return 0;
 }
 
@@ -69,6 +89,7 @@ int opencl_release(pgpu_mock *mock, enum object_kind kind, const void *handle)
     struct object *object;
     DEMAND(opencl_use(mock, kind, handle, &object));
     object->released = true;
+    note_if_unwanted(mock, object);
     return 0;
 }
 

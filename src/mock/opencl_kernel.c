@@ -31,6 +31,16 @@ static int check_index(pgpu_mock *mock, const struct kernel_definition *kernel, 
                        kernel->parameter_count);
 }
 
+static cl_uint access_of(const struct mock_parameter *parameter)
+{
+    if (parameter->kind != MOCK_TEXTURE)
+        return CL_KERNEL_ARG_ACCESS_NONE;
+    if (!parameter->is_written)
+        return CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    return parameter->is_read_too ? CL_KERNEL_ARG_ACCESS_READ_WRITE
+                                  : CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+}
+
 int mock_clGetKernelArgInfo(void *self, cl_kernel kernel, cl_uint index, QUERY_PARAMETERS)
 {
     static const cl_uint spaces[] = {[MOCK_VALUE] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
@@ -52,6 +62,8 @@ int mock_clGetKernelArgInfo(void *self, cl_kernel kernel, cl_uint index, QUERY_P
     switch (what) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return ANSWER(cl_uint, spaces[parameter->kind]);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return ANSWER(cl_uint, access_of(parameter));
     case CL_KERNEL_ARG_NAME:
         return opencl_answer_string(self, QUERY, parameter->name);
     case CL_KERNEL_ARG_TYPE_NAME:

@@ -229,7 +229,8 @@ int mock_clBuildProgram(void *self, cl_program program, cl_uint count, const cl_
                            "which the mock lacks");
     for (cl_uint i = 0; i < count; i++)
         DEMAND(opencl_check_device(mock, object, devices[i]));
-    for (const struct object *other = mock->objects; other; other = other->next)
+    for (const struct object *other = LIST_FIRST(&mock->of_kind[OBJECT_FUNCTION]);
+         other && object->keepers > 0; other = LIST_NEXT(other, by_kind))
         if (other->keeps == object)
             return mock_misuse(mock, CL_INVALID_OPERATION, "%s still uses the program",
                                other->made_by);

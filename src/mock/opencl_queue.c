@@ -107,7 +107,8 @@ int opencl_enqueue(pgpu_mock *mock, const struct command *command, struct operat
     }
     if (event) {
         event->event.record = mock->operation_count;
-        event->released = result != 0;
+        if (result != 0)
+            opencl_release(mock, OBJECT_EVENT, handle_of(event));
         *command->event = result == 0 ? handle_of(event) : NULL;
     }
     return result == 0 && command->blocking ? mock_clFinish(mock, command->queue) : result;

@@ -125,6 +125,10 @@ static void read_words(const char *at, const char *end, bool opencl,
             parameter->kind = opencl ? MOCK_CONSTANT : MOCK_POINTER;
         } else if (is_one_of(at, keyword, PGPU_LIST("local", "__local"))) {
             parameter->kind = opencl ? MOCK_LOCAL : MOCK_POINTER;
+        } else if (is_one_of(at, keyword, PGPU_LIST("write_only", "__write_only"))) {
+            parameter->is_written = true;
+        } else if (is_one_of(at, keyword, PGPU_LIST("read_write", "__read_write"))) {
+            parameter->is_written = parameter->is_read_too = true;
         } else if (length > 0 && !string_starts_with(next, "::") &&
                    !is_one_of(at, keyword, ignored)) {
             append(type, " ", *type != '\0');

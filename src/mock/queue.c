@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/signature.h"
 #include "mock/state.h"
 
 uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
@@ -96,9 +97,9 @@ static void run(pgpu_mock *mock, const struct operation *operation)
 static const struct operation *find(const pgpu_mock *mock, uint64_t number)
 {
     const struct operation *operation = mock->queue;
-    while (operation && operation->number != number)
+    while (operation && operation->number < number)
         operation = operation->next;
-    return operation;
+    return operation && operation->number == number ? operation : NULL;
 }
 
 bool queue_is_pending(const pgpu_mock *mock, uint64_t number)
@@ -136,9 +137,10 @@ static void run_and_remove(pgpu_mock *mock, const struct operation *operation)
 
 static bool advance(pgpu_mock *mock, uint64_t number, bool polling)
 {
-    for (bool reached = !find(mock, number); !reached;) {
+    const struct operation *goal = find(mock, number);
+    for (bool reached = !goal; !reached;) {
         const struct operation *next = simulator_running(mock);
-        next = next ? next : next_toward(mock, find(mock, number));
+        next = next ? next : next_toward(mock, goal);
         if (polling && ((mock->hang && next->kind == OPERATION_LAUNCH) ||
                         (next->kind == OPERATION_GATE && !is_open(next))))
             return false;
@@ -206,36 +208,38 @@ bool queue_is_busy(const pgpu_mock *mock, uint64_t stream)
     return operation != NULL;
 }
 
-static bool holds(const void *bytes, size_t size, uint64_t value)
+static bool holds(const void *bytes, size_t size, const struct object *object)
 {
-    for (size_t at = 0; at + sizeof value <= size; at += sizeof value)
-        if (memcmp((const char *)bytes + at, &value, sizeof value) == 0)
+    const uint64_t tags = object->kind == OBJECT_TEXTURE ? TEXTURE_TAGS : 0;
+    uint64_t value;
+    for (size_t at = 0; at + sizeof value <= size; at += sizeof value) {
+        memcpy(&value, (const char *)bytes + at, sizeof value);
+        if ((value & ~tags) == object->handle)
             return true;
+    }
     return false;
 }
 
-static bool launch_uses(const pgpu_mock *mock, const struct operation *launch,
-                        const struct object *object)
+static bool launch_uses(const struct operation *launch, const struct object *object)
 {
     const struct object *module = launch->function->parent;
     if (launch->function == object || module == object ||
-        holds(launch->arguments, launch->arguments_size, object->handle))
+        holds(launch->arguments, launch->arguments_size, object))
         return true;
     for (size_t i = 0; launch->arguments && i < launch->launch.argument_count; i++)
         if ((uintptr_t)launch->arguments[i] - (uintptr_t)object->bytes < object->size)
             return true;
-    for (const struct object *variable = mock->objects; variable; variable = variable->next)
-        if (variable->kind == OBJECT_VARIABLE && variable->parent == module &&
-            holds(variable->bytes, variable->size, object->handle))
+    for (const struct object *part = module ? LIST_FIRST(&module->parts) : NULL; part;
+         part = LIST_NEXT(part, sibling))
+        if (part->kind == OBJECT_VARIABLE && holds(part->bytes, part->size, object))
             return true;
     return false;
 }
 
-bool operations_use(const pgpu_mock *mock, const struct operation *list,
-                    const struct object *object)
+bool operations_use(const struct operation *list, const struct object *object)
 {
     for (const struct operation *operation = list; operation; operation = operation->next) {
-        if (operation->kind == OPERATION_LAUNCH && launch_uses(mock, operation, object))
+        if (operation->kind == OPERATION_LAUNCH && launch_uses(operation, object))
             return true;
         if ((operation->kind == OPERATION_COPY || operation->kind == OPERATION_GATE) &&
             ((uintptr_t)operation->to - (uintptr_t)object->bytes < object->size ||
@@ -247,7 +251,7 @@ bool operations_use(const pgpu_mock *mock, const struct operation *list,
 
 bool queue_uses(const pgpu_mock *mock, const struct object *object)
 {
-    return operations_use(mock, mock->queue, object);
+    return operations_use(mock->queue, object);
 }
 
 void operations_free(struct operation **list)

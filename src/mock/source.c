@@ -32,10 +32,14 @@ static void blank_comments(char *text)
 bool source_complete(struct text *source, const struct strings *folders)
 {
     struct includes found = {0};
-    bool fine = includes_gather(text_string(source), folders, &found);
-    for (size_t i = 0; i < found.texts.count; i++)
-        if (!is_library_header(found.names.items[i]))
-            text_append(source, "\n%s", found.texts.items[i]);
+    bool fine = includes_gather(&found, text_string(source), folders, NULL);
+    /* Each file's first name comes in the order of the files. */
+    for (size_t i = 0, next = 0; i < found.name_count; i++) {
+        const struct included_name *it = &found.names[i];
+        if (it->file == next && !is_library_header(it->name))
+            text_append(source, "\n%s", text_string(&found.files[next].text));
+        next += it->file == next;
+    }
     includes_free(&found);
     if (source->data)
         blank_comments(source->data);
@@ -86,8 +90,9 @@ static uint64_t count_elements(const char *rest)
     return *rest && strchr(" ;=", *rest) ? count : 0;
 }
 
-/* 0 unless the name at `place` is being declared. */
-static uint64_t declared_size(const char *source, const char *place, const char *name)
+/* Its size is 0 unless the name at `place` is being declared. */
+static struct declared_variable read_declaration(const char *source, const char *place,
+                                                 const char *name)
 {
     const char *start = place;
     while (start > source && !strchr(";\n{}", start[-1]))
@@ -96,23 +101,25 @@ static uint64_t declared_size(const char *source, const char *place, const char 
     for (const char *at = start; at < place; at++) {
         size_t length = string_identifier_length(at);
         if (string_starts_with(at, "TextureObject_t") || string_starts_with(at, "PGPU_TEXTURE"))
-            return sizeof(uint64_t);
+            return (struct declared_variable){.size = sizeof(uint64_t)};
         if (string_starts_with(at, "__constant__") || string_starts_with(at, "PGPU_CONSTANT"))
             type = at + length + strspn(at + length, " (");
     }
     if (!type || type >= place)
-        return 0;
+        return (struct declared_variable){0};
     size_t length = (size_t)(place - type);
     while (length > 0 && strchr(" ,", type[length - 1]))
         length--;
-    return type_name_size(type, length) * count_elements(place + strlen(name));
+    return (struct declared_variable){
+        type_name_size(type, length) * count_elements(place + strlen(name)), type, length};
 }
 
-uint64_t source_variable_size(const char *source, const char *name)
+struct declared_variable source_find_variable(const char *source, const char *name)
 {
     const size_t length = strlen(name);
-    uint64_t size = 0;
-    for (const char *at = source; !size && (at = source_find_word(at, name, length)); at += length)
-        size = declared_size(source, at, name);
-    return size;
+    struct declared_variable found = {0};
+    for (const char *at = source;
+         !found.size && !found.type && (at = source_find_word(at, name, length)); at += length)
+        found = read_declaration(source, at, name);
+    return found;
 }

@@ -3,9 +3,12 @@
 #ifndef MOCK_STATE_H
 #define MOCK_STATE_H
 
+#include <sys/queue.h>
+
 #include <polygpu/array.h>
 #include <polygpu/mock.h>
 
+#include "base/sized.h"
 #include "driver/cuhip_types.h"
 #include "driver/tracer.h"
 
@@ -63,12 +66,19 @@ enum object_kind {
     OBJECT_REPLAY
 };
 
+LIST_HEAD(object_list, object);
+
 struct object {
-    struct object *next;
+    LIST_ENTRY(object) by_age, by_kind, sibling, unwanted; /* see the lists in pgpu_mock */
+    STAILQ_ENTRY(object) by_death;
+    struct span addresses, host_addresses; /* the second of pinned memory */
+    bool is_dead;
     enum object_kind kind;
     uint64_t handle; /* the first of `size` addresses, or of one */
     int device;
     struct object *parent;             /* which takes this with it when it goes */
+    struct object_list parts;          /* whose parent this is */
+    size_t keepers;                    /* how many keep this alive */
     struct object *keeps;              /* on OpenCL: what lives on while this does */
     bool released;                     /* ... and so is only alive for another's sake */
     struct kernel_definition *kernels; /* of an OpenCL program */
@@ -130,8 +140,9 @@ struct mock_parameter {
     enum mock_parameter_kind kind;
     pgpu_type type;
     uint32_t lanes;
-    size_t size; /* 0 for a value of a type that the mock does not know */
-    bool hidden; /* from a body */
+    size_t size;                  /* 0 for a value of a type that the mock does not know */
+    bool hidden;                  /* from a body */
+    bool is_written, is_read_too; /* of an OpenCL image */
     char name[LONGEST_NAME + 1];
     char type_name[LONGEST_NAME + 1]; /* as OpenCL reports it */
 };
@@ -222,8 +233,14 @@ struct pgpu_mock {
     struct text misuse;       /* in the present call */
     struct text problems;
 
-    struct object *objects, *dead;
+    struct object_list objects, of_kind[OBJECT_REPLAY + 1]; /* the living, newest first */
+    STAILQ_HEAD(, object) dead; /* the latest to be destroyed, oldest first */
     size_t dead_count;
+    struct spans addresses; /* of all those, living or dead */
+    struct spans pinned;
+    /* On OpenCL, what is released and has no keepers: lately, and while work still needed it. */
+    struct object_list just_unwanted, unwanted;
+    uint64_t done_when_collected;
     uint64_t next_handle;
     uint64_t used_bytes[MOST_DEVICES];
     int lost[MOST_DEVICES]; /* the result that each has given ever since; or 0 */
@@ -284,7 +301,8 @@ const char *mock_lend(pgpu_mock *mock, struct text *text);
 const char *mock_lend_locking(pgpu_mock *mock, struct text *text);
 /* Copies a caller's sized struct over a zeroed one. Returns false if its size is unsound, or if it
  * sets a field of a later version. */
-bool mock_read_sized(const void *given, void *own, size_t size);
+#define MOCK_READ_SIZED(type, given, own) \
+    (sized_read(given, own, SIZED_LEAST(type), sizeof(type), &(size_t){0}) == SIZED_SOUND)
 
 /* faults.c */
 
@@ -300,11 +318,15 @@ bool profile_make(const pgpu_mock_options *options, struct profile *profile);
 /* With `size` bytes behind it, if that is not 0. NULL if memory runs out. */
 struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device, uint64_t size);
 void object_destroy(pgpu_mock *mock, struct object *object);
+/* Makes `part` go when `parent` does. */
+void object_adopt(struct object *parent, struct object *part);
+/* Frees the addresses of destroyed objects, but for the latest `kept`. */
+void objects_forget_dead(pgpu_mock *mock, size_t kept);
 /* The live object whose addresses include `handle`, or NULL. */
 struct object *object_at(const pgpu_mock *mock, uint64_t handle);
 /* A module's function or variable, if it has been made; or NULL. */
-struct object *object_find_part(const pgpu_mock *mock, const struct object *module,
-                                enum object_kind kind, const char *name);
+struct object *object_find_part(const struct object *module, enum object_kind kind,
+                                const char *name);
 /* The live object of that kind and handle. Otherwise notes the misuse, and returns NULL. */
 struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
 /* The bytes behind a range of device addresses. Otherwise notes the misuse, and returns NULL. */
@@ -335,8 +357,7 @@ bool queue_is_pending(const pgpu_mock *mock, uint64_t number);
 bool queue_uses(const pgpu_mock *mock, const struct object *object);
 void queue_free(pgpu_mock *mock);
 /* The same two for any list of operations. */
-bool operations_use(const pgpu_mock *mock, const struct operation *list,
-                    const struct object *object);
+bool operations_use(const struct operation *list, const struct object *object);
 void operations_free(struct operation **list);
 
 /* launch.c */
@@ -382,8 +403,13 @@ bool source_complete(struct text *source, const struct strings *folders);
 const char *source_find_word(const char *text, const char *word, size_t length);
 /* Whether the source has the last identifier of a name such as "a::b<int>". */
 bool source_has_name(const char *source, const char *name);
-/* What the declaration of a variable says its size is, or 0. */
-uint64_t source_variable_size(const char *source, const char *name);
+/* What the declaration of a variable says, as far as the mock can tell; the rest is zeros. */
+struct declared_variable {
+    uint64_t size;
+    const char *type; /* of its elements, in the source */
+    size_t type_length;
+};
+struct declared_variable source_find_variable(const char *source, const char *name);
 /* The end of the brackets that open at `text`, just past the closing one. */
 const char *source_skip_brackets(const char *text);
 
@@ -392,9 +418,9 @@ const char *source_skip_brackets(const char *text);
 /* Returns false if memory runs out. One that cannot run here is still made, and says why. */
 bool simulator_create(pgpu_mock *mock);
 void simulator_release(struct simulator *simulator);
-/* Bytes for the object that is about to be made, whose handle it chooses; or NULL. */
-unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned);
-void simulator_free(const struct simulator *simulator, const struct object *object);
+/* Bytes for an object that is about to be made, and its handle; or NULL. */
+unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned, uint64_t *handle);
+void simulator_free(struct simulator *simulator, const struct object *object);
 /* The launch that has been started and not finished; or NULL. */
 const struct operation *simulator_running(const pgpu_mock *mock);
 /* Starts the launch if need be. Returns whether it has ended. */

@@ -32,21 +32,27 @@ static pgpu_status check_amounts(const pgpu_benchmark_options *options)
     return options_check_timeout(options->timeout_seconds);
 }
 
-/* Leaves PGPU_BENCHMARK_GATE set if there is to be a gate. */
+/* Leaves PGPU_BENCHMARK_GATE and PGPU_BENCHMARK_RESTORE set if they are on. */
 static pgpu_status read_options(const pgpu_benchmark_options *given, pgpu_device *device,
                                 bool gates_by_default, pgpu_benchmark_options *options)
 {
     bool gates;
+    bool restores;
     TRY(OPTIONS_READ(pgpu_benchmark_options, given, options));
     TRY(options_check_flags(options->flags, PGPU_BENCHMARK_GATE | PGPU_BENCHMARK_NO_GATE |
-                                                PGPU_BENCHMARK_COLD | PGPU_BENCHMARK_SENSORS));
+                                                PGPU_BENCHMARK_COLD | PGPU_BENCHMARK_SENSORS |
+                                                PGPU_BENCHMARK_RESTORE |
+                                                PGPU_BENCHMARK_NO_RESTORE));
     TRY(check_amounts(options));
     if (options->observer_count > 0)
         REQUIRE(options->observers);
     /* A kernel's first run may load it, which cannot be done behind a gate. */
     TRY(OPTIONS_SWITCH(options->flags, PGPU_BENCHMARK_GATE, PGPU_BENCHMARK_NO_GATE,
                        gates_by_default && options->warm_up != PGPU_NO_WARM_UP, &gates));
-    options->flags |= gates ? PGPU_BENCHMARK_GATE : 0;
+    /* No test can watch the calls of a simulator that was opened by its name. */
+    TRY(OPTIONS_SWITCH(options->flags, PGPU_BENCHMARK_RESTORE, PGPU_BENCHMARK_NO_RESTORE,
+                       !device->is_mock || device->connection.own_driver, &restores));
+    options->flags |= (gates ? PGPU_BENCHMARK_GATE : 0) | (restores ? PGPU_BENCHMARK_RESTORE : 0);
     if (options->iterations == 0)
         options->iterations = DEFAULT_ITERATIONS;
     if (options->warm_up == 0)
@@ -154,6 +160,7 @@ static pgpu_status run(struct sampler *sampler, struct timing *timing)
         return FAIL(PGPU_DRIVER_ERROR, "all %zu samples have zero or reversed timestamps",
                     result->sample_count);
 
+    TRY(restorer_finish(sampler->restorer, &result->restored));
     statistics_summarise(result, timing->samples + timing->capacity);
     sensors_report(&sampler->sensors, result);
     result->overhead_ms = result->gated ? result->overhead_ms : PGPU_UNKNOWN;
@@ -206,8 +213,13 @@ pgpu_status pgpu_benchmark_pipeline(pgpu_device *device, pgpu_pipeline *pipeline
     REQUIRE(pipeline);
     pgpu_benchmark_options chosen;
     TRY(read_options(options, device, false, &chosen));
-    struct pipeline given = {pipeline, user};
-    return measure((struct sample){.pipeline = pipeline_run, .user = &given}, &chosen, timing);
+    /* A single run has nothing to be restored from. */
+    if (chosen.warm_up == 0 && chosen.iterations == 1 &&
+        chosen.warm_up_seconds + chosen.budget_seconds == 0)
+        chosen.flags &= ~(uint32_t)PGPU_BENCHMARK_RESTORE;
+    if ((chosen.flags & PGPU_BENCHMARK_RESTORE) && chosen.warm_up < WATCHED_RUNS)
+        chosen.warm_up = WATCHED_RUNS;
+    return measure((struct sample){.pipeline = pipeline, .user = user}, &chosen, timing);
 }
 
 void pgpu_timing_release(pgpu_timing *timing)

@@ -26,12 +26,24 @@ static pgpu_status finish(void *user)
     return event_await(&sampler->stop, options->timeout_seconds);
 }
 
+static pgpu_status run_pipeline(void *user, pgpu_stream *stream)
+{
+    struct sampler *sampler = user;
+    struct watcher *outer = use_watch(restorer_watcher(sampler->restorer));
+    const pgpu_status status = pipeline_run(&sampler->pipeline, stream);
+    use_watch(outer);
+    return status;
+}
+
 pgpu_status sampler_open(struct sampler *sampler, struct sample work,
                          const pgpu_benchmark_options *options)
 {
     pgpu_device *device = options->stream->device;
     *sampler = (struct sampler){
         .sample = work, .options = options, .start.device = device, .stop.device = device};
+    sampler->pipeline = (struct pipeline){work.pipeline, work.user};
+    sampler->sample.pipeline = run_pipeline;
+    sampler->sample.user = sampler;
     sampler->sample.stream = options->stream;
     sampler->sample.start = &sampler->start;
     sampler->sample.stop = &sampler->stop;
@@ -41,6 +53,8 @@ pgpu_status sampler_open(struct sampler *sampler, struct sample work,
     TRY(stream_wait(options->stream, options->timeout_seconds));
     TRY(BACKEND_TRY(device, event_create, &sampler->start));
     TRY(BACKEND_TRY(device, event_create, &sampler->stop));
+    if (options->flags & PGPU_BENCHMARK_RESTORE)
+        TRY(restorer_open(work.launch, options, &sampler->restorer));
     if (!(options->flags & PGPU_BENCHMARK_COLD))
         return PGPU_OK;
     const int64_t most = device->info.memory_bytes / 8;
@@ -58,6 +72,7 @@ void sampler_close(struct sampler *sampler, pgpu_status status)
     if (sampler->flush && status == PGPU_TIMEOUT)
         sampler->flush->pooled = true;
     pgpu_buffer_release(sampler->flush);
+    restorer_close(sampler->restorer, status);
 }
 
 static pgpu_status time_once(struct sampler *sampler, const struct sample *sample,
@@ -75,6 +90,7 @@ pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead
 {
     const pgpu_benchmark_options *options = sampler->options;
     const size_t observers = observed ? options->observer_count : 0;
+    TRY(restorer_before_run(sampler->restorer));
     if (options->restore)
         TRY(pgpu_argument_list_restore(options->restore, options->stream));
     if (sampler->flush)
@@ -83,7 +99,11 @@ pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead
         if (options->observers[i].before)
             options->observers[i].before(options->observers[i].user);
     sampler->observed = observed;
-    TRY(time_once(sampler, &sampler->sample, milliseconds));
+    const pgpu_status status = time_once(sampler, &sampler->sample, milliseconds);
+    if (sampler->sample.launch)
+        launch_note_run(sampler->sample.launch, options->stream);
+    TRY(status);
+    restorer_after_run(sampler->restorer);
     if (sampler->gated && *milliseconds > 0)
         *milliseconds = *milliseconds > overhead_ms + SHORTEST_SAMPLE_MS
                             ? *milliseconds - overhead_ms
@@ -118,25 +138,6 @@ static pgpu_status time_empty(struct sampler *sampler, pgpu_launch *launch, doub
     return PGPU_OK;
 }
 
-/* NULL where there is no compiler. */
-static pgpu_launch *make_empty_launch(pgpu_device *device)
-{
-    const pgpu_compile_options options =
-        PGPU_COMPILE_OPTIONS(.source = {.path = "empty.pgpu",
-                                        .text = "PGPU_KERNEL void pgpu_empty() {}"},
-                             .kernels = PGPU_LIST("pgpu_empty"));
-    pgpu_program *program = NULL;
-    pgpu_launch *launch = NULL;
-    struct saved_error earlier;
-    error_save(&earlier);
-    (void)(pgpu_compile(device, &options, &program) ||
-           pgpu_launch_ready(program, NULL, NULL, 0,
-                             &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), &launch));
-    pgpu_program_release(program);
-    (void)error_restore_unless(PGPU_OK, &earlier);
-    return launch;
-}
-
 /* What timing adds to a kernel is at least what it reads around nothing, and at most what it reads
  * around an empty kernel. Halfway between is wrong by no more than half their difference. */
 static pgpu_status calibrate(struct sampler *sampler, pgpu_device *device)
@@ -145,7 +146,9 @@ static pgpu_status calibrate(struct sampler *sampler, pgpu_device *device)
     double most = 0;
     sampler->observed = false;
     TRY(time_empty(sampler, NULL, &least));
-    pgpu_launch *launch = make_empty_launch(device);
+    const pgpu_source empty = {.path = "empty.pgpu", .text = "PGPU_KERNEL void pgpu_empty() {}"};
+    pgpu_launch *launch = launch_own_kernel(device, empty, "pgpu_empty", NULL, 0,
+                                            &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}));
     const bool bounded = launch != NULL;
     const pgpu_status status = bounded ? time_empty(sampler, launch, &most) : PGPU_OK;
     pgpu_launch_release(launch);

@@ -52,6 +52,49 @@ void sensors_open(pgpu_device *device, bool wanted, struct sensors *sensors);
 void sensors_read(void *sensors);
 void sensors_report(const struct sensors *sensors, pgpu_timing *timing);
 
+/* warmer.c */
+
+/* An array that the timed work uses. */
+struct kept {
+    pgpu_buffer *array; /* a view of it */
+    struct copy {
+        pgpu_buffer *buffer;
+        void *host; /* where the device has no room */
+    } first, later; /* its contents before the first run, unless those are zeros; and after it */
+    bool is_zeros;
+    bool is_input; /* an in array that only its list can reach */
+    bool changes;
+    bool is_temporary;  /* the first run released it, and each run will make its own */
+    bool is_used_again; /* by the second run, so far */
+};
+
+/* A launch that leaves the device's cache as a run of the work does; NULL if that is not needed, or
+ * cannot be had. Records no error. */
+pgpu_launch *warmer_create(pgpu_device *device, const struct kept *arrays, size_t count);
+/* A launch of one of the library's own portable kernels; or NULL. Records no error. */
+pgpu_launch *launch_own_kernel(pgpu_device *device, pgpu_source source, const char *name,
+                               const pgpu_argument *arguments, size_t count,
+                               const pgpu_launch_options *geometry);
+
+/* restorer.c */
+
+enum {
+    WATCHED_RUNS = 2 /* of a pipeline, which cannot be timed */
+};
+
+struct restorer;
+
+/* `launch` is NULL for a pipeline. Whatever the outcome, end with restorer_close. */
+pgpu_status restorer_open(pgpu_launch *launch, const pgpu_benchmark_options *options,
+                          struct restorer **restorer);
+/* The rest take NULL too. The first two go around each run, and the third comes after the last. */
+pgpu_status restorer_before_run(struct restorer *restorer);
+void restorer_after_run(struct restorer *restorer);
+pgpu_status restorer_finish(struct restorer *restorer, bool *restored);
+void restorer_close(struct restorer *restorer, pgpu_status status);
+/* What is to see the next run of the pipeline; or NULL. */
+struct watcher *restorer_watcher(struct restorer *restorer);
+
 /* sampler.c */
 
 /* Takes single samples of one piece of work. */
@@ -62,6 +105,8 @@ struct sampler {
     struct gatekeeper keeper;
     struct sensors sensors;
     pgpu_buffer *flush;
+    struct restorer *restorer; /* or NULL */
+    struct pipeline pipeline;  /* the caller's, which `sample` runs through the sampler */
     bool gated;    /* the next sample will be, and each so far was since it last changed */
     bool observed; /* the one under way is */
 };

@@ -22,13 +22,28 @@ MOCKS = {
 }
 
 
-def polygpu(*words, status=0, says=(), stdin=None, **settings):
-    """Runs the command, and checks its exit status and its diagnostics."""
+def environment(settings):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("POLYGPU_")}
     inherited["POLYGPU_CACHE_DIR"] = "cache"
+    return inherited | {name: str(value) for name, value in settings.items()}
+
+
+def start(*words, shell='exec "$@"', **settings):
+    """Starts the command from a line of shell, in a process group of its own."""
+    return subprocess.Popen(
+        ["bash", "-c", shell, "bash", BUILD / "src/cli/polygpu", *map(str, words)],
+        env=environment(settings),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    )
+
+
+def polygpu(*words, status=0, says=(), stdin=None, **settings):
+    """Runs the command, and checks its exit status and its diagnostics."""
     done = subprocess.run(
         [BUILD / "src/cli/polygpu", *map(str, words)],
-        env=inherited | {name: str(value) for name, value in settings.items()},
+        env=environment(settings),
         input=stdin,
         capture_output=True,
         timeout=120,

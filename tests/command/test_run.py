@@ -170,3 +170,46 @@ def test_raw_bytes_match_exactly_and_bf16_within_its_tolerance():
     writes(eight, "inexpect:bf16:two.npy:two.npy", status=1, says="got 8, expected 2")
     np.save("half.npy", np.ones(1, "f2"))
     writes(two, "in:bf16:half.npy", status=1, says="half.npy holds f16")
+
+
+@pytest.mark.parametrize(("name", "scale"), [("f4", 1e-7), ("f4", 1e-30), ("f8", 1e-13)])
+def test_the_default_atol_shrinks_with_the_reference(name, scale):
+    np.save("ref.npy", np.array([0, scale], name))
+    array = f"PGPU_GLOBAL {'float' if name == 'f4' else 'double'} *y"
+    run(*kernel(array, ""), "expect:ref.npy", status=1, says="1 of 2 values differ")
+    run(*kernel(array, f"y[0] = {scale}*1e-13; y[1] = {scale};"), "expect:ref.npy")
+    run(*kernel(array, ""), "expect:ref.npy", "--atol=1e-6")
+
+
+def test_a_constant_of_another_type_is_refused_with_both():
+    np.save("w.npy", np.ones(2))
+    Path("k.pgpu").write_text(
+        "PGPU_CONSTANT(float, w, 4);\n"
+        "PGPU_KERNEL void k(PGPU_GLOBAL float *y PGPU_USES_CONSTANT(w)) { *y = *w; }"
+    )
+    words = ["k.pgpu", "k", "--grid=1", "--block=1", "out:f32:1", "--const=w=w.npy"]
+    run(*words, status=1, says=["'w'", "f32", "f64"])
+
+
+def test_rows_of_three_are_refused_for_float3():
+    Path("k.cl").write_text("kernel void k(global float3 *x) {}")
+    run("k.cl", "k", "--grid=1", "--block=1", "rand:f32:4x3", status=1, says="16 bytes")
+    run("k.cl", "k", "--grid=1", "--block=1", "rand:f32:3x4")
+
+
+def test_bench_restores_the_arguments_unless_told_not_to():
+    np.save("x.npy", np.array([5], "i4"))
+    words = [*kernel("PGPU_GLOBAL int *x", 'printf("saw %d\\n", (*x)++);'), "in:x.npy"]
+    assert run(*words, command="bench").stdout.count("saw 5\n") == 10
+    assert "saw 13\n" in run(*words, "--no-restore", command="bench").stdout
+
+
+def test_pocl_without_a_cache_says_so(monkeypatch):
+    for name in "POCL_CACHE_DIR", "XDG_CACHE_HOME":
+        monkeypatch.delenv(name, raising=False)
+    if "Portable Computing" not in polygpu("info", "opencl", "--json").stdout:
+        pytest.skip("this is not PoCL")
+    Path("file").touch()
+    printed = polygpu("info", "opencl", HOME=Path("file").resolve()).stdout
+    assert "POCL_CACHE_DIR" in printed
+    assert "file/.cache/pocl/kcache" in printed

@@ -74,3 +74,21 @@ def test_a_timeout_stops_the_kernel(settings):
 
 def test_an_unknown_option_is_named(settings):
     polygpu("run", *ADD, "--option=--colour", status=1, says="--colour", **settings)
+
+
+@pytest.mark.parametrize("ending", ["", "local[count] = 0;"])
+def test_all_that_a_kernel_prints_is_shown(settings, ending):
+    Path("k.cu").write_text(
+        "__global__ void k(int count) { volatile int local[2] = {};\n"
+        'for (int i = 0; i < 10000; i++) printf("%0999d\\n", i + local[0]);\n'
+        f"{ending} }}"
+    )
+    words = ["run", "k.cu", "k", "--grid=1", "--block=1", "i32:2"]
+    printed = polygpu(*words, status=1 if ending else 0, **settings).stdout
+    assert [int(line) for line in printed.split()] == list(range(10000))
+
+
+def test_a_kernel_that_prints_for_ever_meets_its_deadline(settings):
+    Path("k.cu").write_text('__global__ void k() { for (;;) printf("%99d\\n", 1); }')
+    words = ["run", "k.cu", "k", "--grid=1", "--block=1", "--timeout=0.2"]
+    assert set(polygpu(*words, status=1, says="deadline", **settings).stdout.split()) == {"1"}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import BUILD, MOCKS, polygpu
+from conftest import BUILD, MOCKS, SANITIZE, polygpu, start
 
 ON_OPENCL = pytest.mark.usefixtures("_opencl")
 
@@ -56,6 +56,9 @@ def test_expressions_agree_with_the_c_compiler():
         x, y, z = (make(depth - 1) for _ in range(3))
         operator = choose([*"+-*&|^<>", "<=", ">=", "==", "!=", "&&", "||"])
         plain = f"{x} {operator} {y}"
+        if operator[0] in "<>=!":
+            # A chain of comparisons does not mean what it does in C.
+            return f"({plain})"
         special = [f"({x}) / ({y} | 1) % 5" if depth == 1 else f"({x} ? {y} : {z})", f"({x}) >> 2"]
         return choose([plain, plain, f"({plain})", f"({choose(special)})"])
 
@@ -68,12 +71,21 @@ def test_expressions_agree_with_the_c_compiler():
     assert tried("-DA=5", "-DB=9", *wheres, "--where=A || 1/0", "--where=!A ? 1/0 : 1") == [(5, 9)]
 
 
+def test_comparisons_chain_as_in_mathematics():
+    assert tried("-DB=2,4,16,32", "--where=4 <= B <= 16") == [(4,), (16,)]
+    assert tried("-DB=0..9", "--where=9 > B > 0 < 8/B < 3") == [(b,) for b in range(3, 9)]
+    assert tried("-DA=1,2", "-DB=1,2", "--where=A == B == 2") == [(2, 2)]
+    assert tried("-DA=1,2", "--where=(A < 2) == 1") == [(1,)]
+
+
 @pytest.mark.parametrize(
     ("word", "says"),
     [
         ("--where=A+", "missing"),
         ("--where=(A", "')' is missing"),
         ("--where=A A", "left over"),
+        ("--where=A<2==1", "'==' after '<' is ambiguous"),
+        ("-DB=1,000,000", "ambiguous"),
         ("--where=NONE", "no define NONE"),
         ("--where=T", "T is 'float'"),
         ("--where=4/(A-2)", "at A=2: it divides by zero"),
@@ -167,8 +179,10 @@ def test_geometry_sizes_and_scalars_follow_the_defines():
 
 
 def test_a_compile_that_hangs_is_recorded():
-    os.mkfifo("never.h")
+    os.mkdir("far")
+    os.mkfifo("far/never.h")
     words = [*kernel(body='#include "never.h"'), "--grid=1", "--block=1", "-DA=1,2"]
+    words.append("--option=-Ifar")
     found = results(*words, "--compile-timeout=0.3", status=1, says="more than 0.3 s", **MOCKS)
     assert [one["invalidity"] for one in found] == ["timeout"] * 2
 
@@ -183,18 +197,71 @@ def test_only_a_fresh_worker_can_fail_a_configuration():
     assert [done.stderr.count(f"ran {m}") for m in (1, 2)] == [2, 1]
 
 
-def test_ctrl_c_keeps_the_results_so_far():
-    words = [BUILD / "src/cli/polygpu", *kernel(), "--grid=1", "--block=1", "-DA=1..99999999"]
-    settings = os.environ | {"POLYGPU_CACHE_DIR": "cache"} | MOCKS
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
-    with subprocess.Popen([*words, "--json"], env=settings, **pipes) as sweep:
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, "closed pipe"])
+def test_an_interrupted_sweep_keeps_its_results_and_leaves_nothing(how):
+    os.mkdir("temporary")
+    words = [*kernel(), "--grid=1", "--block=1", "-DA=1..99999999", "--json"]
+    settings = MOCKS | {"TMPDIR": Path("temporary").resolve(), "POLYGPU_CACHE_LIMIT": 0}
+    with start(*words, **settings) as sweep:
         assert sweep.stderr.readline().startswith(b"[1/99999999]")
-        os.killpg(sweep.pid, signal.SIGINT)
+        if how == "closed pipe":
+            sweep.stderr.close()
+        else:
+            os.killpg(sweep.pid, how)
         report = json.loads(sweep.communicate()[0])
     assert (sweep.returncode, report["metadata"]["interrupted"]) == (0, True)
     assert {one["invalidity"] for one in report["results"]} == {"correct"}
+    assert os.listdir("temporary") == []
     with pytest.raises(ProcessLookupError):
         os.killpg(sweep.pid, 0)
+
+
+def test_a_sweep_needs_no_standard_error():
+    words = [*kernel(), "--grid=1", "--block=1", "-DA=1..3", "--json"]
+    printed, _ = start(*words, shell='exec "$@" 2>&- <&-', **MOCKS).communicate()
+    assert [one["invalidity"] for one in json.loads(printed)["results"]] == ["correct"] * 3
+
+
+def test_a_cpu_device_runs_code_as_soon_as_it_has_some():
+    words = [*kernel(), "--grid=1", "--block=1", "-DA=1..60", "--jobs=2", "--device=sim-cuda"]
+    with start(*words, POLYGPU_NVRTC_LIBRARY="/absent") as sweep:
+        assert sweep.stderr.readline().startswith(b"[1/60]")
+        compiled = json.loads(polygpu("cache", "--json").stdout)["entries"]
+        os.killpg(sweep.pid, signal.SIGINT)
+    assert 0 < compiled < 30
+
+
+@ON_OPENCL
+def test_a_sweep_reads_each_file_once():
+    Path("value.h").write_text("#define VALUE 1\n")
+    np.save("one.npy", np.array([1], "i4"))
+    np.save("zero.npy", np.array([0], "i4"))
+    words = kernel("PGPU_GLOBAL int *y, PGPU_GLOBAL int *z", '#include "value.h"\n*y += VALUE;')
+    words += ["inexpect:zero.npy:one.npy", "out:i32:N", "-DN=1..5", "--grid=1", "--block=1"]
+    with start(*words, "--jobs=1", "--device=opencl", "--json") as sweep:
+        assert sweep.stderr.readline().startswith(b"[1/5]")
+        for name in "value.h", "k.pgpu", "one.npy", "zero.npy":
+            Path(name).write_text("#error saved")
+        report = json.loads(sweep.communicate()[0])
+    assert [one["invalidity"] for one in report["results"]] == ["correct"] * 5
+
+
+def test_a_sweep_stops_if_a_header_that_it_cannot_hold_is_saved():
+    Path("value.h").write_text("#pragma once\n")
+    words = kernel(body='#define NAME "value.h"\n#include NAME')
+    with start(*words, "--grid=1", "--block=1", "-DA=1..99999999", **MOCKS) as sweep:
+        assert sweep.stderr.readline().startswith(b"[1/99999999]")
+        Path("value.h").write_text("#pragma once\n#define OTHER")
+        printed, said = sweep.communicate(timeout=60)
+    assert (sweep.returncode, b"fastest" in printed) == (1, True)
+    assert b"value.h has changed" in said
+
+
+@pytest.mark.skipif(bool(SANITIZE), reason="a sanitizer's library must be loaded first")
+def test_workers_keep_what_is_preloaded():
+    settings = {"LD_PRELOAD": f"{MOCKS['POLYGPU_CUDA_LIBRARY']} {MOCKS['POLYGPU_NVRTC_LIBRARY']}"}
+    found = results(*kernel(), "--grid=1", "--block=1", "-DA=1,2", "--device=cuda", **settings)
+    assert [one["invalidity"] for one in found] == ["correct"] * 2
 
 
 def test_the_options_of_timing_reach_the_library():

@@ -29,6 +29,11 @@ RUN = "run k.cu k --grid 1 --block 1"
         ("run k.cu k --grid 1,2,3,4 --block 1", "X[,Y[,Z]]"),
         ("run k.cu k --grid -1 --block 1", "'-1'"),
         ("run k.cu k --grid 1 --block 0", "from 1 to"),
+        ("run k.cu k --size 1,000,000 --block 16,16", "ambiguous"),
+        ("run k.cu k --size 65,536 --block 64", "--block 64,1"),
+        ("run k.cu k --grid 1 --block 1,024", "ambiguous"),
+        (f"{RUN} -DN=1,024", "ambiguous"),
+        (f"{RUN} f32:1e-60", "fits f32"),
         (f"{RUN} --size 1", "only once"),
         (f"{RUN} --shared lots", "'lots'"),
         (f"{RUN} --rtol nan", "'nan'"),
@@ -69,3 +74,9 @@ def test_options_stand_anywhere_and_in_either_form():
     polygpu(*line.split(), POLYGPU_TRACE="trace", **MOCKS)
     for part in ["hiprtcCompileProgram", "#define X 1", "#define Y 2", "-ffast-math", '"-w"']:
         assert part in Path("trace").read_text()
+
+
+@pytest.mark.parametrize("line", ["--size=512,512 --block=16,16", "--size=65,536 --block=64,1"])
+def test_commas_between_extents_are_taken(line):
+    Path("k.cu").write_text("__global__ void k() {}")
+    polygpu("run", "k.cu", "k", *line.split(), **MOCKS)

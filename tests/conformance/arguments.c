@@ -212,6 +212,55 @@ TEST(a_typedef_does_not_hide_a_type)
     pgpu_program_release(program);
 }
 
+TEST(one_array_as_two_outputs_gets_the_writes_to_both)
+{
+    int32_t y[4] = {7, 7, 7, 7};
+    pgpu_program *program = compile_text(
+        "k.pgpu",
+        "PGPU_KERNEL void k(PGPU_GLOBAL int *a, PGPU_GLOBAL int *b) { a[0] = 1; b[1] = 2; }");
+    OK(RUN(program, "k", ONE_THREAD, OUT(PGPU_I32, y), INOUT(PGPU_I32, y)));
+    assert_values(y, 1, 2, 7, 7);
+    OK(RUN(program, "k", ONE_THREAD, OUT(PGPU_I32, y), OUT(PGPU_I32, y)));
+    assert_values(y, 1, 2, 0, 0);
+    REFUSED(PGPU_BAD_ARGUMENT,
+            RUN(program, "k", ONE_THREAD, OUT(PGPU_I32, y), pgpu_argument_out(y + 1, PGPU_I32, 2)),
+            "index 1", "overlaps the output at index 0");
+    pgpu_program_release(program);
+}
+
+TEST(an_integer_of_the_other_sign_must_fit)
+{
+    int64_t y[2];
+    pgpu_program *program = compile_text(
+        "k.pgpu",
+        "PGPU_KERNEL void k(PGPU_GLOBAL pgpu_i64 *y, int i, unsigned u) { y[0] = i; y[1] = u; }");
+#define GIVE(i, u) \
+    RUN(program, "k", ONE_THREAD, OUT(PGPU_I64, y), pgpu_argument_u32(i), pgpu_argument_i32(u))
+    OK(GIVE(INT32_MAX, INT32_MAX));
+    assert_values(y, INT32_MAX, INT32_MAX);
+    REFUSED(PGPU_BAD_ARGUMENT, GIVE(3000000000U, 0), "index 1", "3000000000 does not fit i32");
+    REFUSED(PGPU_BAD_ARGUMENT, GIVE(0, -1), "index 2", "-1 does not fit u32");
+    pgpu_program_release(program);
+}
+
+TEST(an_array_of_triples_must_have_the_devices_layout)
+{
+    float x[12] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+    float y[1];
+    pgpu_program *program =
+        on_opencl ? compile_text(
+                        "k.cl", "kernel void k(global float *y, global float3 *x) { *y = x[1].x; }")
+                  : compile_text("k.cu", "__global__ void k(float *y, float3 *x) { *y = x[1].x; }");
+    const pgpu_argument threes = {PGPU_ARGUMENT_IN, .array = pgpu_array_2d(x, PGPU_F32, 4, 3)};
+    const pgpu_argument fours = {PGPU_ARGUMENT_IN, .array = pgpu_array_2d(x, PGPU_F32, 3, 4)};
+    REFUSED(PGPU_BAD_ARGUMENT,
+            RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), on_opencl ? threes : fours),
+            on_opencl ? "16 bytes" : "12 bytes");
+    OK(RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), on_opencl ? fours : threes));
+    assert_values(y, on_opencl ? 4 : 3);
+    pgpu_program_release(program);
+}
+
 int test_arguments(void)
 {
     const struct CMUnitTest arguments[] = {
@@ -225,6 +274,9 @@ int test_arguments(void)
         cmocka_unit_test(empty_arrays_work_with_an_empty_grid_or_any_other),
         cmocka_unit_test(a_typedef_does_not_hide_a_type),
         cmocka_unit_test(a_view_is_an_argument_or_is_refused_with_the_alignment),
+        cmocka_unit_test(one_array_as_two_outputs_gets_the_writes_to_both),
+        cmocka_unit_test(an_integer_of_the_other_sign_must_fit),
+        cmocka_unit_test(an_array_of_triples_must_have_the_devices_layout),
     };
     return cmocka_run_group_tests(arguments, NULL, NULL);
 }

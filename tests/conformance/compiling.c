@@ -248,6 +248,39 @@ TEST(an_offline_compile_reports_what_the_driver_does)
     pgpu_artifact_release(artifact);
 }
 
+/* Writes ASCII text in one of the forms that editors save. */
+static void save_as(const char *name, const char *text, int form)
+{
+    static const char *const marks[] = {"", "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF", ""};
+    const bool is_wide = form == 2 || form == 3;
+    char bytes[256] = "";
+    size_t size = (size_t)snprintf(bytes, sizeof bytes, "%s", marks[form]);
+    for (; *text; text++, size += is_wide ? 2 : 1)
+        bytes[size + (form == 3)] = (char)(form == 4 && *text == '\n' ? '\r' : *text);
+    scratch_file(name, bytes, size);
+}
+
+TEST(a_header_keeps_its_place_however_it_is_saved)
+{
+    static const char *const files[][2] = {
+        {"place/config.h", "#pragma once\n#define OUTER 10\nstruct outer { int once; };\n"},
+        {"place/lib/config.h", "#define INNER 2\n"},
+        {"place/lib/lib.h", "#include \"config.h\"\n#include \"../config.h\"\n"},
+        {"place/k.pgpu", "#include \"lib/lib.h\"\n#include \"config.h\"\n"
+                         "PGPU_KERNEL void k(PGPU_GLOBAL int *y) { *y = OUTER + INNER; }\n"}};
+    char path[256];
+    snprintf(path, sizeof path, "%s/place/k.pgpu", scratch_folder());
+    for (int form = 1; form < 5; form++) {
+        int32_t y[1];
+        for (int i = 0; i < 4; i++)
+            save_as(files[i][0], files[i][1], i == form % 3 ? form : 0);
+        pgpu_program *program = compile_text(path, NULL);
+        OK(RUN(program, "k", ONE_THREAD, OUT(PGPU_I32, y)));
+        assert_values(y, 12);
+        pgpu_program_release(program);
+    }
+}
+
 int test_compiling(void)
 {
     const struct CMUnitTest any_language[] = {
@@ -263,6 +296,7 @@ int test_compiling(void)
         cmocka_unit_test(a_misspelt_kernel_is_not_found),
         cmocka_unit_test(too_much_static_shared_memory_is_a_resource_limit),
         cmocka_unit_test(the_backends_own_source_is_preferred_and_one_is_needed),
+        cmocka_unit_test(a_header_keeps_its_place_however_it_is_saved),
     };
     const struct CMUnitTest cpp[] = {cmocka_unit_test(templates_and_namespaces_resolve_by_name)};
     const struct CMUnitTest cuda[] = {

@@ -29,6 +29,9 @@ extern pgpu_program *native;
  */
 pgpu_program *compile_file(const char *name, const char *extension, const char *const *kernels);
 
+/* Compiles the kernel `k` from text, in the language that the path's extension names. */
+pgpu_program *compile_text(const char *path, const char *text);
+
 /* Gives the status of one blocking run. */
 pgpu_status run(pgpu_program *program, const char *name, const pgpu_argument *arguments,
                 size_t count, pgpu_launch_options options);
@@ -62,6 +65,7 @@ int test_dispatching(void);
 int test_fault(void);
 int test_launches(void);
 int test_portable(void);
+int test_restoring(void);
 int test_sharing(void);
 int test_streams(void);
 int test_textures(void);

@@ -72,6 +72,32 @@ TEST(an_opencl_constant_that_is_not_bound_stays_positional)
     pgpu_program_release(program);
 }
 
+TEST(a_constants_type_is_checked)
+{
+    const double wide[] = {1, 2};
+    float out[2];
+    pgpu_program *program;
+    const pgpu_array doubles = pgpu_array_1d(wide, PGPU_F64, 2);
+    const pgpu_array floats = pgpu_array_1d(ten, PGPU_F32, 2);
+    pgpu_compile_options options =
+        PGPU_COMPILE_OPTIONS(.source.path =
+                                 on_opencl ? "tests/kernels/native.cl" : "tests/kernels/native.cu",
+                             .kernels = PGPU_LIST("copy_weights"),
+                             .constants = PGPU_LIST("weights"));
+    OK(pgpu_compile(device, &options, &program));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_program_set_constant(program, "weights", &doubles, NULL),
+            "'weights'", "f32", "f64");
+    OK(pgpu_program_set_constant(program, "weights", &floats, NULL));
+    OK(RUN(program, NULL, (.grid = {1}, .block = {2}), OUT(PGPU_F32, out)));
+    assert_values(out, 1, 2);
+    pgpu_program_release(program);
+
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_program_set_constant(native, "weights", &floats, NULL),
+            "list it in `constants`");
+    options.constants = PGPU_LIST("weigths");
+    REFUSED(PGPU_NOT_FOUND, pgpu_compile(device, &options, &program), "weigths");
+}
+
 int test_constants(void)
 {
     const struct CMUnitTest constants[] = {
@@ -79,6 +105,7 @@ int test_constants(void)
         cmocka_unit_test(a_launch_sees_later_copies_shorter_or_longer),
         cmocka_unit_test(too_many_bytes_are_refused_with_both_sizes),
         cmocka_unit_test(a_misspelt_constant_is_refused_with_its_name),
+        cmocka_unit_test(a_constants_type_is_checked),
     };
     const struct CMUnitTest opencl[] = {
         cmocka_unit_test(an_opencl_constant_that_is_not_bound_stays_positional)};

@@ -231,6 +231,67 @@ TEST(sixteen_threads_share_two_specialisations)
     assert_int_equal(pgpu_dispatcher_count(dispatcher), 2);
 }
 
+static const char weighted[] =
+    "PGPU_CONSTANT(float, gain, 2);\n"
+    "PGPU_TEXTURE_1D(table);\n"
+    "PGPU_KERNEL void k(PGPU_GLOBAL T *y PGPU_USES_CONSTANT(gain) PGPU_USES_TEXTURE_1D(table))\n"
+    "{ *y = gain[0] + gain[1] + pgpu_read_1d(float, table, 0.5f); }";
+
+TEST(constants_and_textures_reach_every_specialisation)
+{
+    float y[1] = {0};
+    int32_t whole[1];
+    const pgpu_array both = pgpu_array_1d((float[]){1, 20}, PGPU_F32, 2);
+    const pgpu_array first = pgpu_array_1d((float[]){3}, PGPU_F32, 1);
+    const pgpu_array texels = pgpu_array_1d((float[]){400}, PGPU_F32, 1);
+    const pgpu_array wide = pgpu_array_1d((double[]){3}, PGPU_F64, 1);
+    const pgpu_argument matrix = {PGPU_ARGUMENT_OUT, .array = pgpu_array_2d(y, PGPU_F32, 1, 1)};
+    const pgpu_compile_options compile =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = weighted},
+                             .kernels = PGPU_LIST("k"), .constants = PGPU_LIST("gain"));
+    pgpu_texture *texture;
+    pgpu_dispatcher_release(dispatcher);
+    OK(pgpu_dispatcher_create(
+        device, &PGPU_DISPATCHER_OPTIONS(.compile = &compile, .names = PGPU_LIST("T")),
+        &dispatcher));
+    OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
+    OK(pgpu_dispatcher_bind_texture(dispatcher, "table", texture, NULL));
+    pgpu_texture_release(texture);
+    OK(pgpu_dispatcher_set_constant(dispatcher, "gain", &both, NULL));
+    OK(CALL(1, OUT(PGPU_F32, y)));
+    assert_values(y, 421);
+    OK(pgpu_dispatcher_set_constant(dispatcher, "gain", &first, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_dispatcher_set_constant(dispatcher, "gain", &wide, NULL),
+            "f64");
+    OK(CALL(1, matrix));
+    assert_values(y, 423);
+    OK(CALL(1, OUT(PGPU_I32, whole)));
+    assert_values(whole, 423);
+    OK(CALL(1, OUT(PGPU_F32, y)));
+    assert_values(y, 423);
+}
+
+TEST(a_constant_of_one_specialisation_is_an_error_for_another)
+{
+    float y[1] = {0};
+    const pgpu_argument matrix = {PGPU_ARGUMENT_OUT, .array = pgpu_array_2d(y, PGPU_F32, 1, 1)};
+    const pgpu_specialisation *one;
+    make("k.pgpu",
+         "PGPU_CONSTANT(float, gain, 1);\n"
+         "PGPU_KERNEL void k(PGPU_GLOBAL T *y PGPU_USES_CONSTANT(gain)) { *y = *gain; }",
+         "k", PGPU_LIST("T"), NULL);
+    OK(pgpu_dispatcher_resolve(dispatcher, PGPU_ARGUMENTS(OUT(PGPU_F32, y)), &one));
+    OK(pgpu_copy_constant_memory(one->program, "gain", &(float){2}, sizeof(float), NULL));
+    OK(CALL(1, OUT(PGPU_F32, y)));
+    assert_values(y, 2);
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(1, matrix), "'gain' was given to",
+            "pgpu_dispatcher_set_constant");
+    OK(pgpu_dispatcher_resolve(dispatcher, &matrix, 1, &one));
+    OK(pgpu_copy_constant_memory(one->program, "gain", &(float){3}, sizeof(float), NULL));
+    OK(CALL(1, matrix));
+    assert_values(y, 3);
+}
+
 int test_dispatching(void)
 {
     const struct CMUnitTest dispatching[] = {
@@ -242,6 +303,8 @@ int test_dispatching(void)
         cmocka_unit_test(scalars_are_converted_to_a_listed_signature),
         cmocka_unit_test(each_signature_has_its_own_properties),
         cmocka_unit_test(sixteen_threads_share_two_specialisations),
+        cmocka_unit_test(constants_and_textures_reach_every_specialisation),
+        cmocka_unit_test(a_constant_of_one_specialisation_is_an_error_for_another),
     };
     const int failures = cmocka_run_group_tests(dispatching, NULL, NULL);
     pgpu_dispatcher_release(dispatcher);

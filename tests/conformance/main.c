@@ -52,6 +52,16 @@ pgpu_program *compile_file(const char *name, const char *extension, const char *
     return program;
 }
 
+pgpu_program *compile_text(const char *path, const char *text)
+{
+    pgpu_program *program;
+    OK(pgpu_compile(
+        device,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = path, .text = text}, .kernels = PGPU_LIST("k")),
+        &program));
+    return program;
+}
+
 pgpu_status run(pgpu_program *program, const char *name, const pgpu_argument *arguments,
                 size_t count, pgpu_launch_options options)
 {
@@ -132,7 +142,8 @@ int main(int count, char **arguments)
                   {"constants", test_constants}, {"launches", test_launches},
                   {"textures", test_textures},   {"portable", test_portable},
                   {"caching", test_caching},     {"dispatching", test_dispatching},
-                  {"sharing", test_sharing},     {"fault", test_fault}};
+                  {"sharing", test_sharing},     {"restoring", test_restoring},
+                  {"fault", test_fault}};
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)

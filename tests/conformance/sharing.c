@@ -164,7 +164,8 @@ TEST(a_sequence_runs_and_is_timed_behind_a_gate)
     pgpu_dispatcher_release(work.doubler);
     OK(pgpu_benchmark_pipeline(
         device, run_sequence, sequence,
-        &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_GATE, .warm_up = 1, .iterations = 2),
+        &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_GATE | PGPU_BENCHMARK_NO_RESTORE,
+                                .warm_up = 1, .iterations = 2),
         &timing));
     OK(pgpu_buffer_download(work.buffer, 0, values, sizeof values, NULL));
     assert_values(values, 8, 15, 8, 15, 7, 0);

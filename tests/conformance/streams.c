@@ -102,7 +102,8 @@ TEST(a_benchmark_warms_up_twice_and_takes_seven_samples)
     struct spinner spinner;
     pgpu_timing *timing;
     spinner_create(&spinner);
-    OK(pgpu_benchmark(spinner.launch, NULL, &timing));
+    OK(pgpu_benchmark(spinner.launch, &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_NO_RESTORE),
+                      &timing));
     assert_sound_and_release(timing, 7);
     assert_spun_and_release(&spinner, 9, NULL);
 }
@@ -121,7 +122,8 @@ TEST(a_pipeline_is_timed_on_its_own_stream)
     spinner_create(&spinner);
     OK(pgpu_stream_create(device, &stream));
     OK(pgpu_benchmark_pipeline(device, run_twice, spinner.launch,
-                               &PGPU_BENCHMARK_OPTIONS(.iterations = 3, .warm_up = PGPU_NO_WARM_UP,
+                               &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_NO_RESTORE,
+                                                       .iterations = 3, .warm_up = PGPU_NO_WARM_UP,
                                                        .timeout_seconds = 60, .stream = stream),
                                &timing));
     assert_sound_and_release(timing, 3);

@@ -219,6 +219,50 @@ static int release_readers(void **state)
     return 0;
 }
 
+TEST(texels_are_converted_to_the_type_that_is_read)
+{
+    const uint8_t bytes[] = {2, 200};
+    const int16_t shorts[] = {-3, 4};
+    const float floats[] = {5.5F, 6};
+    const pgpu_array texels[] = {pgpu_array_2d(bytes, PGPU_U8, 1, 2),
+                                 pgpu_array_2d(shorts, PGPU_I16, 1, 2),
+                                 pgpu_array_2d(floats, PGPU_F32, 1, 2)};
+    const float wanted[][4] = {{2, 200, 2, 200}, {-3, 4, -3, 4}, {5.5F, 6, 5, 6}};
+    pgpu_program *own = compile_text(
+        "k.pgpu", "PGPU_TEXTURE_2D(named);\n"
+                  "PGPU_KERNEL void k(PGPU_GLOBAL float *y, PGPU_TEXTURE_PARAMETER_2D(given)\n"
+                  "                   PGPU_USES_TEXTURE_2D(named)) {\n"
+                  "    y[0] = pgpu_read_2d(float, given, 0.5f, 0.5f);\n"
+                  "    y[1] = pgpu_read_2d(float, named, 1.5f, 0.5f);\n"
+                  "    y[2] = pgpu_read_2d(int, named, 0.5f, 0.5f);\n"
+                  "    y[3] = pgpu_read_2d(uint, given, 1.5f, 0.5f); }");
+    for (size_t i = 0; i < COUNT(texels); i++) {
+        float y[4];
+        pgpu_texture *texture;
+        OK(pgpu_texture_create(device, &texels[i], NULL, NULL, &texture));
+        OK(pgpu_program_bind_texture(own, "named", texture, NULL));
+        OK(RUN(own, "k", ONE_THREAD, OUT(PGPU_F32, y), pgpu_argument_texture(texture)));
+        assert_memory_equal(y, wanted[i], sizeof y);
+        pgpu_texture_release(texture);
+    }
+    pgpu_program_release(own);
+}
+
+TEST(an_opencl_image_that_is_written_takes_no_texture)
+{
+    float x[1] = {0};
+    const pgpu_array texels = pgpu_array_2d(x, PGPU_F32, 1, 1);
+    pgpu_texture *texture;
+    if (!on_opencl)
+        return;
+    pgpu_program *own = compile_text("k.cl", "kernel void k(write_only image2d_t image) {}");
+    OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
+    REFUSED(PGPU_BAD_ARGUMENT, RUN(own, "k", ONE_THREAD, pgpu_argument_texture(texture)), "index 0",
+            "image");
+    pgpu_texture_release(texture);
+    pgpu_program_release(own);
+}
+
 int test_textures(void)
 {
     const struct CMUnitTest textures[] = {
@@ -229,6 +273,8 @@ int test_textures(void)
         cmocka_unit_test(modes_for_absent_axes_are_ignored),
         cmocka_unit_test(a_texture_is_filled_from_a_buffer_and_written_again),
         cmocka_unit_test(a_texture_is_bound_by_name_and_replaced),
+        cmocka_unit_test(texels_are_converted_to_the_type_that_is_read),
+        cmocka_unit_test(an_opencl_image_that_is_written_takes_no_texture),
     };
     int failures = 0;
     if (info->features & PGPU_FEATURE_TEXTURES)

@@ -18,7 +18,7 @@ static void write_seed(const void *bytes, size_t size)
     static int count;
     char name[32];
     snprintf(name, sizeof name, "seed-%d", count++);
-    HOLDS(os_file_replace(name, bytes, size) == 0);
+    HOLDS(os_file_replace(name, &(struct os_bytes){bytes, size}, 1, OS_FILE_OF_CACHE) == 0);
 }
 
 int LLVMFuzzerInitialize(int *count, char ***arguments)

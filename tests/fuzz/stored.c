@@ -48,7 +48,7 @@ static bool read_bundle(const char *bytes, size_t size)
 {
     struct text file = {0};
     pgpu_bundle *bundle;
-    wire_begin(&file, "PGPUBNDL", 1);
+    wire_begin(&file, "PGPUBNDL", 2);
     text_append_bytes(&file, bytes, size);
     wire_seal(&file);
     bool accepted = is_ok(pgpu_bundle_open_memory(file.data, file.size, &bundle));
@@ -94,7 +94,7 @@ static bool read_cache_entry(const char *bytes, size_t size)
     struct text entry = {0};
     bool accepted = false;
     memset(key.digits, 'a', HASH_DIGITS);
-    wire_begin(&entry, "PGPUCACH", 1);
+    wire_begin(&entry, "PGPUCACH", 2);
     wire_put_string(&entry, key.digits);
     text_append_bytes(&entry, bytes, size);
     wire_seal(&entry);

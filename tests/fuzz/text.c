@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
+#include "base/directives.h"
 #include "dispatch/dispatch.h"
 #include "driver/signature.h"
 #include "fuzz.h"
@@ -88,7 +89,7 @@ static bool read_source(const char *bytes, size_t size)
         HOLDS(!pgpu_mock_verify_use(scene.mock));
         scene_close(scene);
     }
-    HOLDS(!includes_are_plain(bytes) || includes_are_named(bytes));
+    HOLDS(!directives_are_plain(bytes) || directives_name_their_files(bytes));
     return accepted;
 }
 

@@ -208,3 +208,46 @@ ON(CUHIP, an_array_for_a_vector_must_be_aligned)
     OK(READY(array));
     OK(LAUNCH(.grid = {1}, .block = {1}));
 }
+
+ON(OPENCL, an_atomic_has_the_type_of_its_value)
+{
+    compile_kernel("__global atomic_int *count");
+    OK(READY(pgpu_argument_in(&(float){0}, PGPU_F32, 1)));
+    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {1}, .block = {1}), "f32", "i32");
+    OK(READY(pgpu_argument_in(&(int32_t){0}, PGPU_I32, 1)));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+}
+
+ON(OPENCL, two_views_of_one_buffer_are_two_sub_buffers)
+{
+    pgpu_buffer *views[2];
+    compile_kernel("__global int *a, __global int *b");
+    OK(pgpu_buffer_create(device, 8192, &buffer));
+    for (size_t i = 0; i < 2; i++)
+        OK(pgpu_buffer_view(buffer, i * 4096, 4096, &views[i]));
+    OK(READY(pgpu_argument_buffer(views[0], PGPU_I32), pgpu_argument_buffer(views[1], PGPU_I32)));
+    pgpu_buffer_release(views[0]);
+    pgpu_buffer_release(views[1]);
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    assert_int_equal(pgpu_mock_count(mock, "clCreateSubBuffer"), 2);
+    assert_null(strstr(pgpu_mock_calls(mock, 0), "&memory1)"));
+}
+
+ON(OPENCL, an_image_that_is_written_takes_no_texture)
+{
+    const pgpu_array texels = pgpu_array_2d(&(float){0}, PGPU_F32, 1, 1);
+    compile_kernel("__write_only image2d_t image");
+    OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
+    OK(READY(pgpu_argument_texture(texture)));
+    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {1}, .block = {1}), "index 0", "write_only");
+}
+
+ON(ALL, a_replaced_value_must_fit_too)
+{
+    const pgpu_argument negative = pgpu_argument_i32(-1);
+    compile_kernel("unsigned n");
+    OK(READY(pgpu_argument_i32(1)));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    OK(pgpu_argument_list_replace(list, 0, &negative, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_launch_run(launch, NULL), "-1 does not fit u32");
+}

@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "fixture.h"
 
@@ -90,7 +91,7 @@ ON(H100, every_damaged_byte_of_a_bundle_is_noticed)
         const bool version = i >= 8 && i < 16;
         REFUSED(version ? PGPU_UNSUPPORTED : PGPU_FILE_ERROR,
                 pgpu_bundle_open_memory(copy, size, &opened),
-                version ? "reads up to 1" : (i < 8 ? "not a bundle" : "damaged"));
+                version ? "reads up to 2" : (i < 8 ? "not a bundle" : "damaged"));
         copy[i] ^= 0x10;
     }
     OK(pgpu_bundle_open_memory(copy, size, &opened));
@@ -100,16 +101,38 @@ ON(H100, every_damaged_byte_of_a_bundle_is_noticed)
     REFUSED(PGPU_FILE_ERROR, pgpu_bundle_save(bundle, "absent/k.bundle"), "absent/k.bundle");
 }
 
-ON(H100, headers_that_a_bundle_cannot_hold_are_refused)
+ON(H100, a_bundle_holds_a_header_from_any_folder)
 {
     char path[256];
-    scratch_file("up/h.h", "", 0);
+    const char *text = "__global__ void k() {}";
     snprintf(path, sizeof path, "%s", scratch_file("up/in/k.cu", "#include \"../h.h\"\n", 18));
-    REFUSED(PGPU_UNSUPPORTED,
-            pgpu_bundle_create(
-                NULL, NULL, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = PGPU_LIST("k")),
-                &bundle),
-            "'../h.h'", "include folder");
+    const char *header = scratch_file("up/h.h", text, strlen(text));
+    OK(pgpu_bundle_create(NULL, NULL,
+                          &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = PGPU_LIST("k")),
+                          &bundle));
+    assert_int_equal(remove(header), 0);
+    OK(pgpu_bundle_load(bundle, device, &program));
+}
+
+ON(H100, a_bundle_is_saved_through_a_link_live_or_dangling)
+{
+    char link[256];
+    char target[256];
+    pack("k.pgpu", NULL);
+    snprintf(link, sizeof link, "%s/link.bundle", scratch_folder());
+    snprintf(target, sizeof target, "%s/target.bundle", scratch_folder());
+    assert_int_equal(symlink("target.bundle", link), 0);
+    for (int live = 0; live < 2; live++) {
+        pgpu_bundle *opened;
+        OK(pgpu_bundle_save(bundle, link));
+        OK(pgpu_bundle_open(target, &opened));
+        pgpu_bundle_release(opened);
+        assert_int_equal(truncate(target, 0), 0);
+    }
+}
+
+ON(H100, a_header_that_a_macro_names_cannot_be_bundled)
+{
     REFUSED(
         PGPU_UNSUPPORTED,
         pgpu_bundle_create(NULL, NULL,
@@ -129,4 +152,17 @@ ON(ALL, a_bundle_of_format_1_opens)
     OK(pgpu_program_get_kernel(program, "k", &kernel));
     OK(pgpu_kernel_get_properties(kernel, &properties));
     assert_true(profile == PGPU_MOCK_OPENCL_GPU || properties->parameter_count == 2);
+}
+
+/* Likewise. It has a header, and the type of a constant. */
+ON(ALL, a_bundle_of_format_2_opens)
+{
+    const pgpu_array wide = pgpu_array_1d(&(double){1}, PGPU_F64, 1);
+    OK(pgpu_bundle_open("tests/formats/2.bundle", &bundle));
+    OK(pgpu_bundle_load(bundle, device, &program));
+    assert_int_equal(totals->compiles > 0, profile == PGPU_MOCK_OPENCL_GPU);
+    OK(pgpu_program_get_kernel(program, "k", &kernel));
+    if (profile != PGPU_MOCK_OPENCL_GPU)
+        REFUSED(PGPU_BAD_ARGUMENT, pgpu_program_set_constant(program, "gain", &wide, NULL),
+                "holds f32");
 }

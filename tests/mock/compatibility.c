@@ -68,3 +68,25 @@ ON(H100, a_dispatched_call_checks_its_arguments_every_time)
     REFUSED(PGPU_BAD_ARGUMENT, pgpu_dispatcher_call(dispatcher, &argument, 1, &geometry, NULL),
             "reserved");
 }
+
+ON(H100, a_struct_smaller_than_in_the_first_release_is_refused)
+{
+    pgpu_launch_options geometry =
+        PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}, .shared_bytes = 8);
+    pgpu_benchmark_options timed = PGPU_BENCHMARK_OPTIONS(.iterations = 3);
+    pgpu_compile_options compiled =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = "__global__ void k() {}"},
+                             .kernels = PGPU_LIST("k"));
+    compiled.struct_size = offsetof(pgpu_compile_options, alternative_count);
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_compile(device, &compiled, &program), "struct_size");
+    compiled.struct_size += sizeof compiled.alternative_count;
+    OK(pgpu_compile(device, &compiled, &program));
+    launch_counter(&(int32_t){0}, 1);
+    timed.struct_size = 8;
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_benchmark(launch, &timed, &timing), "struct_size of 8");
+    geometry.struct_size = offsetof(pgpu_launch_options, shared_bytes);
+    REFUSED(PGPU_BAD_ARGUMENT, create_launch(geometry), "struct_size");
+    pgpu_mock_options options = PGPU_MOCK_OPTIONS(.device_count = 2);
+    options.struct_size = 8;
+    assert_null(pgpu_mock_create(&options));
+}

@@ -1,4 +1,7 @@
 /* What reaches the compiler, and what comes back. */
+#include <stdio.h>
+#include <unistd.h>
+
 #include "fixture.h"
 
 static const pgpu_source portable = {
@@ -240,4 +243,28 @@ ON(ALL, the_word_error_in_a_warning_is_not_the_error)
     pgpu_mock_set_compile_log(mock, "error.cu(1): warning: \"max_error\" is unused\n"
                                     "  x ? error : 0;\nk.cu(2): error: broken\n");
     REFUSED(PGPU_COMPILE_FAILED, COMPILE(.flags = 0), "does not compile: k.cu(2): error: broken");
+}
+
+ON(H100, a_header_over_the_limit_is_refused)
+{
+    char path[256];
+    const char *text = "#include \"huge.h\"\n__global__ void k() {}";
+    assert_int_equal(truncate(scratch_file("limit/huge.h", "", 0), (64 << 20) + 1), 0);
+    snprintf(path, sizeof path, "%s", scratch_file("limit/k.cu", text, strlen(text)));
+    REFUSED(PGPU_FILE_ERROR, compile_source(path, NULL), "huge.h", "67108864");
+}
+
+ON(CUHIP, the_mock_knows_a_constants_type)
+{
+    const pgpu_array words = pgpu_array_1d((int32_t[]){1, 2}, PGPU_I32, 2);
+    const char *text =
+        "__constant__ float gain[2]; __constant__ int steps[2]; __global__ void k() {}";
+    OK(pgpu_compile(device,
+                    &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = text},
+                                          .kernels = PGPU_LIST("k"),
+                                          .constants = PGPU_LIST("gain", "steps")),
+                    &program));
+    OK(pgpu_program_set_constant(program, "steps", &words, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_program_set_constant(program, "gain", &words, NULL), "f32",
+            "i32");
 }

@@ -136,7 +136,7 @@ ON(H100, a_converted_scalar_arrives_with_its_value)
     CONVERTS(pgpu_argument_i32(-3), "complex64", float, -3, 0);
     CONVERTS(VALUE(PGPU_C64, float, 1.5F, -2), "complex128", double, 1.5, -2);
     CONVERTS(pgpu_argument_f32(-1.5F), "float16", uint16_t, 0xBE00);
-    CONVERTS(pgpu_argument_f64(65520), "float16", uint16_t, 0x7C00);
+    CONVERTS(pgpu_argument_f64(65519), "float16", uint16_t, 0x7BFF);
     CONVERTS(pgpu_argument_f64(0x1p-24), "float16", uint16_t, 1);
     CONVERTS(pgpu_argument_f32(NAN), "bfloat16", uint16_t, 0x7FFF);
     CONVERTS(pgpu_argument_i32(257), "bfloat16", uint16_t, 0x4380);
@@ -350,12 +350,36 @@ ON(ALL, a_call_with_host_arrays_keeps_to_its_own_stream)
     assert_contains(pgpu_mock_calls(mock, 0), pick("stream2", "stream2", "queue2"));
 }
 
-ON(H100, an_index_that_counts_layouts_says_so)
+ON(H100, an_error_has_the_callers_index_whatever_layouts_are_hidden)
 {
     float x[4] = {0};
     pgpu_mock_define_kernel(
         mock, &PGPU_MOCK_KERNEL(.name = "k", .parameters = "float *x, struct[144] layout, int n"));
     OK(make(NULL, NULL));
-    REFUSED(PGPU_BAD_ARGUMENT, CALL(every_other(pgpu_argument_in(x, PGPU_F32, 4)), F32), "index 2",
-            "the layout after each strided array");
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(every_other(pgpu_argument_in(x, PGPU_F32, 4)), F32),
+            "the argument at index 1 is f32");
+}
+
+ON(H100, a_scalar_is_not_narrowed_to_an_infinity_or_a_zero)
+{
+    LISTED("(float32)");
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(pgpu_argument_f64(1e300)), "1e+300, does not fit f32");
+    OK(CALL(pgpu_argument_f64(1e30)));
+    OK(CALL(pgpu_argument_f64(INFINITY)));
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(pgpu_argument_f64(-1e300)), "does not fit f32");
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(pgpu_argument_f64(1e-300)), "does not fit f32");
+    LISTED("(float16)");
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(pgpu_argument_i32(65520)), "65520, does not fit f16");
+}
+
+ON(H100, strided_outputs_may_interleave_but_not_overlap)
+{
+    float x[9] = {0};
+    OK(make(NULL, NULL));
+    OK(CALL(every_other(pgpu_argument_out(x, PGPU_F32, 6)),
+            every_other(pgpu_argument_out(x + 1, PGPU_F32, 6))));
+    REFUSED(PGPU_BAD_ARGUMENT,
+            CALL(every_other(pgpu_argument_out(x, PGPU_F32, 6)),
+                 every_other(pgpu_argument_out(x + 2, PGPU_F32, 6))),
+            "index 0 and index 1", "overlap");
 }

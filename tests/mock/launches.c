@@ -158,3 +158,21 @@ ON(H100, a_missing_optional_symbol_turns_its_feature_off)
     OK(pgpu_kernel_occupancy(kernel, 32, 0, &occupancy));
     assert_true(occupancy == PGPU_UNKNOWN);
 }
+
+ON(ALL, a_zero_extent_beside_a_block_that_uses_its_axis_is_ambiguous)
+{
+    compile_kernel("int n");
+    OK(READY(pgpu_argument_i32(1)));
+    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.size = {64, 0}, .block = {16, 16}), "y extent", "ambiguous");
+    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {4, 0, 2}, .block = {16}), "y extent", "ambiguous");
+    OK(LAUNCH(.size = {64, 1}, .block = {16, 16}));
+    OK(LAUNCH(.size = {0, 0}, .block = {16, 16}));
+    OK(LAUNCH(.size = {64}, .block = {16}));
+}
+
+ON(H100, a_portable_kernel_has_no_more_threads_than_its_indices_can_count)
+{
+    OK(compile_source("k.pgpu", "PGPU_KERNEL void k(int n) {}"));
+    OK(READY(pgpu_argument_i32(1)));
+    REFUSED(PGPU_RESOURCE_LIMIT, LAUNCH(.grid = {1 << 25}, .block = {256}), "32 bits");
+}

@@ -14,6 +14,7 @@ test(
     'exact_calls.c',
     'expectations.c',
     'fixture.c',
+    'keeping.c',
     'launches.c',
     'memory.c',
     'named.c',

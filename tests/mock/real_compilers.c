@@ -142,6 +142,58 @@ TEST(properties_are_read_from_the_code)
     pgpu_artifact_release(artifact);
 }
 
+static pgpu_status pack_with(const char *option, const char *text)
+{
+    pgpu_bundle *bundle;
+    const pgpu_status status = pgpu_bundle_create(
+        PGPU_LIST(pgpu_device_get_info(device)->architecture), NULL,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = text}, .kernels = PGPU_LIST("k"),
+                              .options = PGPU_LIST(option)),
+        &bundle);
+    pgpu_bundle_release(bundle);
+    return status;
+}
+
+TEST(code_that_needs_linking_is_refused)
+{
+    const char *calls = "extern __device__ int far(); __global__ void k(int *y) { *y = far(); }";
+    const char *reads = "extern __device__ int far; __global__ void k(int *y) { *y = far; }";
+    if (*pgpu_device_get_info(device)->backend == 'h') {
+        REFUSED(PGPU_UNSUPPORTED, pack_with("-fgpu-rdc", calls), "no code that can run");
+        return;
+    }
+    REFUSED(PGPU_COMPILE_FAILED, pack_with("-rdc=true", calls), "'_Z3farv'", "does not define");
+    REFUSED(PGPU_COMPILE_FAILED, pack_with("-rdc=true", reads), "'far'");
+    REFUSED(PGPU_UNSUPPORTED, pack_with("-dlto", calls), "no code that can run");
+    OK(pack_with("-rdc=true", "extern __shared__ int s[];\n"
+                              "__global__ void k(int *y) { printf(\"%d\", s[*y]); assert(*y); }"));
+}
+
+TEST(a_gpu_that_is_newer_than_nvrtc_loads_its_ptx)
+{
+    const float gains[11] = {0};
+    pgpu_device *newer;
+    pgpu_program *finished;
+    if (*pgpu_device_get_info(device)->backend == 'h')
+        return;
+    pgpu_mock *own = pgpu_mock_create(
+        &PGPU_MOCK_OPTIONS(.flags = PGPU_MOCK_REAL_COMPILER, .architecture = "sm_990"));
+    OK(pgpu_device_open("cuda", &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(own)), &newer));
+    pgpu_compile_options options = PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = source},
+                                                        .kernels = PGPU_LIST("a::scale<float>"));
+    OK(pgpu_compile(newer, &options, &finished));
+    OK(pgpu_copy_constant_memory(finished, "gains", gains, 40, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_copy_constant_memory(finished, "gains", gains, 44, NULL), "40");
+    REFUSED(PGPU_NOT_FOUND, pgpu_copy_constant_memory(finished, "gain", gains, 4, NULL), "'gain'");
+    pgpu_program_release(finished);
+    options.source.text = "extern __device__ int far(); __global__ void k(int *y) { *y = far(); }";
+    options.kernels = PGPU_LIST("k");
+    REFUSED(PGPU_COMPILE_FAILED, pgpu_compile(newer, &options, &finished), "'_Z3farv'");
+    pgpu_device_release(newer);
+    pgpu_assert_clean(own);
+    pgpu_mock_release(own);
+}
+
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +204,8 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_constant_has_the_name_and_size_in_the_code),
         cmocka_unit_test(polygpus_own_headers_leave_no_variables_in_the_code),
         cmocka_unit_test(properties_are_read_from_the_code),
+        cmocka_unit_test(code_that_needs_linking_is_refused),
+        cmocka_unit_test(a_gpu_that_is_newer_than_nvrtc_loads_its_ptx),
     };
     const char *compiler = count > 1 ? arguments[1] : "nvrtc";
     const bool hip = strcmp(compiler, "hiprtc") == 0;

@@ -371,3 +371,21 @@ ON(OPENCL, opencl_has_no_cuda_array)
 {
     REFUSED(PGPU_UNSUPPORTED, IMPORT(.typestr = "<f4"), "opencl:0");
 }
+
+ON(H100, the_producers_stream_follows_the_work_that_uses_its_array)
+{
+    void *theirs;
+    compile_kernel("float *x");
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_stream_get_native(device, stream, &theirs));
+    OK(IMPORT(.typestr = "<f4", .version = 3, .flags = PGPU_CUDA_ARRAY_HAS_STREAM,
+              .stream = (uintptr_t)theirs));
+    OK(ready_as(PGPU_ARGUMENT_INOUT));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_stream_wait(stream, PGPU_NO_TIMEOUT));
+    assert_int_equal(totals->pending, 0);
+    OK(pgpu_buffer_fill(array->buffer, 0, 4, "", 1, NULL));
+    OK(pgpu_stream_wait(stream, PGPU_NO_TIMEOUT));
+    assert_int_equal(totals->pending, 0);
+}

@@ -128,3 +128,22 @@ ON(ALL, a_timeout_does_not_claim_that_the_kernel_was_stopped)
     OK(pgpu_event_wait(event, 60));
     OK(pgpu_stream_wait(stream, PGPU_NO_TIMEOUT));
 }
+
+ON(ALL, restoring_copies_only_what_changes_and_uploads_nothing)
+{
+    static int32_t input[1 << 18];
+    counter = 5;
+    launch_counter(&counter, 1);
+    OK(pgpu_benchmark(launch, &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_RESTORE), &timing));
+    OK(pgpu_argument_list_download(list, NULL));
+    assert_true(counter == 6 && timing->restored);
+
+    compile_kernel("__global int *x");
+    OK(READY(pgpu_argument_in(input, PGPU_I32, COUNT(input))));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    const pgpu_mock_totals before = *totals;
+    pgpu_timing_release(timing);
+    OK(pgpu_benchmark(launch, &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_RESTORE), &timing));
+    assert_int_equal(totals->bytes_uploaded, before.bytes_uploaded);
+    assert_int_equal(totals->bytes_copied - before.bytes_copied, sizeof input);
+}

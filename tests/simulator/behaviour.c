@@ -1,4 +1,5 @@
 /* What the host sees of a simulator. */
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -238,6 +239,60 @@ TEST(a_mock_can_run_kernels_and_still_check_calls)
     pgpu_mock_release(mock);
 }
 
+TEST(launch_bounds_take_any_constant)
+{
+    OK(compile("const int A = 16; constexpr unsigned B = 32; enum { C = 48 };\n"
+               "__global__ void __launch_bounds__(A) a() {}\n"
+               "__global__ void __launch_bounds__(B, 2) b() {}\n"
+               "__global__ void __launch_bounds__(C) k(int *out) { *out = 1; }"));
+    OK(run_k(THREADS(48)));
+    REFUSED(PGPU_RESOURCE_LIMIT, run_k(THREADS(49)), "limit of 48");
+}
+
+/* Each has a size of its own, so that the library's pool has none to give. */
+static void *address_of_a_new_buffer(pgpu_buffer **buffer)
+{
+    static uint64_t size;
+    void *address;
+    OK(pgpu_buffer_create(device, 1 + size++ % 100, buffer));
+    OK(pgpu_buffer_get_native(*buffer, &address, &(uint64_t){0}));
+    return address;
+}
+
+TEST(an_address_comes_back_but_only_long_after_it_was_freed)
+{
+    pgpu_buffer *live;
+    pgpu_buffer *buffer;
+    const void *kept = address_of_a_new_buffer(&live);
+    const void *first = address_of_a_new_buffer(&buffer);
+    pgpu_buffer_release(buffer);
+    int count = 0;
+    for (const void *address = NULL; address != first && count < 40000; count++) {
+        address = address_of_a_new_buffer(&buffer);
+        pgpu_buffer_release(buffer);
+        assert_ptr_not_equal(address, kept);
+    }
+    assert_in_range(count, 1024, 39999);
+    pgpu_buffer_release(live);
+}
+
+TEST(no_number_depends_on_the_locale)
+{
+    pgpu_device *other;
+    if (!setlocale(LC_NUMERIC, "decimal-comma")) {
+        assert_int_not_equal(skip_without("locales", "there is no such locale"), 1);
+        skip();
+    }
+    setenv("POLYGPU_SIM_DEADLINE", "0.5", 1);
+    const pgpu_status opened = pgpu_device_open(spec, NULL, &other);
+    unsetenv("POLYGPU_SIM_DEADLINE");
+    pgpu_device_release(other);
+    const pgpu_status waited = pgpu_device_wait(device, -0.5);
+    setlocale(LC_NUMERIC, "C");
+    OK(opened);
+    REFUSED(PGPU_BAD_ARGUMENT, waited, "-0.5");
+}
+
 int test_behaviour(void)
 {
 #define ENTRY(test) cmocka_unit_test_setup_teardown(test, open_device, close_device)
@@ -255,6 +310,9 @@ int test_behaviour(void)
         ENTRY(source_that_the_vendors_compiler_rejects_is_rejected),
         ENTRY(times_are_marked_as_simulated),
         ENTRY(a_mock_can_run_kernels_and_still_check_calls),
+        ENTRY(launch_bounds_take_any_constant),
+        ENTRY(an_address_comes_back_but_only_long_after_it_was_freed),
+        ENTRY(no_number_depends_on_the_locale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

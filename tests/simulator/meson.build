@@ -7,6 +7,14 @@ simulator_suite = executable(
   dependencies: [support, polygpu_mock],
 )
 
+if fs.exists('/usr/share/i18n/locales/de_DE')
+  custom_target(
+    output: 'decimal-comma',
+    command: [find_program('localedef'), '-i', 'de_DE', '-f', 'ISO-8859-1', '@OUTPUT@'],
+    build_by_default: true,
+  )
+endif
+
 foreach device : ['sim-cuda', 'sim-hip']
   programs = {
     'conformance': [conformance, device],
@@ -24,7 +32,7 @@ foreach device : ['sim-cuda', 'sim-hip']
       program[0],
       args: program[1],
       depends: [mock_library, simulator_worker],
-      env: {'POLYGPU_DEVICE': device},
+      env: {'POLYGPU_DEVICE': device, 'LOCPATH': meson.current_build_dir()},
       workdir: root,
       timeout: 600,
       suite: ['simulator', device],

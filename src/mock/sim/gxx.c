@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/elf_file.h"
+#include "base/scratch.h"
 #include "mock/sim/sim.h"
 
 enum {
@@ -103,7 +104,7 @@ static bool write_file(const char *folder, const char *prefix, const char *name,
 {
     struct text path = {0};
     text_append(&path, "%s/%s%s", folder, prefix, name);
-    const int error = path.failed ? 0 : os_file_create(path.data, contents);
+    const int error = path.failed ? 0 : os_file_create(path.data, contents, strlen(contents));
     const bool written = !path.failed && !error;
     if (error)
         text_append(log, "error: cannot write %s: %s\n", path.data, strerror(error));
@@ -213,13 +214,13 @@ static void append_returned_locals(const char *log, struct text *image)
 
 bool gxx_compile(struct gxx_job *job)
 {
-    struct text folder = {0};
-    const int error = os_scratch_create(&folder);
+    struct scratch scratch = {0};
+    const int error = scratch_create(&scratch);
     if (error) {
         text_append(&job->log, "error: cannot make a temporary folder: %s\n", strerror(error));
         return false;
     }
-    bool made = write_files(folder.data, job) && run_passes(folder.data, job);
+    bool made = write_files(scratch.path.data, job) && run_passes(scratch.path.data, job);
     /* Following the paths of lanes slows every kernel, so it is only done where it is needed. */
     struct elf_symbol symbol;
     if (made && !job->image.failed &&
@@ -228,10 +229,11 @@ bool gxx_compile(struct gxx_job *job)
         text_free(&job->image);
         text_free(&job->log);
         strings_add(&job->options, "-fsanitize-coverage=trace-pc");
-        made = !job->options.failed && run_passes(folder.data, job);
+        made = !job->options.failed && run_passes(scratch.path.data, job);
     }
-    os_scratch_remove(folder.data);
-    text_append(&folder, "/headers/");
+    struct text folder = {0};
+    text_append(&folder, "%s/headers/", scratch.path.data);
+    scratch_remove(&scratch);
     if (!folder.failed)
         text_replace(&job->log, folder.data, "");
     text_free(&folder);
@@ -265,20 +267,19 @@ static void append_user_line(const char *lines, struct text *text)
 void gxx_name_place(const struct image *image, struct place place, struct text *text)
 {
     const struct unit *unit = &image->units[place.pass % PASS_COUNT];
-    struct text folder = {0};
-    if (place.part == 0 || place.part >= unit->part_count || os_scratch_create(&folder) != 0)
+    struct scratch scratch = {0};
+    if (place.part == 0 || place.part >= unit->part_count || scratch_create(&scratch) != 0)
         return;
     struct strings words = {0};
     struct text lines = {0};
-    strings_add(&words, "%s/unit.o", folder.data);
+    strings_add(&words, "%s/unit.o", scratch.path.data);
     strings_add(&words, "%#" PRIx64, place.offset);
-    if (!words.failed && os_file_replace(words.items[0], unit->file, unit->size) == 0 &&
+    if (!words.failed && os_file_create(words.items[0], unit->file, unit->size) == 0 &&
         run(PGPU_LIST("addr2line", "-i", "-e", words.items[0], "-j",
                       unit->parts[place.part].section, words.items[1]),
             &lines))
         append_user_line(text_string(&lines), text);
-    os_scratch_remove(folder.data);
-    text_free(&folder);
+    scratch_remove(&scratch);
     text_free(&lines);
     strings_free(&words);
 }

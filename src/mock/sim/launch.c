@@ -17,11 +17,12 @@ static int by_start(const void *a, const void *b)
 
 static size_t append_regions(const pgpu_mock *mock, struct text *body)
 {
-    for (const struct object *one = mock->objects; one; one = one->next) {
+    const struct object *one;
+    LIST_FOREACH (one, &mock->objects, by_age) {
         const struct region region = {.start = one->handle,
                                       .size = one->size,
                                       .read_only = one->kind == OBJECT_VARIABLE && one->read_only};
-        if (one->kind == OBJECT_MEMORY || one->kind == OBJECT_VARIABLE)
+        if (is_region(one))
             text_append_bytes(body, &region, sizeof region);
     }
     const size_t count = body->size / sizeof(struct region);
@@ -33,9 +34,9 @@ static size_t append_regions(const pgpu_mock *mock, struct text *body)
 static size_t append_textures(const pgpu_mock *mock, struct text *body)
 {
     size_t count = 0;
-    for (const struct object *one = mock->objects; one; one = one->next) {
-        const struct object *array =
-            one->kind == OBJECT_TEXTURE ? object_at(mock, one->texture.array) : NULL;
+    const struct object *one;
+    LIST_FOREACH (one, &mock->of_kind[OBJECT_TEXTURE], by_kind) {
+        const struct object *array = object_at(mock, one->texture.array);
         if (!array)
             continue;
         struct texture texture = {
@@ -84,33 +85,45 @@ static void finish(pgpu_mock *mock)
 {
     struct simulator *simulator = mock->simulator;
     const struct operation *launch = simulator->running;
-    struct reply reply;
-    struct text output = {0};
-    simulator_receive(mock, &reply, &output);
+    const struct reply *reply = &simulator->ending;
     simulator->running = NULL;
-    /* It is the kernel that prints, and a real driver does the same for it. */
-    if (output.size > 0 && fwrite(output.data, 1, output.size, stdout) > 0)
-        (void)fflush(stdout);
-    text_free(&output);
-    mock->clock += reply.seconds * 1000;
-    if (reply.code == 0)
+    simulator->has_ended = false;
+    mock->clock += reply->seconds * 1000;
+    if (reply->code == 0)
         return;
     worker_stop(&simulator->worker);
-    const bool lacks_code = !is_cuda(mock) && reply.code == CUDA_MISALIGNED_ADDRESS;
-    mock->lost[launch->device] = lacks_code ? CUHIP_ILLEGAL_ADDRESS : reply.code;
-    report_fault(mock, launch, &reply);
+    const bool lacks_code = !is_cuda(mock) && reply->code == CUDA_MISALIGNED_ADDRESS;
+    mock->lost[launch->device] = lacks_code ? CUHIP_ILLEGAL_ADDRESS : reply->code;
+    report_fault(mock, launch, reply);
 }
 
-static bool has_answered(const struct simulator *simulator, double seconds)
+/* Passes on what the kernel prints meanwhile, as a real driver does. Waits for ever if `seconds` is
+ * negative. */
+static bool await_end(pgpu_mock *mock, double seconds)
 {
-    return !simulator->worker.process || os_channel_wait(simulator->worker.channel, seconds);
+    struct simulator *simulator = mock->simulator;
+    const double until = os_seconds() + seconds;
+    double left = seconds;
+    while (!simulator->has_ended &&
+           (!simulator->worker.process || os_channel_wait(simulator->worker.channel, left))) {
+        struct text output = {0};
+        simulator_receive(mock, &simulator->ending, &output);
+        simulator->has_ended = !simulator->ending.goes_on;
+        if (output.size > 0 && fwrite(output.data, 1, output.size, stdout) > 0)
+            (void)fflush(stdout);
+        text_free(&output);
+        if (seconds >= 0 && (left = until - os_seconds()) <= 0)
+            break;
+    }
+    return simulator->has_ended;
 }
 
 static void interrupt(pgpu_mock *mock)
 {
     simulator_send(mock, (struct request){.kind = REQUEST_STOP}, NULL);
-    if (!has_answered(mock->simulator, SECONDS_TO_STOP))
+    if (!await_end(mock, SECONDS_TO_STOP))
         worker_stop(&mock->simulator->worker);
+    await_end(mock, 0);
 }
 
 const struct operation *simulator_running(const pgpu_mock *mock)
@@ -127,7 +140,7 @@ bool simulator_advance(pgpu_mock *mock, const struct operation *launch, bool wai
     }
     const double left = simulator->started + simulator->deadline - os_seconds();
     const bool limited = simulator->deadline > 0;
-    if (!has_answered(simulator, !wait || (limited && left < 0) ? 0 : limited ? left : -1)) {
+    if (!await_end(mock, !wait || (limited && left < 0) ? 0 : limited ? left : -1)) {
         if (!wait && !(limited && left < 0))
             return false;
         interrupt(mock);

@@ -2,6 +2,7 @@ simulator_sources = files(
   'compiler.c',
   'gxx.c',
   'launch.c',
+  'memory.c',
   'module.c',
   'report.c',
   'simulator.c',

@@ -65,7 +65,7 @@ static int create_variables(pgpu_mock *mock, const struct unit *unit, struct obj
         if (part->kind == PART_VARIABLE) {
             struct object *variable;
             DEMAND(cuhip_create(mock, OBJECT_VARIABLE, part->size, &variable));
-            variable->parent = module;
+            object_adopt(module, variable);
             variable->read_only = part->marked || part->read_only;
             text_append(&variable->text, "%s", part->name);
             address = variable->handle;
@@ -167,10 +167,7 @@ int sim_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhip
     struct object *owner;
     DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
     DEMAND(cuhip_health(self, owner->device));
-    const struct object *variable = ((pgpu_mock *)self)->objects;
-    while (variable && (variable->parent != owner || variable->kind != OBJECT_VARIABLE ||
-                        strcmp(text_string(&variable->text), name) != 0))
-        variable = variable->next;
+    const struct object *variable = object_find_part(owner, OBJECT_VARIABLE, name);
     if (variable && global)
         *global = variable->handle;
     if (variable && size)

@@ -66,6 +66,7 @@ struct place {
 /* Its body is what the kernel printed. */
 struct reply {
     int32_t code; /* the driver's result; the rest but `seconds` is only set if this is not 0 */
+    bool goes_on; /* this only carries output, and another reply follows */
     double seconds;
     uint32_t block[3], thread[3];
     struct place place;

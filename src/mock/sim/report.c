@@ -11,25 +11,25 @@ static uint64_t distance(const struct object *object, uint64_t address)
     return address - object->handle < object->size ? 0 : address - object->handle - object->size;
 }
 
-static const struct object *find_nearest(const struct object *list, uint64_t address)
+static const struct object *find_nearest(const pgpu_mock *mock, uint64_t address)
 {
     const struct object *nearest = NULL;
-    for (; list; list = list->next)
-        if ((list->kind == OBJECT_MEMORY || list->kind == OBJECT_VARIABLE) &&
-            (!nearest || distance(list, address) < distance(nearest, address)))
-            nearest = list;
+    const struct object *one;
+    LIST_FOREACH (one, &mock->objects, by_age)
+        if (is_region(one) && (!nearest || distance(one, address) < distance(nearest, address)))
+            nearest = one;
     return nearest;
 }
 
 static void explain_address(const pgpu_mock *mock, const struct reply *reply, struct text *text)
 {
-    const struct object *freed = find_nearest(mock->dead, reply->address);
-    const struct object *live = find_nearest(mock->objects, reply->address);
-    if (freed && distance(freed, reply->address) == 0) {
+    const struct object *freed = spans_find(&mock->addresses, reply->address, 1);
+    const struct object *live = find_nearest(mock, reply->address);
+    if (freed && freed->is_dead && is_region(freed)) {
         text_append(text,
                     "use of a freed buffer: %s at offset %" PRIu64 " of its %" PRIu64 " bytes",
                     reply->what, reply->address - freed->handle, freed->size);
-    } else if (live && distance(live, reply->address) < DEVICE_GAP / 2) {
+    } else if (live && distance(live, reply->address) < mock->simulator->gap / 2) {
         const bool variable = live->kind == OBJECT_VARIABLE;
         text_append(text,
                     "an access outside a %s array: %s at offset %" PRId64 " of %" PRIu64 " bytes",

@@ -11,13 +11,23 @@
 struct simulator {
     struct simulation hooks;
     struct text obstacle, compiler, compiler_version, worker_path;
-    int memory; /* the file behind all device memory */
+    int memory;             /* the file behind all device memory */
+    uint64_t span, gap;     /* its size; and DEVICE_GAP, or less in a small one */
+    uint64_t cursor, taken; /* where to look for room next; and the room of what is alive */
     struct worker worker;
     double deadline; /* in seconds, for every launch; negative if there is none */
     double started;
     const struct operation *running; /* the launch that the worker has; or NULL */
-    struct text fault;               /* the latest */
+    bool has_ended;                  /* ... and then this is how: */
+    struct reply ending;
+    struct text fault; /* the latest */
 };
+
+/* Whether a kernel can point into it. */
+static inline bool is_region(const struct object *object)
+{
+    return object->kind == OBJECT_MEMORY || object->kind == OBJECT_VARIABLE;
+}
 
 /* simulator.c */
 
@@ -25,6 +35,11 @@ struct simulator {
 bool simulator_send(pgpu_mock *mock, struct request request, const struct text *body);
 /* A worker that has died gives a reply that says so. */
 void simulator_receive(pgpu_mock *mock, struct reply *reply, struct text *body);
+
+/* memory.c */
+
+/* Gives 0 or an errno value. */
+int simulator_create_memory(struct simulator *simulator);
 
 /* gxx.c */
 

@@ -1,4 +1,4 @@
-/* Setting a simulator up, its device memory, and its worker. */
+/* Setting a simulator up, and its worker. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,10 +6,6 @@
 #include "mock/sim/sim.h"
 
 #define WORKER_NAME "polygpu-simulator"
-
-enum {
-    MOST_POISONED = 1 << 30
-};
 
 static void describe_fault(void *self, char *text, size_t capacity)
 {
@@ -41,9 +37,8 @@ static void find_worker(struct simulator *simulator)
 static void read_deadline(struct simulator *simulator)
 {
     const char *setting = os_setting("POLYGPU_SIM_DEADLINE");
-    char *end = NULL;
-    simulator->deadline = setting ? strtod(setting, &end) : -1;
-    if (setting && (*end || !(simulator->deadline > 0)))
+    simulator->deadline = -1;
+    if (setting && (!string_to_real(setting, &simulator->deadline) || !(simulator->deadline > 0)))
         text_append(&simulator->obstacle, "POLYGPU_SIM_DEADLINE=%s is not a number of seconds",
                     setting);
 }
@@ -65,7 +60,7 @@ bool simulator_create(pgpu_mock *mock)
     struct simulator *simulator = mock->simulator = calloc(1, sizeof *simulator);
     if (!simulator)
         return false;
-    const int error = os_memory_file_create(DEVICE_SPAN, &simulator->memory);
+    const int error = simulator_create_memory(simulator);
     if (error)
         text_append(&simulator->obstacle, "cannot make its device memory: %s", strerror(error));
     if (simulator->obstacle.size == 0)
@@ -79,7 +74,6 @@ bool simulator_create(pgpu_mock *mock)
         text_string(&simulator->obstacle), text_string(&simulator->compiler),
         text_string(&simulator->compiler_version), describe_fault, simulator_stop};
     mock->driver.simulation = &simulator->hooks;
-    mock->next_handle = DEVICE_BASE;
     take_over_calls(mock);
     return !simulator->obstacle.failed && !simulator->compiler.failed;
 }
@@ -98,33 +92,13 @@ void simulator_release(struct simulator *simulator)
     free(simulator);
 }
 
-unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned)
-{
-    const uint64_t start = (mock->next_handle + 2 * DEVICE_GAP - 1) / DEVICE_GAP * DEVICE_GAP;
-    if (size > DEVICE_SPAN || start + size + DEVICE_GAP > DEVICE_BASE + DEVICE_SPAN)
-        return NULL;
-    unsigned char *bytes = os_memory_file_map(mock->simulator->memory, start - DEVICE_BASE, size);
-    if (!bytes)
-        return NULL;
-    if (poisoned)
-        memset(bytes, POISON_BYTE, size < MOST_POISONED ? size : MOST_POISONED);
-    mock->next_handle = start;
-    return bytes;
-}
-
-void simulator_free(const struct simulator *simulator, const struct object *object)
-{
-    os_memory_file_discard(simulator->memory, object->bytes, object->handle - DEVICE_BASE,
-                           object->size);
-}
-
 bool simulator_send(pgpu_mock *mock, struct request request, const struct text *body)
 {
     struct simulator *simulator = mock->simulator;
     (void)snprintf(request.stamp, sizeof request.stamp, WORKER_STAMP);
     if (!simulator->worker.process && request.kind == REQUEST_LOAD)
         worker_start(PGPU_LIST(text_string(&simulator->worker_path)), simulator->memory,
-                     &simulator->worker);
+                     OS_PROCESS_TOOL, &simulator->worker);
     if (simulator->worker.process &&
         message_send(simulator->worker.channel, &request, sizeof request, body))
         return true;

@@ -18,7 +18,8 @@ typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 #define __global__ __attribute__((noipa, aligned(256)))
 #define __shared__ thread_local __attribute__((used))
 #define __constant__ __attribute__((aligned(256)))
-#define __launch_bounds__(threads, ...) __attribute__((patchable_function_entry(threads, threads)))
+#define __launch_bounds__(threads, ...) \
+    __attribute__((patchable_function_entry((int)(threads), (int)(threads))))
 #define __grid_constant__
 #define __forceinline__ inline
 #define __noinline__ __attribute__((noinline))

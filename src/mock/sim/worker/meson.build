@@ -19,6 +19,7 @@ simulator_worker = executable(
   'warps.c',
   '../unit.c',
   '../../../base/elf_file.c',
+  '../../../base/os_file.c',
   '../../../base/os_folder.c',
   '../../../base/os_posix.c',
   '../../../base/os_process.c',

@@ -1,11 +1,43 @@
 /* printf and assert. */
+#include <signal.h>
 #include <string.h>
 
+#include "base/worker.h"
 #include "mock/sim/worker/worker.h"
 
 enum {
-    MOST_OUTPUT = 8 << 20 /* for one launch; a GPU also drops what its buffer cannot hold */
+    PIECE = 1 << 20,
+    MOST_HELD = 256 << 20
 };
+
+/* A tick may end the launch with a reply of its own, which must not cut into this one. */
+static void send_output(void)
+{
+    sigset_t tick;
+    sigemptyset(&tick);
+    sigaddset(&tick, SIGALRM);
+    sigprocmask(SIG_BLOCK, &tick, NULL);
+    static const struct reply reply = {.goes_on = true};
+    message_send(WORKER_CHANNEL, &reply, sizeof reply, &launch.output);
+    text_free(&launch.output);
+    sigprocmask(SIG_UNBLOCK, &tick, NULL);
+}
+
+/* The pass for local arrays only shows its output if it ends in a fault, so it must hold it all. */
+PRINTF_LIKE(1, 0) static void print(const char *format, va_list arguments)
+{
+    if (launch.pass == PASS_LOCALS && launch.output.size >= MOST_HELD)
+        return;
+    text_append_list(&launch.output, format, arguments);
+    if (launch.pass == PASS_LOCALS && launch.output.size >= MOST_HELD)
+        text_append(&launch.output, "\n[what the kernel printed from here to its fault is lost]\n");
+    if (launch.output.failed) {
+        launch.output.failed = false;
+        must(NULL);
+    }
+    if (launch.pass == PASS_RACES && launch.output.size >= PIECE)
+        send_output();
+}
 
 static void check_string(const char *string, const void *pc)
 {
@@ -49,8 +81,7 @@ int pgpu_sim_printf(const char *format, ...)
     const int count = check_arguments(format, arguments, CALLER);
     va_end(arguments);
     va_start(arguments, format);
-    if (launch.output.size < MOST_OUTPUT)
-        text_append_list(&launch.output, format, arguments);
+    print(format, arguments);
     va_end(arguments);
     return count;
 }

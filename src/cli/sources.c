@@ -1,0 +1,133 @@
+#include "sources.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/worker.h"
+
+static void describe(const struct options *options, struct sources *sources)
+{
+    *sources = (struct sources){.kernels = {options->positional.items[1]}};
+    for (size_t i = 0; i < options->constants.count; i++) {
+        const char *word = options->constants.items[i];
+        strings_add(&sources->constants, "%.*s", (int)strcspn(word, "="), word);
+        must(sources->constants.failed ? NULL : sources);
+        words_add(&sources->constant_list, sources->constants.items[i]);
+    }
+    sources->options =
+        PGPU_COMPILE_OPTIONS(.flags = options->fast_math ? PGPU_COMPILE_FAST_MATH : 0,
+                             .source.path = options->positional.items[0],
+                             .kernels = sources->kernels, .defines = options->defines.items,
+                             .include_folders = options->folders.items,
+                             .options = options->compiler_options.items,
+                             .constants = sources->constant_list.items);
+}
+
+outcome sources_read(const struct options *options, struct sources *sources)
+{
+    describe(options, sources);
+    const char *path = sources->options.source.path;
+    if (pgpu_language_of_path(path) == PGPU_LANGUAGE_DEFAULT)
+        return MISUSE("%s does not end in .pgpu, .cu, .hip or .cl, so its language is unknown",
+                      path);
+    if (!snapshot_take(&sources->options, &sources->snapshot))
+        return FAILURE("%s", (char *)must(sources->snapshot.problem.data));
+    sources->options = sources->snapshot.options;
+    return DONE;
+}
+
+outcome sources_check_output(const struct sources *sources, const char *path)
+{
+    const struct includes *found = &sources->snapshot.includes;
+    CHECK(file_check_apart(path, sources->options.source.path, "which is the source"));
+    for (size_t i = 0; i < found->file_count; i++)
+        CHECK(file_check_apart(path, found->files[i].path.data, "which the source includes"));
+    return file_check_writable(path);
+}
+
+void sources_pin(struct sources *sources)
+{
+    const struct includes *found = &sources->snapshot.includes;
+    if (snapshot_can_be_pinned(&sources->snapshot)) {
+        snapshot_pin(&sources->snapshot);
+        sources->options = sources->snapshot.options;
+        return;
+    }
+    sources->unpinned = must(calloc(found->file_count, sizeof *sources->unpinned));
+    for (size_t i = 0; i < found->file_count; i++)
+        os_file_inspect(found->files[i].path.data, &sources->unpinned[i]);
+}
+
+outcome sources_check_unchanged(const struct sources *sources)
+{
+    const struct includes *found = &sources->snapshot.includes;
+    for (size_t i = 0; sources->unpinned && i < found->file_count; i++) {
+        struct os_file_facts now = {0};
+        os_file_inspect(found->files[i].path.data, &now);
+        if (memcmp(now.stamp, sources->unpinned[i].stamp, sizeof now.stamp) != 0)
+            return FAILURE("%s has changed, so later compiles would be of another program",
+                           found->files[i].shown.data);
+    }
+    return DONE;
+}
+
+/* The message is the count of headers, and then strings that each end with a zero: the source, the
+ * name and the text of each header, and the folders. */
+static void pack(struct text *body, const char *string)
+{
+    text_append_bytes(body, string, strlen(string) + 1);
+}
+
+static const char *unpack(const char **next)
+{
+    const char *string = *next;
+    *next += strlen(string) + 1;
+    return string;
+}
+
+bool sources_send(const struct sources *sources, int channel)
+{
+    const pgpu_compile_options *it = &sources->options;
+    struct text body = {0};
+    pack(&body, it->source.text);
+    for (size_t i = 0; i < it->header_count; i++) {
+        pack(&body, it->headers[i].name);
+        pack(&body, it->headers[i].text);
+    }
+    for (const char *const *folder = it->include_folders; *folder; folder++)
+        pack(&body, *folder);
+    must(body.failed ? NULL : &body);
+    const bool sent = message_send(channel, &it->header_count, sizeof it->header_count, &body);
+    text_free(&body);
+    return sent;
+}
+
+bool sources_receive(const struct options *options, int channel, struct sources *sources)
+{
+    pgpu_compile_options *it = &sources->options;
+    describe(options, sources);
+    if (!message_receive(channel, &it->header_count, sizeof it->header_count, &sources->received))
+        return false;
+    const char *next = sources->received.data;
+    it->source.text = unpack(&next);
+    it->headers = sources->headers = must(calloc(it->header_count + 1, sizeof *it->headers));
+    for (size_t i = 0; i < it->header_count; i++) {
+        sources->headers[i].name = unpack(&next);
+        sources->headers[i].text = unpack(&next);
+    }
+    while (next < sources->received.data + sources->received.size)
+        words_add(&sources->folders, unpack(&next));
+    it->include_folders = sources->folders.items;
+    return true;
+}
+
+void sources_free(struct sources *sources)
+{
+    strings_free(&sources->constants);
+    free(sources->constant_list.items);
+    snapshot_free(&sources->snapshot);
+    free(sources->unpinned);
+    text_free(&sources->received);
+    free(sources->headers);
+    free(sources->folders.items);
+}

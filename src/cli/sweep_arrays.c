@@ -1,0 +1,42 @@
+/* A sweep reads each NumPy file once, and its workers ask it for the contents. */
+#include <stdlib.h>
+
+#include "base/worker.h"
+#include "trial.h"
+
+outcome arrays_serve(struct arrays *arrays, const char *path, int channel)
+{
+    size_t index;
+    if (!map_find(&arrays->by_path, path, &index)) {
+        index = arrays->count++;
+        arrays->items = must(realloc(arrays->items, arrays->count * sizeof *arrays->items));
+        arrays->items[index] = (struct tensor){0};
+        CHECK(npy_read(path, &arrays->items[index]));
+        map_add(&arrays->by_path, path, index);
+    }
+    const struct tensor *it = &arrays->items[index];
+    /* If this fails the worker has died, which shows when its answer is read. */
+    message_send(channel, it, sizeof *it,
+                 &(struct text){.data = it->data, .size = it->count * it->item_size});
+    return DONE;
+}
+
+void arrays_free(struct arrays *arrays)
+{
+    for (size_t i = 0; i < arrays->count; i++)
+        free(arrays->items[i].data);
+    free(arrays->items);
+    map_free(&arrays->by_path);
+}
+
+outcome arrays_ask(const char *path, struct tensor *tensor)
+{
+    static const struct answer question = {.asks = true};
+    struct text contents = {0};
+    const bool received =
+        message_send(WORKER_CHANNEL, &question, sizeof question,
+                     &(struct text){.data = (char *)path, .size = strlen(path)}) &&
+        message_receive(WORKER_CHANNEL, tensor, sizeof *tensor, &contents);
+    tensor->data = contents.data;
+    return received ? DONE : FAILURE("%s: no memory for it in the sweep's worker", path);
+}

@@ -1,0 +1,89 @@
+/* Restoring an array leaves a GPU's cache full of that array and its copy, where a run of the
+ * kernel leaves a share of every argument. On an H100 that alone moves a kernel's time by up to a
+ * quarter. So after the restore a kernel of ours goes through all the arguments, as the timed one
+ * does. */
+#include "embedded.h"
+#include "timing/timing.h"
+
+enum {
+    MOST_ARRAYS = 8,
+    BLOCK = 256,
+    FEWEST_CHANGED_BYTES = 1 << 20, /* less than this disturbs no cache */
+    MOST_BYTES = 256 << 20,         /* of larger arrays, only the ends can stay in one */
+    ALIGNMENT = 4096
+};
+
+pgpu_launch *launch_own_kernel(pgpu_device *device, pgpu_source source, const char *name,
+                               const pgpu_argument *arguments, size_t count,
+                               const pgpu_launch_options *geometry)
+{
+    pgpu_program *program = NULL;
+    pgpu_launch *launch = NULL;
+    struct saved_error earlier;
+    error_save(&earlier);
+    (void)(pgpu_compile(device, &PGPU_COMPILE_OPTIONS(.source = source, .kernels = PGPU_LIST(name)),
+                        &program) ||
+           pgpu_launch_ready(program, NULL, arguments, count, geometry, &launch));
+    pgpu_program_release(program);
+    (void)error_restore_unless(PGPU_OK, &earlier);
+    return launch;
+}
+
+static bool can_be_argument(const pgpu_buffer *array)
+{
+    return array->start % sizeof(uint32_t) == 0 &&
+           array->start % (uint64_t)array->device->info.view_alignment == 0;
+}
+
+/* Fills `largest` from the largest down, and returns how many it has. */
+static size_t find_largest(const struct kept *arrays, size_t count,
+                           const struct kept *largest[MOST_ARRAYS + 1])
+{
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct kept *it = &arrays[i];
+        size_t place = found;
+        if (it->is_temporary || !can_be_argument(it->array))
+            continue;
+        for (; place > 0 && largest[place - 1]->array->size < it->array->size; place--)
+            largest[place] = largest[place - 1];
+        largest[place] = it;
+        found += found < MOST_ARRAYS;
+    }
+    return found;
+}
+
+pgpu_launch *warmer_create(pgpu_device *device, const struct kept *arrays, size_t count)
+{
+    const struct kept *largest[MOST_ARRAYS + 1];
+    const size_t found = find_largest(arrays, count, largest);
+    uint64_t total = 0;
+    uint64_t changed = 0;
+    for (size_t i = 0; i < found; i++) {
+        total += largest[i]->array->size;
+        changed += largest[i]->changes ? largest[i]->array->size : 0;
+    }
+    if (!(device->info.features & PGPU_FEATURE_GPU) || changed < FEWEST_CHANGED_BYTES)
+        return NULL;
+
+    const double skipped_share = total > MOST_BYTES ? 1 - MOST_BYTES / (double)total : 0;
+    pgpu_argument arguments[2 * MOST_ARRAYS + 1];
+    uint64_t threads = 0;
+    uint32_t written = 0;
+    for (size_t i = 0; i < MOST_ARRAYS; i++) {
+        const struct kept *it = largest[i < found ? i : 0];
+        const uint64_t skipped =
+            (uint64_t)((double)it->array->size * skipped_share) / ALIGNMENT * ALIGNMENT;
+        const uint64_t words = i < found ? (it->array->size - skipped) / sizeof(uint32_t) : 0;
+        threads = i == 0 ? (words / BLOCK + 1 + ALIGNMENT / BLOCK) * BLOCK : threads;
+        written |= (uint32_t)it->changes << i;
+        arguments[2 * i] = pgpu_argument_buffer(it->array, PGPU_U32);
+        arguments[2 * i].array.offset = skipped;
+        arguments[2 * i].array.shape[0] = words;
+        arguments[2 * i + 1] = pgpu_argument_u64((words << 32) / threads);
+    }
+    arguments[COUNT(arguments) - 1] = pgpu_argument_u32(written);
+    return launch_own_kernel(device, (pgpu_source){.path = "warm.pgpu", .text = embedded_warm_pgpu},
+                             "pgpu_warm", arguments, COUNT(arguments),
+                             &PGPU_LAUNCH_OPTIONS(.size = {threads}, .block = {BLOCK}));
+}
