@@ -13,6 +13,10 @@ bare = declare_dependency(
 )
 executable('memory', 'memory.c', dependencies: bare)
 executable('dispatch', 'dispatch.c', dependencies: bare)
+executable('restoring', 'restoring.c', dependencies: [polygpu, maths])
+if get_option('mock')
+  executable('growth', 'growth.c', dependencies: [polygpu, polygpu_mock])
+endif
 executable('soak', 'soak.c', dependencies: [polygpu, dl, threads])
 
 # This one replaces malloc, as a sanitizer does.

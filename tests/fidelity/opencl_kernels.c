@@ -15,10 +15,12 @@ static void store(const pgpu_mock_launch *launch, void *user)
 
 static void create_program(void)
 {
-    const char *source = "__kernel void store(__global int *to, int value, __local int *scratch)\n"
-                         "{ *to = value; }\n"
-                         "__kernel __attribute__((reqd_work_group_size(4, 1, 1))) void "
-                         "fixed(__local int *scratch) {}\n";
+    const char *source =
+        "__kernel void store(__global int *to, int value, __local int *scratch)\n"
+        "{ *to = value; }\n"
+        "__kernel __attribute__((reqd_work_group_size(4, 1, 1))) void "
+        "fixed(__local int *scratch) {}\n"
+        "__kernel void images(image2d_t in, __write_only image2d_t out, int n) {}\n";
     if (mock)
         pgpu_mock_define_kernel(mock, &PGPU_MOCK_KERNEL(.name = "store", .body = store));
     start();
@@ -132,6 +134,18 @@ CASE(USE, describing_parameters)
         SET(clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
                                NULL));
         note("%x %s %s", space, type, name);
+    }
+    SAY(clReleaseKernel(kernel));
+}
+
+CASE(USE, the_access_to_images)
+{
+    create_kernel("images");
+    for (cl_uint i = 0; i < 3; i++) {
+        cl_uint access = 0;
+        SAY(clGetKernelArgInfo(kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access,
+                               NULL));
+        note("%x", access);
     }
     SAY(clReleaseKernel(kernel));
 }
