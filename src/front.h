@@ -426,7 +426,8 @@ static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *strea
 {
     use_note(&launch->list->use, stream);
     use_note(&launch->kernel->program->use, stream);
-    atomic_store_explicit(&launch->list->has_run, true, memory_order_relaxed);
+    if (!launch->list->has_run)
+        launch->list->has_run = true;
 }
 
 /* Runs a launch that only the caller can reach, after its bindings have been given new contents. */

@@ -149,7 +149,7 @@ pgpu_status launch_refresh(pgpu_launch *launch)
 }
 
 /* A kernel's first run may take memory for its stacks. */
-static pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *stream)
+static inline pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *stream)
 {
     pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
     if (status == PGPU_OUT_OF_MEMORY && memory_make_room(launch->device))

@@ -67,11 +67,13 @@ struct pgpu_host_buffer {
 
 struct pgpu_device {
     references references;
+    /* Each launch reads these four, so they lie together. */
     const struct vtable *vtable;
+    atomic_size_t watchers; /* of the use of its buffers: see use.c */
+    unsigned generation;    /* of the process that opened it */
+    atomic_bool lost;
     struct connection connection;
     pgpu_device_info info;
-    unsigned generation; /* of the process that opened it */
-    atomic_bool lost;
     os_mutex loss_mutex;
     pgpu_error loss; /* the first cause, once lost */
     char loss_message[2 * FAULT_CAPACITY];
@@ -80,7 +82,6 @@ struct pgpu_device {
     bool is_real;       /* its driver is no mock, and is not traced */
     bool is_mock;       /* its driver is a mock, a drop-in or a simulator */
     bool pools, stages;
-    atomic_size_t watchers; /* of the use of its buffers: see use.c */
     _Atomic(struct leftover *) leftovers;
     _Atomic(uint64_t) allocated; /* the bytes of buffers, and of the pool */
     os_mutex memory_mutex;       /* guards the next two */
@@ -182,11 +183,10 @@ struct pgpu_program {
     pgpu_kernel *kernels;
     os_mutex mutex;
     atomic_uint_fast64_t version; /* rises when `named` changes */
+    stream_use use;
     struct binding **named;
     size_t named_count;
-    stream_use use;
-    atomic_uint_fast64_t
-        *family_version; /* rises with `version`, if a dispatcher has this program */
+    atomic_uint_fast64_t *family_version; /* its dispatcher's, which rises too; or NULL */
     union native native;
 };
 

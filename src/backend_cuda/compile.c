@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
+#include "base/elf_file.h"
 
 enum {
     MOST_CAPABILITIES = 256
@@ -111,6 +112,41 @@ static pgpu_status compile_or_fall_back(const struct table *compiler, const stru
     return compile_for(compiler, architecture, request, artifact);
 }
 
+static bool asks_for_linking(const char *option)
+{
+    const char *const *it = PGPU_LIST("-rdc", "--relocatable-device-code", "-dc", "--device-c",
+                                      "-ewp", "--extensible-whole-program");
+    while (*it && !string_starts_with(option, *it))
+        it++;
+    return *it != NULL;
+}
+
+/* The driver cannot run a relocatable cubin. One that lacks no symbol needs no other file, so
+ * compiling it again as a whole program does what linking it would. */
+static pgpu_status compile_whole(const struct table *compiler, const struct target *target,
+                                 const struct compile_request *request, pgpu_artifact *artifact)
+{
+    TRY(compile_or_fall_back(compiler, target, request, artifact));
+    TRY(cubin_check_whole(request->name, artifact));
+    if (!elf_file_is_relocatable_cubin((struct elf_file){artifact->code, artifact->code_size}))
+        return PGPU_OK;
+    size_t count = 0;
+    while (request->options[count])
+        count++;
+    const char **options = calloc(count + 1, sizeof *options);
+    if (!options)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0, kept = 0; i < count; i++)
+        if (!asks_for_linking(request->options[i]))
+            options[kept++] = request->options[i];
+    struct compile_request whole = *request;
+    whole.options = options;
+    text_free(&artifact->log);
+    const pgpu_status status = compile_or_fall_back(compiler, target, &whole, artifact);
+    free(options);
+    return status;
+}
+
 pgpu_status cuda_compile(const struct table *compiler, const struct target *target,
                          struct compile_request *request, pgpu_artifact *artifact)
 {
@@ -120,8 +156,8 @@ pgpu_status cuda_compile(const struct table *compiler, const struct target *targ
         return FAIL_HOST_MEMORY();
     struct saved_error earlier;
     error_save(&earlier);
-    TRY(error_restore_unless(compile_or_fall_back(compiler, target, request, artifact), &earlier));
+    TRY(error_restore_unless(compile_whole(compiler, target, request, artifact), &earlier));
     for (size_t i = 0; i < artifact->kernel_count; i++)
         cubin_read_properties(artifact, &artifact->kernels[i]);
-    return cubin_check_whole(request->name, artifact);
+    return PGPU_OK;
 }

@@ -24,6 +24,8 @@ pgpu_status probe_read(const char *lowered, struct compiled_kernel *kernel)
     if (!string_starts_with(lowered, SIGNATURE_LOWERED_START))
         return PGPU_OK;
     const char *rest = lowered + strlen(SIGNATURE_LOWERED_START);
+    free(kernel->parameters);
+    kernel->parameter_count = 0;
     kernel->parameters = calloc(strlen(rest) / strlen("LyE") + 1, sizeof *kernel->parameters);
     if (!kernel->parameters)
         return FAIL_HOST_MEMORY();

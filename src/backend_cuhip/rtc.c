@@ -128,6 +128,7 @@ static pgpu_status read_code(const struct table *compiler, rtc_program program,
         return FAIL(PGPU_UNSUPPORTED,
                     "the compiler made no code that can run, as with -dlto or -fgpu-rdc, which "
                     "leave that to a linker; compile with no such option");
+    free(artifact->code);
     artifact->code = calloc(artifact->code_size + 1, 1);
     if (!artifact->code)
         return FAIL_HOST_MEMORY();
@@ -140,6 +141,7 @@ static pgpu_status read_kernel(const struct table *compiler, rtc_program program
 {
     const char *lowered = NULL;
     TRY(TABLE_TRY(compiler, nvrtcGetLoweredName, program, kernel->name, &lowered));
+    free(kernel->lowered);
     kernel->lowered = string_copy(lowered);
     if (!kernel->lowered)
         return FAIL_HOST_MEMORY();

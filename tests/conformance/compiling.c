@@ -270,7 +270,9 @@ TEST(a_header_keeps_its_place_however_it_is_saved)
                          "PGPU_KERNEL void k(PGPU_GLOBAL int *y) { *y = OUTER + INNER; }\n"}};
     char path[256];
     snprintf(path, sizeof path, "%s/place/k.pgpu", scratch_folder());
-    for (int form = 1; form < 5; form++) {
+    /* HIP leaves UTF-8 to hiprtc, which NVRTC stands in for where HIP is forwarded to CUDA. */
+    const bool forwarded = *info->backend == 'h' && strstr(info->name, "NVIDIA");
+    for (int form = forwarded ? 2 : 1; form < (forwarded ? 4 : 5); form++) {
         int32_t y[1];
         for (int i = 0; i < 4; i++)
             save_as(files[i][0], files[i][1], i == form % 3 ? form : 0);
@@ -279,6 +281,24 @@ TEST(a_header_keeps_its_place_however_it_is_saved)
         assert_values(y, 12);
         pgpu_program_release(program);
     }
+}
+
+TEST(relocatable_code_that_lacks_nothing_runs)
+{
+    const char *text = "__device__ __noinline__ int next(int x) { return x + 1; }\n"
+                       "__global__ void k(int *y) { assert(*y == 4); *y = next(*y); }";
+    int32_t y[] = {4};
+    pgpu_program *program;
+    if (strcmp(info->backend, "cuda") != 0 || (info->features & PGPU_FEATURE_SIMULATED))
+        return;
+    OK(pgpu_compile(device,
+                    &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = text},
+                                          .kernels = PGPU_LIST("k"),
+                                          .options = PGPU_LIST("-rdc=true")),
+                    &program));
+    OK(RUN(program, "k", ONE_THREAD, INOUT(PGPU_I32, y)));
+    assert_values(y, 5);
+    pgpu_program_release(program);
 }
 
 int test_compiling(void)
@@ -296,6 +316,7 @@ int test_compiling(void)
         cmocka_unit_test(a_misspelt_kernel_is_not_found),
         cmocka_unit_test(too_much_static_shared_memory_is_a_resource_limit),
         cmocka_unit_test(the_backends_own_source_is_preferred_and_one_is_needed),
+        cmocka_unit_test(relocatable_code_that_lacks_nothing_runs),
         cmocka_unit_test(a_header_keeps_its_place_however_it_is_saved),
     };
     const struct CMUnitTest cpp[] = {cmocka_unit_test(templates_and_namespaces_resolve_by_name)};
