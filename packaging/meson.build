@@ -31,7 +31,7 @@ foreach name : ['polygpu-config.cmake', 'polygpu-config-version.cmake']
 endforeach
 
 manual = get_option('datadir') / 'doc/polygpu'
-install_data('../README.md', '../LICENSE', install_dir: manual)
+install_data('../README.md', '../CHANGELOG.md', '../LICENSE', install_dir: manual)
 foreach folder : ['docs', 'examples', 'include']
   install_subdir('..' / folder, exclude_directories: '__pycache__', install_dir: manual)
 endforeach

@@ -52,7 +52,8 @@ PGPU_API pgpu_argument pgpu_argument_local(uint64_t bytes);
 
 /* Copies values, keeps buffers and textures alive, and gives each host array a buffer of its own.
  * Blocks until those are filled, on the default stream. The list needs no kernel, and serves any
- * that it matches. Host arrays stay the caller's, and must still exist when they are downloaded or
+ * that it matches. One array that is given as two outputs gets one buffer; outputs that overlap in
+ * part are refused. Host arrays stay the caller's, and must still exist when they are downloaded or
  * restored. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_ready_argument_list(pgpu_device *device,
                                                             const pgpu_argument *arguments,
@@ -66,13 +67,14 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_argument_list_download(pgpu_argument_lis
 
 /* Undoes what kernels wrote: in and in-out arrays are uploaded again and out arrays zeroed. An
  * in-out array gets what it held before its first download, of which the list keeps a copy. Buffers
- * that the caller supplied are left alone. Blocks until done. */
+ * that the caller supplied are left alone. Comes after runs on other streams. Blocks until done. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_argument_list_restore(pgpu_argument_list *list,
                                                               pgpu_stream *stream);
 
-/* Replaces one argument. Launches of this list use it, and check it, from their next run. A host
- * array of the same size as the one before reuses its buffer, unless a sequence has recorded that
- * one. Blocks only for a host array. An argument that is refused leaves the list as it was. */
+/* Replaces one argument. Launches of this list use it, and check it, from their next run. Runs that
+ * are enqueued already, on any stream, see the old one; and so do a sequence that has recorded it
+ * and a buffer from pgpu_argument_list_get_buffer. Blocks only for a host array. An argument that
+ * is refused leaves the list as it was. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_argument_list_replace(pgpu_argument_list *list,
                                                               size_t index,
                                                               const pgpu_argument *argument,

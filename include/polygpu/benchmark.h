@@ -45,8 +45,7 @@ typedef struct pgpu_benchmark_options {
     double timeout_seconds; /* the deadline of each run; none by default */
     double flops, bytes;    /* the work in one run, for the rates */
     pgpu_stream *stream;
-    pgpu_argument_list
-        *restore; /* restored from the host before each run, outside the timed span */
+    pgpu_argument_list *restore; /* uploaded again before each run, outside the timed span */
     const pgpu_observer *observers;
     size_t observer_count;
 } pgpu_benchmark_options;

@@ -7,7 +7,8 @@
 PGPU_BEGIN
 
 /* Extents are x, y, z; a zero y or z means 1. Set `grid` or `size`. If the x of both is zero, as
- * for an empty array, the launch does nothing; so for an image with no rows, make x zero. */
+ * for an empty array, the launch does nothing; so for an image with no rows, make x zero. A
+ * zero is refused as ambiguous in a size whose block is over 1 there, and in a y before a z. */
 typedef struct pgpu_launch_options {
     uint32_t struct_size;
     uint32_t reserved;

@@ -26,7 +26,8 @@
 
 #define PGPU_KERNEL __kernel
 #define PGPU_FUNCTION static inline __attribute__((always_inline, unused))
-#define PGPU_MAX_THREADS(count)
+/* OpenCL has no such bound, so polygpu reads this hint back and checks each launch against it. */
+#define PGPU_MAX_THREADS(count) __attribute__((work_group_size_hint(count, 1, 1)))
 #define PGPU_RESTRICT restrict
 #define PGPU_GLOBAL __global
 #define PGPU_SHARED __local

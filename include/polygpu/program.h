@@ -73,11 +73,10 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_set_constant(pgpu_program *progr
                                                              pgpu_stream *stream);
 
 /* Copies plain bytes to the start of a constant that all the program's kernels share: a
- * __constant__ or
- * __device__ variable on CUDA and HIP; on OpenCL a __constant parameter, which from then on is left
- * out of the positional arguments. Runs that are enqueued already see the old value, on any stream.
- * Blocks until done. Fails with PGPU_NOT_FOUND, or with PGPU_BAD_ARGUMENT if the constant holds
- * fewer than `size` bytes. */
+ * __constant__ or __device__ variable on CUDA and HIP; on OpenCL a __constant parameter, which from
+ * then on is left out of the positional arguments. Runs that are enqueued already see the old
+ * value, on any stream. Blocks until done. Fails with PGPU_NOT_FOUND, or with PGPU_BAD_ARGUMENT if
+ * the constant holds fewer than `size` bytes. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_copy_constant_memory(pgpu_program *program,
                                                              const char *name, const void *host,
                                                              uint64_t size, pgpu_stream *stream);

@@ -121,6 +121,11 @@ static bool asks_for_linking(const char *option)
     return *it != NULL;
 }
 
+static bool is_relocatable(const pgpu_artifact *artifact)
+{
+    return elf_file_is_relocatable_cubin((struct elf_file){artifact->code, artifact->code_size});
+}
+
 /* The driver cannot run a relocatable cubin. One that lacks no symbol needs no other file, so
  * compiling it again as a whole program does what linking it would. */
 static pgpu_status compile_whole(const struct table *compiler, const struct target *target,
@@ -128,7 +133,7 @@ static pgpu_status compile_whole(const struct table *compiler, const struct targ
 {
     TRY(compile_or_fall_back(compiler, target, request, artifact));
     TRY(cubin_check_whole(request->name, artifact));
-    if (!elf_file_is_relocatable_cubin((struct elf_file){artifact->code, artifact->code_size}))
+    if (!is_relocatable(artifact))
         return PGPU_OK;
     size_t count = 0;
     while (request->options[count])
@@ -144,6 +149,9 @@ static pgpu_status compile_whole(const struct table *compiler, const struct targ
     text_free(&artifact->log);
     const pgpu_status status = compile_or_fall_back(compiler, target, &whole, artifact);
     free(options);
+    if (status == PGPU_OK && is_relocatable(artifact))
+        return FAIL(PGPU_UNSUPPORTED,
+                    "an option makes relocatable code, which cannot run unlinked");
     return status;
 }
 

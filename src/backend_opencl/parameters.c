@@ -249,6 +249,31 @@ static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
     return PGPU_OK;
 }
 
+static bool mentions(const struct compile_request *request, const char *word)
+{
+    bool found = strstr(text_string(&request->source), word);
+    for (size_t i = 0; !found && i < request->header_count; i++)
+        found = strstr(request->headers[i].text, word);
+    for (size_t i = 0; !found && request->files && i < request->files->file_count; i++)
+        found = strstr(text_string(&request->files->files[i].text), word);
+    return found;
+}
+
+static pgpu_status read_bound(const pgpu_device *device, cl_kernel handle, int64_t *max_threads)
+{
+    const char *const hint = "work_group_size_hint(";
+    char *attributes = NULL;
+    pgpu_status status = PGPU_OK;
+    READ_STRING(status, device->connection.runtime, &attributes, clGetKernelInfo, handle,
+                CL_KERNEL_ATTRIBUTES);
+    const char *at = attributes ? strstr(attributes, hint) : NULL;
+    const int64_t bound = at ? strtoll(at + strlen(hint), NULL, 10) : 0;
+    if (bound > 0 && (*max_threads == PGPU_UNKNOWN || bound < *max_threads))
+        *max_threads = bound;
+    free(attributes);
+    return status;
+}
+
 static pgpu_status read_kernel(const struct opencl_build *build, const struct built *built,
                                struct compiled_kernel *kernel, struct type_questions *questions)
 {
@@ -268,6 +293,8 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
         status = read_portable(device, built, kernel, &kernel->parameters[i]);
     if (status == PGPU_OK)
         status = read_properties(device, handle, kernel);
+    if (status == PGPU_OK && portable && mentions(build->request, "PGPU_MAX_THREADS"))
+        status = read_bound(device, handle, &kernel->properties.max_threads);
     OPENCL_CALL(device, clReleaseKernel, handle);
     return error_explain(status, "kernel '%s'", kernel->name);
 }

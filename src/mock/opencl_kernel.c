@@ -17,6 +17,9 @@ int mock_clGetKernelInfo(void *self, cl_kernel kernel, QUERY_PARAMETERS)
     const struct kernel_definition *definition = object->function.definition;
     if (what == CL_KERNEL_FUNCTION_NAME)
         return opencl_answer_string(self, QUERY, definition->name);
+    /* The mock does not evaluate them, and so tells of none, as for a program from a binary. */
+    if (what == CL_KERNEL_ATTRIBUTES)
+        return opencl_answer_string(self, QUERY, "");
     /* A kernel that is not checked claims one parameter, about which it then tells nothing. */
     if (what == CL_KERNEL_NUM_ARGS)
         return ANSWER(cl_uint, definition->checked ? (cl_uint)definition->parameter_count : 1);

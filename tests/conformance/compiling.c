@@ -290,7 +290,7 @@ TEST(relocatable_code_that_lacks_nothing_runs)
     int32_t y[] = {4};
     pgpu_program *program;
     if (strcmp(info->backend, "cuda") != 0 || (info->features & PGPU_FEATURE_SIMULATED))
-        return;
+        skip();
     OK(pgpu_compile(device,
                     &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = text},
                                           .kernels = PGPU_LIST("k"),

@@ -2,6 +2,7 @@
 #include <complex.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "conformance.h"
@@ -149,6 +150,19 @@ static int compile_features(void **state)
     return 0;
 }
 
+TEST(launch_bounds_hold_on_every_backend)
+{
+    int32_t y[1];
+    if (strcmp(info->platform, "Oclgrind") == 0)
+        skip(); /* it tells of no attributes */
+    pgpu_program *bounded = compile_text(
+        "k.pgpu", "PGPU_KERNEL void PGPU_MAX_THREADS(2 * 32) k(PGPU_GLOBAL int *y) {}");
+    OK(RUN(bounded, "k", (.grid = {1}, .block = {32, 2}), OUT(PGPU_I32, y)));
+    REFUSED(PGPU_RESOURCE_LIMIT, RUN(bounded, "k", (.grid = {1}, .block = {65}), OUT(PGPU_I32, y)),
+            "limit of 64");
+    pgpu_program_release(bounded);
+}
+
 int test_portable(void)
 {
     const struct CMUnitTest portable[] = {
@@ -162,6 +176,7 @@ int test_portable(void)
         cmocka_unit_test(a_block_sum_reaches_every_thread_of_any_block),
         cmocka_unit_test(dynamic_shared_memory_is_no_argument),
         cmocka_unit_test(printf_reaches_standard_output),
+        cmocka_unit_test(launch_bounds_hold_on_every_backend),
     };
     int failures = cmocka_run_group_tests(portable, compile_features, NULL);
     pgpu_program_release(program);

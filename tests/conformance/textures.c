@@ -254,7 +254,7 @@ TEST(an_opencl_image_that_is_written_takes_no_texture)
     const pgpu_array texels = pgpu_array_2d(x, PGPU_F32, 1, 1);
     pgpu_texture *texture;
     if (!on_opencl)
-        return;
+        skip();
     pgpu_program *own = compile_text("k.cl", "kernel void k(write_only image2d_t image) {}");
     OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
     REFUSED(PGPU_BAD_ARGUMENT, RUN(own, "k", ONE_THREAD, pgpu_argument_texture(texture)), "index 0",

@@ -165,6 +165,7 @@ TEST(code_that_needs_linking_is_refused)
     REFUSED(PGPU_COMPILE_FAILED, pack_with("-rdc=true", calls), "'_Z3farv'", "does not define");
     REFUSED(PGPU_COMPILE_FAILED, pack_with("-rdc=true", reads), "'far'");
     REFUSED(PGPU_UNSUPPORTED, pack_with("-dlto", calls), "no code that can run");
+    REFUSED(PGPU_UNSUPPORTED, pack_with("-Xptxas=-c", "__global__ void k() {}"), "relocatable");
     OK(pack_with("-rdc=true", "extern __shared__ int s[];\n"
                               "__global__ void k(int *y) { printf(\"%d\", s[*y]); assert(*y); }"));
 }
@@ -175,7 +176,7 @@ TEST(a_gpu_that_is_newer_than_nvrtc_loads_its_ptx)
     pgpu_device *newer;
     pgpu_program *finished;
     if (*pgpu_device_get_info(device)->backend == 'h')
-        return;
+        skip();
     pgpu_mock *own = pgpu_mock_create(
         &PGPU_MOCK_OPTIONS(.flags = PGPU_MOCK_REAL_COMPILER, .architecture = "sm_990"));
     OK(pgpu_device_open("cuda", &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(own)), &newer));
