@@ -391,6 +391,67 @@ static pgpu_status list_signatures(struct world *world)
     return PGPU_OK;
 }
 
+static pgpu_status restore(struct world *world)
+{
+    const pgpu_benchmark_options options =
+        PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_RESTORE, .iterations = 1, .warm_up = 1);
+    const pgpu_argument both = pgpu_argument_inout(world->out, PGPU_F32, 4);
+    STEP(make_kernel(world));
+    STEP(pgpu_launch_ready(world->program, "k", PGPU_ARGUMENTS(both, both, pgpu_argument_f32(1)),
+                           &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4}), &world->launch));
+    STEP(pgpu_benchmark(world->launch, &options, &world->timings[0]));
+    STEP(pgpu_benchmark_pipeline(world->device, run_launch, world->launch, &options,
+                                 &world->timings[1]));
+    STEP(pgpu_argument_list_download(pgpu_launch_get_list(world->launch), NULL));
+    assert_memory_equal(world->out, ((float[]){2, 4, 6, 8}), sizeof values);
+    return PGPU_OK;
+}
+
+static pgpu_status set_for_all(struct world *world)
+{
+    const pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4});
+    const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
+    const pgpu_array all = pgpu_array_1d(values, PGPU_F32, 4);
+    const pgpu_array first = pgpu_array_1d(values + 3, PGPU_F32, 1);
+    const pgpu_compile_options typed =
+        PGPU_COMPILE_OPTIONS(.source = build.source, .kernels = kernel_names,
+                             .constants = PGPU_LIST("gains"));
+    pgpu_argument arguments[] = {pgpu_argument_out(world->out, PGPU_F32, 4),
+                                 pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(0)};
+    pgpu_dispatcher **it = world->dispatchers;
+    STEP(pgpu_dispatcher_create(world->device, &PGPU_DISPATCHER_OPTIONS(.compile = &typed), it));
+    STEP(pgpu_texture_create(world->device, &texels, NULL, NULL, &world->texture));
+    STEP(pgpu_dispatcher_bind_texture(*it, "image", world->texture, NULL));
+    STEP(pgpu_dispatcher_set_constant(*it, "gains", &all, NULL));
+    STEP(pgpu_dispatcher_call(*it, arguments, 3, &geometry, NULL));
+    STEP(pgpu_dispatcher_set_constant(*it, "gains", &first, NULL));
+    arguments[1].array = texels;
+    STEP(pgpu_dispatcher_call(*it, arguments, 3, &geometry, NULL));
+    assert_memory_equal(world->out, ((float[]){5, 4, 6, 8}), sizeof values);
+    return PGPU_OK;
+}
+
+/* The kernel is only found if every header is. The first is in UTF-16. */
+static pgpu_status pin_headers(struct world *world)
+{
+    static const char wide[] = "\xFF\xFE#\0i\0n\0c\0l\0u\0d\0e\0\"\0b\0\"\0\n\0";
+    static const char inner[] =
+        "#pragma once\n#define NEXT \"c\"\n#include NEXT\n"
+        "PGPU_KERNEL void k(PGPU_GLOBAL float *a, PGPU_GLOBAL float *b, float f) {}";
+    static char path[256];
+    if (!*path) {
+        scratch_file("pin/in/a", wide, sizeof wide - 1);
+        scratch_file("pin/in/b", inner, strlen(inner));
+        snprintf(path, sizeof path, "%s/pin/k.pgpu", scratch_folder());
+        scratch_file("pin/in/c", "", 0);
+    }
+    STEP(pgpu_compile(world->device,
+                      &PGPU_COMPILE_OPTIONS(.source = {.path = path, .text = "#include \"in/a\"\n"},
+                                            .kernels = kernel_names),
+                      &world->program));
+    return pgpu_program_get_kernel(world->program, "k", &world->kernel);
+}
+
 const struct scenario scenarios[SCENARIO_COUNT] = {
     {"share", .steps = share},
     {"record", .steps = record},
@@ -406,6 +467,9 @@ const struct scenario scenarios[SCENARIO_COUNT] = {
     {"borrow", .steps = borrow},
     {"use files", .steps = use_files},
     {"list signatures", .steps = list_signatures},
+    {"restore", .steps = restore},
+    {"set for all", .steps = set_for_all},
+    {"pin headers", .steps = pin_headers},
 };
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)

@@ -16,7 +16,7 @@ struct scenario {
 };
 
 enum {
-    SCENARIO_COUNT = 14
+    SCENARIO_COUNT = 17
 };
 extern const struct scenario scenarios[SCENARIO_COUNT];
 

@@ -147,3 +147,89 @@ ON(ALL, restoring_copies_only_what_changes_and_uploads_nothing)
     assert_int_equal(totals->bytes_uploaded, before.bytes_uploaded);
     assert_int_equal(totals->bytes_copied - before.bytes_copied, sizeof input);
 }
+
+#define RESTORING(...) (&PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_RESTORE, __VA_ARGS__))
+
+static void count_in_first(const pgpu_mock_launch *run, void *user)
+{
+    (void)user;
+    ++*(int32_t *)run->arguments[0];
+}
+
+static void launch_on_a_buffer(uint64_t size)
+{
+    pgpu_mock_define_kernel(mock, &PGPU_MOCK_KERNEL(.name = "k", .parameters = "__global int *x",
+                                                    .body = count_in_first));
+    OK(compile_source("k.pgpu", "PGPU_KERNEL void k(PGPU_GLOBAL int *x) {}"));
+    OK(pgpu_buffer_create(device, size, &buffer));
+    OK(pgpu_buffer_fill(buffer, 0, size, "", 1, NULL));
+    OK(READY(pgpu_argument_buffer(buffer, PGPU_I32)));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+}
+
+static void assert_counted(int32_t wanted)
+{
+    OK(pgpu_buffer_download(buffer, 0, &counter, sizeof counter, NULL));
+    assert_int_equal(counter, wanted);
+}
+
+ON(ALL, an_array_with_no_room_for_a_copy_is_restored_from_the_host)
+{
+    REMAKE(.memory_bytes = 1 << 20);
+    OK(open_device());
+    launch_on_a_buffer(600 << 10);
+    OK(pgpu_benchmark(launch, RESTORING(.iterations = 3), &timing));
+    assert_counted(1);
+    assert_int_equal(totals->bytes_copied, 0);
+}
+
+ON(H100, the_cache_is_warmed_after_a_large_restore_unless_it_is_to_be_cold)
+{
+    launch_on_a_buffer(2 << 20);
+    OK(pgpu_benchmark(launch, RESTORING(.iterations = 1, .warm_up = 1), &timing));
+    assert_int_equal(totals->launches, 4);
+    assert_string_equal(pgpu_mock_get_launch(mock, 2)->kernel, "pgpu_warm");
+    pgpu_timing_release(timing);
+    OK(pgpu_benchmark(launch,
+                      &PGPU_BENCHMARK_OPTIONS(.flags = PGPU_BENCHMARK_RESTORE | PGPU_BENCHMARK_COLD,
+                                              .iterations = 1, .warm_up = 1),
+                      &timing));
+    assert_int_equal(totals->launches, 6);
+    assert_counted(2);
+}
+
+/* Counts in a buffer of its own, which it makes and releases, and then in `buffer`. */
+static pgpu_status count_by_way_of_a_temporary(void *user, pgpu_stream *on)
+{
+    pgpu_buffer *temporary;
+    pgpu_launch *own;
+    (void)user;
+    OK(pgpu_buffer_create(device, sizeof counter, &temporary));
+    OK(pgpu_buffer_copy(temporary, 0, buffer, 0, sizeof counter, on));
+    OK(pgpu_launch_ready(program, "k", PGPU_ARGUMENTS(pgpu_argument_buffer(temporary, PGPU_I32)),
+                         &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), &own));
+    OK(pgpu_launch_run(own, on));
+    OK(pgpu_buffer_copy(buffer, 0, temporary, 0, sizeof counter, on));
+    pgpu_launch_release(own);
+    pgpu_buffer_release(temporary);
+    return PGPU_OK;
+}
+
+ON(ALL, a_pipeline_with_buffers_of_its_own_is_restored)
+{
+    launch_on_a_buffer(64);
+    OK(pgpu_benchmark_pipeline(device, count_by_way_of_a_temporary, NULL,
+                               RESTORING(.iterations = 3), &timing));
+    assert_true(timing->restored);
+    assert_counted(1);
+}
+
+ON(ALL, a_restoring_benchmark_of_a_hung_kernel_times_out_and_leaks_nothing)
+{
+    launch_on_a_buffer(64);
+    pgpu_mock_hang(mock, true);
+    REFUSED(PGPU_TIMEOUT, pgpu_benchmark(launch, RESTORING(.timeout_seconds = 0.01), &timing),
+            "0.01");
+    pgpu_mock_hang(mock, false);
+    OK(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+}
