@@ -3,52 +3,9 @@
 
 #include "front.h"
 
-static bool shares_host_memory(const struct binding *a, const struct binding *b)
+static pgpu_status give_buffer(struct binding *binding)
 {
-    return (uintptr_t)a->host < (uintptr_t)b->host + b->size &&
-           (uintptr_t)b->host < (uintptr_t)a->host + a->size;
-}
-
-/* Two outputs in the same host memory would each overwrite what the other brings back. So the very
- * same array is a twin, with which the binding shares one buffer, and any other overlap is refused.
- * Looks among the first `count` of the list, but for the binding's own index. */
-static pgpu_status find_twin(const pgpu_argument_list *list, size_t count, size_t index,
-                             const struct binding *binding, struct binding **twin)
-{
-    *twin = NULL;
-    for (size_t i = 0; i < count && binding_is_output(binding) && binding->size > 0; i++) {
-        struct binding *other = list->bindings[i];
-        if (i == index || !binding_is_output(other) || other->size == 0 ||
-            !shares_host_memory(binding, other))
-            continue;
-        if (other->host != binding->host || other->size != binding->size)
-            return FAIL(PGPU_BAD_ARGUMENT,
-                        "it overlaps the output at index %zu in part, so the writes to one would "
-                        "be lost; give views of one buffer instead",
-                        other->position);
-        *twin = other;
-    }
-    return PGPU_OK;
-}
-
-/* Gives a host array a buffer: its twin's if it has one, and otherwise a new one. */
-static pgpu_status give_buffer(struct binding *binding, struct binding *twin)
-{
-    if (!twin)
-        return pgpu_buffer_create(binding->device, binding->size, &binding->buffer);
-    binding->has_twin = twin->has_twin = true;
-    return pgpu_buffer_view(twin->buffer, 0, binding->size, &binding->buffer);
-}
-
-/* An out array starts as zeros, unless its twin is an in-out array. */
-static const struct binding *find_first_contents(const pgpu_argument_list *list,
-                                                 const struct binding *binding)
-{
-    for (size_t i = 0; binding->has_twin && i < list->count; i++)
-        if (list->bindings[i]->kind == PGPU_ARGUMENT_INOUT &&
-            list->bindings[i]->buffer->whole == binding->buffer->whole)
-            return list->bindings[i];
-    return binding;
+    return pgpu_buffer_create(binding->device, binding->size, &binding->buffer);
 }
 
 static pgpu_status enqueue_reset(const struct binding *binding, pgpu_stream *stream)
@@ -70,7 +27,7 @@ static pgpu_status reset(const pgpu_argument_list *list, struct binding *const *
     for (size_t i = 0; i < count && status == PGPU_OK; i++) {
         if (binding_is_host_array(bindings[i]) && bindings[i]->size > 0) {
             any = true;
-            status = enqueue_reset(find_first_contents(list, bindings[i]), stream);
+            status = enqueue_reset(twins_first_contents(list, bindings[i]), stream);
         }
     }
     return any ? stream_settle(stream, status) : PGPU_OK;
@@ -99,8 +56,10 @@ static pgpu_status add(pgpu_argument_list *list, size_t index, const pgpu_argume
     struct binding *twin;
     TRY(binding_create(list->device, argument, &list->bindings[index]));
     struct binding *binding = list->bindings[index];
-    TRY(find_twin(list, index, index, binding, &twin));
-    return binding_is_host_array(binding) ? give_buffer(binding, twin) : PGPU_OK;
+    TRY(twins_find(list, index, index, binding, &twin));
+    if (twin)
+        return twins_share(binding, twin);
+    return binding_is_host_array(binding) ? give_buffer(binding) : PGPU_OK;
 }
 
 static pgpu_status fill(pgpu_argument_list *list, const pgpu_argument *arguments,
@@ -132,13 +91,15 @@ pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **co
 {
     TRY(allocate(list->device, list->count, copy));
     os_lock(&list->mutex);
+    const pgpu_status status = twins_join(list);
     for (size_t i = 0; i < list->count; i++) {
         retain(&((*copy)->bindings[i] = list->bindings[i])->references);
         list->bindings[i]->recorded = true;
     }
-    (*copy)->has_run = list->has_run;
     os_unlock(&list->mutex);
-    return PGPU_OK;
+    if (status != PGPU_OK)
+        pgpu_argument_list_release(*copy);
+    return status;
 }
 
 pgpu_status argument_list_ready(const pgpu_argument *arguments, const size_t *positions,
@@ -197,7 +158,7 @@ static pgpu_status keep_originals(pgpu_argument_list *list)
             continue;
         for (size_t j = 0; j < list->count && !input->original && input->size > 0; j++) {
             const struct binding *output = list->bindings[j];
-            if (!binding_is_output(output) || !shares_host_memory(input, output))
+            if (!binding_is_output(output) || !bindings_share_host_memory(input, output))
                 continue;
             input->original = malloc(input->size);
             if (!input->original)
@@ -221,7 +182,9 @@ pgpu_status pgpu_argument_list_download(pgpu_argument_list *list, pgpu_stream *s
     REQUIRE(list);
     TRY(stream_choose(list->device, &stream));
     os_lock(&list->mutex);
-    pgpu_status status = keep_originals(list);
+    pgpu_status status = twins_join(list);
+    if (status == PGPU_OK)
+        status = keep_originals(list);
     if (status == PGPU_OK)
         status = argument_list_download(list, stream);
     os_unlock(&list->mutex);
@@ -235,9 +198,11 @@ pgpu_status pgpu_argument_list_restore(pgpu_argument_list *list, pgpu_stream *st
     os_lock(&list->mutex);
     pgpu_status status = use_await_elsewhere(&list->use, stream);
     if (status == PGPU_OK)
+        status = twins_join(list);
+    if (status == PGPU_OK)
         status = reset(list, list->bindings, list->count, stream);
     if (status == PGPU_OK)
-        list->has_run = false;
+        history_forget(list);
     os_unlock(&list->mutex);
     return status;
 }
@@ -265,17 +230,16 @@ static pgpu_status give_replacement_buffer(pgpu_argument_list *list, size_t inde
 {
     const struct binding *old = list->bindings[index];
     struct binding *twin;
-    TRY(find_twin(list, list->count, index, binding, &twin));
-    if (twin)
-        TRY(use_await_elsewhere(&list->use, stream));
-    if (twin || !can_take_over(old, binding))
-        return give_buffer(binding, twin);
+    TRY(twins_find(list, list->count, index, binding, &twin));
+    list->has_loose_twins |= twin != NULL;
+    if (!can_take_over(old, binding))
+        return give_buffer(binding);
     if (use_is_elsewhere(&list->use, stream) ||
         copy_is_staged(&(pgpu_rows){.buffer = old->buffer}, &(pgpu_rows){.host = binding->host},
                        binding->size)) {
         struct saved_error earlier;
         error_save(&earlier);
-        const pgpu_status status = give_buffer(binding, NULL);
+        const pgpu_status status = give_buffer(binding);
         TRY(error_restore_unless(status == PGPU_OUT_OF_MEMORY ? PGPU_OK : status, &earlier));
         if (status == PGPU_OK)
             return PGPU_OK;
@@ -291,7 +255,7 @@ static pgpu_status swap_in(pgpu_argument_list *list, size_t index, struct bindin
     struct binding *old = list->bindings[index];
     (*binding)->position = index;
     /* A run that starts from now on waits for the list, and so sees all of one array. */
-    list->version++;
+    (*binding)->given_at = ++list->version;
     if (binding_is_host_array(*binding))
         TRY(give_replacement_buffer(list, index, *binding, stream));
     list->bindings[index] = *binding;
@@ -326,12 +290,14 @@ pgpu_status pgpu_argument_list_get_buffer(pgpu_argument_list *list, size_t index
     TRY(check_index(list, index));
     TRY(device_check(list->device));
     os_lock(&list->mutex);
-    *buffer = list->bindings[index]->buffer;
+    const pgpu_status status = twins_join(list);
+    *buffer = status == PGPU_OK ? list->bindings[index]->buffer : NULL;
     if (*buffer) {
         retain(&(*buffer)->references);
         (*buffer)->whole->exposed = true;
     }
     os_unlock(&list->mutex);
+    TRY(status);
     return *buffer ? PGPU_OK
                    : FAIL(PGPU_BAD_ARGUMENT, "the argument at index %zu is not an array", index);
 }

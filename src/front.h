@@ -155,8 +155,8 @@ pgpu_pipeline pipeline_run;
 struct use {
     pgpu_buffer *buffer;
     uint64_t offset, size;
-    struct binding *binding; /* for a launch: its argument, and the list that has that; else NULL */
-    pgpu_argument_list *list;
+    struct binding *binding; /* an argument of the launch; or both are NULL */
+    const pgpu_launch *launch;
     pgpu_stream *stream;
 };
 
@@ -406,6 +406,37 @@ pgpu_status signature_match(pgpu_launch *launch);
 /* Whether an array of that type may stand for a pointer or a constant. */
 bool signature_takes_array(const struct parameter *parameter, pgpu_type type);
 
+/* twins.c; the list's mutex is held, or only the caller has the list */
+
+bool bindings_share_host_memory(const struct binding *a, const struct binding *b);
+/* Looks among the first `count` of the list, but for the binding's own index. Refuses an output
+ * that overlaps it in part. */
+pgpu_status twins_find(const pgpu_argument_list *list, size_t count, size_t index,
+                       const struct binding *binding, struct binding **twin);
+/* Gives a binding its twin's buffer. */
+pgpu_status twins_share(struct binding *binding, struct binding *twin);
+/* An out array starts as zeros, unless its twin is an in-out array. */
+const struct binding *twins_first_contents(const pgpu_argument_list *list,
+                                           const struct binding *binding);
+/* A replacement keeps a buffer of its own until the list is next used, since two arrays that are
+ * being swapped are twins only in between. This makes those that still are share one. */
+pgpu_status twins_join(pgpu_argument_list *list);
+
+/* history.c */
+
+void history_note_run(pgpu_launch *launch);
+/* The list has been restored. */
+void history_forget(pgpu_argument_list *list);
+/* While this is on, this thread's runs are those of a benchmark. Returns how it was before. */
+bool history_set_timing(bool on);
+enum history {
+    HISTORY_NONE,   /* the array holds what it was given */
+    HISTORY_OWN,    /* only this kernel and benchmarks have run on it */
+    HISTORY_FOREIGN /* another kernel has */
+};
+/* Notes that a benchmark is about to time the launch on this output. */
+enum history history_begin_timing(const pgpu_launch *launch, struct binding *array);
+
 /* contents.c */
 
 /* Whether matching types leave something for the next function to check. */
@@ -426,8 +457,8 @@ static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *strea
 {
     use_note(&launch->list->use, stream);
     use_note(&launch->kernel->program->use, stream);
-    if (!launch->list->has_run)
-        launch->list->has_run = true;
+    if (launch->noted_at != launch->device->restores + 1)
+        history_note_run(launch);
 }
 
 /* Runs a launch that only the caller can reach, after its bindings have been given new contents. */

@@ -116,12 +116,15 @@ static pgpu_status rebind(pgpu_launch *launch)
 {
     pgpu_program *program = launch->kernel->program;
     launch->version = 0;
+    launch->noted_at = 0;
     release_bindings(launch);
 
     os_lock(&program->mutex);
     os_lock(&launch->list->mutex);
     uint_fast64_t version = present_version(launch);
-    pgpu_status status = signature_match(launch);
+    pgpu_status status = twins_join(launch->list);
+    if (status == PGPU_OK)
+        status = signature_match(launch);
     for (size_t i = 0; i < launch->count; i++)
         if (launch->bindings[i])
             retain(&launch->bindings[i]->references);

@@ -64,6 +64,7 @@ library_sources = files(
   'dispatch/specialise.c',
   'dispatch/strided.c',
   'event.c',
+  'history.c',
   'interop/cuda_array.c',
   'interop/dlpack.c',
   'interop/native.c',
@@ -96,6 +97,7 @@ library_sources = files(
   'timing/sensors.c',
   'timing/statistics.c',
   'timing/warmer.c',
+  'twins.c',
   'use.c',
 )
 library_sources += embed.process(

@@ -67,10 +67,11 @@ struct pgpu_host_buffer {
 
 struct pgpu_device {
     references references;
-    /* Each launch reads these four, so they lie together. */
+    /* Each launch reads these five, so they lie together. */
     const struct vtable *vtable;
-    atomic_size_t watchers; /* of the use of its buffers: see use.c */
-    unsigned generation;    /* of the process that opened it */
+    atomic_size_t watchers;     /* of the use of its buffers: see use.c */
+    _Atomic(uint64_t) restores; /* of any of its lists */
+    unsigned generation;        /* of the process that opened it */
     atomic_bool lost;
     struct connection connection;
     pgpu_device_info info;
@@ -165,6 +166,10 @@ struct binding {
     bool native_owned;
     bool recorded; /* a sequence has it; the list guards this */
     bool has_twin; /* another output of its list has had the same array, and shares its buffer */
+    uint64_t given_at; /* the list's version, if it is a replacement */
+    /* What has used a host array since it was readied or restored: see history.c. */
+    _Atomic(uint64_t) run_by;
+    atomic_bool was_timed;
     /* A value, padded with zeros; or the name of a constant or texture. */
     _Alignas(16) char bytes[];
 };
@@ -196,7 +201,7 @@ struct pgpu_argument_list {
     os_mutex mutex;
     atomic_uint_fast64_t version; /* rises when `bindings` changes */
     stream_use use;
-    atomic_bool has_run; /* since it was readied or restored */
+    bool has_loose_twins; /* perhaps: see twins_join */
     size_t count;
     struct binding *bindings[];
 };
@@ -210,6 +215,8 @@ struct pgpu_launch {
     pgpu_launch_options geometry; /* that launch_run_again has last checked; or zeros */
     os_mutex mutex;
     uint_fast64_t version; /* the list's plus the program's, when last bound; else 0 */
+    _Atomic(uint64_t)
+        noted_at; /* 1 more than the device's restores when its bindings last noted a run; or 0 */
     size_t count;
     struct binding **bindings; /* one per parameter; NULL where shared_bytes goes */
     void **native_values;      /* as many, for the backend to fill */

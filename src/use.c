@@ -31,7 +31,7 @@ static pgpu_status show_step(struct watcher *watcher, const struct step *step, p
         struct binding *binding = launch->bindings[i];
         if (binding && binding->buffer)
             TRY(watcher->see(watcher, &(struct use){binding->buffer, 0, binding->size, binding,
-                                                    launch->list, stream}));
+                                                    launch, stream}));
     }
     return PGPU_OK;
 }

@@ -54,7 +54,7 @@ PGPU_API pgpu_argument pgpu_argument_local(uint64_t bytes);
  * Blocks until those are filled, on the default stream. The list needs no kernel, and serves any
  * that it matches. One array that is given as two outputs gets one buffer; outputs that overlap in
  * part are refused. Host arrays stay the caller's, and must still exist when they are downloaded or
- * restored. */
+ * restored, as a benchmark may do to an in-out array. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_ready_argument_list(pgpu_device *device,
                                                             const pgpu_argument *arguments,
                                                             size_t count,

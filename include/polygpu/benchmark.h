@@ -80,9 +80,11 @@ typedef struct pgpu_timing {
 } pgpu_timing;
 
 /* Waits for earlier work on the stream, warms up, then times the launch one run at a time. Each run
- * sees the out and in-out arrays as they were given to the list, and other arrays as they are at
- * this call. Outputs are left as one run leaves them. Blocks. The caller releases `timing`. Fails
- * as pgpu_launch_run does, with PGPU_TIMEOUT, or with PGPU_DRIVER_ERROR if no sample is valid. */
+ * sees the arrays as they are at this call. But an out or in-out array that only benchmarks and
+ * kernels of this name have used is first restored, as by pgpu_argument_list_restore, unless its
+ * buffer has been handed out. Outputs are left as one run leaves them. Blocks. The caller releases
+ * `timing`. Fails as pgpu_launch_run does, with PGPU_TIMEOUT, or with PGPU_DRIVER_ERROR if no
+ * sample is valid. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_benchmark(pgpu_launch *launch,
                                                   const pgpu_benchmark_options *options,
                                                   pgpu_timing **timing);

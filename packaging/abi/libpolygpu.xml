@@ -69,6 +69,7 @@
     <elf-symbol name='pgpu_device_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_trim' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_wait' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_dispatcher_bind_texture' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_call' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_count' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -77,6 +78,7 @@
     <elf-symbol name='pgpu_dispatcher_is_pinned' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_resolve' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_dispatcher_set_constant' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_specialise' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_event_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_event_elapsed' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -105,6 +107,7 @@
     <elf-symbol name='pgpu_program_is_cached' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_log' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_set_constant' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_ready_argument_list' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_record' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -476,7 +479,7 @@
       <enumerator name='PGPU_LANGUAGE_OPENCL' value='3'/>
       <enumerator name='PGPU_LANGUAGE_PORTABLE' value='4'/>
     </enum-decl>
-    <class-decl name='pgpu_compile_options' size-in-bits='768' is-struct='yes' visibility='default' id='db212020'>
+    <class-decl name='pgpu_compile_options' size-in-bits='832' is-struct='yes' visibility='default' id='db212020'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -509,6 +512,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='alternative_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='constants' type-id='13956559' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='pgpu_header' size-in-bits='128' is-struct='yes' visibility='default' id='60694fd5'>
@@ -915,6 +921,22 @@
       <return type-id='463a5ef9'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='../src/dispatch/named.c' language='LANG_C11'>
+    <function-decl name='pgpu_dispatcher_set_constant' mangled-name='pgpu_dispatcher_set_constant' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_dispatcher_set_constant@@POLYGPU_1.0'>
+      <parameter type-id='28176d05'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='6423da42'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_dispatcher_bind_texture' mangled-name='pgpu_dispatcher_bind_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_dispatcher_bind_texture@@POLYGPU_1.0'>
+      <parameter type-id='28176d05'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='3d19e59b'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='../src/event.c' language='LANG_C11'>
     <typedef-decl name='pgpu_event' type-id='7909f8c8' id='7070aa2d'/>
     <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
@@ -1314,6 +1336,73 @@
       <return type-id='463a5ef9'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='../src/named.c' language='LANG_C11'>
+    <enum-decl name='pgpu_address' id='fda12301'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PGPU_ADDRESS_DEFAULT' value='0'/>
+      <enumerator name='PGPU_ADDRESS_BORDER' value='1'/>
+      <enumerator name='PGPU_ADDRESS_CLAMP' value='2'/>
+      <enumerator name='PGPU_ADDRESS_MIRROR' value='3'/>
+      <enumerator name='PGPU_ADDRESS_WRAP' value='4'/>
+    </enum-decl>
+    <enum-decl name='pgpu_filter' id='4afb0d9d'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PGPU_FILTER_POINT' value='0'/>
+      <enumerator name='PGPU_FILTER_LINEAR' value='1'/>
+    </enum-decl>
+    <array-type-def dimensions='1' type-id='d39f32ed' size-in-bits='96' alignment-in-bits='32' id='4ceb5329'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
+    <class-decl name='pgpu_texture_options' size-in-bits='192' is-struct='yes' visibility='default' id='f4cf15d2'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='filter' type-id='d2f16d09' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='address' type-id='4ceb5329' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pgpu_address' type-id='fda12301' id='d39f32ed'/>
+    <typedef-decl name='pgpu_filter' type-id='4afb0d9d' id='d2f16d09'/>
+    <typedef-decl name='pgpu_texture_options' type-id='f4cf15d2' id='9b435577'/>
+    <qualified-type-def type-id='9b435577' const='yes' id='d90517a7'/>
+    <pointer-type-def type-id='d90517a7' size-in-bits='64' id='300412f7'/>
+    <function-decl name='pgpu_copy_constant_memory' mangled-name='pgpu_copy_constant_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_copy_constant_memory@@POLYGPU_1.0'>
+      <parameter type-id='ca936d0a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_program_set_constant' mangled-name='pgpu_program_set_constant' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_set_constant@@POLYGPU_1.0'>
+      <parameter type-id='ca936d0a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='6423da42'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_program_bind_texture' mangled-name='pgpu_program_bind_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_bind_texture@@POLYGPU_1.0'>
+      <parameter type-id='ca936d0a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='3d19e59b'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_copy_texture_memory' mangled-name='pgpu_copy_texture_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_copy_texture_memory@@POLYGPU_1.0'>
+      <parameter type-id='ca936d0a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='6423da42'/>
+      <parameter type-id='300412f7'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='../src/offline.c' language='LANG_C11'>
     <typedef-decl name='pgpu_artifact' type-id='0ed6ce92' id='d72efd81'/>
     <qualified-type-def type-id='d72efd81' const='yes' id='3d733791'/>
@@ -1353,43 +1442,8 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/program.c' language='LANG_C11'>
-    <enum-decl name='pgpu_address' id='fda12301'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='PGPU_ADDRESS_DEFAULT' value='0'/>
-      <enumerator name='PGPU_ADDRESS_BORDER' value='1'/>
-      <enumerator name='PGPU_ADDRESS_CLAMP' value='2'/>
-      <enumerator name='PGPU_ADDRESS_MIRROR' value='3'/>
-      <enumerator name='PGPU_ADDRESS_WRAP' value='4'/>
-    </enum-decl>
-    <enum-decl name='pgpu_filter' id='4afb0d9d'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='PGPU_FILTER_POINT' value='0'/>
-      <enumerator name='PGPU_FILTER_LINEAR' value='1'/>
-    </enum-decl>
-    <array-type-def dimensions='1' type-id='d39f32ed' size-in-bits='96' alignment-in-bits='32' id='4ceb5329'>
-      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
-    </array-type-def>
-    <class-decl name='pgpu_texture_options' size-in-bits='192' is-struct='yes' visibility='default' id='f4cf15d2'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='filter' type-id='d2f16d09' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='address' type-id='4ceb5329' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='pgpu_address' type-id='fda12301' id='d39f32ed'/>
-    <typedef-decl name='pgpu_filter' type-id='4afb0d9d' id='d2f16d09'/>
-    <typedef-decl name='pgpu_texture_options' type-id='f4cf15d2' id='9b435577'/>
     <qualified-type-def type-id='7dfb8821' const='yes' id='3e6711d1'/>
     <pointer-type-def type-id='3e6711d1' size-in-bits='64' id='37414e21'/>
-    <qualified-type-def type-id='9b435577' const='yes' id='d90517a7'/>
-    <pointer-type-def type-id='d90517a7' size-in-bits='64' id='300412f7'/>
     <function-decl name='pgpu_compile' mangled-name='pgpu_compile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_compile@@POLYGPU_1.0'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='729588b9'/>
@@ -1407,29 +1461,6 @@
     <function-decl name='pgpu_program_log' mangled-name='pgpu_program_log' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_log@@POLYGPU_1.0'>
       <parameter type-id='37414e21'/>
       <return type-id='80f4b756'/>
-    </function-decl>
-    <function-decl name='pgpu_copy_constant_memory' mangled-name='pgpu_copy_constant_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_copy_constant_memory@@POLYGPU_1.0'>
-      <parameter type-id='ca936d0a'/>
-      <parameter type-id='80f4b756'/>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='9c313c2d'/>
-      <parameter type-id='a2e88a66'/>
-      <return type-id='463a5ef9'/>
-    </function-decl>
-    <function-decl name='pgpu_program_bind_texture' mangled-name='pgpu_program_bind_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_bind_texture@@POLYGPU_1.0'>
-      <parameter type-id='ca936d0a'/>
-      <parameter type-id='80f4b756'/>
-      <parameter type-id='3d19e59b'/>
-      <parameter type-id='a2e88a66'/>
-      <return type-id='463a5ef9'/>
-    </function-decl>
-    <function-decl name='pgpu_copy_texture_memory' mangled-name='pgpu_copy_texture_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_copy_texture_memory@@POLYGPU_1.0'>
-      <parameter type-id='ca936d0a'/>
-      <parameter type-id='80f4b756'/>
-      <parameter type-id='6423da42'/>
-      <parameter type-id='300412f7'/>
-      <parameter type-id='a2e88a66'/>
-      <return type-id='463a5ef9'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/registry.c' language='LANG_C11'>
@@ -1745,6 +1776,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1232'>
         <var-decl name='simulated' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1240'>
+        <var-decl name='restored' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='pgpu_benchmark_options' type-id='c5b92b4e' id='2dc1bd97'/>

@@ -138,3 +138,11 @@ bool directives_are_plain(const char *text)
             return false;
     return true;
 }
+
+bool directives_option_reads_files(const char *option)
+{
+    return *option == '@' || string_starts_with(option, "-I") || strstr(option, " -I") ||
+           string_starts_with(option, "-i") || strstr(option, "include") ||
+           strstr(option, "file") || strstr(option, "pch") || strstr(option, "path") ||
+           strstr(option, "sysroot");
+}

@@ -27,5 +27,7 @@ bool directives_may_include(const char *text);
 bool directives_name_their_files(const char *text);
 /* The same, and the text reads no file in any other way and means the same at any time. */
 bool directives_are_plain(const char *text);
+/* Whether a compiler option may make it read something. */
+bool directives_option_reads_files(const char *option);
 
 #endif

@@ -92,7 +92,12 @@ static size_t find_twin(struct includes *found, const struct included_file *file
 static size_t add_file(struct includes *found, struct included_file *file, bool is_guess)
 {
     size_t index = NO_FILE;
-    if (!os_path_exists(file->shown.data) || !resolve_folder(found, file) ||
+    struct os_file_facts facts;
+    if (os_file_inspect(file->shown.data, &facts) != 0)
+        return NO_FILE;
+    /* Reading a pipe would take its contents from the compiler. */
+    found->incomplete |= facts.is_pipe;
+    if (facts.is_pipe || !resolve_folder(found, file) ||
         map_find(&found->by_path, file->path.data, &index) || !read_file(found, file, is_guess) ||
         (index = find_twin(found, file)) != NO_FILE)
         return index;

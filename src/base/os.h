@@ -115,6 +115,7 @@ struct os_file_facts {
     double age;        /* in seconds */
     uint64_t stamp[3]; /* changes when the file does */
     bool is_folder;
+    bool is_pipe;
     bool is_private; /* it is the user's, and nobody else can write to it */
 };
 

@@ -23,6 +23,7 @@ static struct os_file_facts facts_of(const struct stat *status)
                                   .stamp = {status->st_ino, (uint64_t)status->st_mtim.tv_sec,
                                             (uint64_t)status->st_mtim.tv_nsec},
                                   .is_folder = S_ISDIR(status->st_mode),
+                                  .is_pipe = S_ISFIFO(status->st_mode),
                                   .is_private = status->st_uid == geteuid() &&
                                                 !(status->st_mode & (S_IWGRP | S_IWOTH))};
 }

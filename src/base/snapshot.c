@@ -57,6 +57,25 @@ static void list_folders(const pgpu_compile_options *options, size_t first, size
             strings_add(folders, "%s", *folder);
 }
 
+/* Adds the folders that compiler options name, which are searched after the others. Returns false
+ * if an option may make the compiler read anything else. */
+static bool list_option_folders(const char *const *option, struct strings *folders)
+{
+    bool are_all = true;
+    for (; option && *option; option++) {
+        const char *folder = NULL;
+        for (const char *const *flag = PGPU_LIST("-I", "--include-path="); *flag; flag++)
+            folder = string_starts_with(*option, *flag) ? *option + strlen(*flag) : folder;
+        if (folder && !*folder && option[1])
+            folder = *++option;
+        if (folder && *(folder += strspn(folder, " ")) && !strstr(folder, " -"))
+            strings_add(folders, "%s", folder);
+        else
+            are_all &= !directives_option_reads_files(*option);
+    }
+    return are_all;
+}
+
 static bool read_texts(const pgpu_compile_options *options, struct snapshot *snapshot)
 {
     for (size_t i = 0; i < options->header_count; i++)
@@ -70,6 +89,7 @@ static bool read_texts(const pgpu_compile_options *options, struct snapshot *sna
             is_source ? *source_at(options, i) : (pgpu_source){header->name, header->text, 0, 0};
         list_folders(options, is_source ? i : 0, is_source ? 1 : snapshot->source_count,
                      &it->folders);
+        snapshot->options_read_files = !list_option_folders(options->options, &it->folders);
         if (it->folders.failed || snapshot->includes.in_memory.failed ||
             !read_source(&source, &it->plain, &snapshot->problem) ||
             !includes_gather(&snapshot->includes, text_string(&it->plain), &it->folders,
@@ -201,7 +221,8 @@ void snapshot_pin(struct snapshot *snapshot)
 
 bool snapshot_can_be_pinned(const struct snapshot *snapshot)
 {
-    for (size_t i = 0; snapshot->has_macro_includes && i < snapshot->includes.file_count; i++)
+    const bool reads_more = snapshot->has_macro_includes || snapshot->options_read_files;
+    for (size_t i = 0; reads_more && i < snapshot->includes.file_count; i++)
         if (strstr(text_string(&snapshot->includes.files[i].text), "pragma once"))
             return false;
     return true;

@@ -21,6 +21,7 @@ struct snapshot {
     struct includes includes;
     enum source_form header_form; /* the form of header file that the fewest compilers take */
     bool has_macro_includes;      /* so the compiler may read files that are not here */
+    bool options_read_files;      /* likewise */
     struct text problem;          /* why it could not be taken; empty if memory ran out */
 
     pgpu_source *sources;
@@ -43,8 +44,9 @@ static inline const pgpu_source *source_at(const pgpu_compile_options *options, 
 bool snapshot_take(const pgpu_compile_options *options, struct snapshot *snapshot);
 /* Makes the options mean the same whatever becomes of the files. */
 void snapshot_pin(struct snapshot *snapshot);
-/* Whether that is sure to leave a compile as it was. A macro may include a file that is not known,
- * and that one a known file, which `#pragma once` would then not tell from its pinned copy. */
+/* Whether that is sure to leave a compile as it was. A macro or an option may include a file that
+ * is not known, and that one a known file, which `#pragma once` would then not tell from its pinned
+ * copy. */
 bool snapshot_can_be_pinned(const struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);
 

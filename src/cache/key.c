@@ -10,15 +10,6 @@ static void put_hash(struct text *wire, const char *text)
     text_append_bytes(wire, digits, HASH_DIGITS);
 }
 
-/* An option that makes the compiler read something. */
-static bool reads_files(const char *option)
-{
-    return *option == '@' || string_starts_with(option, "-I") || strstr(option, " -I") ||
-           string_starts_with(option, "-i") || strstr(option, "include") ||
-           strstr(option, "file") || strstr(option, "pch") || strstr(option, "path") ||
-           strstr(option, "sysroot");
-}
-
 static bool is_under(const char *path, const struct strings *folders)
 {
     for (size_t i = 0; i < folders->count; i++)
@@ -73,7 +64,7 @@ static bool put_request(const struct compile_request *request, struct text *wire
     wire_put_list(wire, request->constants);
     wire_put_list(wire, request->options);
     for (const char *const *option = request->options; *option; option++)
-        known &= !reads_files(*option) && directives_are_plain(*option);
+        known &= !directives_option_reads_files(*option) && directives_are_plain(*option);
     wire_put(wire, request->prelude_count);
     for (size_t i = 0; i < request->prelude_count; i++)
         put_hash(wire, request->preludes[i].text);

@@ -25,13 +25,23 @@ static outcome read_extents(struct scope *scope, const char *name, const char *t
     return DONE;
 }
 
-/* 512,512 is two extents where the block has two. Beside a block of one, so might 65,536 be. */
+static bool joins_to_a_power_of_two(const char *text)
+{
+    uint64_t joined = 0;
+    for (; *text; text++)
+        joined = *text == ',' ? joined : joined * 10 + (uint64_t)(*text - '0');
+    return (joined & (joined - 1)) == 0;
+}
+
+/* 512,512 is two extents where the block has two. Beside a block of one, a size may as well be one
+ * number. Grids of such blocks often have two extents, so there only the likes of 65,536 are. */
 static outcome check_commas(const char *name, const char *text, const char *block)
 {
     if (must_group_thousands(text))
         return MISUSE("%s %s is ambiguous: commas separate x, y and z, so write a number with none",
                       name, text);
-    if (could_group_thousands(text) && !strchr(block, ','))
+    if (could_group_thousands(text) && !strchr(block, ',') &&
+        (strcmp(name, "--size") == 0 || joins_to_a_power_of_two(text)))
         return MISUSE("%s %s is ambiguous: write one number with no commas, or give --block as "
                       "many extents, as in --block %s,1",
                       name, text, block);

@@ -48,6 +48,7 @@ struct shared_value {
     pgpu_texture *texture; /* or NULL for a constant */
     pgpu_array values;     /* as they were last given, in `bytes` */
     struct text bytes;     /* with the rest of any longer ones that came before */
+    bool was_refused;      /* by a new specialisation, so that nothing of it is to be kept */
     char name[];
 };
 

@@ -1,6 +1,4 @@
-/* The constants and textures of a dispatcher, each of whose specialisations is a program of its
- * own.
- */
+/* The constants and textures of a dispatcher, each of whose specialisations is a program. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,8 +42,11 @@ static pgpu_status give_whole(const struct shared_value *value, pgpu_program *pr
 
 pgpu_status named_give_shared(pgpu_dispatcher *dispatcher, pgpu_program *program)
 {
-    for (const struct shared_value *value = dispatcher->shared; value; value = value->next)
-        TRY(give_whole(value, program));
+    for (struct shared_value *value = dispatcher->shared; value; value = value->next) {
+        const pgpu_status status = give_whole(value, program);
+        value->was_refused |= status == PGPU_BAD_ARGUMENT;
+        TRY(status);
+    }
     program->family_version = &dispatcher->named_version;
     return PGPU_OK;
 }
@@ -78,7 +79,8 @@ static pgpu_status replace(pgpu_dispatcher *dispatcher, struct shared_value **va
         link = &(*link)->next;
     struct shared_value *old = *link;
     const size_t size = fresh->bytes.size;
-    if (old && !fresh->texture && old->bytes.size > size)
+    if (old && !fresh->texture && !old->was_refused && old->values.type == fresh->values.type &&
+        old->bytes.size > size)
         text_append_bytes(&fresh->bytes, old->bytes.data + size, old->bytes.size - size);
     if (fresh->bytes.failed)
         return FAIL_HOST_MEMORY();

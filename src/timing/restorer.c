@@ -26,6 +26,7 @@ struct restorer {
     struct text order; /* the index of each array that the first run's launches used, in turn */
     size_t order_seen; /* of those, by the second run */
     bool uses_other_streams, has_given_up;
+    bool feeds_itself; /* each run uploads a host array that the one before may have written */
     pgpu_launch *warmer;
 };
 
@@ -88,12 +89,16 @@ static pgpu_status keep(struct restorer *restorer, const struct use *use)
     TRY(pgpu_buffer_view(use->buffer, use->offset, use->size, &it->array));
     restorer->count++;
 
-    const struct binding *binding = use->binding;
+    struct binding *binding = use->binding;
     if (binding && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
         it->is_input = binding->kind == PGPU_ARGUMENT_IN;
-        it->is_zeros = binding->kind == PGPU_ARGUMENT_OUT && !binding->has_twin;
-        if (!it->is_input && (use->list->has_run || binding->recorded))
-            TRY(argument_list_reset(use->list, use->binding, use->stream));
+        it->is_in_out = binding->kind == PGPU_ARGUMENT_INOUT;
+        const enum history history =
+            it->is_input ? HISTORY_NONE : history_begin_timing(use->launch, binding);
+        it->is_zeros =
+            binding->kind == PGPU_ARGUMENT_OUT && !binding->has_twin && history != HISTORY_FOREIGN;
+        if (history == HISTORY_OWN)
+            TRY(argument_list_reset(use->launch->list, binding, use->stream));
     }
     return it->is_zeros ? PGPU_OK : make_copy(it->array, use->stream, &it->first);
 }
@@ -113,7 +118,7 @@ static pgpu_status see(struct watcher *watcher, const struct use *use)
 {
     struct restorer *restorer = (struct restorer *)watcher;
     if (use->size == 0 || use->buffer->whole->read_only || restorer->has_given_up ||
-        (use->list && use->list == restorer->options->restore &&
+        (use->launch && use->launch->list == restorer->options->restore &&
          binding_is_host_array(use->binding)))
         return PGPU_OK;
     size_t index = find(restorer, use);
@@ -171,6 +176,7 @@ static pgpu_status find_changes(struct restorer *restorer)
     for (size_t i = restorer->count; i-- > 0;) {
         struct kept *it = &restorer->arrays[i];
         it->is_temporary = it->array->whole->references == 1;
+        restorer->feeds_itself |= it->is_temporary && it->is_in_out;
         if (!it->is_temporary) {
             it->changes = it->is_zeros;
             for (size_t j = i + 1; j < restorer->count; j++)
@@ -237,8 +243,8 @@ struct watcher *restorer_watcher(struct restorer *restorer)
 /* An in array is left as it was found, so that the next benchmark of its list sees it so too. */
 pgpu_status restorer_finish(struct restorer *restorer, bool *restored)
 {
-    *restored = restorer && !restorer->has_given_up;
-    if (!*restored)
+    *restored = restorer && !restorer->has_given_up && !restorer->feeds_itself;
+    if (!restorer || restorer->has_given_up)
         return PGPU_OK;
     TRY(await_work(restorer));
     for (size_t i = 0; restorer->runs == 1 && i < restorer->count; i++)

@@ -99,9 +99,11 @@ pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead
         if (options->observers[i].before)
             options->observers[i].before(options->observers[i].user);
     sampler->observed = observed;
+    const bool was_timing = history_set_timing(sampler->restorer != NULL);
     const pgpu_status status = time_once(sampler, &sampler->sample, milliseconds);
     if (sampler->sample.launch)
         launch_note_run(sampler->sample.launch, options->stream);
+    history_set_timing(was_timing);
     TRY(status);
     restorer_after_run(sampler->restorer);
     if (sampler->gated && *milliseconds > 0)

@@ -63,6 +63,7 @@ struct kept {
     } first, later; /* its contents before the first run, unless those are zeros; and after it */
     bool is_zeros;
     bool is_input; /* an in array that only its list can reach */
+    bool is_in_out;
     bool changes;
     bool is_temporary;  /* the first run released it, and each run will make its own */
     bool is_used_again; /* by the second run, so far */

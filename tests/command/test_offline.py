@@ -118,3 +118,14 @@ def test_lines_may_end_with_carriage_returns_alone(target):
     Path("old.h").write_bytes(b"// one\r#define A 2\r")
     Path("k.cu").write_bytes(b'// two\r#include "old.h"\r__global__ void k(int *y) { *y = A; }\r')
     assert properties("k.cu", "k", [target])
+
+
+@pytest.mark.parametrize("option", ["-Ilib", "--pre-include=lib/a.h"])
+def test_a_header_that_an_option_also_reaches_is_included_once(option):
+    need("nvrtc", backend("cuda")["compiler"])
+    Path("lib").mkdir()
+    Path("once.h").write_text("#pragma once\nstruct once {};\n")
+    Path("lib/a.h").write_text('#include "../once.h"\n')
+    includes = '#include "once.h"\n#if __has_include("a.h")\n#include "a.h"\n#endif\n'
+    Path("k.cu").write_text(includes + "__global__ void k() {}")
+    polygpu("compile", "k.cu", "k", "--target=sm_80", "--target=sm_90", f"--option={option}")

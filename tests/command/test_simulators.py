@@ -92,3 +92,11 @@ def test_a_kernel_that_prints_for_ever_meets_its_deadline(settings):
     Path("k.cu").write_text('__global__ void k() { for (;;) printf("%99d\\n", 1); }')
     words = ["run", "k.cu", "k", "--grid=1", "--block=1", "--timeout=0.2"]
     assert set(polygpu(*words, status=1, says="deadline", **settings).stdout.split()) == {"1"}
+
+
+def test_a_sweep_keeps_the_simulators_headers_ahead_of_the_vendors(settings):
+    Path("vendor").mkdir()
+    Path("vendor/cuda_fp16.h").write_text("#error this stands for the real one\n")
+    Path("k.cu").write_text("#include <cuda_fp16.h>\n__global__ void k(half *y) { *y = 1; }")
+    words = ["k.cu", "k", "--grid=1", "--block=1", "out:f16:1", "-Ivendor", "-DA=1,2"]
+    assert "2 of 2" in polygpu("bench", *words, **settings).stdout

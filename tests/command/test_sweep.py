@@ -178,12 +178,12 @@ def test_geometry_sizes_and_scalars_follow_the_defines():
     assert all(one["times"]["compilation_time"] > 0 for one in found)
 
 
+@ON_OPENCL
 def test_a_compile_that_hangs_is_recorded():
-    os.mkdir("far")
-    os.mkfifo("far/never.h")
+    os.mkfifo("never.h")
     words = [*kernel(body='#include "never.h"'), "--grid=1", "--block=1", "-DA=1,2"]
-    words.append("--option=-Ifar")
-    found = results(*words, "--compile-timeout=0.3", status=1, says="more than 0.3 s", **MOCKS)
+    words += ["--compile-timeout=0.3", "--device=opencl"]
+    found = results(*words, status=1, says="more than 0.3 s")
     assert [one["invalidity"] for one in found] == ["timeout"] * 2
 
 
@@ -233,14 +233,16 @@ def test_a_cpu_device_runs_code_as_soon_as_it_has_some():
 
 @ON_OPENCL
 def test_a_sweep_reads_each_file_once():
-    Path("value.h").write_text("#define VALUE 1\n")
+    Path("value.h").write_text('#include "far.h"\n')
+    os.mkdir("far")
+    Path("far/far.h").write_text("#define VALUE 1\n")
     np.save("one.npy", np.array([1], "i4"))
     np.save("zero.npy", np.array([0], "i4"))
     words = kernel("PGPU_GLOBAL int *y, PGPU_GLOBAL int *z", '#include "value.h"\n*y += VALUE;')
     words += ["inexpect:zero.npy:one.npy", "out:i32:N", "-DN=1..5", "--grid=1", "--block=1"]
-    with start(*words, "--jobs=1", "--device=opencl", "--json") as sweep:
+    with start(*words, "--option=-Ifar", "--jobs=1", "--device=opencl", "--json") as sweep:
         assert sweep.stderr.readline().startswith(b"[1/5]")
-        for name in "value.h", "k.pgpu", "one.npy", "zero.npy":
+        for name in "value.h", "far/far.h", "k.pgpu", "one.npy", "zero.npy":
             Path(name).write_text("#error saved")
         report = json.loads(sweep.communicate()[0])
     assert [one["invalidity"] for one in report["results"]] == ["correct"] * 5

@@ -31,6 +31,7 @@ RUN = "run k.cu k --grid 1 --block 1"
         ("run k.cu k --grid 1 --block 0", "from 1 to"),
         ("run k.cu k --size 1,000,000 --block 16,16", "ambiguous"),
         ("run k.cu k --size 65,536 --block 64", "--block 64,1"),
+        ("run k.cu k --grid 16,384 --block 64", "ambiguous"),
         ("run k.cu k --grid 1 --block 1,024", "ambiguous"),
         (f"{RUN} -DN=1,024", "ambiguous"),
         (f"{RUN} f32:1e-60", "fits f32"),
@@ -76,7 +77,7 @@ def test_options_stand_anywhere_and_in_either_form():
         assert part in Path("trace").read_text()
 
 
-@pytest.mark.parametrize("line", ["--size=512,512 --block=16,16", "--size=65,536 --block=64,1"])
+@pytest.mark.parametrize("line", ["--size=512,512 --block=16,16", "--grid=128,128 --block=4", "--size=65,536 --block=64,1"])
 def test_commas_between_extents_are_taken(line):
     Path("k.cu").write_text("__global__ void k() {}")
     polygpu("run", "k.cu", "k", *line.split(), **MOCKS)

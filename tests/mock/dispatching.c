@@ -383,3 +383,18 @@ ON(H100, strided_outputs_may_interleave_but_not_overlap)
                  every_other(pgpu_argument_out(x + 2, PGPU_F32, 6))),
             "index 0 and index 1", "overlap");
 }
+
+ON(H100, a_constant_that_was_refused_can_be_set_right)
+{
+    const pgpu_compile_options compile =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu",
+                                        .text = "__constant__ float w[2]; __global__ void k() {}"},
+                             .kernels = kernels);
+    const pgpu_array three = pgpu_array_1d(floats, PGPU_UNTYPED, 3 * sizeof(float));
+    const pgpu_array two = pgpu_array_1d(floats, PGPU_UNTYPED, 2 * sizeof(float));
+    OK(pgpu_dispatcher_create(device, &PGPU_DISPATCHER_OPTIONS(.compile = &compile), &dispatcher));
+    OK(pgpu_dispatcher_set_constant(dispatcher, "w", &three, NULL));
+    REFUSED(PGPU_BAD_ARGUMENT, CALL(F32), "12 bytes", "'w'");
+    OK(pgpu_dispatcher_set_constant(dispatcher, "w", &two, NULL));
+    OK(CALL(F32));
+}

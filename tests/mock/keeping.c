@@ -81,3 +81,67 @@ ON(ALL, a_run_on_another_stream_sees_the_constant_that_it_was_enqueued_with)
     OK(pgpu_argument_list_download(list, stream));
     assert_int_equal(y, 1);
 }
+
+static void add_one_and_ten(const pgpu_mock_launch *run, void *user)
+{
+    (void)user;
+    *(int32_t *)run->arguments[0] += 1;
+    *(int32_t *)run->arguments[1] += 10;
+}
+
+static void run_and_download(void)
+{
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_argument_list_download(list, NULL));
+}
+
+static void launch_on_two(pgpu_argument first, pgpu_argument second)
+{
+    pgpu_mock_define_kernel(mock,
+                            &PGPU_MOCK_KERNEL(.name = "k", .body = add_one_and_ten,
+                                              .parameters = "__global int *a, __global int *b"));
+    OK(compile_source("k.pgpu", "PGPU_KERNEL void k(PGPU_GLOBAL int *a, PGPU_GLOBAL int *b) {}"));
+    OK(READY(first, second));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    run_and_download();
+}
+
+static void replace(size_t index, pgpu_argument argument)
+{
+    OK(pgpu_argument_list_replace(list, index, &argument, NULL));
+}
+
+#define OUT(number) pgpu_argument_out(&(number), PGPU_I32, 1)
+#define INOUT(number) pgpu_argument_inout(&(number), PGPU_I32, 1)
+
+ON(ALL, two_outputs_can_be_swapped)
+{
+    int32_t a = 100;
+    int32_t b = 200;
+    int32_t kept;
+    launch_on_two(OUT(a), INOUT(b));
+    OK(pgpu_argument_list_get_buffer(list, 1, &buffer));
+    replace(0, OUT(b));
+    replace(1, INOUT(a));
+    run_and_download();
+    assert_true(a == 11 && b == 1);
+    OK(pgpu_buffer_download(buffer, 0, &kept, sizeof kept, NULL));
+    assert_int_equal(kept, 210);
+}
+
+ON(ALL, a_replacement_that_is_another_output_shares_its_buffer)
+{
+    int32_t a = 100;
+    int32_t b = 200;
+    launch_on_two(INOUT(a), INOUT(b));
+    a = 500;
+    replace(1, INOUT(a));
+    run_and_download();
+    assert_int_equal(a, 511);
+    replace(0, OUT(a));
+    run_and_download();
+    assert_int_equal(a, 522);
+    replace(1, INOUT(b));
+    run_and_download();
+    assert_true(a == 523 && b == 220);
+}

@@ -399,6 +399,7 @@ static pgpu_status restore(struct world *world)
     STEP(make_kernel(world));
     STEP(pgpu_launch_ready(world->program, "k", PGPU_ARGUMENTS(both, both, pgpu_argument_f32(1)),
                            &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4}), &world->launch));
+    STEP(pgpu_argument_list_replace(pgpu_launch_get_list(world->launch), 1, &both, NULL));
     STEP(pgpu_benchmark(world->launch, &options, &world->timings[0]));
     STEP(pgpu_benchmark_pipeline(world->device, run_launch, world->launch, &options,
                                  &world->timings[1]));

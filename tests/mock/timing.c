@@ -233,3 +233,57 @@ ON(ALL, a_restoring_benchmark_of_a_hung_kernel_times_out_and_leaks_nothing)
     pgpu_mock_hang(mock, false);
     OK(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
 }
+
+ON(ALL, a_benchmark_undoes_its_own_kernel_but_keeps_what_another_has_prepared)
+{
+    pgpu_program *other;
+    pgpu_kernel *prepare;
+    pgpu_launch *preparing;
+    counter = 5;
+    launch_counter(&counter, 1);
+    pgpu_mock_define_kernel(mock, &PGPU_MOCK_KERNEL(.name = "prepare", .body = count_in_first,
+                                                    .parameters = "__global int *x, int n"));
+    OK(pgpu_compile(
+        device,
+        &PGPU_COMPILE_OPTIONS(
+                .source = {.path = "k.pgpu",
+                           .text = "PGPU_KERNEL void prepare(PGPU_GLOBAL int *x, int n) {}"},
+                .kernels = PGPU_LIST("prepare")),
+        &other));
+    OK(pgpu_program_get_kernel(other, NULL, &prepare));
+    OK(pgpu_launch_create(prepare, list, &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}),
+                          &preparing));
+    for (int prepares = 0; prepares < 4; prepares++) {
+        OK(pgpu_argument_list_restore(list, NULL));
+        OK(pgpu_launch_run(prepares % 2 ? preparing : launch, NULL));
+        pgpu_timing_release(timing);
+        OK(pgpu_benchmark(launch, RESTORING(.iterations = 2), &timing));
+        OK(pgpu_argument_list_download(list, NULL));
+        assert_int_equal(counter, 6 + prepares % 2);
+    }
+    OK(pgpu_argument_list_restore(list, NULL));
+    for (int turn = 0; turn < 3; turn++) {
+        pgpu_timing_release(timing);
+        OK(pgpu_benchmark(turn % 2 ? preparing : launch, RESTORING(.iterations = 2), &timing));
+    }
+    OK(pgpu_argument_list_download(list, NULL));
+    assert_int_equal(counter, 6);
+    pgpu_launch_release(preparing);
+    pgpu_kernel_release(prepare);
+    pgpu_program_release(other);
+}
+
+static pgpu_status count_on_the_host(void *user, pgpu_stream *on)
+{
+    (void)user, (void)on;
+    return pgpu_kernel_run(kernel, PGPU_ARGUMENTS(pgpu_argument_inout(&counter, PGPU_I32, 1)),
+                           &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}));
+}
+
+ON(H100, a_pipeline_that_keeps_its_state_on_the_host_is_not_called_restored)
+{
+    launch_on_a_buffer(64);
+    OK(pgpu_benchmark_pipeline(device, count_on_the_host, NULL, RESTORING(.iterations = 2),
+                               &timing));
+    assert_false(timing->restored);
+}

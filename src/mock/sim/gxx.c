@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/elf_file.h"
+#include "base/includes.h"
 #include "base/scratch.h"
 #include "mock/sim/sim.h"
 
@@ -112,14 +113,25 @@ static bool write_file(const char *folder, const char *prefix, const char *name,
     return written;
 }
 
+/* A vendor's header that was found in a folder and came in memory gives way to ours, as it would
+ * have among the folders. */
+static const char *text_to_use(const char *name, const char *text)
+{
+    for (size_t i = 0; string_starts_with(name, ALIAS_FOLDER) && i < COUNT(own_headers); i++)
+        if (string_starts_with(own_headers[i][0], "polygpu/vendor/") &&
+            strcmp(strrchr(own_headers[i][0], '/'), strrchr(name, '/')) == 0)
+            return own_headers[i][1];
+    return text;
+}
+
 static bool write_files(const char *folder, struct gxx_job *job)
 {
     bool fine = write_file(folder, "", "source/source", job->source, &job->log);
     for (size_t i = 0; fine && i < COUNT(own_headers); i++)
         fine = write_file(folder, "headers/", own_headers[i][0], own_headers[i][1], &job->log);
     for (size_t i = 1; fine && i + 1 < job->files->count; i += 2)
-        fine = write_file(folder, "headers/", job->files->items[i], job->files->items[i + 1],
-                          &job->log);
+        fine = write_file(folder, "headers/", job->files->items[i],
+                          text_to_use(job->files->items[i], job->files->items[i + 1]), &job->log);
     return fine;
 }
 
