@@ -91,7 +91,7 @@ void device_release_leftovers(pgpu_device *device);
 /* False in the child of a fork, where no driver may be called and no lock taken. */
 static inline bool device_is_ours(const pgpu_device *device)
 {
-    return device->generation == os_process_generation();
+    return device->generation == os_generation;
 }
 
 pgpu_status device_refuse(pgpu_device *device);
@@ -424,7 +424,8 @@ pgpu_status twins_join(pgpu_argument_list *list);
 
 /* history.c */
 
-void history_note_run(pgpu_launch *launch);
+/* Returns false if this is a run of a benchmark, which does not count. */
+bool history_note_run(const pgpu_launch *launch);
 /* The list has been restored. */
 void history_forget(pgpu_argument_list *list);
 /* While this is on, this thread's runs are those of a benchmark. Returns how it was before. */
@@ -453,12 +454,11 @@ pgpu_status contents_check_launch(const pgpu_launch *launch);
 /* Brings a launch up to date with its list and its program. Its mutex must be held. */
 pgpu_status launch_refresh(pgpu_launch *launch);
 /* Notes that the launch has been enqueued, for whatever later changes its arguments. */
+void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream);
 static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *stream)
 {
-    use_note(&launch->list->use, stream);
-    use_note(&launch->kernel->program->use, stream);
-    if (launch->noted_at != launch->device->restores + 1)
-        history_note_run(launch);
+    if (launch->noted_at != launch->device->epoch + 1 || launch->noted_stream != stream)
+        launch_note_afresh(launch, stream);
 }
 
 /* Runs a launch that only the caller can reach, after its bindings have been given new contents. */

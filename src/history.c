@@ -19,17 +19,17 @@ static uint64_t mark_of(const pgpu_launch *launch)
     return hash_bytes(name, strcspn(name, "<")) | 2;
 }
 
-void history_note_run(pgpu_launch *launch)
+bool history_note_run(const pgpu_launch *launch)
 {
     if (is_timing)
-        return;
+        return false;
     const uint64_t mark = mark_of(launch);
-    launch->noted_at = launch->device->restores + 1;
     for (size_t i = 0; i < launch->count; i++) {
         struct binding *it = launch->bindings[i];
         if (it && binding_is_output(it))
             it->run_by = it->run_by == BY_NONE || it->run_by == mark ? mark : BY_SEVERAL;
     }
+    return true;
 }
 
 void history_forget(pgpu_argument_list *list)
@@ -38,7 +38,7 @@ void history_forget(pgpu_argument_list *list)
         list->bindings[i]->run_by = BY_NONE;
         list->bindings[i]->was_timed = false;
     }
-    list->device->restores++;
+    list->device->epoch++;
 }
 
 bool history_set_timing(bool on)

@@ -5,6 +5,9 @@
 #include "front.h"
 
 #define MOST_PORTABLE_THREADS UINT32_MAX
+/* The driver leaves little of our code in the processor's cache, so a run should need little. */
+#define RARELY __attribute__((cold, noinline))
+#define NOTING UINT64_MAX
 
 static uint64_t or_one(uint64_t extent)
 {
@@ -151,6 +154,18 @@ pgpu_status launch_refresh(pgpu_launch *launch)
                                                       : name_kernel(rebind(launch), launch->kernel);
 }
 
+/* Only one thread at a time records what has been noted, so that the pair is never mixed. */
+void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream)
+{
+    const uint64_t epoch = launch->device->epoch;
+    use_note(&launch->list->use, stream);
+    use_note(&launch->kernel->program->use, stream);
+    if (history_note_run(launch) && atomic_exchange(&launch->noted_at, NOTING) != NOTING) {
+        launch->noted_stream = stream;
+        launch->noted_at = epoch + 1;
+    }
+}
+
 /* A kernel's first run may take memory for its stacks. */
 static inline pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *stream)
 {
@@ -162,7 +177,7 @@ static inline pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *strea
     return status;
 }
 
-static pgpu_status enqueue_watched(pgpu_launch *launch, pgpu_stream *stream)
+RARELY static pgpu_status enqueue_watched(pgpu_launch *launch, pgpu_stream *stream)
 {
     const struct step step = {.launch = launch};
     TRY(use_announce(&step, stream));
@@ -170,7 +185,7 @@ static pgpu_status enqueue_watched(pgpu_launch *launch, pgpu_stream *stream)
     return use_conclude(&step, stream);
 }
 
-static pgpu_status enqueue(pgpu_launch *launch, pgpu_stream *stream)
+static inline pgpu_status enqueue(pgpu_launch *launch, pgpu_stream *stream)
 {
     if (launch->grid[0] == 0)
         return PGPU_OK;
@@ -235,7 +250,7 @@ void pgpu_launch_release(pgpu_launch *launch)
 }
 
 /* Adds a launch that is like this one now, whatever later becomes of its list. */
-static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
+RARELY static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
 {
     pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.shared_bytes = launch->shared_bytes);
     pgpu_argument_list *list;
@@ -259,7 +274,8 @@ pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
     if (stream->recording)
         return record(launch, stream->recording);
     os_lock(&launch->mutex);
-    pgpu_status status = launch_refresh(launch);
+    pgpu_status status =
+        launch->version == present_version(launch) ? PGPU_OK : launch_refresh(launch);
     if (status == PGPU_OK)
         status = enqueue(launch, stream);
     os_unlock(&launch->mutex);

@@ -69,9 +69,9 @@ struct pgpu_device {
     references references;
     /* Each launch reads these five, so they lie together. */
     const struct vtable *vtable;
-    atomic_size_t watchers;     /* of the use of its buffers: see use.c */
-    _Atomic(uint64_t) restores; /* of any of its lists */
-    unsigned generation;        /* of the process that opened it */
+    atomic_size_t watchers;  /* of the use of its buffers: see use.c */
+    _Atomic(uint64_t) epoch; /* rises when any note of a run is forgotten */
+    unsigned generation;     /* of the process that opened it */
     atomic_bool lost;
     struct connection connection;
     pgpu_device_info info;
@@ -210,13 +210,15 @@ struct pgpu_launch {
     pgpu_device *device;
     pgpu_kernel *kernel;
     pgpu_argument_list *list;
+    /* While the device's epoch is 1 less than this, a run on that stream has nothing new to note.
+     */
+    _Atomic(uint64_t) noted_at;
+    _Atomic(const pgpu_stream *) noted_stream;
     size_t grid[3], block[3], threads[3];
     uint64_t shared_bytes;
     pgpu_launch_options geometry; /* that launch_run_again has last checked; or zeros */
     os_mutex mutex;
     uint_fast64_t version; /* the list's plus the program's, when last bound; else 0 */
-    _Atomic(uint64_t)
-        noted_at; /* 1 more than the device's restores when its bindings last noted a run; or 0 */
     size_t count;
     struct binding **bindings; /* one per parameter; NULL where shared_bytes goes */
     void **native_values;      /* as many, for the backend to fill */

@@ -99,6 +99,7 @@ pgpu_status use_await_elsewhere(stream_use *use, pgpu_stream *stream)
         return PGPU_OK;
     /* Work is noted once it is enqueued, so this forgets only what the wait covers. */
     *use = NULL;
+    stream->device->epoch++;
     const pgpu_status status = pgpu_device_wait(stream->device, PGPU_NO_TIMEOUT);
     if (status != PGPU_OK)
         *use = use;

@@ -11,9 +11,17 @@ typedef pthread_mutex_t os_mutex;
 #define OS_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
 void os_mutex_init(os_mutex *mutex);
 void os_mutex_destroy(os_mutex *mutex);
-void os_lock(os_mutex *mutex);
 bool os_try_lock(os_mutex *mutex);
-void os_unlock(os_mutex *mutex);
+
+static inline void os_lock(os_mutex *mutex)
+{
+    pthread_mutex_lock(mutex);
+}
+
+static inline void os_unlock(os_mutex *mutex)
+{
+    pthread_mutex_unlock(mutex);
+}
 
 /* The thread takes no signals. */
 typedef pthread_t os_thread;
@@ -31,6 +39,10 @@ char *os_thread_slot_swap(char **memory);
 
 /* A number, never 0, that changes in the child of a fork. */
 unsigned os_process_generation(void);
+#ifndef __cplusplus
+/* The same number, for whoever has once called that. */
+extern _Atomic(unsigned) os_generation;
+#endif
 long os_process_id(void);
 
 /* Zeros that cost nothing until they are touched, however the C library is set up; or NULL. */

@@ -27,19 +27,9 @@ void os_mutex_destroy(os_mutex *mutex)
     pthread_mutex_destroy(mutex);
 }
 
-void os_lock(os_mutex *mutex)
-{
-    pthread_mutex_lock(mutex);
-}
-
 bool os_try_lock(os_mutex *mutex)
 {
     return pthread_mutex_trylock(mutex) == 0;
-}
-
-void os_unlock(os_mutex *mutex)
-{
-    pthread_mutex_unlock(mutex);
 }
 
 int os_thread_start(void *(*run)(void *), void *argument, os_thread *thread)
@@ -75,18 +65,18 @@ uintptr_t os_thread_id(void)
 static pthread_once_t process_once = PTHREAD_ONCE_INIT;
 static pthread_key_t slot_key;
 static bool has_slot_key;
-static atomic_uint generation;
+_Atomic(unsigned) os_generation;
 
 static void count_fork(void)
 {
-    generation++;
+    os_generation++;
 }
 
 static void set_up_process(void)
 {
     has_slot_key = pthread_key_create(&slot_key, free) == 0;
     pthread_atfork(NULL, NULL, count_fork);
-    generation = 1;
+    os_generation = 1;
 }
 
 char *os_thread_slot_swap(char **memory)
@@ -102,9 +92,9 @@ char *os_thread_slot_swap(char **memory)
 
 unsigned os_process_generation(void)
 {
-    if (generation == 0)
+    if (os_generation == 0)
         pthread_once(&process_once, set_up_process);
-    return generation;
+    return os_generation;
 }
 
 void *os_pages_allocate(size_t size)
