@@ -106,7 +106,9 @@ def test_a_limit_on_the_size_of_files_ends_nothing():
     limited = 'ulimit -f 100000; exec "$@"'
     printed, _ = start("info", "sim-cuda", "--json", shell=limited).communicate()
     assert json.loads(printed)["backends"][0]["available"]
-    printed, _ = start(*RUN, "out:i32:1", "out:i32:999999", shell=limited, **SIMULATOR).communicate()
+    printed, _ = start(
+        *RUN, "out:i32:1", "out:i32:999999", shell=limited, **SIMULATOR
+    ).communicate()
     assert b"i32[1] = 7" in printed
     words = [*RUN, "out:i32:9999:y.npy", "out:i32:1"]
     _, said = start(*words, shell='ulimit -f 8; exec "$@"', **MOCKS).communicate()

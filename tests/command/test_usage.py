@@ -77,7 +77,10 @@ def test_options_stand_anywhere_and_in_either_form():
         assert part in Path("trace").read_text()
 
 
-@pytest.mark.parametrize("line", ["--size=512,512 --block=16,16", "--grid=128,128 --block=4", "--size=65,536 --block=64,1"])
+@pytest.mark.parametrize(
+    "line",
+    ["--size=512,512 --block=16,16", "--grid=128,128 --block=4", "--size=65,536 --block=64,1"],
+)
 def test_commas_between_extents_are_taken(line):
     Path("k.cu").write_text("__global__ void k() {}")
     polygpu("run", "k.cu", "k", *line.split(), **MOCKS)
