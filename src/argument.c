@@ -58,6 +58,12 @@ pgpu_argument pgpu_argument_buffer(pgpu_buffer *buffer, pgpu_type type)
     return argument;
 }
 
+/* An empty array has no allocation, so every backend passes it as a null pointer. */
+pgpu_argument pgpu_argument_null(void)
+{
+    return pgpu_argument_in(NULL, PGPU_UNTYPED, 0);
+}
+
 pgpu_argument pgpu_argument_texture(pgpu_texture *texture)
 {
     return (pgpu_argument){.kind = PGPU_ARGUMENT_TEXTURE, .texture = texture};

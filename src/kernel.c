@@ -19,6 +19,28 @@ void pgpu_kernel_release(pgpu_kernel *kernel)
         pgpu_program_release(kernel->program);
 }
 
+pgpu_status pgpu_compile_kernel(pgpu_device *device, const pgpu_compile_options *options,
+                                pgpu_kernel **kernel)
+{
+    REQUIRE_OUTPUT(kernel);
+    pgpu_program *program;
+    TRY(pgpu_compile(device, options, &program));
+    const pgpu_status status = pgpu_program_get_kernel(program, NULL, kernel);
+    pgpu_program_release(program);
+    return status;
+}
+
+const char *pgpu_program_kernel_name(const pgpu_program *program, size_t index)
+{
+    return program && index < program->artifact.kernel_count ? program->artifact.kernels[index].name
+                                                             : NULL;
+}
+
+pgpu_program *pgpu_kernel_get_program(pgpu_kernel *kernel)
+{
+    return kernel ? kernel->program : NULL;
+}
+
 pgpu_status pgpu_kernel_get_properties(pgpu_kernel *kernel,
                                        const pgpu_kernel_properties **properties)
 {

@@ -352,3 +352,21 @@ pgpu_status pgpu_kernel_run(pgpu_kernel *kernel, const pgpu_argument *arguments,
     pgpu_launch_release(launch);
     return status;
 }
+
+pgpu_status pgpu_kernel_enqueue(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
+                                const pgpu_launch_options *options, pgpu_stream *stream)
+{
+    REQUIRE(kernel);
+    for (size_t i = 0; arguments && i < count; i++)
+        if (arguments[i].kind >= PGPU_ARGUMENT_IN && arguments[i].kind <= PGPU_ARGUMENT_INOUT &&
+            arguments[i].array.host)
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "the argument at index %zu is a host array, whose copies would block; give "
+                        "a buffer, or use pgpu_kernel_run",
+                        i);
+    pgpu_launch *launch;
+    TRY(ready(kernel, arguments, count, options, &launch));
+    const pgpu_status status = pgpu_launch_run(launch, stream);
+    pgpu_launch_release(launch);
+    return status;
+}

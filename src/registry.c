@@ -106,6 +106,7 @@ pgpu_status connection_describe_device(const struct connection *connection, size
     *info = (pgpu_device_info){.backend = backend->name, .index = (int64_t)index};
     (void)snprintf(info->spec, sizeof info->spec, "%s:%zu", backend->name, index);
     TRY(backend->vtable->describe_device(connection, index, info));
+    info->compiles_offline = backend->target_prefix && !simulation_of(connection);
     if (simulation_of(connection)) {
         (void)snprintf(info->spec, sizeof info->spec, "sim-%s", backend->name);
         info->features = (info->features & ~(uint64_t)PGPU_FEATURE_GPU) | PGPU_FEATURE_SIMULATED;

@@ -47,6 +47,8 @@ PGPU_API pgpu_argument pgpu_argument_out(void *host, pgpu_type type, uint64_t co
 PGPU_API pgpu_argument pgpu_argument_inout(void *host, pgpu_type type, uint64_t count);
 /* All of a buffer. PGPU_UNTYPED matches any pointer. */
 PGPU_API pgpu_argument pgpu_argument_buffer(pgpu_buffer *buffer, pgpu_type type);
+/* A null pointer, for a parameter of any pointer type. */
+PGPU_API pgpu_argument pgpu_argument_null(void);
 PGPU_API pgpu_argument pgpu_argument_texture(pgpu_texture *texture);
 PGPU_API pgpu_argument pgpu_argument_local(uint64_t bytes);
 

@@ -35,6 +35,14 @@ template <class Options> inline Options pgpu_sized(Options options)
 #define PGPU_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #endif
 
+/* The version of these headers. pgpu_version gives that of the library. */
+#define PGPU_VERSION_MAJOR 1
+#define PGPU_VERSION_MINOR 0
+#define PGPU_VERSION_PATCH 0
+#define PGPU_VERSION_AT_LEAST(major, minor) \
+    (PGPU_VERSION_MAJOR > (major) ||        \
+     (PGPU_VERSION_MAJOR == (major) && PGPU_VERSION_MINOR >= (minor)))
+
 /* A figure that the backend cannot know. Zero always means zero. */
 #define PGPU_UNKNOWN (-1)
 

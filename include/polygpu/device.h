@@ -51,6 +51,7 @@ typedef struct pgpu_device_info {
     int64_t max_constant_bytes;
     int64_t max_texture[3][3]; /* [dimensions - 1][x, y, z], in texels */
     int64_t view_alignment;    /* a view that is a kernel argument starts at a multiple of this */
+    bool compiles_offline;     /* pgpu_compile_offline takes its architecture, and makes its code */
 } pgpu_device_info;
 
 /* What a backend found on this machine. No string is NULL. Later versions may append fields. */

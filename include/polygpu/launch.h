@@ -48,6 +48,14 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_run(pgpu_kernel *kernel,
                                                    const pgpu_argument *arguments, size_t count,
                                                    const pgpu_launch_options *options);
 
+/* Checks the arguments and enqueues the kernel once, without blocking. The arguments are values,
+ * buffers, textures and null pointers; a host array is PGPU_BAD_ARGUMENT. They may be released at
+ * once. Fails as pgpu_launch_create does. To run the same arguments often, make a launch. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_enqueue(pgpu_kernel *kernel,
+                                                       const pgpu_argument *arguments, size_t count,
+                                                       const pgpu_launch_options *options,
+                                                       pgpu_stream *stream);
+
 PGPU_END
 
 #endif

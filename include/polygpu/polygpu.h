@@ -26,6 +26,7 @@
 #include <polygpu/dispatcher.h>
 #include <polygpu/launch.h>
 #include <polygpu/program.h>
+#include <polygpu/scoped.h>
 #include <polygpu/sequence.h>
 #include <polygpu/stream.h>
 #include <polygpu/tensor.h>

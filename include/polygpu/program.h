@@ -32,8 +32,10 @@ typedef struct pgpu_compile_options {
     uint32_t struct_size;
     uint32_t flags;
     pgpu_source source;
-    const char *const *kernels; /* at least one, spelt as in the source: "image::blur<float, 3>" */
-    const char *const *defines; /* "NAME" or "NAME=VALUE" */
+    /* Spelt as in the source: "image::blur<float, 3>". With none, every kernel is compiled that the
+     * source and its headers define, but for templates, overloads and those that a macro names. */
+    const char *const *kernels;
+    const char *const *defines;         /* "NAME" or "NAME=VALUE" */
     const char *const *include_folders; /* searched after the folder of the source's path */
     const char *const *options;         /* given to the compiler as they are */
     const pgpu_header *headers;
@@ -56,6 +58,16 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile(pgpu_device *device,
                                                 const pgpu_compile_options *options,
                                                 pgpu_program **program);
 PGPU_API void pgpu_program_release(pgpu_program *program);
+
+/* pgpu_compile and pgpu_program_get_kernel in one, for options that name one kernel or a source
+ * that has only one. Fails with PGPU_BAD_ARGUMENT, listing them, if there are several. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile_kernel(pgpu_device *device,
+                                                       const pgpu_compile_options *options,
+                                                       pgpu_kernel **kernel);
+
+/* The name of the program's index-th kernel, valid as long as the program is; NULL past the last.
+ */
+PGPU_API const char *pgpu_program_kernel_name(const pgpu_program *program, size_t index);
 
 /* The compiler's output, often "". Valid as long as the program is. */
 PGPU_API const char *pgpu_program_log(const pgpu_program *program);
@@ -101,6 +113,10 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_copy_texture_memory(pgpu_program *progra
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_get_kernel(pgpu_program *program, const char *name,
                                                            pgpu_kernel **kernel);
 PGPU_API void pgpu_kernel_release(pgpu_kernel *kernel);
+
+/* The kernel's program, for its constants, textures and log. Valid as long as the kernel is, and
+ * not to be released. NULL for a NULL kernel. */
+PGPU_API pgpu_program *pgpu_kernel_get_program(pgpu_kernel *kernel);
 
 /* Owned by the library; later versions may append fields. Any figure may be PGPU_UNKNOWN. */
 typedef struct pgpu_kernel_properties {
