@@ -1,4 +1,9 @@
-/* Handles, statuses and the error record. */
+/* The handle types, the status codes and the per-thread error record that every other header uses.
+ *
+ *     pgpu_device *device;
+ *     if (pgpu_device_open("cuda", NULL, &device) != PGPU_OK)
+ *         fprintf(stderr, "%s\n", pgpu_last_error()->message);
+ */
 #ifndef POLYGPU_BASE_H
 #define POLYGPU_BASE_H
 
@@ -35,7 +40,7 @@ template <class Options> inline Options pgpu_sized(Options options)
 #define PGPU_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 #endif
 
-/* The version of these headers. pgpu_version gives that of the library. */
+/* The version of these headers. pgpu_version returns the version of the library. */
 #define PGPU_VERSION_MAJOR 1
 #define PGPU_VERSION_MINOR 0
 #define PGPU_VERSION_PATCH 0
@@ -43,14 +48,15 @@ template <class Options> inline Options pgpu_sized(Options options)
     (PGPU_VERSION_MAJOR > (major) ||        \
      (PGPU_VERSION_MAJOR == (major) && PGPU_VERSION_MINOR >= (minor)))
 
-/* A figure that the backend cannot know. Zero always means zero. */
+/* Stands for a figure that the backend cannot know. A figure of zero always means zero. */
 #define PGPU_UNKNOWN (-1)
 
-/* A timeout, in seconds, that never expires. */
+/* The timeout that never expires. Timeouts are in seconds, and cannot be negative. */
 #define PGPU_NO_TIMEOUT 0.0
 
 PGPU_BEGIN
 
+/* Opaque handles, each described where it is created. A pgpu_driver comes from a mock. */
 typedef struct pgpu_argument_list pgpu_argument_list;
 typedef struct pgpu_buffer pgpu_buffer;
 typedef struct pgpu_bundle pgpu_bundle;
@@ -66,22 +72,22 @@ typedef struct pgpu_stream pgpu_stream;
 typedef struct pgpu_tensor pgpu_tensor;
 typedef struct pgpu_texture pgpu_texture;
 
-/* The values are fixed; new ones are only ever appended. */
+/* The result of a function that can fail. The values are fixed; new ones are only appended. */
 typedef enum pgpu_status {
     PGPU_OK = 0,
-    PGPU_BAD_ARGUMENT = 1,
+    PGPU_BAD_ARGUMENT = 1,   /* the call itself is wrong: a NULL, a range, a type, a flag */
     PGPU_NO_DRIVER = 2,      /* a vendor library is absent or unusable */
     PGPU_NO_DEVICE = 3,      /* the driver works, but has no such device */
-    PGPU_UNSUPPORTED = 4,    /* a sound request that this device cannot meet */
-    PGPU_COMPILE_FAILED = 5, /* see pgpu_error.log */
+    PGPU_UNSUPPORTED = 4,    /* a valid request that this device cannot meet */
+    PGPU_COMPILE_FAILED = 5, /* the compiler's output is in pgpu_error.log */
     PGPU_RESOURCE_LIMIT = 6, /* too many threads, registers, ...: a tuner skips the configuration */
     PGPU_OUT_OF_MEMORY = 7,  /* on the device or the host */
-    PGPU_TIMEOUT = 8,        /* the wait ended; only a simulator stops the work */
+    PGPU_TIMEOUT = 8,        /* the wait gave up; the work goes on, except on a simulator */
     PGPU_DEVICE_LOST = 9,    /* a kernel faulted; the device's handles can only be released */
-    PGPU_NOT_FOUND = 10,     /* no kernel, constant or texture has that name */
-    PGPU_FILE_ERROR = 11,
-    PGPU_FORKED = 12,      /* the driver was opened by the parent of this process */
-    PGPU_DRIVER_ERROR = 13 /* any other refusal by the driver */
+    PGPU_NOT_FOUND = 10,     /* no kernel, constant or texture has the given name */
+    PGPU_FILE_ERROR = 11,    /* a file cannot be read or written, or is damaged */
+    PGPU_FORKED = 12,        /* the driver was opened by the parent of this process */
+    PGPU_DRIVER_ERROR = 13   /* any other refusal by the driver */
 } pgpu_status;
 
 /* The latest failure on a thread. No string is NULL. Later versions may append fields. */
@@ -93,14 +99,15 @@ typedef struct pgpu_error {
     const char *log;     /* the compiler's whole output after a failed compile, or "" */
 } pgpu_error;
 
-/* The calling thread's record, owned by the library and valid until that thread's next failure.
- * Neither a success nor a release changes it. */
+/* Returns the calling thread's error record, never NULL. The library owns the record, whose
+ * contents are valid until the thread's next failure. Neither a success nor a release changes the
+ * record. */
 PGPU_API const pgpu_error *pgpu_last_error(void);
 
-/* A static string such as "resource limit". */
+/* Returns the name of a status as a static string, such as "resource limit". */
 PGPU_API const char *pgpu_status_name(pgpu_status status);
 
-/* The library's version as a static string, such as "1.0.0". */
+/* Returns the library's version as a static string, such as "1.0.0". */
 PGPU_API const char *pgpu_version(void);
 
 PGPU_END

@@ -1,5 +1,9 @@
-/* What a dispatcher's kernel can use, in any language. This is device code, which polygpu puts
- * ahead of the source. docs/dispatcher.md is its manual. */
+/* Device code for a dispatcher's kernel in any language: strided arrays and complex numbers.
+ * polygpu puts this header ahead of the source. docs/dispatcher.md is the manual.
+ *
+ *     PGPU_ARRAY(T, to), PGPU_ARRAY(const T, from)   in the kernel's parameter list
+ *     PGPU_AT(to, i) = PGPU_AT(from, i);             in the kernel's body
+ */
 #ifndef POLYGPU_GENERIC_H
 #define POLYGPU_GENERIC_H
 
@@ -13,13 +17,13 @@
 typedef long long pgpu_index;
 #endif
 
-/* It follows a strided array. The element at [i][j] is at offset + i * strides[0] + j * strides[1].
- */
+/* The parameter after a strided array. Counted in elements, the position of element [i][j] is
+ * offset + i * strides[0] + j * strides[1]. */
 typedef struct {
     pgpu_index dimensions, offset, shape[8], strides[8];
 } pgpu_layout;
 
-/* Where the element is that comes at `index` in row-major order. */
+/* Returns the position in a strided array of the index-th element in row-major order. */
 PGPU_GENERIC_FUNCTION_ pgpu_index pgpu_locate(const pgpu_layout *layout, int dimensions,
                                               pgpu_index index)
 {
@@ -31,7 +35,8 @@ PGPU_GENERIC_FUNCTION_ pgpu_index pgpu_locate(const pgpu_layout *layout, int dim
     return place + index * layout->strides[0];
 }
 
-/* A parameter that is an array of either form, and its element at an index in row-major order. */
+/* PGPU_ARRAY declares an array parameter, dense or strided. PGPU_AT is the array's index-th element
+ * in row-major order. */
 #define PGPU_ARRAY(type, name) PGPU_GENERIC_GLOBAL_ type *name PGPU_LAYOUT_OF_##name
 #define PGPU_AT(name, index) name[PGPU_PLACE_IN_##name(index)]
 
@@ -40,7 +45,7 @@ PGPU_GENERIC_FUNCTION_ pgpu_index pgpu_locate(const pgpu_layout *layout, int dim
 
 #define pgpu_real(z) (__real__(z))
 #define pgpu_imaginary(z) (__imag__(z))
-/* The compiler calls these for * and /, and no driver has them. */
+/* The compiler calls `multiply` and `divide` for complex * and /, but no driver defines them. */
 #define PGPU_GENERIC_COMPLEX_(name, real, multiply, divide)                      \
     typedef real _Complex name;                                                  \
     name multiply(real a, real b, real c, real d)                                \

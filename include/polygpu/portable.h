@@ -1,7 +1,8 @@
-/* The portable kernel language: C that compiles as CUDA, as HIP and as OpenCL C.
+/* The portable kernel language: C that compiles as CUDA, as HIP and as OpenCL C. polygpu puts this
+ * device code ahead of every .pgpu source, so including it only helps an editor.
+ * docs/portable-kernels.md is the manual.
  *
- * This is device code. polygpu puts it ahead of every .pgpu source, so including it only helps an
- * editor. docs/portable-kernels.md is its manual.
+ *     PGPU_KERNEL void twice(PGPU_GLOBAL float *y) { y[pgpu_global_index(0)] *= 2; }
  */
 #ifndef POLYGPU_PORTABLE_H
 #define POLYGPU_PORTABLE_H
@@ -13,7 +14,7 @@
 #define PGPU_HAS_F64 1
 #endif
 
-/* Macros, so that the driver reports the real types of a kernel's parameters. */
+/* The type names are macros, so that the driver reports the real types of kernel parameters. */
 #define pgpu_i8 char
 #define pgpu_i16 short
 #define pgpu_i32 int
@@ -26,7 +27,7 @@
 
 #define PGPU_KERNEL __kernel
 #define PGPU_FUNCTION static inline __attribute__((always_inline, unused))
-/* OpenCL has no such bound, so polygpu reads this hint back and checks each launch against it. */
+/* OpenCL has no launch bounds, so polygpu reads this hint back and checks each launch itself. */
 #define PGPU_MAX_THREADS(count) __attribute__((work_group_size_hint(count, 1, 1)))
 #define PGPU_RESTRICT restrict
 #define PGPU_GLOBAL __global
@@ -40,9 +41,9 @@
 #define pgpu_grid_size(axis) ((uint)get_num_groups(axis))
 #define pgpu_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-/* The host cannot set a global here, so whatever goes by name is a hidden parameter. A kernel that
- * is never run tells the host that the name is declared, and its required block tells the size.
- * NVIDIA's compiler cannot describe a kernel with no parameters. */
+/* The host cannot set a global in OpenCL, so a named constant or texture is a hidden parameter. A
+ * marker kernel, never run, tells the host the name, and its required block size gives the size in
+ * bytes. NVIDIA's compiler cannot describe a kernel with no parameters, so the marker has one. */
 #define PGPU_DECLARE_(name, size)                                                                 \
     __kernel                                                                                      \
         __attribute__((reqd_work_group_size(size, 1, 1))) void pgpu_named_##name(int pgpu_unused) \
@@ -97,7 +98,7 @@ typedef unsigned int pgpu_u32;
 typedef unsigned long long pgpu_u64;
 #define PGPU_LIKE_(model, value) ((decltype((model) + 0))(value))
 
-/* What OpenCL has built in. */
+/* Types and constants that OpenCL C has built in, and that CUDA and HIP may lack. */
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
@@ -189,7 +190,7 @@ PGPU_FUNCTION void pgpu_store_half(pgpu_half *array, size_t index, float value)
 #define PGPU_SHUFFLE_DOWN_(lanes, value, distance) \
     __shfl_down_sync(0xFFFFFFFFu >> (32 - (lanes)), value, distance)
 
-/* CUDA alone has no arithmetic on vectors. */
+/* Arithmetic on vectors, which HIP and OpenCL have built in and CUDA lacks. */
 #define PGPU_LANES_2_(type, a, op, b) make_##type##2(a(x) op b(x), a(y) op b(y))
 #define PGPU_LANES_4_(type, a, op, b) \
     make_##type##4(a(x) op b(x), a(y) op b(y), a(z) op b(z), a(w) op b(w))
@@ -248,8 +249,8 @@ PGPU_ARITHMETIC_(pgpu_u32, uint, 4)
     (pgpu_thread_index(0) + \
      pgpu_block_size(0) * (pgpu_thread_index(1) + pgpu_block_size(1) * pgpu_thread_index(2)))
 
-/* pgpu_block_sum_f32(value, scratch), and _f64, _i32 and _u32. Every thread of the block calls it
- * and gets the total. `scratch` is a shared array of PGPU_SUM_SCRATCH, free again on return. */
+/* pgpu_block_sum_f32(value, scratch), _f64, _i32 and _u32 return the block's total. Every thread
+ * must call. `scratch` is a shared array of PGPU_SUM_SCRATCH elements, free again on return. */
 #ifdef __OPENCL_VERSION__
 #define PGPU_SUM_SCRATCH 256
 #define PGPU_DEFINE_SUM_(name, type)                                                       \
@@ -272,7 +273,7 @@ PGPU_ARITHMETIC_(pgpu_u32, uint, 4)
     }
 #else
 #define PGPU_SUM_SCRATCH 32
-/* The sum over a warp of `lanes` threads, in its first lane. */
+/* Sums `value` over a warp of `lanes` threads. Only the first lane gets the total. */
 template <class T> PGPU_FUNCTION T pgpu_warp_sum_(T value, pgpu_u32 lanes)
 {
     const pgpu_u32 lane = PGPU_RANK_ % PGPU_WARP_;
@@ -312,7 +313,7 @@ PGPU_DEFINE_SUM_(pgpu_block_sum_f32, float)
 PGPU_DEFINE_SUM_(pgpu_block_sum_i32, pgpu_i32)
 PGPU_DEFINE_SUM_(pgpu_block_sum_u32, pgpu_u32)
 
-/* A complex number is a vector: x is real and y imaginary. +, - and scaling work as they are. */
+/* A complex number is a vector (x real, y imaginary), so +, - and scaling need no functions. */
 #define PGPU_DEFINE_COMPLEX_(complex, real)                                                      \
     PGPU_FUNCTION real##2 pgpu_##complex##_multiply(real##2 a, real##2 b)                        \
     {                                                                                            \

@@ -1,12 +1,15 @@
-/* Textures in portable kernels. This is device code, which polygpu puts after portable.h.
+/* Textures in portable kernels. polygpu puts this device code after portable.h. A read uses the
+ * hardware where it can; addressing and filtering are done in software where OpenCL or HIP cannot
+ * express the modes, and on a GPU that has no texture units.
  *
- * A read uses the hardware where it can. Addressing and filtering are done here instead where
- * OpenCL or HIP cannot express the modes, and on a GPU that has no texture units.
+ *     PGPU_TEXTURE_PARAMETER_2D(image)                    in the kernel's parameter list
+ *     float4 texel = pgpu_read_2d(float4, image, x, y);   in the kernel's body
  */
 #ifndef POLYGPU_PORTABLE_TEXTURE_H
 #define POLYGPU_PORTABLE_TEXTURE_H
 
-/* At file scope, and again after a kernel's last parameter: a texture that is bound by name. */
+/* A texture that is bound by name is declared at file scope with PGPU_TEXTURE_*, and listed after
+ * the last parameter of each kernel that reads it with PGPU_USES_TEXTURE_*. */
 #define PGPU_TEXTURE_1D(name) PGPU_TEXTURE_(name)
 #define PGPU_TEXTURE_2D(name) PGPU_TEXTURE_(name)
 #define PGPU_TEXTURE_3D(name) PGPU_TEXTURE_(name)
@@ -14,14 +17,13 @@
 #define PGPU_USES_TEXTURE_2D(name) PGPU_USES_TEXTURE_(2d, name)
 #define PGPU_USES_TEXTURE_3D(name) PGPU_USES_TEXTURE_(3d, name)
 
-/* An ordinary parameter of a kernel or a function, to which PGPU_PASS_TEXTURE hands a texture on.
- */
+/* Declares a texture parameter of a kernel or a function. PGPU_PASS_TEXTURE passes a texture on. */
 #define PGPU_TEXTURE_PARAMETER_1D(name) PGPU_TEXTURE_PARAMETER_(1d, name)
 #define PGPU_TEXTURE_PARAMETER_2D(name) PGPU_TEXTURE_PARAMETER_(2d, name)
 #define PGPU_TEXTURE_PARAMETER_3D(name) PGPU_TEXTURE_PARAMETER_(3d, name)
 
-/* `type` is float, int or uint, or one of them followed by 2 or 4. Texels of another type are
- * converted to it, as by a cast. */
+/* Reads a texture. `type` is float, int or uint, alone or followed by 2 or 4. Texels of another
+ * type are converted to `type`, as by a cast. */
 #define pgpu_read_1d(type, name, x) PGPU_READ_(PGPU_AS_##type, 1d, name, x, 0, 0)
 #define pgpu_read_2d(type, name, x, y) PGPU_READ_(PGPU_AS_##type, 2d, name, x, y, 0)
 #define pgpu_read_3d(type, name, x, y, z) PGPU_READ_(PGPU_AS_##type, 3d, name, x, y, z)
@@ -51,7 +53,7 @@ PGPU_DEFINE_FIRST_TWO_(float)
 PGPU_DEFINE_FIRST_TWO_(int)
 PGPU_DEFINE_FIRST_TWO_(uint)
 
-/* A texture's modes are one word: a pgpu_address in each of the low three bytes, and these. */
+/* A texture's modes are one word: a pgpu_address in each of the low three bytes, and these bits. */
 #define PGPU_LINEAR_ (1u << 24)
 #define PGPU_NORMALIZED_COORDINATES_ (1u << 25)
 #define PGPU_NORMALIZED_VALUES_ (1u << 26)
@@ -95,7 +97,7 @@ PGPU_FUNCTION pgpu_span_ pgpu_locate_(float at, int extent, pgpu_u32 modes, int 
     return span;
 }
 
-/* Reads in software. pgpu_fetch_<shape>_<type>_ gives one texel that is in range. */
+/* Defines a software read, on top of pgpu_fetch_<shape>_<type>_, which loads one texel in range. */
 #define PGPU_DEFINE_SAMPLE_(type, shape, axes, handle)                                            \
     PGPU_FUNCTION type##4 pgpu_sample_##shape##_##type##_(handle image, pgpu_u32 modes,           \
                                                           int4 extent, float x, float y, float z) \
@@ -180,7 +182,7 @@ PGPU_EACH_READ_(PGPU_DEFINE_READ_)
 #define PGPU_FETCH_3d_(type) tex3D<type##4>(PGPU_UNTAGGED_(image), x, y, z)
 
 #ifdef PGPU_SIMULATOR
-/* The simulator reports any read as another type than the texels have. */
+/* The simulator reports a read of the wrong type as an error, so read the texels' own type. */
 #define PGPU_READ_UNITS_(shape, type)                    \
     if ((pgpu_u64)image & PGPU_TAG_SIGNED_) {            \
         const int4 texel = PGPU_FETCH_##shape##_(int);   \
@@ -193,8 +195,8 @@ PGPU_EACH_READ_(PGPU_DEFINE_READ_)
     const float4 texel = PGPU_FETCH_##shape##_(float);   \
     return PGPU_CAST_(type, texel)
 #else
-/* A texture unit gives a texel's own bits, whichever type is asked for. Mending them afterwards
- * needs no branch, so the reads of a loop still overlap. */
+/* A texture unit gives a texel's own bits, whichever type is asked for. Converting the bits after
+ * the read needs no branch, so the reads of a loop still overlap. */
 PGPU_FUNCTION float pgpu_mend_(pgpu_u64 image, float bits)
 {
     if (!(image & PGPU_TAGS_))
@@ -216,14 +218,14 @@ template <class T> PGPU_FUNCTION T pgpu_mend_(pgpu_u64 image, T bits)
 
 #ifdef __HIPCC_RTC__
 
-/* The texels follow this, in row order. */
+/* The header of a texture in plain memory. The texels follow the header, in row-major order. */
 struct pgpu_texels_ {
     int extent[3];
     pgpu_u32 modes, type, lanes;
     pgpu_u32 padding[10];
 };
 
-/* A texture with this bit is the address of its pgpu_texels_. */
+/* A texture handle with this bit set is the address of a pgpu_texels_, not a texture object. */
 #define PGPU_IN_MEMORY_ (1ull << 63)
 typedef __hip_texture *pgpu_texture_;
 #ifdef PGPU_TEXTURES_IN_MEMORY
@@ -239,7 +241,7 @@ typedef __hip_texture *pgpu_texture_;
 #define PGPU_LANE_int int
 #define PGPU_LANE_uint pgpu_u32
 
-/* The cases are the values of pgpu_type. */
+/* Loads one channel of a texture in plain memory. The case labels are the values of pgpu_type. */
 template <class T> PGPU_FUNCTION T pgpu_channel_(const pgpu_texels_ *image, size_t index)
 {
     const void *texels = image + 1;

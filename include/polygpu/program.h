@@ -1,4 +1,14 @@
-/* Compiling programs; their kernels, constants and named textures. */
+/* Compiling source into a program on a device, and using the program's kernels, named constants and
+ * named textures.
+ *
+ *     const float gain = 2;
+ *     PGPU_SCOPED(pgpu_program, program);
+ *     PGPU_SCOPED(pgpu_kernel, kernel);
+ *     PGPU_CHECK(pgpu_compile(
+ *         device, &PGPU_COMPILE_OPTIONS(.source = {.path = "amplify.pgpu"}), &program));
+ *     PGPU_CHECK(pgpu_copy_constant_memory(program, "gain", &gain, sizeof gain, NULL));
+ *     PGPU_CHECK(pgpu_program_get_kernel(program, "amplify", &kernel));
+ */
 #ifndef POLYGPU_PROGRAM_H
 #define POLYGPU_PROGRAM_H
 
@@ -7,7 +17,8 @@
 
 PGPU_BEGIN
 
-/* A file, or text in memory. With `text`, nothing is read and `path` only names it. */
+/* Kernel source, in a file or in memory. If `text` is set, no file is read and `path` only names
+ * the source. */
 typedef struct pgpu_source {
     const char *path;
     const char *text;
@@ -21,120 +32,151 @@ typedef struct pgpu_header {
     const char *text;
 } pgpu_header;
 
+/* Flags for pgpu_compile_options.flags. The two cache flags cannot both be set. */
 enum {
-    PGPU_COMPILE_FAST_MATH = 1, /* in each compiler's own spelling */
+    PGPU_COMPILE_FAST_MATH = 1, /* pass the compiler its own fast-math option */
     PGPU_COMPILE_CACHE = 2,     /* use the cache even where it is off by default: see cache.h */
-    PGPU_COMPILE_NO_CACHE = 4
+    PGPU_COMPILE_NO_CACHE = 4   /* neither read nor write the cache */
 };
 
-/* Lists of strings end with NULL (see PGPU_LIST), and may themselves be NULL. */
+/* What to compile, and how. Each list of strings ends with NULL (see PGPU_LIST), or is NULL. */
 typedef struct pgpu_compile_options {
     uint32_t struct_size;
-    uint32_t flags;
+    uint32_t flags; /* PGPU_COMPILE_* flags */
     pgpu_source source;
-    /* Spelt as in the source: "image::blur<float, 3>". With none, every kernel is compiled that the
-     * source and its headers define, but for templates, overloads and those that a macro names. */
+    /* The kernels to compile, spelt as in the source: "image::blur<float, 3>". If none is named,
+     * every kernel that the source and its headers define is compiled, except for templates,
+     * overloads and kernels whose name comes from a macro. */
     const char *const *kernels;
     const char *const *defines;         /* "NAME" or "NAME=VALUE" */
     const char *const *include_folders; /* searched after the folder of the source's path */
-    const char *const *options;         /* given to the compiler as they are */
+    const char *const *options;         /* passed to the compiler unchanged */
     const pgpu_header *headers;
     size_t header_count;
-    /* The same kernels in other languages. Of these and `source`, the backend takes the one in its
-     * own language, else the portable one, else any that it can compile. */
+    /* The same kernels in other languages. Among the alternatives and `source`, the backend takes
+     * the source in its own language, else the portable one, else any that it can compile. */
     const pgpu_source *alternatives;
     size_t alternative_count;
-    /* The constants whose types the compiler is asked for, so that pgpu_program_set_constant can
-     * check what it is given. */
+    /* The names of the constants whose types the compiler is asked for, so that
+     * pgpu_program_set_constant can check the values that it is given. */
     const char *const *constants;
 } pgpu_compile_options;
 #define PGPU_COMPILE_OPTIONS(...) PGPU_SIZED(pgpu_compile_options, __VA_ARGS__)
 
-/* Compiles for exactly this device and loads the result. Blocks. Nothing in `options` is kept.
- * Fails with PGPU_FILE_ERROR, PGPU_UNSUPPORTED (no source in a language of this backend),
- * PGPU_NO_DRIVER (no compiler), PGPU_NOT_FOUND (no such kernel), PGPU_RESOURCE_LIMIT (too much
- * static shared or constant memory) or PGPU_COMPILE_FAILED; the log is then in pgpu_error. */
+/* Compiles a program for exactly this device and loads it. Blocks until done, and keeps no pointer
+ * into `options`. Fails with:
+ *
+ * - PGPU_COMPILE_FAILED if the compiler rejects the source; its output is in pgpu_error.log.
+ * - PGPU_FILE_ERROR if a source file cannot be read.
+ * - PGPU_UNSUPPORTED if no source is in a language of this backend.
+ * - PGPU_NO_DRIVER if the backend's compiler is absent.
+ * - PGPU_NOT_FOUND if the source lacks a named kernel.
+ * - PGPU_RESOURCE_LIMIT for too much static shared memory or constant memory.
+ */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile(pgpu_device *device,
                                                 const pgpu_compile_options *options,
                                                 pgpu_program **program);
+
+/* Releases a program. Kernels and launches keep their program alive. Dropping the last reference
+ * waits for the device's streams. */
 PGPU_API void pgpu_program_release(pgpu_program *program);
 
-/* pgpu_compile and pgpu_program_get_kernel in one, for options that name one kernel or a source
- * that has only one. Fails with PGPU_BAD_ARGUMENT, listing them, if there are several. */
+/* Compiles a program and gives its only kernel: pgpu_compile and pgpu_program_get_kernel in one
+ * call. The options must name one kernel, or the source must have only one. Blocks and fails as
+ * pgpu_compile does. If there are several kernels, fails with PGPU_BAD_ARGUMENT and lists them. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile_kernel(pgpu_device *device,
                                                        const pgpu_compile_options *options,
                                                        pgpu_kernel **kernel);
 
-/* The name of the program's index-th kernel, valid as long as the program is; NULL past the last.
- */
+/* Returns the name of the program's index-th kernel, valid as long as the program is. Returns NULL
+ * past the last kernel, or for a NULL program. */
 PGPU_API const char *pgpu_program_kernel_name(const pgpu_program *program, size_t index);
 
-/* The compiler's output, often "". Valid as long as the program is. */
+/* Returns the compiler's output, which is often "" and is valid as long as the program is. Returns
+ * "" for a NULL program. */
 PGPU_API const char *pgpu_program_log(const pgpu_program *program);
 
-/* Whether it came from the cache, with no compiler run. */
+/* Returns whether the program came from the cache, with no compiler run; false for NULL. */
 PGPU_API bool pgpu_program_is_cached(const pgpu_program *program);
 
-/* Sets the start of a constant from a dense array on the host, as pgpu_copy_constant_memory does,
- * but first checks the array's type against the constant's, as for a kernel's pointer. For that the
- * name must be in the compile options' `constants`, unless the array is PGPU_UNTYPED. Fails with
- * PGPU_BAD_ARGUMENT if it is not, or if the types differ. */
+/* Copies a dense host array to the start of a named constant, as pgpu_copy_constant_memory does,
+ * but first checks the array's type against the constant's, by the rules for a kernel's pointer
+ * parameter. The check needs `name` to be listed in pgpu_compile_options.constants; a PGPU_UNTYPED
+ * array is not checked. Fails with PGPU_BAD_ARGUMENT if the name is not listed, if the types
+ * differ, or if the array is in a buffer. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_set_constant(pgpu_program *program,
                                                              const char *name,
                                                              const pgpu_array *values,
                                                              pgpu_stream *stream);
 
-/* Copies plain bytes to the start of a constant that all the program's kernels share: a
- * __constant__ or __device__ variable on CUDA and HIP; on OpenCL a __constant parameter, which from
- * then on is left out of the positional arguments. Runs that are enqueued already see the old
- * value, on any stream. Blocks until done. Fails with PGPU_NOT_FOUND, or with PGPU_BAD_ARGUMENT if
- * the constant holds fewer than `size` bytes. */
+/* Copies `size` plain bytes to the start of a named constant, which all the program's kernels
+ * share. On CUDA and HIP, `name` is a __constant__ or __device__ variable. On OpenCL, `name` is a
+ * __constant parameter, which from then on is left out of the positional arguments. `host` may be
+ * NULL if `size` is 0.
+ *
+ * Runs that are enqueued already, on any stream, see the old value. Blocks until done. Fails with
+ * PGPU_NOT_FOUND for an unknown name, or with PGPU_BAD_ARGUMENT if the constant holds fewer than
+ * `size` bytes.
+ */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_copy_constant_memory(pgpu_program *program,
                                                              const char *name, const void *host,
                                                              uint64_t size, pgpu_stream *stream);
 
-/* Gives a texture to the program, which keeps it alive. `name` is a __device__ or __constant__
- * texture object on CUDA and HIP; on OpenCL an image parameter with its sampler NAME_sampler, which
- * from then on are left out of the positional arguments. Blocks. Fails with PGPU_NOT_FOUND, or with
- * PGPU_UNSUPPORTED if the kernel's language cannot express the texture's modes. */
+/* Binds a texture to a name in the program, which keeps the texture alive. On CUDA and HIP, `name`
+ * is a __device__ or __constant__ texture object. On OpenCL, `name` is an image parameter with the
+ * sampler NAME_sampler, and from then on both are left out of the positional arguments.
+ *
+ * Runs that are enqueued already, on any stream, see the old texture. Blocks until done. Fails with
+ * PGPU_NOT_FOUND for an unknown name, or with PGPU_UNSUPPORTED if the kernel's language cannot
+ * express the texture's modes.
+ */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_bind_texture(pgpu_program *program,
                                                              const char *name,
                                                              pgpu_texture *texture,
                                                              pgpu_stream *stream);
 
-/* pgpu_texture_create and pgpu_program_bind_texture in one. */
+/* Creates a texture from `texels` and binds it to `name`: pgpu_texture_create and
+ * pgpu_program_bind_texture in one call, which blocks and fails as those do. The program owns the
+ * texture. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_copy_texture_memory(pgpu_program *program, const char *name,
                                                             const pgpu_array *texels,
                                                             const pgpu_texture_options *options,
                                                             pgpu_stream *stream);
 
-/* A kernel by the name it was compiled under; NULL names the only one. Does not block. The caller
- * releases it. Fails with PGPU_NOT_FOUND, listing the names there are. */
+/* Gives a kernel by the name that it was compiled under, without blocking. The caller releases the
+ * kernel. A NULL `name` selects the only kernel, and is PGPU_BAD_ARGUMENT if there are several. An
+ * unknown name is PGPU_NOT_FOUND. Either message lists the program's kernels. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_get_kernel(pgpu_program *program, const char *name,
                                                            pgpu_kernel **kernel);
+
+/* Releases a kernel, and its reference to its program. */
 PGPU_API void pgpu_kernel_release(pgpu_kernel *kernel);
 
-/* The kernel's program, for its constants, textures and log. Valid as long as the kernel is, and
- * not to be released. NULL for a NULL kernel. */
+/* Returns the kernel's program, for its constants, textures and log, or NULL for a NULL kernel. The
+ * program is borrowed: it is valid as long as the kernel is, and the caller must not release it. */
 PGPU_API pgpu_program *pgpu_kernel_get_program(pgpu_kernel *kernel);
 
-/* Owned by the library; later versions may append fields. Any figure may be PGPU_UNKNOWN. */
+/* The resources that a kernel uses. The library owns this struct, and later versions may append
+ * fields. Any figure may be PGPU_UNKNOWN. */
 typedef struct pgpu_kernel_properties {
     int64_t registers;       /* per thread */
     int64_t shared_bytes;    /* static, per block */
     int64_t constant_bytes;  /* of the program's own constants */
     int64_t local_bytes;     /* per thread: stack and spills */
-    int64_t max_threads;     /* per block */
-    int64_t parameter_count; /* where this is unknown, arguments go unchecked */
+    int64_t max_threads;     /* the largest block that the kernel can be launched with */
+    int64_t parameter_count; /* if PGPU_UNKNOWN, the kernel's arguments go unchecked */
 } pgpu_kernel_properties;
 
-/* `*properties` is valid as long as the kernel is. Does not wait for the device. */
+/* Gives a kernel's properties, which are valid as long as the kernel is. Does not wait for the
+ * device. */
 PGPU_API PGPU_MUST_USE pgpu_status
 pgpu_kernel_get_properties(pgpu_kernel *kernel, const pgpu_kernel_properties **properties);
 
-/* The share of a compute unit's threads, from 0 to 1, that blocks of this size can keep resident;
- * PGPU_UNKNOWN without PGPU_FEATURE_OCCUPANCY. Does not wait for the device. Fails with
- * PGPU_RESOURCE_LIMIT if such a block cannot be launched. */
+/* Gives the share of a compute unit's threads, from 0 to 1, that the kernel can keep resident with
+ * blocks of `threads` threads and `shared_bytes` of dynamic shared memory. Gives PGPU_UNKNOWN on a
+ * device without PGPU_FEATURE_OCCUPANCY. Does not wait for the device. Fails with
+ * PGPU_RESOURCE_LIMIT if such a block cannot be launched, and with PGPU_BAD_ARGUMENT for 0
+ * threads. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads,
                                                          uint64_t shared_bytes, double *occupancy);
 

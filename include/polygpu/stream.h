@@ -1,4 +1,13 @@
-/* Streams order work; events order streams and measure time. */
+/* Streams order work on a device. Events order one stream after another, and measure time.
+ *
+ *     PGPU_SCOPED(pgpu_stream, stream);
+ *     PGPU_SCOPED(pgpu_event, done);
+ *     PGPU_CHECK(pgpu_stream_create(device, &stream));
+ *     PGPU_CHECK(pgpu_event_create(device, &done));
+ *     PGPU_CHECK(pgpu_launch_run(launch, stream));
+ *     PGPU_CHECK(pgpu_event_record(done, stream));
+ *     PGPU_CHECK(pgpu_stream_follow(NULL, done)); // the default stream waits for the launch
+ */
 #ifndef POLYGPU_STREAM_H
 #define POLYGPU_STREAM_H
 
@@ -6,42 +15,55 @@
 
 PGPU_BEGIN
 
-/* Enqueues one round of work on `stream`. It is called on the caller's thread, and any status but
- * PGPU_OK ends that call with it. */
+/* A callback that enqueues one round of work on `stream`, for pgpu_sequence_record or
+ * pgpu_benchmark_pipeline. The callback runs on the thread that called that function, and any
+ * status but PGPU_OK makes that function fail with the same status. */
 typedef pgpu_status pgpu_pipeline(void *user, pgpu_stream *stream);
 
-/* Work on one stream runs in order; two streams are independent, the default one included.
- * Releasing a stream blocks until its work is done. */
+/* Creates a stream. Work on one stream runs in order. Any two streams are independent, the default
+ * stream included. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream);
+
+/* Blocks until the stream's work is done, and then releases the stream. */
 PGPU_API void pgpu_stream_release(pgpu_stream *stream);
 
-/* Valid as long as the device is; releasing it does nothing. NULL for a NULL device. */
+/* Returns the stream that a NULL stream stands for, or NULL for a NULL device. The default stream
+ * is valid as long as the device is, and releasing it does nothing. */
 PGPU_API pgpu_stream *pgpu_device_default_stream(pgpu_device *device);
 
-/* Blocks until the stream is idle, or fails with PGPU_TIMEOUT. Here `stream` cannot be NULL. Even
- * an idle one takes some microseconds to answer: to poll, record an event and query it. */
+/* Blocks until the stream is idle. Fails with PGPU_TIMEOUT after `timeout_seconds`, unless the
+ * timeout is PGPU_NO_TIMEOUT. `stream` cannot be NULL here: use pgpu_device_default_stream. Even an
+ * idle stream takes some microseconds to answer; to poll, record an event and query the event. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds);
 
-/* Holds back later work on `stream` until the event's latest record is reached. A NULL stream is
- * the default one of the event's device. Blocks as pgpu_event_record does. If the event is of
- * another backend, or of another OpenCL device, the host waits for it. */
+/* Makes later work on `stream` wait until the event's latest record is reached. A NULL stream is
+ * the default stream of the event's device. If the event belongs to another backend, or to another
+ * OpenCL device, the host waits for the event. Otherwise the call blocks only while another thread
+ * is waiting for the event. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_follow(pgpu_stream *stream, pgpu_event *event);
 
-/* An event that was never recorded counts as reached. */
+/* Creates an event. An event that has never been recorded counts as reached. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_event_create(pgpu_device *device, pgpu_event **event);
+
+/* Releases an event, whether or not it has been reached. */
 PGPU_API void pgpu_event_release(pgpu_event *event);
 
-/* Marks the present end of the stream, in place of any earlier record. Does not block, unless
- * another thread is waiting for this event. */
+/* Records the event at the present end of `stream`, in place of any earlier record. The event is
+ * reached when the work before the record is done. The stream must belong to the event's device.
+ * Blocks only while another thread is waiting for the event. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_event_record(pgpu_event *event, pgpu_stream *stream);
 
-/* Tells whether the event is reached. Blocks only as pgpu_event_record does. */
+/* Sets `*reached` to whether the event's latest record is reached. Blocks only while another thread
+ * is waiting for the event. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_event_query(pgpu_event *event, bool *reached);
 
-/* Blocks until the event is reached, or fails with PGPU_TIMEOUT. */
+/* Blocks until the event is reached. Fails with PGPU_TIMEOUT after `timeout_seconds`, unless the
+ * timeout is PGPU_NO_TIMEOUT. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_event_wait(pgpu_event *event, double timeout_seconds);
 
-/* Device time between two records. Blocks until both are reached; fails if one was never made. */
+/* Gives the device time from the record of `start` to the record of `stop`, in milliseconds. Blocks
+ * until both are reached. Fails with PGPU_BAD_ARGUMENT if either event was never recorded, or if
+ * the events belong to different devices. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_event_elapsed(pgpu_event *start, pgpu_event *stop,
                                                       double *milliseconds);
 

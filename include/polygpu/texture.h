@@ -1,4 +1,12 @@
-/* Read-only images with hardware addressing and filtering. */
+/* Textures: read-only images that kernels read with hardware addressing and filtering. Pass a
+ * texture to a kernel with pgpu_argument_texture, or bind it with pgpu_program_bind_texture.
+ *
+ *     float pixels[48][64] = {0};
+ *     pgpu_array texels = pgpu_array_2d(pixels, PGPU_F32, 48, 64);
+ *     PGPU_SCOPED(pgpu_texture, texture);
+ *     PGPU_CHECK(pgpu_texture_create(
+ *         device, &texels, &PGPU_TEXTURE_OPTIONS(.filter = PGPU_FILTER_LINEAR), NULL, &texture));
+ */
 #ifndef POLYGPU_TEXTURE_H
 #define POLYGPU_TEXTURE_H
 
@@ -6,45 +14,56 @@
 
 PGPU_BEGIN
 
+/* How a read between texel centres is resolved. */
 typedef enum pgpu_filter {
-    PGPU_FILTER_POINT = 0,
-    PGPU_FILTER_LINEAR = 1 /* needs float texels, or PGPU_TEXTURE_NORMALIZED_VALUES */
+    PGPU_FILTER_POINT = 0, /* takes the nearest texel */
+    PGPU_FILTER_LINEAR = 1 /* interpolates; needs floats or PGPU_TEXTURE_NORMALIZED_VALUES */
 } pgpu_filter;
 
 /* What a read outside the texture gives. */
 typedef enum pgpu_address {
-    PGPU_ADDRESS_DEFAULT = 0, /* the mode of the axis before; on x, clamp */
+    PGPU_ADDRESS_DEFAULT = 0, /* the mode of the previous axis; on x, clamp */
     PGPU_ADDRESS_BORDER = 1,  /* zero */
-    PGPU_ADDRESS_CLAMP = 2,   /* the nearest edge */
-    PGPU_ADDRESS_MIRROR = 3,  /* needs PGPU_TEXTURE_NORMALIZED_COORDINATES */
-    PGPU_ADDRESS_WRAP = 4     /* likewise */
+    PGPU_ADDRESS_CLAMP = 2,   /* the texel at the nearest edge */
+    PGPU_ADDRESS_MIRROR = 3,  /* a reflection; needs PGPU_TEXTURE_NORMALIZED_COORDINATES */
+    PGPU_ADDRESS_WRAP = 4     /* a repetition; needs PGPU_TEXTURE_NORMALIZED_COORDINATES */
 } pgpu_address;
 
+/* Flags for pgpu_texture_options.flags. */
 enum {
-    PGPU_TEXTURE_NORMALIZED_COORDINATES = 1, /* each axis runs from 0 to 1 */
-    PGPU_TEXTURE_NORMALIZED_VALUES = 2 /* 8- and 16-bit integers read as floats in [0 or -1, 1] */
+    /* Each axis runs from 0 to 1, instead of being counted in texels. */
+    PGPU_TEXTURE_NORMALIZED_COORDINATES = 1,
+    /* 8- and 16-bit integers are read as floats: 0 to 1 if unsigned, -1 to 1 if signed. */
+    PGPU_TEXTURE_NORMALIZED_VALUES = 2
 };
 
 typedef struct pgpu_texture_options {
     uint32_t struct_size;
-    uint32_t flags;
+    uint32_t flags; /* PGPU_TEXTURE_* flags */
     pgpu_filter filter;
     /* x, y, z, where x runs along a row. Modes for axes that the data lacks are ignored. */
     pgpu_address address[3];
 } pgpu_texture_options;
 #define PGPU_TEXTURE_OPTIONS(...) PGPU_SIZED(pgpu_texture_options, __VA_ARGS__)
 
-/* Makes a texture from a copy of `texels`, which is on the host or in a buffer: 1 to 3 dimensions,
- * 1, 2 or 4 lanes, of f32, f16, or 8-, 16- or 32-bit integers. Blocks until the copy is done.
- * Fails with PGPU_UNSUPPORTED, naming the format or mode, rather than approximate one, and with
- * PGPU_RESOURCE_LIMIT past the device's max_texture. */
+/* Creates a texture from a copy of `texels`, a dense array on the host or in a buffer. The array
+ * has 1 to 3 dimensions and cannot be empty. A texel has 1, 2 or 4 lanes of f32, f16, or 8-, 16- or
+ * 32-bit integers. Blocks until the copy is done.
+ *
+ * A format or mode that the device lacks is never approximated: the call fails with
+ * PGPU_UNSUPPORTED and names it. An extent past the device's max_texture is PGPU_RESOURCE_LIMIT.
+ */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_create(pgpu_device *device,
                                                        const pgpu_array *texels,
                                                        const pgpu_texture_options *options,
                                                        pgpu_stream *stream, pgpu_texture **texture);
+
+/* Releases a texture. Argument lists and programs keep their textures alive. Dropping the last
+ * reference waits for the device's streams. */
 PGPU_API void pgpu_texture_release(pgpu_texture *texture);
 
-/* Replaces the texels with ones of the same type and shape. Blocks only if they are on the host. */
+/* Replaces all of a texture's texels, in order on `stream`. Blocks only if `texels` is on the host.
+ * Fails with PGPU_BAD_ARGUMENT unless the type, lanes and shape are the texture's. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_write(pgpu_texture *texture,
                                                       const pgpu_array *texels,
                                                       pgpu_stream *stream);
