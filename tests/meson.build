@@ -3,12 +3,7 @@ if not cmocka.found()
   subdir_done()
 endif
 
-support = declare_dependency(
-  link_with: static_library('support', 'support.c', dependencies: [cmocka, polygpu]),
-  include_directories: '.',
-  dependencies: [cmocka, polygpu, threads, maths],
-)
-code_files = files('code_files.c')
+subdir('support')
 root = meson.project_source_root()
 add_test_setup(
   'own_cache',
@@ -21,7 +16,6 @@ driver_free = {
   'timeout': 120,
   'env': fs.is_dir('/dev/shm') ? {'TMPDIR': '/dev/shm'} : {},
 }
-absent = executable('absent', 'absent.c', dependencies: support)
 
 conformance = executable(
   'conformance-suite',
@@ -64,9 +58,13 @@ endif
 
 if add_languages('cpp', required: false, native: false)
   subdir('abi')
+  subdir('cpp')
 endif
+subdir('compilers')
+subdir('failures')
 subdir('fidelity')
 subdir('fuzz')
+subdir('library')
 subdir('mock')
 
 foreach device : ['cuda', 'hip', 'opencl']
@@ -77,34 +75,25 @@ foreach name, example : {'main-job': main_job, 'operation': operation, 'embedded
   test(name, example, timeout: 120, suite: 'device')
 endforeach
 
-oclgrind = find_program('oclgrind', required: false)
-if oclgrind.found()
-  watched = find_program('under-oclgrind')
-  test('oclgrind-conformance', watched, args: [conformance, 'opencl'], workdir: root, timeout: 900, suite: 'oclgrind')
-  test('oclgrind-demo', watched, args: [demo, 'opencl', '48'], timeout: 300, suite: 'oclgrind')
-else
-  test('oclgrind', absent, args: ['oclgrind', 'it is not installed'])
-endif
+subdir('oclgrind')
 
 # Debian's own Python has its packages, whichever comes first on the path.
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
   sanitizers = get_option('b_sanitize')
-  folder = meson.current_source_dir() / 'command'
-  apart = ['discovery', 'docs', 'install', 'offline']
-  parts = {}
-  rest = [folder]
-  foreach name : apart
-    path = folder / 'test_@0@.py'.format(name)
-    parts += {name: [name == 'discovery' ? 'driver-free' : 'building', path]}
-    rest += ['--ignore', path]
-  endforeach
-  parts += {'command': ['command', rest]}
+  # Each has its suite, and its folder or file.
+  parts = {
+    'discovery': ['driver-free', 'discovery'],
+    'docs': ['building', 'building/test_docs.py'],
+    'install': ['building', 'building/test_install.py'],
+    'offline': ['building', 'building/test_offline.py'],
+    'command': ['command', 'command'],
+  }
   foreach name, part : parts
     test(
       name,
       pytest,
-      args: ['-q', '-rs', '-p', 'no:cacheprovider', part[1]],
+      args: ['-q', '-rs', '-p', 'no:cacheprovider', meson.current_source_dir() / part[1]],
       env: {
         'PYTEST_DISABLE_PLUGIN_AUTOLOAD': '1',
         'POLYGPU_BUILD': meson.project_build_root(),

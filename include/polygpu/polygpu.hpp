@@ -233,7 +233,7 @@ class source
         auto request = pgpu_sized(pgpu_compile_options{});
         request.source.path = path_.c_str();
         request.source.text = text_ ? text_->c_str() : nullptr;
-        request.kernels = names.data();
+        request.kernels = kernels_.empty() ? nullptr : names.data();
         request.defines = macros.data();
         request.include_folders = folders.data();
         request.options = words.data();

@@ -44,7 +44,7 @@ typedef struct pgpu_compile_options {
     uint32_t struct_size;
     uint32_t flags; /* PGPU_COMPILE_* flags */
     pgpu_source source;
-    /* The kernels to compile, spelt as in the source: "image::blur<float, 3>". If none is named,
+    /* The kernels to compile, spelt as in the source: "image::blur<float, 3>". If this is NULL,
      * every kernel that the source and its headers define is compiled, except for templates,
      * overloads and kernels whose name comes from a macro. */
     const char *const *kernels;

@@ -2,9 +2,10 @@
 #ifndef BACKEND_CUHIP_CUHIP_H
 #define BACKEND_CUHIP_CUHIP_H
 
-#include "backend.h"
-#include "driver/check.h"
+#include "compile/request.h"
+#include "core/backend.h"
 #include "driver/loader.h"
+#include "driver/results.h"
 #include "driver/rtc_api.h"
 
 enum {

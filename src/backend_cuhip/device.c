@@ -2,9 +2,14 @@
 
 #include "backend_cuhip/cuhip.h"
 #include "base/hash.h"
-#include "embedded.h"
 
-const struct vtable cuhip_vtable = BACKEND_VTABLE(cuhip, struct cuhip_device);
+extern const char embedded_probe_cuh[];
+
+const struct vtable cuhip_vtable = BACKEND_VTABLE(
+    cuhip, struct cuhip_device, SLOT(cuhip, describe_compiler), SLOT(cuhip, stream_is_idle),
+    SLOT(cuhip, stream_gate), SLOT(cuhip, event_create), SLOT(cuhip, kernel_describe),
+    SLOT(cuhip, kernel_occupancy), SLOT(cuhip, sequence_create), SLOT(cuhip, sequence_destroy),
+    SLOT(cuhip, sequence_run));
 
 #define DEFINE_SCOPED(need, slot, cuda, hip, ...)                          \
     static int scoped_##slot(void *self, PARAMETERS(__VA_ARGS__))          \
@@ -92,12 +97,6 @@ bool cuhip_identify(const struct target *target, struct text *identity, struct s
     return known;
 }
 
-bool cuhip_export_code(const struct target *target, pgpu_artifact *artifact)
-{
-    (void)target, (void)artifact; /* these compilers make nothing else */
-    return true;
-}
-
 pgpu_status cuhip_describe_compiler(const struct connection *connection,
                                     struct backend_report *report)
 {
@@ -148,15 +147,6 @@ pgpu_status cuhip_describe_device(const struct connection *connection, size_t in
     info->max_buffer_bytes = info->memory_bytes;
     info->view_alignment = 1;
     return PGPU_OK;
-}
-
-pgpu_status cuhip_find_in_context(const struct connection *connection, void *id, size_t *index)
-{
-    (void)id;
-    *index = 0;
-    return FAIL(PGPU_UNSUPPORTED,
-                "the %s backend always shares the primary context; open the device by its number",
-                connection->backend->name);
 }
 
 bool cuhip_find_bus(const pgpu_device *device, char *bus, size_t capacity)

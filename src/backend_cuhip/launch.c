@@ -12,11 +12,6 @@ pgpu_status cuhip_ready_argument_list(struct binding *const *bindings, size_t co
     return PGPU_OK;
 }
 
-void cuhip_binding_destroy(struct binding *binding)
-{
-    (void)binding; /* an address owns nothing */
-}
-
 static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)
 {
     const struct vendor *vendor = vendor_of(&kernel->program->device->connection);
@@ -66,11 +61,6 @@ pgpu_status cuhip_launch_bind(pgpu_launch *launch)
                 cuhip_texture_object(launch->kernel->program, binding->texture);
     }
     return allow_shared(launch->kernel, launch->shared_bytes);
-}
-
-void cuhip_launch_destroy(pgpu_launch *launch)
-{
-    (void)launch; /* the driver copies the values at each run */
 }
 
 pgpu_status cuhip_launch_run(pgpu_launch *launch, pgpu_stream *stream)

@@ -1,6 +1,6 @@
 /* Included ahead of every CUDA and HIP source, to make the compiler spell out a kernel's
  * parameters. The lowered name of pgpu_probe<decltype(pgpu_describe(KERNEL))> holds one integer
- * for each, in the layout of driver/signature.h. */
+ * for each, in the layout of driver/probe_format.h. */
 #ifndef PGPU_PROBE_CUH
 #define PGPU_PROBE_CUH
 

@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
-#include "driver/signature.h"
-#include "embedded.h"
+#include "driver/probe_format.h"
+
+extern const char embedded_probe_cuh[];
 
 /* hiprtc refuses an empty file. */
 static const char *not_empty(const char *text)
@@ -20,7 +21,7 @@ static pgpu_status create_program(const struct rtc_job *job, rtc_program *progra
     if (!names)
         return FAIL_HOST_MEMORY();
     const char **texts = names + count;
-    names[0] = SIGNATURE_HEADER;
+    names[0] = PROBE_HEADER;
     texts[0] = embedded_probe_cuh;
     for (size_t i = 0; i + 1 < count; i++) {
         const pgpu_header *header = i < request->prelude_count
@@ -94,7 +95,7 @@ static pgpu_status check_names(const struct rtc_job *job, const char *log)
 static pgpu_status run_compiler(struct rtc_job *job, rtc_program program, struct text *log)
 {
     const struct compile_request *request = job->request;
-    job->pre_include(&job->options, SIGNATURE_HEADER);
+    job->pre_include(&job->options, PROBE_HEADER);
     for (size_t i = 0; i < request->prelude_count; i++)
         job->pre_include(&job->options, request->preludes[i].name);
     /* Names that are reserved to the compiler are meant for its built-in header too. */
@@ -190,11 +191,10 @@ pgpu_status rtc_compile(struct rtc_job *job, pgpu_artifact *artifact)
 {
     struct strings probes = {0};
     for (size_t i = 0; i < artifact->kernel_count; i++)
-        strings_add(&probes, SIGNATURE_EXPRESSION_START "%s" SIGNATURE_EXPRESSION_END,
+        strings_add(&probes, PROBE_EXPRESSION_START "%s" PROBE_EXPRESSION_END,
                     artifact->kernels[i].name);
     for (size_t i = 0; i < artifact->constant_count; i++)
-        strings_add(&probes,
-                    SIGNATURE_EXPRESSION_START SIGNATURE_CONSTANT_FORMAT SIGNATURE_EXPRESSION_END,
+        strings_add(&probes, PROBE_EXPRESSION_START PROBE_CONSTANT_FORMAT PROBE_EXPRESSION_END,
                     artifact->constants[i].name);
     rtc_program program = NULL;
     pgpu_status status = probes.failed ? FAIL_HOST_MEMORY() : create_program(job, &program);

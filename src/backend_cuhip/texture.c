@@ -1,5 +1,5 @@
 #include "backend_cuhip/cuhip.h"
-#include "driver/signature.h"
+#include "driver/probe_format.h"
 
 /* A texture that the GPU's units cannot read is kept in plain memory, behind a heading that
  * polygpu/portable_texture.h reads. Its address, with a mark, then serves as the texture object. */

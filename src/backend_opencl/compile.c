@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "backend_opencl/opencl.h"
-#include "driver/signature.h"
+#include "driver/probe_format.h"
 
 #define ARGUMENT_INFO "-cl-kernel-arg-info"
 

@@ -171,13 +171,6 @@ void opencl_describe_runtime(const struct connection *connection, struct backend
     text_append(&report->version, "%s", version);
 }
 
-pgpu_status opencl_describe_compiler(const struct connection *connection,
-                                     struct backend_report *report)
-{
-    (void)connection, (void)report; /* the compiler is part of the driver */
-    return PGPU_OK;
-}
-
 static pgpu_status read_strings(const struct table *runtime, struct found found,
                                 pgpu_device_info *info)
 {
@@ -314,7 +307,9 @@ void opencl_close(pgpu_device *device)
         OPENCL_CALL(device, clReleaseContext, state_of(device)->context);
 }
 
-static const struct vtable vtable = BACKEND_VTABLE(opencl, struct opencl_device);
+static const struct vtable vtable = BACKEND_VTABLE(
+    opencl, struct opencl_device, SLOT(opencl, find_in_context), SLOT(opencl, export_code),
+    SLOT(opencl, binding_destroy), SLOT(opencl, launch_destroy));
 
 const struct backend opencl_backend = {
     .name = "opencl",

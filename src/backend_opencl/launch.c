@@ -133,22 +133,3 @@ pgpu_status opencl_launch_run(pgpu_launch *launch, pgpu_stream *stream)
 {
     return opencl_enqueue(launch, stream, NULL);
 }
-
-/* OpenCL has no graphs, so the front end replays each step. */
-pgpu_status opencl_sequence_create(pgpu_sequence *sequence, pgpu_pipeline *replay,
-                                   pgpu_stream *stream)
-{
-    (void)sequence, (void)replay, (void)stream;
-    return PGPU_UNSUPPORTED;
-}
-
-void opencl_sequence_destroy(pgpu_sequence *sequence)
-{
-    (void)sequence;
-}
-
-pgpu_status opencl_sequence_run(pgpu_sequence *sequence, pgpu_stream *stream)
-{
-    (void)sequence, (void)stream;
-    return PGPU_UNSUPPORTED;
-}

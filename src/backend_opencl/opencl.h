@@ -3,10 +3,11 @@
 
 #include <stdlib.h>
 
-#include "backend.h"
 #include "base/scratch.h"
-#include "driver/check.h"
+#include "compile/request.h"
+#include "core/backend.h"
 #include "driver/opencl_api.h"
+#include "driver/results.h"
 
 struct opencl_device {
     cl_device_id id;

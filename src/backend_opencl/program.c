@@ -2,14 +2,12 @@
 #include <string.h>
 
 #include "backend_opencl/opencl.h"
-#include "driver/loader.h"
 
 bool opencl_identify(const struct target *target, struct text *identity, struct strings *folders)
 {
     static const char *const settings[] = {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS",
                                            "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"};
     const pgpu_device *device = target->device;
-    const char *library = device->connection.runtime->path;
     const cl_uint versions[] = {CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     pgpu_status status = PGPU_OK;
     (void)folders; /* its own headers are part of the driver */
@@ -24,7 +22,7 @@ bool opencl_identify(const struct target *target, struct text *identity, struct 
     for (size_t i = 0; i < COUNT(settings); i++)
         if (os_setting(settings[i]))
             return false;
-    return status == PGPU_OK && !(library && loader_is_drop_in(library));
+    return status == PGPU_OK;
 }
 
 bool opencl_export_code(const struct target *target, pgpu_artifact *artifact)
@@ -63,20 +61,6 @@ void opencl_unload(pgpu_program *program)
 {
     if (program->artifact.built)
         OPENCL_CALL(program->device, clReleaseProgram, program->artifact.built);
-}
-
-pgpu_status opencl_kernel_describe(pgpu_kernel *kernel)
-{
-    (void)kernel; /* the compile was for this very device, and has read all there is */
-    return PGPU_OK;
-}
-
-pgpu_status opencl_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64_t shared_bytes,
-                                    int *blocks)
-{
-    (void)kernel, (void)threads, (void)shared_bytes;
-    *blocks = PGPU_UNKNOWN;
-    return PGPU_OK;
 }
 
 /* `*size` is 0 if the source declares none. */

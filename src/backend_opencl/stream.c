@@ -40,19 +40,6 @@ pgpu_status opencl_stream_adopt(pgpu_stream *stream)
     return PGPU_OK;
 }
 
-bool opencl_stream_is_idle(pgpu_stream *stream)
-{
-    (void)stream; /* only an event can be asked */
-    return false;
-}
-
-/* A kernel's own event needs no gate. */
-pgpu_status opencl_stream_gate(pgpu_stream *stream, const pgpu_host_buffer *word, uint32_t number)
-{
-    (void)stream, (void)word, (void)number;
-    return PGPU_UNSUPPORTED;
-}
-
 void opencl_stream_destroy(pgpu_stream *stream)
 {
     if (!stream->native.pointer)
@@ -72,12 +59,6 @@ pgpu_status opencl_stream_follow(pgpu_stream *stream, pgpu_event *event)
     cl_event awaited = event->native.pointer;
     return opencl_after_work(OPENCL_TRY(stream->device, clEnqueueBarrierWithWaitList,
                                         stream->native.pointer, 1, &awaited, NULL));
-}
-
-pgpu_status opencl_event_create(pgpu_event *event)
-{
-    (void)event;
-    return PGPU_OK;
 }
 
 void opencl_event_destroy(pgpu_event *event)

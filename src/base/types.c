@@ -1,16 +1,28 @@
 #include "base/types.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 
 const struct type_facts all_type_facts[PGPU_C128 + 1] = {
-    [PGPU_UNTYPED] = {1, "untyped"}, [PGPU_BOOL] = {1, "bool"}, [PGPU_I8] = {1, "i8"},
-    [PGPU_I16] = {2, "i16"},         [PGPU_I32] = {4, "i32"},   [PGPU_I64] = {8, "i64"},
-    [PGPU_U8] = {1, "u8"},           [PGPU_U16] = {2, "u16"},   [PGPU_U32] = {4, "u32"},
-    [PGPU_U64] = {8, "u64"},         [PGPU_F16] = {2, "f16"},   [PGPU_BF16] = {2, "bf16"},
-    [PGPU_F32] = {4, "f32"},         [PGPU_F64] = {8, "f64"},   [PGPU_C64] = {8, "c64"},
-    [PGPU_C128] = {16, "c128"},
+    [PGPU_UNTYPED] = {1, "untyped", 'V', "struct", NULL, NULL, NULL},
+    [PGPU_BOOL] = {1, "bool", 'b', "bool", "bool", NULL, "uchar"},
+    [PGPU_I8] = {1, "i8", 'i', "int8", "signed char", "char", "char"},
+    [PGPU_I16] = {2, "i16", 'i', "int16", "short", "short", "short"},
+    [PGPU_I32] = {4, "i32", 'i', "int32", "int", "int", "int"},
+    [PGPU_I64] = {8, "i64", 'i', "int64", "long long", "longlong", "long"},
+    [PGPU_U8] = {1, "u8", 'u', "uint8", "unsigned char", "uchar", "uchar"},
+    [PGPU_U16] = {2, "u16", 'u', "uint16", "unsigned short", "ushort", "ushort"},
+    [PGPU_U32] = {4, "u32", 'u', "uint32", "unsigned int", "uint", "uint"},
+    [PGPU_U64] = {8, "u64", 'u', "uint64", "unsigned long long", "ulonglong", "ulong"},
+    [PGPU_F16] = {2, "f16", 'f', "float16", "__half", NULL, "half"},
+    [PGPU_BF16] = {2, "bf16", 'V', "bfloat16", NULL, NULL, NULL},
+    [PGPU_F32] = {4, "f32", 'f', "float32", "float", "float", "float"},
+    [PGPU_F64] = {8, "f64", 'f', "float64", "double", "double", "double"},
+    [PGPU_C64] = {8, "c64", 'c', "complex64", "pgpu_complex64", NULL, "pgpu_complex64"},
+    [PGPU_C128] = {16, "c128", 'c', "complex128", "pgpu_complex128", NULL, "pgpu_complex128"},
 };
 
 int64_t type_load_integer(pgpu_type type, const void *bytes)
@@ -31,42 +43,74 @@ int64_t type_load_integer(pgpu_type type, const void *bytes)
     return values[type];
 }
 
-bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t *lanes)
+/* Whether the name is `stem` with a count of lanes, or with nothing, after it. */
+static bool read_lanes(const char *name, size_t length, const char *stem, uint32_t *lanes)
 {
-    static const struct {
-        const char *name;
-        pgpu_type type;
-    } scalars[] = {
-        {"bool", PGPU_BOOL},         {"char", PGPU_I8},
-        {"signed char", PGPU_I8},    {"uchar", PGPU_U8},
-        {"unsigned char", PGPU_U8},  {"short", PGPU_I16},
-        {"ushort", PGPU_U16},        {"unsigned short", PGPU_U16},
-        {"int", PGPU_I32},           {"uint", PGPU_U32},
-        {"unsigned int", PGPU_U32},  {"unsigned", PGPU_U32},
-        {"long", PGPU_I64},          {"long long", PGPU_I64},
-        {"size_t", PGPU_U64},        {"ulong", PGPU_U64},
-        {"unsigned long", PGPU_U64}, {"unsigned long long", PGPU_U64},
-        {"half", PGPU_F16},          {"float", PGPU_F32},
-        {"double", PGPU_F64},
-    };
     static const struct {
         const char *suffix;
         uint32_t lanes;
     } widths[] = {{"", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"8", 8}, {"16", 16}};
+    if (!stem || length == 0 || *name != *stem || strlen(stem) > length ||
+        memcmp(name, stem, strlen(stem)) != 0)
+        return false;
+    for (size_t i = 0; i < COUNT(widths); i++) {
+        if (string_is_word(name + strlen(stem), length - strlen(stem), widths[i].suffix)) {
+            *lanes = widths[i].lanes;
+            return true;
+        }
+    }
+    return false;
+}
 
-    for (size_t i = 0; i < COUNT(scalars); i++) {
-        if (length == 0 || *name != *scalars[i].name)
-            continue;
-        size_t stem = strlen(scalars[i].name);
-        if (stem > length || memcmp(name, scalars[i].name, stem) != 0)
-            continue;
-        for (size_t j = 0; j < COUNT(widths); j++) {
-            if (string_is_word(name + stem, length - stem, widths[j].suffix)) {
-                *type = scalars[i].type;
-                *lanes = widths[j].lanes;
+bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t *lanes)
+{
+    static const char *const also[PGPU_F64 + 1][2] = {
+        [PGPU_U32] = {"unsigned"}, [PGPU_U64] = {"unsigned long", "size_t"}};
+    /* From the last, since OpenCL's name for a bool is that of u8. */
+    for (pgpu_type one = PGPU_F64; one > PGPU_UNTYPED; one--) {
+        const char *const stems[] = {all_type_facts[one].in_cxx, all_type_facts[one].in_opencl,
+                                     also[one][0], also[one][1]};
+        for (size_t i = 0; i < COUNT(stems); i++) {
+            if (read_lanes(name, length, stems[i], lanes)) {
+                *type = one;
                 return true;
             }
         }
     }
     return false;
+}
+
+static char own_order(void)
+{
+    return *(const char *)&(uint16_t){1} ? '<' : '>';
+}
+
+enum typestr_verdict typestr_read(const char *text, struct typestr *found)
+{
+    if (!*text || !strchr("<>|=", *text) || !text[1])
+        return TYPESTR_MALFORMED;
+    const size_t digits = strspn(text + 2, "0123456789");
+    const uint32_t size =
+        digits <= 9 && !text[2 + digits] ? (uint32_t)strtoul(text + 2, NULL, 10) : 0;
+    enum typestr_verdict verdict = TYPESTR_UNKNOWN_KIND;
+    for (pgpu_type type = PGPU_UNTYPED; type <= PGPU_C128; type++) {
+        if (all_type_facts[type].numpy_kind != text[1])
+            continue;
+        verdict = TYPESTR_UNKNOWN_SIZE;
+        if (type == PGPU_UNTYPED ? size == 0 : size != type_size(type))
+            continue;
+        const bool is_typed = type != PGPU_UNTYPED;
+        *found =
+            (struct typestr){type, is_typed ? 1 : size,
+                             is_typed && size > 1 && strchr("<>", *text) && *text != own_order()};
+        return TYPESTR_SOUND;
+    }
+    return verdict;
+}
+
+void typestr_write(pgpu_type type, size_t item_size, char text[TYPESTR_CAPACITY])
+{
+    const char kind = all_type_facts[type].numpy_kind;
+    (void)snprintf(text, TYPESTR_CAPACITY, "%c%c%zu",
+                   item_size == 1 || kind == 'V' ? '|' : own_order(), kind, item_size);
 }

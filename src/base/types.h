@@ -7,6 +7,11 @@
 struct type_facts {
     size_t size;
     const char *name;
+    char numpy_kind; /* as in "<f4". NumPy has no bfloat16, and saves one as plain bytes */
+    const char *numpy_name;
+    /* As kernel source spells it, or NULL. The second starts the name of a vector in C++; OpenCL's
+     * vectors start with the third. */
+    const char *in_cxx, *cxx_vector_stem, *in_opencl;
 };
 
 extern const struct type_facts all_type_facts[PGPU_C128 + 1];
@@ -32,11 +37,39 @@ static inline bool type_is_signed(pgpu_type type)
     return type >= PGPU_I8 && type <= PGPU_I64;
 }
 
+static inline bool type_is_float(pgpu_type type)
+{
+    return type >= PGPU_F16;
+}
+
+static inline bool type_is_complex(pgpu_type type)
+{
+    return type >= PGPU_C64;
+}
+
 /* Reads a bool or an integer as 64 bits, with its sign extended if it has one. */
 int64_t type_load_integer(pgpu_type type, const void *bytes);
 
 /* Reads the name of a C scalar or vector type, such as "uint", "unsigned int" or "float4", from the
  * first `length` bytes. Returns false for any other name. */
 bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t *lanes);
+
+/* NumPy's type strings, such as "<f4", which .npy files and the CUDA array interface use. */
+struct typestr {
+    pgpu_type type;
+    uint32_t lanes;  /* the bytes of a record, or 1 */
+    bool is_swapped; /* its byte order is not this machine's */
+};
+enum typestr_verdict {
+    TYPESTR_SOUND,
+    TYPESTR_MALFORMED,
+    TYPESTR_UNKNOWN_KIND,
+    TYPESTR_UNKNOWN_SIZE
+};
+enum {
+    TYPESTR_CAPACITY = 24
+};
+enum typestr_verdict typestr_read(const char *text, struct typestr *found);
+void typestr_write(pgpu_type type, size_t item_size, char text[TYPESTR_CAPACITY]);
 
 #endif

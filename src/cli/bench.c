@@ -46,7 +46,7 @@ static outcome bench_one(struct space *space, const struct sources *sources, jso
 static outcome bench_many(struct space *space, struct sources *sources, json_t *results)
 {
     json_t *metadata = NULL;
-    sources_pin(sources);
+    sources_freeze(sources);
     outcome result = sweep_run(space, sources, &metadata, results);
     bool any_valid = false;
     for (size_t i = 0; i < json_array_size(results); i++)

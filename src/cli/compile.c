@@ -111,7 +111,7 @@ static outcome compile_all(const struct options *options, struct sources *source
     const struct words *targets = &options->targets;
     CHECK(options->output ? sources_check_output(sources, options->output) : DONE);
     if (targets->count > 1)
-        sources_pin(sources);
+        sources_freeze(sources);
     pgpu_compile_options compile = sources->options;
     compile.defines = defines;
     if (options->output && targets->count == 0)

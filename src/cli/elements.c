@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/half.h"
-#include "tensor.h"
+#include "npy_array.h"
 
 bool type_parse(const char *name, size_t length, pgpu_type *type)
 {
@@ -15,83 +14,23 @@ bool type_parse(const char *name, size_t length, pgpu_type *type)
     return false;
 }
 
-bool type_is_float(pgpu_type type)
-{
-    return type >= PGPU_F16;
-}
-
-bool type_is_complex(pgpu_type type)
-{
-    return type >= PGPU_C64;
-}
-
-#define NATIVE_TYPES(X)   \
-    X(PGPU_I8, int8_t)    \
-    X(PGPU_I16, int16_t)  \
-    X(PGPU_I32, int32_t)  \
-    X(PGPU_I64, int64_t)  \
-    X(PGPU_U16, uint16_t) \
-    X(PGPU_U32, uint32_t) \
-    X(PGPU_U64, uint64_t) \
-    X(PGPU_F32, float)    \
-    X(PGPU_F64, double)
-
-static pgpu_type part_type(pgpu_type type)
-{
-    if (type_is_complex(type))
-        return type == PGPU_C64 ? PGPU_F32 : PGPU_F64;
-    return type;
-}
-
-long double element_load(pgpu_type type, const void *data, size_t part)
-{
-    switch (part_type(type)) {
-#define LOAD(constant, c_type) \
-    case constant:             \
-        return (long double)((const c_type *)data)[part];
-        NATIVE_TYPES(LOAD)
-    case PGPU_F16:
-    case PGPU_BF16:
-        return half_widen(type, ((const uint16_t *)data)[part]);
-    default:
-        return ((const uint8_t *)data)[part];
-    }
-}
-
-void element_store(pgpu_type type, void *data, size_t part, long double value)
-{
-    switch (part_type(type)) {
-#define STORE(constant, c_type)                 \
-    case constant:                              \
-        ((c_type *)data)[part] = (c_type)value; \
-        break;
-        NATIVE_TYPES(STORE)
-    case PGPU_F16:
-    case PGPU_BF16:
-        ((uint16_t *)data)[part] = half_narrow(type, (double)value);
-        break;
-    default:
-        ((uint8_t *)data)[part] = (uint8_t)value;
-    }
-}
-
 void element_print(FILE *file, pgpu_type type, const void *data, size_t index)
 {
-    int digits = part_type(type) == PGPU_F64 ? 15 : 7;
+    int digits = scalar_part_type(type) == PGPU_F64 ? 15 : 7;
     if (type_is_complex(type))
-        fprintf(file, "%.*Lg%+.*Lgj", digits, element_load(type, data, 2 * index), digits,
-                element_load(type, data, 2 * index + 1));
+        fprintf(file, "%.*Lg%+.*Lgj", digits, scalar_load(type, data, 2 * index), digits,
+                scalar_load(type, data, 2 * index + 1));
     else if (type_is_float(type))
-        fprintf(file, "%.*Lg", digits, element_load(type, data, index));
+        fprintf(file, "%.*Lg", digits, scalar_load(type, data, index));
     else
-        fprintf(file, "%.0Lf", element_load(type, data, index));
+        fprintf(file, "%.0Lf", scalar_load(type, data, index));
 }
 
 /* Returns false if a finite number is too large for the type, or so small that it becomes 0. */
 static bool store_real(pgpu_type type, void *value, size_t part, double real)
 {
-    element_store(type, value, part, real);
-    const long double stored = element_load(type, value, part);
+    scalar_store(type, value, part, real);
+    const long double stored = scalar_load(type, value, part);
     return !isfinite(real) || (isfinite(stored) && (stored == 0) == (real == 0));
 }
 
@@ -128,7 +67,7 @@ static bool parse_integer(pgpu_type type, const char *text, void *value)
         most = is_signed ? most + 1 : 0;
     if (magnitude > most)
         return false;
-    element_store(type, value, 0, negative ? -(long double)magnitude : (long double)magnitude);
+    scalar_store(type, value, 0, negative ? -(long double)magnitude : (long double)magnitude);
     return true;
 }
 

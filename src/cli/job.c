@@ -268,8 +268,8 @@ static outcome compare_outputs(const struct job *job, bool verbose)
         const struct operand *operand = &job->operands[i];
         if (!operand->reference)
             continue;
-        if (tensor_compare(&operand->data, &operand->expected, operand->reference,
-                           job->options->rtol, job->options->atol) != DONE)
+        if (npy_compare(&operand->data, &operand->expected, operand->reference, job->options->rtol,
+                        job->options->atol) != DONE)
             result = FAILED;
         else if (verbose)
             printf("argument %zu matches %s\n", i, operand->reference);
@@ -287,7 +287,7 @@ static outcome write_outputs(const struct job *job, bool verbose)
         if (verbose && operand->argument.kind == PGPU_ARGUMENT_OUT && !operand->output &&
             !operand->reference) {
             printf("argument %zu: ", i);
-            tensor_summarise(&operand->data);
+            npy_summarise(&operand->data);
         }
     }
     return result;

@@ -19,7 +19,7 @@ enum stage {
 struct job {
     const struct options *options;
     const struct sources *sources;
-    tensor_reader *read;
+    npy_reader *read;
     struct operand *operands; /* NULL until they are loaded */
     struct named *named;
     size_t named_count;

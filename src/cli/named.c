@@ -68,21 +68,20 @@ outcome named_parse(const char *text, bool is_texture, struct named *named)
 
 outcome named_copy(const struct named *named, pgpu_program *program)
 {
-    const struct tensor *data = &named->data;
-    const pgpu_array values = tensor_as_array(data);
+    const struct npy_array *data = &named->data;
     if (!named->is_texture)
-        return library(pgpu_program_set_constant(program, named->name, &values, NULL));
+        return library(pgpu_program_set_constant(program, named->name, &data->array, NULL));
 
     char shape[128];
     size_t dimensions = data->dimensions;
     if (named->channels > 0 && (dimensions == 0 || data->shape[--dimensions] != named->channels))
         return FAILURE("%s is %s, so its last axis is not %u channels", named->path,
-                       tensor_describe(data, shape, sizeof shape), named->channels);
+                       npy_describe(data, shape, sizeof shape), named->channels);
     if (dimensions < 1 || dimensions > 3)
         return FAILURE("%s is %s, but a texture has 1 to 3 dimensions", named->path,
-                       tensor_describe(data, shape, sizeof shape));
-    pgpu_array texels = {.host = data->data,
-                         .type = data->type,
+                       npy_describe(data, shape, sizeof shape));
+    pgpu_array texels = {.host = data->array.host,
+                         .type = data->array.type,
                          .lanes = named->channels,
                          .dimensions = (uint32_t)dimensions};
     memcpy(texels.shape, data->shape, dimensions * sizeof *texels.shape);
@@ -92,5 +91,5 @@ outcome named_copy(const struct named *named, pgpu_program *program)
 void named_free(struct named *named)
 {
     free(named->name);
-    free(named->data.data);
+    free(named->data.array.host);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tensor.h"
+#include "npy_array.h"
 
 #define MAGIC "\x93NUMPY"
 
@@ -22,7 +22,7 @@ static outcome refuse_short(FILE *file, const char *path, const char *part)
     return FAILURE("%s: the file ends inside its %s", path, part);
 }
 
-static outcome read_header(FILE *file, const char *path, struct tensor *tensor,
+static outcome read_header(FILE *file, const char *path, struct npy_array *npy,
                            struct npy_layout *layout)
 {
     unsigned char start[MAGIC_SIZE + 2] = {0};
@@ -49,7 +49,7 @@ static outcome read_header(FILE *file, const char *path, struct tensor *tensor,
                        LARGEST_HEADER);
     char *text = must(calloc(size + 1, 1));
     bool whole = fread(text, 1, size, file) == size;
-    const char *problem = whole ? npy_parse_header(text, tensor, layout) : NULL;
+    const char *problem = whole ? npy_parse_header(text, npy, layout) : NULL;
     free(text);
     if (!whole)
         return refuse_short(file, path, "header");
@@ -63,9 +63,9 @@ static outcome refuse_size(const char *path, size_t wanted, uint64_t found)
 }
 
 /* Memory follows what the file really holds, never what its header claims. */
-static outcome read_data(FILE *file, const char *path, struct tensor *tensor)
+static outcome read_data(FILE *file, const char *path, struct npy_array *npy)
 {
-    const size_t wanted = tensor->count * tensor->item_size;
+    const size_t wanted = npy_bytes(npy);
     struct stat status;
     bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
     if (regular && (uint64_t)(status.st_size - ftello(file)) != wanted)
@@ -74,10 +74,10 @@ static outcome read_data(FILE *file, const char *path, struct tensor *tensor)
     size_t size = 0;
     do {
         size_t capacity = regular || wanted - size < size + 65536 ? wanted : 2 * size + 65536;
-        void *data = realloc(tensor->data, capacity + 1);
+        void *data = realloc(npy->array.host, capacity + 1);
         if (!data)
             return FAILURE("%s: no memory for %zu bytes", path, capacity);
-        tensor->data = data;
+        npy->array.host = data;
         size += fread((char *)data + size, 1, capacity - size, file);
         if (size < capacity)
             return ferror(file) ? refuse_short(file, path, "data")
@@ -86,11 +86,11 @@ static outcome read_data(FILE *file, const char *path, struct tensor *tensor)
     return DONE;
 }
 
-static void swap_bytes(struct tensor *tensor)
+static void swap_bytes(struct npy_array *npy)
 {
-    size_t width = tensor->item_size / (type_is_complex(tensor->type) ? 2 : 1);
-    char *end = (char *)tensor->data + tensor->count * tensor->item_size;
-    for (char *part = tensor->data; part < end; part += width) {
+    size_t width = npy_item_size(npy) / (type_is_complex(npy->array.type) ? 2 : 1);
+    char *end = (char *)npy->array.host + npy_bytes(npy);
+    for (char *part = npy->array.host; part < end; part += width) {
         for (size_t i = 0; i < width / 2; i++) {
             char byte = part[i];
             part[i] = part[width - 1 - i];
@@ -99,56 +99,55 @@ static void swap_bytes(struct tensor *tensor)
     }
 }
 
-static outcome make_row_major(struct tensor *tensor, const char *path)
+static outcome make_row_major(struct npy_array *npy, const char *path)
 {
-    struct tensor rows = *tensor;
-    CHECK(tensor_allocate(&rows, path));
-    for (size_t from = 0; from < tensor->count; from++) {
+    struct npy_array rows = *npy;
+    CHECK(npy_allocate(&rows, path));
+    for (size_t from = 0; from < npy_count(npy); from++) {
         /* The first axis runs fastest in the file, and must run slowest here. */
         size_t to = 0;
-        for (size_t axis = 0, rest = from; axis < tensor->dimensions; axis++) {
-            to = to * tensor->shape[axis] + rest % tensor->shape[axis];
-            rest /= tensor->shape[axis];
+        for (size_t axis = 0, rest = from; axis < npy->dimensions; axis++) {
+            to = to * npy->shape[axis] + rest % npy->shape[axis];
+            rest /= npy->shape[axis];
         }
-        memcpy((char *)rows.data + to * rows.item_size,
-               (char *)tensor->data + from * rows.item_size, rows.item_size);
+        memcpy((char *)rows.array.host + to * npy_item_size(&rows),
+               (char *)npy->array.host + from * npy_item_size(&rows), npy_item_size(&rows));
     }
-    free(tensor->data);
-    *tensor = rows;
+    free(npy->array.host);
+    *npy = rows;
     return DONE;
 }
 
-outcome npy_read(const char *path, struct tensor *tensor)
+outcome npy_read(const char *path, struct npy_array *npy)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return FAILURE("cannot read %s: %s", path, strerror(errno));
     struct npy_layout layout = {0};
-    outcome result = read_header(file, path, tensor, &layout);
+    outcome result = read_header(file, path, npy, &layout);
     if (result == DONE)
-        result = read_data(file, path, tensor);
+        result = read_data(file, path, npy);
     fclose(file);
     CHECK(result);
     if (layout.swapped)
-        swap_bytes(tensor);
-    return layout.fortran_order && tensor->dimensions > 1 ? make_row_major(tensor, path) : DONE;
+        swap_bytes(npy);
+    return layout.fortran_order && npy->dimensions > 1 ? make_row_major(npy, path) : DONE;
 }
 
-outcome npy_write(const char *path, const struct tensor *tensor)
+outcome npy_write(const char *path, const struct npy_array *npy)
 {
     char header[2048] = MAGIC "\x01";
     const size_t start = MAGIC_SIZE + 4;
-    char order = host_is_little_endian() ? '<' : '>';
+    char typestr[TYPESTR_CAPACITY];
+    typestr_write(npy->array.type, npy_item_size(npy), typestr);
     size_t size = start;
 #define APPEND(...) (size += (size_t)snprintf(header + size, sizeof header - size, __VA_ARGS__))
-    APPEND("{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-           tensor->item_size == 1 || npy_kind(tensor->type) == 'V' ? '|' : order,
-           npy_kind(tensor->type), tensor->item_size);
-    for (size_t axis = 0; axis < tensor->dimensions; axis++)
-        APPEND("%s%" PRIu64, axis > 0 ? ", " : "", tensor->shape[axis]);
-    APPEND("%s), }", tensor->dimensions == 1 ? "," : "");
+    APPEND("{'descr': '%s', 'fortran_order': False, 'shape': (", typestr);
+    for (size_t axis = 0; axis < npy->dimensions; axis++)
+        APPEND("%s%" PRIu64, axis > 0 ? ", " : "", npy->shape[axis]);
+    APPEND("%s), }", npy->dimensions == 1 ? "," : "");
     APPEND("%*s\n", (int)(HEADER_ALIGNMENT - 1 - size % HEADER_ALIGNMENT), "");
     header[MAGIC_SIZE + 2] = (char)((size - start) & 0xFF);
     header[MAGIC_SIZE + 3] = (char)((size - start) >> 8);
-    return file_replace(path, header, size, tensor->data, tensor->count * tensor->item_size);
+    return file_replace(path, header, size, npy->array.host, npy_bytes(npy));
 }

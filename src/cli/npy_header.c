@@ -5,19 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tensor.h"
-
-bool host_is_little_endian(void)
-{
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one == 1;
-}
-
-char npy_kind(pgpu_type type)
-{
-    /* NumPy has no bfloat16; the packages that add one save it as raw bytes. */
-    return "VbiiiiuuuufVffcc"[type];
-}
+#include "npy_array.h"
 
 /* Moves past `token` and the space before it, if it is next. */
 static bool take(const char **at, const char *token)
@@ -41,38 +29,36 @@ static bool take_string(const char **at, char *string, size_t capacity)
     return true;
 }
 
-static const char *take_type(const char **at, struct tensor *tensor, struct npy_layout *layout)
+static const char *take_type(const char **at, struct npy_array *npy, struct npy_layout *layout)
 {
     char text[32];
-    uint64_t size;
+    struct typestr found;
     if (take(at, "["))
         return "it holds records with named fields; save them as raw bytes, with .view('V<size>')";
-    if (!take_string(at, text, sizeof text) || strlen(text) < 2 || !strchr("<>|=", text[0]))
+    if (!take_string(at, text, sizeof text) || typestr_read(text, &found) == TYPESTR_MALFORMED)
         return "its header has no valid 'descr'";
     if (text[1] == 'O')
         return "it holds Python objects";
-    layout->swapped = text[0] == (host_is_little_endian() ? '>' : '<') && text[1] != 'V';
-    if (parse_list(text + 2, ',', &size, 1) == 1 && size > 0 && size <= UINT32_MAX) {
-        tensor->item_size = size;
-        for (tensor->type = PGPU_UNTYPED; pgpu_type_name(tensor->type); tensor->type++)
-            if (npy_kind(tensor->type) == text[1] &&
-                (tensor->type == PGPU_UNTYPED || pgpu_type_size(tensor->type) == size))
-                return NULL;
-    }
-    return "its element type is none that a kernel can take (bool, integers, f2, f4, f8, c8, c16)";
+    if (typestr_read(text, &found) != TYPESTR_SOUND)
+        return "its element type is none that a kernel can take (bool, integers, f2, f4, f8, c8, "
+               "c16)";
+    npy->array.type = found.type;
+    npy->array.lanes = found.lanes;
+    layout->swapped = found.is_swapped;
+    return NULL;
 }
 
-static const char *take_shape(const char **at, struct tensor *tensor)
+static const char *take_shape(const char **at, struct npy_array *npy)
 {
     const char *invalid = "its header has no valid 'shape'";
     if (!take(at, "("))
         return invalid;
-    for (tensor->dimensions = 0; !take(at, ")");) {
-        if (tensor->dimensions == MOST_DIMENSIONS)
+    for (npy->dimensions = 0; !take(at, ")");) {
+        if (npy->dimensions == MOST_DIMENSIONS)
             return "it has more than 64 dimensions";
         char *end;
         errno = 0;
-        tensor->shape[tensor->dimensions++] = strtoull(*at, &end, 10);
+        npy->shape[npy->dimensions++] = strtoull(*at, &end, 10);
         if (!isdigit((unsigned char)**at) || errno != 0)
             return invalid;
         *at = end + (*end == 'L'); /* as Python 2 wrote it */
@@ -89,7 +75,7 @@ static const char *take_order(const char **at, struct npy_layout *layout)
                                                       : "its header has no valid 'fortran_order'";
 }
 
-const char *npy_parse_header(const char *text, struct tensor *tensor, struct npy_layout *layout)
+const char *npy_parse_header(const char *text, struct npy_array *npy, struct npy_layout *layout)
 {
     const char *invalid = "its header is not a dictionary of 'descr', 'fortran_order' and 'shape'";
     unsigned seen = 0;
@@ -103,13 +89,13 @@ const char *npy_parse_header(const char *text, struct tensor *tensor, struct npy
         unsigned bit = 0;
         if (strcmp(key, "descr") == 0) {
             bit = 1;
-            problem = take_type(&text, tensor, layout);
+            problem = take_type(&text, npy, layout);
         } else if (strcmp(key, "fortran_order") == 0) {
             bit = 2;
             problem = take_order(&text, layout);
         } else if (strcmp(key, "shape") == 0) {
             bit = 4;
-            problem = take_shape(&text, tensor);
+            problem = take_shape(&text, npy);
         }
         if (problem)
             return problem;
@@ -119,5 +105,5 @@ const char *npy_parse_header(const char *text, struct tensor *tensor, struct npy
     }
     if (seen != 7 || text[strspn(text, " \r\n")] != '\0')
         return invalid;
-    return tensor_measure(tensor) ? NULL : "its shape overflows";
+    return npy_measure(npy) ? NULL : "its shape overflows";
 }

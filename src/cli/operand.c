@@ -23,18 +23,18 @@ static char *cut_paths(char *text)
 static outcome parse_shape(struct operand *operand, struct scope *scope, char *fields,
                            const char **rest)
 {
-    struct tensor *data = &operand->data;
+    struct npy_array *data = &operand->data;
     const char *shape = cut(fields);
-    if (!type_parse(fields, strlen(fields), &data->type))
+    if (!type_parse(fields, strlen(fields), &data->array.type))
         return MISUSE("%s: '%s' is not a type; see polygpu --help", operand->text, fields);
-    data->item_size = pgpu_type_size(data->type);
+    data->array.lanes = 1;
     data->dimensions = MOST_DIMENSIONS;
     if (!shape || !expression_read_list(scope, &shape, 'x', data->shape, &data->dimensions) ||
         (*shape && *shape != ':'))
         return MISUSE("%s: the type must be followed by a shape, such as :1000 or :512x512%s%s",
                       operand->text, *scope->problem ? "; " : "", scope->problem);
     *rest = *shape ? shape + 1 : NULL;
-    return tensor_measure(data) ? DONE : MISUSE("%s: the size overflows", operand->text);
+    return npy_measure(data) ? DONE : MISUSE("%s: the size overflows", operand->text);
 }
 
 static outcome parse_made(struct operand *operand, struct scope *scope, bool random, char *fields)
@@ -119,57 +119,59 @@ outcome operand_parse(const char *text, struct scope *scope, struct operand *ope
 
 static outcome check_comparable(const struct operand *operand)
 {
-    const struct tensor *data = &operand->data;
-    const struct tensor *expected = &operand->expected;
+    const struct npy_array *data = &operand->data;
+    const struct npy_array *expected = &operand->expected;
     char first[128];
     char second[128];
-    if (data->type == expected->type && data->item_size == expected->item_size &&
+    if (data->array.type == expected->array.type &&
+        npy_item_size(data) == npy_item_size(expected) &&
         data->dimensions == expected->dimensions &&
         memcmp(data->shape, expected->shape, data->dimensions * sizeof *data->shape) == 0)
         return DONE;
     return FAILURE("%s is %s, but %s is %s", operand->input,
-                   tensor_describe(data, first, sizeof first), operand->reference,
-                   tensor_describe(expected, second, sizeof second));
+                   npy_describe(data, first, sizeof first), operand->reference,
+                   npy_describe(expected, second, sizeof second));
 }
 
 /* NumPy has no bfloat16, and saves it as records of two bytes. */
-static outcome read_file(const struct operand *operand, tensor_reader *read, const char *path,
-                         struct tensor *tensor)
+static outcome read_file(const struct operand *operand, npy_reader *read, const char *path,
+                         struct npy_array *npy)
 {
-    CHECK(read(path, tensor));
+    CHECK(read(path, npy));
     if (!operand->holds_bf16)
         return DONE;
-    if (tensor->type != PGPU_UNTYPED || tensor->item_size != 2)
+    if (npy->array.type != PGPU_UNTYPED || npy_item_size(npy) != 2)
         return FAILURE("%s holds %s, but bf16 is read from records of 2 bytes", path,
-                       tensor->type ? pgpu_type_name(tensor->type) : "other records");
-    tensor->type = PGPU_BF16;
+                       npy->array.type ? pgpu_type_name(npy->array.type) : "other records");
+    npy->array.type = PGPU_BF16;
+    npy->array.lanes = 1;
     return DONE;
 }
 
-outcome operand_load(struct operand *operand, tensor_reader *read, uint64_t seed)
+outcome operand_load(struct operand *operand, npy_reader *read, uint64_t seed)
 {
-    struct tensor *data = &operand->data;
+    struct npy_array *data = &operand->data;
     if (operand->argument.kind == PGPU_ARGUMENT_VALUE ||
         operand->argument.kind == PGPU_ARGUMENT_LOCAL)
         return DONE;
     if (operand->reference) {
         CHECK(read_file(operand, read, operand->reference, &operand->expected));
         *data = operand->expected;
-        data->data = NULL;
+        data->array.host = NULL;
     }
     CHECK(operand->input ? read_file(operand, read, operand->input, data)
-                         : tensor_allocate(data, operand->text));
+                         : npy_allocate(data, operand->text));
     if (operand->reference)
         CHECK(check_comparable(operand));
     if (operand->random)
-        tensor_randomise(data, seed);
-    operand->argument.array = tensor_as_array(data);
+        npy_randomise(data, seed);
+    operand->argument.array = data->array;
     return DONE;
 }
 
 void operand_free(struct operand *operand)
 {
     free(operand->fields);
-    free(operand->data.data);
-    free(operand->expected.data);
+    free(operand->data.array.host);
+    free(operand->expected.array.host);
 }

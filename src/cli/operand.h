@@ -3,7 +3,7 @@
 #define CLI_OPERAND_H
 
 #include "expression.h"
-#include "tensor.h"
+#include "npy_array.h"
 
 struct operand {
     const char *text;
@@ -12,13 +12,13 @@ struct operand {
     _Alignas(16) unsigned char value[16];
     bool random, holds_bf16;
     const char *input, *output, *reference;
-    struct tensor data, expected;
+    struct npy_array data, expected;
 };
 
 /* Only reads the text, so that wrong usage is found before any file or device is touched. */
 outcome operand_parse(const char *text, struct scope *scope, struct operand *operand);
 /* Reads or makes the operand's arrays. */
-outcome operand_load(struct operand *operand, tensor_reader *read, uint64_t seed);
+outcome operand_load(struct operand *operand, npy_reader *read, uint64_t seed);
 void operand_free(struct operand *operand);
 
 /* A --const or a --texture. */
@@ -28,7 +28,7 @@ struct named {
     bool is_texture;
     uint32_t channels;
     pgpu_texture_options options;
-    struct tensor data;
+    struct npy_array data;
 };
 
 outcome named_parse(const char *text, bool is_texture, struct named *named);

@@ -45,26 +45,26 @@ outcome sources_check_output(const struct sources *sources, const char *path)
     return file_check_writable(path);
 }
 
-void sources_pin(struct sources *sources)
+void sources_freeze(struct sources *sources)
 {
     const struct includes *found = &sources->snapshot.includes;
-    if (snapshot_can_be_pinned(&sources->snapshot)) {
-        snapshot_pin(&sources->snapshot);
+    if (snapshot_can_be_frozen(&sources->snapshot)) {
+        snapshot_freeze(&sources->snapshot);
         sources->options = sources->snapshot.options;
         return;
     }
-    sources->unpinned = must(calloc(found->file_count, sizeof *sources->unpinned));
+    sources->unfrozen = must(calloc(found->file_count, sizeof *sources->unfrozen));
     for (size_t i = 0; i < found->file_count; i++)
-        os_file_inspect(found->files[i].path.data, &sources->unpinned[i]);
+        os_file_inspect(found->files[i].path.data, &sources->unfrozen[i]);
 }
 
 outcome sources_check_unchanged(const struct sources *sources)
 {
     const struct includes *found = &sources->snapshot.includes;
-    for (size_t i = 0; sources->unpinned && i < found->file_count; i++) {
+    for (size_t i = 0; sources->unfrozen && i < found->file_count; i++) {
         struct os_file_facts now = {0};
         os_file_inspect(found->files[i].path.data, &now);
-        if (memcmp(now.stamp, sources->unpinned[i].stamp, sizeof now.stamp) != 0)
+        if (memcmp(now.stamp, sources->unfrozen[i].stamp, sizeof now.stamp) != 0)
             return FAILURE("%s has changed, so later compiles would be of another program",
                            found->files[i].shown.data);
     }
@@ -126,7 +126,7 @@ void sources_free(struct sources *sources)
     strings_free(&sources->constants);
     free(sources->constant_list.items);
     snapshot_free(&sources->snapshot);
-    free(sources->unpinned);
+    free(sources->unfrozen);
     text_free(&sources->received);
     free(sources->headers);
     free(sources->folders.items);

@@ -2,8 +2,8 @@
 #ifndef CLI_SOURCES_H
 #define CLI_SOURCES_H
 
-#include "base/snapshot.h"
 #include "cli.h"
+#include "compile/snapshot.h"
 
 /* It points into itself, so it cannot be copied. Whatever the outcome, end with sources_free. */
 struct sources {
@@ -13,7 +13,7 @@ struct sources {
     struct words constant_list;
 
     struct snapshot snapshot;       /* where the files were read */
-    struct os_file_facts *unpinned; /* of each header, if the compiler must read those itself */
+    struct os_file_facts *unfrozen; /* of each header, if the compiler must read those itself */
 
     struct text received; /* in a worker */
     pgpu_header *headers;
@@ -25,7 +25,7 @@ outcome sources_read(const struct options *options, struct sources *sources);
 outcome sources_check_output(const struct sources *sources, const char *path);
 /* For more than one compile: keeps each from reading the headers again. Where that cannot be done,
  * sources_check_unchanged fails once one of them has been saved. */
-void sources_pin(struct sources *sources);
+void sources_freeze(struct sources *sources);
 outcome sources_check_unchanged(const struct sources *sources);
 bool sources_send(const struct sources *sources, int channel);
 bool sources_receive(const struct options *options, int channel, struct sources *sources);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tensor.h"
+#include "npy_array.h"
 
 /* Reads FIRST..LAST or FIRST..LAST:STEP. Any other text is a plain value. */
 static outcome read_range(const char *define, const char *value, struct axis *axis)

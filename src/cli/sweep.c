@@ -22,7 +22,7 @@ struct item {
     double compile_ms;
 };
 
-struct hand {
+struct slot {
     struct worker worker;
     bool busy;
     enum task task;
@@ -36,9 +36,10 @@ struct sweep {
     const struct sources *sources;
     struct arrays arrays;
     json_t *metadata, *results;
+    bool compiles_offline;
     uint64_t total;                        /* 0 if it would take long to count */
-    struct hand hands[1 + MOST_COMPILERS]; /* the first one runs */
-    size_t hand_count, compiling;
+    struct slot slots[1 + MOST_COMPILERS]; /* the first one runs */
+    size_t slot_count, compiling;
     struct item ready[BACKLOG];
     size_t ready_first, ready_count;
     double compiling_began, compiling_ended, fastest;
@@ -49,62 +50,62 @@ static bool is_gpu(const struct sweep *sweep)
     return json_is_true(json_object_get(sweep->metadata, "gpu"));
 }
 
-static outcome start_worker(const struct sweep *sweep, struct hand *hand)
+static outcome start_worker(const struct sweep *sweep, struct slot *slot)
 {
     const int error =
-        worker_start(sweep->space->options->worker_command, -1, OS_PROCESS_TWIN, &hand->worker);
+        worker_start(sweep->space->options->worker_command, -1, OS_PROCESS_TWIN, &slot->worker);
     if (error)
         return FAILURE("cannot start a worker: %s", strerror(error));
-    hand->runs = 0;
-    sources_send(sweep->sources, hand->worker.channel);
+    slot->runs = 0;
+    sources_send(sweep->sources, slot->worker.channel);
     return DONE;
 }
 
-static outcome assign(struct sweep *sweep, struct hand *hand, enum task task, struct item item)
+static outcome assign(struct sweep *sweep, struct slot *slot, enum task task, struct item item)
 {
     /* CUDA and HIP compile with no device, whose context would take longer than a compile. */
     const char *target = result_text(sweep->metadata, "architecture");
-    const bool offline = is_gpu(sweep) && !strstr(target, "OpenCL");
-    CHECK(hand->worker.process ? DONE : start_worker(sweep, hand));
-    hand->runs += task == TASK_RUN;
-    hand->busy = true;
-    hand->task = task;
-    hand->item = item;
-    hand->since = os_seconds();
+    CHECK(slot->worker.process ? DONE : start_worker(sweep, slot));
+    slot->runs += task == TASK_RUN;
+    slot->busy = true;
+    slot->task = task;
+    slot->item = item;
+    slot->since = os_seconds();
     sweep->compiling += task == TASK_COMPILE;
     /* If this fails the worker has died, which shows when its answer is read. */
-    message_send(hand->worker.channel, &(struct request){task, item.number}, sizeof(struct request),
-                 &(struct text){.data = (char *)target, .size = offline ? strlen(target) : 0});
+    message_send(slot->worker.channel, &(struct request){task, item.number}, sizeof(struct request),
+                 &(struct text){.data = (char *)target,
+                                .size = sweep->compiles_offline ? strlen(target) : 0});
     return DONE;
 }
 
 static bool can_compile_more(const struct sweep *sweep)
 {
     return space_has_next(sweep->space) && sweep->ready_count + sweep->compiling < BACKLOG - 1 &&
-           sweep->compiling < sweep->hand_count - 1;
+           sweep->compiling < sweep->slot_count - 1;
 }
 
 /* A CPU that stands in for a GPU is either compiling or being timed, never both. So once there
  * is code, the compiles that are under way are the last until it has run. */
-static outcome hand_out(struct sweep *sweep, bool *more_to_do)
+static outcome give_out_work(struct sweep *sweep, bool *more_to_do)
 {
-    const bool running = sweep->hands[0].busy || sweep->ready_count > 0;
+    const bool running = sweep->slots[0].busy || sweep->ready_count > 0;
     const bool may_compile = sweep->metadata && (is_gpu(sweep) || !running);
     for (size_t looks = 0; may_compile && can_compile_more(sweep) && looks < LOOKS_AT_A_TIME;
          looks++) {
-        struct hand *hand = &sweep->hands[1];
+        struct slot *slot = &sweep->slots[1];
         struct item item = {0};
         bool passes;
         CHECK(space_next(sweep->space, &item.number, &passes));
-        while (hand->busy)
-            hand++;
-        CHECK(passes ? assign(sweep, hand, TASK_COMPILE, item) : DONE);
+        while (slot->busy)
+            slot++;
+        CHECK(passes ? assign(sweep, slot, TASK_COMPILE, item) : DONE);
     }
     *more_to_do = may_compile && can_compile_more(sweep);
-    if (sweep->hands[0].busy || sweep->ready_count == 0 || (!is_gpu(sweep) && sweep->compiling > 0))
+    if (sweep->slots[0].busy || sweep->ready_count == 0 || (!is_gpu(sweep) && sweep->compiling > 0))
         return DONE;
     sweep->ready_count--;
-    return assign(sweep, &sweep->hands[0], TASK_RUN, sweep->ready[sweep->ready_first++ % BACKLOG]);
+    return assign(sweep, &sweep->slots[0], TASK_RUN, sweep->ready[sweep->ready_first++ % BACKLOG]);
 }
 
 static void show_progress(struct sweep *sweep, const json_t *result)
@@ -125,12 +126,12 @@ static void show_progress(struct sweep *sweep, const json_t *result)
         fprintf(stderr, "%.*s\n", (int)strcspn(message, "\n"), message);
 }
 
-static void keep(struct sweep *sweep, const struct hand *hand, json_t *result)
+static void keep(struct sweep *sweep, const struct slot *slot, json_t *result)
 {
-    const struct item item = hand->item;
+    const struct item item = slot->item;
     /* An earlier kernel may have written where it should not, so a fresh worker has the last word.
      */
-    if (hand->task == TASK_RUN && hand->runs > 1 && result_may_have_done_harm(result) &&
+    if (slot->task == TASK_RUN && slot->runs > 1 && result_may_have_done_harm(result) &&
         strcmp(result_text(result, "invalidity"), "timeout") != 0) {
         sweep->ready[--sweep->ready_first % BACKLOG] = item;
         sweep->ready_count++;
@@ -146,18 +147,18 @@ static void keep(struct sweep *sweep, const struct hand *hand, json_t *result)
     show_progress(sweep, result);
 }
 
-static bool is_overdue(const struct sweep *sweep, const struct hand *hand)
+static bool is_overdue(const struct sweep *sweep, const struct slot *slot)
 {
     const double limit = sweep->space->options->compile_timeout;
-    return hand->task == TASK_COMPILE && limit > 0 && os_seconds() > hand->since + limit;
+    return slot->task == TASK_COMPILE && limit > 0 && os_seconds() > slot->since + limit;
 }
 
-static outcome bury(struct sweep *sweep, struct hand *hand)
+static outcome reap(struct sweep *sweep, struct slot *slot)
 {
     char message[96];
-    const int status = worker_stop(&hand->worker);
-    const char *invalidity = hand->task == TASK_COMPILE ? "compile" : "runtime";
-    if (is_overdue(sweep, hand)) {
+    const int status = worker_stop(&slot->worker);
+    const char *invalidity = slot->task == TASK_COMPILE ? "compile" : "runtime";
+    if (is_overdue(sweep, slot)) {
         invalidity = "timeout";
         snprintf(message, sizeof message, "compiling took more than %g s",
                  sweep->space->options->compile_timeout);
@@ -165,77 +166,78 @@ static outcome bury(struct sweep *sweep, struct hand *hand)
         snprintf(message, sizeof message, "the worker crashed: %s", strsignal(-status));
     else
         snprintf(message, sizeof message, "the worker ended with status %d", status);
-    if (hand->task == TASK_OPEN)
+    if (slot->task == TASK_OPEN)
         return FAILURE("cannot open the device: %s", message);
     if (!signals_have_interrupted())
-        keep(sweep, hand,
-             trial_failure(space_select(sweep->space, hand->item.number), invalidity, message));
+        keep(sweep, slot,
+             trial_failure(space_select(sweep->space, slot->item.number), invalidity, message));
     return DONE;
 }
 
-static void take(struct sweep *sweep, struct hand *hand, json_t *body)
+static void take(struct sweep *sweep, struct slot *slot, json_t *body)
 {
-    if (hand->task == TASK_OPEN) {
+    if (slot->task == TASK_OPEN) {
         sweep->metadata = body;
         sweep->compiling_began = sweep->compiling_ended = os_seconds();
     } else if (json_is_real(body)) {
-        hand->item.compile_ms = json_real_value(body);
-        sweep->ready[(sweep->ready_first + sweep->ready_count++) % BACKLOG] = hand->item;
+        slot->item.compile_ms = json_real_value(body);
+        sweep->ready[(sweep->ready_first + sweep->ready_count++) % BACKLOG] = slot->item;
         json_decref(body);
     } else {
-        keep(sweep, hand, body);
+        keep(sweep, slot, body);
     }
 }
 
-static outcome collect(struct sweep *sweep, struct hand *hand)
+static outcome collect(struct sweep *sweep, struct slot *slot)
 {
     struct answer answer;
     struct text body = {0};
-    const bool alive = message_receive(hand->worker.channel, &answer, sizeof answer, &body);
+    const bool alive = message_receive(slot->worker.channel, &answer, sizeof answer, &body);
     outcome result = sources_check_unchanged(sweep->sources);
     if (result != DONE || (alive && answer.asks)) {
         if (result == DONE)
-            result = arrays_serve(&sweep->arrays, body.data, hand->worker.channel);
+            result = arrays_serve(&sweep->arrays, body.data, slot->worker.channel);
         text_free(&body);
         return result;
     }
-    hand->busy = false;
-    if (hand->task == TASK_COMPILE) {
+    slot->busy = false;
+    sweep->compiles_offline |= alive && answer.compiles_offline;
+    if (slot->task == TASK_COMPILE) {
         sweep->compiling--;
         sweep->compiling_ended = os_seconds();
     }
     if (alive && answer.outcome == DONE)
-        take(sweep, hand, must(json_loads(text_string(&body), JSON_DECODE_ANY, NULL)));
+        take(sweep, slot, must(json_loads(text_string(&body), JSON_DECODE_ANY, NULL)));
     else if (alive)
         complain("%s", text_string(&body));
     text_free(&body);
     if (alive && answer.spent)
-        worker_stop(&hand->worker);
-    return alive ? answer.outcome : bury(sweep, hand);
+        worker_stop(&slot->worker);
+    return alive ? answer.outcome : reap(sweep, slot);
 }
 
 static outcome drive(struct sweep *sweep)
 {
     const int milliseconds_between_looks_for_a_signal = 200;
-    CHECK(assign(sweep, &sweep->hands[0], TASK_OPEN, (struct item){0}));
+    CHECK(assign(sweep, &sweep->slots[0], TASK_OPEN, (struct item){0}));
     while (!signals_have_interrupted()) {
-        struct pollfd channels[COUNT(sweep->hands)];
+        struct pollfd channels[COUNT(sweep->slots)];
         bool more_to_do;
-        CHECK(hand_out(sweep, &more_to_do));
-        if (!more_to_do && !sweep->hands[0].busy && sweep->compiling == 0)
+        CHECK(give_out_work(sweep, &more_to_do));
+        if (!more_to_do && !sweep->slots[0].busy && sweep->compiling == 0)
             break;
-        for (size_t i = 0; i < sweep->hand_count; i++)
+        for (size_t i = 0; i < sweep->slot_count; i++)
             channels[i] = (struct pollfd){
-                sweep->hands[i].busy ? sweep->hands[i].worker.channel : -1, POLLIN, 0};
-        if (poll(channels, sweep->hand_count,
+                sweep->slots[i].busy ? sweep->slots[i].worker.channel : -1, POLLIN, 0};
+        if (poll(channels, sweep->slot_count,
                  more_to_do ? 0 : milliseconds_between_looks_for_a_signal) < 0 &&
             errno != EINTR)
             return FAILURE("cannot wait for the workers: %s", strerror(errno));
-        for (struct hand *hand = sweep->hands; hand < sweep->hands + sweep->hand_count; hand++)
-            if (channels[hand - sweep->hands].revents)
-                CHECK(collect(sweep, hand));
-            else if (hand->busy && is_overdue(sweep, hand))
-                os_process_kill(hand->worker.process);
+        for (struct slot *slot = sweep->slots; slot < sweep->slots + sweep->slot_count; slot++)
+            if (channels[slot - sweep->slots].revents)
+                CHECK(collect(sweep, slot));
+            else if (slot->busy && is_overdue(sweep, slot))
+                os_process_kill(slot->worker.process);
     }
     return DONE;
 }
@@ -286,7 +288,7 @@ outcome sweep_run(struct space *space, const struct sources *sources, json_t **m
     sweep->space = space;
     sweep->sources = sources;
     sweep->results = results;
-    sweep->hand_count = 1 + (jobs < MOST_COMPILERS ? jobs : MOST_COMPILERS);
+    sweep->slot_count = 1 + (jobs < MOST_COMPILERS ? jobs : MOST_COMPILERS);
     signals_only_interrupt();
     /* Workers are killed, and their compilers' temporary files must go with them. */
     if (scratch_create(&scratch) == 0)
@@ -297,11 +299,11 @@ outcome sweep_run(struct space *space, const struct sources *sources, json_t **m
     if (result == DONE)
         result = drive(sweep);
 
-    for (size_t i = 0; i < sweep->hand_count; i++)
-        if (sweep->hands[i].worker.process)
-            os_process_kill(sweep->hands[i].worker.process);
-    for (size_t i = 0; i < sweep->hand_count; i++)
-        worker_stop(&sweep->hands[i].worker);
+    for (size_t i = 0; i < sweep->slot_count; i++)
+        if (sweep->slots[i].worker.process)
+            os_process_kill(sweep->slots[i].worker.process);
+    for (size_t i = 0; i < sweep->slot_count; i++)
+        worker_stop(&sweep->slots[i].worker);
     scratch_remove(&scratch);
     arrays_free(&sweep->arrays);
     const bool interrupted = signals_have_interrupted();

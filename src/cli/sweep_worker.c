@@ -42,7 +42,10 @@ static struct answer serve(struct job *job, struct scope scope, uint64_t task, c
     const outcome opened = open_once(job);
     if (opened != DONE || task == TASK_OPEN) {
         *body = opened == DONE ? trial_metadata(job) : NULL;
-        return (struct answer){.outcome = opened};
+        return (struct answer){.outcome = opened,
+                               .compiles_offline =
+                                   opened == DONE &&
+                                   pgpu_device_get_info(job->device)->compiles_offline};
     }
     const outcome ran = trial_run(job, scope, body);
     if (!*body || (ran == MISUSED && job->stage != STAGE_EXPRESSIONS) ||

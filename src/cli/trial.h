@@ -53,8 +53,9 @@ struct request {
 /* Its body is JSON, unless the outcome ends the sweep. */
 struct answer {
     outcome outcome;
-    bool spent; /* the worker's device may be of no more use */
-    bool asks;  /* this is no answer yet, and its body is the path of an array that is needed */
+    bool spent;            /* the worker's device may be of no more use */
+    bool compiles_offline; /* the device that has been opened does */
+    bool asks; /* this is no answer yet, and its body is the path of an array that is needed */
 };
 
 /* sweep_arrays.c */
@@ -62,14 +63,14 @@ struct answer {
 /* The arrays that a sweep has read for its workers. Zeroed, there are none. */
 struct arrays {
     struct map by_path;
-    struct tensor *items;
+    struct npy_array *items;
     size_t count;
 };
 
 /* Sends the array from a file, which is read only the first time that it is asked for. */
 outcome arrays_serve(struct arrays *arrays, const char *path, int channel);
 void arrays_free(struct arrays *arrays);
-/* A worker's tensor_reader. */
-outcome arrays_ask(const char *path, struct tensor *tensor);
+/* A worker's npy_reader. */
+outcome arrays_ask(const char *path, struct npy_array *npy);
 
 #endif

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/half.h"
+#include "base/scalars.h"
 #include "dispatch/dispatch.h"
 
 enum kind {
@@ -36,10 +36,10 @@ const void *value_bytes(const pgpu_argument *argument)
 }
 
 union scalar {
+    int8_t i8;
+    int16_t i16;
+    int32_t i32;
     int64_t i64;
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
     float f32[2];
     double f64[2];
 };
@@ -51,18 +51,11 @@ static union scalar load(const pgpu_argument *argument)
     return scalar;
 }
 
-/* A long double holds every one of them exactly, where it is wider than a double. */
 static long double real_of(const union scalar *it, pgpu_type type, size_t part)
 {
-    if (part > 0 && numbers[type].kind != KIND_COMPLEX)
+    if (part > 0 && !type_is_complex(type))
         return 0;
-    if (type == PGPU_U64)
-        return (uint64_t)it->i64;
-    if (numbers[type].kind <= KIND_INTEGER)
-        return type_load_integer(type, it);
-    if (pgpu_type_size(type) == sizeof(uint16_t))
-        return half_widen(type, it->u16);
-    return type == PGPU_F32 || type == PGPU_C64 ? it->f32[part] : it->f64[part];
+    return type == PGPU_BOOL ? type_load_integer(type, it) : scalar_load(type, it, part);
 }
 
 /* Rounding may lose digits, but may not turn a number into an infinity or a zero. */
@@ -210,26 +203,9 @@ void value_convert(const pgpu_argument *argument, pgpu_type type, void *to)
     const pgpu_type from = argument->array.type;
     const union scalar given = load(argument);
     union scalar made = {.f64 = {0, 0}};
-    const size_t size = pgpu_type_size(type);
-    if (type_is_integer(type)) {
-        const int64_t whole = type_load_integer(from, &given);
-        if (size == 1)
-            made.u8 = (uint8_t)whole;
-        else if (size == 2)
-            made.u16 = (uint16_t)whole;
-        else if (size == 4)
-            made.u32 = (uint32_t)whole;
-        else
-            made.i64 = whole;
-    } else if (size == sizeof(uint16_t)) {
-        const double real = (double)real_of(&given, from, 0);
-        made.u16 = half_narrow(type, isnan(real) ? NAN : real);
-    } else {
-        for (size_t part = 0; part < 2; part++)
-            if (type == PGPU_F32 || type == PGPU_C64)
-                made.f32[part] = (float)real_of(&given, from, part);
-            else
-                made.f64[part] = (double)real_of(&given, from, part);
+    for (size_t part = 0; part < (type_is_complex(type) ? 2 : 1); part++) {
+        const long double real = real_of(&given, from, part);
+        scalar_store(type, &made, part, isnan(real) ? NAN : real);
     }
-    memcpy(to, &made, size);
+    memcpy(to, &made, type_size(type));
 }

@@ -2,7 +2,7 @@
 #ifndef DISPATCH_DISPATCH_H
 #define DISPATCH_DISPATCH_H
 
-#include "front.h"
+#include "launch/launches.h"
 
 enum {
     MOST_PARAMETERS = PGPU_MAX_DISPATCH_PARAMETERS,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/directives.h"
+#include "compile/directives.h"
 #include "dispatch/dispatch.h"
 
 static void free_specialisation(struct specialisation *it)
@@ -193,8 +193,8 @@ static void add_path(const char *path, bool leads_to_headers, struct strings *pa
 
 static pgpu_status put_snapshot(struct snapshot *snapshot, struct text *bytes)
 {
-    if (snapshot_can_be_pinned(snapshot))
-        snapshot_pin(snapshot);
+    if (snapshot_can_be_frozen(snapshot))
+        snapshot_freeze(snapshot);
     pgpu_compile_options options = snapshot->options;
     struct strings paths = {0};
     const bool includes = directives_may_include(options.source.text) || options.header_count > 0;
@@ -229,8 +229,7 @@ static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_o
     TRY(status);
     const struct text *bytes = &dispatcher->recipe_bytes;
     struct wire_reader reader = {bytes->data, bytes->data + bytes->size, false};
-    return recipe_take(&reader, ARCHIVE_VERSION, &dispatcher->recipe) ? PGPU_OK
-                                                                      : FAIL_HOST_MEMORY();
+    return recipe_take(&reader, STORED_VERSION, &dispatcher->recipe) ? PGPU_OK : FAIL_HOST_MEMORY();
 }
 
 static pgpu_status fill(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_options *options)
@@ -274,7 +273,7 @@ pgpu_status pgpu_dispatcher_create(pgpu_device *device, const pgpu_dispatcher_op
 
 void pgpu_dispatcher_release(pgpu_dispatcher *dispatcher)
 {
-    for (pgpu_dispatcher *parent; dispatcher && let_go(&dispatcher->references);
+    for (pgpu_dispatcher *parent; dispatcher && drop_reference(&dispatcher->references);
          dispatcher = parent) {
         parent = dispatcher->parent;
         for (size_t i = 0; !parent && i < dispatcher->count; i++)

@@ -4,16 +4,18 @@
 
 #include "dispatch/dispatch.h"
 
-/* NumPy's long and short names. In the short ones the number counts bytes, so i8 has 64 bits. */
-static const char *const names[][2] = {
-    [PGPU_BOOL] = {"bool", "b1"},        [PGPU_I8] = {"int8", "i1"},
-    [PGPU_I16] = {"int16", "i2"},        [PGPU_I32] = {"int32", "i4"},
-    [PGPU_I64] = {"int64", "i8"},        [PGPU_U8] = {"uint8", "u1"},
-    [PGPU_U16] = {"uint16", "u2"},       [PGPU_U32] = {"uint32", "u4"},
-    [PGPU_U64] = {"uint64", "u8"},       [PGPU_F16] = {"float16", "f2"},
-    [PGPU_BF16] = {"bfloat16", "bf16"},  [PGPU_F32] = {"float32", "f4"},
-    [PGPU_F64] = {"float64", "f8"},      [PGPU_C64] = {"complex64", "c8"},
-    [PGPU_C128] = {"complex128", "c16"}, [PGPU_UNTYPED] = {"struct", "struct"}};
+/* Takes NumPy's long and short names, and polygpu's own. In the short ones the number counts bytes,
+ * so i8 has 64 bits, and polygpu's names for the types of 8 bits give way. */
+static bool names_type(const char *name, size_t length, pgpu_type type)
+{
+    const struct type_facts *facts = type_facts(type);
+    char typestr[TYPESTR_CAPACITY];
+    typestr_write(type, facts->size, typestr);
+    return string_is_word(name, length, facts->numpy_name) ||
+           (facts->numpy_kind != 'V' && string_is_word(name, length, typestr + 1)) ||
+           (type != PGPU_UNTYPED && type != PGPU_I8 && type != PGPU_U8 &&
+            string_is_word(name, length, facts->name));
+}
 
 /* Moves past the token and the spaces before it, if it is next. */
 static bool take(const char **at, const char *token)
@@ -36,15 +38,9 @@ static bool read_element(const char *name, size_t length, pgpu_parameter *parame
             return false;
         const size_t own = with_lanes ? stem - 1 : length;
         parameter->lanes = with_lanes ? (uint32_t)strtoul(name + stem, NULL, 10) : 1;
-        for (size_t type = 0; type < COUNT(names); type++) {
-            parameter->type = (pgpu_type)type;
-            const char *plain =
-                type == PGPU_I8 || type == PGPU_U8 ? "" : pgpu_type_name(parameter->type);
-            if (string_is_word(name, own, names[type][0]) ||
-                string_is_word(name, own, names[type][1]) ||
-                (own > 0 && type != PGPU_UNTYPED && string_is_word(name, own, plain)))
+        for (parameter->type = PGPU_UNTYPED; parameter->type <= PGPU_C128; parameter->type++)
+            if (names_type(name, own, parameter->type))
                 return parameter->lanes > 0;
-        }
     }
     return false;
 }
@@ -95,7 +91,7 @@ static pgpu_status check_parameter(pgpu_parameter *it)
                                              [PGPU_FORM_CONTIGUOUS] = {0, PGPU_MAX_DIMENSIONS},
                                              [PGPU_FORM_STRIDED] = {1, PGPU_MAX_DIMENSIONS},
                                              [PGPU_FORM_TEXTURE] = {1, 3}};
-    if ((size_t)it->type >= COUNT(names))
+    if (!type_facts(it->type))
         return FAIL(PGPU_BAD_ARGUMENT, "%d is not an element type", (int)it->type);
     if ((size_t)it->form >= COUNT(dimensions))
         return FAIL(PGPU_BAD_ARGUMENT, "%d is not a form", (int)it->form);
@@ -153,7 +149,7 @@ static pgpu_status type_of_argument(const pgpu_argument *argument, pgpu_paramete
     }
     if (argument->kind < PGPU_ARGUMENT_VALUE || argument->kind > PGPU_ARGUMENT_BUFFER)
         return FAIL(PGPU_BAD_ARGUMENT, "it is not a value, an array or a texture");
-    if ((size_t)array->type >= COUNT(names) || array->dimensions > PGPU_MAX_DIMENSIONS ||
+    if (!type_facts(array->type) || array->dimensions > PGPU_MAX_DIMENSIONS ||
         array->flags > (PGPU_ARRAY_READ_ONLY | PGPU_ARRAY_STRIDED))
         return pgpu_array_size(array, &(uint64_t){0});
     if (argument->kind == PGPU_ARGUMENT_VALUE)
@@ -191,7 +187,7 @@ static void spell_parameter(const pgpu_parameter *it, struct text *text)
         text_append(text, "texture%ud", it->dimensions);
         return;
     }
-    text_append(text, "%s", names[it->type][0]);
+    text_append(text, "%s", type_facts(it->type)->numpy_name);
     if (it->lanes > 1)
         text_append(text, "x%u", it->lanes);
     if (it->form == PGPU_FORM_SCALAR)

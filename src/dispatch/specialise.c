@@ -24,41 +24,6 @@ pgpu_status dispatcher_read_names(pgpu_dispatcher *dispatcher, const char *const
                                                                            : PGPU_OK;
 }
 
-static pgpu_status spell_type(const pgpu_dispatcher *dispatcher, const pgpu_parameter *it,
-                              struct text *text)
-{
-    /* In C++, in OpenCL C, and as the start of a vector's name in each. */
-    static const char *const names[][4] = {
-        [PGPU_BOOL] = {"bool", "uchar"},
-        [PGPU_I8] = {"signed char", "char", "char", "char"},
-        [PGPU_I16] = {"short", "short", "short", "short"},
-        [PGPU_I32] = {"int", "int", "int", "int"},
-        [PGPU_I64] = {"long long", "long", "longlong", "long"},
-        [PGPU_U8] = {"unsigned char", "uchar", "uchar", "uchar"},
-        [PGPU_U16] = {"unsigned short", "ushort", "ushort", "ushort"},
-        [PGPU_U32] = {"unsigned int", "uint", "uint", "uint"},
-        [PGPU_U64] = {"unsigned long long", "ulong", "ulonglong", "ulong"},
-        [PGPU_F16] = {"__half", "half"},
-        [PGPU_F32] = {"float", "float", "float", "float"},
-        [PGPU_F64] = {"double", "double", "double", "double"},
-        [PGPU_C64] = {"pgpu_complex64", "pgpu_complex64"},
-        [PGPU_C128] = {"pgpu_complex128", "pgpu_complex128"}};
-    const pgpu_language native = dispatcher->device->connection.backend->languages[0];
-    const bool opencl = native == PGPU_LANGUAGE_OPENCL;
-    const char *name = names[it->type][2 * (it->lanes > 1) + opencl];
-    if (it->type == PGPU_F16 && it->lanes == 1 && dispatcher->language == PGPU_LANGUAGE_PORTABLE)
-        name = "pgpu_half";
-    if (it->type == PGPU_BF16 && it->lanes == 1 && !opencl)
-        name = native == PGPU_LANGUAGE_CUDA ? "__nv_bfloat16" : "__hip_bfloat16";
-    if (!name || (it->lanes > 1 && it->lanes != 2 && it->lanes != 4))
-        return FAIL(PGPU_UNSUPPORTED, "its type has no name in %s source",
-                    language_name(dispatcher->language));
-    text_append(text, "%s", name);
-    if (it->lanes > 1)
-        text_append(text, "%u", it->lanes);
-    return text->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
-}
-
 /* Puts `with` in place of a word among the template arguments. Returns whether it was there. */
 static bool substitute(struct text *name, const char *word, const char *with)
 {
@@ -99,7 +64,10 @@ static pgpu_status define_type(const pgpu_dispatcher *dispatcher, const struct t
         return FAIL(PGPU_BAD_ARGUMENT, "its type is %s, which index %zu has made another", name, i);
     }
     struct text type = {0};
-    const pgpu_status status = *name ? spell_type(dispatcher, it, &type) : PGPU_OK;
+    const pgpu_status status =
+        *name ? language_spell_type(dispatcher->device->connection.backend, dispatcher->language,
+                                    it->type, it->lanes, &type)
+              : PGPU_OK;
     if (*name && status == PGPU_OK && !substitute(&plan->kernel, name, type.data))
         strings_add(&plan->defines, "%s=%s", name, type.data);
     text_free(&type);

@@ -1,6 +1,6 @@
 /* Makes the four APIs of cuhip_api.h and rtc_api.h from their rows. */
+#include "driver/probe_format.h"
 #include "driver/rtc_api.h"
-#include "driver/signature.h"
 #include "driver/tracer.h"
 
 static const char *name_of(int value, const char *const *names, size_t count)

@@ -7,7 +7,7 @@
 
 #include "base/hash.h"
 #include "driver/cuhip_types.h"
-#include "driver/signature.h"
+#include "driver/probe_format.h"
 
 enum {
     LONGEST_BYTES = 64,

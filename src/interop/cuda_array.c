@@ -1,8 +1,4 @@
 /* __cuda_array_interface__. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "interop/interop.h"
 
 enum {
@@ -10,37 +6,20 @@ enum {
     LEGACY_STREAM = 1
 };
 
-/* NumPy has no bfloat16. */
-static const char kinds[] = {
-    [PGPU_UNTYPED] = 'V', [PGPU_BOOL] = 'b', [PGPU_I8] = 'i',  [PGPU_I16] = 'i',
-    [PGPU_I32] = 'i',     [PGPU_I64] = 'i',  [PGPU_U8] = 'u',  [PGPU_U16] = 'u',
-    [PGPU_U32] = 'u',     [PGPU_U64] = 'u',  [PGPU_F16] = 'f', [PGPU_BF16] = 'V',
-    [PGPU_F32] = 'f',     [PGPU_F64] = 'f',  [PGPU_C64] = 'c', [PGPU_C128] = 'c'};
-
-static char own_order(void)
+static pgpu_status read_typestr(const char *text, pgpu_array *array)
 {
-    return *(const char *)&(uint16_t){1} ? '<' : '>';
-}
-
-static pgpu_status read_typestr(const char *typestr, pgpu_array *array)
-{
-    if (!*typestr || !strchr("<>|=", *typestr) || !typestr[1])
+    struct typestr found;
+    const enum typestr_verdict verdict = typestr_read(text, &found);
+    if (verdict == TYPESTR_MALFORMED)
         return FAIL(PGPU_BAD_ARGUMENT, "it is not a byte order, a kind and a size, as in '<f4'");
-    const char kind = typestr[1];
-    if (!memchr(kinds, kind, sizeof kinds))
+    if (verdict == TYPESTR_UNKNOWN_KIND)
         return FAIL(PGPU_UNSUPPORTED, "its kind is not one of b, i, u, f, c and V");
-    const size_t digits = strspn(typestr + 2, "0123456789");
-    const uint32_t size =
-        digits <= 9 && !typestr[2 + digits] ? (uint32_t)strtoul(typestr + 2, NULL, 10) : 0;
-    array->lanes = kind == 'V' ? size : 1;
-    if (kind == 'V' && size > 0)
-        return PGPU_OK;
-    for (array->type = PGPU_BOOL;
-         kinds[array->type] != kind || pgpu_type_size(array->type) != size;)
-        if (array->type++ == PGPU_C128)
-            return FAIL(PGPU_BAD_ARGUMENT, "no type of its kind has that item size");
-    if (size > 1 && strchr("<>", *typestr) && *typestr != own_order())
+    if (verdict == TYPESTR_UNKNOWN_SIZE)
+        return FAIL(PGPU_BAD_ARGUMENT, "no type of its kind has that item size");
+    if (found.is_swapped)
         return FAIL(PGPU_UNSUPPORTED, "its byte order is not this machine's");
+    array->type = found.type;
+    array->lanes = found.lanes;
     return PGPU_OK;
 }
 
@@ -104,11 +83,9 @@ pgpu_status pgpu_tensor_import_cuda_array(pgpu_device *device, const pgpu_cuda_a
 void tensor_describe_as_cuda_array(pgpu_tensor *tensor)
 {
     const pgpu_array *array = &tensor->array;
-    const char kind = kinds[array->type];
     const uint64_t size =
         array->type == PGPU_UNTYPED ? lanes_of(array) : pgpu_type_size(array->type);
-    (void)snprintf(tensor->typestr, sizeof tensor->typestr, "%c%c%u",
-                   size == 1 || kind == 'V' ? '|' : own_order(), kind, (unsigned)size);
+    typestr_write(array->type, size, tensor->typestr);
     array_get_strides(array, tensor->strides);
     for (uint32_t axis = 0; axis < array->dimensions; axis++)
         tensor->shape[axis] = (int64_t)array->shape[axis];

@@ -1,5 +1,5 @@
 /* Handing out the driver's handles. Each noun adopts its own. */
-#include "front.h"
+#include "device/devices.h"
 
 pgpu_status pgpu_device_get_native(pgpu_device *device, void **context, void **id)
 {

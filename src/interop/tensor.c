@@ -45,7 +45,7 @@ pgpu_tensor *tensor_retain(pgpu_tensor *tensor)
 
 void pgpu_tensor_release(pgpu_tensor *tensor)
 {
-    if (!tensor || !let_go(&tensor->references))
+    if (!tensor || !drop_reference(&tensor->references))
         return;
     pgpu_buffer_release(tensor->array.buffer);
     deleter_call(tensor->deleter);

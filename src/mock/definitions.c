@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/state.h"
+#include "mock/kernels.h"
 
 enum {
     UNDECLARED_VARIABLE_BYTES = 64 << 10
@@ -84,7 +84,7 @@ void definitions_note_launch(pgpu_mock *mock, const struct operation *launch)
 void definitions_report_unused(pgpu_mock *mock, struct text *report)
 {
     /* A fault may have stopped a compile, and a simulator takes no definitions. */
-    if (mock->faulted || mock->simulator)
+    if (mock->faulted || mock->executor)
         return;
     for (const struct kernel_definition *one = mock->kernels; one; one = one->next)
         if (!one->used && mock->undefined_kernel.size > 0)

@@ -2,7 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/state.h"
+#include "mock/checks.h"
+#include "mock/kernels.h"
 
 void calls_add(pgpu_mock *mock, const struct trace_line *line)
 {

@@ -1,7 +1,8 @@
 /* Calls that fail, or are missing, because a test asks for it. */
 #include <string.h>
 
-#include "mock/state.h"
+#include "mock/checks.h"
+#include "mock/queue.h"
 
 /* A caller can do nothing about a failure to destroy, or to put a context back. */
 static bool cleans_up(const struct trace_line *line)
@@ -34,13 +35,13 @@ static bool fires(struct fault *fault, const struct trace_line *line)
 int fault_inject(void *user, const struct trace_line *line)
 {
     pgpu_mock *mock = user;
-    const bool swept = fires(&mock->swept, line);
+    const bool injected = fires(&mock->injected, line);
     const bool asked = fires(&mock->fault, line);
-    if (!swept && !asked)
+    if (!injected && !asked)
         return 0;
     mock->faulted = true;
-    if (swept && mock->swept_call.size == 0)
-        text_append_string(&mock->swept_call, text_string(&line->text));
+    if (injected && mock->injected_call.size == 0)
+        text_append_string(&mock->injected_call, text_string(&line->text));
     /* A wait that fails has still outlasted the work, which may use the caller's memory. */
     for (int device = 0; waits(line) && !mock->hang && device < mock->device_count; device++)
         queue_run_device(mock, device);

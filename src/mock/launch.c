@@ -2,8 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/signature.h"
-#include "mock/state.h"
+#include "driver/probe_format.h"
+#include "mock/kernels.h"
+#include "mock/objects.h"
 
 pgpu_mock_kernel function_properties(const pgpu_mock *mock, const struct object *function)
 {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mock/state.h"
+#include "mock/checks.h"
 
 enum {
     WIDEST_COLUMN = 72,

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "base/range.h"
-#include "mock/state.h"
+#include "mock/kernels.h"
+#include "mock/objects.h"
+#include "mock/queue.h"
 
 enum {
     ALIGNMENT = 512,
@@ -40,10 +42,10 @@ static const char *origin(const struct object *object)
     return object->made_by ? object->made_by : "this call";
 }
 
-static void empty(const pgpu_mock *mock, struct object *object)
+static void empty(pgpu_mock *mock, struct object *object)
 {
-    if (object->bytes && mock->simulator)
-        simulator_free(mock->simulator, object);
+    if (object->bytes && mock->executor)
+        mock->executor->free(mock, object);
     else if (object->bytes && object->size > MOST_POISONED)
         os_pages_free(object->bytes, object->size);
     else
@@ -62,11 +64,11 @@ static bool give_bytes(pgpu_mock *mock, struct object *object)
 {
     const uint64_t size = object->size;
     const bool poisoned = takes_device_memory(object->kind);
-    if (mock->simulator)
-        object->bytes = simulator_allocate(mock, size, poisoned, &object->handle);
+    if (mock->executor)
+        object->bytes = mock->executor->allocate(mock, size, poisoned, &object->handle);
     else
         object->bytes = size > MOST_POISONED ? os_pages_allocate(size) : calloc(1, size);
-    if (object->bytes && poisoned && size <= MOST_POISONED && !mock->simulator)
+    if (object->bytes && poisoned && size <= MOST_POISONED && !mock->executor)
         memset(object->bytes, POISON, size);
     return object->bytes != NULL;
 }
@@ -126,7 +128,7 @@ void objects_forget_dead(pgpu_mock *mock, size_t kept)
     }
 }
 
-static void bury(pgpu_mock *mock, struct object *object)
+static void retire(pgpu_mock *mock, struct object *object)
 {
     const uint64_t counted = takes_device_memory(object->kind) ? object->size : 0;
     mock->used_bytes[object->device] -= counted;
@@ -148,8 +150,8 @@ void object_destroy(pgpu_mock *mock, struct object *object)
 {
     objects_forget_dead(mock, MOST_DEAD);
     while (!LIST_EMPTY(&object->parts))
-        bury(mock, LIST_FIRST(&object->parts));
-    bury(mock, object);
+        retire(mock, LIST_FIRST(&object->parts));
+    retire(mock, object);
 }
 
 struct object *object_at(const pgpu_mock *mock, uint64_t handle)
@@ -167,7 +169,7 @@ struct object *object_find_part(const struct object *module, enum object_kind ki
     return part;
 }
 
-static void report_stranger(pgpu_mock *mock, const char *wanted, uint64_t handle)
+static void report_bad_handle(pgpu_mock *mock, const char *wanted, uint64_t handle)
 {
     const struct object *live = object_at(mock, handle);
     const struct object *dead = spans_find(&mock->addresses, handle, 1);
@@ -190,7 +192,7 @@ struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handl
     struct object *object = object_at(mock, handle);
     if (object && object->kind == kind && object->handle == handle && !object->released)
         return object;
-    report_stranger(mock, kind_names[kind], handle);
+    report_bad_handle(mock, kind_names[kind], handle);
     return NULL;
 }
 
@@ -198,7 +200,7 @@ unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size)
 {
     const struct object *object = object_at(mock, address);
     if (!object || (object->kind != OBJECT_MEMORY && object->kind != OBJECT_VARIABLE)) {
-        report_stranger(mock, "device memory", address);
+        report_bad_handle(mock, "device memory", address);
         return NULL;
     }
     uint64_t offset = address - object->handle;

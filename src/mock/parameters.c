@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/types.h"
-#include "mock/state.h"
+#include "mock/kernels.h"
 
 #define STRUCT_TYPE "struct_of_"
 #define TEXTURE_MACRO "PGPU_TEXTURE_PARAMETER_"

@@ -2,8 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/signature.h"
-#include "mock/state.h"
+#include "driver/probe_format.h"
+#include "mock/kernels.h"
+#include "mock/objects.h"
+#include "mock/queue.h"
 
 uint64_t queue_add(pgpu_mock *mock, const struct operation *operation)
 {
@@ -39,7 +41,7 @@ static void run_launch(pgpu_mock *mock, const struct operation *operation)
         mock->lost[operation->device] = CUHIP_ILLEGAL_ADDRESS;
         return;
     }
-    if (mock->simulator)
+    if (mock->executor)
         return;
     if (mock->next_duration < mock->duration_count)
         mock->next_duration++;
@@ -139,15 +141,15 @@ static bool advance(pgpu_mock *mock, uint64_t number, bool polling)
 {
     const struct operation *goal = find(mock, number);
     for (bool reached = !goal; !reached;) {
-        const struct operation *next = simulator_running(mock);
+        const struct operation *next = mock->executor ? mock->executor->running(mock) : NULL;
         next = next ? next : next_toward(mock, goal);
         if (polling && ((mock->hang && next->kind == OPERATION_LAUNCH) ||
                         (next->kind == OPERATION_GATE && !is_open(next))))
             return false;
-        if (mock->simulator && next->kind == OPERATION_LAUNCH && !mock->lost[next->device] &&
-            !simulator_advance(mock, next, !polling))
+        if (mock->executor && next->kind == OPERATION_LAUNCH && !mock->lost[next->device] &&
+            !mock->executor->advance(mock, next, !polling))
             return false;
-        reached = next->number == number;
+        reached = next == goal;
         run_and_remove(mock, next);
     }
     return true;

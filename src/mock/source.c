@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/includes.h"
-#include "driver/signature.h"
-#include "mock/state.h"
+#include "compile/includes.h"
+#include "driver/probe_format.h"
+#include "mock/kernels.h"
 
 /* Past the literal that opens at `text`; or, if it does not close on its line, past the quote. */
 static char *skip_literal(char *text)

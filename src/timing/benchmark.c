@@ -49,9 +49,8 @@ static pgpu_status read_options(const pgpu_benchmark_options *given, pgpu_device
     /* A kernel's first run may load it, which cannot be done behind a gate. */
     TRY(OPTIONS_SWITCH(options->flags, PGPU_BENCHMARK_GATE, PGPU_BENCHMARK_NO_GATE,
                        gates_by_default && options->warm_up != PGPU_NO_WARM_UP, &gates));
-    /* No test can watch the calls of a simulator that was opened by its name. */
     TRY(OPTIONS_SWITCH(options->flags, PGPU_BENCHMARK_RESTORE, PGPU_BENCHMARK_NO_RESTORE,
-                       !device->is_mock || device->connection.own_driver, &restores));
+                       device->defaults.restores, &restores));
     options->flags |= (gates ? PGPU_BENCHMARK_GATE : 0) | (restores ? PGPU_BENCHMARK_RESTORE : 0);
     if (options->iterations == 0)
         options->iterations = DEFAULT_ITERATIONS;
@@ -194,7 +193,7 @@ pgpu_status pgpu_benchmark(pgpu_launch *launch, const pgpu_benchmark_options *op
     REQUIRE_OUTPUT(timing);
     REQUIRE(launch);
     pgpu_benchmark_options chosen;
-    TRY(read_options(options, launch->device, launch->device->is_real, &chosen));
+    TRY(read_options(options, launch->device, launch->device->defaults.speeds_up, &chosen));
     if (launch->grid[0] == 0)
         return FAIL(PGPU_BAD_ARGUMENT, "the launch's grid is empty, so there is nothing to time");
     os_lock(&launch->mutex);

@@ -17,7 +17,7 @@ enum {
 
 struct restorer {
     struct watcher watcher;
-    struct leftover leftover;
+    struct deferred_release deferred;
     const pgpu_benchmark_options *options;
     bool is_pipeline;
     size_t runs; /* that have ended */
@@ -90,7 +90,7 @@ static pgpu_status keep(struct restorer *restorer, const struct use *use)
     restorer->count++;
 
     struct binding *binding = use->binding;
-    if (binding && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
+    if (use->launch && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
         it->is_input = binding->kind == PGPU_ARGUMENT_IN;
         it->is_in_out = binding->kind == PGPU_ARGUMENT_INOUT;
         const enum history history =
@@ -252,9 +252,9 @@ pgpu_status restorer_finish(struct restorer *restorer, bool *restored)
     return restore(restorer, true);
 }
 
-static void release(struct leftover *leftover)
+static void release(struct deferred_release *deferred)
 {
-    struct restorer *restorer = (void *)((char *)leftover - offsetof(struct restorer, leftover));
+    struct restorer *restorer = (void *)((char *)deferred - offsetof(struct restorer, deferred));
     pgpu_launch_release(restorer->warmer);
     for (size_t i = 0; i < restorer->count; i++) {
         free_copy(&restorer->arrays[i].first);
@@ -273,7 +273,7 @@ pgpu_status restorer_open(pgpu_launch *launch, const pgpu_benchmark_options *opt
     if (!*restorer)
         return FAIL_HOST_MEMORY();
     **restorer = (struct restorer){.watcher = {options->stream->device, see},
-                                   .leftover.release = release,
+                                   .deferred.release = release,
                                    .options = options,
                                    .is_pipeline = !launch};
     if (!launch)
@@ -287,7 +287,7 @@ pgpu_status restorer_open(pgpu_launch *launch, const pgpu_benchmark_options *opt
 void restorer_close(struct restorer *restorer, pgpu_status status)
 {
     if (restorer && status == PGPU_TIMEOUT)
-        device_leave(restorer->watcher.device, &restorer->leftover);
+        device_defer_release(restorer->watcher.device, &restorer->deferred);
     else if (restorer)
-        release(&restorer->leftover);
+        release(&restorer->deferred);
 }

@@ -51,8 +51,8 @@ pgpu_status sampler_open(struct sampler *sampler, struct sample work,
     sampler->sample.sampler = sampler;
     sensors_open(device, options->flags & PGPU_BENCHMARK_SENSORS, &sampler->sensors);
     TRY(stream_wait(options->stream, options->timeout_seconds));
-    TRY(BACKEND_TRY(device, event_create, &sampler->start));
-    TRY(BACKEND_TRY(device, event_create, &sampler->stop));
+    TRY(BACKEND_TRY_OPTIONAL(device, event_create, &sampler->start));
+    TRY(BACKEND_TRY_OPTIONAL(device, event_create, &sampler->stop));
     if (options->flags & PGPU_BENCHMARK_RESTORE)
         TRY(restorer_open(work.launch, options, &sampler->restorer));
     if (!(options->flags & PGPU_BENCHMARK_COLD))

@@ -27,7 +27,7 @@ void sensors_open(pgpu_device *device, bool wanted, struct sensors *sensors)
     char bus[32] = "";
     *sensors = (struct sensors){.hottest = PGPU_UNKNOWN};
     /* The machine's own GPU says nothing about a mock. */
-    if (!wanted || (!device->is_real && !os_setting("POLYGPU_NVML_LIBRARY")))
+    if (!wanted || (!device->defaults.speeds_up && !os_setting("POLYGPU_NVML_LIBRARY")))
         return;
     os_lock(&mutex);
     const bool present = loaded = loaded || load();

@@ -2,7 +2,7 @@
 #ifndef TIMING_TIMING_H
 #define TIMING_TIMING_H
 
-#include "front.h"
+#include "launch/launches.h"
 
 #define SHORTEST_SAMPLE_MS 1e-6
 

@@ -2,8 +2,9 @@
  * kernel leaves a share of every argument. On an H100 that alone moves a kernel's time by up to a
  * quarter. So after the restore a kernel of ours goes through all the arguments, as the timed one
  * does. */
-#include "embedded.h"
 #include "timing/timing.h"
+
+extern const char embedded_warm_pgpu[];
 
 enum {
     MOST_ARRAYS = 8,

@@ -268,7 +268,7 @@ def test_workers_keep_what_is_preloaded():
 
 def test_the_options_of_timing_reach_the_library():
     words = [*kernel(), "--grid=1", "--block=1", "--iterations=2", "--warm-up=0.005", "--cold"]
-    settings = MOCKS | {"POLYGPU_NVML_LIBRARY": BUILD / "tests/mock/libfake-nvml.so"}
+    settings = MOCKS | {"POLYGPU_NVML_LIBRARY": BUILD / "tests/library/libfake-nvml.so"}
     printed = polygpu(*words, "--sensors", "--noise=0.1", "--budget=999", **settings).stdout
     assert "6 samples" in printed
     assert "650 W, 1410 MHz, 83 C, THROTTLED" in printed

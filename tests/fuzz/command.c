@@ -22,20 +22,21 @@ static bool is_done(outcome result)
 
 static bool read_npy(const char *bytes, size_t size)
 {
-    struct tensor read = {0};
-    struct tensor again = {0};
+    struct npy_array read = {0};
+    struct npy_array again = {0};
     const char *path = scratch_file("a.npy", bytes, size);
     forget_complaints();
     const bool accepted = is_done(npy_read(path, &read));
     if (accepted) {
-        HOLDS(read.count * read.item_size < size);
+        HOLDS(npy_count(&read) * npy_item_size(&read) < size);
         HOLDS(npy_write(path, &read) == DONE && npy_read(path, &again) == DONE);
-        HOLDS(again.type == read.type && again.item_size == read.item_size);
+        HOLDS(again.array.type == read.array.type && npy_item_size(&again) == npy_item_size(&read));
         HOLDS(memcmp(again.shape, read.shape, sizeof read.shape) == 0);
-        HOLDS(memcmp(again.data, read.data, read.count * read.item_size) == 0);
+        HOLDS(memcmp(again.array.host, read.array.host, npy_count(&read) * npy_item_size(&read)) ==
+              0);
     }
-    free(read.data);
-    free(again.data);
+    free(read.array.host);
+    free(again.array.host);
     return accepted;
 }
 

@@ -5,10 +5,11 @@
 #include "backend_cuda/cuda_backend.h"
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
-#include "cache/entries.h"
 #include "code_files.h"
+#include "compile/cache_entries.h"
 #include "fuzz.h"
-#include "mock/cuhip.h"
+#include "launch/launches.h"
+#include "mock/cuhip/cuhip.h"
 #include "mocks.h"
 #include "support.h"
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
-#include "base/directives.h"
+#include "compile/directives.h"
 #include "dispatch/dispatch.h"
-#include "driver/signature.h"
+#include "driver/probe_format.h"
 #include "fuzz.h"
 #include "mocks.h"
 #include "support.h"
@@ -125,7 +125,7 @@ const struct fuzz_target text_targets[] = {
     {"typestr", read_typestr, .texts = {"<f4", "|V24", "<c16"}},
     {"spec", read_spec, .texts = {"CUDA:1", "auto", "cuda:local"}},
     {"mangled-name", read_mangled_name,
-     .texts = {SIGNATURE_LOWERED_START "Ly67109124ELy134283532E" SIGNATURE_LOWERED_END}},
+     .texts = {PROBE_LOWERED_START "Ly67109124ELy134283532E" PROBE_LOWERED_END}},
     {"source",
      read_source,
      {"\xEF\xBB\xBF#include \"in/b.h\"\n# include /* */ <a.h>\n#if __has_include(X)\n#endif\n"

@@ -1,0 +1,69 @@
+/* The result of a compile. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "compile/compile.h"
+
+void artifact_clear(pgpu_artifact *artifact)
+{
+    for (size_t i = 0; i < artifact->kernel_count; i++) {
+        struct compiled_kernel *kernel = &artifact->kernels[i];
+        for (size_t j = 0; j < kernel->parameter_count; j++)
+            free(kernel->parameters[j].name);
+        free(kernel->parameters);
+        free(kernel->name);
+        free(kernel->lowered);
+    }
+    for (size_t i = 0; i < artifact->constant_count; i++)
+        free(artifact->constants[i].name);
+    free(artifact->constants);
+    free(artifact->kernels);
+    free(artifact->code);
+    text_free(&artifact->log);
+    *artifact = (pgpu_artifact){0};
+}
+
+pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name, size_t *index)
+{
+    for (*index = 0; *index < artifact->kernel_count; ++*index)
+        if (name ? strcmp(artifact->kernels[*index].name, name) == 0 : artifact->kernel_count == 1)
+            return PGPU_OK;
+
+    struct text names = {0};
+    for (size_t i = 0; i < artifact->kernel_count; i++)
+        text_append(&names, "%s'%s'", i > 0 ? ", " : "", artifact->kernels[i].name);
+    pgpu_status status =
+        name ? FAIL(PGPU_NOT_FOUND, "no kernel '%s' was compiled; there are: %s", name,
+                    text_string(&names))
+             : FAIL(PGPU_BAD_ARGUMENT, "name one of the kernels: %s", text_string(&names));
+    text_free(&names);
+    return status;
+}
+
+void pgpu_artifact_release(pgpu_artifact *artifact)
+{
+    if (artifact)
+        artifact_clear(artifact);
+    free(artifact);
+}
+
+bool pgpu_artifact_is_cached(const pgpu_artifact *artifact)
+{
+    return artifact && artifact->cached;
+}
+
+const char *pgpu_artifact_log(const pgpu_artifact *artifact)
+{
+    return artifact ? text_string(&artifact->log) : "";
+}
+
+pgpu_status pgpu_artifact_get_properties(const pgpu_artifact *artifact, const char *kernel,
+                                         const pgpu_kernel_properties **properties)
+{
+    REQUIRE_OUTPUT(properties);
+    REQUIRE(artifact);
+    size_t index;
+    TRY(artifact_find_kernel(artifact, kernel, &index));
+    *properties = &artifact->kernels[index].properties;
+    return PGPU_OK;
+}

@@ -1,0 +1,33 @@
+/* The compile cache. It can only lose entries, never give a wrong one: a key covers all that goes
+ * into a compile, and an entry holds its own key under a checksum. */
+#ifndef COMPILE_CACHE_ENTRIES_H
+#define COMPILE_CACHE_ENTRIES_H
+
+#include "compile/compile.h"
+
+struct cache_key {
+    char digits[HASH_DIGITS + 1];
+};
+
+/* cache_key.c */
+
+/* Returns false if what goes into the compile cannot all be known. Records no error. */
+bool cache_make_key(const struct target *target, const struct compile_request *request,
+                    struct cache_key *key);
+
+/* cache.c */
+
+/* Whether this compile is to use the cache. Fails for flags or a setting that are unsound. */
+pgpu_status cache_choose(const struct connection *connection, uint32_t flags, bool *wanted);
+/* On a miss, leaves the artifact empty. */
+bool cache_find(const struct cache_key *key, pgpu_artifact *artifact);
+void cache_keep(const struct cache_key *key, const pgpu_artifact *artifact);
+
+/* cache_disk.c */
+
+pgpu_status disk_read_limit(uint64_t *limit);
+bool disk_find(const struct cache_key *key, struct text *entry);
+void disk_keep(const struct cache_key *key, const struct text *entry);
+pgpu_status disk_clear(void);
+
+#endif

@@ -1,0 +1,113 @@
+#include <string.h>
+
+#include "compile/cache_entries.h"
+#include "compile/directives.h"
+
+static void put_hash(struct text *wire, const char *text)
+{
+    char digits[HASH_DIGITS + 1];
+    hash_widely(text, strlen(text), digits);
+    text_append_bytes(wire, digits, HASH_DIGITS);
+}
+
+static bool is_under(const char *path, const struct strings *folders)
+{
+    for (size_t i = 0; i < folders->count; i++)
+        if (string_starts_with(path, folders->items[i]) && path[strlen(folders->items[i])] == '/')
+            return true;
+    return false;
+}
+
+/* Compilers differ in where they look first, so this takes every file that a name could mean. The
+ * toolkit's own headers are full of includes by macro, but those stay within the toolkit. */
+static bool put_files(const struct compile_request *request, const struct strings *toolkit,
+                      struct text *wire)
+{
+    struct strings folders = {0};
+    struct includes found = {.every = true};
+    for (size_t i = 0; i < request->folders.count; i++)
+        strings_add(&folders, "%s", request->folders.items[i]);
+    strings_add(&folders, ".");
+    for (size_t i = 0; i < toolkit->count; i++)
+        strings_add(&folders, "%s", toolkit->items[i]);
+
+    bool known =
+        !folders.failed && includes_gather(&found, text_string(&request->source), &folders, NULL);
+    for (size_t i = 0; known && i < request->header_count; i++)
+        known = includes_gather(&found, request->headers[i].text, &folders, NULL);
+    for (size_t i = 0; known && i < found.file_count; i++) {
+        const struct included_file *file = &found.files[i];
+        known =
+            is_under(file->path.data, toolkit) || directives_are_plain(text_string(&file->text));
+        wire_put_string(wire, file->path.data);
+        put_hash(wire, text_string(&file->text));
+    }
+    for (size_t i = 0; known && i < found.name_count; i++) {
+        wire_put_string(wire, found.names[i].name);
+        wire_put(wire, found.names[i].file);
+    }
+    known &= !found.incomplete;
+    strings_free(&folders);
+    includes_free(&found);
+    return known;
+}
+
+static bool put_request(const struct compile_request *request, struct text *wire)
+{
+    bool known = directives_are_plain(text_string(&request->source)) &&
+                 directives_are_plain(text_string(&request->definitions));
+    wire_put(wire, request->language);
+    wire_put(wire, request->fast_math);
+    wire_put_string(wire, request->name);
+    put_hash(wire, text_string(&request->source));
+    wire_put_list(wire, request->kernels);
+    wire_put_list(wire, request->constants);
+    wire_put_list(wire, request->options);
+    for (const char *const *option = request->options; *option; option++)
+        known &= !directives_option_reads_files(*option) && directives_are_plain(*option);
+    wire_put(wire, request->prelude_count);
+    for (size_t i = 0; i < request->prelude_count; i++)
+        put_hash(wire, request->preludes[i].text);
+    wire_put(wire, request->header_count);
+    for (size_t i = 0; i < request->header_count; i++) {
+        wire_put_string(wire, request->headers[i].name);
+        put_hash(wire, request->headers[i].text);
+        known &= directives_are_plain(request->headers[i].text);
+    }
+    wire_put(wire, request->folders.count);
+    for (size_t i = 0; i < request->folders.count; i++)
+        wire_put_string(wire, request->folders.items[i]);
+    return known;
+}
+
+bool cache_make_key(const struct target *target, const struct compile_request *request,
+                    struct cache_key *key)
+{
+    const struct connection *connection = target->connection;
+    const bool includes =
+        request->header_count > 0 || directives_may_include(text_string(&request->source));
+    struct text wire = {0};
+    struct text identity = {0};
+    struct strings toolkit = {0};
+    error_mute();
+    bool known =
+        connection->backend->vtable->identify(target, &identity, includes ? &toolkit : NULL);
+    error_unmute();
+    wire_put_string(&wire, POLYGPU_VERSION);
+    wire_put_string(&wire, connection->backend->name);
+    wire_put_string(&wire, target->architecture);
+    wire_put_string(&wire, text_string(&identity));
+    wire_put(&wire, connection->driver != NULL);
+    wire_put_string(&wire, connection->substitute_compiler ? connection->substitute_compiler : "");
+    /* Where the compiler is part of the driver, a drop-in's code must never reach a real one. */
+    known &= connection->backend->vtable->describe_compiler || !connection_has_drop_in(connection);
+    known =
+        known && put_request(request, &wire) && (!includes || put_files(request, &toolkit, &wire));
+    known = known && !wire.failed && !identity.failed && !toolkit.failed;
+    if (known)
+        hash_widely(wire.data, wire.size, key->digits);
+    text_free(&wire);
+    text_free(&identity);
+    strings_free(&toolkit);
+    return known;
+}

@@ -1,0 +1,251 @@
+/* From a request to an artifact, through the cache or a backend. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "compile/cache_entries.h"
+
+static pgpu_status name_kernels(const char *const *names, pgpu_artifact *artifact)
+{
+    size_t count = 0;
+    for (; names[count]; count++)
+        if (!*names[count] || strpbrk(names[count], "\"\\;{}\r\n"))
+            return FAIL(PGPU_BAD_ARGUMENT, "'%s' cannot be the name of a kernel", names[count]);
+    if (count == 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "name at least one kernel to compile");
+
+    artifact->kernels = calloc(count, sizeof *artifact->kernels);
+    if (!artifact->kernels)
+        return FAIL_HOST_MEMORY();
+    artifact->kernel_count = count;
+    for (size_t i = 0; i < count; i++) {
+        artifact->kernels[i].properties = (pgpu_kernel_properties){
+            PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN};
+        artifact->kernels[i].name = string_copy(names[i]);
+        if (!artifact->kernels[i].name)
+            return FAIL_HOST_MEMORY();
+    }
+    return PGPU_OK;
+}
+
+static pgpu_status name_constants(const char *const *names, pgpu_artifact *artifact)
+{
+    size_t count = 0;
+    while (names[count])
+        count++;
+    artifact->constants = count > 0 ? calloc(count, sizeof *artifact->constants) : NULL;
+    if (count > 0 && !artifact->constants)
+        return FAIL_HOST_MEMORY();
+    artifact->constant_count = count;
+    for (size_t i = 0; i < count; i++) {
+        artifact->constants[i] =
+            (struct parameter){.kind = PARAMETER_POINTER, .name = string_copy(names[i])};
+        if (!artifact->constants[i].name)
+            return FAIL_HOST_MEMORY();
+    }
+    return PGPU_OK;
+}
+
+static bool mentions(const char *log, const char *const *phrases)
+{
+    while (*phrases && !strstr(log, *phrases))
+        phrases++;
+    return *phrases != NULL;
+}
+
+/* The first line of the log that reports an error, or else its first line. */
+static void append_first_error(const char *log, struct text *text)
+{
+    const char *line = log_find_error(log);
+    line = line ? line : log;
+    while (line > log && line[-1] != '\n')
+        line--;
+    text_append_bytes(text, line, strcspn(line, "\r\n"));
+}
+
+/* Replaces the record of the failed driver call with the compiler's own words and a way out. */
+static pgpu_status explain_log(const struct compile_request *request, const char *log)
+{
+    const pgpu_error failed = *pgpu_last_error();
+    struct text message = {0};
+    append_first_error(log, &message);
+    bool misses_header = mentions(text_string(&message),
+                                  PGPU_LIST("open source file", "file not found", "No such file"));
+    if (misses_header) {
+        text_append(&message, "\n  looked among %zu headers in memory, and in %s",
+                    request->header_count, request->folders.count > 0 ? "" : "no folder");
+        strings_join(&request->folders, ", ", &message);
+    }
+    if (mentions(log, PGPU_LIST("texture is not a template", "no template named 'texture'",
+                                "'texture' does not name a type")))
+        text_append(&message,
+                    "\n  texture references no longer exist: declare `__device__ "
+                    "cudaTextureObject_t NAME;`, read it with `tex2D<float>(NAME, x, y)`, and "
+                    "fill it with pgpu_copy_texture_memory");
+
+    bool too_large = mentions(log, PGPU_LIST("uses too much", "exceeds limit"));
+    pgpu_status status = FAIL(too_large ? PGPU_RESOURCE_LIMIT : PGPU_COMPILE_FAILED,
+                              "%s does not compile: %s", request->name, text_string(&message));
+    error_set_call(failed.call, failed.native_code);
+    text_free(&message);
+    return status;
+}
+
+static pgpu_status run_compiler(const struct target *target, struct compile_request *request,
+                                pgpu_artifact *artifact)
+{
+    artifact->language = request->language;
+    TRY(name_kernels(request->kernels, artifact));
+    TRY(name_constants(request->constants, artifact));
+    pgpu_status status = target->connection->backend->vtable->compile(target, request, artifact);
+    if (status == PGPU_OK && artifact->log.failed)
+        status = FAIL_HOST_MEMORY();
+
+    const char *log = text_string(&artifact->log);
+    if (status == PGPU_COMPILE_FAILED && *log)
+        status = explain_log(request, log);
+    if (status != PGPU_OK)
+        error_set_log(log);
+    for (size_t i = 0; i < artifact->kernel_count; i++)
+        if (artifact->kernels[i].checked)
+            artifact->kernels[i].properties.parameter_count =
+                (int64_t)artifact->kernels[i].parameter_count;
+    return status;
+}
+
+static pgpu_status compile_with_cache(const struct target *target, struct compile_request *request,
+                                      bool refresh, pgpu_artifact *artifact)
+{
+    struct cache_key before;
+    struct cache_key after;
+    /* A backend may add folders of its own, which are no part of the key. */
+    const size_t folder_count = request->folders.count;
+    if (!cache_make_key(target, request, &before))
+        return run_compiler(target, request, artifact);
+    if (!refresh && cache_find(&before, artifact)) {
+        artifact->cached = true;
+        return PGPU_OK;
+    }
+    TRY(run_compiler(target, request, artifact));
+    while (request->folders.count > folder_count)
+        free(request->folders.items[--request->folders.count]);
+    /* A header may have been edited meanwhile, or another compiler loaded than the one expected. */
+    if (cache_make_key(target, request, &after) && strcmp(before.digits, after.digits) == 0 &&
+        OPTIONAL_SLOT(target->connection->backend->vtable, export_code, true, target, artifact))
+        cache_keep(&before, artifact);
+    return PGPU_OK;
+}
+
+static void discard(const struct target *target, pgpu_artifact *artifact)
+{
+    if (artifact->built)
+        target->device->vtable->unload(
+            &(pgpu_program){.device = target->device, .artifact = *artifact});
+    artifact_clear(artifact);
+}
+
+static pgpu_status compile_request(const struct target *target, struct compile_request *request,
+                                   uint32_t flags, bool with_cache, pgpu_artifact *artifact)
+{
+    const size_t folder_count = request->folders.count;
+    const pgpu_status status =
+        with_cache ? compile_with_cache(target, request, flags & COMPILE_REFRESH, artifact)
+                   : run_compiler(target, request, artifact);
+    while (request->folders.count > folder_count)
+        free(request->folders.items[--request->folders.count]);
+    return status;
+}
+
+/* Some of the kernels that were found in the text may be overloaded, or left out by an #if. The
+ * compiler only says that one is, so then each is tried alone. */
+static pgpu_status compile_found(const struct target *target, struct compile_request *request,
+                                 uint32_t flags, bool with_cache, pgpu_artifact *artifact)
+{
+    const struct strings *names = &request->found_names;
+    size_t kept = 0;
+    pgpu_status status = compile_request(target, request, flags, with_cache, artifact);
+    if (status != PGPU_NOT_FOUND || names->count == 1)
+        return status;
+    for (size_t i = 0; i < names->count; i++) {
+        const char *const alone[] = {names->items[i], NULL};
+        discard(target, artifact);
+        request->kernels = alone;
+        status = compile_request(target, request, flags, with_cache, artifact);
+        request->kernels = request->found_list;
+        TRY(status == PGPU_NOT_FOUND ? PGPU_OK : status);
+        if (status == PGPU_OK)
+            request->found_list[kept++] = names->items[i];
+    }
+    if (kept == 0)
+        return status;
+    request->found_list[kept] = NULL;
+    discard(target, artifact);
+    return compile_request(target, request, flags, with_cache, artifact);
+}
+
+static pgpu_status compile_once(const struct target *target, const pgpu_compile_options *options,
+                                pgpu_artifact *artifact)
+{
+    bool with_cache;
+    TRY(cache_choose(target->connection, options->flags, &with_cache));
+    struct compile_request request = {0};
+    struct saved_error earlier;
+    pgpu_status status = request_prepare(target->connection, options, &request);
+    if (status == PGPU_OK && options->kernels) {
+        status = compile_request(target, &request, options->flags, with_cache, artifact);
+    } else if (status == PGPU_OK) {
+        error_save(&earlier);
+        status = error_restore_unless(
+            compile_found(target, &request, options->flags, with_cache, artifact), &earlier);
+    }
+    request_clear(&request);
+    return status;
+}
+
+static void take_figures(const pgpu_artifact *real, pgpu_artifact *artifact, int64_t max_threads)
+{
+    for (size_t i = 0; i < artifact->kernel_count; i++) {
+        pgpu_kernel_properties *properties = &artifact->kernels[i].properties;
+        properties->max_threads = max_threads;
+        for (size_t j = 0; real->code && j < real->kernel_count; j++) {
+            const pgpu_kernel_properties *known = &real->kernels[j].properties;
+            if (strcmp(real->kernels[j].name, artifact->kernels[i].name) != 0)
+                continue;
+            properties->registers = known->registers;
+            properties->local_bytes = known->local_bytes;
+            if (known->max_threads > 0)
+                properties->max_threads = known->max_threads;
+        }
+    }
+}
+
+/* If the vendor's compiler is installed, it judges the source first, and gives the figures that a
+ * substitute cannot know. */
+static pgpu_status compile_with_both(const struct target *target,
+                                     const pgpu_compile_options *options, pgpu_artifact *artifact)
+{
+    const struct connection vendor = {.backend = target->connection->backend};
+    pgpu_artifact real = {0};
+    struct saved_error earlier;
+    error_save(&earlier);
+    pgpu_status status =
+        compile_once(&(struct target){&vendor, NULL, target->architecture}, options, &real);
+    status = error_restore_unless(status == PGPU_NO_DRIVER ? PGPU_OK : status, &earlier);
+    if (status == PGPU_OK) {
+        status = compile_once(target, options, artifact);
+        if (status == PGPU_COMPILE_FAILED && real.code)
+            status =
+                error_explain(status, "the real compiler takes this, but the simulator cannot");
+    }
+    if (status == PGPU_OK)
+        take_figures(&real, artifact, target->device->info.max_threads_per_block);
+    artifact_clear(&real);
+    return status;
+}
+
+pgpu_status artifact_compile(const struct target *target, const pgpu_compile_options *options,
+                             pgpu_artifact *artifact)
+{
+    return target->connection->substitute_compiler && target->device
+               ? compile_with_both(target, options, artifact)
+               : compile_once(target, options, artifact);
+}

@@ -1,0 +1,82 @@
+/* Compile options as bytes, as a bundle stores them and a dispatcher keeps them. */
+#include <stdlib.h>
+
+#include "compile/compile.h"
+
+static pgpu_status put_source(const pgpu_source *source, struct text *wire)
+{
+    pgpu_language language;
+    TRY(source_language(source, &language));
+    wire_put_string(wire, source->path ? source->path : "source");
+    wire_put_string(wire, source->text);
+    wire_put(wire, language);
+    return PGPU_OK;
+}
+
+pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire)
+{
+    wire_put(wire, options->flags);
+    wire_put_list(wire, options->kernels);
+    wire_put_list(wire, options->defines);
+    wire_put_list(wire, options->include_folders);
+    wire_put_list(wire, options->options);
+    wire_put_list(wire, options->constants);
+    wire_put(wire, options->header_count);
+    for (size_t i = 0; i < options->header_count; i++) {
+        wire_put_string(wire, options->headers[i].name);
+        wire_put_string(wire, options->headers[i].text);
+    }
+    wire_put(wire, 1 + options->alternative_count);
+    for (size_t i = 0; i <= options->alternative_count; i++)
+        TRY(put_source(source_at(options, i), wire));
+    return wire->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+static const char **take_list(struct wire_reader *reader)
+{
+    const size_t count = wire_take_count(reader);
+    const char **list = calloc(count + 1, sizeof *list);
+    for (size_t i = 0; list && i < count; i++)
+        list[i] = wire_take_bytes(reader, NULL);
+    return list;
+}
+
+bool recipe_take(struct wire_reader *reader, uint64_t version, struct recipe *recipe)
+{
+    pgpu_compile_options *options = &recipe->options;
+    *options = PGPU_COMPILE_OPTIONS(.flags = (uint32_t)wire_take(reader));
+    const char *const **lists[] = {&options->kernels, &options->defines, &options->include_folders,
+                                   &options->options, &options->constants};
+    for (size_t i = 0; i < COUNT(lists) - (version < 2); i++)
+        if (!(*lists[i] = recipe->lists[i] = take_list(reader)))
+            return false;
+
+    options->header_count = wire_take_count(reader);
+    options->headers = recipe->headers = calloc(options->header_count + 1, sizeof(pgpu_header));
+    for (size_t i = 0; recipe->headers && i < options->header_count; i++) {
+        recipe->headers[i].name = wire_take_bytes(reader, NULL);
+        recipe->headers[i].text = wire_take_bytes(reader, NULL);
+    }
+    const size_t count = wire_take_count(reader);
+    recipe->sources = calloc(count + 1, sizeof *recipe->sources);
+    if (!recipe->headers || !recipe->sources)
+        return false;
+    for (pgpu_source *source = recipe->sources; source < recipe->sources + count; source++) {
+        source->path = wire_take_bytes(reader, NULL);
+        source->text = wire_take_bytes(reader, NULL);
+        source->language = (pgpu_language)wire_take_up_to(reader, PGPU_LANGUAGE_PORTABLE);
+    }
+    reader->failed |= count == 0;
+    options->source = recipe->sources[0];
+    options->alternatives = recipe->sources + 1;
+    options->alternative_count = count > 0 ? count - 1 : 0;
+    return true;
+}
+
+void recipe_clear(struct recipe *recipe)
+{
+    for (size_t i = 0; i < COUNT(recipe->lists); i++)
+        free(recipe->lists[i]);
+    free(recipe->headers);
+    free(recipe->sources);
+}

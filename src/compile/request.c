@@ -1,0 +1,220 @@
+/* From the user's options to a request: checked, with its source chosen and read. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "compile/compile.h"
+
+extern const char embedded_generic_h[];
+extern const char embedded_portable_h[];
+extern const char embedded_portable_texture_h[];
+
+#define IDENTIFIER_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+pgpu_status source_language(const pgpu_source *source, pgpu_language *language)
+{
+    if (!source->path && !source->text)
+        return FAIL(PGPU_BAD_ARGUMENT, "a source needs a path or text");
+    TRY(options_check_reserved(source->reserved));
+    TRY(language_check(source->language));
+    *language = source->language ? source->language : pgpu_language_of_path(source->path);
+    if (*language == PGPU_LANGUAGE_DEFAULT)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "cannot tell the language of %s: its name does not end in .cu, .hip, .cl or "
+                    ".pgpu, and no language is set",
+                    source->path ? source->path : "the source");
+    return PGPU_OK;
+}
+
+pgpu_status source_choose(const struct backend *backend, const pgpu_compile_options *options,
+                          const pgpu_source **chosen, pgpu_language *language)
+{
+    *chosen = NULL;
+    pgpu_language its = PGPU_LANGUAGE_DEFAULT;
+    for (size_t i = 0; i <= options->alternative_count; i++) {
+        const pgpu_source *source = source_at(options, i);
+        TRY(source_language(source, &its));
+        int rank = backend_rank(backend, its);
+        if (rank >= 0 && (!*chosen || rank < backend_rank(backend, *language))) {
+            *chosen = source;
+            *language = its;
+        }
+    }
+    if (*chosen)
+        return PGPU_OK;
+    return FAIL(PGPU_UNSUPPORTED,
+                "there is no source for the %s backend, which cannot compile %s; give it %s source",
+                backend->name, options->alternative_count > 0 ? "any of those" : language_name(its),
+                language_name(backend->languages[0]));
+}
+
+static pgpu_status check_definition(const char *define)
+{
+    size_t length = string_identifier_length(define);
+    if (length == 0 || !strchr("=(", define[length]))
+        return FAIL(PGPU_BAD_ARGUMENT, "the define '%s' is not NAME or NAME=VALUE", define);
+    if (strpbrk(define, "\r\n") || string_ends_with(define, "\\"))
+        return FAIL(PGPU_BAD_ARGUMENT, "the define '%.*s' does not fit on one line", (int)length,
+                    define);
+    return PGPU_OK;
+}
+
+/* Some compilers make files of headers, so a name must stay inside the folder that they use. */
+static pgpu_status check_header(const pgpu_header *headers, size_t index, struct map *names)
+{
+    const char *name = headers[index].name;
+    if (!name || !*name || !headers[index].text)
+        return FAIL(PGPU_BAD_ARGUMENT, "the header at index %zu lacks a name or text", index);
+    if (*name == '/' || string_starts_with(name, "../") || strstr(name, "/../"))
+        return FAIL(PGPU_BAD_ARGUMENT, "the header name '%s' is absolute or has a '..'", name);
+    if (map_find(names, name, NULL))
+        return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", name);
+    map_add(names, name, index);
+    return names->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options)
+{
+    TRY(OPTIONS_READ(pgpu_compile_options, given, options));
+    TRY(options_check_flags(options->flags,
+                            PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_CACHE | PGPU_COMPILE_NO_CACHE));
+    for (const char *const *define = options->defines; define && *define; define++)
+        TRY(check_definition(*define));
+    for (const char *const *folder = options->include_folders; folder && *folder; folder++)
+        if (!**folder)
+            return FAIL(PGPU_BAD_ARGUMENT, "an include folder's name is empty");
+    for (const char *const *name = options->constants; name && *name; name++)
+        if (!**name || (*name)[strspn(*name, IDENTIFIER_CHARACTERS ":")])
+            return FAIL(PGPU_BAD_ARGUMENT, "'%s' cannot be the name of a constant", *name);
+    if (options->alternative_count > 0)
+        REQUIRE(options->alternatives);
+    if (options->header_count > 0)
+        REQUIRE(options->headers);
+    struct map names = {0};
+    pgpu_status status = PGPU_OK;
+    for (size_t i = 0; i < options->header_count && status == PGPU_OK; i++)
+        status = check_header(options->headers, i, &names);
+    map_free(&names);
+    return status;
+}
+
+static pgpu_status write_definition(const char *define, struct text *definitions)
+{
+    const size_t length = strcspn(define, "=");
+    text_append(definitions, "#define %.*s %s\n", (int)length, define,
+                define[length] ? define + length + 1 : "1");
+    return definitions->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+static pgpu_status gather_preludes(uint32_t flags, struct compile_request *request)
+{
+    pgpu_header *next = request->preludes;
+    if (request->language == PGPU_LANGUAGE_PORTABLE) {
+        *next++ = (pgpu_header){"polygpu/portable.h", embedded_portable_h};
+        *next++ = (pgpu_header){"polygpu/portable_texture.h", embedded_portable_texture_h};
+    }
+    if (flags & COMPILE_COMPLEX)
+        *next++ = (pgpu_header){"polygpu/complex.h", "#define PGPU_HAS_COMPLEX_ 1\n"};
+    if (flags & COMPILE_GENERIC)
+        *next++ = (pgpu_header){"polygpu/generic.h", embedded_generic_h};
+    for (const char *const *define = request->defines; *define; define++)
+        TRY(write_definition(*define, &request->definitions));
+    if (request->definitions.size > 0)
+        *next++ = (pgpu_header){"pgpu_defines.h", request->definitions.data};
+    request->prelude_count = (size_t)(next - request->preludes);
+    return PGPU_OK;
+}
+
+pgpu_status request_take_snapshot(const pgpu_compile_options *options, struct snapshot *snapshot)
+{
+    if (snapshot_take(options, snapshot))
+        return PGPU_OK;
+    return snapshot->problem.size > 0 && !snapshot->problem.failed
+               ? FAIL(PGPU_FILE_ERROR, "%s", snapshot->problem.data)
+               : FAIL_HOST_MEMORY();
+}
+
+/* The compiler reads header files itself wherever it can. If it would refuse one, or take another
+ * than the one that is meant, it gets them all frozen and in memory instead. */
+static pgpu_status gather_texts(const struct backend *backend, struct compile_request *request)
+{
+    struct snapshot *snapshot = &request->snapshot;
+    const pgpu_compile_options *options = &snapshot->options;
+    if (snapshot->header_form > backend->header_form || snapshot->includes.contested)
+        snapshot_freeze(snapshot);
+    else
+        request->files = &snapshot->includes;
+    text_append_string(&request->source, options->source.text);
+    for (const char *const *folder = options->include_folders; *folder; folder++)
+        strings_add(&request->folders, "%s", *folder);
+    request->headers = calloc(options->header_count + 1, sizeof *request->headers);
+    if (!request->headers || request->source.failed || request->folders.failed)
+        return FAIL_HOST_MEMORY();
+    request->header_count = options->header_count;
+    memcpy(request->headers, options->headers, options->header_count * sizeof *request->headers);
+
+    /* Run-time compilers have what this header declares built in, and may not have the file. */
+    const pgpu_header runtime = {"hip/hip_runtime.h", ""};
+    if (request->language == PGPU_LANGUAGE_HIP &&
+        !map_find(&snapshot->includes.in_memory, runtime.name, NULL))
+        request->headers[request->header_count++] = runtime;
+    return PGPU_OK;
+}
+
+static pgpu_status find_kernels(struct compile_request *request)
+{
+    const struct snapshot *snapshot = &request->snapshot;
+    struct strings *names = &request->found_names;
+    for (size_t i = 0; i < snapshot->text_count; i++)
+        kernel_names_find(text_string(&snapshot->texts[i].plain), request->language, names);
+    for (size_t i = 0; i < snapshot->includes.file_count; i++)
+        kernel_names_find(text_string(&snapshot->includes.files[i].text), request->language, names);
+    request->kernels = request->found_list = calloc(names->count + 1, sizeof *request->found_list);
+    if (names->failed || !request->found_list)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0; i < names->count; i++)
+        request->found_list[i] = names->items[i];
+    if (names->count == 0)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "no kernel was found in %s; name at least one, as a template or a kernel that "
+                    "a macro defines must be",
+                    request->name);
+    return PGPU_OK;
+}
+
+pgpu_status request_prepare(const struct connection *connection,
+                            const pgpu_compile_options *options, struct compile_request *request)
+{
+    static const char *const none[] = {NULL};
+    const pgpu_source *source;
+    TRY(source_choose(connection->backend, options, &source, &request->language));
+    request->name = source->path ? source->path : "source";
+    request->kernels = options->kernels;
+    request->constants = options->constants ? options->constants : none;
+    request->defines = options->defines ? options->defines : none;
+    request->options = options->options ? options->options : none;
+    request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
+    TRY(gather_preludes(options->flags, request));
+    /* A substitute names the file long after the compile, and hiprtc cannot be given its name. */
+    if (connection->substitute_compiler) {
+        text_append(&request->source, "#line 1 ");
+        text_append_quoted(&request->source, request->name, "");
+        text_append(&request->source, "\n");
+    }
+    pgpu_compile_options chosen = *options;
+    chosen.source = *source;
+    chosen.alternative_count = 0;
+    TRY(request_take_snapshot(&chosen, &request->snapshot));
+    TRY(request->kernels ? PGPU_OK : find_kernels(request));
+    return gather_texts(connection->backend, request);
+}
+
+void request_clear(struct compile_request *request)
+{
+    text_free(&request->source);
+    text_free(&request->definitions);
+    strings_free(&request->folders);
+    snapshot_free(&request->snapshot);
+    free(request->headers);
+    strings_free(&request->found_names);
+    free(request->found_list);
+}

@@ -1,0 +1,242 @@
+/* The vtable. A backend translates, and nothing else: the front end has checked every argument,
+ * passes nothing empty and no NULL stream, and does the waiting that the API promises.
+ *
+ * A slot that fails may leave its object half made. The front end then calls the slot that
+ * destroys it, which frees whatever is not zero. Slots that destroy record no error.
+ */
+#ifndef CORE_BACKEND_H
+#define CORE_BACKEND_H
+
+#include <inttypes.h>
+
+#include "base/dlpack.h"
+#include "base/encoding.h"
+#include "base/error.h"
+#include "base/types.h"
+#include "core/objects.h"
+
+struct compile_request;
+
+struct backend_report {
+    struct text version;
+    struct text compiler;
+    struct text compiler_version;
+    struct strings targets; /* that the compiler knows */
+};
+
+static inline void backend_report_clear(struct backend_report *report)
+{
+    text_free(&report->version);
+    text_free(&report->compiler);
+    text_free(&report->compiler_version);
+    strings_free(&report->targets);
+}
+
+/* What to compile for: a device, or without one an architecture such as "sm_90". */
+struct target {
+    const struct connection *connection;
+    pgpu_device *device;
+    const char *architecture;
+};
+
+/* One timed run, of a launch that is ready to enqueue or else of a pipeline. */
+struct sample {
+    pgpu_stream *stream;
+    pgpu_launch *launch;
+    pgpu_pipeline *pipeline;
+    void *user;
+    pgpu_event *start;
+    pgpu_event *stop;
+    /* Called once all is enqueued. Waits for `stop`. */
+    pgpu_status (*finish)(void *sampler);
+    void *sampler;
+};
+
+/* X(prefix, result, slot, parameters) */
+#define BACKEND_SLOTS(X, p)                                                                        \
+    /* Loads and starts the runtime. Fails if there is no device. `notes` gets what was */         \
+    /* skipped. */                                                                                 \
+    X(p, pgpu_status, connect,                                                                     \
+      (struct connection * connection, size_t * count, struct text * notes))                       \
+    X(p, void, describe_runtime, (const struct connection *, struct backend_report *))             \
+    X(p, pgpu_status, describe_device,                                                             \
+      (const struct connection *, size_t index, pgpu_device_info *))                               \
+    /* Writes an address such as "0000:01:00.0", or returns false. Records no error. */            \
+    X(p, bool, find_bus, (const pgpu_device *, char *bus, size_t capacity))                        \
+    X(p, pgpu_status, open, (pgpu_device *, size_t index))                                         \
+    X(p, void, close, (pgpu_device *))                                                             \
+    X(p, pgpu_status, stream_create, (pgpu_stream *))                                              \
+    /* Checks the handle that the stream has been given. */                                        \
+    X(p, pgpu_status, stream_adopt, (pgpu_stream *))                                               \
+    X(p, void, stream_destroy, (pgpu_stream *))                                                    \
+    X(p, pgpu_status, stream_wait, (pgpu_stream *))                                                \
+    X(p, pgpu_status, stream_follow, (pgpu_stream *, pgpu_event *))                                \
+    X(p, void, event_destroy, (pgpu_event *))                                                      \
+    X(p, pgpu_status, event_record, (pgpu_event *, pgpu_stream *))                                 \
+    X(p, pgpu_status, event_query, (pgpu_event *, bool *reached))                                  \
+    X(p, pgpu_status, event_wait, (pgpu_event *))                                                  \
+    X(p, pgpu_status, event_elapsed,                                                               \
+      (pgpu_event * start, pgpu_event * stop, double *milliseconds))                               \
+    X(p, pgpu_status, buffer_create, (pgpu_buffer *))                                              \
+    /* Checks the buffer's handle, and may change that, `start`, `size` and `is_part`. */          \
+    X(p, pgpu_status, buffer_adopt, (pgpu_buffer *))                                               \
+    X(p, pgpu_status, host_create, (pgpu_host_buffer *))                                           \
+    X(p, void, host_destroy, (pgpu_host_buffer *))                                                 \
+    X(p, void, buffer_destroy, (pgpu_buffer *))                                                    \
+    /* Enqueues. With several rows, pitches fit 31 bits and the sides are not one allocation. */   \
+    X(p, pgpu_status, buffer_copy,                                                                 \
+      (const pgpu_rows *to, const pgpu_rows *from, size_t width, size_t height, pgpu_stream *))    \
+    /* The same for one row to or from the host, which the caller is about to wait for. */         \
+    X(p, pgpu_status, buffer_copy_now,                                                             \
+      (const pgpu_rows *to, const pgpu_rows *from, size_t size, pgpu_stream *))                    \
+    /* Enqueues. The pattern has 1, 2 or 4 bytes, and the range is aligned to it. */               \
+    X(p, pgpu_status, buffer_fill,                                                                 \
+      (const pgpu_rows *to, size_t size, const void *pattern, size_t pattern_size, pgpu_stream *)) \
+    X(p, pgpu_status, texture_create, (pgpu_texture *))                                            \
+    X(p, void, texture_destroy, (pgpu_texture *))                                                  \
+    X(p, pgpu_status, texture_write, (pgpu_texture *, const pgpu_rows *from, pgpu_stream *))       \
+    /* The artifact has its kernels and constants named. It gets the log on failure too. */        \
+    X(p, pgpu_status, compile, (const struct target *, struct compile_request *, pgpu_artifact *)) \
+    /* For the cache: appends what tells this compiler from every other, without loading it; */    \
+    /* and adds the folders of its own headers, unless that is NULL. False if it cannot be */      \
+    /* told. */                                                                                    \
+    X(p, bool, identify, (const struct target *, struct text *identity, struct strings *folders))  \
+    X(p, pgpu_status, load, (pgpu_program *))                                                      \
+    X(p, void, unload, (pgpu_program *))                                                           \
+    /* Fills in each binding's native handle. */                                                   \
+    X(p, pgpu_status, ready_argument_list, (struct binding *const *, size_t count))                \
+    /* Enqueues. A constant with no native handle gets one, and its size. `size` may be 0. */      \
+    X(p, pgpu_status, copy_constant_memory,                                                        \
+      (pgpu_program *, struct binding *, const void *host, uint64_t size, pgpu_stream *))          \
+    /* Enqueues whatever makes the binding's name stand for its texture. */                        \
+    X(p, pgpu_status, copy_texture_memory, (pgpu_program *, struct binding *, pgpu_stream *))      \
+    /* Called again whenever launch->bindings has changed. */                                      \
+    X(p, pgpu_status, launch_bind, (pgpu_launch *))                                                \
+    X(p, pgpu_status, launch_run, (pgpu_launch *, pgpu_stream *))                                  \
+    X(p, pgpu_status, benchmark, (const struct sample *, double *milliseconds))
+
+/* A backend fills only those of these that it has a use for, and the rest are NULL. */
+#define BACKEND_OPTIONAL_SLOTS(X, p)                                                               \
+    /* Absent where the compiler is part of the driver. With no report, only finds whether */      \
+    /* there is one. */                                                                            \
+    X(p, pgpu_status, describe_compiler, (const struct connection *, struct backend_report *))     \
+    /* The index of a device in another library's context. `id` may be NULL. */                    \
+    X(p, pgpu_status, find_in_context, (const struct connection *, void *id, size_t *index))       \
+    /* False if it cannot tell. Records no error. */                                               \
+    X(p, bool, stream_is_idle, (pgpu_stream *))                                                    \
+    /* With PGPU_FEATURE_GATES: holds back later work until a word is at least `number`. */        \
+    X(p, pgpu_status, stream_gate, (pgpu_stream *, const pgpu_host_buffer *word, uint32_t number)) \
+    /* Absent where recording makes the event. */                                                  \
+    X(p, pgpu_status, event_create, (pgpu_event *))                                                \
+    /* Reads the binary out of a program that the driver has built, so that it can be cached. */   \
+    /* Returns whether it has one. */                                                              \
+    X(p, bool, export_code, (const struct target *, pgpu_artifact *))                              \
+    /* Absent where the compile has given every property. */                                       \
+    X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
+    /* With PGPU_FEATURE_OCCUPANCY. */                                                             \
+    X(p, pgpu_status, kernel_occupancy,                                                            \
+      (pgpu_kernel *, uint32_t threads, uint64_t shared_bytes, int *blocks))                       \
+    X(p, void, binding_destroy, (struct binding *))                                                \
+    X(p, void, launch_destroy, (pgpu_launch *))                                                    \
+    /* With PGPU_FEATURE_GRAPHS: makes one of what `replay` enqueues, given the sequence. */       \
+    X(p, pgpu_status, sequence_create, (pgpu_sequence *, pgpu_pipeline * replay, pgpu_stream *))   \
+    X(p, void, sequence_destroy, (pgpu_sequence *))                                                \
+    X(p, pgpu_status, sequence_run, (pgpu_sequence *, pgpu_stream *))
+
+#define SLOT_MEMBER(prefix, result, slot, parameters) result(*slot) parameters;
+#define SLOT_PROTOTYPE(prefix, result, slot, parameters) result prefix##_##slot parameters;
+#define SLOT_VALUE(prefix, result, slot, parameters) .slot = prefix##_##slot,
+
+struct vtable {
+    size_t state_size; /* of device->native */
+    BACKEND_SLOTS(SLOT_MEMBER, none)
+    BACKEND_OPTIONAL_SLOTS(SLOT_MEMBER, none)
+};
+
+/* A backend declares and lists its slots with these, so a required one that is missing breaks the
+ * build. Its optional slots follow the state's type, each as SLOT(prefix, name). */
+#define BACKEND_DECLARE(prefix) \
+    BACKEND_SLOTS(SLOT_PROTOTYPE, prefix) BACKEND_OPTIONAL_SLOTS(SLOT_PROTOTYPE, prefix)
+#define SLOT(prefix, slot) .slot = prefix##_##slot
+#define BACKEND_VTABLE(prefix, state, ...)                                         \
+    {                                                                              \
+        .state_size = sizeof(state), BACKEND_SLOTS(SLOT_VALUE, prefix) __VA_ARGS__ \
+    }
+
+/* Calls an optional slot, or gives `otherwise` where the backend lacks it. */
+#define OPTIONAL_SLOT(vtable, slot, otherwise, ...) \
+    ((vtable)->slot ? (vtable)->slot(__VA_ARGS__) : (otherwise))
+
+struct backend {
+    const char *name;
+    pgpu_language languages[4];   /* best first, ending with PGPU_LANGUAGE_DEFAULT */
+    const char *target_prefix;    /* of architectures that it compiles for offline; or NULL */
+    int dlpack_device;            /* its type of device */
+    enum source_form header_form; /* the last of the forms of header file that its compiler takes */
+    bool pads_triples;            /* a vector of three takes the room of four */
+    /* Memory is known by addresses, and a stream can follow an event of any device. */
+    bool has_addresses;
+    /* How well code for a target suits a GPU; 0 if it cannot run there. NULL with no targets. */
+    int (*rank_target)(const char *target, const char *architecture);
+    /* Names a target whose code also runs on later GPUs, if there is one. May be NULL. */
+    bool (*name_lasting_target)(const char *target, char *name, size_t capacity);
+    const struct vtable *vtable;
+    const void *details; /* for backends that share a vtable */
+};
+
+static inline bool texture_reads_integers(const pgpu_texture *texture)
+{
+    return type_is_integer(texture->type) &&
+           !(texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES);
+}
+
+/* A texture's options as the one word that polygpu/portable_texture.h reads. */
+enum {
+    TEXTURE_LINEAR = 1 << 24,
+    TEXTURE_NORMALIZED_COORDINATES = 1 << 25,
+    TEXTURE_NORMALIZED_VALUES = 1 << 26,
+    TEXTURE_MIXED = 1 << 27,  /* its axes differ in their address modes */
+    TEXTURE_SIGNED = 1 << 28, /* it reads as integers of this kind */
+    TEXTURE_UNSIGNED = 1 << 29
+};
+
+static inline uint32_t texture_modes(const pgpu_texture *texture)
+{
+    const pgpu_texture_options *options = &texture->options;
+    uint32_t modes = options->filter == PGPU_FILTER_LINEAR ? TEXTURE_LINEAR : 0;
+    if (options->flags & PGPU_TEXTURE_NORMALIZED_COORDINATES)
+        modes |= TEXTURE_NORMALIZED_COORDINATES;
+    if (options->flags & PGPU_TEXTURE_NORMALIZED_VALUES)
+        modes |= TEXTURE_NORMALIZED_VALUES;
+    if (texture_reads_integers(texture))
+        modes |= type_is_signed(texture->type) ? TEXTURE_SIGNED : TEXTURE_UNSIGNED;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        modes |= (uint32_t)options->address[axis] << 8 * axis;
+        if (axis < texture->dimensions && options->address[axis] != options->address[0])
+            modes |= TEXTURE_MIXED;
+    }
+    return modes;
+}
+
+static inline pgpu_status constant_check_size(const char *name, uint64_t size, uint64_t capacity)
+{
+    if (size <= capacity)
+        return PGPU_OK;
+    return FAIL(PGPU_BAD_ARGUMENT,
+                "%" PRIu64 " bytes do not fit the constant '%s', which holds %" PRIu64, size, name,
+                capacity);
+}
+
+/* Takes a sample between its two events, as every backend can. */
+static inline pgpu_status sample_between_events(const struct sample *sample, double *milliseconds)
+{
+    const struct vtable *vtable = sample->stream->device->vtable;
+    TRY(vtable->event_record(sample->start, sample->stream));
+    TRY(sample->launch ? vtable->launch_run(sample->launch, sample->stream)
+                       : sample->pipeline(sample->user, sample->stream));
+    TRY(vtable->event_record(sample->stop, sample->stream));
+    TRY(sample->finish(sample->sampler));
+    return vtable->event_elapsed(sample->start, sample->stop, milliseconds);
+}
+
+#endif

@@ -1,0 +1,113 @@
+/* What every part of the library stands on: the vtable, the objects behind the handles, options,
+ * descriptions of arrays, languages and connections. Nothing here uses a device. */
+#ifndef CORE_CORE_H
+#define CORE_CORE_H
+
+#include "base/hash.h"
+#include "base/range.h"
+#include "base/sized.h"
+#include "core/backend.h"
+
+static inline void retain(references *count)
+{
+    atomic_fetch_add_explicit(count, 1, memory_order_relaxed);
+}
+
+/* Returns whether that was the last reference. */
+static inline bool drop_reference(references *count)
+{
+    return atomic_fetch_sub_explicit(count, 1, memory_order_acq_rel) == 1;
+}
+
+/* options.c */
+
+/* Copies a caller's options, of any version, into this version's struct. NULL gives zeros. */
+pgpu_status options_read(const void *given, void *options, size_t least, size_t size,
+                         const char *name);
+#define OPTIONS_READ(type, given, options) \
+    options_read(given, options, SIZED_LEAST(type), sizeof(type), #type)
+pgpu_status options_check_flags(uint32_t flags, uint32_t known);
+/* A later version may give it a meaning. */
+static inline pgpu_status options_check_reserved(uint32_t reserved)
+{
+    return reserved ? FAIL(PGPU_BAD_ARGUMENT, "the field `reserved` is %u, and must be 0", reserved)
+                    : PGPU_OK;
+}
+
+/* Reads a pair of flags that turn something on and off. */
+pgpu_status options_switch(uint32_t flags, uint32_t on, uint32_t off, const char *names,
+                           bool by_default, bool *chosen);
+#define OPTIONS_SWITCH(flags, on, off, ...) \
+    options_switch(flags, on, off, #on " and " #off, __VA_ARGS__)
+pgpu_status options_check_timeout(double seconds);
+
+/* array.c */
+
+static inline uint32_t lanes_of(const pgpu_array *array)
+{
+    return array->lanes ? array->lanes : 1;
+}
+
+/* Never 0, even for a type that there is not. */
+static inline uint64_t element_size_of(const pgpu_array *array)
+{
+    const uint64_t size = type_size(array->type) * lanes_of(array);
+    return size > 0 ? size : 1;
+}
+
+/* How many values lie together as one row or vector; 0 if the array does not say. */
+static inline uint64_t innermost_of(const pgpu_array *array)
+{
+    if (array->lanes > 1)
+        return array->lanes;
+    return array->dimensions > 1 ? array->shape[array->dimensions - 1] : 0;
+}
+
+/* These two take an array that pgpu_array_size does. An axis that takes no step gets the stride
+ * that it has in a dense array. */
+void array_get_strides(const pgpu_array *array, int64_t *strides);
+bool array_is_contiguous(const pgpu_array *array);
+/* Whether the array is dense in Fortran's order, and not in C's. */
+bool array_is_column_major(const pgpu_array *array);
+/* The bytes that lie below the start of the first element, and from there up. 0 and 0 if empty. */
+pgpu_status array_reach(const pgpu_array *array, uint64_t *below, uint64_t *above);
+/* Refuses two kinds of memory, and none for an array of some size. */
+pgpu_status array_check_place(const pgpu_array *array, uint64_t size);
+pgpu_status array_check_row_major(const pgpu_array *array);
+/* Appends "f32", "f32x4" or "a struct of 12 bytes". */
+void type_describe(pgpu_type type, uint64_t lanes, struct text *text);
+
+/* language.c */
+
+const char *language_name(pgpu_language language);
+pgpu_status language_check(pgpu_language language);
+/* The language's place in the backend's order of preference, or -1 if it cannot compile it. */
+int backend_rank(const struct backend *backend, pgpu_language language);
+/* The name of an element type in source of that language, for the backend's compiler. Fails with
+ * PGPU_UNSUPPORTED if the type has none. */
+pgpu_status language_spell_type(const struct backend *backend, pgpu_language language,
+                                pgpu_type type, uint32_t lanes, struct text *text);
+
+/* connection.c */
+
+/* Sets a connection up, to a mock's driver if one is given, without calling anything. */
+pgpu_status connection_init(struct connection *connection, const struct backend *backend,
+                            const pgpu_driver *driver);
+/* Whether it has no mock's driver and no trace, where calls must be the same from run to run. */
+bool connection_is_plain(const struct connection *connection);
+pgpu_status connection_describe_device(const struct connection *connection, size_t index,
+                                       pgpu_device_info *info);
+/* Releases a driver that was made for the connection. */
+void connection_close(const struct connection *connection);
+/* Whether the runtime library is one of the mock's drop-in libraries. */
+bool connection_has_drop_in(const struct connection *connection);
+struct defaults connection_defaults(const struct connection *connection);
+/* With no report, only finds out whether there is a compiler. */
+pgpu_status connection_describe_compiler(const struct connection *connection,
+                                         struct backend_report *report);
+/* Puts what the driver can tell about a failure before the error's message. Returns `status`. */
+pgpu_status connection_explain_fault(const struct connection *connection, pgpu_status status);
+/* Stops the kernel that is running, if the driver can, which loses the device. */
+bool connection_stop_kernel(const struct connection *connection);
+
+#endif

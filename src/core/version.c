@@ -1,0 +1,12 @@
+/* What the library is, and what it runs on. */
+#include "core/core.h"
+
+const char *pgpu_version(void)
+{
+    return POLYGPU_VERSION;
+}
+
+const char *pgpu_system(void)
+{
+    return os_system();
+}

@@ -1,0 +1,167 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "device/memory.h"
+
+static pgpu_status allocate(pgpu_device *device, uint64_t size, pgpu_buffer **buffer)
+{
+    *buffer = calloc(1, sizeof **buffer);
+    if (!*buffer)
+        return FAIL_HOST_MEMORY();
+    (*buffer)->references = 1;
+    (*buffer)->device = device_retain(device);
+    (*buffer)->whole = *buffer;
+    (*buffer)->size = size;
+    return PGPU_OK;
+}
+
+static pgpu_status ask_driver(void *buffer)
+{
+    return ((pgpu_buffer *)buffer)->device->vtable->buffer_create(buffer);
+}
+
+static pgpu_status give_memory(pgpu_buffer *buffer)
+{
+    pgpu_device *device = buffer->device;
+    if (!device->pools || !pool_take(buffer)) {
+        /* OpenCL may only find that it has no room when the buffer is first used. */
+        if (device->allocated + buffer->size > (uint64_t)device->info.memory_bytes / 8 * 7)
+            pool_trim(device);
+        TRY(memory_try(device, ask_driver, buffer));
+        device->allocated += buffer->size;
+    }
+    buffer->pooled = device->pools;
+    return PGPU_OK;
+}
+
+void buffer_free_memory(pgpu_buffer *buffer)
+{
+    buffer->device->vtable->buffer_destroy(buffer);
+    buffer->device->allocated -= buffer->native.pointer ? buffer->size : 0;
+}
+
+pgpu_status pgpu_buffer_create(pgpu_device *device, uint64_t size, pgpu_buffer **buffer)
+{
+    REQUIRE_OUTPUT(buffer);
+    REQUIRE(device);
+    TRY(device_check(device));
+    if (size > (uint64_t)device->info.max_buffer_bytes)
+        return FAIL(PGPU_OUT_OF_MEMORY,
+                    "cannot allocate %" PRIu64 " bytes: a buffer on %s holds at most %" PRId64,
+                    size, device->info.spec, device->info.max_buffer_bytes);
+    pgpu_buffer *made;
+    TRY(allocate(device, size, &made));
+    const pgpu_status status = size > 0 ? give_memory(made) : PGPU_OK;
+    if (status == PGPU_OK)
+        *buffer = made;
+    else
+        pgpu_buffer_release(made);
+    return error_explain(status, "cannot allocate %" PRIu64 " bytes", size);
+}
+
+pgpu_status pgpu_buffer_adopt(pgpu_device *device, void *native, uint64_t size,
+                              pgpu_buffer **buffer)
+{
+    REQUIRE_OUTPUT(buffer);
+    REQUIRE(device);
+    TRY(device_check(device));
+    pgpu_buffer found = {.device = device, .size = size};
+    if (size > 0) {
+        REQUIRE(native);
+        found.native.pointer = native;
+        TRY(error_explain(BACKEND_TRY(device, buffer_adopt, &found), "cannot adopt the buffer"));
+    }
+    TRY(allocate(device, found.size, buffer));
+    (*buffer)->start = found.start;
+    (*buffer)->native = found.native;
+    (*buffer)->foreign = true;
+    (*buffer)->is_part = found.is_part;
+    return PGPU_OK;
+}
+
+pgpu_status buffer_check_writable(const pgpu_buffer *buffer)
+{
+    return buffer->whole->read_only
+               ? FAIL(PGPU_BAD_ARGUMENT, "the buffer is that of a read-only tensor")
+               : PGPU_OK;
+}
+
+pgpu_status buffer_check_range(const pgpu_buffer *buffer, uint64_t offset, uint64_t size)
+{
+    if (range_fits(offset, size, buffer->size))
+        return PGPU_OK;
+    return FAIL(PGPU_BAD_ARGUMENT,
+                "%" PRIu64 " bytes at offset %" PRIu64 " do not fit a buffer of %" PRIu64 " bytes",
+                size, offset, buffer->size);
+}
+
+pgpu_status pgpu_buffer_view(pgpu_buffer *buffer, uint64_t offset, uint64_t size,
+                             pgpu_buffer **view)
+{
+    REQUIRE_OUTPUT(view);
+    REQUIRE(buffer);
+    if (size == PGPU_REST)
+        size = offset <= buffer->size ? buffer->size - offset : 0;
+    TRY(buffer_check_range(buffer, offset, size));
+    pgpu_buffer *made = malloc(sizeof *made);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    retain(&buffer->whole->references);
+    *made = (pgpu_buffer){.references = 1,
+                          .device = buffer->device,
+                          .whole = buffer->whole,
+                          .start = buffer->start + offset,
+                          .size = size,
+                          .native = buffer->native};
+    *view = made;
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_buffer_view_elements(pgpu_buffer *buffer, uint64_t element_size,
+                                      uint64_t displacement, uint64_t count, pgpu_buffer **view)
+{
+    REQUIRE_OUTPUT(view);
+    REQUIRE(buffer);
+    if (element_size == 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "an element cannot have 0 bytes");
+    const uint64_t held = buffer->size / element_size;
+    if (count == PGPU_REST && buffer->size % element_size != 0)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "cannot infer the count: %" PRIu64 " bytes are not whole elements of %" PRIu64,
+                    buffer->size, element_size);
+    if (count == PGPU_REST)
+        count = displacement < held ? held - displacement : 0;
+    if (!range_fits(displacement, count, held))
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "%" PRIu64 " elements at a displacement of %" PRIu64
+                    " do not fit a buffer of %" PRIu64,
+                    count, displacement, held);
+    return pgpu_buffer_view(buffer, displacement * element_size, count * element_size, view);
+}
+
+void pgpu_buffer_release(pgpu_buffer *buffer)
+{
+    if (!buffer || !drop_reference(&buffer->references))
+        return;
+    pgpu_buffer *whole = buffer->whole;
+    if (whole != buffer) {
+        free(buffer);
+        if (!drop_reference(&whole->references))
+            return;
+    }
+    /* The owner may hand foreign memory out again at once. */
+    if (whole->foreign)
+        device_drain(whole->device);
+    else if (device_is_ours(whole->device) && !(whole->pooled && pool_give(whole)))
+        buffer_free_memory(whole);
+    if (whole->has_producer)
+        whole->device->watchers--;
+    deleter_call(whole->deleter);
+    pgpu_device_release(whole->device);
+    free(whole);
+}
+
+uint64_t pgpu_buffer_size(const pgpu_buffer *buffer)
+{
+    return buffer ? buffer->size : 0;
+}

@@ -1,0 +1,215 @@
+#include <stdlib.h>
+
+#include "device/devices.h"
+
+pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream)
+{
+    TRY(stream_choose_any(device, stream));
+    if ((*stream)->recording)
+        return FAIL(PGPU_BAD_ARGUMENT, "a sequence can only record launches, and copies and fills "
+                                       "that stay on the device and do not block");
+    return PGPU_OK;
+}
+
+static void destroy(pgpu_stream *stream)
+{
+    if (!stream->foreign)
+        stream->device->vtable->stream_destroy(stream); /* NOLINT(*NullDereference): each has one */
+    free(stream);
+}
+
+static pgpu_status add_stream(pgpu_stream wanted, pgpu_stream **stream)
+{
+    pgpu_device *device = wanted.device;
+    TRY(device_check(device));
+    pgpu_stream *made = malloc(sizeof *made);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    *made = wanted;
+    made->holders = 1;
+    made->is_users = true;
+    const pgpu_status status = made->foreign ? BACKEND_TRY(device, stream_adopt, made)
+                                             : BACKEND_TRY(device, stream_create, made);
+    if (status != PGPU_OK) {
+        destroy(made);
+        return status;
+    }
+
+    device_retain(device);
+    os_lock(&device->streams_mutex);
+    made->next = device->stream.next;
+    device->stream.next = made;
+    os_unlock(&device->streams_mutex);
+    *stream = made;
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
+{
+    REQUIRE_OUTPUT(stream);
+    REQUIRE(device);
+    return add_stream((pgpu_stream){.device = device}, stream);
+}
+
+pgpu_status pgpu_stream_adopt(pgpu_device *device, void *native, pgpu_stream **stream)
+{
+    REQUIRE_OUTPUT(stream);
+    REQUIRE(device);
+    return add_stream((pgpu_stream){.device = device, .foreign = true, .native.pointer = native},
+                      stream);
+}
+
+pgpu_stream *pgpu_device_default_stream(pgpu_device *device)
+{
+    return device ? &device->stream : NULL;
+}
+
+/* A fault that only clean-up sees is not kept here: the driver reports it again at the next call.
+ */
+static void wait_quietly(pgpu_stream *stream)
+{
+    error_mute();
+    if (!stream->device->lost)
+        (void)stream->device->vtable->stream_wait(stream);
+    error_unmute();
+}
+
+static void let_go_of(pgpu_stream *stream)
+{
+    pgpu_device *device = stream->device;
+    if (stream == &device->stream)
+        return;
+    os_lock(&device->streams_mutex);
+    const bool last = --stream->holders == 0;
+    for (pgpu_stream *before = &device->stream; last && before; before = before->next)
+        if (before->next == stream)
+            before->next = stream->next;
+    os_unlock(&device->streams_mutex);
+    if (last)
+        destroy(stream);
+}
+
+/* Lets go of a stream and holds the next, so that no lock is held while one is waited for. */
+static pgpu_stream *move_on(pgpu_stream *stream)
+{
+    os_lock(&stream->device->streams_mutex);
+    pgpu_stream *next = stream->next;
+    while (next && next->leaving)
+        next = next->next;
+    if (next)
+        next->holders++;
+    os_unlock(&stream->device->streams_mutex);
+    let_go_of(stream);
+    return next;
+}
+
+/* The owner of an adopted stream may destroy it as soon as it is released. */
+static void outstay_visitors(pgpu_stream *stream)
+{
+    for (bool alone = false; !alone; os_sleep(alone ? 0 : 1e-4)) {
+        os_lock(&stream->device->streams_mutex);
+        stream->leaving = true;
+        alone = stream->holders == 1;
+        os_unlock(&stream->device->streams_mutex);
+    }
+}
+
+void pgpu_stream_release(pgpu_stream *stream)
+{
+    /* A pipeline is handed streams that are not the caller's to release. */
+    if (!stream || stream == &stream->device->stream || stream->recording)
+        return;
+    pgpu_device *device = stream->device;
+    if (device_is_ours(device)) {
+        wait_quietly(stream);
+        if (stream->foreign)
+            outstay_visitors(stream);
+        let_go_of(stream);
+    } else {
+        free(stream);
+    }
+    pgpu_device_release(device);
+}
+
+void device_visit_streams(pgpu_device *device, void (*visit)(pgpu_stream *, void *), void *user)
+{
+    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream))
+        visit(stream, user);
+}
+
+static void drain(pgpu_stream *stream, void *user)
+{
+    (void)user;
+    wait_quietly(stream);
+}
+
+void device_drain(pgpu_device *device)
+{
+    if (device_is_ours(device))
+        device_visit_streams(device, drain, NULL);
+}
+
+pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds)
+{
+    pgpu_device *device = stream->device;
+    if (timeout_seconds == PGPU_NO_TIMEOUT)
+        return BACKEND_TRY(device, stream_wait, stream);
+
+    /* No driver has a wait with a deadline, so this watches an event at the end of the stream. */
+    pgpu_event end = {.device = device};
+    pgpu_status status = BACKEND_TRY_OPTIONAL(device, event_create, &end);
+    if (status == PGPU_OK)
+        status = BACKEND_TRY(device, event_record, &end, stream);
+    if (status == PGPU_OK)
+        status = event_await(&end, timeout_seconds);
+    device->vtable->event_destroy(&end);
+    return status;
+}
+
+pgpu_status stream_wait_after(pgpu_stream *stream, pgpu_status status)
+{
+    if (status == PGPU_OK)
+        status = stream_wait(stream, PGPU_NO_TIMEOUT);
+    if (status != PGPU_OK)
+        wait_quietly(stream);
+    return status;
+}
+
+pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds)
+{
+    REQUIRE(stream);
+    TRY(options_check_timeout(timeout_seconds));
+    TRY(stream_choose(stream->device, &stream));
+    return stream_wait(stream, timeout_seconds);
+}
+
+pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds)
+{
+    REQUIRE(device);
+    TRY(options_check_timeout(timeout_seconds));
+    TRY(device_check(device));
+    double start = os_seconds();
+    double left = timeout_seconds;
+    pgpu_status status = PGPU_OK;
+    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream)) {
+        if (status == PGPU_OK)
+            status = stream_wait(stream, left);
+        /* An idle stream needs a moment to reach its event, however little time is left. */
+        const double moment = 0.01;
+        if (timeout_seconds != PGPU_NO_TIMEOUT) {
+            left = timeout_seconds - (os_seconds() - start);
+            left = left > moment ? left : moment;
+        }
+    }
+    return status;
+}
+
+pgpu_status pipeline_run(void *user, pgpu_stream *stream)
+{
+    const struct pipeline *pipeline = user;
+    unsigned before = error_count();
+    pgpu_status status = pipeline->function(pipeline->user, stream);
+    if (status != PGPU_OK && error_count() == before)
+        return FAIL(status, "the pipeline returned '%s'", pgpu_status_name(status));
+    return error_explain(status, "the pipeline");
+}

@@ -1,0 +1,107 @@
+/* What happens around each piece of work that uses buffers, beyond enqueueing it.
+ *
+ * A benchmark watches which buffers its own thread is about to use. And the producer of an array
+ * that came through the CUDA array interface has its stream follow whatever has used that array.
+ * Both are rare, so a launch only comes here while its device has a count of watchers. */
+#include "device/devices.h"
+
+static _Thread_local struct watcher *current;
+
+struct watcher *use_watch(struct watcher *watcher)
+{
+    struct watcher *before = current;
+    if (watcher)
+        watcher->device->watchers++;
+    if (before)
+        before->device->watchers--;
+    current = watcher;
+    return before;
+}
+
+static pgpu_status show_step(struct watcher *watcher, const struct step *step, pgpu_stream *stream)
+{
+    const pgpu_launch *launch = step->launch;
+    uint64_t span;
+    if (!launch && step->to.buffer) {
+        range_of_rows(step->width, step->height > 0 ? step->height : 1, step->to.pitch, &span);
+        return watcher->see(
+            watcher, &(struct use){step->to.buffer, step->to.offset, span, .stream = stream});
+    }
+    for (size_t i = 0; launch && i < launch->count; i++) {
+        struct binding *binding = launch->bindings[i];
+        if (binding && binding->buffer)
+            TRY(watcher->see(watcher, &(struct use){binding->buffer, 0, binding->size, binding,
+                                                    launch, stream}));
+    }
+    return PGPU_OK;
+}
+
+pgpu_status use_announce(const struct step *step, pgpu_stream *stream)
+{
+    struct watcher *watcher = current;
+    if (!watcher || watcher->device != stream->device || stream->captures)
+        return PGPU_OK;
+    /* The watcher may enqueue work of its own. */
+    current = NULL;
+    const pgpu_status status = show_step(watcher, step, stream);
+    current = watcher;
+    return status;
+}
+
+pgpu_status stream_follow_stream(pgpu_stream *follower, pgpu_stream *leader)
+{
+    pgpu_device *device = follower->device;
+    pgpu_event end = {.device = device};
+    pgpu_status status = BACKEND_TRY_OPTIONAL(device, event_create, &end);
+    if (status == PGPU_OK)
+        status = BACKEND_TRY(device, event_record, &end, leader);
+    if (status == PGPU_OK)
+        status = BACKEND_TRY(device, stream_follow, follower, &end);
+    device->vtable->event_destroy(&end);
+    return status;
+}
+
+/* `*told` is the stream that follows already, since most arrays of a step share one. */
+static pgpu_status tell_producer(const pgpu_buffer *buffer, pgpu_stream *stream, uint64_t *told)
+{
+    if (!buffer || !buffer->whole->has_producer ||
+        buffer->whole->producer_stream.address == *told ||
+        buffer->whole->producer_stream.address == stream->native.address)
+        return PGPU_OK;
+    pgpu_stream theirs = {
+        .device = stream->device, .foreign = true, .native = buffer->whole->producer_stream};
+    *told = theirs.native.address;
+    return error_explain(stream_follow_stream(&theirs, stream),
+                         "the stream of an imported array cannot follow this work");
+}
+
+pgpu_status use_conclude(const struct step *step, pgpu_stream *stream)
+{
+    uint64_t told = stream->native.address;
+    if (stream->captures)
+        return PGPU_OK;
+    for (size_t i = 0; step->launch && i < step->launch->count; i++)
+        if (step->launch->bindings[i])
+            TRY(tell_producer(step->launch->bindings[i]->buffer, stream, &told));
+    TRY(tell_producer(step->to.buffer, stream, &told));
+    return tell_producer(step->from.buffer, stream, &told);
+}
+
+bool use_is_elsewhere(const stream_use *use, const pgpu_stream *stream)
+{
+    const void *seen = *use;
+    return seen && seen != stream;
+}
+
+pgpu_status use_await_elsewhere(stream_use *use, pgpu_stream *stream)
+{
+    if (!use_is_elsewhere(use, stream))
+        return PGPU_OK;
+    /* Work is noted once it is enqueued, so this forgets only what the wait covers. */
+    *use = NULL;
+    stream->device->epoch++;
+    const pgpu_status status = pgpu_device_wait(stream->device, PGPU_NO_TIMEOUT);
+    if (status != PGPU_OK)
+        *use = use;
+    return status;
+}

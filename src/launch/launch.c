@@ -1,0 +1,382 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "launch/launches.h"
+
+#define MOST_PORTABLE_THREADS UINT32_MAX
+/* The driver leaves little of our code in the processor's cache, so a run should need little. */
+#define RARELY __attribute__((cold, noinline))
+#define NOTING UINT64_MAX
+
+static uint64_t or_one(uint64_t extent)
+{
+    return extent > 0 ? extent : 1;
+}
+
+static pgpu_status read_axis(const pgpu_launch_options *options, size_t axis, pgpu_launch *launch)
+{
+    const pgpu_device_info *info = &launch->device->info;
+    const uint64_t *required = launch->kernel->compiled->required_block;
+    const char name = "xyz"[axis];
+    uint64_t block = or_one(options->block[axis]);
+    uint64_t grid =
+        options->size[axis] > 0 ? (options->size[axis] - 1) / block + 1 : options->grid[axis];
+    if (axis > 0)
+        grid = or_one(grid);
+
+    if (block > (uint64_t)info->max_block[axis])
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "the block's %c extent of %" PRIu64 " is over the limit of %" PRId64 " on %s",
+                    name, block, info->max_block[axis], info->spec);
+    if (required[axis] != 0 && block != required[axis])
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "the block's %c extent is %" PRIu64 ", but the kernel requires %" PRIu64, name,
+                    block, required[axis]);
+    if (grid > (uint64_t)info->max_grid[axis])
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "the grid's %c extent of %" PRIu64 " blocks is over the limit of %" PRId64
+                    " on %s",
+                    name, grid, info->max_grid[axis], info->spec);
+    if (grid * block > (uint64_t)info->max_threads_per_axis)
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "%" PRIu64 " threads along %c are over the limit of %" PRId64 " on %s",
+                    grid * block, name, info->max_threads_per_axis, info->spec);
+    if (grid * block > MOST_PORTABLE_THREADS &&
+        launch->kernel->program->artifact.language == PGPU_LANGUAGE_PORTABLE)
+        return FAIL(PGPU_RESOURCE_LIMIT,
+                    "%" PRIu64 " threads along %c are over the limit of %" PRIu32
+                    " for a portable kernel, whose indices have 32 bits",
+                    grid * block, name, MOST_PORTABLE_THREADS);
+    launch->grid[axis] = grid;
+    launch->block[axis] = block;
+    launch->threads[axis] = grid * block;
+    return PGPU_OK;
+}
+
+/* A zero y or z is taken for one that was left out. Where the rest of the geometry uses that axis,
+ * it may as well be the extent of an empty array. */
+static pgpu_status refuse_ambiguous_zero(const pgpu_launch_options *options)
+{
+    const bool by_size = options->size[0] > 0;
+    const uint64_t *extent = by_size ? options->size : options->grid;
+    for (size_t axis = 1; axis < 3 && extent[0] > 0; axis++)
+        if (extent[axis] == 0 &&
+            ((by_size && options->block[axis] > 1) || (axis == 1 && extent[2] > 0)))
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "the %s's %c extent is 0 or left out, but %s, which is ambiguous: give 1 "
+                        "for one layer, or make x 0 for no work",
+                        by_size ? "size" : "grid", "xyz"[axis],
+                        by_size && options->block[axis] > 1 ? "the block's is over 1"
+                                                            : "its z extent is set");
+    return PGPU_OK;
+}
+
+static pgpu_status read_geometry(const pgpu_launch_options *given, pgpu_launch *launch)
+{
+    pgpu_launch_options options;
+    TRY(OPTIONS_READ(pgpu_launch_options, given, &options));
+    TRY(options_check_reserved(options.reserved));
+    if (options.block[0] == 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "the block's x extent is 0");
+    if ((options.grid[0] | options.grid[1] | options.grid[2]) != 0 &&
+        (options.size[0] | options.size[1] | options.size[2]) != 0)
+        return FAIL(PGPU_BAD_ARGUMENT, "both a grid and a size are set");
+    TRY(refuse_ambiguous_zero(&options));
+    for (size_t axis = 0; axis < 3; axis++)
+        TRY(read_axis(&options, axis, launch));
+    launch->shared_bytes = options.shared_bytes;
+    return PGPU_OK;
+}
+
+static pgpu_status check_resources(pgpu_launch *launch)
+{
+    uint64_t dynamic = launch->shared_bytes;
+    for (size_t i = 0; i < launch->count; i++) {
+        const struct binding *binding = launch->bindings[i];
+        if (binding && binding->kind == PGPU_ARGUMENT_LOCAL)
+            dynamic = binding->size < UINT64_MAX - dynamic ? dynamic + binding->size : UINT64_MAX;
+    }
+    return kernel_check_block(launch->kernel,
+                              launch->block[0] * launch->block[1] * launch->block[2], dynamic);
+}
+
+static void release_bindings(pgpu_launch *launch)
+{
+    for (size_t i = 0; i < launch->count; i++) {
+        binding_release(launch->bindings[i]);
+        launch->bindings[i] = NULL;
+    }
+}
+
+/* Both only rise, so their sum changes whenever either does. */
+static uint_fast64_t present_version(const pgpu_launch *launch)
+{
+    return launch->list->version + launch->kernel->program->version;
+}
+
+static pgpu_status rebind(pgpu_launch *launch)
+{
+    pgpu_program *program = launch->kernel->program;
+    launch->version = 0;
+    launch->noted_at = 0;
+    release_bindings(launch);
+
+    os_lock(&program->mutex);
+    os_lock(&launch->list->mutex);
+    uint_fast64_t version = present_version(launch);
+    pgpu_status status = twins_join(launch->list);
+    if (status == PGPU_OK)
+        status = match_arguments(launch);
+    for (size_t i = 0; i < launch->count; i++)
+        if (launch->bindings[i])
+            retain(&launch->bindings[i]->references);
+    os_unlock(&launch->list->mutex);
+    os_unlock(&program->mutex);
+
+    TRY(status);
+    TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
+    TRY(check_resources(launch));
+    TRY(BACKEND_TRY(launch->device, launch_bind, launch));
+    launch->version = version;
+    return PGPU_OK;
+}
+
+static pgpu_status name_kernel(pgpu_status status, const pgpu_kernel *kernel)
+{
+    return status == PGPU_OK ? status
+                             : error_explain(status, "kernel '%s'", kernel->compiled->name);
+}
+
+pgpu_status launch_refresh(pgpu_launch *launch)
+{
+    return launch->version == present_version(launch) ? PGPU_OK
+                                                      : name_kernel(rebind(launch), launch->kernel);
+}
+
+/* Only one thread at a time records what has been noted, so that the pair is never mixed. */
+void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream)
+{
+    const uint64_t epoch = launch->device->epoch;
+    use_note(&launch->list->use, stream);
+    use_note(&launch->kernel->program->use, stream);
+    if (history_note_run(launch) && atomic_exchange(&launch->noted_at, NOTING) != NOTING) {
+        launch->noted_stream = stream;
+        launch->noted_at = epoch + 1;
+    }
+}
+
+/* A kernel's first run may take memory for its stacks. */
+static inline pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *stream)
+{
+    pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    if (status == PGPU_OUT_OF_MEMORY && memory_make_room(launch->device))
+        status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    if (!stream->captures)
+        launch_note_run(launch, stream);
+    return status;
+}
+
+RARELY static pgpu_status enqueue_watched(pgpu_launch *launch, pgpu_stream *stream)
+{
+    const struct step step = {.launch = launch};
+    TRY(use_announce(&step, stream));
+    TRY(hand_to_driver(launch, stream));
+    return use_conclude(&step, stream);
+}
+
+static inline pgpu_status enqueue(pgpu_launch *launch, pgpu_stream *stream)
+{
+    if (launch->grid[0] == 0)
+        return PGPU_OK;
+    return name_kernel(launch->device->watchers > 0 ? enqueue_watched(launch, stream)
+                                                    : hand_to_driver(launch, stream),
+                       launch->kernel);
+}
+
+static pgpu_status prepare(pgpu_launch *launch, const pgpu_launch_options *options)
+{
+    const struct compiled_kernel *kernel = launch->kernel->compiled;
+    size_t count = kernel->checked ? kernel->parameter_count : launch->list->count;
+    launch->bindings = calloc(count + 1, sizeof(struct binding *));
+    launch->native_values = calloc(count + 1, sizeof(void *));
+    if (!launch->bindings || !launch->native_values)
+        return FAIL_HOST_MEMORY();
+    launch->count = count;
+    TRY(read_geometry(options, launch));
+    return rebind(launch);
+}
+
+pgpu_status pgpu_launch_create(pgpu_kernel *kernel, pgpu_argument_list *list,
+                               const pgpu_launch_options *options, pgpu_launch **launch)
+{
+    REQUIRE_OUTPUT(launch);
+    REQUIRE(kernel);
+    REQUIRE(list);
+    REQUIRE(options);
+    pgpu_device *device = kernel->program->device;
+    if (list->device != device)
+        return device_refuse_foreign(device, "argument list", list->device);
+    TRY(device_check(device));
+    pgpu_launch *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_HOST_MEMORY();
+    retain(&kernel->program->references);
+    retain(&list->references);
+    made->device = device;
+    made->kernel = kernel;
+    made->list = list;
+    os_mutex_init(&made->mutex);
+    pgpu_status status = name_kernel(prepare(made, options), kernel);
+    if (status == PGPU_OK)
+        *launch = made;
+    else
+        pgpu_launch_release(made);
+    return status;
+}
+
+void pgpu_launch_release(pgpu_launch *launch)
+{
+    if (!launch)
+        return;
+    BACKEND_DESTROY(launch->device, launch_destroy, launch);
+    release_bindings(launch);
+    pgpu_argument_list_release(launch->list);
+    pgpu_kernel_release(launch->kernel);
+    os_mutex_destroy(&launch->mutex);
+    free(launch->bindings);
+    free(launch->native_values);
+    free(launch);
+}
+
+static pgpu_status run_step(const struct step *step, pgpu_stream *stream)
+{
+    return pgpu_launch_run(step->launch, stream);
+}
+
+static void release_step(const struct step *step)
+{
+    pgpu_launch_release(step->launch);
+}
+
+/* Adds a launch that is like this one now, whatever later becomes of its list. */
+RARELY static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
+{
+    pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.shared_bytes = launch->shared_bytes);
+    pgpu_argument_list *list;
+    struct step step = {.run = run_step, .release = release_step};
+    if (launch->grid[0] == 0)
+        return PGPU_OK;
+    for (size_t axis = 0; axis < 3; axis++) {
+        geometry.grid[axis] = launch->grid[axis];
+        geometry.block[axis] = launch->block[axis];
+    }
+    TRY(argument_list_copy(launch->list, &list));
+    const pgpu_status status = pgpu_launch_create(launch->kernel, list, &geometry, &step.launch);
+    pgpu_argument_list_release(list);
+    return status == PGPU_OK ? step_record(sequence, step) : status;
+}
+
+pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
+{
+    REQUIRE(launch);
+    TRY(stream_choose_any(launch->device, &stream));
+    if (stream->recording)
+        return record(launch, stream->recording);
+    os_lock(&launch->mutex);
+    pgpu_status status =
+        launch->version == present_version(launch) ? PGPU_OK : launch_refresh(launch);
+    if (status == PGPU_OK)
+        status = enqueue(launch, stream);
+    os_unlock(&launch->mutex);
+    return status;
+}
+
+static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *geometry)
+{
+    const bool same = geometry->struct_size == sizeof *geometry &&
+                      memcmp(geometry, &launch->geometry, sizeof *geometry) == 0;
+    if (!same) {
+        const bool had_shared = launch->shared_bytes > 0;
+        launch->geometry.struct_size = 0;
+        TRY(read_geometry(geometry, launch));
+        /* That decides which of an OpenCL kernel's parameters are positional. */
+        if (had_shared != (launch->shared_bytes > 0))
+            launch->version = 0;
+    }
+    if (launch->version != present_version(launch)) {
+        TRY(rebind(launch));
+    } else {
+        TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
+        TRY(same ? PGPU_OK : check_resources(launch));
+        TRY(BACKEND_TRY(launch->device, launch_bind, launch));
+    }
+    if (!same && geometry->struct_size == sizeof *geometry)
+        launch->geometry = *geometry;
+    return PGPU_OK;
+}
+
+pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geometry,
+                             pgpu_stream *stream)
+{
+    TRY(name_kernel(bind_again(launch, geometry), launch->kernel));
+    return enqueue(launch, stream);
+}
+
+static pgpu_status ready(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
+                         const pgpu_launch_options *options, pgpu_launch **launch)
+{
+    pgpu_argument_list *list;
+    TRY(pgpu_ready_argument_list(kernel->program->device, arguments, count, &list));
+    const pgpu_status status = pgpu_launch_create(kernel, list, options, launch);
+    pgpu_argument_list_release(list);
+    return status;
+}
+
+pgpu_status pgpu_launch_ready(pgpu_program *program, const char *kernel,
+                              const pgpu_argument *arguments, size_t count,
+                              const pgpu_launch_options *options, pgpu_launch **launch)
+{
+    REQUIRE_OUTPUT(launch);
+    pgpu_kernel *found;
+    TRY(pgpu_program_get_kernel(program, kernel, &found));
+    const pgpu_status status = ready(found, arguments, count, options, launch);
+    pgpu_kernel_release(found);
+    return status;
+}
+
+pgpu_argument_list *pgpu_launch_get_list(pgpu_launch *launch)
+{
+    return launch ? launch->list : NULL;
+}
+
+pgpu_status pgpu_kernel_run(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
+                            const pgpu_launch_options *options)
+{
+    REQUIRE(kernel);
+    pgpu_launch *launch;
+    TRY(ready(kernel, arguments, count, options, &launch));
+    pgpu_status status = pgpu_launch_run(launch, NULL);
+    if (status == PGPU_OK)
+        status = argument_list_download(launch->list, &launch->device->stream);
+    pgpu_launch_release(launch);
+    return status;
+}
+
+pgpu_status pgpu_kernel_enqueue(pgpu_kernel *kernel, const pgpu_argument *arguments, size_t count,
+                                const pgpu_launch_options *options, pgpu_stream *stream)
+{
+    REQUIRE(kernel);
+    for (size_t i = 0; arguments && i < count; i++)
+        if (arguments[i].kind >= PGPU_ARGUMENT_IN && arguments[i].kind <= PGPU_ARGUMENT_INOUT &&
+            arguments[i].array.host)
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "the argument at index %zu is a host array, whose copies would block; give "
+                        "a buffer, or use pgpu_kernel_run",
+                        i);
+    pgpu_launch *launch;
+    TRY(ready(kernel, arguments, count, options, &launch));
+    const pgpu_status status = pgpu_launch_run(launch, stream);
+    pgpu_launch_release(launch);
+    return status;
+}

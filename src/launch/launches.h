@@ -1,0 +1,143 @@
+/* Running kernels: programs with their constants and textures, arguments and their matching with a
+ * kernel's parameters, launches, and sequences of them. */
+#ifndef LAUNCH_LAUNCHES_H
+#define LAUNCH_LAUNCHES_H
+
+#include "compile/compile.h"
+#include "interop/interop.h"
+
+/* program.c */
+
+/* pgpu_compile, for options that are checked and may have the library's own flags. */
+pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
+                            pgpu_program **program);
+/* Loads an artifact, which it takes over whatever the outcome. */
+pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program);
+
+/* Whether a failure to load some code leaves it worth trying other code. */
+static inline bool is_code_refusal(pgpu_status status)
+{
+    return status != PGPU_OK && status != PGPU_OUT_OF_MEMORY && status != PGPU_DEVICE_LOST;
+}
+
+/* named.c */
+
+/* Gives the constants that a portable source declares their zeros. */
+pgpu_status program_create_declared_constants(pgpu_program *program);
+/* Whether the program has a constant or a texture of that name, and has not been given it. */
+pgpu_status program_lacks_named(pgpu_program *program, const char *name, bool *lacks);
+/* Checks an array for a constant of any program, and gives its bytes. */
+pgpu_status constant_locate(const pgpu_array *values, const void **host, uint64_t *size);
+/* The program's mutex must be held. NULL if nothing is bound to that name. */
+struct binding **program_find_named(pgpu_program *program, const char *name);
+
+/* kernel.c */
+
+/* Refuses a block that the device or the kernel cannot run. */
+pgpu_status kernel_check_block(pgpu_kernel *kernel, uint64_t threads, uint64_t dynamic_bytes);
+
+/* binding.c */
+
+/* A host array gets no buffer: that is for its list to give. */
+pgpu_status binding_create(pgpu_device *device, const pgpu_argument *argument,
+                           struct binding **binding);
+pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_texture *texture,
+                                 struct binding **binding);
+void binding_release(struct binding *binding);
+/* For a binding that is used again and again by one launch: gives it a buffer or a texture for a
+ * moment, without retaining that. `view` is room that lasts as long. */
+pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument, pgpu_buffer *view);
+void binding_take_back(struct binding *binding);
+
+static inline bool binding_is_host_array(const struct binding *binding)
+{
+    return binding->kind >= PGPU_ARGUMENT_IN && binding->kind <= PGPU_ARGUMENT_INOUT;
+}
+
+static inline bool binding_is_output(const struct binding *binding)
+{
+    return binding->kind == PGPU_ARGUMENT_OUT || binding->kind == PGPU_ARGUMENT_INOUT;
+}
+
+/* argument_list.c */
+
+/* pgpu_ready_argument_list, with its uploads on `stream`. `positions` has each argument's index as
+ * the caller knows it, or is NULL; one that repeats marks the layout of a strided array. */
+pgpu_status argument_list_ready(const pgpu_argument *arguments, const size_t *positions,
+                                size_t count, pgpu_stream *stream, pgpu_argument_list **list);
+/* Gives one host array of the list its first contents again. Blocks. */
+pgpu_status argument_list_reset(pgpu_argument_list *list, struct binding *binding,
+                                pgpu_stream *stream);
+/* A list with the same bindings, which later changes do not reach. */
+pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **copy);
+/* pgpu_argument_list_download with no lock, and nothing kept for a later restore. */
+pgpu_status argument_list_download(pgpu_argument_list *list, pgpu_stream *stream);
+
+/* twins.c; the list's mutex is held, or only the caller has the list */
+
+bool bindings_share_host_memory(const struct binding *a, const struct binding *b);
+/* Looks among the first `count` of the list, but for the binding's own index. Refuses an output
+ * that overlaps it in part. */
+pgpu_status twins_find(const pgpu_argument_list *list, size_t count, size_t index,
+                       const struct binding *binding, struct binding **twin);
+/* Gives a binding its twin's buffer. */
+pgpu_status twins_share(struct binding *binding, struct binding *twin);
+/* An out array starts as zeros, unless its twin is an in-out array. */
+const struct binding *twins_first_contents(const pgpu_argument_list *list,
+                                           const struct binding *binding);
+/* A replacement keeps a buffer of its own until the list is next used, since two arrays that are
+ * being swapped are twins only in between. This makes those that still are share one. */
+pgpu_status twins_join(pgpu_argument_list *list);
+
+/* history.c */
+
+/* Returns false if this is a run of a benchmark, which does not count. */
+bool history_note_run(const pgpu_launch *launch);
+/* The list has been restored. */
+void history_forget(pgpu_argument_list *list);
+/* While this is on, this thread's runs are those of a benchmark. Returns how it was before. */
+bool history_set_timing(bool on);
+enum history {
+    HISTORY_NONE,   /* the array holds what it was given */
+    HISTORY_OWN,    /* only this kernel and benchmarks have run on it */
+    HISTORY_FOREIGN /* another kernel has */
+};
+/* Notes that a benchmark is about to time the launch on this output. */
+enum history history_begin_timing(const pgpu_launch *launch, struct binding *array);
+
+/* matching.c */
+
+/* Fills launch->bindings from its list and its program, whose mutexes are held, without retaining
+ * them. Fails if they do not match the kernel's parameters. */
+pgpu_status match_arguments(pgpu_launch *launch);
+/* Whether an array of that type may stand for a pointer or a constant. */
+bool parameter_takes_array(const struct parameter *parameter, pgpu_type type);
+
+/* contents.c */
+
+/* Whether matching types leave something for the next function to check. */
+bool contents_matter(const struct binding *binding, const struct parameter *parameter);
+/* Refuses a value that its parameter would read as another, and an array whose vectors are not laid
+ * out as the kernel's are. `bytes` are those of a single value, or NULL. */
+pgpu_status contents_check(const struct binding *binding, const void *bytes,
+                           const struct parameter *parameter);
+/* The same for every argument of a launch that has been matched. */
+pgpu_status contents_check_launch(const pgpu_launch *launch);
+
+/* launch.c */
+
+/* Brings a launch up to date with its list and its program. Its mutex must be held. */
+pgpu_status launch_refresh(pgpu_launch *launch);
+/* Notes that the launch has been enqueued, for whatever later changes its arguments. */
+void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream);
+static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *stream)
+{
+    if (launch->noted_at != launch->device->epoch + 1 || launch->noted_stream != stream)
+        launch_note_afresh(launch, stream);
+}
+
+/* Runs a launch that only the caller can reach, after its bindings have been given new contents. */
+pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geometry,
+                             pgpu_stream *stream);
+
+#endif

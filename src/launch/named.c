@@ -1,0 +1,187 @@
+/* The constants and textures that are bound to a program by name. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "launch/launches.h"
+
+struct binding **program_find_named(pgpu_program *program, const char *name)
+{
+    for (size_t i = 0; i < program->named_count; i++)
+        if (strcmp(program->named[i]->bytes, name) == 0)
+            return &program->named[i];
+    return NULL;
+}
+
+static void note_change(pgpu_program *program)
+{
+    program->version++;
+    if (program->family_version)
+        ++*program->family_version;
+}
+
+/* Runs with the mutex held. Leaves in `*binding` whichever of the old and the new is not kept. */
+static pgpu_status bind_named(pgpu_program *program, struct binding **binding, const void *host,
+                              uint64_t size, pgpu_stream *stream)
+{
+    /* Room comes first, so that nothing can fail once the device has the new value. */
+    struct binding **named =
+        realloc(program->named, (program->named_count + 1) * sizeof(struct binding *));
+    if (!named)
+        return FAIL_HOST_MEMORY();
+    program->named = named;
+
+    pgpu_device *device = program->device;
+    struct binding *fresh = *binding;
+    struct binding **slot = program_find_named(program, fresh->bytes);
+    const bool in_place = !fresh->texture && slot && !(*slot)->texture && size <= (*slot)->size;
+    /* Runs that are enqueued already must see the old value, on whichever stream they are. */
+    TRY(use_await_elsewhere(&program->use, stream));
+    TRY(stream_wait_after(
+        stream, fresh->texture ? BACKEND_TRY(device, copy_texture_memory, program, fresh, stream)
+                               : BACKEND_TRY(device, copy_constant_memory, program,
+                                             in_place ? *slot : fresh, host, size, stream)));
+    if (in_place && fresh->is_given && !(*slot)->is_given) {
+        (*slot)->is_given = true;
+        note_change(program);
+    } else if (!in_place) {
+        *binding = slot ? *slot : NULL;
+        *(slot ? slot : &named[program->named_count++]) = fresh;
+        note_change(program);
+    }
+    return PGPU_OK;
+}
+
+struct named_value {
+    pgpu_texture *texture; /* or NULL for a constant */
+    const void *host;
+    uint64_t size;
+    bool is_given;
+};
+
+static pgpu_status copy_named(pgpu_program *program, const char *name, struct named_value value,
+                              pgpu_stream *stream)
+{
+    struct binding *binding;
+    TRY(stream_choose(program->device, &stream));
+    TRY(binding_create_named(program->device, name, value.texture, &binding));
+    binding->is_given = value.is_given;
+    os_lock(&program->mutex);
+    pgpu_status status = bind_named(program, &binding, value.host, value.size, stream);
+    os_unlock(&program->mutex);
+    binding_release(binding);
+    return status;
+}
+
+pgpu_status program_create_declared_constants(pgpu_program *program)
+{
+    for (size_t i = 0; i < program->artifact.kernel_count; i++) {
+        const struct compiled_kernel *kernel = &program->artifact.kernels[i];
+        for (size_t j = 0; j < kernel->parameter_count; j++) {
+            const struct parameter *parameter = &kernel->parameters[j];
+            if (parameter->kind == PARAMETER_CONSTANT && parameter->hidden)
+                TRY(copy_named(program, parameter->name, (struct named_value){0}, NULL));
+        }
+    }
+    return PGPU_OK;
+}
+
+/* Copying no bytes to a name only looks it up. */
+static pgpu_status look_up(pgpu_program *program, const char *name, bool *found)
+{
+    pgpu_device *device = program->device;
+    struct binding *probe;
+    struct saved_error earlier;
+    TRY(binding_create_named(device, name, NULL, &probe));
+    error_save(&earlier);
+    const pgpu_status status =
+        BACKEND_TRY(device, copy_constant_memory, program, probe, NULL, 0, &device->stream);
+    binding_release(probe);
+    *found = status == PGPU_OK;
+    return error_restore_unless(status == PGPU_NOT_FOUND ? PGPU_OK : status, &earlier);
+}
+
+pgpu_status program_lacks_named(pgpu_program *program, const char *name, bool *lacks)
+{
+    os_lock(&program->mutex);
+    struct binding **slot = program_find_named(program, name);
+    *lacks = slot && !(*slot)->is_given;
+    const pgpu_status status = slot ? PGPU_OK : look_up(program, name, lacks);
+    os_unlock(&program->mutex);
+    return status;
+}
+
+pgpu_status pgpu_copy_constant_memory(pgpu_program *program, const char *name, const void *host,
+                                      uint64_t size, pgpu_stream *stream)
+{
+    REQUIRE(program);
+    REQUIRE(name);
+    if (size > 0)
+        REQUIRE(host);
+    return copy_named(program, name, (struct named_value){NULL, host, size, true}, stream);
+}
+
+pgpu_status constant_locate(const pgpu_array *values, const void **host, uint64_t *size)
+{
+    pgpu_rows place;
+    if (values->buffer)
+        return FAIL(PGPU_BAD_ARGUMENT, "the values of a constant must be on the host");
+    TRY(array_locate(values, NULL, &place, size));
+    *host = place.host;
+    return PGPU_OK;
+}
+
+static pgpu_status check_type(const pgpu_program *program, const char *name,
+                              const pgpu_array *values, const void *host, uint64_t size)
+{
+    const struct parameter *constant = artifact_find_constant(&program->artifact, name);
+    if (!constant)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "its type is not known: list it in `constants` among the compile options");
+    if (!parameter_takes_array(constant, values->type))
+        return FAIL(PGPU_BAD_ARGUMENT, "it holds %s, but the values are %s",
+                    pgpu_type_name(constant->type), pgpu_type_name(values->type));
+    const struct binding given = {.device = program->device,
+                                  .kind = PGPU_ARGUMENT_IN,
+                                  .type = values->type,
+                                  .size = size,
+                                  .innermost = innermost_of(values)};
+    return contents_check(&given, size == element_size_of(values) ? host : NULL, constant);
+}
+
+pgpu_status pgpu_program_set_constant(pgpu_program *program, const char *name,
+                                      const pgpu_array *values, pgpu_stream *stream)
+{
+    REQUIRE(program);
+    REQUIRE(name);
+    REQUIRE(values);
+    const void *host = NULL;
+    uint64_t size = 0;
+    pgpu_status status = constant_locate(values, &host, &size);
+    if (status == PGPU_OK && values->type != PGPU_UNTYPED)
+        status = check_type(program, name, values, host, size);
+    TRY(error_explain(status, "the constant '%s'", name));
+    return pgpu_copy_constant_memory(program, name, host, size, stream);
+}
+
+pgpu_status pgpu_program_bind_texture(pgpu_program *program, const char *name,
+                                      pgpu_texture *texture, pgpu_stream *stream)
+{
+    REQUIRE(program);
+    REQUIRE(name);
+    REQUIRE(texture);
+    return copy_named(program, name, (struct named_value){texture, .is_given = true}, stream);
+}
+
+pgpu_status pgpu_copy_texture_memory(pgpu_program *program, const char *name,
+                                     const pgpu_array *texels, const pgpu_texture_options *options,
+                                     pgpu_stream *stream)
+{
+    REQUIRE(program);
+    REQUIRE(name);
+    pgpu_texture *texture;
+    TRY(error_explain(pgpu_texture_create(program->device, texels, options, stream, &texture),
+                      "texture '%s'", name));
+    pgpu_status status = pgpu_program_bind_texture(program, name, texture, stream);
+    pgpu_texture_release(texture);
+    return status;
+}

@@ -1,0 +1,117 @@
+/* A loaded program. */
+#include <stdlib.h>
+
+#include "launch/launches.h"
+
+/* An earlier try may have left it half made. */
+static pgpu_status ask_driver(void *object)
+{
+    pgpu_program *program = object;
+    if (program->native.pointer)
+        program->device->vtable->unload(program);
+    program->native.pointer = NULL;
+    return program->device->vtable->load(program);
+}
+
+static pgpu_status load(pgpu_program *program)
+{
+    pgpu_device *device = program->device;
+    program->kernels = calloc(program->artifact.kernel_count, sizeof *program->kernels);
+    if (!program->kernels)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0; i < program->artifact.kernel_count; i++)
+        program->kernels[i] =
+            (pgpu_kernel){.program = program, .compiled = &program->artifact.kernels[i]};
+    const pgpu_status status = memory_try(device, ask_driver, program);
+    TRY(status == PGPU_COMPILE_FAILED ? connection_explain_fault(&device->connection, status)
+                                      : status);
+    return program_create_declared_constants(program);
+}
+
+pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program)
+{
+    pgpu_program *made = calloc(1, sizeof *made);
+    if (!made) {
+        BACKEND_DESTROY(device, unload, (&(pgpu_program){.device = device, .artifact = *artifact}));
+        artifact_clear(artifact);
+        return FAIL_HOST_MEMORY();
+    }
+    made->references = 1;
+    made->device = device_retain(device);
+    made->artifact = *artifact;
+    os_mutex_init(&made->mutex);
+    const pgpu_status status = load(made);
+    if (status == PGPU_OK)
+        *program = made;
+    else
+        pgpu_program_release(made);
+    return status;
+}
+
+static pgpu_status build(pgpu_device *device, const pgpu_compile_options *options, bool *cached,
+                         pgpu_program **program)
+{
+    const struct target target = {&device->connection, device, device->info.architecture};
+    pgpu_program unmade = {.device = device};
+    const pgpu_status status = artifact_compile(&target, options, &unmade.artifact);
+    *cached = unmade.artifact.cached;
+    if (status == PGPU_OK)
+        return program_create(device, &unmade.artifact, program);
+    BACKEND_DESTROY(device, unload, &unmade);
+    artifact_clear(&unmade.artifact);
+    return device_watch(device, status);
+}
+
+pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
+                            pgpu_program **program)
+{
+    struct saved_error earlier;
+    bool cached;
+    TRY(device_check(device));
+    error_save(&earlier);
+    pgpu_status status = build(device, &options, &cached, program);
+    /* A driver may refuse code that it once made. */
+    if (cached && is_code_refusal(status)) {
+        options.flags |= COMPILE_REFRESH;
+        status = build(device, &options, &cached, program);
+    }
+    return error_restore_unless(status, &earlier);
+}
+
+pgpu_status pgpu_compile(pgpu_device *device, const pgpu_compile_options *options,
+                         pgpu_program **program)
+{
+    REQUIRE_OUTPUT(program);
+    REQUIRE(device);
+    REQUIRE(options);
+    pgpu_compile_options chosen;
+    TRY(request_read_options(options, &chosen));
+    return program_compile(device, chosen, program);
+}
+
+bool pgpu_program_is_cached(const pgpu_program *program)
+{
+    return program && program->artifact.cached;
+}
+
+void pgpu_program_release(pgpu_program *program)
+{
+    if (!program || !drop_reference(&program->references))
+        return;
+    if (program->native.pointer)
+        device_drain(program->device);
+    for (size_t i = 0; i < program->named_count; i++)
+        binding_release(program->named[i]);
+    BACKEND_DESTROY(program->device, unload, program);
+    artifact_clear(&program->artifact);
+    os_mutex_destroy(&program->mutex);
+    pgpu_device_release(program->device);
+    free(program->named);
+    free(program->kernels);
+    free(program);
+}
+
+const char *pgpu_program_log(const pgpu_program *program)
+{
+    return program ? text_string(&program->artifact.log) : "";
+}

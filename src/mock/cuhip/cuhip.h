@@ -1,0 +1,44 @@
+/* The mock CUDA and HIP drivers, which share their functions as the backends do. */
+#ifndef MOCK_CUHIP_H
+#define MOCK_CUHIP_H
+
+#include "driver/rtc_api.h"
+#include "mock/model.h"
+
+extern const struct family cuda_family, hip_family;
+
+static inline bool is_cuda(const pgpu_mock *mock)
+{
+    return mock->profile.family == &cuda_family;
+}
+
+CUHIP_FUNCTIONS(MOCK_DECLARE)
+RTC_FUNCTIONS(MOCK_DECLARE)
+
+/* The start of a mock binary, which goes on with its target, a newline and its source. */
+#define MOCK_IMAGE "mock image for "
+
+/* The calling thread's device, which may be lost. */
+int cuhip_current_device(pgpu_mock *mock, int *device);
+/* Success, or the sticky error of a lost device. */
+int cuhip_health(const pgpu_mock *mock, int device);
+/* Finds an object of the calling thread's device. */
+int cuhip_use(pgpu_mock *mock, enum object_kind kind, const void *handle, struct object **object);
+int cuhip_use_value(pgpu_mock *mock, enum object_kind kind, uint64_t handle,
+                    struct object **object);
+/* Makes an object on the calling thread's device. */
+int cuhip_create(pgpu_mock *mock, enum object_kind kind, uint64_t size, struct object **object);
+/* Destroys an object that no pending work may need. */
+int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
+/* Finds the module's function or variable of that name, or makes it. */
+int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
+                    uint64_t size, struct object **part);
+/* The pinned memory that holds a host address, or NULL. */
+struct object *cuhip_find_pinned(const pgpu_mock *mock, uint64_t address);
+/* Adds an operation to the end of a list, and takes over its `arguments`. */
+int cuhip_capture(struct operation **list, const struct operation *operation);
+/* Takes over the operation's `arguments`, whatever the result. `number` may be NULL. */
+int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
+                  uint64_t *number);
+
+#endif

@@ -1,0 +1,343 @@
+/* Allocations, arrays, textures, and copies between them. */
+#include <string.h>
+
+#include "base/range.h"
+#include "mock/cuhip/cuhip.h"
+#include "mock/objects.h"
+
+int mock_cuMemAlloc(void *self, cuhip_address *memory, size_t size)
+{
+    DEMAND_POINTER(memory, CUHIP_INVALID_VALUE);
+    struct object *object;
+    if (size == 0)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "an allocation cannot be empty");
+    DEMAND(cuhip_create(self, OBJECT_MEMORY, size, &object));
+    *memory = object->handle;
+    return 0;
+}
+
+int mock_cuMemFree(void *self, cuhip_address memory)
+{
+    return memory ? cuhip_destroy(self, OBJECT_MEMORY, memory) : 0;
+}
+
+int mock_cuMemHostAlloc(void *self, void **memory, size_t size, unsigned flags)
+{
+    DEMAND_POINTER(memory, CUHIP_INVALID_VALUE);
+    const unsigned known_flags = 7;
+    struct object *object;
+    if (flags > known_flags)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
+    *memory = NULL;
+    if (size == 0)
+        return 0;
+    DEMAND(cuhip_create(self, OBJECT_PINNED, size, &object));
+    *memory = object->bytes;
+    return 0;
+}
+
+struct object *cuhip_find_pinned(const pgpu_mock *mock, uint64_t address)
+{
+    return spans_find(&mock->pinned, address, 1);
+}
+
+int mock_cuMemFreeHost(void *self, void *memory)
+{
+    const struct object *object = cuhip_find_pinned(self, (uintptr_t)memory);
+    if (memory && (!object || object->bytes != memory))
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "this is not the start of pinned memory");
+    return memory ? cuhip_destroy(self, OBJECT_PINNED, object->handle) : 0;
+}
+
+/* This is how a program asks whether the driver knows an address, so it is never a misuse. */
+int mock_cuPointerGetAttribute(void *self, void *value, int attribute, cuhip_address memory)
+{
+    DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
+    if (attribute != CUHIP_POINTER_DEVICE && attribute != CUHIP_POINTER_IS_MANAGED)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "the mock has no attribute %d", attribute);
+    const struct object *object = object_at(self, memory);
+    if (!object || memory - object->handle >= object->size)
+        object = cuhip_find_pinned(self, memory);
+    if (!object)
+        return CUHIP_INVALID_VALUE;
+    *(int *)value = attribute == CUHIP_POINTER_DEVICE ? object->device : 0;
+    return 0;
+}
+
+static int locate_in_array(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t width,
+                           size_t rows, unsigned char **bytes, size_t *pitch)
+{
+    struct object *array;
+    DEMAND(cuhip_use(mock, OBJECT_ARRAY, side->array, &array));
+    *pitch = array->array.row_bytes;
+    if (!range_fits(side->x_bytes, width, *pitch) ||
+        !range_fits(side->y, rows, array->array.height * array->array.depth))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the copy overruns the array made by %s",
+                           array->made_by);
+    *bytes = array->bytes + side->y * *pitch + side->x_bytes;
+    return 0;
+}
+
+static int locate(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t width, size_t rows,
+                  unsigned char **bytes, size_t *pitch)
+{
+    if (side->memory == (is_cuda(mock) ? CUDA_MEMORY_ARRAY : HIP_MEMORY_ARRAY))
+        return locate_in_array(mock, side, width, rows, bytes, pitch);
+    uint64_t span;
+    uint64_t offset = side->y * side->pitch + side->x_bytes;
+    *pitch = side->pitch;
+    if ((rows > 1 && *pitch < width) || !range_of_rows(width, rows, *pitch, &span))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the pitch is less than the width");
+    if (rows > 1 && *pitch > INT32_MAX)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the pitch is over the limit");
+    if (side->memory == CUHIP_MEMORY_DEVICE) {
+        *bytes = object_bytes(mock, side->device + offset, span);
+        return *bytes ? 0 : CUHIP_INVALID_VALUE;
+    }
+    if (side->memory != CUHIP_MEMORY_HOST)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "%d is not a memory type", side->memory);
+    if (!side->host || object_at(mock, (uintptr_t)side->host))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the host pointer is not host memory");
+    const struct object *pinned = cuhip_find_pinned(mock, (uintptr_t)side->host);
+    if (pinned &&
+        !range_fits((uintptr_t)side->host - (uintptr_t)pinned->bytes + offset, span, pinned->size))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the copy overruns the memory made by %s",
+                           pinned->made_by);
+    *bytes = (unsigned char *)side->host + offset;
+    return 0;
+}
+
+int mock_cuMemcpy2DAsync(void *self, const struct cuhip_copy_2d *copy, cuhip_stream stream)
+{
+    DEMAND_POINTER(copy, CUHIP_INVALID_VALUE);
+    pgpu_mock *mock = self;
+    struct operation operation = {
+        .kind = OPERATION_COPY, .width = copy->width_bytes, .height = copy->height};
+    unsigned char *from;
+    if (copy->width_bytes == 0 || copy->height == 0)
+        return 0;
+    DEMAND(locate(mock, &copy->to, copy->width_bytes, copy->height, &operation.to,
+                  &operation.to_pitch));
+    DEMAND(
+        locate(mock, &copy->from, copy->width_bytes, copy->height, &from, &operation.from_pitch));
+    operation.from = from;
+    operation.total = mock_total_of_copies(mock, copy->to.memory == CUHIP_MEMORY_HOST,
+                                           copy->from.memory == CUHIP_MEMORY_HOST);
+    return cuhip_enqueue(mock, stream, &operation, NULL);
+}
+
+static struct cuhip_side_2d on_host(const void *host)
+{
+    return (struct cuhip_side_2d){.memory = CUHIP_MEMORY_HOST, .host = (void *)host};
+}
+
+static struct cuhip_side_2d on_device(cuhip_address address)
+{
+    return (struct cuhip_side_2d){.memory = CUHIP_MEMORY_DEVICE, .device = address};
+}
+
+int mock_cuMemcpyHtoDAsync(void *self, cuhip_address to, const void *from, size_t size,
+                           cuhip_stream stream)
+{
+    const struct cuhip_copy_2d copy = {on_host(from), on_device(to), size, 1};
+    return mock_cuMemcpy2DAsync(self, &copy, stream);
+}
+
+int mock_cuMemcpyDtoHAsync(void *self, void *to, cuhip_address from, size_t size,
+                           cuhip_stream stream)
+{
+    const struct cuhip_copy_2d copy = {on_device(from), on_host(to), size, 1};
+    return mock_cuMemcpy2DAsync(self, &copy, stream);
+}
+
+int mock_cuMemcpyDtoDAsync(void *self, cuhip_address to, cuhip_address from, size_t size,
+                           cuhip_stream stream)
+{
+    const struct cuhip_copy_2d copy = {on_device(from), on_device(to), size, 1};
+    if (to - from < size || from - to < size)
+        mock_note_misuse(self, "the source and the destination overlap");
+    return mock_cuMemcpy2DAsync(self, &copy, stream);
+}
+
+/* Turns the first slice of a side into its z-th. `height` is the side's own, for linear memory. */
+static int find_slice(pgpu_mock *mock, struct cuhip_side_2d *side, size_t z, size_t height,
+                      size_t rows)
+{
+    const struct object *object = object_at(mock, (uintptr_t)side->array);
+    bool linear = side->memory == CUHIP_MEMORY_HOST || side->memory == CUHIP_MEMORY_DEVICE;
+    if (!linear && object && object->kind == OBJECT_ARRAY)
+        height = object->array.height;
+    if ((!linear || z > 0) && !range_fits(side->y, rows, height))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "%zu rows overrun a slice of %zu", rows,
+                           height);
+    side->y += z * height;
+    return 0;
+}
+
+#define FLAT(side)                                                                         \
+    {                                                                                      \
+        (side).x_bytes, (side).y, (side).memory, (side).host, (side).device, (side).array, \
+            (side).pitch                                                                   \
+    }
+/* The last slice goes first, so that nothing is enqueued if the copy overruns. */
+#define DEFINE_COPY_3D(name, type)                                                                 \
+    int name(void *self, const struct type *copy, cuhip_stream stream)                             \
+    {                                                                                              \
+        DEMAND_POINTER(copy, CUHIP_INVALID_VALUE);                                                 \
+        for (size_t z = copy->depth; z-- > 0;) {                                                   \
+            struct cuhip_copy_2d slice = {FLAT(copy->from), FLAT(copy->to), copy->width_bytes,     \
+                                          copy->height};                                           \
+            DEMAND(                                                                                \
+                find_slice(self, &slice.from, copy->from.z + z, copy->from.height, copy->height)); \
+            DEMAND(find_slice(self, &slice.to, copy->to.z + z, copy->to.height, copy->height));    \
+            DEMAND(mock_cuMemcpy2DAsync(self, &slice, stream));                                    \
+        }                                                                                          \
+        return 0;                                                                                  \
+    }
+DEFINE_COPY_3D(mock_cuMemcpy3DAsync, cuda_copy_3d)
+DEFINE_COPY_3D(mock_hipDrvMemcpy3DAsync, hip_copy_3d)
+
+static int fill(pgpu_mock *mock, cuhip_address to, const void *pattern, size_t width, size_t count,
+                cuhip_stream stream)
+{
+    struct operation operation = {
+        .kind = OPERATION_COPY, .width = width, .height = count, .to_pitch = width};
+    uint64_t size;
+    if (count == 0)
+        return 0;
+    if (to % width != 0 || !range_multiply(width, count, &size))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the range is not aligned to %zu bytes",
+                           width);
+    operation.to = object_bytes(mock, to, size);
+    memcpy(operation.pattern, pattern, width);
+    return operation.to ? cuhip_enqueue(mock, stream, &operation, NULL) : CUHIP_INVALID_VALUE;
+}
+
+#define DEFINE_FILL(name, type)                                                           \
+    int name(void *self, cuhip_address to, type value, size_t count, cuhip_stream stream) \
+    {                                                                                     \
+        return fill(self, to, &value, sizeof value, count, stream);                       \
+    }
+DEFINE_FILL(mock_cuMemsetD8Async, unsigned char)
+DEFINE_FILL(mock_cuMemsetD16Async, unsigned short)
+DEFINE_FILL(mock_cuMemsetD32Async, unsigned)
+
+static size_t format_size(int format)
+{
+    static const size_t sizes[] = {
+        [CUHIP_FORMAT_U8] = 1,  [CUHIP_FORMAT_U16] = 2, [CUHIP_FORMAT_U32] = 4,
+        [CUHIP_FORMAT_I8] = 1,  [CUHIP_FORMAT_I16] = 2, [CUHIP_FORMAT_I32] = 4,
+        [CUHIP_FORMAT_F16] = 2, [CUHIP_FORMAT_F32] = 4};
+    return format >= 0 && (size_t)format < COUNT(sizes) ? sizes[format] : 0;
+}
+
+static bool array_fits(const struct profile *profile, const struct cuhip_array_descriptor *it)
+{
+    const int *limits = &profile->max_texture_1d;
+    if (it->height > 0)
+        limits = it->depth > 0 ? profile->max_texture_3d : profile->max_texture_2d;
+    return it->width > 0 && it->width <= (size_t)limits[0] &&
+           (it->height > 0 ? it->height <= (size_t)limits[1] : it->depth == 0) &&
+           (it->depth == 0 || it->depth <= (size_t)limits[2]);
+}
+
+int mock_cuArray3DCreate(void *self, cuhip_array *array,
+                         const struct cuhip_array_descriptor *descriptor)
+{
+    DEMAND_POINTER(array, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(descriptor, CUHIP_INVALID_VALUE);
+    pgpu_mock *mock = self;
+    unsigned channels = descriptor->channels;
+    if (mock->profile.max_texture_1d == 0)
+        return mock_misuse(mock, CUHIP_NOT_SUPPORTED, "this device has no texture units");
+    if (format_size(descriptor->format) == 0 || (channels != 1 && channels != 2 && channels != 4))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "no array has that format");
+    if (!array_fits(&mock->profile, descriptor))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "no array has that size");
+
+    size_t row_bytes = descriptor->width * channels * format_size(descriptor->format);
+    size_t height = descriptor->height > 0 ? descriptor->height : 1;
+    size_t depth = descriptor->depth > 0 ? descriptor->depth : 1;
+    struct object *object;
+    DEMAND(cuhip_create(mock, OBJECT_ARRAY, row_bytes * height * depth, &object));
+    object->array.dimensions = 1U + (descriptor->height > 0) + (descriptor->depth > 0);
+    object->array.texel_bytes = channels * format_size(descriptor->format);
+    object->array.row_bytes = row_bytes;
+    object->array.height = height;
+    object->array.depth = depth;
+    object->array.channels = descriptor->channels;
+    object->array.format = descriptor->format;
+    *array = handle_of(object);
+    return 0;
+}
+
+int mock_cuArrayDestroy(void *self, cuhip_array array)
+{
+    pgpu_mock *mock = self;
+    const struct object *object;
+    LIST_FOREACH (object, &mock->of_kind[OBJECT_TEXTURE], by_kind)
+        if (object->texture.array == (uintptr_t)array)
+            mock_note_misuse(mock, "the texture made by %s still reads this array",
+                             object->made_by);
+    return cuhip_destroy(mock, OBJECT_ARRAY, (uintptr_t)array);
+}
+
+static int check_sampling(pgpu_mock *mock, int format, const struct cuhip_texture_descriptor *it)
+{
+    bool integers = format != CUHIP_FORMAT_F16 && format != CUHIP_FORMAT_F32 &&
+                    ((it->flags & CUHIP_READ_AS_INTEGER) || format_size(format) == 4);
+    if ((unsigned)it->filter > CUHIP_FILTER_LINEAR ||
+        (integers && it->filter == CUHIP_FILTER_LINEAR))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the filter does not suit the format");
+    for (size_t axis = 0; axis < COUNT(it->address); axis++) {
+        if ((unsigned)it->address[axis] > CUHIP_ADDRESS_BORDER)
+            return mock_misuse(mock, CUHIP_INVALID_VALUE, "%d is no address mode",
+                               it->address[axis]);
+        /* Wrap is what a zeroed descriptor says, so only mirror shows an intent that is lost. */
+        if (it->address[axis] == CUHIP_ADDRESS_MIRROR &&
+            !(it->flags & CUHIP_NORMALIZED_COORDINATES))
+            mock_note_misuse(mock, "without normalized coordinates, mirror acts as clamp");
+    }
+    return 0;
+}
+
+static int check_hip_sampling(pgpu_mock *mock, const struct object *array,
+                              const struct cuhip_texture_descriptor *it)
+{
+    if (array->array.dimensions == 3 && it->filter == CUHIP_FILTER_LINEAR &&
+        string_starts_with(mock->profile.architecture, "gfx90a"))
+        return mock_misuse(mock, CUHIP_NOT_SUPPORTED, "gfx90a has no linear filter in 3D");
+    for (size_t axis = 1; axis < array->array.dimensions; axis++)
+        if (it->address[axis] != it->address[0])
+            mock_note_misuse(mock, "HIP gives axis %zu the address mode of axis 0", axis);
+    return 0;
+}
+
+int mock_cuTexObjectCreate(void *self, cuhip_texture *texture,
+                           const struct cuhip_resource_descriptor *resource,
+                           const struct cuhip_texture_descriptor *descriptor, const void *view)
+{
+    DEMAND_POINTER(texture, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(resource, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(descriptor, CUHIP_INVALID_VALUE);
+    struct object *array;
+    struct object *object;
+    if (resource->type != CUHIP_RESOURCE_ARRAY || view)
+        return mock_misuse(self, CUHIP_NOT_SUPPORTED, "the mock only has textures of whole arrays");
+    DEMAND(cuhip_use(self, OBJECT_ARRAY, resource->resource.array, &array));
+    DEMAND(check_sampling(self, array->array.format, descriptor));
+    if (!is_cuda(self))
+        DEMAND(check_hip_sampling(self, array, descriptor));
+    DEMAND(cuhip_create(self, OBJECT_TEXTURE, 0, &object));
+    object->texture.array = array->handle;
+    object->texture.filter = descriptor->filter;
+    object->texture.flags = descriptor->flags;
+    memcpy(object->texture.address, descriptor->address, sizeof descriptor->address);
+    *texture = object->handle;
+    return 0;
+}
+
+int mock_cuTexObjectDestroy(void *self, cuhip_texture texture)
+{
+    return cuhip_destroy(self, OBJECT_TEXTURE, texture);
+}

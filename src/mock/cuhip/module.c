@@ -1,0 +1,280 @@
+/* Modules, their functions and variables, and launches. A module is a mock compiler's image, which
+ * holds the source, or a real compiler's ELF file or PTX. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/ptx.h"
+#include "mock/cuhip/cuhip.h"
+#include "mock/kernels.h"
+#include "mock/objects.h"
+
+/* The driver finishes PTX for any GPU that is at least as new as its target. */
+static bool can_finish(const pgpu_mock *mock, long capability)
+{
+    return is_cuda(mock) &&
+           capability <= strtol(mock->profile.architecture + strlen("sm_"), NULL, 10);
+}
+
+static bool runs_here(const pgpu_mock *mock, const char *target)
+{
+    const char *own = mock->profile.architecture;
+    size_t length = strcspn(target, "\n");
+    if (string_starts_with(target, "compute_"))
+        return can_finish(mock, strtol(target + strlen("compute_"), NULL, 10));
+    size_t stem = strcspn(own, ":");
+    return length >= stem && strncmp(target, own, stem) == 0;
+}
+
+int mock_cuModuleLoadData(void *self, cuhip_module *module, const void *image)
+{
+    DEMAND_POINTER(module, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(image, CUHIP_INVALID_VALUE);
+    const int capability = ptx_target(image);
+    if (capability > 0 && !can_finish(self, capability))
+        return CUHIP_NO_BINARY;
+    const size_t size = capability > 0 ? strlen(image) : elf_file_measure(image);
+    if (size == 0 && !string_starts_with(image, MOCK_IMAGE))
+        return mock_misuse(self, CUHIP_INVALID_IMAGE, "this is not a compiler's output");
+    if (size == 0 && !runs_here(self, (const char *)image + strlen(MOCK_IMAGE)))
+        return CUHIP_NO_BINARY;
+    struct object *object;
+    DEMAND(cuhip_create(self, OBJECT_MODULE, 0, &object));
+    if (size > 0)
+        text_append_bytes(&object->code, image, size);
+    else
+        text_append(&object->text, "%s", (const char *)image + strcspn(image, "\n"));
+    *module = handle_of(object);
+    return 0;
+}
+
+int mock_cuModuleUnload(void *self, cuhip_module module)
+{
+    return cuhip_destroy(self, OBJECT_MODULE, (uintptr_t)module);
+}
+
+static bool find_symbol(const struct object *module, const char *name, struct elf_symbol *symbol)
+{
+    struct elf_file file = {(const unsigned char *)module->code.data, module->code.size};
+    const char *code = text_string(&module->code);
+    return ptx_target(code) ? ptx_find_symbol(code, name, symbol)
+                            : elf_find_symbol(file, name, symbol);
+}
+
+int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
+                    uint64_t size, struct object **part)
+{
+    DEMAND(cuhip_health(mock, module->device));
+    if ((*part = object_find_part(module, kind, name)))
+        return 0;
+    DEMAND(cuhip_create(mock, kind, size, part));
+    object_adopt(module, *part);
+    text_append(&(*part)->text, "%s", name);
+    return 0;
+}
+
+/* Reads a::b from _ZN1a1bE, and b from _Z1bPf. What is not mangled, or is a real compiler's name
+ * for an instance of a template, stays as it is. */
+static void append_plain_name(const char *name, struct text *plain)
+{
+    char *rest = (char *)name;
+    if (string_starts_with(name, "_Z")) {
+        const bool nested = name[strlen("_Z")] == 'N';
+        rest += strlen("_Z") + nested;
+        for (size_t length;
+             (nested || plain->size == 0) &&
+             (length = strtoul(rest + (*rest == 'L'), &rest, 10)) > 0 && length <= strlen(rest);
+             rest += length)
+            text_append(plain, "%s%.*s", plain->size > 0 ? "::" : "", (int)length, rest);
+    }
+    if (plain->size == 0 || *rest == 'I') {
+        text_free(plain);
+        text_append_string(plain, name);
+    }
+}
+
+int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module module,
+                             const char *name)
+{
+    DEMAND_POINTER(function, CUHIP_INVALID_VALUE);
+    DEMAND_POINTER(name, CUHIP_INVALID_VALUE);
+    struct object *owner;
+    struct object *object;
+    struct elf_symbol symbol;
+    DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
+    const char *source = text_string(&owner->text);
+    struct text plain = {0};
+    append_plain_name(name, &plain);
+    const bool found = owner->code.size > 0
+                           ? find_symbol(owner, name, &symbol) && symbol.is_function
+                           : source_has_name(source, text_string(&plain)) &&
+                                 (string_starts_with(name, "_Z") || strstr(source, "extern \"C\""));
+    const int result =
+        found ? cuhip_find_part(self, owner, OBJECT_FUNCTION, text_string(&plain), 0, &object)
+              : CUHIP_NOT_FOUND;
+    text_free(&plain);
+    DEMAND(result);
+    object->function.definition = kernel_definition_find(self, text_string(&object->text));
+    *function = handle_of(object);
+    return 0;
+}
+
+int mock_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhip_module module,
+                           const char *name)
+{
+    DEMAND_POINTER(name, CUHIP_INVALID_VALUE);
+    struct object *owner;
+    struct object *object = NULL;
+    struct elf_symbol symbol = {0};
+    struct text plain = {0};
+    DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
+    append_plain_name(name, &plain);
+    const char *colon = strrchr(text_string(&plain), ':');
+    const char *last = colon ? colon + 1 : text_string(&plain);
+    const char *source = text_string(&owner->text);
+    if (!find_symbol(owner, name, &symbol) && source_has_name(source, last))
+        symbol.size = variable_size(self, source, last);
+    int result = symbol.size == 0 || symbol.is_function
+                     ? CUHIP_NOT_FOUND
+                     : cuhip_find_part(self, owner, OBJECT_VARIABLE, last, symbol.size, &object);
+    text_free(&plain);
+    if (result == 0 && global)
+        *global = object->handle;
+    if (result == 0 && size)
+        *size = object->size;
+    return result;
+}
+
+int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_function function)
+{
+    DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
+    pgpu_mock *mock = self;
+    struct object *object;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    const pgpu_mock_kernel kernel = function_properties(mock, object);
+    const uint32_t attributes[] = {[CUHIP_FUNCTION_MAX_THREADS] = kernel.max_threads,
+                                   [CUHIP_FUNCTION_SHARED_BYTES] = kernel.shared_bytes,
+                                   /* HIP does not keep count. */
+                                   [CUHIP_FUNCTION_CONSTANT_BYTES] =
+                                       is_cuda(mock) ? kernel.constant_bytes : 0,
+                                   [CUHIP_FUNCTION_LOCAL_BYTES] = kernel.local_bytes,
+                                   [CUHIP_FUNCTION_REGISTERS] = kernel.registers};
+    if (attribute < 0 || (size_t)attribute >= COUNT(attributes))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the mock has no attribute %d", attribute);
+    *value = (int)attributes[attribute];
+    return 0;
+}
+
+/* Asking past the last parameter is how a caller counts them, so it is no misuse. The tracer also
+ * calls this on HIP, which has no such function. */
+int mock_cuFuncGetParamInfo(void *self, cuhip_function function, size_t index, size_t *offset,
+                            size_t *size)
+{
+    DEMAND_POINTER(offset, CUHIP_INVALID_VALUE);
+    const struct object *object = object_at(self, (uintptr_t)function);
+    if (!object || object->kind != OBJECT_FUNCTION)
+        return CUHIP_INVALID_HANDLE;
+    const struct kernel_definition *kernel = object->function.definition;
+    if (!kernel || index >= kernel->parameter_count)
+        return CUHIP_INVALID_VALUE;
+    size_t end = 0;
+    for (size_t i = 0; i <= index; i++) {
+        const struct mock_parameter *parameter = &kernel->parameters[i];
+        size_t alignment = parameter->size & -parameter->size;
+        alignment = alignment < 16 ? alignment : 16;
+        *offset = (end + alignment - 1) / alignment * alignment;
+        end = *offset + parameter->size;
+    }
+    if (size)
+        *size = end - *offset;
+    return 0;
+}
+
+int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, int value)
+{
+    pgpu_mock *mock = self;
+    struct object *object;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    if (attribute != CUDA_FUNCTION_MAX_DYNAMIC_SHARED)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the attribute %d cannot be set", attribute);
+    if (value < 0 || (int64_t)value + function_properties(mock, object).shared_bytes >
+                         mock->profile.shared_opt_in_bytes)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is more than the device has");
+    object->function.limited = true;
+    object->function.max_dynamic_shared = value;
+    return 0;
+}
+
+static bool shared_fits(const pgpu_mock *mock, const struct object *function, uint64_t dynamic)
+{
+    if (function->function.limited)
+        return dynamic <= (uint64_t)function->function.max_dynamic_shared;
+    return dynamic + function_properties(mock, function).shared_bytes <=
+           (uint64_t)mock->profile.shared_bytes;
+}
+
+int mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(void *self, int *blocks,
+                                                     cuhip_function function, int threads,
+                                                     size_t shared_bytes)
+{
+    DEMAND_POINTER(blocks, CUHIP_INVALID_VALUE);
+    pgpu_mock *mock = self;
+    const struct profile *profile = &mock->profile;
+    struct object *object;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    if (threads <= 0)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "a block needs a thread");
+    int warps = (threads - 1) / profile->warp_size + 1;
+    size_t shared = shared_bytes + function_properties(mock, object).shared_bytes +
+                    (size_t)profile->reserved_shared_bytes;
+    *blocks = profile->threads_per_unit / profile->warp_size / warps;
+    *blocks = *blocks < profile->blocks_per_unit ? *blocks : profile->blocks_per_unit;
+    if (shared > 0 && (size_t)profile->shared_per_unit_bytes / shared < (size_t)*blocks)
+        *blocks = (int)((size_t)profile->shared_per_unit_bytes / shared);
+    if (threads > profile->threads_per_block || !shared_fits(mock, object, shared_bytes))
+        *blocks = 0;
+    return 0;
+}
+
+static int check_geometry(pgpu_mock *mock, const struct object *function,
+                          const pgpu_mock_launch *launch)
+{
+    const struct profile *profile = &mock->profile;
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (launch->grid[axis] - 1 >= (uint64_t)profile->max_grid[axis] ||
+            launch->block[axis] - 1 >= (uint64_t)profile->max_block[axis])
+            return mock_misuse(mock, CUHIP_INVALID_VALUE, "the %c extent is out of range",
+                               "xyz"[axis]);
+        if (!is_cuda(mock) && launch->grid[axis] * launch->block[axis] > UINT32_MAX)
+            return mock_misuse(mock, HIP_INVALID_CONFIGURATION,
+                               "the threads along %c do not fit 32 bits", "xyz"[axis]);
+    }
+    if (launch->block[0] * launch->block[1] * launch->block[2] >
+        function_properties(mock, function).max_threads)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the block has too many threads");
+    if (!shared_fits(mock, function, launch->shared_bytes))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is too much shared memory");
+    return 0;
+}
+
+int mock_cuLaunchKernel(void *self, cuhip_function function, unsigned grid_x, unsigned grid_y,
+                        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                        unsigned shared_bytes, cuhip_stream stream, void **values, void **extra)
+{
+    struct object *object;
+    DEMAND(cuhip_use(self, OBJECT_FUNCTION, function, &object));
+    if (extra)
+        return mock_misuse(self, CUHIP_NOT_SUPPORTED, "the mock takes no packed arguments");
+    struct operation operation = {.kind = OPERATION_LAUNCH,
+                                  .function = object,
+                                  .launch = {.kernel = text_string(&object->text),
+                                             .grid = {grid_x, grid_y, grid_z},
+                                             .block = {block_x, block_y, block_z},
+                                             .shared_bytes = shared_bytes}};
+    DEMAND(check_geometry(self, object, &operation.launch));
+    const struct kernel_definition *kernel = object->function.definition;
+    if (!values && kernel && kernel->parameter_count > 0)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
+    if (!launch_take_arguments(self, values, &operation))
+        return CUHIP_OUT_OF_MEMORY;
+    return cuhip_enqueue(self, stream, &operation, NULL);
+}

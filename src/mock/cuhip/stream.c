@@ -1,0 +1,201 @@
+/* Streams and events. */
+#include <stdlib.h>
+
+#include "mock/cuhip/cuhip.h"
+#include "mock/objects.h"
+#include "mock/queue.h"
+
+/* The null stream is one more on each device, numbered below every handle. It also stands for the
+ * handles 1 and 2, which are the legacy stream and the thread's own. */
+static bool is_made(cuhip_stream stream)
+{
+    return (uintptr_t)stream > 2;
+}
+
+static int find_stream(pgpu_mock *mock, cuhip_stream stream, uint64_t *number, int *device)
+{
+    struct object *object;
+    DEMAND(cuhip_current_device(mock, device));
+    if (is_made(stream))
+        DEMAND(cuhip_use(mock, OBJECT_STREAM, stream, &object));
+    *number = is_made(stream) ? (uintptr_t)stream : (uint64_t)*device;
+    return cuhip_health(mock, *device);
+}
+
+static int refuse_capture(pgpu_mock *mock, cuhip_stream stream)
+{
+    if (is_made(stream) && object_at(mock, (uintptr_t)stream)->stream.captures)
+        return mock_misuse(mock, CUHIP_CAPTURE_UNSUPPORTED,
+                           "the stream is being captured, and takes only launches and copies");
+    return 0;
+}
+
+int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
+                  uint64_t *number)
+{
+    int result = find_stream(mock, stream, &operation->stream, &operation->device);
+    if (result == 0 && operation->kind != OPERATION_LAUNCH && operation->kind != OPERATION_COPY)
+        result = refuse_capture(mock, stream);
+    if (result != 0) {
+        free(operation->arguments);
+        return result;
+    }
+    struct object *object = object_at(mock, operation->stream);
+    if (object && object->stream.captures)
+        return cuhip_capture(&object->captured, operation);
+    uint64_t added = queue_add(mock, operation);
+    if (number)
+        *number = added;
+    return added ? 0 : CUHIP_OUT_OF_MEMORY;
+}
+
+int mock_cuStreamCreate(void *self, cuhip_stream *stream, unsigned flags)
+{
+    DEMAND_POINTER(stream, CUHIP_INVALID_VALUE);
+    struct object *object;
+    if (flags > CUHIP_STREAM_NON_BLOCKING)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
+    DEMAND(cuhip_create(self, OBJECT_STREAM, 0, &object));
+    *stream = handle_of(object);
+    return 0;
+}
+
+int mock_cuStreamDestroy(void *self, cuhip_stream stream)
+{
+    return cuhip_destroy(self, OBJECT_STREAM, (uintptr_t)stream);
+}
+
+int mock_cuStreamSynchronize(void *self, cuhip_stream stream)
+{
+    uint64_t number;
+    int device;
+    DEMAND(find_stream(self, stream, &number, &device));
+    DEMAND(refuse_capture(self, stream));
+    queue_run_stream(self, number);
+    return cuhip_health(self, device);
+}
+
+int mock_cuStreamQuery(void *self, cuhip_stream stream)
+{
+    uint64_t number;
+    int device;
+    DEMAND(find_stream(self, stream, &number, &device));
+    DEMAND(refuse_capture(self, stream));
+    queue_poll_stream(self, number);
+    DEMAND(cuhip_health(self, device));
+    return queue_is_busy(self, number) ? CUHIP_NOT_READY : 0;
+}
+
+int mock_hipStreamGetDevice(void *self, cuhip_stream stream, int *device)
+{
+    DEMAND_POINTER(device, CUHIP_INVALID_VALUE);
+    if (!is_made(stream))
+        return cuhip_current_device(self, device);
+    const struct object *object = object_use(self, OBJECT_STREAM, (uintptr_t)stream);
+    *device = object ? object->device : 0;
+    return object ? 0 : CUHIP_INVALID_HANDLE;
+}
+
+int mock_hipStreamWaitValue32(void *self, cuhip_stream stream, cuhip_address word, uint32_t value,
+                              unsigned flags, uint32_t mask)
+{
+    const struct object *pinned = cuhip_find_pinned(self, word);
+    if (flags != CUHIP_WAIT_AT_LEAST || mask != UINT32_MAX || !pinned || word % sizeof value != 0)
+        return mock_misuse(
+            self, CUHIP_INVALID_VALUE,
+            "the mock only waits for a whole word of pinned memory to reach a value");
+    struct operation gate = {.kind = OPERATION_GATE,
+                             .from = pinned->bytes + (word - (uintptr_t)pinned->bytes),
+                             .width = value};
+    return cuhip_enqueue(self, stream, &gate, NULL);
+}
+
+int mock_cuStreamWaitValue32(void *self, cuhip_stream stream, cuhip_address word, uint32_t value,
+                             unsigned flags)
+{
+    return mock_hipStreamWaitValue32(self, stream, word, value, flags, UINT32_MAX);
+}
+
+int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, unsigned flags)
+{
+    /* This alone takes an event of any device. */
+    const struct object *object = object_use(self, OBJECT_EVENT, (uintptr_t)event);
+    if (!object)
+        return CUHIP_INVALID_HANDLE;
+    if (flags != 0)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "the flags must be 0");
+    struct operation follow = {.kind = OPERATION_FOLLOW, .follow = object->event.record};
+    return cuhip_enqueue(self, stream, &follow, NULL);
+}
+
+int mock_cuEventCreate(void *self, cuhip_event *event, unsigned flags)
+{
+    DEMAND_POINTER(event, CUHIP_INVALID_VALUE);
+    const unsigned known_flags = 7;
+    const unsigned disable_timing = 2;
+    struct object *object;
+    if (flags > known_flags)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
+    DEMAND(cuhip_create(self, OBJECT_EVENT, 0, &object));
+    object->event.untimed = flags & disable_timing;
+    *event = handle_of(object);
+    return 0;
+}
+
+int mock_cuEventDestroy(void *self, cuhip_event event)
+{
+    return cuhip_destroy(self, OBJECT_EVENT, (uintptr_t)event);
+}
+
+int mock_cuEventRecord(void *self, cuhip_event event, cuhip_stream stream)
+{
+    struct object *object;
+    DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
+    struct operation record = {.kind = OPERATION_RECORD, .event = object->handle};
+    object->event.stream = is_made(stream) && !is_cuda(self) ? (uintptr_t)stream : 0;
+    return cuhip_enqueue(self, stream, &record, &object->event.record);
+}
+
+static int use_to_wait(pgpu_mock *mock, cuhip_event event, struct object **object)
+{
+    DEMAND(cuhip_use(mock, OBJECT_EVENT, event, object));
+    if ((*object)->event.stream && !object_at(mock, (*object)->event.stream))
+        mock_note_misuse(mock,
+                         "HIP reads the stream that the event was recorded on, which is gone");
+    return 0;
+}
+
+int mock_cuEventQuery(void *self, cuhip_event event)
+{
+    struct object *object;
+    DEMAND(use_to_wait(self, event, &object));
+    bool reached = queue_poll(self, object->event.record);
+    DEMAND(cuhip_health(self, object->device));
+    return reached ? 0 : CUHIP_NOT_READY;
+}
+
+int mock_cuEventSynchronize(void *self, cuhip_event event)
+{
+    struct object *object;
+    DEMAND(use_to_wait(self, event, &object));
+    queue_run_until(self, object->event.record);
+    return cuhip_health(self, object->device);
+}
+
+int mock_cuEventElapsedTime(void *self, float *milliseconds, cuhip_event start, cuhip_event stop)
+{
+    DEMAND_POINTER(milliseconds, CUHIP_INVALID_VALUE);
+    struct object *first;
+    struct object *last;
+    DEMAND(cuhip_use(self, OBJECT_EVENT, start, &first));
+    DEMAND(cuhip_use(self, OBJECT_EVENT, stop, &last));
+    DEMAND(cuhip_health(self, first->device));
+    if (first->event.untimed || last->event.untimed)
+        return mock_misuse(self, CUHIP_INVALID_HANDLE, "an event was made to keep no time");
+    if (!first->event.record || !last->event.record)
+        return mock_misuse(self, CUHIP_INVALID_HANDLE, "an event was never recorded");
+    if (queue_is_pending(self, first->event.record) || queue_is_pending(self, last->event.record))
+        return mock_misuse(self, CUHIP_NOT_READY, "nothing has waited for an event");
+    *milliseconds = (float)(last->event.time - first->event.time);
+    return 0;
+}

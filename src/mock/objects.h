@@ -1,0 +1,31 @@
+/* The objects that a mock has handed out. */
+#ifndef MOCK_OBJECTS_H
+#define MOCK_OBJECTS_H
+
+#include "mock/model.h"
+
+/* With `size` bytes behind it, if that is not 0. NULL if memory runs out. */
+struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device, uint64_t size);
+void object_destroy(pgpu_mock *mock, struct object *object);
+/* Makes `part` go when `parent` does. */
+void object_adopt(struct object *parent, struct object *part);
+/* Frees the addresses of destroyed objects, but for the latest `kept`. */
+void objects_forget_dead(pgpu_mock *mock, size_t kept);
+/* The live object whose addresses include `handle`, or NULL. */
+struct object *object_at(const pgpu_mock *mock, uint64_t handle);
+/* A module's function or variable, if it has been made; or NULL. */
+struct object *object_find_part(const struct object *module, enum object_kind kind,
+                                const char *name);
+/* The live object of that kind and handle. Otherwise notes the misuse, and returns NULL. */
+struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
+/* The bytes behind a range of device addresses. Otherwise notes the misuse, and returns NULL. */
+unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size);
+void objects_report_leaks(const pgpu_mock *mock, struct text *report);
+void objects_free(pgpu_mock *mock);
+
+static inline void *handle_of(const struct object *object)
+{
+    return (void *)(uintptr_t)object->handle; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+#endif

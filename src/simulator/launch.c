@@ -1,0 +1,168 @@
+/* Handing a launch to the worker, and taking its result. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mock/kernels.h"
+#include "mock/objects.h"
+#include "mock/queue.h"
+#include "simulator/simulator.h"
+
+/* How long a worker gets to say where its kernel was, before it is killed. */
+#define SECONDS_TO_STOP 10.0
+
+static int by_start(const void *a, const void *b)
+{
+    const uint64_t first = ((const struct region *)a)->start;
+    const uint64_t second = ((const struct region *)b)->start;
+    return (first > second) - (first < second);
+}
+
+static size_t append_regions(const pgpu_mock *mock, struct text *body)
+{
+    const struct object *one;
+    LIST_FOREACH (one, &mock->objects, by_age) {
+        const struct region region = {.start = one->handle,
+                                      .size = one->size,
+                                      .read_only = one->kind == OBJECT_VARIABLE && one->read_only};
+        if (is_region(one))
+            text_append_bytes(body, &region, sizeof region);
+    }
+    const size_t count = body->size / sizeof(struct region);
+    if (count > 0)
+        qsort(body->data, count, sizeof(struct region), by_start);
+    return count;
+}
+
+static size_t append_textures(const pgpu_mock *mock, struct text *body)
+{
+    size_t count = 0;
+    const struct object *one;
+    LIST_FOREACH (one, &mock->of_kind[OBJECT_TEXTURE], by_kind) {
+        const struct object *array = object_at(mock, one->texture.array);
+        if (!array)
+            continue;
+        struct texture texture = {
+            .handle = one->handle,
+            .texels = array->handle,
+            .extent = {(int32_t)(array->array.row_bytes / array->array.texel_bytes),
+                       (int32_t)array->array.height, (int32_t)array->array.depth},
+            .dimensions = (uint32_t)array->array.dimensions,
+            .channels = array->array.channels,
+            .format = array->array.format,
+            .filter = one->texture.filter,
+            .flags = one->texture.flags};
+        memcpy(texture.address, one->texture.address, sizeof texture.address);
+        text_append_bytes(body, &texture, sizeof texture);
+        count++;
+    }
+    return count;
+}
+
+static void start(pgpu_mock *mock, const struct operation *operation)
+{
+    const struct kernel_definition *kernel = operation->function->function.definition;
+    struct text body = {0};
+    struct request request = {.kind = REQUEST_LAUNCH,
+                              .module = operation->function->parent->handle,
+                              .kernel = kernel->export_index,
+                              .shared_bytes = operation->launch.shared_bytes,
+                              .warp_size = (uint32_t)mock->profile.warp_size,
+                              .lockstep = !is_cuda(mock)};
+    for (size_t axis = 0; axis < 3; axis++) {
+        request.grid[axis] = (uint32_t)operation->launch.grid[axis];
+        request.block[axis] = (uint32_t)operation->launch.block[axis];
+    }
+    request.region_count = append_regions(mock, &body);
+    request.texture_count = append_textures(mock, &body);
+    size_t first_value;
+    const size_t end = arguments_size(kernel, &first_value);
+    if (end > 0)
+        text_append_bytes(&body, (char *)operation->arguments + first_value, end - first_value);
+    simulator_send(mock, request, &body);
+    text_free(&body);
+    mock->simulator->running = operation;
+}
+
+static void finish(pgpu_mock *mock)
+{
+    struct simulator *simulator = mock->simulator;
+    const struct operation *launch = simulator->running;
+    const struct reply *reply = &simulator->ending;
+    simulator->running = NULL;
+    simulator->has_ended = false;
+    mock->clock += reply->seconds * 1000;
+    if (reply->code == 0)
+        return;
+    worker_stop(&simulator->worker);
+    const bool lacks_code = !is_cuda(mock) && reply->code == CUDA_MISALIGNED_ADDRESS;
+    mock->lost[launch->device] = lacks_code ? CUHIP_ILLEGAL_ADDRESS : reply->code;
+    report_fault(mock, launch, reply);
+}
+
+/* Passes on what the kernel prints meanwhile, as a real driver does. Waits for ever if `seconds` is
+ * negative. */
+static bool await_end(pgpu_mock *mock, double seconds)
+{
+    struct simulator *simulator = mock->simulator;
+    const double until = os_seconds() + seconds;
+    double left = seconds;
+    while (!simulator->has_ended &&
+           (!simulator->worker.process || os_channel_wait(simulator->worker.channel, left))) {
+        struct text output = {0};
+        simulator_receive(mock, &simulator->ending, &output);
+        simulator->has_ended = !simulator->ending.goes_on;
+        if (output.size > 0 && fwrite(output.data, 1, output.size, stdout) > 0)
+            (void)fflush(stdout);
+        text_free(&output);
+        if (seconds >= 0 && (left = until - os_seconds()) <= 0)
+            break;
+    }
+    return simulator->has_ended;
+}
+
+static void interrupt(pgpu_mock *mock)
+{
+    simulator_send(mock, (struct request){.kind = REQUEST_STOP}, NULL);
+    if (!await_end(mock, SECONDS_TO_STOP))
+        worker_stop(&mock->simulator->worker);
+    await_end(mock, 0);
+}
+
+const struct operation *simulator_running(const pgpu_mock *mock)
+{
+    return mock->simulator->running;
+}
+
+bool simulator_advance(pgpu_mock *mock, const struct operation *launch, bool wait)
+{
+    struct simulator *simulator = mock->simulator;
+    if (!simulator->running) {
+        start(mock, launch);
+        simulator->started = os_seconds();
+    }
+    const double left = simulator->started + simulator->deadline - os_seconds();
+    const bool limited = simulator->deadline > 0;
+    if (!await_end(mock, !wait || (limited && left < 0) ? 0 : limited ? left : -1)) {
+        if (!wait && !(limited && left < 0))
+            return false;
+        interrupt(mock);
+    }
+    finish(mock);
+    return true;
+}
+
+bool simulator_stop(void *self)
+{
+    pgpu_mock *mock = self;
+    os_lock(&mock->mutex);
+    const struct operation *launch = mock->simulator->running;
+    const int device = launch ? launch->device : 0;
+    if (launch) {
+        interrupt(mock);
+        queue_run_until(mock, launch->number);
+    }
+    const bool stopped = mock->lost[device] == CUHIP_WATCHDOG;
+    os_unlock(&mock->mutex);
+    return stopped;
+}

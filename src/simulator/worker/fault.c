@@ -1,0 +1,113 @@
+/* Ending in a fault: one that a check has found, a signal, or a request to stop. */
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "base/worker.h"
+#include "simulator/worker/worker.h"
+
+enum {
+    WATCH_MICROSECONDS = 10000,
+    STOP_MICROSECONDS = 100,
+    MOST_STOP_ATTEMPTS = 2000
+};
+
+static void set_timer(long microseconds)
+{
+    const struct timeval period = {.tv_usec = microseconds};
+    setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
+}
+
+void fail(struct fault fault, const char *format, ...)
+{
+    set_timer(0);
+    struct reply reply = {.code = fault.code ? fault.code : CUHIP_ILLEGAL_ADDRESS,
+                          .place = module_locate(launch.module, fault.pc),
+                          .other_place = module_locate(launch.module, fault.other_pc),
+                          .address = fault.address};
+    memcpy(reply.block, builtins.block, sizeof reply.block);
+    if (current)
+        memcpy(reply.thread, current->index, sizeof reply.thread);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(reply.what, sizeof reply.what, format, arguments);
+    va_end(arguments);
+    message_send(WORKER_CHANNEL, &reply, sizeof reply, &launch.output);
+    _exit(1);
+}
+
+void *must(void *allocation)
+{
+    if (!allocation)
+        fail((struct fault){.code = CUHIP_LAUNCH_FAILED}, "the simulator is out of memory");
+    return allocation;
+}
+
+const char *thread_name(uint32_t number)
+{
+    static char name[48];
+    const uint32_t *index = threads[number].index;
+    (void)snprintf(name, sizeof name, "(%u, %u, %u)", index[0], index[1], index[2]);
+    return name;
+}
+
+/* The instruction that a signal has interrupted, as the address that a call there would return to.
+ */
+static const void *interrupted(const void *context)
+{
+    return pointer_to((uintptr_t)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] + 1);
+}
+
+/* NOLINTBEGIN(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): these end the process */
+static void on_crash(int number, siginfo_t *details, void *context)
+{
+    const struct fault fault = {.code = CUHIP_LAUNCH_FAILED, .pc = interrupted(context)};
+    const uintptr_t address = (uintptr_t)details->si_addr;
+    if (number == SIGSEGV && current && address - (uintptr_t)current->stack < STACK_BYTES)
+        fail(fault, "a stack overflow: its local arrays or its recursion need over 512 KiB");
+    if (number == SIGFPE)
+        fail(fault, "an integer division that overflows");
+    fail(fault, "a crash (%s)", strsignal(number));
+}
+
+/* A stop waits a little for a tick that falls in the kernel's own code, so as to name a line. */
+static void on_tick(int number, siginfo_t *details, void *context)
+{
+    static unsigned attempts;
+    (void)number, (void)details;
+    if (!os_channel_wait(WORKER_CHANNEL, 0)) {
+        attempts = 0;
+        return;
+    }
+    if (module_locate(launch.module, interrupted(context)).part || attempts++ == MOST_STOP_ATTEMPTS)
+        fail((struct fault){.code = CUHIP_WATCHDOG, .pc = interrupted(context)},
+             "it was still running at its deadline");
+    set_timer(STOP_MICROSECONDS);
+}
+/* NOLINTEND(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c) */
+
+void faults_catch(void)
+{
+    static char stack[1 << 17];
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_crash,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigprocmask(SIG_SETMASK, &action.sa_mask, NULL);
+    sigaddset(&action.sa_mask, SIGALRM);
+    const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+    for (size_t i = 0; i < COUNT(crashes); i++)
+        sigaction(crashes[i], &action, NULL);
+    action.sa_sigaction = on_tick;
+    sigaction(SIGALRM, &action, NULL);
+    /* The program decides what Ctrl-C means. If it ends, so does the channel. */
+    (void)signal(SIGINT, SIG_IGN);
+}
+
+void faults_watch(bool on)
+{
+    set_timer(on ? WATCH_MICROSECONDS : 0);
+}

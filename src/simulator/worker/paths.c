@@ -1,0 +1,64 @@
+/* Where in its code a thread is. A warp operation with no mask takes the lanes that the hardware
+ * would have kept together, so lanes must come back together as they do there: whichever are
+ * earliest in the code go first, and the others wait at such an operation or at the end of a loop.
+ */
+#include <string.h>
+
+#include "simulator/worker/worker.h"
+
+struct path paths[MOST_THREADS];
+
+struct frame {
+    const struct frame *caller;
+    const void *return_address;
+};
+
+static bool is_kernel_code(const void *pc)
+{
+    return (uintptr_t)pc - (uintptr_t)launch.module->code < launch.module->code_size;
+}
+
+void path_take(const void *own_frame, const void *pc)
+{
+    struct path *path = &paths[current->number];
+    size_t room = COUNT(path->calls);
+    path->calls[--room] = pc;
+    for (const struct frame *frame = ((const struct frame *)own_frame)->caller;
+         room > 0 && is_kernel_code(frame->return_address); frame = frame->caller)
+        path->calls[--room] = frame->return_address;
+    path->length = COUNT(path->calls) - room;
+    memmove(path->calls, path->calls + room, path->length * sizeof *path->calls);
+}
+
+int path_compare(const struct thread *one, const struct thread *other)
+{
+    const struct path *a = &paths[one->number];
+    const struct path *b = &paths[other->number];
+    for (size_t i = 0; i < a->length && i < b->length; i++)
+        if (a->calls[i] != b->calls[i])
+            return (uintptr_t)a->calls[i] < (uintptr_t)b->calls[i] ? -1 : 1;
+    return (a->length > b->length) - (a->length < b->length);
+}
+
+/* g++ calls this at the start of every block of code, in a module that has such operations. */
+void path_step(void)
+{
+    const struct frame *own = __builtin_frame_address(0);
+    const struct frame *frame = own->caller;
+    struct path *path = &paths[current->number];
+    while (current->depth > 0 &&
+           (uintptr_t)path->steps[current->depth - 1].frame < (uintptr_t)frame)
+        current->depth--;
+    struct step *step = current->depth > 0 ? &path->steps[current->depth - 1] : NULL;
+    if (step && step->frame != frame)
+        step = NULL;
+    if (step && step->called_from == frame->return_address &&
+        (uintptr_t)own->return_address <= (uintptr_t)step->pc) {
+        path_take(own, step->pc);
+        warp_wait(PGPU_SIM_LOOP, false, step->pc);
+    }
+    if (!step && current->depth < COUNT(path->steps))
+        step = &path->steps[current->depth++];
+    if (step)
+        *step = (struct step){frame, frame->return_address, own->return_address};
+}

@@ -1,0 +1,64 @@
+/* All that a kernel can call or read without defining it. */
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "simulator/worker/worker.h"
+
+static void nothing(void)
+{
+}
+
+#define CALL(function) SYMBOL(#function, function)
+
+/* clang-format off */
+static const struct symbol own_symbols[] = {
+    CALL(pgpu_sim_barrier) CALL(pgpu_sim_warp) CALL(pgpu_sim_converged) CALL(pgpu_sim_fence)
+    CALL(pgpu_sim_yield) SYMBOL("__sanitizer_cov_trace_pc", path_step)
+    CALL(pgpu_sim_atomic_load) CALL(pgpu_sim_atomic_store) CALL(pgpu_sim_texture)
+    CALL(pgpu_sim_copy) CALL(pgpu_sim_fill) CALL(pgpu_sim_printf) CALL(pgpu_sim_trap)
+    /* g++ calls these for structs, after its own check. */
+    CALL(memcpy) CALL(memmove) CALL(memset)
+    /* Destructors bring these in. None is ever run for a variable, and nothing is ever deleted. */
+    SYMBOL("__cxa_atexit", nothing) SYMBOL("__cxa_thread_atexit", nothing)
+    SYMBOL("__dso_handle", nothing) SYMBOL("_ZdlPv", nothing) SYMBOL("_ZdlPvm", nothing)
+    SYMBOL("__cxa_pure_virtual", abort)
+    SYMBOL("__asan_before_dynamic_init", nothing) SYMBOL("__asan_after_dynamic_init", nothing)
+    SYMBOL("__tsan_init", nothing) SYMBOL("__asan_init", nothing)
+    SYMBOL("__asan_version_mismatch_check_v8", nothing) SYMBOL("__asan_handle_no_return", nothing)
+    {0}};
+/* clang-format on */
+
+/* Not what the library only passes on from the C library. */
+static uintptr_t find_in(const char *library, const char *name)
+{
+    void *handle = dlopen(library, RTLD_NOW);
+    const void *address = handle ? dlsym(handle, name) : NULL;
+    Dl_info found;
+    if (!address || !dladdr(address, &found) || !string_ends_with(found.dli_fname, library))
+        return 0;
+    return (uintptr_t)address;
+}
+
+uintptr_t symbol_find(const char *name)
+{
+    static const int yes = 1;
+    const struct {
+        const char *name;
+        const void *address;
+    } data[] = {{"threadIdx", builtins.thread},
+                {"blockIdx", builtins.block},
+                {"blockDim", builtins.block_size},
+                {"gridDim", builtins.grid_size},
+                {"__asan_option_detect_stack_use_after_return", &yes}};
+    const struct symbol *lists[] = {access_symbols, undefined_symbols, locals_symbols, own_symbols};
+    for (size_t i = 0; i < COUNT(lists); i++)
+        for (const struct symbol *symbol = lists[i]; symbol->name; symbol++)
+            if (strcmp(symbol->name, name) == 0)
+                return (uintptr_t)symbol->function;
+    for (size_t i = 0; i < COUNT(data); i++)
+        if (strcmp(data[i].name, name) == 0)
+            return (uintptr_t)data[i].address;
+    const uintptr_t maths = find_in("libm.so.6", name);
+    return maths ? maths : find_in("libgcc_s.so.1", name);
+}

@@ -1,0 +1,135 @@
+/* Texture reads, by the hardware's rules. */
+#include <math.h>
+#include <string.h>
+
+#include "base/scalars.h"
+#include "simulator/worker/worker.h"
+
+enum {
+    BORDER = -1,
+    WEIGHT_STEPS = 256
+};
+
+/* Along one axis: the texels on either side of a coordinate, and the weight of the second. */
+struct span {
+    int texels[2];
+    double weight;
+};
+
+static int address(int64_t index, int extent, int mode)
+{
+    if (index >= 0 && index < extent)
+        return (int)index;
+    if (mode == CUHIP_ADDRESS_BORDER)
+        return BORDER;
+    if (mode == CUHIP_ADDRESS_CLAMP)
+        return index < 0 ? 0 : extent - 1;
+    const int period = mode == CUHIP_ADDRESS_MIRROR ? 2 * extent : extent;
+    const int within = (int)((index % period + period) % period);
+    return within < extent ? within : period - 1 - within;
+}
+
+static struct span locate(const struct texture *texture, size_t axis, float coordinate)
+{
+    const int extent = texture->extent[axis];
+    const bool normalized = texture->flags & CUHIP_NORMALIZED_COORDINATES;
+    int mode = texture->address[axis];
+    if (!normalized && mode != CUHIP_ADDRESS_BORDER)
+        mode = CUHIP_ADDRESS_CLAMP;
+    double at = isnan(coordinate) ? 0 : (double)coordinate * (normalized ? extent : 1);
+    at = fmin(fmax(at, -0x1p40), 0x1p40);
+    if (texture->filter == CUHIP_FILTER_LINEAR)
+        at = floor((at - 0.5) * WEIGHT_STEPS + 0.5) / WEIGHT_STEPS;
+    else
+        at = floor(at);
+    const int64_t first = (int64_t)floor(at);
+    return (struct span){{address(first, extent, mode), address(first + 1, extent, mode)},
+                         at - floor(at)};
+}
+
+static double read_channel(const struct texture *texture, size_t index)
+{
+    const void *texels = pointer_to(texture->texels);
+    const bool scaled = !(texture->flags & CUHIP_READ_AS_INTEGER);
+#define SMALL(type, most)                                              \
+    (scaled ? fmax(((const type *)texels)[index] / (double)(most), -1) \
+            : ((const type *)texels)[index])
+    switch (texture->format) {
+    case CUHIP_FORMAT_U8:
+        return SMALL(uint8_t, UINT8_MAX);
+    case CUHIP_FORMAT_I8:
+        return SMALL(int8_t, INT8_MAX);
+    case CUHIP_FORMAT_U16:
+        return SMALL(uint16_t, UINT16_MAX);
+    case CUHIP_FORMAT_I16:
+        return SMALL(int16_t, INT16_MAX);
+    case CUHIP_FORMAT_U32:
+        return ((const uint32_t *)texels)[index];
+    case CUHIP_FORMAT_I32:
+        return ((const int32_t *)texels)[index];
+    case CUHIP_FORMAT_F16:
+        return (double)scalar_load(PGPU_F16, texels, index);
+    default:
+        return ((const float *)texels)[index];
+    }
+}
+
+static const struct texture *find_texture(pgpu_sim_word handle, unsigned dimensions, bool as_float,
+                                          const void *pc)
+{
+    const struct fault fault = {.pc = pc};
+    const struct texture *texture = launch.textures;
+    const struct texture *end = texture + launch.request.texture_count;
+    while (texture < end && texture->handle != handle)
+        texture++;
+    if (texture == end)
+        fail(fault, "a read of a texture object that %s", handle ? "does not exist" : "is not set");
+    if (texture->dimensions != dimensions)
+        fail(fault, "a %uD read of a %uD texture", dimensions, texture->dimensions);
+    const bool integers =
+        texture->format != CUHIP_FORMAT_F16 && texture->format != CUHIP_FORMAT_F32 &&
+        ((texture->flags & CUHIP_READ_AS_INTEGER) || texture->format == CUHIP_FORMAT_U32 ||
+         texture->format == CUHIP_FORMAT_I32);
+    if (integers == as_float)
+        fail(fault, "a texture of %s is read as %s", integers ? "integers" : "floats",
+             integers ? "floats" : "integers");
+    return texture;
+}
+
+struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word handle, unsigned dimensions, int as_float,
+                                       float x, float y, float z)
+{
+    const struct texture *texture = find_texture(handle, dimensions, as_float, CALLER);
+    const float coordinates[] = {x, y, z};
+    struct span spans[3] = {0};
+    for (size_t axis = 0; axis < dimensions && axis < 3; axis++)
+        spans[axis] = locate(texture, axis, coordinates[axis]);
+
+    /* Negative zero is what leaves every other number as it is. */
+    double sums[4] = {-0.0, -0.0, -0.0, -0.0};
+    for (unsigned corner = 0; corner < 8; corner++) {
+        double weight = 1;
+        size_t index = 0;
+        bool inside = true;
+        for (size_t axis = 3; axis-- > 0;) {
+            const unsigned side = corner >> axis & 1;
+            weight *= side ? spans[axis].weight : 1 - spans[axis].weight;
+            inside &= spans[axis].texels[side] != BORDER;
+            index = index * (size_t)texture->extent[axis] + (size_t)spans[axis].texels[side];
+        }
+        for (size_t i = 0; weight > 0 && i < 4; i++)
+            sums[i] += inside && i < texture->channels
+                           ? weight * read_channel(texture, index * texture->channels + i)
+                           : 0;
+    }
+
+    unsigned bits[4];
+    for (size_t i = 0; i < 4; i++) {
+        const float value = (float)sums[i];
+        if (as_float)
+            memcpy(&bits[i], &value, sizeof value);
+        else
+            bits[i] = (unsigned)(int64_t)sums[i];
+    }
+    return (struct pgpu_sim_texel){bits[0], bits[1], bits[2], bits[3]};
+}

@@ -1,0 +1,4 @@
+real_compilers = executable('real-compilers', 'real_compilers.c', dependencies: [support, polygpu_mock])
+foreach compiler : ['nvrtc', 'hiprtc']
+  test(compiler, real_compilers, args: compiler, suite: 'compilers')
+endforeach

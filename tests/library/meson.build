@@ -1,0 +1,52 @@
+fake_nvml = shared_library('fake-nvml', 'nvml.c', include_directories: private_headers)
+test(
+  'library',
+  executable(
+    'library-suite',
+    'arguments.c',
+    'bundles.c',
+    'compatibility.c',
+    'compiling.c',
+    'copies.c',
+    'devices.c',
+    'dispatching.c',
+    'exact_calls.c',
+    'keeping.c',
+    'launches.c',
+    'memory.c',
+    'named.c',
+    'recording.c',
+    'sampling.c',
+    'sharing.c',
+    'tensors.c',
+    'timing.c',
+    fixture,
+    include_directories: private_headers,
+    dependencies: [support, polygpu_mock],
+    c_args: '-DFAKE_NVML="@0@"'.format(fake_nvml.full_path()),
+  ),
+  depends: fake_nvml,
+  workdir: root,
+  priority: 1,
+  kwargs: driver_free,
+)
+
+test(
+  'cache',
+  executable('cache-suite', 'caching.c', dependencies: [support, polygpu_mock]),
+  priority: 1,
+  kwargs: driver_free,
+)
+
+test(
+  'code',
+  executable(
+    'code-suite',
+    'code.c',
+    code_files,
+    link_with: polygpu_objects,
+    include_directories: private_headers,
+    dependencies: [support, dl],
+  ),
+  kwargs: driver_free,
+)
