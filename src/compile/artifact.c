@@ -1,4 +1,4 @@
-/* The result of a compile. */
+/* Looking into an artifact, the result of a compile, and freeing it. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,23 +1,25 @@
-/* An artifact as bytes. Bundles hold these, so every version stays readable. */
+/* Serialising an artifact. Bundles store artifacts, so every format version must stay readable. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "compile/compile.h"
 
-static void put_parameter(const struct parameter *one, struct text *wire)
+static void put_parameter(const struct parameter *parameter, struct text *wire)
 {
-    const uint64_t fields[] = {one->kind, one->type,  one->lanes,  one->dimensions,
-                               one->size, one->owner, one->hidden, one->carrier};
+    const uint64_t fields[] = {parameter->kind,       parameter->type,   parameter->lanes,
+                               parameter->dimensions, parameter->size,   parameter->owner,
+                               parameter->hidden,     parameter->carrier};
     for (size_t i = 0; i < COUNT(fields); i++)
         wire_put(wire, fields[i]);
-    wire_put_string(wire, one->name ? one->name : "");
+    wire_put_string(wire, parameter->name ? parameter->name : "");
 }
 
 static void put_kernel(const struct compiled_kernel *kernel, struct text *wire)
 {
-    const pgpu_kernel_properties *it = &kernel->properties;
-    const int64_t figures[] = {it->registers,   it->shared_bytes, it->constant_bytes,
-                               it->local_bytes, it->max_threads,  it->parameter_count};
+    const pgpu_kernel_properties *properties = &kernel->properties;
+    const int64_t figures[] = {properties->registers,      properties->shared_bytes,
+                               properties->constant_bytes, properties->local_bytes,
+                               properties->max_threads,    properties->parameter_count};
     wire_put_string(wire, kernel->name);
     wire_put_string(wire, kernel->lowered ? kernel->lowered : "");
     wire_put(wire, kernel->checked);
@@ -44,49 +46,51 @@ void artifact_put(const pgpu_artifact *artifact, struct text *wire)
         put_parameter(&artifact->constants[i], wire);
 }
 
-/* These return false if memory runs out. */
-static bool take_parameter(struct wire_reader *reader, size_t count, struct parameter *one)
+/* Each take function returns false if memory runs out. */
+static bool take_parameter(struct wire_reader *reader, size_t count, struct parameter *parameter)
 {
-    one->kind = (enum parameter_kind)wire_take_up_to(reader, PARAMETER_OTHER_IMAGE);
-    one->type = (pgpu_type)wire_take_up_to(reader, PGPU_C128);
-    one->lanes = (uint32_t)wire_take_up_to(reader, UINT32_MAX);
-    one->dimensions = (uint32_t)wire_take_up_to(reader, 3);
-    one->size = wire_take(reader);
-    one->owner = wire_take_up_to(reader, count - 1);
-    one->hidden = wire_take(reader);
-    one->carrier = wire_take(reader);
+    parameter->kind = (enum parameter_kind)wire_take_up_to(reader, PARAMETER_OTHER_IMAGE);
+    parameter->type = (pgpu_type)wire_take_up_to(reader, PGPU_C128);
+    parameter->lanes = (uint32_t)wire_take_up_to(reader, UINT32_MAX);
+    parameter->dimensions = (uint32_t)wire_take_up_to(reader, 3);
+    parameter->size = wire_take(reader);
+    parameter->owner = wire_take_up_to(reader, count - 1);
+    parameter->hidden = wire_take(reader);
+    parameter->carrier = wire_take(reader);
     const char *name = wire_take_bytes(reader, NULL);
-    one->name = *name ? string_copy(name) : NULL;
-    return one->name || !*name;
+    parameter->name = *name ? string_copy(name) : NULL;
+    return parameter->name || !*name;
 }
 
-/* A launch trusts these. */
-static bool parameter_is_sound(const struct parameter *one, const struct parameter *all)
+/* Checks the invariants of a deserialised parameter that a launch relies on. */
+static bool parameter_is_valid(const struct parameter *parameter, const struct parameter *all)
 {
-    switch (one->kind) {
+    switch (parameter->kind) {
     case PARAMETER_SAMPLER:
     case PARAMETER_MODES:
-        return parameter_is_image(&all[one->owner]);
+        return parameter_is_image(&all[parameter->owner]);
     case PARAMETER_CONSTANT:
     case PARAMETER_TEXTURE:
-        return one->name || !one->hidden;
+        return parameter->name || !parameter->hidden;
     case PARAMETER_LOCAL:
         return true;
     case PARAMETER_POINTER:
     case PARAMETER_OTHER_IMAGE:
-        return !one->hidden;
+        return !parameter->hidden;
     default:
-        return !one->hidden &&
-               (one->type == PGPU_UNTYPED ||
-                one->size <= type_size(one->type) * (one->lanes == 3 ? 4 : one->lanes));
+        return !parameter->hidden &&
+               (parameter->type == PGPU_UNTYPED ||
+                parameter->size <=
+                    type_size(parameter->type) * (parameter->lanes == 3 ? 4 : parameter->lanes));
     }
 }
 
 static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kernel)
 {
-    pgpu_kernel_properties *it = &kernel->properties;
-    int64_t *figures[] = {&it->registers,   &it->shared_bytes, &it->constant_bytes,
-                          &it->local_bytes, &it->max_threads,  &it->parameter_count};
+    pgpu_kernel_properties *properties = &kernel->properties;
+    int64_t *figures[] = {&properties->registers,      &properties->shared_bytes,
+                          &properties->constant_bytes, &properties->local_bytes,
+                          &properties->max_threads,    &properties->parameter_count};
     kernel->name = string_copy(wire_take_bytes(reader, NULL));
     kernel->lowered = string_copy(wire_take_bytes(reader, NULL));
     kernel->checked = wire_take(reader);
@@ -96,25 +100,25 @@ static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kern
         *figures[i] = (int64_t)wire_take(reader);
     const size_t count = wire_take_count(reader);
     kernel->parameters = calloc(count + 1, sizeof *kernel->parameters);
-    bool fine = kernel->name && kernel->lowered && kernel->parameters;
-    while (fine && kernel->parameter_count < count)
-        fine = take_parameter(reader, count, &kernel->parameters[kernel->parameter_count++]);
-    for (size_t i = 0; fine && i < count; i++)
-        reader->failed |= !parameter_is_sound(&kernel->parameters[i], kernel->parameters);
-    return fine;
+    bool allocated = kernel->name && kernel->lowered && kernel->parameters;
+    while (allocated && kernel->parameter_count < count)
+        allocated = take_parameter(reader, count, &kernel->parameters[kernel->parameter_count++]);
+    for (size_t i = 0; allocated && i < count; i++)
+        reader->failed |= !parameter_is_valid(&kernel->parameters[i], kernel->parameters);
+    return allocated;
 }
 
 static bool take_constants(struct wire_reader *reader, pgpu_artifact *artifact)
 {
     const size_t count = wire_take_count(reader);
     artifact->constants = calloc(count + 1, sizeof *artifact->constants);
-    bool fine = artifact->constants != NULL;
-    while (fine && artifact->constant_count < count) {
+    bool allocated = artifact->constants != NULL;
+    while (allocated && artifact->constant_count < count) {
         struct parameter *constant = &artifact->constants[artifact->constant_count++];
-        fine = take_parameter(reader, count, constant);
+        allocated = take_parameter(reader, count, constant);
         reader->failed |= !constant->name;
     }
-    return fine;
+    return allocated;
 }
 
 bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *artifact)
@@ -127,11 +131,11 @@ bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *
         memcpy(artifact->code, code, artifact->code_size + 1);
     const size_t count = wire_take_count(reader);
     artifact->kernels = calloc(count + 1, sizeof *artifact->kernels);
-    bool fine = !artifact->log.failed && artifact->code && artifact->kernels;
-    while (fine && artifact->kernel_count < count)
-        fine = take_kernel(reader, &artifact->kernels[artifact->kernel_count++]);
-    if (!fine || version < 2)
-        return fine;
+    bool allocated = !artifact->log.failed && artifact->code && artifact->kernels;
+    while (allocated && artifact->kernel_count < count)
+        allocated = take_kernel(reader, &artifact->kernels[artifact->kernel_count++]);
+    if (!allocated || version < 2)
+        return allocated;
     artifact->takes_tagged_textures = wire_take(reader);
     return take_constants(reader, artifact);
 }

@@ -1,4 +1,5 @@
-/* Entries, and the newest of them in memory. */
+/* The compile cache: the format of an entry, and the newest entries in memory in front of the
+ * disk. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,19 +9,20 @@
 
 enum {
     VERSION = 2,
-    PLACES = 1024,
+    SLOTS = 1024,
     MOST_BYTES_IN_MEMORY = 64 << 20
 };
 
-/* Each key has one place, which the latest to want it takes. */
-static struct place {
+/* A direct-mapped table: each key has one slot, and a new entry evicts the slot's occupant. */
+static struct slot {
     struct cache_key key;
     struct text entry;
-} places[PLACES];
+} slots[SLOTS];
 static size_t bytes_in_memory;
 static os_mutex mutex = OS_MUTEX_INITIALIZER;
 
-/* In the child of a fork the lock may be held for ever, so only the first process uses these. */
+/* Locks the table in memory, or returns false in the child of a fork, where the mutex may be held
+ * for ever. Only the first process to get here uses the table. */
 static bool lock_memory(void)
 {
     static _Atomic(unsigned) owner;
@@ -32,30 +34,30 @@ static bool lock_memory(void)
     return true;
 }
 
-static struct place *place_of(const struct cache_key *key)
+static struct slot *slot_of(const struct cache_key *key)
 {
-    return &places[hash_bytes(key->digits, HASH_DIGITS) % PLACES];
+    return &slots[hash_bytes(key->digits, HASH_DIGITS) % SLOTS];
 }
 
-static void vacate(struct place *place)
+static void evict(struct slot *slot)
 {
-    bytes_in_memory -= place->entry.size;
-    text_free(&place->entry);
-    place->key = (struct cache_key){0};
+    bytes_in_memory -= slot->entry.size;
+    text_free(&slot->entry);
+    slot->key = (struct cache_key){0};
 }
 
-/* Takes over the entry. */
-static void remember(const struct cache_key *key, struct text *entry)
+/* Stores an entry in memory, taking ownership of its bytes. */
+static void keep_in_memory(const struct cache_key *key, struct text *entry)
 {
-    static size_t next_to_go;
+    static size_t next_victim;
     if (entry->size > MOST_BYTES_IN_MEMORY || !lock_memory()) {
         text_free(entry);
         return;
     }
-    vacate(place_of(key));
+    evict(slot_of(key));
     while (bytes_in_memory + entry->size > MOST_BYTES_IN_MEMORY)
-        vacate(&places[next_to_go++ % PLACES]);
-    *place_of(key) = (struct place){*key, *entry};
+        evict(&slots[next_victim++ % SLOTS]);
+    *slot_of(key) = (struct slot){*key, *entry};
     bytes_in_memory += entry->size;
     os_unlock(&mutex);
 }
@@ -87,14 +89,14 @@ bool cache_find(const struct cache_key *key, pgpu_artifact *artifact)
 {
     bool found = false;
     if (lock_memory()) {
-        const struct place *place = place_of(key);
+        const struct slot *slot = slot_of(key);
         found =
-            strcmp(place->key.digits, key->digits) == 0 && read_entry(key, &place->entry, artifact);
+            strcmp(slot->key.digits, key->digits) == 0 && read_entry(key, &slot->entry, artifact);
         os_unlock(&mutex);
     }
     if (found)
         return true;
-    /* The system keeps a file that was read in memory already. */
+    /* An entry from disk is not added to the table, since the system's page cache has it. */
     struct text entry = {0};
     found = disk_find(key, &entry) && read_entry(key, &entry, artifact);
     text_free(&entry);
@@ -113,14 +115,14 @@ void cache_keep(const struct cache_key *key, const pgpu_artifact *artifact)
         return;
     }
     disk_keep(key, &entry);
-    remember(key, &entry);
+    keep_in_memory(key, &entry);
 }
 
 pgpu_status pgpu_cache_clear(void)
 {
     if (lock_memory()) {
-        for (size_t i = 0; i < PLACES && bytes_in_memory > 0; i++)
-            vacate(&places[i]);
+        for (size_t i = 0; i < SLOTS && bytes_in_memory > 0; i++)
+            evict(&slots[i]);
         os_unlock(&mutex);
     }
     return disk_clear();

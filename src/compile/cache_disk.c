@@ -1,5 +1,5 @@
-/* The cache's folder. An entry is a file named by its key, which is written whole and then renamed.
- */
+/* The compile cache on disk. An entry is a file named by its key, written whole and then renamed
+ * into place. */
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,8 +12,8 @@
 
 enum {
     LARGEST_ENTRY = 1 << 30,
-    /* In seconds: when a hit makes an entry young again, and when a half-written one is abandoned.
-     */
+    /* The age in seconds past which a hit renews an entry's time stamp, and a half-written entry
+     * counts as abandoned. */
     STALE = 600
 };
 
@@ -47,8 +47,8 @@ static void find_folder(struct text *folder)
         text_append(folder, "%s/.cache/polygpu", home);
 }
 
-/* Why the folder cannot be used; or NULL. An entry is code that will run, so only the user may be
- * able to put one there. */
+/* Returns why the cache folder cannot be used, or NULL. An entry is code that will run, so nobody
+ * but the user may be able to write to the folder. */
 static const char *open_folder(bool create, struct text *folder)
 {
     struct os_file_facts facts;
@@ -65,8 +65,8 @@ static const char *open_folder(bool create, struct text *folder)
     return facts.is_private ? NULL : "it belongs to another user, or others can write to it";
 }
 
-/* An entry, or one that is being written. The folder may hold anything else besides. */
-static bool is_ours(const char *name)
+/* Whether a file is an entry, complete or being written. The folder may hold other files too. */
+static bool is_entry_name(const char *name)
 {
     return strspn(name, "0123456789abcdef") == HASH_DIGITS &&
            string_starts_with(name + HASH_DIGITS, SUFFIX);
@@ -85,9 +85,9 @@ struct listing {
 static void add_file(void *user, const char *name, const struct os_file_facts *facts)
 {
     struct listing *listing = user;
-    if (!is_ours(name) || facts->is_folder || strlen(name) >= sizeof listing->files->name)
+    if (!is_entry_name(name) || facts->is_folder || strlen(name) >= sizeof listing->files->name)
         return;
-    /* The room doubles each time the count is a power of two. */
+    /* The capacity doubles each time the count is a power of two. */
     if ((listing->count & (listing->count - 1)) == 0) {
         struct listed *files = realloc(listing->files, (2 * listing->count + 1) * sizeof *files);
         listing->failed |= !files;
@@ -149,8 +149,8 @@ bool disk_find(const struct cache_key *key, struct text *entry)
 
 void disk_keep(const struct cache_key *key, const struct text *entry)
 {
-    /* Listing the folder takes long, so it is only done once this process has used up a share of
-     * the room that it last saw; other processes are filling the rest. */
+    /* Listing the folder is slow, so eviction runs only once this process has used a share of the
+     * free space that it last saw. Other processes may be filling the rest. */
     static _Atomic(int64_t) allowance;
     const uint64_t share = 16;
     struct text folder = {0};

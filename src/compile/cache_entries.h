@@ -11,13 +11,15 @@ struct cache_key {
 
 /* cache_key.c */
 
-/* Returns false if what goes into the compile cannot all be known. Records no error. */
+/* Returns false if some input of the compile cannot be known, so it must not be cached. Records no
+ * error. */
 bool cache_make_key(const struct target *target, const struct compile_request *request,
                     struct cache_key *key);
 
 /* cache.c */
 
-/* Whether this compile is to use the cache. Fails for flags or a setting that are unsound. */
+/* Decides whether a compile uses the cache. Fails for conflicting flags or an invalid
+ * POLYGPU_CACHE_LIMIT. */
 pgpu_status cache_choose(const struct connection *connection, uint32_t flags, bool *wanted);
 /* On a miss, leaves the artifact empty. */
 bool cache_find(const struct cache_key *key, pgpu_artifact *artifact);

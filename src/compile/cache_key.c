@@ -1,3 +1,4 @@
+/* The cache key: a hash of everything that can affect the result of a compile. */
 #include <string.h>
 
 #include "compile/cache_entries.h"
@@ -18,8 +19,8 @@ static bool is_under(const char *path, const struct strings *folders)
     return false;
 }
 
-/* Compilers differ in where they look first, so this takes every file that a name could mean. The
- * toolkit's own headers are full of includes by macro, but those stay within the toolkit. */
+/* Compilers differ in search order, so the key covers every file that an include could mean. The
+ * toolkit's headers may include by macro, since such includes stay within the toolkit. */
 static bool put_files(const struct compile_request *request, const struct strings *toolkit,
                       struct text *wire)
 {
@@ -99,7 +100,8 @@ bool cache_make_key(const struct target *target, const struct compile_request *r
     wire_put_string(&wire, text_string(&identity));
     wire_put(&wire, connection->driver != NULL);
     wire_put_string(&wire, connection->substitute_compiler ? connection->substitute_compiler : "");
-    /* Where the compiler is part of the driver, a drop-in's code must never reach a real one. */
+    /* Where the compiler is part of the driver, code from the mock's drop-in library must never be
+     * served to a real driver. */
     known &= connection->backend->vtable->describe_compiler || !connection_has_drop_in(connection);
     known =
         known && put_request(request, &wire) && (!includes || put_files(request, &toolkit, &wire));

@@ -62,7 +62,7 @@ static void append_first_error(const char *log, struct text *text)
     text_append_bytes(text, line, strcspn(line, "\r\n"));
 }
 
-/* Replaces the record of the failed driver call with the compiler's own words and a way out. */
+/* Replaces the error of the failed driver call with the compiler's first error and a hint. */
 static pgpu_status explain_log(const struct compile_request *request, const char *log)
 {
     const pgpu_error failed = *pgpu_last_error();
@@ -128,7 +128,8 @@ static pgpu_status compile_with_cache(const struct target *target, struct compil
     TRY(run_compiler(target, request, artifact));
     while (request->folders.count > folder_count)
         free(request->folders.items[--request->folders.count]);
-    /* A header may have been edited meanwhile, or another compiler loaded than the one expected. */
+    /* Store only if the key is unchanged: a header may have been edited during the compile, or a
+     * different compiler loaded than expected. */
     if (cache_make_key(target, request, &after) && strcmp(before.digits, after.digits) == 0 &&
         OPTIONAL_SLOT(target->connection->backend->vtable, export_code, true, target, artifact))
         cache_keep(&before, artifact);
@@ -155,8 +156,8 @@ static pgpu_status compile_request(const struct target *target, struct compile_r
     return status;
 }
 
-/* Some of the kernels that were found in the text may be overloaded, or left out by an #if. The
- * compiler only says that one is, so then each is tried alone. */
+/* Compiles the kernels that were found in the text. Some may be overloaded, or left out by an #if.
+ * The compiler does not say which, so after such a failure each kernel is tried alone. */
 static pgpu_status compile_found(const struct target *target, struct compile_request *request,
                                  uint32_t flags, bool with_cache, pgpu_artifact *artifact)
 {
@@ -201,7 +202,8 @@ static pgpu_status compile_once(const struct target *target, const pgpu_compile_
     return status;
 }
 
-static void take_figures(const pgpu_artifact *real, pgpu_artifact *artifact, int64_t max_threads)
+static void copy_vendor_properties(const pgpu_artifact *real, pgpu_artifact *artifact,
+                                   int64_t max_threads)
 {
     for (size_t i = 0; i < artifact->kernel_count; i++) {
         pgpu_kernel_properties *properties = &artifact->kernels[i].properties;
@@ -218,8 +220,8 @@ static void take_figures(const pgpu_artifact *real, pgpu_artifact *artifact, int
     }
 }
 
-/* If the vendor's compiler is installed, it judges the source first, and gives the figures that a
- * substitute cannot know. */
+/* Compiles for a simulator. The vendor's compiler, if installed, checks the source first, and gives
+ * the kernel properties that the simulator's compiler cannot know. */
 static pgpu_status compile_with_both(const struct target *target,
                                      const pgpu_compile_options *options, pgpu_artifact *artifact)
 {
@@ -237,7 +239,7 @@ static pgpu_status compile_with_both(const struct target *target,
                 error_explain(status, "the real compiler takes this, but the simulator cannot");
     }
     if (status == PGPU_OK)
-        take_figures(&real, artifact, target->device->info.max_threads_per_block);
+        copy_vendor_properties(&real, artifact, target->device->info.max_threads_per_block);
     artifact_clear(&real);
     return status;
 }

@@ -12,15 +12,15 @@
 
 /* Flags of a compile that only the library sets. */
 enum {
-    COMPILE_COMPLEX = 1 << 28, /* and with its complex types, which not every compiler can have */
-    COMPILE_GENERIC = 1 << 29, /* with polygpu/generic.h */
-    COMPILE_REFRESH = 1 << 30  /* take nothing from the cache, and replace what it has */
+    COMPILE_COMPLEX = 1 << 28, /* add generic.h's complex types, which some compilers lack */
+    COMPILE_GENERIC = 1 << 29, /* include polygpu/generic.h */
+    COMPILE_REFRESH = 1 << 30  /* skip the cache lookup, and replace the entry */
 };
 
 pgpu_status source_language(const pgpu_source *source, pgpu_language *language);
 pgpu_status source_choose(const struct backend *backend, const pgpu_compile_options *options,
                           const pgpu_source **chosen, pgpu_language *language);
-/* Copies and checks a caller's options. The functions below take only what this has passed. */
+/* Copies and checks a caller's options. The functions below take only options checked here. */
 pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options);
 /* Reads the sources and their headers. Whatever the outcome, the caller frees the snapshot. */
 pgpu_status request_take_snapshot(const pgpu_compile_options *options, struct snapshot *snapshot);
@@ -49,10 +49,11 @@ pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name
 /* artifact_bytes.c and recipe.c */
 
 enum {
-    STORED_VERSION = 2 /* which the put functions write; the take functions read any up to it */
+    STORED_VERSION = 2 /* the format that is written; every version up to this one can be read */
 };
 
-/* Compile options that point into bytes which someone else keeps. */
+/* Deserialised compile options. Their strings point into the bytes, which the caller keeps
+ * alive. */
 struct recipe {
     pgpu_compile_options options;
     const char **lists[5];
@@ -60,8 +61,9 @@ struct recipe {
     pgpu_source *sources;
 };
 
-/* Each take returns false if memory runs out; the reader tells of bytes that are unsound. Either
- * way the caller clears what was taken. */
+/* The put functions serialise, and the take functions deserialise. A take function returns false if
+ * memory runs out, and sets reader->failed for malformed bytes. The caller clears the result in
+ * every case. */
 void artifact_put(const pgpu_artifact *artifact, struct text *wire);
 bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *artifact);
 /* The options must be those of a snapshot. */

@@ -1,3 +1,4 @@
+/* Scanning source text for #include and the other directives that read files. */
 #include "compile/directives.h"
 
 #define INCLUDE "include"
@@ -23,7 +24,7 @@ static bool may_be_directive(const char *text, const char *word)
            follows(text, at, "\\\n") || follows(text, at, "\\\r\n");
 }
 
-/* The same, but not where other code stands before the '#' on its line. */
+/* Like may_be_directive, but false where other code stands before the '#' on its line. */
 static bool is_directive(const char *text, const char *word)
 {
     const char *at = skip_spaces_back(text, word);
@@ -39,7 +40,7 @@ static const char *skip_word(const char *word)
     return string_starts_with(at, NEXT) ? at + strlen(NEXT) : at;
 }
 
-/* The name after the word "include"; or NULL. It is cut short at a backslash or a line's end. */
+/* Finds the file name after the word "include", or NULL. A backslash or a newline ends the name. */
 static const char *find_name(const char *word, size_t *length)
 {
     const char *at = skip_word(word);
@@ -130,7 +131,7 @@ bool directives_are_plain(const char *text)
                 return false;
     if (!directives_name_their_files(text))
         return false;
-    /* A word that goes on in the next line could be any of those. */
+    /* A line continuation inside a word could hide any of the words sought above. */
     for (const char *end = text; (end = strchr(end, '\\')); end++)
         if (end > text && string_identifier_length(end - 1) > 0 &&
             string_identifier_length(end + 1 + strspn(end + 1, "\r\n")) > 0 &&

@@ -1,5 +1,5 @@
-/* What a source's text says about other files, as far as that can be told with no preprocessor.
- * Conditions are not evaluated. Each function takes time in proportion to the text. */
+/* Scans source text for references to other files, without a preprocessor. Conditions are not
+ * evaluated. Each function takes time linear in the length of the text. */
 #ifndef COMPILE_DIRECTIVES_H
 #define COMPILE_DIRECTIVES_H
 
@@ -17,17 +17,18 @@ struct mention {
 
 /* Finds the first mention from `*rest` on, and moves `*rest` past its word. */
 bool directives_next_mention(const char *text, const char **rest, struct mention *mention);
-/* Adds each word that looks like a file's name, among the macros that the text defines and the
- * includes that go by one. Without `only_directives`, every line counts. */
+/* Adds each word that looks like a file name in the text's #define lines and in its includes by
+ * macro. Without `only_directives`, looks at every line. */
 void directives_list_file_names(const char *text, bool only_directives, struct strings *names);
 
-/* A quick look, which may say yes wrongly. */
+/* A quick test for includes, which may give a false positive. */
 bool directives_may_include(const char *text);
-/* Whether every include spells its file's name out, so that none goes by a macro. */
+/* Whether every include spells out its file name, rather than using a macro. */
 bool directives_name_their_files(const char *text);
-/* The same, and the text reads no file in any other way and means the same at any time. */
+/* Whether the text is safe to cache: every include spells out its file name, no file is read in
+ * another way, such as #embed, and nothing depends on the time, as __DATE__ does. */
 bool directives_are_plain(const char *text);
-/* Whether a compiler option may make it read something. */
+/* Whether a compiler option may make the compiler read a file. */
 bool directives_option_reads_files(const char *option);
 
 #endif

@@ -1,3 +1,4 @@
+/* Searching folders for the headers that a source includes, and freezing their texts. */
 #include "compile/includes.h"
 
 #include <errno.h>
@@ -16,16 +17,16 @@ struct search {
     const struct strings *folders;
 };
 
-static void note_memory(struct includes *found, bool failed)
+static void note_out_of_memory(struct includes *found, bool failed)
 {
     found->error = !found->error && failed ? ENOMEM : found->error;
 }
 
-/* Makes room for one more item. The room doubles each time that the count is a power of two. */
+/* Makes room for one more item. The capacity doubles each time the count is a power of two. */
 static void *grow(struct includes *found, void *items, size_t count, size_t item_size)
 {
     void *grown = count & (count - 1) ? items : realloc(items, (2 * count + 1) * item_size);
-    note_memory(found, !grown);
+    note_out_of_memory(found, !grown);
     return grown ? grown : items;
 }
 
@@ -38,26 +39,27 @@ static void free_file(struct included_file *file)
     text_free(&file->frozen);
 }
 
-/* A file that is a link keeps its own place, since its includes are looked for beside the link. */
+/* Resolves symbolic links in a file's folder, but not the file itself, since a linked file's
+ * includes are looked for beside the link. */
 static bool resolve_folder(struct includes *found, struct included_file *file)
 {
     struct text folder = {0};
     os_path_folder(file->shown.data, &folder);
     const bool resolved = !folder.failed && os_path_resolve(folder.data, &file->path);
     text_append_string(&file->path, strrchr(file->shown.data, '/'));
-    note_memory(found, folder.failed || file->path.failed);
+    note_out_of_memory(found, folder.failed || file->path.failed);
     text_free(&folder);
     return resolved && !found->error;
 }
 
-/* An include under a false condition may name any file, such as a program called `vector`. So one
- * that is not text only becomes an error if the compiler does reach it. */
+/* An include under a false condition may name any file, such as a program called `vector`. So a
+ * file that is not text becomes an #error, which matters only if the compiler reaches it. */
 static bool read_file(struct includes *found, struct included_file *file, bool is_guess)
 {
     int error = os_file_read(file->path.data, LARGEST_HEADER, &file->text);
     error = error ? error : encoding_make_plain(&file->text, &file->form);
     const bool is_text = strlen(text_string(&file->text)) == file->text.size;
-    note_memory(found, error == ENOMEM);
+    note_out_of_memory(found, error == ENOMEM);
     if (found->error || error == EISDIR || (is_guess && (error || !is_text)))
         return false;
     found->incomplete |= error || !is_text;
@@ -75,18 +77,19 @@ static bool read_file(struct includes *found, struct included_file *file, bool i
     return !found->error;
 }
 
-/* `#pragma once` holds for a file by all of its names, so those must share one alias. */
-static size_t find_twin(struct includes *found, const struct included_file *file)
+/* Finds a `#pragma once` file that was already added by another path. The pragma covers a file
+ * under all its paths, so they must share one alias. */
+static size_t find_same_file(struct includes *found, const struct included_file *file)
 {
     struct text real = {0};
-    size_t twin = NO_FILE;
+    size_t index = NO_FILE;
     if (!found->every && strstr(text_string(&file->text), "pragma once") &&
         os_path_resolve(file->path.data, &real) && !real.failed &&
-        !map_find(&found->by_path, real.data, &twin))
+        !map_find(&found->by_path, real.data, &index))
         map_add(&found->by_path, real.data, found->file_count);
-    note_memory(found, real.failed);
+    note_out_of_memory(found, real.failed);
     text_free(&real);
-    return twin;
+    return index;
 }
 
 static size_t add_file(struct includes *found, struct included_file *file, bool is_guess)
@@ -99,13 +102,13 @@ static size_t add_file(struct includes *found, struct included_file *file, bool 
     found->incomplete |= facts.is_pipe;
     if (facts.is_pipe || !resolve_folder(found, file) ||
         map_find(&found->by_path, file->path.data, &index) || !read_file(found, file, is_guess) ||
-        (index = find_twin(found, file)) != NO_FILE)
+        (index = find_same_file(found, file)) != NO_FILE)
         return index;
     text_append(&file->alias, ALIAS_FOLDER "%zu%s", found->first_alias + found->file_count,
                 strrchr(file->path.data, '/'));
     map_add(&found->by_path, file->path.data, found->file_count);
     found->files = grow(found, found->files, found->file_count, sizeof *file);
-    note_memory(found, file->alias.failed || file->text.failed || found->by_path.failed);
+    note_out_of_memory(found, file->alias.failed || file->text.failed || found->by_path.failed);
     if (found->error)
         return NO_FILE;
     found->files[found->file_count] = *file;
@@ -117,7 +120,7 @@ static void add_name(struct includes *found, const char *name, size_t file, bool
 {
     found->names = grow(found, found->names, found->name_count, sizeof *found->names);
     char *copy = found->error ? NULL : string_copy(name);
-    note_memory(found, !copy);
+    note_out_of_memory(found, !copy);
     if (copy)
         found->names[found->name_count++] = (struct included_name){copy, file, is_beside};
 }
@@ -132,7 +135,7 @@ static size_t try_folder(struct includes *found, const char *folder, const struc
                 *search->name == '/' ? "" : "/", search->name);
     text_append(&key, "%s%s%s\n%s", is_beside ? "b" : "-", search->is_guess ? "g" : "-", folder,
                 search->name);
-    note_memory(found, file.shown.failed || key.failed);
+    note_out_of_memory(found, file.shown.failed || key.failed);
     if (!found->error && !map_find(&found->searches, key.data, &index)) {
         index = add_file(found, &file, search->is_guess);
         map_add(&found->searches, key.data, index);
@@ -147,12 +150,12 @@ static size_t try_folder(struct includes *found, const char *folder, const struc
 static size_t find_file(struct includes *found, const struct search *search)
 {
     if (map_find(&found->in_memory, search->name, NULL) && search->after == NO_FILE) {
-        struct text rival = {0};
+        struct text shadowed = {0};
         if (search->beside)
-            text_append(&rival, "%s/%s", search->beside, search->name);
-        found->contested |= rival.size > 0 && os_path_exists(rival.data);
-        note_memory(found, rival.failed);
-        text_free(&rival);
+            text_append(&shadowed, "%s/%s", search->beside, search->name);
+        found->contested |= shadowed.size > 0 && os_path_exists(shadowed.data);
+        note_out_of_memory(found, shadowed.failed);
+        text_free(&shadowed);
         return NO_FILE;
     }
     size_t index = search->beside ? try_folder(found, search->beside, search) : NO_FILE;
@@ -165,7 +168,8 @@ static size_t find_file(struct includes *found, const struct search *search)
     return index;
 }
 
-/* `from` is the file that has the text, or NO_FILE. `frozen` may be NULL. */
+/* Adds the files that `text` includes directly. `from` is the text's file, or NO_FILE. `frozen` may
+ * be NULL. */
 static void scan(struct includes *found, const char *text, size_t from,
                  const struct strings *folders, struct text *frozen)
 {
@@ -181,7 +185,7 @@ static void scan(struct includes *found, const char *text, size_t from,
             continue;
         name.size = 0;
         text_append_bytes(&name, mention.name, mention.length);
-        note_memory(found, name.failed || beside.failed);
+        note_out_of_memory(found, name.failed || beside.failed);
         const struct search search = {
             .name = text_string(&name),
             .beside = mention.is_quoted && (!mention.is_next || found->every) ? beside.data : NULL,
@@ -197,7 +201,7 @@ static void scan(struct includes *found, const char *text, size_t from,
     }
     if (frozen)
         text_append_string(frozen, copied);
-    note_memory(found, (frozen && frozen->failed) || found->searches.failed);
+    note_out_of_memory(found, (frozen && frozen->failed) || found->searches.failed);
     text_free(&beside);
     text_free(&name);
 }
@@ -232,7 +236,7 @@ size_t includes_guess(struct includes *found, size_t from, const char *name,
     struct text beside = {0};
     if (from != NO_FILE)
         os_path_folder(found->files[from].shown.data, &beside);
-    note_memory(found, beside.failed);
+    note_out_of_memory(found, beside.failed);
     const size_t index =
         find_file(found, &(struct search){name, beside.data, NO_FILE, true, folders});
     text_free(&beside);

@@ -1,9 +1,9 @@
-/* The header files that a source reaches. Conditions are not evaluated, so this may find more than
- * the compiler reads.
+/* Finds the header files that a source includes, directly or not. Conditions are not evaluated, so
+ * the result may have more files than the compiler reads.
  *
- * Each file also gets an alias, and a frozen text in which its includes name such aliases. Given to
- * a compiler as headers in memory, the frozen texts mean just what the files did, wherever each of
- * them lay among the folders. */
+ * Each file gets an alias, which is a unique name, and a frozen text, whose includes are rewritten
+ * to name aliases. Given to a compiler as headers in memory, the frozen texts mean exactly what the
+ * files did, whichever folder each was in. */
 #ifndef COMPILE_INCLUDES_H
 #define COMPILE_INCLUDES_H
 
@@ -18,8 +18,8 @@ enum {
 #define ALIAS_FOLDER "pgpu_files/"
 
 struct included_file {
-    struct text shown; /* its folder as that was given, and its name as a directive spells it */
-    struct text path;  /* with the links among its folders resolved */
+    struct text shown; /* the folder as given, and the name as the directive spells it */
+    struct text path;  /* with symbolic links in the folder resolved */
     struct text text;  /* in its plain form; an #error for a file that is not text */
     enum source_form form;
     struct text alias, frozen;
@@ -29,13 +29,13 @@ struct included_file {
 struct included_name {
     char *name;
     size_t file;
-    bool is_beside; /* the file that includes it, where every compiler looks first */
+    bool is_beside; /* found beside the including file, where every compiler looks first */
 };
 
-/* Start from a zeroed struct, with its first three fields set as needed. */
+/* The state and result of a search. Zero it, then set the first three fields as needed. */
 struct includes {
     bool every;           /* take each file that any mention could mean, and freeze nothing */
-    struct map in_memory; /* the names of headers that go before any file */
+    struct map in_memory; /* the names of headers in memory, which take precedence over files */
     size_t first_alias;
 
     struct included_file *files;
@@ -47,17 +47,17 @@ struct includes {
     int error;       /* ENOMEM, or EFBIG for the file in `culprit`; either ends the search */
     struct text culprit;
 
-    size_t scanned;               /* how many of the files have been */
-    struct map by_path, searches; /* of files, and of each place and name that has been tried */
+    size_t scanned;               /* the number of files scanned so far */
+    struct map by_path, searches; /* file indices, by path and by each folder and name tried */
 };
 
-/* Adds what `text` includes from `folders`, and what those files include from beside themselves and
- * from there. A name that is in none of them is passed over. Appends the frozen form of `text`,
- * unless `frozen` is NULL. Returns false if that ends in an error. */
+/* Adds the files that `text` includes from `folders` and, recursively, the files that they include
+ * from their own folder or `folders`. Skips a name that is not found. Appends the frozen form of
+ * `text` unless `frozen` is NULL. Returns false if found->error is set. */
 bool includes_gather(struct includes *found, const char *text, const struct strings *folders,
                      struct text *frozen);
-/* The same for a name that the file `from` (or NO_FILE) might include. Gives the index of its file;
- * NO_FILE if there is none, or if that is too large or not text. */
+/* Adds a file that the file `from` (or NO_FILE) might include as `name`, with its own includes.
+ * Returns its index, or NO_FILE if it is missing, too large or not text. */
 size_t includes_guess(struct includes *found, size_t from, const char *name,
                       const struct strings *folders);
 void includes_free(struct includes *found);

@@ -1,26 +1,26 @@
-/* The kernels that a source seems to define, for a compile that names none. This only looks at
- * words and brackets, so it also finds kernels that an #if leaves out; the compiler has the last
- * word. */
+/* Finds the kernels that a source seems to define, for a compile that names none. The scan sees
+ * only words and brackets, so it also finds kernels that an #if leaves out; the compiler
+ * decides. */
 #include <string.h>
 
 #include "compile/compile.h"
 
 enum {
-    DEEPEST = 32 /* of braces around a kernel */
+    MAX_DEPTH = 32 /* the deepest nesting of braces that is tracked */
 };
 
 struct scanner {
     const char *at;
-    size_t length; /* of the token there; 0 at the end */
+    size_t length; /* of the token at `at`; 0 at the end of the text */
     bool starts_line;
 };
 
-static bool is(const struct scanner *it, const char *token)
+static bool token_is(const struct scanner *scanner, const char *token)
 {
-    return it->length == strlen(token) && strncmp(it->at, token, it->length) == 0;
+    return scanner->length == strlen(token) && strncmp(scanner->at, token, scanner->length) == 0;
 }
 
-/* To the end of the line, and of any lines that it continues. */
+/* Skips to the end of the line, following line continuations. */
 static const char *skip_line(const char *at)
 {
     while (*at && *at != '\n')
@@ -38,74 +38,80 @@ static size_t measure_literal(const char *start)
 }
 
 /* Moves to the next token that is in no comment and no directive. */
-static void advance(struct scanner *it)
+static void advance(struct scanner *scanner)
 {
-    for (it->at += it->length;;) {
+    for (scanner->at += scanner->length;;) {
         const char *end;
-        if (*it->at && strchr(" \t\r\n\f\v", *it->at))
-            it->starts_line |= *it->at++ == '\n';
-        else if (string_starts_with(it->at, "//") || (*it->at == '#' && it->starts_line))
-            it->at = skip_line(it->at);
-        else if (string_starts_with(it->at, "/*"))
-            it->at = (end = strstr(it->at + 2, "*/")) ? end + 2 : it->at + strlen(it->at);
+        if (*scanner->at && strchr(" \t\r\n\f\v", *scanner->at))
+            scanner->starts_line |= *scanner->at++ == '\n';
+        else if (string_starts_with(scanner->at, "//") ||
+                 (*scanner->at == '#' && scanner->starts_line))
+            scanner->at = skip_line(scanner->at);
+        else if (string_starts_with(scanner->at, "/*"))
+            scanner->at =
+                (end = strstr(scanner->at + 2, "*/")) ? end + 2 : scanner->at + strlen(scanner->at);
         else
             break;
     }
-    it->starts_line = false;
-    it->length = string_identifier_length(it->at);
-    if (it->length == 0 && *it->at)
-        it->length = *it->at == '"' || *it->at == '\'' ? measure_literal(it->at) : 1;
+    scanner->starts_line = false;
+    scanner->length = string_identifier_length(scanner->at);
+    if (scanner->length == 0 && *scanner->at)
+        scanner->length =
+            *scanner->at == '"' || *scanner->at == '\'' ? measure_literal(scanner->at) : 1;
 }
 
-static void skip_parentheses(struct scanner *it)
+static void skip_parentheses(struct scanner *scanner)
 {
-    for (int depth = 0; it->length > 0;) {
-        depth += is(it, "(") - is(it, ")");
-        advance(it);
+    for (int depth = 0; scanner->length > 0;) {
+        depth += token_is(scanner, "(") - token_is(scanner, ")");
+        advance(scanner);
         if (depth == 0)
             return;
     }
 }
 
-static bool marks_kernel(const struct scanner *it, pgpu_language language)
+static bool marks_kernel(const struct scanner *scanner, pgpu_language language)
 {
     if (language == PGPU_LANGUAGE_OPENCL)
-        return is(it, "kernel") || is(it, "__kernel");
-    return is(it, "__global__") || is(it, "PGPU_KERNEL");
+        return token_is(scanner, "kernel") || token_is(scanner, "__kernel");
+    return token_is(scanner, "__global__") || token_is(scanner, "PGPU_KERNEL");
 }
 
-/* The name is the word before the last parentheses ahead of the body, attributes aside. Stops at
- * the end of the declaration's head. */
-static void read_kernel(struct scanner *it, const char *scope, struct strings *names)
+/* Adds a kernel's name: the word before the last parentheses ahead of the body, attributes aside.
+ * Stops at the '{' or ';' that ends the declaration's head. */
+static void read_kernel(struct scanner *scanner, const char *scope, struct strings *names)
 {
     struct scanner name = {0};
-    for (struct scanner word = {0}; it->length > 0 && !is(it, "{") && !is(it, ";");) {
-        if (!is(it, "(")) {
-            word = *it;
-            advance(it);
+    for (struct scanner word = {0};
+         scanner->length > 0 && !token_is(scanner, "{") && !token_is(scanner, ";");) {
+        if (!token_is(scanner, "(")) {
+            word = *scanner;
+            advance(scanner);
             continue;
         }
-        if (word.at && !is(&word, "__attribute__") && string_identifier_length(word.at) > 0)
+        if (word.at && !token_is(&word, "__attribute__") && string_identifier_length(word.at) > 0)
             name = word;
-        skip_parentheses(it);
+        skip_parentheses(scanner);
     }
-    struct text whole = {0};
-    if (name.at && is(it, "{"))
-        text_append(&whole, "%s%.*s", scope, (int)name.length, name.at);
-    if (whole.size > 0 && !strings_contain(names, whole.data))
-        strings_add(names, "%s", whole.data);
-    names->failed |= whole.failed;
-    text_free(&whole);
+    struct text qualified = {0};
+    if (name.at && token_is(scanner, "{"))
+        text_append(&qualified, "%s%.*s", scope, (int)name.length, name.at);
+    if (qualified.size > 0 && !strings_contain(names, qualified.data))
+        strings_add(names, "%s", qualified.data);
+    names->failed |= qualified.failed;
+    text_free(&qualified);
 }
 
 /* Appends "a::b::" for `namespace a::b {`, and stops at the brace. */
-static void read_namespace(struct scanner *it, struct text *scope)
+static void read_namespace(struct scanner *scanner, struct text *scope)
 {
     struct text names = {0};
-    for (advance(it); it->length > 0 && !is(it, "{") && !is(it, ";"); advance(it))
-        if (!is(it, ":"))
-            text_append(&names, "%.*s::", (int)it->length, it->at);
-    if (is(it, "{"))
+    for (advance(scanner);
+         scanner->length > 0 && !token_is(scanner, "{") && !token_is(scanner, ";");
+         advance(scanner))
+        if (!token_is(scanner, ":"))
+            text_append(&names, "%.*s::", (int)scanner->length, scanner->at);
+    if (token_is(scanner, "{"))
         text_append_string(scope, text_string(&names));
     scope->failed |= names.failed;
     text_free(&names);
@@ -113,22 +119,22 @@ static void read_namespace(struct scanner *it, struct text *scope)
 
 void kernel_names_find(const char *text, pgpu_language language, struct strings *names)
 {
-    struct scanner it = {.at = text, .starts_line = true};
+    struct scanner scanner = {.at = text, .starts_line = true};
     struct text scope = {0};
-    size_t outer_scopes[DEEPEST] = {0}; /* the scope's size outside each open brace */
+    size_t outer_scopes[MAX_DEPTH] = {0}; /* the scope's size outside each open brace */
     size_t depth = 0;
     bool in_template = false;
-    for (advance(&it); it.length > 0; advance(&it)) {
+    for (advance(&scanner); scanner.length > 0; advance(&scanner)) {
         const size_t before = scope.size;
-        in_template |= is(&it, "template");
-        if (is(&it, "namespace") && language != PGPU_LANGUAGE_OPENCL)
-            read_namespace(&it, &scope);
-        else if (marks_kernel(&it, language) && !in_template)
-            read_kernel(&it, text_string(&scope), names);
-        in_template &= !is(&it, "{") && !is(&it, ";");
-        if (is(&it, "{") && depth++ < DEEPEST)
+        in_template |= token_is(&scanner, "template");
+        if (token_is(&scanner, "namespace") && language != PGPU_LANGUAGE_OPENCL)
+            read_namespace(&scanner, &scope);
+        else if (marks_kernel(&scanner, language) && !in_template)
+            read_kernel(&scanner, text_string(&scope), names);
+        in_template &= !token_is(&scanner, "{") && !token_is(&scanner, ";");
+        if (token_is(&scanner, "{") && depth++ < MAX_DEPTH)
             outer_scopes[depth - 1] = before;
-        if (is(&it, "}") && depth > 0 && --depth < DEEPEST && scope.data)
+        if (token_is(&scanner, "}") && depth > 0 && --depth < MAX_DEPTH && scope.data)
             scope.data[scope.size = outer_scopes[depth]] = '\0';
     }
     names->failed |= scope.failed;

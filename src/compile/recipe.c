@@ -1,4 +1,4 @@
-/* Compile options as bytes, as a bundle stores them and a dispatcher keeps them. */
+/* Serialising compile options, for a bundle to store and a dispatcher to keep. */
 #include <stdlib.h>
 
 #include "compile/compile.h"

@@ -29,21 +29,22 @@ pgpu_status source_choose(const struct backend *backend, const pgpu_compile_opti
                           const pgpu_source **chosen, pgpu_language *language)
 {
     *chosen = NULL;
-    pgpu_language its = PGPU_LANGUAGE_DEFAULT;
+    pgpu_language candidate = PGPU_LANGUAGE_DEFAULT;
     for (size_t i = 0; i <= options->alternative_count; i++) {
         const pgpu_source *source = source_at(options, i);
-        TRY(source_language(source, &its));
-        int rank = backend_rank(backend, its);
+        TRY(source_language(source, &candidate));
+        int rank = backend_rank(backend, candidate);
         if (rank >= 0 && (!*chosen || rank < backend_rank(backend, *language))) {
             *chosen = source;
-            *language = its;
+            *language = candidate;
         }
     }
     if (*chosen)
         return PGPU_OK;
     return FAIL(PGPU_UNSUPPORTED,
                 "there is no source for the %s backend, which cannot compile %s; give it %s source",
-                backend->name, options->alternative_count > 0 ? "any of those" : language_name(its),
+                backend->name,
+                options->alternative_count > 0 ? "any of those" : language_name(candidate),
                 language_name(backend->languages[0]));
 }
 
@@ -58,7 +59,7 @@ static pgpu_status check_definition(const char *define)
     return PGPU_OK;
 }
 
-/* Some compilers make files of headers, so a name must stay inside the folder that they use. */
+/* Some compilers write headers in memory to a folder, so a name must not lead out of it. */
 static pgpu_status check_header(const pgpu_header *headers, size_t index, struct map *names)
 {
     const char *name = headers[index].name;
@@ -133,8 +134,8 @@ pgpu_status request_take_snapshot(const pgpu_compile_options *options, struct sn
                : FAIL_HOST_MEMORY();
 }
 
-/* The compiler reads header files itself wherever it can. If it would refuse one, or take another
- * than the one that is meant, it gets them all frozen and in memory instead. */
+/* The compiler reads header files itself wherever possible. If it would refuse a file's encoding or
+ * pick the wrong header, it gets all of them frozen and in memory instead. */
 static pgpu_status gather_texts(const struct backend *backend, struct compile_request *request)
 {
     struct snapshot *snapshot = &request->snapshot;
@@ -152,7 +153,7 @@ static pgpu_status gather_texts(const struct backend *backend, struct compile_re
     request->header_count = options->header_count;
     memcpy(request->headers, options->headers, options->header_count * sizeof *request->headers);
 
-    /* Run-time compilers have what this header declares built in, and may not have the file. */
+    /* Run-time compilers have hip_runtime.h's declarations built in, and may lack the file. */
     const pgpu_header runtime = {"hip/hip_runtime.h", ""};
     if (request->language == PGPU_LANGUAGE_HIP &&
         !map_find(&snapshot->includes.in_memory, runtime.name, NULL))
@@ -194,7 +195,8 @@ pgpu_status request_prepare(const struct connection *connection,
     request->options = options->options ? options->options : none;
     request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
     TRY(gather_preludes(options->flags, request));
-    /* A substitute names the file long after the compile, and hiprtc cannot be given its name. */
+    /* A simulator reports the source's name long after the compile, and hiprtc cannot be given the
+     * name, so a #line carries it. */
     if (connection->substitute_compiler) {
         text_append(&request->source, "#line 1 ");
         text_append_quoted(&request->source, request->name, "");

@@ -9,8 +9,8 @@ struct compile_request {
     pgpu_language language;
     const char *name; /* the source's, as errors should show it */
     struct text source;
-    /* These go ahead of the source, in order. The defines come last, as #define lines, where a
-     * name such as T cannot break the library's headers or the compiler's own. */
+    /* Headers that go ahead of the source, in order. The user's defines come last, as #define
+     * lines, so that a name such as T cannot break the library's headers or the compiler's own. */
     pgpu_header preludes[5];
     size_t prelude_count;
     struct text definitions;

@@ -1,3 +1,4 @@
+/* Reading a compile's sources and headers into a snapshot, and freezing it. */
 #include "compile/snapshot.h"
 
 #include <errno.h>
@@ -42,8 +43,8 @@ static void add_folder_of(const char *path, struct strings *folders)
     text_free(&folder);
 }
 
-/* The folders of `count` sources from `first`, and then the include folders. Text in memory only
- * has a folder if its path names one. */
+/* Lists the folders of `count` sources from `first`, and then the include folders. A source in
+ * memory has a folder only if its path names one. */
 static void list_folders(const pgpu_compile_options *options, size_t first, size_t count,
                          struct strings *folders)
 {
@@ -61,7 +62,7 @@ static void list_folders(const pgpu_compile_options *options, size_t first, size
  * if an option may make the compiler read anything else. */
 static bool list_option_folders(const char *const *option, struct strings *folders)
 {
-    bool are_all = true;
+    bool only_folders = true;
     for (; option && *option; option++) {
         const char *folder = NULL;
         for (const char *const *flag = PGPU_LIST("-I", "--include-path="); *flag; flag++)
@@ -71,9 +72,9 @@ static bool list_option_folders(const char *const *option, struct strings *folde
         if (folder && *(folder += strspn(folder, " ")) && !strstr(folder, " -"))
             strings_add(folders, "%s", folder);
         else
-            are_all &= !directives_option_reads_files(*option);
+            only_folders &= !directives_option_reads_files(*option);
     }
-    return are_all;
+    return only_folders;
 }
 
 static bool read_texts(const pgpu_compile_options *options, struct snapshot *snapshot)
@@ -81,25 +82,25 @@ static bool read_texts(const pgpu_compile_options *options, struct snapshot *sna
     for (size_t i = 0; i < options->header_count; i++)
         map_add(&snapshot->includes.in_memory, options->headers[i].name, i);
     for (size_t i = 0; i < snapshot->text_count; i++) {
-        struct snapshot_text *it = &snapshot->texts[i];
+        struct snapshot_text *text = &snapshot->texts[i];
         const bool is_source = i < snapshot->source_count;
         const pgpu_header *header =
             is_source ? NULL : &options->headers[i - snapshot->source_count];
         const pgpu_source source =
             is_source ? *source_at(options, i) : (pgpu_source){header->name, header->text, 0, 0};
         list_folders(options, is_source ? i : 0, is_source ? 1 : snapshot->source_count,
-                     &it->folders);
-        snapshot->options_read_files = !list_option_folders(options->options, &it->folders);
-        if (it->folders.failed || snapshot->includes.in_memory.failed ||
-            !read_source(&source, &it->plain, &snapshot->problem) ||
-            !includes_gather(&snapshot->includes, text_string(&it->plain), &it->folders,
-                             &it->frozen))
+                     &text->folders);
+        snapshot->options_read_files = !list_option_folders(options->options, &text->folders);
+        if (text->folders.failed || snapshot->includes.in_memory.failed ||
+            !read_source(&source, &text->plain, &snapshot->problem) ||
+            !includes_gather(&snapshot->includes, text_string(&text->plain), &text->folders,
+                             &text->frozen))
             return false;
     }
     return true;
 }
 
-/* The snapshot's own texts come first, and then those of the files. */
+/* Indexes the sources and headers in memory first, and then the included files. */
 static const char *text_at(const struct snapshot *snapshot, size_t index)
 {
     return text_string(index < snapshot->text_count
@@ -107,7 +108,8 @@ static const char *text_at(const struct snapshot *snapshot, size_t index)
                            : &snapshot->includes.files[index - snapshot->text_count].text);
 }
 
-/* A header of the guessed name leads on to the file. Two files cannot share one such name. */
+/* Adds a header in memory called `name` that includes the file's alias. If the name could mean two
+ * files, the header becomes an #error. */
 static void add_guess(struct snapshot *snapshot, const char *name, size_t file)
 {
     struct text text = {0};
@@ -147,8 +149,9 @@ static void guess_from(struct snapshot *snapshot, size_t index, const struct str
     }
 }
 
-/* An include that goes by a macro cannot be followed. Its name nearly always stands whole in some
- * define, so each such name that is a file is taken. Any other is left to the folders. */
+/* An include by macro cannot be followed, but its file name nearly always appears whole in some
+ * define. So each such name that is a file is added; the compiler seeks any other in the
+ * folders. */
 static bool guess_macro_includes(const pgpu_compile_options *options, struct snapshot *snapshot)
 {
     struct strings names = {0};
@@ -158,8 +161,9 @@ static bool guess_macro_includes(const pgpu_compile_options *options, struct sna
         for (size_t i = 0; i < count; i++) {
             if (directives_name_their_files(text_at(snapshot, i)))
                 continue;
-            for (const char *const *it = options->defines; listed == 0 && it && *it; it++)
-                directives_list_file_names(*it, false, &names);
+            for (const char *const *define = options->defines; listed == 0 && define && *define;
+                 define++)
+                directives_list_file_names(*define, false, &names);
             while (listed < count)
                 directives_list_file_names(text_at(snapshot, listed++), true, &names);
             guess_from(snapshot, i, &names);

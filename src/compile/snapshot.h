@@ -1,4 +1,4 @@
-/* All that a compile reads, read once: its sources, and the headers that they reach. */
+/* A snapshot holds everything that a compile reads, read once: its sources and their headers. */
 #ifndef COMPILE_SNAPSHOT_H
 #define COMPILE_SNAPSHOT_H
 
@@ -20,14 +20,14 @@ struct snapshot {
     size_t source_count, text_count;
     struct includes includes;
     enum source_form header_form; /* the form of header file that the fewest compilers take */
-    bool has_macro_includes;      /* so the compiler may read files that are not here */
-    bool options_read_files;      /* likewise */
-    struct text problem;          /* why it could not be taken; empty if memory ran out */
+    bool has_macro_includes;      /* so the compiler may read files that the snapshot lacks */
+    bool options_read_files;      /* a compiler option may read files that the snapshot lacks */
+    struct text problem;          /* why snapshot_take failed; empty if memory ran out */
 
     pgpu_source *sources;
     pgpu_header *headers;
-    struct strings
-        folders; /* those of the options, and then those of files that include by macro */
+    /* The folders from the options, and then the folders of files that include by macro. */
+    struct strings folders;
     size_t given_folder_count;
     const char **folder_list;
     struct strings guessed, guesses; /* names that a macro may include, and the text for each */
@@ -42,11 +42,11 @@ static inline const pgpu_source *source_at(const pgpu_compile_options *options, 
 /* Each source must have a path or text, and each header a name and text. Whatever the outcome, end
  * with snapshot_free. */
 bool snapshot_take(const pgpu_compile_options *options, struct snapshot *snapshot);
-/* Makes the options mean the same whatever becomes of the files. */
+/* Puts the header files in memory, so that the options no longer depend on the files. */
 void snapshot_freeze(struct snapshot *snapshot);
-/* Whether that is sure to leave a compile as it was. A macro or an option may include a file that
- * is not known, and that one a known file, which `#pragma once` would then not tell from its frozen
- * copy. */
+/* Whether snapshot_freeze is sure not to change the compile. A macro or an option may include an
+ * unknown file that in turn includes a known one, and `#pragma once` would not recognise the known
+ * file and its frozen copy as one. */
 bool snapshot_can_be_frozen(const struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);
 

@@ -79,13 +79,15 @@ static bool is_empty(const pgpu_array *array)
 void array_get_strides(const pgpu_array *array, int64_t *strides)
 {
     const bool empty = is_empty(array);
-    const bool own = (array->flags & PGPU_ARRAY_STRIDED) && !empty;
+    const bool has_strides = (array->flags & PGPU_ARRAY_STRIDED) && !empty;
     uint64_t dense = element_size_of(array);
     for (uint32_t axis = array->dimensions; axis-- > 0; dense *= empty ? 1 : array->shape[axis])
-        strides[axis] = own && array->shape[axis] > 1 ? array->strides[axis] : (int64_t)dense;
+        strides[axis] =
+            has_strides && array->shape[axis] > 1 ? array->strides[axis] : (int64_t)dense;
 }
 
-/* The first axis, from the last or else from the first, that is not as in a dense array; or -1. */
+/* Returns the innermost axis whose stride is not that of a dense array in the given order, or -1.
+ * `*dense` gets the stride that the axis should have. */
 static int find_gap(const pgpu_array *array, bool row_major, uint64_t *dense)
 {
     *dense = element_size_of(array);
@@ -134,15 +136,15 @@ pgpu_status array_reach(const pgpu_array *array, uint64_t *below, uint64_t *abov
 static const char *name_strides(const pgpu_array *array)
 {
     const char *name = "gapped";
-    int64_t before = INT64_MAX;
+    int64_t previous = INT64_MAX;
     for (uint32_t axis = 0; axis < array->dimensions; axis++) {
         const int64_t stride = array->strides[axis];
         if (array->shape[axis] == 1)
             continue;
         if (stride <= 0)
             return stride < 0 ? "negative" : "broadcast";
-        name = stride > before ? "permuted" : name;
-        before = stride;
+        name = stride > previous ? "permuted" : name;
+        previous = stride;
     }
     return name;
 }

@@ -1,9 +1,9 @@
-/* The vtable. A backend translates, and nothing else: the front end has checked every argument,
- * passes nothing empty and no NULL stream, and does the waiting that the API promises.
+/* The interface that every backend implements. A backend only translates to driver calls: the front
+ * end has checked every argument, passes nothing empty and no NULL stream, and does the waiting
+ * that the API promises.
  *
- * A slot that fails may leave its object half made. The front end then calls the slot that
- * destroys it, which frees whatever is not zero. Slots that destroy record no error.
- */
+ * A slot that fails may leave its object half made. The front end then calls the matching destroy
+ * slot, which frees every handle that is not zero. Destroy slots record no error. */
 #ifndef CORE_BACKEND_H
 #define CORE_BACKEND_H
 
@@ -21,7 +21,7 @@ struct backend_report {
     struct text version;
     struct text compiler;
     struct text compiler_version;
-    struct strings targets; /* that the compiler knows */
+    struct strings targets; /* the architectures that the compiler knows */
 };
 
 static inline void backend_report_clear(struct backend_report *report)
@@ -47,15 +47,15 @@ struct sample {
     void *user;
     pgpu_event *start;
     pgpu_event *stop;
-    /* Called once all is enqueued. Waits for `stop`. */
+    /* Called once the whole sample is enqueued, to wait for `stop`. */
     pgpu_status (*finish)(void *sampler);
     void *sampler;
 };
 
 /* X(prefix, result, slot, parameters) */
 #define BACKEND_SLOTS(X, p)                                                                        \
-    /* Loads and starts the runtime. Fails if there is no device. `notes` gets what was */         \
-    /* skipped. */                                                                                 \
+    /* Loads and starts the runtime, and counts its devices. Fails if there is none. `notes` */    \
+    /* gets a description of anything that was skipped. */                                         \
     X(p, pgpu_status, connect,                                                                     \
       (struct connection * connection, size_t * count, struct text * notes))                       \
     X(p, void, describe_runtime, (const struct connection *, struct backend_report *))             \
@@ -66,7 +66,7 @@ struct sample {
     X(p, pgpu_status, open, (pgpu_device *, size_t index))                                         \
     X(p, void, close, (pgpu_device *))                                                             \
     X(p, pgpu_status, stream_create, (pgpu_stream *))                                              \
-    /* Checks the handle that the stream has been given. */                                        \
+    /* Checks the foreign handle in stream->native. */                                             \
     X(p, pgpu_status, stream_adopt, (pgpu_stream *))                                               \
     X(p, void, stream_destroy, (pgpu_stream *))                                                    \
     X(p, pgpu_status, stream_wait, (pgpu_stream *))                                                \
@@ -78,67 +78,70 @@ struct sample {
     X(p, pgpu_status, event_elapsed,                                                               \
       (pgpu_event * start, pgpu_event * stop, double *milliseconds))                               \
     X(p, pgpu_status, buffer_create, (pgpu_buffer *))                                              \
-    /* Checks the buffer's handle, and may change that, `start`, `size` and `is_part`. */          \
+    /* Checks a foreign buffer's handle. May change `native`, `start`, `size` and `is_part`. */    \
     X(p, pgpu_status, buffer_adopt, (pgpu_buffer *))                                               \
     X(p, pgpu_status, host_create, (pgpu_host_buffer *))                                           \
     X(p, void, host_destroy, (pgpu_host_buffer *))                                                 \
     X(p, void, buffer_destroy, (pgpu_buffer *))                                                    \
-    /* Enqueues. With several rows, pitches fit 31 bits and the sides are not one allocation. */   \
+    /* Enqueues a 2D copy. With several rows, the pitches fit 31 bits and the two sides are */     \
+    /* different allocations. */                                                                   \
     X(p, pgpu_status, buffer_copy,                                                                 \
       (const pgpu_rows *to, const pgpu_rows *from, size_t width, size_t height, pgpu_stream *))    \
-    /* The same for one row to or from the host, which the caller is about to wait for. */         \
+    /* Enqueues a copy of one row to or from the host, which the caller is about to wait for. */   \
     X(p, pgpu_status, buffer_copy_now,                                                             \
       (const pgpu_rows *to, const pgpu_rows *from, size_t size, pgpu_stream *))                    \
-    /* Enqueues. The pattern has 1, 2 or 4 bytes, and the range is aligned to it. */               \
+    /* Enqueues a fill. The pattern has 1, 2 or 4 bytes; the range is aligned to that size. */     \
     X(p, pgpu_status, buffer_fill,                                                                 \
       (const pgpu_rows *to, size_t size, const void *pattern, size_t pattern_size, pgpu_stream *)) \
     X(p, pgpu_status, texture_create, (pgpu_texture *))                                            \
     X(p, void, texture_destroy, (pgpu_texture *))                                                  \
     X(p, pgpu_status, texture_write, (pgpu_texture *, const pgpu_rows *from, pgpu_stream *))       \
-    /* The artifact has its kernels and constants named. It gets the log on failure too. */        \
+    /* The artifact arrives with its kernels and constants named, and gets the compiler's log */   \
+    /* even on failure. */                                                                         \
     X(p, pgpu_status, compile, (const struct target *, struct compile_request *, pgpu_artifact *)) \
-    /* For the cache: appends what tells this compiler from every other, without loading it; */    \
-    /* and adds the folders of its own headers, unless that is NULL. False if it cannot be */      \
-    /* told. */                                                                                    \
+    /* For the cache key: appends what distinguishes this compiler from every other, without */    \
+    /* loading the compiler, and adds its own header folders to `folders` unless that is NULL. */  \
+    /* Returns false if the compiler cannot be identified. */                                      \
     X(p, bool, identify, (const struct target *, struct text *identity, struct strings *folders))  \
     X(p, pgpu_status, load, (pgpu_program *))                                                      \
     X(p, void, unload, (pgpu_program *))                                                           \
     /* Fills in each binding's native handle. */                                                   \
     X(p, pgpu_status, ready_argument_list, (struct binding *const *, size_t count))                \
-    /* Enqueues. A constant with no native handle gets one, and its size. `size` may be 0. */      \
+    /* Enqueues a copy to a constant; `size` may be 0. A binding with no native handle gets */     \
+    /* one, and the constant's size. */                                                            \
     X(p, pgpu_status, copy_constant_memory,                                                        \
       (pgpu_program *, struct binding *, const void *host, uint64_t size, pgpu_stream *))          \
-    /* Enqueues whatever makes the binding's name stand for its texture. */                        \
+    /* Enqueues the work that binds the binding's texture to its name in the program. */           \
     X(p, pgpu_status, copy_texture_memory, (pgpu_program *, struct binding *, pgpu_stream *))      \
-    /* Called again whenever launch->bindings has changed. */                                      \
+    /* Prepares a launch's arguments. Called again whenever launch->bindings has changed. */       \
     X(p, pgpu_status, launch_bind, (pgpu_launch *))                                                \
     X(p, pgpu_status, launch_run, (pgpu_launch *, pgpu_stream *))                                  \
     X(p, pgpu_status, benchmark, (const struct sample *, double *milliseconds))
 
-/* A backend fills only those of these that it has a use for, and the rest are NULL. */
+/* The slots that a backend may leave NULL. */
 #define BACKEND_OPTIONAL_SLOTS(X, p)                                                               \
-    /* Absent where the compiler is part of the driver. With no report, only finds whether */      \
-    /* there is one. */                                                                            \
+    /* Absent where the compiler is part of the driver. With a NULL report, only checks that */    \
+    /* there is a compiler. */                                                                     \
     X(p, pgpu_status, describe_compiler, (const struct connection *, struct backend_report *))     \
     /* The index of a device in another library's context. `id` may be NULL. */                    \
     X(p, pgpu_status, find_in_context, (const struct connection *, void *id, size_t *index))       \
-    /* False if it cannot tell. Records no error. */                                               \
+    /* Returns false if the stream is busy or its state is unknown. Records no error. */           \
     X(p, bool, stream_is_idle, (pgpu_stream *))                                                    \
-    /* With PGPU_FEATURE_GATES: holds back later work until a word is at least `number`. */        \
+    /* With PGPU_FEATURE_GATES: holds back later work until `word` is at least `number`. */        \
     X(p, pgpu_status, stream_gate, (pgpu_stream *, const pgpu_host_buffer *word, uint32_t number)) \
-    /* Absent where recording makes the event. */                                                  \
+    /* Absent where event_record creates the event. */                                             \
     X(p, pgpu_status, event_create, (pgpu_event *))                                                \
     /* Reads the binary out of a program that the driver has built, so that it can be cached. */   \
-    /* Returns whether it has one. */                                                              \
+    /* Returns whether the artifact now has code. */                                               \
     X(p, bool, export_code, (const struct target *, pgpu_artifact *))                              \
-    /* Absent where the compile has given every property. */                                       \
+    /* Absent where the compile has already given every kernel property. */                        \
     X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
     /* With PGPU_FEATURE_OCCUPANCY. */                                                             \
     X(p, pgpu_status, kernel_occupancy,                                                            \
       (pgpu_kernel *, uint32_t threads, uint64_t shared_bytes, int *blocks))                       \
     X(p, void, binding_destroy, (struct binding *))                                                \
     X(p, void, launch_destroy, (pgpu_launch *))                                                    \
-    /* With PGPU_FEATURE_GRAPHS: makes one of what `replay` enqueues, given the sequence. */       \
+    /* With PGPU_FEATURE_GRAPHS: captures as a graph what `replay(sequence, stream)` enqueues. */  \
     X(p, pgpu_status, sequence_create, (pgpu_sequence *, pgpu_pipeline * replay, pgpu_stream *))   \
     X(p, void, sequence_destroy, (pgpu_sequence *))                                                \
     X(p, pgpu_status, sequence_run, (pgpu_sequence *, pgpu_stream *))
@@ -153,8 +156,8 @@ struct vtable {
     BACKEND_OPTIONAL_SLOTS(SLOT_MEMBER, none)
 };
 
-/* A backend declares and lists its slots with these, so a required one that is missing breaks the
- * build. Its optional slots follow the state's type, each as SLOT(prefix, name). */
+/* A backend declares and lists its slots with these macros, so a missing required slot breaks the
+ * build. In BACKEND_VTABLE, optional slots follow the state's type, each as SLOT(prefix, name). */
 #define BACKEND_DECLARE(prefix) \
     BACKEND_SLOTS(SLOT_PROTOTYPE, prefix) BACKEND_OPTIONAL_SLOTS(SLOT_PROTOTYPE, prefix)
 #define SLOT(prefix, slot) .slot = prefix##_##slot
@@ -170,15 +173,17 @@ struct vtable {
 struct backend {
     const char *name;
     pgpu_language languages[4];   /* best first, ending with PGPU_LANGUAGE_DEFAULT */
-    const char *target_prefix;    /* of architectures that it compiles for offline; or NULL */
-    int dlpack_device;            /* its type of device */
-    enum source_form header_form; /* the last of the forms of header file that its compiler takes */
+    const char *target_prefix;    /* that its offline targets start with; or NULL */
+    int dlpack_device;            /* its DLPack device type */
+    enum source_form header_form; /* the highest form of header file that its compiler accepts */
     bool pads_triples;            /* a vector of three takes the room of four */
-    /* Memory is known by addresses, and a stream can follow an event of any device. */
+    /* Device memory is named by addresses, not handles, and a stream can wait for an event of
+     * another device. */
     bool has_addresses;
     /* How well code for a target suits a GPU; 0 if it cannot run there. NULL with no targets. */
     int (*rank_target)(const char *target, const char *architecture);
-    /* Names a target whose code also runs on later GPUs, if there is one. May be NULL. */
+    /* Names a forward-compatible target, whose code also runs on later GPUs. Returns false if there
+     * is none. May be NULL. */
     bool (*name_lasting_target)(const char *target, char *name, size_t capacity);
     const struct vtable *vtable;
     const void *details; /* for backends that share a vtable */
@@ -196,7 +201,7 @@ enum {
     TEXTURE_NORMALIZED_COORDINATES = 1 << 25,
     TEXTURE_NORMALIZED_VALUES = 1 << 26,
     TEXTURE_MIXED = 1 << 27,  /* its axes differ in their address modes */
-    TEXTURE_SIGNED = 1 << 28, /* it reads as integers of this kind */
+    TEXTURE_SIGNED = 1 << 28, /* reads return signed integers */
     TEXTURE_UNSIGNED = 1 << 29
 };
 
@@ -227,7 +232,7 @@ static inline pgpu_status constant_check_size(const char *name, uint64_t size, u
                 capacity);
 }
 
-/* Takes a sample between its two events, as every backend can. */
+/* Times a sample between its two events, a method that works on every backend. */
 static inline pgpu_status sample_between_events(const struct sample *sample, double *milliseconds)
 {
     const struct vtable *vtable = sample->stream->device->vtable;

@@ -1,4 +1,4 @@
-/* What comes out of a compile. */
+/* The result of a compile: an artifact, its kernels and their parameters. */
 #ifndef CORE_COMPILED_H
 #define CORE_COMPILED_H
 
@@ -13,20 +13,21 @@ enum parameter_kind {
     PARAMETER_VALUE_OR_TEXTURE, /* a 64-bit integer on CUDA */
     PARAMETER_CONSTANT,         /* a pointer that can also be bound by name */
     PARAMETER_LOCAL,
-    PARAMETER_SAMPLER, /* these two are filled from the texture of their `owner` */
+    PARAMETER_SAMPLER, /* filled from the texture parameter at index `owner` */
+    /* Filled with the texture_modes of the texture parameter at index `owner`. */
     PARAMETER_MODES,
-    PARAMETER_OTHER_IMAGE /* one that is written, or is an array or a buffer: no argument fits */
+    PARAMETER_OTHER_IMAGE /* a writable, array or buffer image, which no argument can match */
 };
 
 struct parameter {
     enum parameter_kind kind;
     pgpu_type type; /* PGPU_UNTYPED for a struct, void, or a name that is not understood */
     uint32_t lanes;
-    uint32_t dimensions; /* of a texture; 0 if any will do */
+    uint32_t dimensions; /* of a texture; 0 if any number is accepted */
     uint64_t size;       /* of a value, or of all that a constant holds; 0 if unknown */
     size_t owner;
     bool hidden;  /* never a positional argument */
-    bool carrier; /* an integer in a language that cannot pass bool, f16 and bf16 otherwise */
+    bool carrier; /* an integer standing for bool, f16 or bf16, which the language cannot pass */
     char *name;   /* NULL if the compiler does not tell */
 };
 
@@ -51,15 +52,15 @@ struct pgpu_artifact {
     struct text log;
     void *code;
     size_t code_size;
-    void *built; /* in place of code, the driver's own object, for load to take over */
+    void *built; /* the driver's built program, in place of `code`; the load slot takes it over */
     struct compiled_kernel *kernels;
     size_t kernel_count;
-    struct parameter *constants; /* those that the options list, each as a pointer with its name */
+    struct parameter *constants; /* the constants that the options list, each as a named pointer */
     size_t constant_count;
     bool takes_tagged_textures; /* see TEXTURE_TAGS */
 };
 
-/* NULL unless the options listed that name. */
+/* Returns NULL unless the compile options listed `name` among their constants. */
 static inline struct parameter *artifact_find_constant(const pgpu_artifact *artifact,
                                                        const char *name)
 {

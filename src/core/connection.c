@@ -1,5 +1,5 @@
-/* A backend joined to its driver. This is the only file that knows how a mock and a simulator
- * differ from a real driver; the rest of the library asks it for what they can do. */
+/* A connection joins a backend to its driver. Only this file knows how a mock and a simulator
+ * differ from a real driver; the rest of the library asks here what a driver can do. */
 #include <stdio.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* What every part of the library stands on: the vtable, the objects behind the handles, options,
- * descriptions of arrays, languages and connections. Nothing here uses a device. */
+/* What the whole library builds on: the vtable, the objects behind the handles, options, array
+ * descriptions, languages and connections. Nothing here uses a device. */
 #ifndef CORE_CORE_H
 #define CORE_CORE_H
 
@@ -13,7 +13,7 @@ static inline void retain(references *count)
     atomic_fetch_add_explicit(count, 1, memory_order_relaxed);
 }
 
-/* Returns whether that was the last reference. */
+/* Returns true if the last reference was dropped. */
 static inline bool drop_reference(references *count)
 {
     return atomic_fetch_sub_explicit(count, 1, memory_order_acq_rel) == 1;
@@ -27,14 +27,14 @@ pgpu_status options_read(const void *given, void *options, size_t least, size_t 
 #define OPTIONS_READ(type, given, options) \
     options_read(given, options, SIZED_LEAST(type), sizeof(type), #type)
 pgpu_status options_check_flags(uint32_t flags, uint32_t known);
-/* A later version may give it a meaning. */
+/* Refuses a nonzero `reserved` field, so that a later version can use it. */
 static inline pgpu_status options_check_reserved(uint32_t reserved)
 {
     return reserved ? FAIL(PGPU_BAD_ARGUMENT, "the field `reserved` is %u, and must be 0", reserved)
                     : PGPU_OK;
 }
 
-/* Reads a pair of flags that turn something on and off. */
+/* Reads a pair of flags that turn a feature on and off. Fails if both are set. */
 pgpu_status options_switch(uint32_t flags, uint32_t on, uint32_t off, const char *names,
                            bool by_default, bool *chosen);
 #define OPTIONS_SWITCH(flags, on, off, ...) \
@@ -48,14 +48,14 @@ static inline uint32_t lanes_of(const pgpu_array *array)
     return array->lanes ? array->lanes : 1;
 }
 
-/* Never 0, even for a type that there is not. */
+/* The bytes in one element. Never 0, even for an invalid type. */
 static inline uint64_t element_size_of(const pgpu_array *array)
 {
     const uint64_t size = type_size(array->type) * lanes_of(array);
     return size > 0 ? size : 1;
 }
 
-/* How many values lie together as one row or vector; 0 if the array does not say. */
+/* The number of values in an array's innermost vector or row; 0 if the array has neither. */
 static inline uint64_t innermost_of(const pgpu_array *array)
 {
     if (array->lanes > 1)
@@ -63,37 +63,40 @@ static inline uint64_t innermost_of(const pgpu_array *array)
     return array->dimensions > 1 ? array->shape[array->dimensions - 1] : 0;
 }
 
-/* These two take an array that pgpu_array_size does. An axis that takes no step gets the stride
- * that it has in a dense array. */
+/* Gives the stride of each axis in bytes; an axis of extent 1 gets its dense stride. The array must
+ * have passed pgpu_array_size. */
 void array_get_strides(const pgpu_array *array, int64_t *strides);
+/* Whether an array that has passed pgpu_array_size is dense and row-major. */
 bool array_is_contiguous(const pgpu_array *array);
 /* Whether the array is dense in Fortran's order, and not in C's. */
 bool array_is_column_major(const pgpu_array *array);
-/* The bytes that lie below the start of the first element, and from there up. 0 and 0 if empty. */
+/* Gives how many bytes an array extends below the start of its first element, and from that start
+ * upwards. Both are 0 for an empty array. */
 pgpu_status array_reach(const pgpu_array *array, uint64_t *below, uint64_t *above);
-/* Refuses two kinds of memory, and none for an array of some size. */
+/* Refuses an array that has both host memory and a buffer, or has neither and is not empty. */
 pgpu_status array_check_place(const pgpu_array *array, uint64_t size);
 pgpu_status array_check_row_major(const pgpu_array *array);
-/* Appends "f32", "f32x4" or "a struct of 12 bytes". */
+/* Appends a type's name, such as "f32", "f32x4" or "struct of 12 bytes". */
 void type_describe(pgpu_type type, uint64_t lanes, struct text *text);
 
 /* language.c */
 
 const char *language_name(pgpu_language language);
 pgpu_status language_check(pgpu_language language);
-/* The language's place in the backend's order of preference, or -1 if it cannot compile it. */
+/* The language's place in the backend's order of preference, or -1 if it is not supported. */
 int backend_rank(const struct backend *backend, pgpu_language language);
-/* The name of an element type in source of that language, for the backend's compiler. Fails with
- * PGPU_UNSUPPORTED if the type has none. */
+/* Appends an element type's name in `language`, as the backend's compiler spells it. Fails with
+ * PGPU_UNSUPPORTED if the language has no such type. */
 pgpu_status language_spell_type(const struct backend *backend, pgpu_language language,
                                 pgpu_type type, uint32_t lanes, struct text *text);
 
 /* connection.c */
 
-/* Sets a connection up, to a mock's driver if one is given, without calling anything. */
+/* Initialises a connection, to a mock driver if `driver` is given. Makes no driver call. */
 pgpu_status connection_init(struct connection *connection, const struct backend *backend,
                             const pgpu_driver *driver);
-/* Whether it has no mock's driver and no trace, where calls must be the same from run to run. */
+/* Whether the connection has neither a mock driver nor a trace. With either, the driver calls must
+ * be the same from run to run. */
 bool connection_is_plain(const struct connection *connection);
 pgpu_status connection_describe_device(const struct connection *connection, size_t index,
                                        pgpu_device_info *info);
@@ -102,12 +105,12 @@ void connection_close(const struct connection *connection);
 /* Whether the runtime library is one of the mock's drop-in libraries. */
 bool connection_has_drop_in(const struct connection *connection);
 struct defaults connection_defaults(const struct connection *connection);
-/* With no report, only finds out whether there is a compiler. */
+/* With a NULL report, only checks that there is a compiler. */
 pgpu_status connection_describe_compiler(const struct connection *connection,
                                          struct backend_report *report);
-/* Puts what the driver can tell about a failure before the error's message. Returns `status`. */
+/* Prefixes the error's message with the driver's description of the fault. Returns `status`. */
 pgpu_status connection_explain_fault(const struct connection *connection, pgpu_status status);
-/* Stops the kernel that is running, if the driver can, which loses the device. */
+/* Stops the running kernel, which loses the device. Returns false if the driver cannot. */
 bool connection_stop_kernel(const struct connection *connection);
 
 #endif

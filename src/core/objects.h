@@ -1,5 +1,5 @@
-/* What is behind the public handles. The front end allocates, checks and frees these; a backend
- * reads them, and writes only the fields marked "native". */
+/* The objects behind the public handles. The front end allocates, checks and frees them; a backend
+ * reads them, and writes only the fields named "native". */
 #ifndef CORE_OBJECTS_H
 #define CORE_OBJECTS_H
 
@@ -23,52 +23,52 @@ union native {
     uint64_t address;
 };
 
-/* A backend and the tables that it calls. A table that is NULL is loaded when first needed. */
+/* A backend and the driver function tables that it calls. A NULL table is loaded on first use. */
 struct connection {
     const struct backend *backend;
     const struct table *runtime;
     const struct table *compiler;
-    const pgpu_driver *driver; /* that those came from; or NULL */
+    const pgpu_driver *driver; /* the mock driver that supplied the tables; or NULL */
     void *own_driver;          /* a mock that was made for this connection; or NULL */
     void (*release_driver)(void *driver);
-    /* The version of a compiler that the driver has in place of the vendor's; or NULL. Such a
-     * driver cannot load the vendor's code. */
+    /* The version of the compiler that a simulator uses in place of the vendor's; or NULL. A driver
+     * with such a compiler cannot load the vendor's code. */
     const char *substitute_compiler;
-    void *foreign_context; /* to open a device in, in place of a new one; or NULL */
+    void *foreign_context; /* another library's context to open the device in; or NULL */
 };
 
-/* The streams on which something has been used since it was last waited for: NULL for none, the one
- * stream, or any other address for several. A stream here may have been released. */
+/* The streams that have used an object since the last wait for it: NULL for none, the stream if
+ * there is one, or any other address for several. The stream may since have been released. */
 typedef _Atomic(const void *) stream_use;
 
-/* What a call that timed out could not release without waiting for the work. */
+/* A release that a timed-out call put off, because it would have had to wait for the device. */
 struct deferred_release {
     struct deferred_release *next;
     void (*release)(struct deferred_release *self);
 };
 
-/* What is on unless the caller says otherwise. Each adds driver calls, which a test of exact calls
- * does not want. */
+/* The features that are on unless the caller says otherwise. Each adds driver calls, which a test
+ * of exact call sequences does not want. */
 struct defaults {
     bool speeds_up; /* the pool, staging, gates and sensors */
-    bool restores;  /* the arrays of a benchmark */
+    bool restores;  /* a benchmark restores its arrays */
 };
 
 struct pgpu_stream {
     pgpu_device *device;
     pgpu_stream *next;
-    size_t holders; /* its owner, and each wait for the whole device; under streams_mutex */
+    size_t holders; /* references: the owner and each walk of the list; under streams_mutex */
     bool is_users;  /* made or adopted through the API */
-    bool leaving;   /* it takes no more holders; under streams_mutex */
+    bool leaving;   /* being released, so it takes no new references; under streams_mutex */
     bool foreign;   /* adopted, and so never destroyed */
-    bool captures;  /* its work goes into a graph */
-    pgpu_sequence *recording; /* which takes its work, in place of a driver; or NULL */
+    bool captures;  /* its work is captured into a graph */
+    pgpu_sequence *recording; /* the sequence that gets its work instead of the driver; or NULL */
     union native native;
 };
 
 struct pgpu_host_buffer {
     pgpu_device *device;
-    pgpu_host_buffer *next, **link; /* the second is what points to this one */
+    pgpu_host_buffer *next, **link; /* `link` is the pointer that points to this node */
     uint64_t size;
     void *native_data;
     pgpu_stream native_stream;
@@ -77,10 +77,10 @@ struct pgpu_host_buffer {
 
 struct pgpu_device {
     references references;
-    /* Each launch reads these five, so they lie together. */
+    /* Every launch reads the next five fields, so they are adjacent in memory. */
     const struct vtable *vtable;
-    atomic_size_t watchers;  /* of the use of its buffers: see use.c */
-    _Atomic(uint64_t) epoch; /* rises when any note of a run is forgotten */
+    atomic_size_t watchers;  /* benchmarks and imported arrays that track buffer use: see use.c */
+    _Atomic(uint64_t) epoch; /* rises to invalidate every launch's `noted_at` */
     unsigned generation;     /* of the process that opened it */
     atomic_bool lost;
     struct connection connection;
@@ -94,13 +94,13 @@ struct pgpu_device {
     bool pools, stages;
     _Atomic(struct deferred_release *) deferred_releases;
     _Atomic(uint64_t) allocated; /* the bytes of buffers, and of the pool */
-    os_mutex memory_mutex;       /* guards the next two */
+    os_mutex memory_mutex;       /* guards `pool` and `pinned` */
     struct block *pool;
     pgpu_host_buffer *pinned;
     os_mutex staging_mutex;
     struct staging *staging; /* NULL until it is needed */
     struct {
-        atomic_bool taken; /* by a benchmark, which then owns the rest */
+        atomic_bool taken; /* by a benchmark, which then owns the other fields */
         bool calibrated;
         double overhead_ms;
         pgpu_host_buffer word;
@@ -129,11 +129,11 @@ struct pgpu_buffer {
     uint64_t start;
     uint64_t size;
     union native native; /* the allocation's; an empty one has none */
-    /* These count only in an allocation. */
+    /* The remaining fields are valid only in an allocation, not in a view. */
     bool foreign, read_only;
-    bool is_part;        /* it is foreign, and its native handle stands for more than this */
-    atomic_bool exposed; /* a list made it for a host array, and has handed it out */
-    bool has_producer;   /* whose stream follows all work on it */
+    bool is_part;        /* foreign, and only a part of the memory behind its native handle */
+    atomic_bool exposed; /* made by an argument list for a host array, then given to the caller */
+    bool has_producer;   /* imported with a stream, which must follow all work on the buffer */
     union native producer_stream;
     atomic_bool pooled; /* it goes to the pool when it is released */
     struct deleter deleter;
@@ -147,14 +147,14 @@ struct pgpu_texture {
     uint32_t dimensions;
     size_t extent[3]; /* x, y, z; 1 for an axis that it lacks */
     size_t row_bytes;
-    pgpu_texture_options options; /* with no default address mode left */
+    pgpu_texture_options options; /* with every PGPU_ADDRESS_DEFAULT resolved */
     union native native_storage;
     union native native_sampler;
     union native native_tagged; /* the texture object with its TEXTURE_TAGS */
 };
 
-/* An argument, a constant or a named texture, ready for the device. It never changes once made, so
- * a launch holds on to its own while the list or the program moves on to another. */
+/* An argument, a constant or a named texture, ready for the device. A binding is replaced rather
+ * than changed, so a launch can keep its reference while the list or the program gets a new one. */
 struct binding {
     references references;
     pgpu_device *device;
@@ -164,19 +164,21 @@ struct binding {
     uint64_t size;
     uint64_t innermost; /* an array's lanes, or else the last of several axes; or 0 */
     size_t position;    /* its index among the caller's arguments */
-    bool is_layout;     /* of the strided array at that index */
-    bool is_given;      /* a constant that the caller has set, not one that only starts as zeros */
+    bool is_layout;     /* holds the layout of the strided array at `position` */
+    bool is_given;      /* a constant that the caller has set, not one that is only zero-filled */
     pgpu_buffer *buffer;
     pgpu_texture *texture;
-    pgpu_tensor *tensor; /* that `host` lies in; or NULL */
+    pgpu_tensor *tensor; /* the owner of `host`; or NULL */
     void *host;
-    void *original; /* an in-out array as it was before its first download; the list guards it */
+    /* A copy of an input from before a download first overwrote it; under the list's mutex. */
+    void *original;
     union native native; /* what the kernel receives, unless this is a value */
     bool native_owned;
-    bool recorded; /* a sequence has it; the list guards this */
-    bool has_twin; /* another output of its list has had the same array, and shares its buffer */
-    uint64_t given_at; /* the list's version, if it is a replacement */
-    /* What has used a host array since it was readied or restored: see history.c. */
+    bool recorded;     /* a sequence refers to the binding; under the list's mutex */
+    bool has_twin;     /* has shared its host array, and so its buffer, with another output */
+    uint64_t given_at; /* for a replacement, the list's version at the time */
+    /* Which kernels and benchmarks have run on a host array since it was readied or restored: see
+     * history.c. */
     _Atomic(uint64_t) run_by;
     atomic_bool was_timed;
     /* A value, padded with zeros; or the name of a constant or texture. */
@@ -191,7 +193,7 @@ struct pgpu_kernel {
 };
 
 struct pgpu_program {
-    references references; /* its kernels count here too */
+    references references; /* includes the references to its kernels */
     pgpu_device *device;
     pgpu_artifact artifact;
     pgpu_kernel *kernels;
@@ -200,7 +202,7 @@ struct pgpu_program {
     stream_use use;
     struct binding **named;
     size_t named_count;
-    atomic_uint_fast64_t *family_version; /* its dispatcher's, which rises too; or NULL */
+    atomic_uint_fast64_t *family_version; /* its dispatcher's, raised too; or NULL */
     union native native;
 };
 
@@ -210,7 +212,7 @@ struct pgpu_argument_list {
     os_mutex mutex;
     atomic_uint_fast64_t version; /* rises when `bindings` changes */
     stream_use use;
-    bool has_loose_twins; /* perhaps: see twins_join */
+    bool has_loose_twins; /* twins may still have separate buffers: see twins_join */
     size_t count;
     struct binding *bindings[];
 };
@@ -219,25 +221,25 @@ struct pgpu_launch {
     pgpu_device *device;
     pgpu_kernel *kernel;
     pgpu_argument_list *list;
-    /* While the device's epoch is 1 less than this, a run on that stream has nothing new to note.
-     */
+    /* The device's epoch plus 1, and the stream, when a run was last noted. While both still match,
+     * launch_note_run has nothing to do. */
     _Atomic(uint64_t) noted_at;
     _Atomic(const pgpu_stream *) noted_stream;
     size_t grid[3], block[3], threads[3];
     uint64_t shared_bytes;
-    pgpu_launch_options geometry; /* that launch_run_again has last checked; or zeros */
+    pgpu_launch_options geometry; /* the last that launch_run_again checked; or zeros */
     os_mutex mutex;
     uint_fast64_t version; /* the list's plus the program's, when last bound; else 0 */
     size_t count;
     struct binding **bindings; /* one per parameter; NULL where shared_bytes goes */
-    void **native_values;      /* as many, for the backend to fill */
-    bool depends_on_contents;  /* its arguments match only with some values or shapes */
+    void **native_values;      /* one per parameter, for the backend to fill */
+    bool depends_on_contents;  /* matching types are not enough: see contents.c */
     union native native;
 };
 
-/* A launch; or a fill, if it has a pattern; or else a copy. */
+/* One piece of work: a launch if `launch` is set, a fill if there is a pattern, or else a copy. */
 struct step {
-    /* These two are set once a sequence has recorded the step. */
+    /* `run` and `release` are set only in a step that a sequence records. */
     pgpu_status (*run)(const struct step *self, pgpu_stream *stream);
     void (*release)(const struct step *self);
     pgpu_launch *launch;

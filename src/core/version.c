@@ -1,4 +1,4 @@
-/* What the library is, and what it runs on. */
+/* The library's version, and the name of the system that it runs on. */
 #include "core/core.h"
 
 const char *pgpu_version(void)

@@ -20,7 +20,7 @@ pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgp
     return buffer_check_range(array->buffer, array->offset, *size);
 }
 
-/* One side of a copy. Its order only matters if more than one axis takes steps. */
+/* One side of a copy, as a flat range. The order matters only if several axes are longer than 1. */
 struct flat {
     pgpu_rows place;
     uint64_t size;

@@ -1,3 +1,4 @@
+/* Device buffers: creating, adopting, viewing and releasing them. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -15,19 +16,20 @@ static pgpu_status allocate(pgpu_device *device, uint64_t size, pgpu_buffer **bu
     return PGPU_OK;
 }
 
-static pgpu_status ask_driver(void *buffer)
+static pgpu_status create_native(void *buffer)
 {
     return ((pgpu_buffer *)buffer)->device->vtable->buffer_create(buffer);
 }
 
-static pgpu_status give_memory(pgpu_buffer *buffer)
+static pgpu_status allocate_memory(pgpu_buffer *buffer)
 {
     pgpu_device *device = buffer->device;
     if (!device->pools || !pool_take(buffer)) {
-        /* OpenCL may only find that it has no room when the buffer is first used. */
+        /* OpenCL may report running out of memory only at a buffer's first use, so the pool is
+         * emptied early when the device is nearly full. */
         if (device->allocated + buffer->size > (uint64_t)device->info.memory_bytes / 8 * 7)
             pool_trim(device);
-        TRY(memory_try(device, ask_driver, buffer));
+        TRY(memory_try(device, create_native, buffer));
         device->allocated += buffer->size;
     }
     buffer->pooled = device->pools;
@@ -51,7 +53,7 @@ pgpu_status pgpu_buffer_create(pgpu_device *device, uint64_t size, pgpu_buffer *
                     size, device->info.spec, device->info.max_buffer_bytes);
     pgpu_buffer *made;
     TRY(allocate(device, size, &made));
-    const pgpu_status status = size > 0 ? give_memory(made) : PGPU_OK;
+    const pgpu_status status = size > 0 ? allocate_memory(made) : PGPU_OK;
     if (status == PGPU_OK)
         *buffer = made;
     else
@@ -149,7 +151,7 @@ void pgpu_buffer_release(pgpu_buffer *buffer)
         if (!drop_reference(&whole->references))
             return;
     }
-    /* The owner may hand foreign memory out again at once. */
+    /* Foreign memory must be idle first, since its owner may reuse it at once. */
     if (whole->foreign)
         device_drain(whole->device);
     else if (device_is_ours(whole->device) && !(whole->pooled && pool_give(whole)))

@@ -3,7 +3,7 @@
 
 #include "device/memory.h"
 
-/* Fills in the default pitch too. */
+/* Checks one side of a copy, and replaces a pitch of 0 with the width. */
 static pgpu_status check_side(pgpu_rows *side, uint64_t width, uint64_t height)
 {
     if (side->buffer && side->host)
@@ -36,7 +36,7 @@ static uint64_t origin_of(const pgpu_rows *side)
            side->offset;
 }
 
-/* Walks two sets of rows in one space, in order of address. */
+/* Whether two sets of rows in one address space overlap, by walking both in address order. */
 static bool rows_overlap(const pgpu_rows *a, const pgpu_rows *b, uint64_t width, uint64_t height)
 {
     for (uint64_t i = 0, j = 0; i < height && j < height;) {
@@ -55,7 +55,7 @@ static bool rows_overlap(const pgpu_rows *a, const pgpu_rows *b, uint64_t width,
 pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t size,
                            pgpu_stream *stream)
 {
-    /* If staging fails, the plain copy either works or tells why not. */
+    /* If staging fails, the plain copy either succeeds or reports the error. */
     if (copy_is_staged(to, from, size)) {
         TRY(stream_wait(stream, PGPU_NO_TIMEOUT));
         if (staging_copy(to, from, size))
@@ -169,7 +169,7 @@ pgpu_status pgpu_buffer_fill(pgpu_buffer *buffer, uint64_t offset, uint64_t size
         return step_enqueue(&fill, stream);
     }
 
-    /* Any other pattern is uploaded once, and then doubled on the device. */
+    /* A pattern that the driver cannot fill is uploaded once, and then doubled on the device. */
     TRY(pgpu_buffer_upload(buffer, offset, pattern, pattern_size, stream));
     for (uint64_t done = pattern_size; done < size; done *= 2)
         TRY(pgpu_buffer_copy(buffer, offset + done, buffer, offset,

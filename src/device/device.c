@@ -1,4 +1,4 @@
-/* A device's life, and its loss. */
+/* Creating and releasing a device, and recording that it was lost. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -73,16 +73,17 @@ void device_defer_release(pgpu_device *device, struct deferred_release *deferred
 
 void device_run_deferred_releases(pgpu_device *device)
 {
-    for (struct deferred_release *one = atomic_exchange(&device->deferred_releases, NULL), *next;
-         one; one = next) {
-        next = one->next;
-        one->release(one);
+    for (struct deferred_release *deferred = atomic_exchange(&device->deferred_releases, NULL),
+                                 *next;
+         deferred; deferred = next) {
+        next = deferred->next;
+        deferred->release(deferred);
     }
 }
 
 void pgpu_device_release(pgpu_device *device)
 {
-    /* Leftovers hold the device, so they cannot wait for its last reference. */
+    /* Deferred releases hold references to the device, so they cannot wait for the last one. */
     if (device && device->deferred_releases)
         device_run_deferred_releases(device);
     if (!device || !drop_reference(&device->references))

@@ -1,5 +1,5 @@
-/* An open device and what lives on it: streams, events, memory, copies and textures. memory.h has
- * what only this folder's files about memory need. */
+/* An open device and what lives on it: streams, events, memory, copies and textures. Declarations
+ * that only this folder's memory code needs are in memory.h. */
 #ifndef DEVICE_DEVICES_H
 #define DEVICE_DEVICES_H
 
@@ -11,7 +11,7 @@ pgpu_status device_create(const struct connection *connection, size_t index, uin
                           pgpu_device **device);
 pgpu_device *device_retain(pgpu_device *device);
 
-/* Keeps a deferred until the device is trimmed, or any handle of it is released. */
+/* Queues a release to run when the device is next trimmed or any reference to it is released. */
 void device_defer_release(pgpu_device *device, struct deferred_release *deferred);
 void device_run_deferred_releases(pgpu_device *device);
 
@@ -21,17 +21,20 @@ static inline bool device_is_ours(const pgpu_device *device)
     return device->generation == os_generation;
 }
 
+/* Records why device_check failed: the process has forked, or the device is lost. */
 pgpu_status device_refuse(pgpu_device *device);
-/* Every public function that takes a lock or calls the driver starts with this. */
+/* Fails if the device is lost or the process has forked. Every public function that takes a lock or
+ * calls the driver starts with this check. */
 static inline pgpu_status device_check(pgpu_device *device)
 {
     return device_is_ours(device) && !device->lost ? PGPU_OK : device_refuse(device);
 }
 
 void device_record_foreign(const pgpu_device *device, const char *what, const pgpu_device *owner);
-/* Fails, since `what` is of `owner`. */
+/* Records PGPU_BAD_ARGUMENT: the object `what` belongs to `owner`, a different device. */
 #define device_refuse_foreign(...) (device_record_foreign(__VA_ARGS__), PGPU_BAD_ARGUMENT)
 
+/* Marks the device as lost, and keeps the current error as the cause if it is the first. */
 void device_lose(pgpu_device *device);
 static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
 {
@@ -42,7 +45,7 @@ static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
 
 /* Calls a slot that can fail, and remembers a lost device. */
 #define BACKEND_TRY(device, slot, ...) device_watch((device), (device)->vtable->slot(__VA_ARGS__))
-/* The same for an optional slot, which succeeds where the backend lacks it. */
+/* BACKEND_TRY for an optional slot, which succeeds where the backend lacks the slot. */
 #define BACKEND_TRY_OPTIONAL(device, slot, ...) \
     device_watch((device), OPTIONAL_SLOT((device)->vtable, slot, PGPU_OK, __VA_ARGS__))
 /* Calls a slot that destroys, if the backend has it. */
@@ -51,9 +54,10 @@ static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
 
 /* stream.c */
 
-/* device_check, then turns a NULL stream into the default one and refuses another device's. */
+/* Runs device_check and turns a NULL stream into the default one. Refuses a stream of another
+ * device, and one that is recording a sequence. */
 pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream);
-/* The same, but it also takes a stream that records. */
+/* Like stream_choose, but also accepts a stream that is recording a sequence. */
 static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **stream)
 {
     TRY(device_check(device));
@@ -69,21 +73,21 @@ pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);
 pgpu_status stream_wait_after(pgpu_stream *stream, pgpu_status status);
 /* Waits for every stream, recording no error. */
 void device_drain(pgpu_device *device);
-/* No lock is held during a visit. */
+/* Calls `visit` on each stream of the device, with no lock held during the call. */
 void device_visit_streams(pgpu_device *device, void (*visit)(pgpu_stream *, void *), void *user);
 
 struct pipeline {
     pgpu_pipeline *function;
     void *user;
 };
-/* Runs a struct pipeline, and sees that a failure has a record. */
+/* Runs the struct pipeline in `user`, and makes sure that a failure has an error record. */
 pgpu_pipeline pipeline_run;
 
 /* event.c */
 
 /* pgpu_event_wait for an event that is recorded, and that no other thread can reach. */
 pgpu_status event_await(pgpu_event *event, double timeout_seconds);
-/* The same, calling `meanwhile` before each look at the event. */
+/* Like event_await, but always polls, and calls `meanwhile` before each poll. */
 pgpu_status event_watch(pgpu_event *event, double timeout_seconds, void (*meanwhile)(void *),
                         void *user);
 
@@ -93,7 +97,7 @@ pgpu_status event_watch(pgpu_event *event, double timeout_seconds, void (*meanwh
 struct use {
     pgpu_buffer *buffer;
     uint64_t offset, size;
-    struct binding *binding; /* an argument of the launch; or both are NULL */
+    struct binding *binding; /* the launch's argument; NULL, like `launch`, for a copy or a fill */
     const pgpu_launch *launch;
     pgpu_stream *stream;
 };
@@ -103,15 +107,17 @@ struct watcher {
     pgpu_status (*see)(struct watcher *self, const struct use *use);
 };
 
-/* Makes `watcher`, which may be NULL, see what this thread enqueues. Returns the one before. */
+/* Installs `watcher`, which may be NULL, to see what this thread enqueues. Returns the previous
+ * watcher. */
 struct watcher *use_watch(struct watcher *watcher);
-/* These go before and after a step is enqueued, while its device has watchers. */
+/* While a device has watchers, call use_announce before enqueueing a step and use_conclude
+ * after. */
 pgpu_status use_announce(const struct step *step, pgpu_stream *stream);
 pgpu_status use_conclude(const struct step *step, pgpu_stream *stream);
 /* Holds back later work on `follower` until what is now on `leader` is done. */
 pgpu_status stream_follow_stream(pgpu_stream *follower, pgpu_stream *leader);
 
-/* Call this once the work is enqueued. */
+/* Records that `stream` uses an object. Call only after the work is enqueued. */
 static inline void use_note(stream_use *use, const pgpu_stream *stream)
 {
     const void *seen = atomic_load_explicit(use, memory_order_relaxed);
@@ -120,21 +126,22 @@ static inline void use_note(stream_use *use, const pgpu_stream *stream)
         *use = use;
 }
 
-/* Whether work that `stream` does not order may still be pending. */
+/* Whether work that uses the object may still be pending on a stream other than `stream`. */
 bool use_is_elsewhere(const stream_use *use, const pgpu_stream *stream);
-/* Blocks until no such work is. */
+/* Waits for the whole device if use_is_elsewhere is true. */
 pgpu_status use_await_elsewhere(stream_use *use, pgpu_stream *stream);
 
 /* steps.c */
 
 /* Adds a step to the sequence, which takes over its references whatever the outcome. */
 pgpu_status step_record(pgpu_sequence *sequence, struct step step);
-/* Enqueues a copy or a fill; or records it, if the stream is one that records. */
+/* Enqueues a copy or a fill, or records it if the stream is recording a sequence. */
 pgpu_status step_enqueue(const struct step *transfer, pgpu_stream *stream);
 
 /* array_copy.c */
 
-/* Checks that an array is dense, row-major and, if in a buffer, inside one of this device's. */
+/* Gives an array's location and size. The array must be dense and row-major, and any buffer must
+ * belong to `device` and contain the array. */
 pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgpu_rows *place,
                          uint64_t *size);
 
@@ -142,15 +149,14 @@ pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgp
 
 pgpu_status buffer_check_range(const pgpu_buffer *buffer, uint64_t offset, uint64_t size);
 pgpu_status buffer_check_writable(const pgpu_buffer *buffer);
-/* Enqueues a checked copy of one row to or from the host. A large one may block until it is done.
- */
+/* Enqueues a checked copy of one row to or from the host. A staged copy blocks until done. */
 pgpu_status copy_with_host(const pgpu_rows *to, const pgpu_rows *from, uint64_t size,
                            pgpu_stream *stream);
-/* Whether a copy of one row goes through pinned buffers, on a stream of their own. */
+/* Whether a copy of one row is staged: sent through pinned buffers on a separate stream. */
 bool copy_is_staged(const pgpu_rows *to, const pgpu_rows *from, uint64_t size);
 /* Empties the pool. Returns whether it held anything. */
 bool memory_make_room(pgpu_device *device);
-/* Makes something that takes device memory. If that runs out, empties the pool and tries again. */
+/* Calls `make`, which allocates device memory. If memory runs out, empties the pool and retries. */
 pgpu_status memory_try(pgpu_device *device, pgpu_status (*make)(void *object), void *object);
 void memory_trim(pgpu_device *device);
 

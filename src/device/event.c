@@ -1,3 +1,4 @@
+/* Events: recording, querying, waiting with a timeout, and elapsed time. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -65,7 +66,7 @@ static pgpu_status query_unlocked(pgpu_event *event, bool *reached)
     return BACKEND_TRY(event->device, event_query, event, reached);
 }
 
-/* The mutex must be held, and is let go. */
+/* The caller holds the event's mutex, which this function unlocks. */
 static pgpu_status query_and_unlock(pgpu_event *event, bool *reached)
 {
     *reached = !event->recorded;
@@ -84,13 +85,13 @@ pgpu_status pgpu_event_query(pgpu_event *event, bool *reached)
     return query_and_unlock(event, reached);
 }
 
-/* Another thread may hold the mutex for as long as the event is not reached. */
+/* Only tries the mutex, since a thread in a blocking wait holds it until the event is reached. */
 static pgpu_status query_if_free(pgpu_event *event, bool *reached)
 {
     return os_try_lock(&event->mutex) ? query_and_unlock(event, reached) : PGPU_OK;
 }
 
-static pgpu_status give_up(pgpu_device *device, double timeout_seconds)
+static pgpu_status fail_timeout(pgpu_device *device, double timeout_seconds)
 {
     const struct connection *connection = &device->connection;
     if (connection_stop_kernel(connection))
@@ -124,8 +125,8 @@ static pgpu_status poll_until(pgpu_status (*query)(pgpu_event *, bool *), pgpu_e
         if (status != PGPU_OK || reached)
             return status;
         if (waited >= timeout_seconds)
-            return give_up(event->device, timeout_seconds);
-        /* Pauses of a sixteenth of the wait so far add little to it, and spare the processor. */
+            return fail_timeout(event->device, timeout_seconds);
+        /* Sleeping a sixteenth of the time waited so far adds little delay, and spares the CPU. */
         os_sleep(waited / 16 < longest_pause ? waited / 16 : longest_pause);
     }
 }

@@ -1,4 +1,4 @@
-/* What the files about device memory share. */
+/* Declarations shared by this folder's files on buffers, the pool, pinned memory and copies. */
 #ifndef DEVICE_MEMORY_H
 #define DEVICE_MEMORY_H
 
@@ -10,11 +10,11 @@ void buffer_free_memory(pgpu_buffer *buffer);
 
 /* pool.c */
 
-/* Gives the buffer an allocation of its size that nothing uses any more, if there is one. */
+/* Gives the buffer an idle pooled allocation of exactly its size, or returns false. */
 bool pool_take(pgpu_buffer *buffer);
-/* Keeps the buffer's allocation, or returns false. Records no error. */
+/* Moves the buffer's allocation into the pool, or returns false. Records no error. */
 bool pool_give(const pgpu_buffer *buffer);
-/* Frees all that the pool keeps. Returns whether there was any. */
+/* Frees every allocation in the pool. Returns whether there were any. */
 bool pool_trim(pgpu_device *device);
 
 /* pinned.c */
@@ -23,7 +23,8 @@ bool host_is_pinned(pgpu_device *device, const void *host);
 
 /* staging.c */
 
-/* Blocks until a copy that is staged is done, or returns false, having recorded no error. */
+/* Runs a staged copy and blocks until it is done. Returns false on failure, with no error
+ * recorded. */
 bool staging_copy(const pgpu_rows *to, const pgpu_rows *from, uint64_t size);
 void staging_trim(pgpu_device *device);
 

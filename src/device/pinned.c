@@ -1,4 +1,4 @@
-/* Pinned host memory, and the copies that it lets go on while the caller does. */
+/* Pinned host memory, and asynchronous copies to and from it. */
 #include <stdlib.h>
 
 #include "device/memory.h"

@@ -1,5 +1,5 @@
-/* Allocations that were released, kept for a buffer of the very same size. Rounding sizes up would
- * hide overruns from the vendor's checkers. */
+/* The memory pool keeps released allocations for new buffers of exactly the same size. Rounding
+ * sizes up would hide overruns from the vendor's memory checkers. */
 #include <stdlib.h>
 
 #include "device/memory.h"
@@ -10,9 +10,9 @@ enum {
 };
 
 struct block {
-    struct block *next; /* was released earlier */
+    struct block *next; /* the next older block */
     pgpu_buffer buffer;
-    /* One on each stream that was busy at the release, and so may still use the memory. */
+    /* An event on each stream that was busy at the release, and so may still use the memory. */
     pgpu_event *fences;
     size_t fence_count;
     bool unfenced;
@@ -41,7 +41,8 @@ static void add_fence(pgpu_stream *stream, void *user)
     const struct vtable *vtable = stream->device->vtable;
     if (block->unfenced || OPTIONAL_SLOT(vtable, stream_is_idle, false, stream))
         return;
-    /* On HIP, an event must not outlive its stream, and an adopted one can go at any time. */
+    /* On HIP an event must not outlive its stream, and an adopted stream may be destroyed at any
+     * time, so it gets no fence. */
     pgpu_event *fences =
         stream->foreign ? NULL : realloc(block->fences, (block->fence_count + 1) * sizeof *fences);
     block->unfenced = !fences;
@@ -54,7 +55,7 @@ static void add_fence(pgpu_stream *stream, void *user)
                       vtable->event_record(fence, stream) != PGPU_OK;
 }
 
-/* Cuts off the oldest blocks, past the limits. */
+/* Unlinks and returns the oldest blocks, beyond MOST_BLOCKS or `room` bytes. */
 static struct block *cut_excess(struct block **link, uint64_t room)
 {
     for (size_t count = 0; *link && count < MOST_BLOCKS && (*link)->buffer.size <= room; count++) {

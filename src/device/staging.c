@@ -1,6 +1,6 @@
-/* Large copies of ordinary host memory. The driver moves those through a pinned buffer on one
- * thread, at the pace of memcpy. Here several threads do, each filling one chunk while the device
- * takes another. */
+/* Large copies of pageable host memory. The driver stages such a copy through a pinned buffer on
+ * one thread, at the speed of memcpy. Here several worker threads share the staging, each copying
+ * one chunk on the host while the device transfers another. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,15 +8,15 @@
 
 enum {
     CHUNK = 4 << 20,
-    MOST_LANES = 12,
+    MOST_WORKERS = 12,
     SMALLEST_COPY = 4 * CHUNK
 };
 
-_Static_assert(MOST_LANES * 2 * CHUNK <= 128 << 20, "pinned memory is scarce");
+_Static_assert(MOST_WORKERS * 2 * CHUNK <= 128 << 20, "pinned memory is scarce");
 
-struct lane {
+struct worker {
     struct staging *staging;
-    pgpu_host_buffer chunks; /* two of them */
+    pgpu_host_buffer chunks; /* two chunks, used in turn */
     pgpu_event ends[2];
     bool made, failed;
     os_thread thread;
@@ -24,13 +24,13 @@ struct lane {
 
 struct staging {
     pgpu_stream stream;
-    struct lane lanes[MOST_LANES];
+    struct worker workers[MOST_WORKERS];
     /* The copy under way. */
     pgpu_rows on_device;
     char *host;
     bool uploads;
     uint64_t size;
-    _Atomic(uint64_t) taken;
+    _Atomic(uint64_t) next_offset;
 };
 
 bool copy_is_staged(const pgpu_rows *to, const pgpu_rows *from, uint64_t size)
@@ -42,20 +42,20 @@ bool copy_is_staged(const pgpu_rows *to, const pgpu_rows *from, uint64_t size)
     return device->stages && !host_is_pinned(device, (char *)host->host + host->offset);
 }
 
-static void clear_lane(pgpu_device *device, struct lane *lane)
+static void init_worker(pgpu_device *device, struct worker *worker)
 {
-    *lane = (struct lane){.staging = device->staging,
-                          .chunks = {.device = device, .size = 2 * (uint64_t)CHUNK},
-                          .ends = {{.device = device}, {.device = device}}};
+    *worker = (struct worker){.staging = device->staging,
+                              .chunks = {.device = device, .size = 2 * (uint64_t)CHUNK},
+                              .ends = {{.device = device}, {.device = device}}};
 }
 
-static pgpu_status make_lane(struct lane *lane)
+static pgpu_status allocate_worker(struct worker *worker)
 {
-    const struct vtable *vtable = lane->chunks.device->vtable;
-    TRY(vtable->host_create(&lane->chunks));
-    TRY(OPTIONAL_SLOT(vtable, event_create, PGPU_OK, &lane->ends[0]));
-    TRY(OPTIONAL_SLOT(vtable, event_create, PGPU_OK, &lane->ends[1]));
-    lane->made = true;
+    const struct vtable *vtable = worker->chunks.device->vtable;
+    TRY(vtable->host_create(&worker->chunks));
+    TRY(OPTIONAL_SLOT(vtable, event_create, PGPU_OK, &worker->ends[0]));
+    TRY(OPTIONAL_SLOT(vtable, event_create, PGPU_OK, &worker->ends[1]));
+    worker->made = true;
     return PGPU_OK;
 }
 
@@ -73,33 +73,33 @@ static pgpu_status enqueue(struct staging *staging, char *chunk, uint64_t offset
     return vtable->event_record(end, &staging->stream);
 }
 
-static pgpu_status move_chunks(struct lane *lane)
+static pgpu_status move_chunks(struct worker *worker)
 {
-    struct staging *staging = lane->staging;
+    struct staging *staging = worker->staging;
     uint64_t offsets[2] = {0, 0};
-    size_t sizes[2] = {0, 0}; /* of what is on its way */
+    size_t sizes[2] = {0, 0}; /* of the transfer in flight in each chunk; 0 if none */
     size_t turn = 0;
-    TRY(lane->made ? PGPU_OK : make_lane(lane));
+    TRY(worker->made ? PGPU_OK : allocate_worker(worker));
     do {
-        char *chunk = (char *)lane->chunks.native_data + turn * CHUNK;
+        char *chunk = (char *)worker->chunks.native_data + turn * CHUNK;
         if (sizes[turn] > 0)
-            TRY(staging->stream.device->vtable->event_wait(&lane->ends[turn]));
+            TRY(staging->stream.device->vtable->event_wait(&worker->ends[turn]));
         if (sizes[turn] > 0 && !staging->uploads)
             memcpy(staging->host + offsets[turn], chunk, sizes[turn]);
-        const uint64_t offset = offsets[turn] = atomic_fetch_add(&staging->taken, CHUNK);
+        const uint64_t offset = offsets[turn] = atomic_fetch_add(&staging->next_offset, CHUNK);
         const uint64_t left = offset < staging->size ? staging->size - offset : 0;
         sizes[turn] = left < CHUNK ? left : CHUNK;
         if (left > 0)
-            TRY(enqueue(staging, chunk, offset, sizes[turn], &lane->ends[turn]));
+            TRY(enqueue(staging, chunk, offset, sizes[turn], &worker->ends[turn]));
         turn = !turn;
     } while (sizes[0] + sizes[1] > 0);
     return PGPU_OK;
 }
 
-static void *run_lane(void *lane)
+static void *run_worker(void *worker)
 {
     error_mute();
-    ((struct lane *)lane)->failed = move_chunks(lane) != PGPU_OK;
+    ((struct worker *)worker)->failed = move_chunks(worker) != PGPU_OK;
     error_unmute();
     return NULL;
 }
@@ -111,10 +111,11 @@ static void destroy(pgpu_device *device)
         return;
     if (staging->stream.native.pointer)
         (void)device->vtable->stream_wait(&staging->stream);
-    for (struct lane *lane = staging->lanes; lane < staging->lanes + MOST_LANES; lane++) {
-        device->vtable->event_destroy(&lane->ends[0]);
-        device->vtable->event_destroy(&lane->ends[1]);
-        device->vtable->host_destroy(&lane->chunks);
+    for (struct worker *worker = staging->workers; worker < staging->workers + MOST_WORKERS;
+         worker++) {
+        device->vtable->event_destroy(&worker->ends[0]);
+        device->vtable->event_destroy(&worker->ends[1]);
+        device->vtable->host_destroy(&worker->chunks);
     }
     device->vtable->stream_destroy(&staging->stream);
     free(staging);
@@ -126,25 +127,26 @@ static bool create(pgpu_device *device)
     device->staging = calloc(1, sizeof *device->staging);
     if (!device->staging)
         return false;
-    for (size_t i = 0; i < MOST_LANES; i++)
-        clear_lane(device, &device->staging->lanes[i]);
+    for (size_t i = 0; i < MOST_WORKERS; i++)
+        init_worker(device, &device->staging->workers[i]);
     device->staging->stream.device = device;
     return device->vtable->stream_create(&device->staging->stream) == PGPU_OK;
 }
 
-static bool run_lanes(struct staging *staging)
+static bool run_workers(struct staging *staging)
 {
     uint64_t wanted = staging->size / CHUNK / 2;
     wanted = wanted < os_processor_count() ? wanted : os_processor_count();
     size_t count = 1;
-    while (count < wanted && count < MOST_LANES &&
-           os_thread_start(run_lane, &staging->lanes[count], &staging->lanes[count].thread) == 0)
+    while (count < wanted && count < MOST_WORKERS &&
+           os_thread_start(run_worker, &staging->workers[count], &staging->workers[count].thread) ==
+               0)
         count++;
-    run_lane(&staging->lanes[0]);
-    bool failed = staging->lanes[0].failed;
+    run_worker(&staging->workers[0]);
+    bool failed = staging->workers[0].failed;
     for (size_t i = 1; i < count; i++) {
-        os_thread_join(staging->lanes[i].thread);
-        failed |= staging->lanes[i].failed;
+        os_thread_join(staging->workers[i].thread);
+        failed |= staging->workers[i].failed;
     }
     return !failed;
 }
@@ -163,8 +165,8 @@ bool staging_copy(const pgpu_rows *to, const pgpu_rows *from, uint64_t size)
         staging->host = (char *)on_host->host + on_host->offset;
         staging->uploads = on_device == to;
         staging->size = size;
-        staging->taken = 0;
-        done = run_lanes(staging);
+        staging->next_offset = 0;
+        done = run_workers(staging);
     }
     if (!done)
         destroy(device);

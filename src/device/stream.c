@@ -1,3 +1,4 @@
+/* Streams: creating, adopting, waiting for and releasing them, and walking a device's list. */
 #include <stdlib.h>
 
 #include "device/devices.h"
@@ -14,7 +15,7 @@ pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream)
 static void destroy(pgpu_stream *stream)
 {
     if (!stream->foreign)
-        stream->device->vtable->stream_destroy(stream); /* NOLINT(*NullDereference): each has one */
+        stream->device->vtable->stream_destroy(stream); /* NOLINT(*NullDereference): never NULL */
     free(stream);
 }
 
@@ -64,8 +65,7 @@ pgpu_stream *pgpu_device_default_stream(pgpu_device *device)
     return device ? &device->stream : NULL;
 }
 
-/* A fault that only clean-up sees is not kept here: the driver reports it again at the next call.
- */
+/* Waits during clean-up, and ignores a fault: the driver reports it again at the next call. */
 static void wait_quietly(pgpu_stream *stream)
 {
     error_mute();
@@ -74,7 +74,7 @@ static void wait_quietly(pgpu_stream *stream)
     error_unmute();
 }
 
-static void let_go_of(pgpu_stream *stream)
+static void drop_stream_reference(pgpu_stream *stream)
 {
     pgpu_device *device = stream->device;
     if (stream == &device->stream)
@@ -89,8 +89,9 @@ static void let_go_of(pgpu_stream *stream)
         destroy(stream);
 }
 
-/* Lets go of a stream and holds the next, so that no lock is held while one is waited for. */
-static pgpu_stream *move_on(pgpu_stream *stream)
+/* Drops the reference to a stream and returns the next one with a reference, so that a walk of the
+ * list holds no lock while it waits. */
+static pgpu_stream *next_stream(pgpu_stream *stream)
 {
     os_lock(&stream->device->streams_mutex);
     pgpu_stream *next = stream->next;
@@ -99,12 +100,13 @@ static pgpu_stream *move_on(pgpu_stream *stream)
     if (next)
         next->holders++;
     os_unlock(&stream->device->streams_mutex);
-    let_go_of(stream);
+    drop_stream_reference(stream);
     return next;
 }
 
-/* The owner of an adopted stream may destroy it as soon as it is released. */
-static void outstay_visitors(pgpu_stream *stream)
+/* Waits until no walk of the list refers to the stream, since the owner of an adopted stream may
+ * destroy it as soon as it is released. */
+static void wait_until_unshared(pgpu_stream *stream)
 {
     for (bool alone = false; !alone; os_sleep(alone ? 0 : 1e-4)) {
         os_lock(&stream->device->streams_mutex);
@@ -116,15 +118,16 @@ static void outstay_visitors(pgpu_stream *stream)
 
 void pgpu_stream_release(pgpu_stream *stream)
 {
-    /* A pipeline is handed streams that are not the caller's to release. */
+    /* The default stream and a recording stream, which a pipeline may be handed, are not the
+     * caller's to release. */
     if (!stream || stream == &stream->device->stream || stream->recording)
         return;
     pgpu_device *device = stream->device;
     if (device_is_ours(device)) {
         wait_quietly(stream);
         if (stream->foreign)
-            outstay_visitors(stream);
-        let_go_of(stream);
+            wait_until_unshared(stream);
+        drop_stream_reference(stream);
     } else {
         free(stream);
     }
@@ -133,7 +136,7 @@ void pgpu_stream_release(pgpu_stream *stream)
 
 void device_visit_streams(pgpu_device *device, void (*visit)(pgpu_stream *, void *), void *user)
 {
-    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream))
+    for (pgpu_stream *stream = &device->stream; stream; stream = next_stream(stream))
         visit(stream, user);
 }
 
@@ -155,7 +158,7 @@ pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds)
     if (timeout_seconds == PGPU_NO_TIMEOUT)
         return BACKEND_TRY(device, stream_wait, stream);
 
-    /* No driver has a wait with a deadline, so this watches an event at the end of the stream. */
+    /* No driver has a wait with a deadline, so an event at the end of the stream is polled. */
     pgpu_event end = {.device = device};
     pgpu_status status = BACKEND_TRY_OPTIONAL(device, event_create, &end);
     if (status == PGPU_OK)
@@ -191,14 +194,14 @@ pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds)
     double start = os_seconds();
     double left = timeout_seconds;
     pgpu_status status = PGPU_OK;
-    for (pgpu_stream *stream = &device->stream; stream; stream = move_on(stream)) {
+    for (pgpu_stream *stream = &device->stream; stream; stream = next_stream(stream)) {
         if (status == PGPU_OK)
             status = stream_wait(stream, left);
         /* An idle stream needs a moment to reach its event, however little time is left. */
-        const double moment = 0.01;
+        const double shortest_wait = 0.01;
         if (timeout_seconds != PGPU_NO_TIMEOUT) {
             left = timeout_seconds - (os_seconds() - start);
-            left = left > moment ? left : moment;
+            left = left > shortest_wait ? left : shortest_wait;
         }
     }
     return status;

@@ -1,3 +1,4 @@
+/* Textures: checking their shape and sampling options, creating them and writing their texels. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +52,7 @@ static pgpu_status check_limits(const pgpu_texture *texture)
     return PGPU_OK;
 }
 
-static pgpu_status settle_address_modes(pgpu_texture *texture)
+static pgpu_status resolve_address_modes(pgpu_texture *texture)
 {
     pgpu_texture_options *options = &texture->options;
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -87,7 +88,7 @@ static pgpu_status read_options(const pgpu_texture_options *given, pgpu_texture 
         return FAIL(PGPU_UNSUPPORTED,
                     "the linear filter needs float texels or normalized values, not plain %s",
                     pgpu_type_name(texture->type));
-    return settle_address_modes(texture);
+    return resolve_address_modes(texture);
 }
 
 static pgpu_status write_texels(pgpu_texture *texture, pgpu_rows from, pgpu_stream *stream)
@@ -97,8 +98,8 @@ static pgpu_status write_texels(pgpu_texture *texture, pgpu_rows from, pgpu_stre
     return use_conclude(&(struct step){.from = from}, stream);
 }
 
-/* An earlier try may have left it half made. */
-static pgpu_status ask_driver(void *object)
+/* Callback for memory_try. First destroys whatever an earlier attempt left half made. */
+static pgpu_status create_native(void *object)
 {
     pgpu_texture *texture = object;
     texture->device->vtable->texture_destroy(texture);
@@ -127,7 +128,7 @@ pgpu_status pgpu_texture_create(pgpu_device *device, const pgpu_array *texels,
         return FAIL_HOST_MEMORY();
     memcpy(made, &wanted, sizeof wanted);
     device_retain(device);
-    pgpu_status status = memory_try(device, ask_driver, made);
+    pgpu_status status = memory_try(device, create_native, made);
     if (status == PGPU_OK)
         status = stream_wait_after(stream, write_texels(made, from, stream));
     if (status == PGPU_OK)

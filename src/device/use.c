@@ -1,8 +1,8 @@
-/* What happens around each piece of work that uses buffers, beyond enqueueing it.
+/* Tracking which buffers and streams enqueued work uses.
  *
- * A benchmark watches which buffers its own thread is about to use. And the producer of an array
- * that came through the CUDA array interface has its stream follow whatever has used that array.
- * Both are rare, so a launch only comes here while its device has a count of watchers. */
+ * A benchmark watches which buffers its own thread is about to use. And when an array was imported
+ * through the CUDA array interface, its producer's stream must follow all work on the array. Both
+ * are rare, so a launch is announced and concluded only while device->watchers is not zero. */
 #include "device/devices.h"
 
 static _Thread_local struct watcher *current;
@@ -41,7 +41,7 @@ pgpu_status use_announce(const struct step *step, pgpu_stream *stream)
     struct watcher *watcher = current;
     if (!watcher || watcher->device != stream->device || stream->captures)
         return PGPU_OK;
-    /* The watcher may enqueue work of its own. */
+    /* The watcher may enqueue work of its own, which it must not be shown. */
     current = NULL;
     const pgpu_status status = show_step(watcher, step, stream);
     current = watcher;
@@ -61,30 +61,32 @@ pgpu_status stream_follow_stream(pgpu_stream *follower, pgpu_stream *leader)
     return status;
 }
 
-/* `*told` is the stream that follows already, since most arrays of a step share one. */
-static pgpu_status tell_producer(const pgpu_buffer *buffer, pgpu_stream *stream, uint64_t *told)
+/* Makes the stream of a buffer's producer follow `stream`. `*followed` is the last stream so
+ * treated, which is skipped, since most arrays of a step share one producer. */
+static pgpu_status order_producer_after(const pgpu_buffer *buffer, pgpu_stream *stream,
+                                        uint64_t *followed)
 {
     if (!buffer || !buffer->whole->has_producer ||
-        buffer->whole->producer_stream.address == *told ||
+        buffer->whole->producer_stream.address == *followed ||
         buffer->whole->producer_stream.address == stream->native.address)
         return PGPU_OK;
-    pgpu_stream theirs = {
+    pgpu_stream producer = {
         .device = stream->device, .foreign = true, .native = buffer->whole->producer_stream};
-    *told = theirs.native.address;
-    return error_explain(stream_follow_stream(&theirs, stream),
+    *followed = producer.native.address;
+    return error_explain(stream_follow_stream(&producer, stream),
                          "the stream of an imported array cannot follow this work");
 }
 
 pgpu_status use_conclude(const struct step *step, pgpu_stream *stream)
 {
-    uint64_t told = stream->native.address;
+    uint64_t followed = stream->native.address;
     if (stream->captures)
         return PGPU_OK;
     for (size_t i = 0; step->launch && i < step->launch->count; i++)
         if (step->launch->bindings[i])
-            TRY(tell_producer(step->launch->bindings[i]->buffer, stream, &told));
-    TRY(tell_producer(step->to.buffer, stream, &told));
-    return tell_producer(step->from.buffer, stream, &told);
+            TRY(order_producer_after(step->launch->bindings[i]->buffer, stream, &followed));
+    TRY(order_producer_after(step->to.buffer, stream, &followed));
+    return order_producer_after(step->from.buffer, stream, &followed);
 }
 
 bool use_is_elsewhere(const stream_use *use, const pgpu_stream *stream)
@@ -97,7 +99,8 @@ pgpu_status use_await_elsewhere(stream_use *use, pgpu_stream *stream)
 {
     if (!use_is_elsewhere(use, stream))
         return PGPU_OK;
-    /* Work is noted once it is enqueued, so this forgets only what the wait covers. */
+    /* Work is noted only after it is enqueued, so clearing before the wait forgets only work that
+     * the wait covers. */
     *use = NULL;
     stream->device->epoch++;
     const pgpu_status status = pgpu_device_wait(stream->device, PGPU_NO_TIMEOUT);

@@ -1,4 +1,4 @@
-/* __cuda_array_interface__. */
+/* Importing and exporting tensors through __cuda_array_interface__. */
 #include "interop/interop.h"
 
 enum {
@@ -31,12 +31,12 @@ static pgpu_status check_backend(const pgpu_device *device)
                 device ? device->info.spec : "the host");
 }
 
-static pgpu_status follow(pgpu_stream *stream, pgpu_stream *theirs)
+static pgpu_status follow_producer(pgpu_stream *stream, pgpu_stream *producer)
 {
-    if (theirs->native.address == 0)
+    if (producer->native.address == 0)
         return FAIL(PGPU_BAD_ARGUMENT, "its stream is 0, which the protocol forbids");
-    TRY(BACKEND_TRY(stream->device, stream_adopt, theirs));
-    return stream_follow_stream(stream, theirs);
+    TRY(BACKEND_TRY(stream->device, stream_adopt, producer));
+    return stream_follow_stream(stream, producer);
 }
 
 static pgpu_status import(const pgpu_cuda_array *given, pgpu_stream *stream, pgpu_tensor **tensor)
@@ -54,14 +54,14 @@ static pgpu_status import(const pgpu_cuda_array *given, pgpu_stream *stream, pgp
     TRY(error_explain(read_typestr(given->typestr, &array), "the typestr '%.32s'", given->typestr));
     TRY(array_read_layout(given->dimensions, given->shape, given->strides, 1, &array));
     const bool has_stream = given->flags & PGPU_CUDA_ARRAY_HAS_STREAM;
-    pgpu_stream theirs = {
+    pgpu_stream producer = {
         .device = stream->device, .foreign = true, .native.address = given->stream};
-    TRY(has_stream ? follow(stream, &theirs) : PGPU_OK);
+    TRY(has_stream ? follow_producer(stream, &producer) : PGPU_OK);
     TRY(tensor_adopt(stream->device, given->data, array, (struct deleter){0}, tensor));
     if (has_stream) {
         pgpu_buffer *buffer = (*tensor)->array.buffer;
         buffer->has_producer = true;
-        buffer->producer_stream = theirs.native;
+        buffer->producer_stream = producer.native;
         stream->device->watchers++;
     }
     return PGPU_OK;
@@ -98,26 +98,26 @@ pgpu_status pgpu_tensor_export_cuda_array(pgpu_tensor *tensor, pgpu_stream *stre
 {
     REQUIRE(tensor);
     REQUIRE(array);
-    const pgpu_array *own = &tensor->array;
+    const pgpu_array *source = &tensor->array;
     pgpu_cuda_array made;
     union native data;
     uint64_t size;
     TRY(OPTIONS_READ(pgpu_cuda_array, array, &made));
-    TRY(check_backend(own->buffer ? own->buffer->device : NULL));
-    TRY(stream_choose(own->buffer->device, &stream));
-    TRY(pgpu_array_size(own, &size));
-    TRY(pgpu_buffer_get_native(own->buffer, &data.pointer, NULL));
-    data.address = size > 0 ? data.address + own->offset : 0;
+    TRY(check_backend(source->buffer ? source->buffer->device : NULL));
+    TRY(stream_choose(source->buffer->device, &stream));
+    TRY(pgpu_array_size(source, &size));
+    TRY(pgpu_buffer_get_native(source->buffer, &data.pointer, NULL));
+    data.address = size > 0 ? data.address + source->offset : 0;
     made = (pgpu_cuda_array){
         .struct_size = array->struct_size,
         .version = VERSION,
         .flags = PGPU_CUDA_ARRAY_HAS_STREAM |
-                 (own->flags & PGPU_ARRAY_READ_ONLY ? PGPU_CUDA_ARRAY_READ_ONLY : 0),
-        .dimensions = own->dimensions + (own->type != PGPU_UNTYPED && lanes_of(own) > 1),
+                 (source->flags & PGPU_ARRAY_READ_ONLY ? PGPU_CUDA_ARRAY_READ_ONLY : 0),
+        .dimensions = source->dimensions + (source->type != PGPU_UNTYPED && lanes_of(source) > 1),
         .data = data.pointer,
         .typestr = tensor->typestr,
         .shape = tensor->shape,
-        .strides = array_is_contiguous(own) ? NULL : tensor->strides,
+        .strides = array_is_contiguous(source) ? NULL : tensor->strides,
         .stream = stream->native.address ? stream->native.address : LEGACY_STREAM};
     memcpy(array, &made, made.struct_size < sizeof made ? made.struct_size : sizeof made);
     return PGPU_OK;

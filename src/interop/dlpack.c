@@ -1,8 +1,9 @@
+/* Importing and exporting tensors through DLPack, in its versioned and legacy forms. */
 #include <stdlib.h>
 
 #include "interop/interop.h"
 
-/* The bits of each are its size. */
+/* The DLPack type code of each element type. The bit width comes from the type's size. */
 static const uint8_t codes[] = {
     [PGPU_UNTYPED] = DL_UINT, [PGPU_BOOL] = DL_BOOL, [PGPU_I8] = DL_INT,
     [PGPU_I16] = DL_INT,      [PGPU_I32] = DL_INT,   [PGPU_I64] = DL_INT,
@@ -58,16 +59,16 @@ static pgpu_status import(pgpu_device *device, const struct dl_tensor *given, ui
 
 static void delete_versioned(void *managed)
 {
-    struct dl_versioned *it = managed;
-    if (it->deleter)
-        it->deleter(it);
+    struct dl_versioned *versioned = managed;
+    if (versioned->deleter)
+        versioned->deleter(versioned);
 }
 
 static void delete_legacy(void *managed)
 {
-    struct dl_legacy *it = managed;
-    if (it->deleter)
-        it->deleter(it);
+    struct dl_legacy *legacy = managed;
+    if (legacy->deleter)
+        legacy->deleter(legacy);
 }
 
 pgpu_status pgpu_tensor_import(pgpu_device *device, struct DLManagedTensorVersioned *managed,
@@ -75,13 +76,13 @@ pgpu_status pgpu_tensor_import(pgpu_device *device, struct DLManagedTensorVersio
 {
     REQUIRE_OUTPUT(tensor);
     REQUIRE(managed);
-    const struct dl_versioned *it = (const void *)managed;
-    return error_explain(it->major == DL_MAJOR_VERSION
-                             ? import(device, &it->tensor, it->flags,
+    const struct dl_versioned *versioned = (const void *)managed;
+    return error_explain(versioned->major == DL_MAJOR_VERSION
+                             ? import(device, &versioned->tensor, versioned->flags,
                                       (struct deleter){delete_versioned, managed}, tensor)
                              : FAIL(PGPU_UNSUPPORTED,
-                                    "it is of DLPack %u.%u, and polygpu reads %d.x", it->major,
-                                    it->minor, DL_MAJOR_VERSION),
+                                    "it is of DLPack %u.%u, and polygpu reads %d.x",
+                                    versioned->major, versioned->minor, DL_MAJOR_VERSION),
                          "cannot import the tensor");
 }
 
@@ -90,13 +91,13 @@ pgpu_status pgpu_tensor_import_legacy(pgpu_device *device, struct DLManagedTenso
 {
     REQUIRE_OUTPUT(tensor);
     REQUIRE(managed);
-    const struct dl_legacy *it = (const void *)managed;
+    const struct dl_legacy *legacy = (const void *)managed;
     return error_explain(
-        import(device, &it->tensor, 0, (struct deleter){delete_legacy, managed}, tensor),
+        import(device, &legacy->tensor, 0, (struct deleter){delete_legacy, managed}, tensor),
         "cannot import the tensor");
 }
 
-/* The consumer is given one of the first two. */
+/* An exported tensor. The consumer gets a pointer to either `versioned` or `legacy`. */
 struct exported {
     struct dl_versioned versioned;
     struct dl_legacy legacy;
@@ -120,34 +121,35 @@ static void release_legacy(struct dl_legacy *self)
     release_exported(self->context);
 }
 
-static pgpu_status describe(const pgpu_array *array, struct dl_tensor *it)
+static pgpu_status describe(const pgpu_array *array, struct dl_tensor *described)
 {
     const int64_t size = (int64_t)element_size_of(array);
     if (lanes_of(array) > UINT16_MAX)
         return FAIL(PGPU_UNSUPPORTED, "DLPack has no element of %u lanes", array->lanes);
-    it->code = codes[array->type];
-    it->bits = (uint8_t)(8 * pgpu_type_size(array->type));
-    it->lanes = (uint16_t)lanes_of(array);
-    it->dimensions = (int32_t)array->dimensions;
-    array_get_strides(array, it->strides);
+    described->code = codes[array->type];
+    described->bits = (uint8_t)(8 * pgpu_type_size(array->type));
+    described->lanes = (uint16_t)lanes_of(array);
+    described->dimensions = (int32_t)array->dimensions;
+    array_get_strides(array, described->strides);
     for (uint32_t axis = 0; axis < array->dimensions; axis++) {
-        if (it->strides[axis] % size != 0)
+        if (described->strides[axis] % size != 0)
             return FAIL(PGPU_UNSUPPORTED, "the stride of axis %u is not whole elements", axis);
-        it->shape[axis] = (int64_t)array->shape[axis];
-        it->strides[axis] /= size;
+        described->shape[axis] = (int64_t)array->shape[axis];
+        described->strides[axis] /= size;
     }
 
-    /* Some consumers ignore byte_offset, so it is only used where there are no addresses. */
+    /* Some consumers ignore byte_offset, so only a backend without addresses uses it. */
     const pgpu_device *device = array->buffer ? array->buffer->device : NULL;
     union native data = {.pointer = array->host};
     if (device)
-        TRY(pgpu_buffer_get_native(array->buffer, &data.pointer, &it->byte_offset));
+        TRY(pgpu_buffer_get_native(array->buffer, &data.pointer, &described->byte_offset));
     if (data.pointer)
         *(!device || device->connection.backend->has_addresses ? &data.address
-                                                               : &it->byte_offset) += array->offset;
-    it->data = data.pointer;
-    it->device_type = device ? device->connection.backend->dlpack_device : DL_CPU;
-    it->device_id = device ? (int32_t)device->info.index : 0;
+                                                               : &described->byte_offset) +=
+            array->offset;
+    described->data = data.pointer;
+    described->device_type = device ? device->connection.backend->dlpack_device : DL_CPU;
+    described->device_id = device ? (int32_t)device->info.index : 0;
     return PGPU_OK;
 }
 
@@ -156,16 +158,16 @@ static pgpu_status export(pgpu_tensor *tensor, struct exported **exported)
     struct exported *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_HOST_MEMORY();
-    struct dl_tensor it = {.shape = made->shape, .strides = made->strides};
-    const pgpu_status status = describe(&tensor->array, &it);
+    struct dl_tensor described = {.shape = made->shape, .strides = made->strides};
+    const pgpu_status status = describe(&tensor->array, &described);
     if (status != PGPU_OK) {
         free(made);
         return status;
     }
     const uint64_t flags = tensor->array.flags & PGPU_ARRAY_READ_ONLY ? DL_READ_ONLY : 0;
     made->versioned =
-        (struct dl_versioned){DL_MAJOR_VERSION, 0, made, release_versioned, flags, it};
-    made->legacy = (struct dl_legacy){it, made, release_legacy};
+        (struct dl_versioned){DL_MAJOR_VERSION, 0, made, release_versioned, flags, described};
+    made->legacy = (struct dl_legacy){described, made, release_legacy};
     made->tensor = tensor_retain(tensor);
     *exported = made;
     return PGPU_OK;

@@ -1,4 +1,5 @@
-/* What the ways of sharing an array have in common. */
+/* Sharing with other libraries: tensors, their import and export through DLPack and
+ * __cuda_array_interface__, and native driver handles. */
 #ifndef INTEROP_INTEROP_H
 #define INTEROP_INTEROP_H
 
@@ -13,14 +14,14 @@ struct pgpu_tensor {
     int64_t shape[PGPU_MAX_DIMENSIONS + 1], strides[PGPU_MAX_DIMENSIONS + 1];
 };
 
-/* May be given NULL. */
+/* Adds a reference to `tensor`, which may be NULL, and returns it. */
 pgpu_tensor *tensor_retain(pgpu_tensor *tensor);
-/* Gives an array that has its type the shape and strides of another library's. The strides may be
- * NULL, and count in units of so many bytes. */
+/* Checks another library's shape and strides, and copies them into `array`, whose type is set.
+ * `strides` counts in units of `unit` bytes, or is NULL for a dense array. */
 pgpu_status array_read_layout(int64_t dimensions, const int64_t *shape, const int64_t *strides,
                               uint64_t unit, pgpu_array *array);
-/* `array` lacks only its memory, which is `data`: on the device, or without one on the host. The
- * deleter is only ever called if this succeeds. */
+/* Makes a tensor of the foreign memory `data`, laid out as `array`. The memory is on `device`, or
+ * on the host if `device` is NULL. After a failure, the deleter is never called. */
 pgpu_status tensor_adopt(pgpu_device *device, void *data, pgpu_array array, struct deleter deleter,
                          pgpu_tensor **tensor);
 /* Fills in the fields that pgpu_tensor_export_cuda_array points to. */

@@ -1,4 +1,4 @@
-/* Handing out the driver's handles. Each noun adopts its own. */
+/* Handing out the driver's native handles. The adopt functions are in each object's own file. */
 #include "device/devices.h"
 
 pgpu_status pgpu_device_get_native(pgpu_device *device, void **context, void **id)
@@ -45,7 +45,7 @@ pgpu_status pgpu_buffer_get_native(pgpu_buffer *buffer, void **native, uint64_t 
     handle.address += has_addresses ? buffer->start : 0;
     if (offset)
         *offset = has_addresses ? 0 : buffer->start;
-    /* Streams that the pool cannot see may use it from now on. */
+    /* Streams that the pool cannot see may now use the memory, so it must not be pooled. */
     buffer->whole->pooled = false;
     *native = handle.pointer;
     return PGPU_OK;

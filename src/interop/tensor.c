@@ -1,3 +1,4 @@
+/* Tensors: reference-counted arrays that keep their memory alive while libraries share it. */
 #include <stdlib.h>
 
 #include "interop/interop.h"
@@ -108,8 +109,8 @@ pgpu_status array_read_layout(int64_t dimensions, const int64_t *shape, const in
     return PGPU_OK;
 }
 
-/* Makes a buffer that covers the array, and turns the array's offset into one within that. */
-static pgpu_status cover(pgpu_device *device, void *data, pgpu_array *array)
+/* Makes a buffer that covers the array, and turns the array's offset into an offset in it. */
+static pgpu_status adopt_covering_buffer(pgpu_device *device, void *data, pgpu_array *array)
 {
     uint64_t below;
     uint64_t above;
@@ -133,7 +134,7 @@ pgpu_status tensor_adopt(pgpu_device *device, void *data, pgpu_array array, stru
     if (array.offset > INT64_MAX / 2)
         return FAIL(PGPU_BAD_ARGUMENT, "its offset of %" PRIu64 " bytes overflows", array.offset);
     if (device)
-        TRY(cover(device, data, &array));
+        TRY(adopt_covering_buffer(device, data, &array));
     else
         array.host = data;
     const pgpu_status status = pgpu_tensor_create(&array, tensor);

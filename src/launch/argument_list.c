@@ -1,9 +1,11 @@
+/* Argument lists: uploading host arrays, downloading and restoring them, and replacing
+ * arguments. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "launch/launches.h"
 
-static pgpu_status give_buffer(struct binding *binding)
+static pgpu_status create_buffer(struct binding *binding)
 {
     return pgpu_buffer_create(binding->device, binding->size, &binding->buffer);
 }
@@ -18,7 +20,7 @@ static pgpu_status enqueue_reset(const struct binding *binding, pgpu_stream *str
     return copy_with_host(&to, &from, binding->size, stream);
 }
 
-/* Gives host arrays of the list their first contents, with one wait for all. */
+/* Gives the buffers of host arrays their initial contents, with one wait for all. */
 static pgpu_status reset(const pgpu_argument_list *list, struct binding *const *bindings,
                          size_t count, pgpu_stream *stream)
 {
@@ -59,7 +61,7 @@ static pgpu_status add(pgpu_argument_list *list, size_t index, const pgpu_argume
     TRY(twins_find(list, index, index, binding, &twin));
     if (twin)
         return twins_share(binding, twin);
-    return binding_is_host_array(binding) ? give_buffer(binding) : PGPU_OK;
+    return binding_is_host_array(binding) ? create_buffer(binding) : PGPU_OK;
 }
 
 static pgpu_status fill(pgpu_argument_list *list, const pgpu_argument *arguments,
@@ -148,8 +150,8 @@ static pgpu_status enqueue_download(struct binding *binding, pgpu_stream *stream
                           &(pgpu_rows){.buffer = binding->buffer}, binding->size, stream);
 }
 
-/* Copies each input that a download is about to overwrite, so that it can still be restored. That
- * is an in-out array, or an in array that was also given as an output. */
+/* Copies each input that a download is about to overwrite, so that it can still be restored. Such
+ * an input is an in-out array, or an in array that overlaps an output. */
 static pgpu_status keep_originals(pgpu_argument_list *list)
 {
     for (size_t i = 0; i < list->count; i++) {
@@ -215,31 +217,31 @@ static pgpu_status check_index(const pgpu_argument_list *list, size_t index)
     return PGPU_OK;
 }
 
-/* Whether the buffer of the array that is replaced is the list's alone, and of the right size. */
-static bool can_take_over(const struct binding *old, const struct binding *binding)
+/* Whether the replaced array's buffer has the right size, and is used by nothing but the list. */
+static bool can_reuse_buffer(const struct binding *old, const struct binding *binding)
 {
     return binding_is_host_array(old) && old->size == binding->size && !old->recorded &&
            !old->has_twin && !old->buffer->whole->exposed;
 }
 
-/* Earlier runs must still see the old contents. The old buffer is used again where the stream
- * orders the upload after them all, which staging does not; or where there is no room for another.
- */
-static pgpu_status give_replacement_buffer(pgpu_argument_list *list, size_t index,
-                                           struct binding *binding, pgpu_stream *stream)
+/* Gives a replacement array a buffer, such that earlier runs still see the old contents. The old
+ * buffer is reused if the stream orders the upload after all earlier runs, which a staged copy does
+ * not; or, after a wait, if there is no memory for a new one. */
+static pgpu_status choose_replacement_buffer(pgpu_argument_list *list, size_t index,
+                                             struct binding *binding, pgpu_stream *stream)
 {
     const struct binding *old = list->bindings[index];
     struct binding *twin;
     TRY(twins_find(list, list->count, index, binding, &twin));
     list->has_loose_twins |= twin != NULL;
-    if (!can_take_over(old, binding))
-        return give_buffer(binding);
+    if (!can_reuse_buffer(old, binding))
+        return create_buffer(binding);
     if (use_is_elsewhere(&list->use, stream) ||
         copy_is_staged(&(pgpu_rows){.buffer = old->buffer}, &(pgpu_rows){.host = binding->host},
                        binding->size)) {
         struct saved_error earlier;
         error_save(&earlier);
-        const pgpu_status status = give_buffer(binding);
+        const pgpu_status status = create_buffer(binding);
         TRY(error_restore_unless(status == PGPU_OUT_OF_MEMORY ? PGPU_OK : status, &earlier));
         if (status == PGPU_OK)
             return PGPU_OK;
@@ -248,16 +250,18 @@ static pgpu_status give_replacement_buffer(pgpu_argument_list *list, size_t inde
     return pgpu_buffer_view(old->buffer, 0, binding->size, &binding->buffer);
 }
 
-/* Leaves in `*binding` whichever of the old and the new is not kept. */
+/* Replaces the binding at `index`. Leaves in `*binding` the one for the caller to release: the old
+ * on success, the new on failure. */
 static pgpu_status swap_in(pgpu_argument_list *list, size_t index, struct binding **binding,
                            pgpu_stream *stream)
 {
     struct binding *old = list->bindings[index];
     (*binding)->position = index;
-    /* A run that starts from now on waits for the list, and so sees all of one array. */
+    /* Raising the version first makes a new run wait for the list's mutex, so no run sees a
+     * half-uploaded array. */
     (*binding)->given_at = ++list->version;
     if (binding_is_host_array(*binding))
-        TRY(give_replacement_buffer(list, index, *binding, stream));
+        TRY(choose_replacement_buffer(list, index, *binding, stream));
     list->bindings[index] = *binding;
     const pgpu_status status = ready(list, binding, 1, stream);
     *(status == PGPU_OK ? binding : &list->bindings[index]) = old;

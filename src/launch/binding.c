@@ -1,4 +1,4 @@
-/* Checking one argument, and taking hold of what it refers to. */
+/* Bindings: checking one argument, and retaining what it refers to. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

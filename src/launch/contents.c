@@ -1,4 +1,5 @@
-/* What matching types leave open: whether a value fits, and how an array's vectors are laid out. */
+/* Checks that go beyond matching types: whether an integer fits its parameter, and how an array of
+ * 3-vectors is padded. */
 #include <string.h>
 
 #include "launch/launches.h"
@@ -26,13 +27,13 @@ static pgpu_status check_sign(const struct binding *value, const char *bytes, pg
 {
     const size_t size = type_size(value->type);
     for (const char *lane = bytes; lane < bytes + value->size; lane += size) {
-        const int64_t whole = type_load_integer(value->type, lane);
-        if (whole < 0 && type_is_signed(value->type))
+        const int64_t number = type_load_integer(value->type, lane);
+        if (number < 0 && type_is_signed(value->type))
             return FAIL(PGPU_BAD_ARGUMENT, "%s %" PRId64 " does not fit %s",
-                        pgpu_type_name(value->type), whole, pgpu_type_name(wanted));
+                        pgpu_type_name(value->type), number, pgpu_type_name(wanted));
         if (type_load_integer(wanted, lane) < 0 && type_is_signed(wanted))
             return FAIL(PGPU_BAD_ARGUMENT, "%s %" PRIu64 " does not fit %s",
-                        pgpu_type_name(value->type), (uint64_t)whole, pgpu_type_name(wanted));
+                        pgpu_type_name(value->type), (uint64_t)number, pgpu_type_name(wanted));
     }
     return PGPU_OK;
 }

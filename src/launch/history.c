@@ -1,8 +1,8 @@
-/* Which kernels have run on a list's host arrays.
+/* Tracks which kernels have run on a list's host arrays.
  *
- * A benchmark undoes earlier runs of its own kernel, such as one to check the answer, and earlier
- * benchmarks. What another kernel has written may be the very input that is meant, and so it stays.
- * A kernel is known by its name, since a tuner compiles it many times. */
+ * A benchmark undoes earlier benchmarks, and earlier runs of its own kernel, such as one to check
+ * the answer. What another kernel wrote may be the intended input, and so is kept. A kernel is
+ * identified by its name, since a tuner compiles it many times. */
 #include "base/hash.h"
 #include "launch/launches.h"
 
@@ -13,7 +13,7 @@ enum {
 
 static _Thread_local bool is_timing;
 
-static uint64_t mark_of(const pgpu_launch *launch)
+static uint64_t kernel_id_of(const pgpu_launch *launch)
 {
     const char *name = launch->kernel->compiled->name;
     return hash_bytes(name, strcspn(name, "<")) | 2;
@@ -23,11 +23,12 @@ bool history_note_run(const pgpu_launch *launch)
 {
     if (is_timing)
         return false;
-    const uint64_t mark = mark_of(launch);
+    const uint64_t kernel_id = kernel_id_of(launch);
     for (size_t i = 0; i < launch->count; i++) {
-        struct binding *it = launch->bindings[i];
-        if (it && binding_is_output(it))
-            it->run_by = it->run_by == BY_NONE || it->run_by == mark ? mark : BY_SEVERAL;
+        struct binding *binding = launch->bindings[i];
+        if (binding && binding_is_output(binding))
+            binding->run_by =
+                binding->run_by == BY_NONE || binding->run_by == kernel_id ? kernel_id : BY_SEVERAL;
     }
     return true;
 }
@@ -53,5 +54,5 @@ enum history history_begin_timing(const pgpu_launch *launch, struct binding *arr
     const bool was_timed = atomic_exchange(&array->was_timed, true);
     if (array->run_by == BY_NONE)
         return was_timed ? HISTORY_OWN : HISTORY_NONE;
-    return array->run_by == mark_of(launch) ? HISTORY_OWN : HISTORY_FOREIGN;
+    return array->run_by == kernel_id_of(launch) ? HISTORY_OWN : HISTORY_FOREIGN;
 }

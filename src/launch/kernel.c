@@ -1,3 +1,4 @@
+/* Kernels of a loaded program: their properties, block limits and occupancy. */
 #include <inttypes.h>
 
 #include "launch/launches.h"

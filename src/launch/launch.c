@@ -1,3 +1,4 @@
+/* Launches: checking the geometry, binding the arguments and enqueueing the kernel. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -5,8 +6,10 @@
 #include "launch/launches.h"
 
 #define MOST_PORTABLE_THREADS UINT32_MAX
-/* The driver leaves little of our code in the processor's cache, so a run should need little. */
-#define RARELY __attribute__((cold, noinline))
+/* Keeps rare paths out of line. A driver call evicts most of this library from the CPU's cache, so
+ * a run should touch little code. */
+#define COLD __attribute__((cold, noinline))
+/* The value of launch->noted_at while a thread is updating it. */
 #define NOTING UINT64_MAX
 
 static uint64_t or_one(uint64_t extent)
@@ -54,8 +57,8 @@ static pgpu_status read_axis(const pgpu_launch_options *options, size_t axis, pg
     return PGPU_OK;
 }
 
-/* A zero y or z is taken for one that was left out. Where the rest of the geometry uses that axis,
- * it may as well be the extent of an empty array. */
+/* A y or z extent of 0 normally means that the axis was left out. Where the rest of the geometry
+ * uses the axis, the 0 could equally be the extent of an empty array, so it is refused. */
 static pgpu_status refuse_ambiguous_zero(const pgpu_launch_options *options)
 {
     const bool by_size = options->size[0] > 0;
@@ -109,8 +112,8 @@ static void release_bindings(pgpu_launch *launch)
     }
 }
 
-/* Both only rise, so their sum changes whenever either does. */
-static uint_fast64_t present_version(const pgpu_launch *launch)
+/* The list's and the program's versions only rise, so their sum changes whenever either does. */
+static uint_fast64_t current_version(const pgpu_launch *launch)
 {
     return launch->list->version + launch->kernel->program->version;
 }
@@ -124,7 +127,7 @@ static pgpu_status rebind(pgpu_launch *launch)
 
     os_lock(&program->mutex);
     os_lock(&launch->list->mutex);
-    uint_fast64_t version = present_version(launch);
+    uint_fast64_t version = current_version(launch);
     pgpu_status status = twins_join(launch->list);
     if (status == PGPU_OK)
         status = match_arguments(launch);
@@ -150,11 +153,11 @@ static pgpu_status name_kernel(pgpu_status status, const pgpu_kernel *kernel)
 
 pgpu_status launch_refresh(pgpu_launch *launch)
 {
-    return launch->version == present_version(launch) ? PGPU_OK
+    return launch->version == current_version(launch) ? PGPU_OK
                                                       : name_kernel(rebind(launch), launch->kernel);
 }
 
-/* Only one thread at a time records what has been noted, so that the pair is never mixed. */
+/* Only one thread at a time writes `noted_at` and `noted_stream`, so that the two always agree. */
 void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream)
 {
     const uint64_t epoch = launch->device->epoch;
@@ -166,8 +169,8 @@ void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream)
     }
 }
 
-/* A kernel's first run may take memory for its stacks. */
-static inline pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *stream)
+/* A kernel's first run may allocate memory for its stacks, and so may need the pool emptied. */
+static inline pgpu_status submit(pgpu_launch *launch, pgpu_stream *stream)
 {
     pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
     if (status == PGPU_OUT_OF_MEMORY && memory_make_room(launch->device))
@@ -177,11 +180,11 @@ static inline pgpu_status hand_to_driver(pgpu_launch *launch, pgpu_stream *strea
     return status;
 }
 
-RARELY static pgpu_status enqueue_watched(pgpu_launch *launch, pgpu_stream *stream)
+COLD static pgpu_status enqueue_watched(pgpu_launch *launch, pgpu_stream *stream)
 {
     const struct step step = {.launch = launch};
     TRY(use_announce(&step, stream));
-    TRY(hand_to_driver(launch, stream));
+    TRY(submit(launch, stream));
     return use_conclude(&step, stream);
 }
 
@@ -190,7 +193,7 @@ static inline pgpu_status enqueue(pgpu_launch *launch, pgpu_stream *stream)
     if (launch->grid[0] == 0)
         return PGPU_OK;
     return name_kernel(launch->device->watchers > 0 ? enqueue_watched(launch, stream)
-                                                    : hand_to_driver(launch, stream),
+                                                    : submit(launch, stream),
                        launch->kernel);
 }
 
@@ -259,8 +262,8 @@ static void release_step(const struct step *step)
     pgpu_launch_release(step->launch);
 }
 
-/* Adds a launch that is like this one now, whatever later becomes of its list. */
-RARELY static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
+/* Records a copy of the launch as it is now, which later changes to its list do not affect. */
+COLD static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
 {
     pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.shared_bytes = launch->shared_bytes);
     pgpu_argument_list *list;
@@ -285,7 +288,7 @@ pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
         return record(launch, stream->recording);
     os_lock(&launch->mutex);
     pgpu_status status =
-        launch->version == present_version(launch) ? PGPU_OK : launch_refresh(launch);
+        launch->version == current_version(launch) ? PGPU_OK : launch_refresh(launch);
     if (status == PGPU_OK)
         status = enqueue(launch, stream);
     os_unlock(&launch->mutex);
@@ -300,11 +303,11 @@ static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *ge
         const bool had_shared = launch->shared_bytes > 0;
         launch->geometry.struct_size = 0;
         TRY(read_geometry(geometry, launch));
-        /* That decides which of an OpenCL kernel's parameters are positional. */
+        /* Dynamic shared memory decides which of an OpenCL kernel's parameters are positional. */
         if (had_shared != (launch->shared_bytes > 0))
             launch->version = 0;
     }
-    if (launch->version != present_version(launch)) {
+    if (launch->version != current_version(launch)) {
         TRY(rebind(launch));
     } else {
         TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);

@@ -11,10 +11,10 @@
 /* pgpu_compile, for options that are checked and may have the library's own flags. */
 pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
                             pgpu_program **program);
-/* Loads an artifact, which it takes over whatever the outcome. */
+/* Loads an artifact, and takes ownership of it whatever the outcome. */
 pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program);
 
-/* Whether a failure to load some code leaves it worth trying other code. */
+/* Whether a failed load means that the driver refused the code, so other code is worth trying. */
 static inline bool is_code_refusal(pgpu_status status)
 {
     return status != PGPU_OK && status != PGPU_OUT_OF_MEMORY && status != PGPU_DEVICE_LOST;
@@ -22,11 +22,11 @@ static inline bool is_code_refusal(pgpu_status status)
 
 /* named.c */
 
-/* Gives the constants that a portable source declares their zeros. */
+/* Creates the constants that a portable source declares, filled with zeros. */
 pgpu_status program_create_declared_constants(pgpu_program *program);
-/* Whether the program has a constant or a texture of that name, and has not been given it. */
+/* Whether the program declares a constant or a texture called `name` that has not been set. */
 pgpu_status program_lacks_named(pgpu_program *program, const char *name, bool *lacks);
-/* Checks an array for a constant of any program, and gives its bytes. */
+/* Checks that an array can be the value of a constant, and gives its host address and size. */
 pgpu_status constant_locate(const pgpu_array *values, const void **host, uint64_t *size);
 /* The program's mutex must be held. NULL if nothing is bound to that name. */
 struct binding **program_find_named(pgpu_program *program, const char *name);
@@ -38,14 +38,14 @@ pgpu_status kernel_check_block(pgpu_kernel *kernel, uint64_t threads, uint64_t d
 
 /* binding.c */
 
-/* A host array gets no buffer: that is for its list to give. */
+/* Checks an argument and makes its binding. A host array gets its buffer later, from its list. */
 pgpu_status binding_create(pgpu_device *device, const pgpu_argument *argument,
                            struct binding **binding);
 pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_texture *texture,
                                  struct binding **binding);
 void binding_release(struct binding *binding);
-/* For a binding that is used again and again by one launch: gives it a buffer or a texture for a
- * moment, without retaining that. `view` is room that lasts as long. */
+/* Points a launch's reusable binding at an argument's buffer or texture, without retaining either,
+ * until binding_take_back. `view` is storage that must last until then. */
 pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument, pgpu_buffer *view);
 void binding_take_back(struct binding *binding);
 
@@ -65,44 +65,48 @@ static inline bool binding_is_output(const struct binding *binding)
  * the caller knows it, or is NULL; one that repeats marks the layout of a strided array. */
 pgpu_status argument_list_ready(const pgpu_argument *arguments, const size_t *positions,
                                 size_t count, pgpu_stream *stream, pgpu_argument_list **list);
-/* Gives one host array of the list its first contents again. Blocks. */
+/* Restores the initial contents of one host array's buffer. Blocks. */
 pgpu_status argument_list_reset(pgpu_argument_list *list, struct binding *binding,
                                 pgpu_stream *stream);
-/* A list with the same bindings, which later changes do not reach. */
+/* Makes a list that shares the current bindings, and is not affected by later replacements. */
 pgpu_status argument_list_copy(pgpu_argument_list *list, pgpu_argument_list **copy);
 /* pgpu_argument_list_download with no lock, and nothing kept for a later restore. */
 pgpu_status argument_list_download(pgpu_argument_list *list, pgpu_stream *stream);
 
-/* twins.c; the list's mutex is held, or only the caller has the list */
+/* twins.c. Twins are outputs of one list that are the same host array. The caller holds the list's
+ * mutex, or is its only user. */
 
 bool bindings_share_host_memory(const struct binding *a, const struct binding *b);
-/* Looks among the first `count` of the list, but for the binding's own index. Refuses an output
- * that overlaps it in part. */
+/* Finds the binding's twin, or NULL, among the first `count` bindings of the list, skipping
+ * `index`. Refuses an output that partly overlaps the binding. */
 pgpu_status twins_find(const pgpu_argument_list *list, size_t count, size_t index,
                        const struct binding *binding, struct binding **twin);
 /* Gives a binding its twin's buffer. */
 pgpu_status twins_share(struct binding *binding, struct binding *twin);
-/* An out array starts as zeros, unless its twin is an in-out array. */
+/* Returns the binding that gives a buffer its initial contents: an in-out twin if there is one, or
+ * else `binding`. So an out array starts as zeros unless its twin is an in-out array. */
 const struct binding *twins_first_contents(const pgpu_argument_list *list,
                                            const struct binding *binding);
-/* A replacement keeps a buffer of its own until the list is next used, since two arrays that are
- * being swapped are twins only in between. This makes those that still are share one. */
+/* Makes all twins share one buffer. A replacement keeps its own buffer until the list is next used,
+ * since two arrays that are being swapped are twins only between the two replacements. */
 pgpu_status twins_join(pgpu_argument_list *list);
 
 /* history.c */
 
-/* Returns false if this is a run of a benchmark, which does not count. */
+/* Records that the launch's kernel has run on its outputs. Returns false, and records nothing, for
+ * a benchmark's run. */
 bool history_note_run(const pgpu_launch *launch);
-/* The list has been restored. */
+/* Clears the history of a list's arrays, once the list has been restored. */
 void history_forget(pgpu_argument_list *list);
-/* While this is on, this thread's runs are those of a benchmark. Returns how it was before. */
+/* Sets whether this thread's runs belong to a benchmark. Returns the previous setting. */
 bool history_set_timing(bool on);
 enum history {
     HISTORY_NONE,   /* the array holds what it was given */
     HISTORY_OWN,    /* only this kernel and benchmarks have run on it */
-    HISTORY_FOREIGN /* another kernel has */
+    HISTORY_FOREIGN /* another kernel has run on it */
 };
-/* Notes that a benchmark is about to time the launch on this output. */
+/* Notes that a benchmark is about to time the launch on an output, and returns the output's history
+ * so far. */
 enum history history_begin_timing(const pgpu_launch *launch, struct binding *array);
 
 /* matching.c */
@@ -115,20 +119,21 @@ bool parameter_takes_array(const struct parameter *parameter, pgpu_type type);
 
 /* contents.c */
 
-/* Whether matching types leave something for the next function to check. */
+/* Whether an argument needs contents_check even though its type matches the parameter. */
 bool contents_matter(const struct binding *binding, const struct parameter *parameter);
 /* Refuses a value that its parameter would read as another, and an array whose vectors are not laid
  * out as the kernel's are. `bytes` are those of a single value, or NULL. */
 pgpu_status contents_check(const struct binding *binding, const void *bytes,
                            const struct parameter *parameter);
-/* The same for every argument of a launch that has been matched. */
+/* Runs contents_check on every argument of a launch that has been matched. */
 pgpu_status contents_check_launch(const pgpu_launch *launch);
 
 /* launch.c */
 
 /* Brings a launch up to date with its list and its program. Its mutex must be held. */
 pgpu_status launch_refresh(pgpu_launch *launch);
-/* Notes that the launch has been enqueued, for whatever later changes its arguments. */
+/* Records the stream and the kernel of an enqueued launch, for whatever later changes its
+ * arguments. Call launch_note_run, which skips this when nothing is new. */
 void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream);
 static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *stream)
 {

@@ -19,11 +19,12 @@ static void note_change(pgpu_program *program)
         ++*program->family_version;
 }
 
-/* Runs with the mutex held. Leaves in `*binding` whichever of the old and the new is not kept. */
+/* The caller holds the program's mutex. Leaves in `*binding` whichever of the old and the new
+ * binding is not kept, for the caller to release. */
 static pgpu_status bind_named(pgpu_program *program, struct binding **binding, const void *host,
                               uint64_t size, pgpu_stream *stream)
 {
-    /* Room comes first, so that nothing can fail once the device has the new value. */
+    /* The array grows first, so that nothing can fail once the device has the new value. */
     struct binding **named =
         realloc(program->named, (program->named_count + 1) * sizeof(struct binding *));
     if (!named)
@@ -85,7 +86,7 @@ pgpu_status program_create_declared_constants(pgpu_program *program)
     return PGPU_OK;
 }
 
-/* Copying no bytes to a name only looks it up. */
+/* Finds whether the program declares `name`, by copying zero bytes to it. */
 static pgpu_status look_up(pgpu_program *program, const char *name, bool *found)
 {
     pgpu_device *device = program->device;

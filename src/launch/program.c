@@ -1,10 +1,10 @@
-/* A loaded program. */
+/* Programs: compiling for a device, loading the artifact and releasing it. */
 #include <stdlib.h>
 
 #include "launch/launches.h"
 
-/* An earlier try may have left it half made. */
-static pgpu_status ask_driver(void *object)
+/* Callback for memory_try. First unloads whatever an earlier attempt left half made. */
+static pgpu_status load_native(void *object)
 {
     pgpu_program *program = object;
     if (program->native.pointer)
@@ -22,7 +22,7 @@ static pgpu_status load(pgpu_program *program)
     for (size_t i = 0; i < program->artifact.kernel_count; i++)
         program->kernels[i] =
             (pgpu_kernel){.program = program, .compiled = &program->artifact.kernels[i]};
-    const pgpu_status status = memory_try(device, ask_driver, program);
+    const pgpu_status status = memory_try(device, load_native, program);
     TRY(status == PGPU_COMPILE_FAILED ? connection_explain_fault(&device->connection, status)
                                       : status);
     return program_create_declared_constants(program);
@@ -52,13 +52,13 @@ static pgpu_status build(pgpu_device *device, const pgpu_compile_options *option
                          pgpu_program **program)
 {
     const struct target target = {&device->connection, device, device->info.architecture};
-    pgpu_program unmade = {.device = device};
-    const pgpu_status status = artifact_compile(&target, options, &unmade.artifact);
-    *cached = unmade.artifact.cached;
+    pgpu_program unloaded = {.device = device};
+    const pgpu_status status = artifact_compile(&target, options, &unloaded.artifact);
+    *cached = unloaded.artifact.cached;
     if (status == PGPU_OK)
-        return program_create(device, &unmade.artifact, program);
-    BACKEND_DESTROY(device, unload, &unmade);
-    artifact_clear(&unmade.artifact);
+        return program_create(device, &unloaded.artifact, program);
+    BACKEND_DESTROY(device, unload, &unloaded);
+    artifact_clear(&unloaded.artifact);
     return device_watch(device, status);
 }
 
@@ -70,7 +70,7 @@ pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
     TRY(device_check(device));
     error_save(&earlier);
     pgpu_status status = build(device, &options, &cached, program);
-    /* A driver may refuse code that it once made. */
+    /* A driver may refuse cached code that it once built, so compile again without the entry. */
     if (cached && is_code_refusal(status)) {
         options.flags |= COMPILE_REFRESH;
         status = build(device, &options, &cached, program);

@@ -1,4 +1,4 @@
-/* Recording work, and running it again. */
+/* Sequences: recording work once and replaying it, as a graph where the device has graphs. */
 #include <stdlib.h>
 
 #include "launch/launches.h"
@@ -11,7 +11,7 @@ static pgpu_status replay(void *user, pgpu_stream *stream)
     return PGPU_OK;
 }
 
-/* The capture has a stream to itself, which nothing else can wait for meanwhile. */
+/* Captures on a private stream, so that nothing else can wait for the stream during the capture. */
 static pgpu_status make_graph(void *object)
 {
     pgpu_sequence *sequence = object;

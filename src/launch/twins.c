@@ -1,6 +1,6 @@
-/* Two outputs of a list in the same host memory would each overwrite what the other brings back. So
- * two that are the very same array are twins, and share one buffer; any other overlap is refused.
- */
+/* Outputs of one list that share host memory, and whose downloads would overwrite each other. Two
+ * outputs that are exactly the same array are twins, and share one buffer; any other overlap is
+ * refused. */
 #include "launch/launches.h"
 
 bool bindings_share_host_memory(const struct binding *a, const struct binding *b)
@@ -9,7 +9,7 @@ bool bindings_share_host_memory(const struct binding *a, const struct binding *b
            (uintptr_t)b->host < (uintptr_t)a->host + a->size;
 }
 
-static bool collide(const struct binding *a, const struct binding *b)
+static bool outputs_overlap(const struct binding *a, const struct binding *b)
 {
     return binding_is_output(a) && binding_is_output(b) && a->size > 0 && b->size > 0 &&
            bindings_share_host_memory(a, b);
@@ -21,7 +21,7 @@ pgpu_status twins_find(const pgpu_argument_list *list, size_t count, size_t inde
     *twin = NULL;
     for (size_t i = 0; i < count && binding_is_output(binding); i++) {
         struct binding *other = list->bindings[i];
-        if (i == index || !collide(binding, other))
+        if (i == index || !outputs_overlap(binding, other))
             continue;
         if (other->host != binding->host || other->size != binding->size)
             return FAIL(PGPU_BAD_ARGUMENT,
@@ -49,13 +49,14 @@ const struct binding *twins_first_contents(const pgpu_argument_list *list,
     return binding;
 }
 
-/* The contents that count are those of an in-out array, and then those that were given later. */
-static bool prevails(const struct binding *a, const struct binding *b)
+/* Whether twin `a`'s contents win over `b`'s: an in-out array wins, and then the later
+ * replacement. */
+static bool takes_precedence(const struct binding *a, const struct binding *b)
 {
     return a->kind != b->kind ? a->kind == PGPU_ARGUMENT_INOUT : a->given_at > b->given_at;
 }
 
-static pgpu_status give_way(struct binding **slot, struct binding *twin)
+static pgpu_status rebind_to_twin(struct binding **slot, struct binding *twin)
 {
     const struct binding *old = *slot;
     const pgpu_argument same = {old->kind,
@@ -81,10 +82,11 @@ pgpu_status twins_join(pgpu_argument_list *list)
     for (size_t i = 0; list->has_loose_twins && i < list->count; i++) {
         struct binding *best = list->bindings[i];
         for (size_t j = 0; j < list->count; j++)
-            if (collide(best, list->bindings[j]) && prevails(list->bindings[j], best))
+            if (outputs_overlap(best, list->bindings[j]) &&
+                takes_precedence(list->bindings[j], best))
                 best = list->bindings[j];
         if (best != list->bindings[i] && best->buffer->whole != list->bindings[i]->buffer->whole)
-            TRY(give_way(&list->bindings[i], best));
+            TRY(rebind_to_twin(&list->bindings[i], best));
     }
     list->has_loose_twins = false;
     return PGPU_OK;

@@ -1,4 +1,4 @@
-/* Bundles. docs/cache-and-bundles.md gives the format. */
+/* Bundles, which hold sources with precompiled code. docs/cache-and-bundles.md gives the format. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +23,7 @@ struct pgpu_bundle {
     } * codes;
 };
 
-static pgpu_status refuse(enum wire_verdict verdict, uint64_t version)
+static pgpu_status refuse_bundle(enum wire_verdict verdict, uint64_t version)
 {
     if (verdict == WIRE_OTHER_VERSION && version > VERSION)
         return FAIL(PGPU_UNSUPPORTED,
@@ -47,7 +47,7 @@ static pgpu_status parse(pgpu_bundle *bundle)
         verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
     bundle->version = version;
     if (verdict != WIRE_SOUND)
-        return refuse(verdict, version);
+        return refuse_bundle(verdict, version);
     if (!recipe_take(&reader, version, &bundle->recipe))
         return FAIL_HOST_MEMORY();
     const size_t count = wire_take_count(&reader);
@@ -61,11 +61,12 @@ static pgpu_status parse(pgpu_bundle *bundle)
         code->artifact.at = wire_take_bytes(&reader, &size);
         code->artifact.end = code->artifact.at + size;
     }
-    return reader.failed ? refuse(WIRE_DAMAGED, version) : PGPU_OK;
+    return reader.failed ? refuse_bundle(WIRE_DAMAGED, version) : PGPU_OK;
 }
 
-/* Takes over the bytes, if `status` says that they are there. */
-static pgpu_status adopt(pgpu_status status, struct text *bytes, pgpu_bundle **bundle)
+/* Parses `bytes` into a bundle that owns them. If `status` is a failure, frees them and returns
+ * it. */
+static pgpu_status create_from_bytes(pgpu_status status, struct text *bytes, pgpu_bundle **bundle)
 {
     pgpu_bundle *made = status == PGPU_OK ? calloc(1, sizeof *made) : NULL;
     if (!made) {
@@ -104,21 +105,21 @@ static pgpu_status put_codes(const char *const *targets, const pgpu_driver *driv
     for (; targets && *targets; targets++) {
         const struct backend *backend;
         struct connection connection;
-        char later[64];
+        char lasting_target[64];
         TRY(backend_of_target(*targets, &backend));
         TRY(connection_init(&connection, backend, driver));
         TRY(put_code(&connection, *targets, options, codes));
         ++*count;
         if (backend->name_lasting_target &&
-            backend->name_lasting_target(*targets, later, sizeof later)) {
-            TRY(put_code(&connection, later, options, codes));
+            backend->name_lasting_target(*targets, lasting_target, sizeof lasting_target)) {
+            TRY(put_code(&connection, lasting_target, options, codes));
             ++*count;
         }
     }
     return codes->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
-/* Code and source come from one reading of the files. */
+/* Freezes the snapshot, so that the stored code and sources come from one reading of the files. */
 static pgpu_status put_contents(const char *const *targets, const pgpu_driver *driver,
                                 struct snapshot *snapshot, struct text *bytes)
 {
@@ -157,7 +158,7 @@ pgpu_status pgpu_bundle_create(const char *const *targets, const pgpu_driver *dr
     if (status == PGPU_OK)
         status = put_contents(targets, driver, &snapshot, &bytes);
     snapshot_free(&snapshot);
-    return adopt(status, &bytes, bundle);
+    return create_from_bytes(status, &bytes, bundle);
 }
 
 pgpu_status pgpu_bundle_open(const char *path, pgpu_bundle **bundle)
@@ -169,7 +170,7 @@ pgpu_status pgpu_bundle_open(const char *path, pgpu_bundle **bundle)
     const pgpu_status status =
         error ? FAIL(error == ENOMEM ? PGPU_OUT_OF_MEMORY : PGPU_FILE_ERROR, "%s", strerror(error))
               : PGPU_OK;
-    return error_explain(adopt(status, &bytes, bundle), "cannot open %s", path);
+    return error_explain(create_from_bytes(status, &bytes, bundle), "cannot open %s", path);
 }
 
 pgpu_status pgpu_bundle_open_memory(const void *bytes, size_t size, pgpu_bundle **bundle)
@@ -178,7 +179,8 @@ pgpu_status pgpu_bundle_open_memory(const void *bytes, size_t size, pgpu_bundle 
     REQUIRE(bytes);
     struct text copy = {0};
     text_append_bytes(&copy, bytes, size);
-    return error_explain(adopt(PGPU_OK, &copy, bundle), "cannot open the bundle in memory");
+    return error_explain(create_from_bytes(PGPU_OK, &copy, bundle),
+                         "cannot open the bundle in memory");
 }
 
 void pgpu_bundle_release(pgpu_bundle *bundle)
@@ -207,7 +209,8 @@ const void *pgpu_bundle_bytes(const pgpu_bundle *bundle, size_t *size)
     return bundle ? bundle->bytes.data : NULL;
 }
 
-/* The code that suits the device best, among those that suit it less than `*rank`; or NULL. */
+/* Returns the code with the highest rank for the device below `*rank`, and updates `*rank`. NULL if
+ * there is none. */
 static const struct code *next_code(const pgpu_bundle *bundle, const pgpu_device *device, int *rank)
 {
     const struct backend *backend = device->connection.backend;
@@ -218,9 +221,9 @@ static const struct code *next_code(const pgpu_bundle *bundle, const pgpu_device
         return NULL;
     for (const struct code *code = bundle->codes; code < bundle->codes + bundle->code_count;
          code++) {
-        const int own = backend->rank_target(code->target, device->info.architecture);
-        if (own > *rank && own < above) {
-            *rank = own;
+        const int code_rank = backend->rank_target(code->target, device->info.architecture);
+        if (code_rank > *rank && code_rank < above) {
+            *rank = code_rank;
             best = code;
         }
     }
@@ -245,7 +248,7 @@ static pgpu_status load_code(const struct code *code, uint64_t version, pgpu_dev
     pgpu_artifact artifact = {0};
     pgpu_status status = artifact_take(&reader, version, &artifact) ? PGPU_OK : FAIL_HOST_MEMORY();
     if (status == PGPU_OK && (reader.failed || artifact.kernel_count == 0))
-        status = refuse(WIRE_DAMAGED, VERSION);
+        status = refuse_bundle(WIRE_DAMAGED, VERSION);
     if (status == PGPU_OK)
         return program_create(device, &artifact, program);
     artifact_clear(&artifact);

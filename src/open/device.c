@@ -4,7 +4,7 @@
 
 #include "open/open.h"
 
-/* As an index: the device for this process's rank on its machine. */
+/* A device index that means: choose by this process's local rank. */
 #define LOCAL SIZE_MAX
 
 static bool read_number(const char *digits, size_t *number)
@@ -14,7 +14,7 @@ static bool read_number(const char *digits, size_t *number)
     return count > 0 && count <= 9 && digits[count] == '\0';
 }
 
-/* Slurm's comes last, since a launcher that runs inside its job leaves it as it was. */
+/* Slurm's variable comes last, since an MPI launcher inside a Slurm job leaves it unchanged. */
 static pgpu_status read_local_rank(size_t *rank)
 {
     const char *const *name =
@@ -28,7 +28,7 @@ static pgpu_status read_local_rank(size_t *rank)
     return PGPU_OK;
 }
 
-/* Ranks take turns at the GPUs, which come first; with none, at the other devices. */
+/* Assigns ranks round-robin to the GPUs, which are listed first; with no GPU, to all devices. */
 static pgpu_status choose_local(const struct connection *connection, size_t count, size_t *index)
 {
     pgpu_device_info info;
@@ -97,7 +97,7 @@ static pgpu_status open_simulator(size_t index, const pgpu_device_options *optio
     struct connection connection;
     pgpu_status status = simulator_connect(index, &connection);
     void *driver = connection.own_driver;
-    /* The device only takes the driver over once it is whole. */
+    /* The device owns the driver only once it is open, so a failed open cannot release it twice. */
     connection.own_driver = NULL;
     if (status == PGPU_OK)
         status = open_connected(&connection, 0, options, false, device);

@@ -1,4 +1,4 @@
-/* Compiling with no device. */
+/* Compiling for a named architecture, with no device. */
 #include <stdlib.h>
 
 #include "open/open.h"
@@ -11,18 +11,18 @@ pgpu_status backend_of_target(const char *target, const struct backend **backend
 
     struct text known = {0};
     for (size_t i = 0; backend_at(i); i++) {
-        const struct backend *one = backend_at(i);
-        if (!one->target_prefix)
+        const struct backend *candidate = backend_at(i);
+        if (!candidate->target_prefix)
             continue;
-        struct connection connection = {.backend = one};
+        struct connection connection = {.backend = candidate};
         struct backend_report report = {0};
         error_mute();
         (void)connection_describe_compiler(&connection, &report);
         error_unmute();
-        text_append(&known, "\n  %s: ", one->name);
+        text_append(&known, "\n  %s: ", candidate->name);
         strings_join(&report.targets, ", ", &known);
         if (report.targets.count == 0)
-            text_append(&known, "%s..., once its compiler is installed", one->target_prefix);
+            text_append(&known, "%s..., once its compiler is installed", candidate->target_prefix);
         backend_report_clear(&report);
     }
     pgpu_status status = FAIL(PGPU_UNSUPPORTED, "there is no target '%s'; the known ones are:%s",

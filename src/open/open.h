@@ -7,19 +7,19 @@
 
 /* backends.c */
 
-/* NULL past the last. */
+/* The backends in this build, in the order that "auto" tries them. NULL past the last. */
 const struct backend *backend_at(size_t index);
 pgpu_status backend_find(const char *name, size_t length, const struct backend **backend);
-/* The name of a backend, built or not, in its own spelling; or NULL. */
+/* The canonical spelling of a backend's name, even one left out of the build; NULL if unknown. */
 const char *backend_known_name(const char *name, size_t length);
 
 /* simulators.c */
 
-/* Such as "sim-cuda". NULL past the last. */
+/* A simulator's name, such as "sim-cuda". NULL past the last. */
 const char *simulator_name(size_t index);
-/* Past the last, if none has that name. */
+/* Returns a simulator's index, or the index past the last if the name is unknown. */
 size_t simulator_find(const char *name, size_t length);
-/* Sets a connection up to a new simulator. It must be closed, even after a failure. */
+/* Connects to a new simulator. The caller closes the connection, even after a failure. */
 pgpu_status simulator_connect(size_t index, struct connection *connection);
 
 /* offline.c */

@@ -1,4 +1,4 @@
-/* What a backend finds on this machine. */
+/* Reporting the libraries, compiler and devices that a backend finds on this machine. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +12,9 @@ struct query {
     const pgpu_device_info **pointers;
 };
 
-/* Returns only a lack of memory as a failure; any other becomes the reason. */
-static pgpu_status note(pgpu_status status, struct text *reason)
+/* Appends a failure's message to `reason` and returns PGPU_OK. Only running out of memory stays a
+ * failure. */
+static pgpu_status keep_as_reason(pgpu_status status, struct text *reason)
 {
     if (status == PGPU_OK || status == PGPU_OUT_OF_MEMORY)
         return status;
@@ -27,14 +28,14 @@ static pgpu_status describe_libraries(struct query *query, struct connection *co
 {
     const struct vtable *vtable = connection->backend->vtable;
     struct backend_report *report = &query->report;
-    TRY(note(vtable->connect(connection, count, &query->reason), &query->reason));
-    TRY(note(connection_describe_compiler(connection, report), &query->compiler_reason));
+    TRY(keep_as_reason(vtable->connect(connection, count, &query->reason), &query->reason));
+    TRY(keep_as_reason(connection_describe_compiler(connection, report), &query->compiler_reason));
     if (connection->runtime)
         vtable->describe_runtime(connection, report);
     return PGPU_OK;
 }
 
-static pgpu_status fill(struct query *query, struct connection *connection)
+static pgpu_status fill_info(struct query *query, struct connection *connection)
 {
     pgpu_backend_info *info = &query->info;
     size_t count = 0;
@@ -47,7 +48,7 @@ static pgpu_status fill(struct query *query, struct connection *connection)
         return FAIL_HOST_MEMORY();
     for (size_t i = 0; i < count; i++) {
         pgpu_status status = connection_describe_device(connection, i, &query->devices[i]);
-        TRY(note(error_explain(status, "%s", query->devices[i].spec), &query->reason));
+        TRY(keep_as_reason(error_explain(status, "%s", query->devices[i].spec), &query->reason));
         if (status == PGPU_OK)
             query->pointers[info->device_count++] = &query->devices[i];
     }
@@ -95,11 +96,11 @@ pgpu_status pgpu_backend_query(const char *name, const pgpu_driver *driver,
     pgpu_status status = PGPU_OK;
     query->info.name = known ? known : simulator_name(simulator);
     if (!connection.backend)
-        status = note(known ? backend_find(name, strlen(name), &backend)
-                            : simulator_connect(simulator, &connection),
-                      &query->reason);
+        status = keep_as_reason(known ? backend_find(name, strlen(name), &backend)
+                                      : simulator_connect(simulator, &connection),
+                                &query->reason);
     if (status == PGPU_OK)
-        status = query->reason.failed ? FAIL_HOST_MEMORY() : fill(query, &connection);
+        status = query->reason.failed ? FAIL_HOST_MEMORY() : fill_info(query, &connection);
     connection_close(&connection);
     status = error_restore_unless(status, &earlier);
     if (status == PGPU_OK)

@@ -1,5 +1,5 @@
-/* The simulators: a real backend over a mock driver that runs kernels. The mock's library is only
- * opened when one is asked for. */
+/* The simulators: a real backend over a mock driver that runs kernels. The mock library is loaded
+ * only when a simulator is asked for. */
 #include <string.h>
 
 #include <polygpu/mock.h>
@@ -27,21 +27,21 @@ size_t simulator_find(const char *name, size_t length)
     return index;
 }
 
-/* It lies beside this library once installed, and in a folder of its own where it is built. A
- * program that has the static library leaves it to the system to find. */
+/* The mock library is in mock/ in a build tree, and beside this library once installed. A
+ * statically linked program relies on the system's search path. */
 static pgpu_status open_library(void **library)
 {
-    struct text own = {0};
+    struct text own_path = {0};
     struct text reason = {0};
-    os_library_own_path(&own);
+    os_library_own_path(&own_path);
     *library = NULL;
     for (const char *const *place = PGPU_LIST("/mock/", "/", ""); *place && !*library; place++) {
         struct text path = {0};
         if (**place)
-            os_path_folder(text_string(&own), &path);
+            os_path_folder(text_string(&own_path), &path);
         text_append(&path, "%s" MOCK_FILE, *place);
         text_free(&reason);
-        if (!own.failed && !path.failed)
+        if (!own_path.failed && !path.failed)
             *library = os_library_open(path.data, &reason);
         text_free(&path);
     }
@@ -50,7 +50,7 @@ static pgpu_status open_library(void **library)
         status = reason.size > 0
                      ? FAIL(PGPU_NO_DRIVER, "cannot load the simulator: %s", reason.data)
                      : FAIL_HOST_MEMORY();
-    text_free(&own);
+    text_free(&own_path);
     text_free(&reason);
     return status;
 }
