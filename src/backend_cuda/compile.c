@@ -1,4 +1,4 @@
-/* NVRTC's options, and what to do when it does not know the GPU. */
+/* Compiling with NVRTC: its options, and the fallback to PTX for a GPU that it does not know. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +72,8 @@ static pgpu_status refuse_target(const struct table *compiler, const char *archi
     return status;
 }
 
-/* The driver can finish PTX for any GPU that is at least as new as the PTX's own target. */
+/* Picks the newest virtual architecture that the GPU can run: the driver compiles PTX for any GPU
+ * that is at least as new as the PTX's target. */
 static pgpu_status choose_virtual(const struct table *compiler, const struct target *target,
                                   int *capability)
 {
@@ -114,11 +115,11 @@ static pgpu_status compile_or_fall_back(const struct table *compiler, const stru
 
 static bool asks_for_linking(const char *option)
 {
-    const char *const *it = PGPU_LIST("-rdc", "--relocatable-device-code", "-dc", "--device-c",
-                                      "-ewp", "--extensible-whole-program");
-    while (*it && !string_starts_with(option, *it))
-        it++;
-    return *it != NULL;
+    const char *const *prefix = PGPU_LIST("-rdc", "--relocatable-device-code", "-dc", "--device-c",
+                                          "-ewp", "--extensible-whole-program");
+    while (*prefix && !string_starts_with(option, *prefix))
+        prefix++;
+    return *prefix != NULL;
 }
 
 static bool is_relocatable(const pgpu_artifact *artifact)

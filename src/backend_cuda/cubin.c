@@ -1,4 +1,4 @@
-/* What compiled code states: a kernel's properties, and the symbols that it lacks. */
+/* Reads a kernel's properties from a cubin, and finds undefined symbols in a cubin or PTX. */
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
@@ -11,7 +11,7 @@ enum {
     FORMAT_WITH_PAYLOAD = 4,
     SYMBOL_IN_SHARED_MEMORY = 0x40,
 
-    /* The same on every GPU that NVRTC compiles for. */
+    /* These four are equal on every GPU that NVRTC compiles for. */
     THREADS_PER_BLOCK = 1024,
     REGISTERS_PER_BLOCK = 65536,
     REGISTER_GRANULE = 8,
@@ -21,7 +21,8 @@ enum {
 };
 
 /* An .nv.info section is a run of records: a format, an attribute, a 16-bit size and a payload.
- * Finds the one with three or fewer words whose first is `*symbol`, if that is given. */
+ * Copies the payload of the first `attribute` record that has two or three words. If `symbol` is
+ * not NULL, the first word must equal `*symbol`. */
 static bool find_record(struct elf_section info, int attribute, const size_t *symbol,
                         uint32_t words[3])
 {
@@ -66,7 +67,7 @@ void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel
 
     if (find_record(section, ATTRIBUTE_REGISTERS, &symbol.index, words))
         properties->registers = words[1];
-    /* Recursion leaves the size of the stack open. */
+    /* The stack size is UINT32_MAX if recursion makes it unknown. */
     if (find_record(section, ATTRIBUTE_STACK_BYTES, &symbol.index, words) && words[1] != UINT32_MAX)
         properties->local_bytes = words[1];
 
@@ -85,10 +86,11 @@ void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel
 static pgpu_status check_undefined(const char *source, const char *name)
 {
     const size_t length = string_identifier_length(name);
-    bool is_the_drivers = string_starts_with(name, "__cuda_");
-    for (const char *const *it = PGPU_LIST("vprintf", "__assertfail", "malloc", "free"); *it; it++)
-        is_the_drivers |= strlen(*it) == length && string_starts_with(name, *it);
-    if (is_the_drivers)
+    bool is_driver_builtin = string_starts_with(name, "__cuda_");
+    for (const char *const *builtin = PGPU_LIST("vprintf", "__assertfail", "malloc", "free");
+         *builtin; builtin++)
+        is_driver_builtin |= strlen(*builtin) == length && string_starts_with(name, *builtin);
+    if (is_driver_builtin)
         return PGPU_OK;
     return FAIL(PGPU_COMPILE_FAILED,
                 "%s uses '%.*s' but does not define it, and polygpu links no other code; include "

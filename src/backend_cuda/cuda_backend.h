@@ -1,4 +1,5 @@
-/* Where CUDA differs from HIP. */
+/* The CUDA backend's own parts: finding the driver and NVRTC, compiling, and reading cubins. All
+ * that CUDA shares with HIP is in backend_cuhip. */
 #ifndef BACKEND_CUDA_CUDA_BACKEND_H
 #define BACKEND_CUDA_CUDA_BACKEND_H
 
@@ -15,7 +16,7 @@ void cuda_add_toolkit_folders(const char *compiler, struct strings *folders);
 /* cubin.c */
 /* Leaves the properties unknown if the artifact's code is not a cubin. */
 void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
-/* Refuses a cubin or PTX that needs a symbol from elsewhere, as -rdc=true lets it. */
+/* Refuses a cubin or PTX with an undefined symbol, which -rdc=true allows. */
 pgpu_status cubin_check_whole(const char *source, const pgpu_artifact *artifact);
 
 /* compile.c */

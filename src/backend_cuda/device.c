@@ -6,7 +6,7 @@
 #include "backend_cuda/cuda_backend.h"
 
 enum {
-    SHARED_WITHOUT_ASKING = 48 << 10
+    DEFAULT_SHARED_LIMIT = 48 << 10
 };
 
 static void name_version(int version, struct text *text)
@@ -61,8 +61,8 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
                      (capability >= 53 ? PGPU_FEATURE_F16 : 0);
     info->memory_bytes = (int64_t)memory;
     info->max_threads_per_axis = INT64_MAX;
-    if (info->max_shared_bytes <= 0) /* a card from before opting in */
-        info->max_shared_bytes = SHARED_WITHOUT_ASKING;
+    if (info->max_shared_bytes <= 0) /* an older GPU, with no opt-in limit */
+        info->max_shared_bytes = DEFAULT_SHARED_LIMIT;
     return PGPU_OK;
 }
 
@@ -81,7 +81,8 @@ static void release_context(struct cuhip_device *device)
         TABLE_CALL(device->runtime, cuDevicePrimaryCtxRelease, device->handle);
 }
 
-/* Asking costs a quarter of a push and a pop, and a program that uses CUDA itself needs neither. */
+/* Pushes the context only if it is not current. cuCtxGetCurrent costs a quarter of a push and a
+ * pop, and an application that uses CUDA itself has the context current already. */
 static int push_context(const struct cuhip_device *device, int *pushed)
 {
     cuda_context current = NULL;
@@ -102,9 +103,9 @@ static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)
 {
     const pgpu_device *device = kernel->program->device;
     int64_t fixed = kernel->compiled->properties.shared_bytes;
-    if (fixed + (int64_t)bytes <= SHARED_WITHOUT_ASKING)
+    if (fixed + (int64_t)bytes <= DEFAULT_SHARED_LIMIT)
         return PGPU_OK;
-    /* Asking for all there is costs nothing, and cannot undercut another launch of the kernel. */
+    /* Opt in to the maximum: that costs nothing, and never lowers another launch's limit. */
     return CUHIP_TRY(device, cuFuncSetAttribute, kernel->native.pointer,
                      CUDA_FUNCTION_MAX_DYNAMIC_SHARED,
                      (int)(device->info.max_shared_bytes - fixed));
@@ -154,8 +155,8 @@ static const struct vendor nvidia = {
     .copy_3d = copy_3d,
 };
 
-/* A cubin runs on later GPUs of its own major version, and PTX on all later ones; but code for a
- * target such as sm_90a only on that very GPU. */
+/* A cubin runs on later GPUs of its own major version, and PTX on all later GPUs. Code for a target
+ * such as sm_90a runs only on that exact architecture. */
 static int rank_target(const char *target, const char *architecture)
 {
     const bool binary = string_starts_with(target, "sm_");

@@ -34,7 +34,8 @@ pgpu_status cuda_load_runtime(const struct table **runtime)
     return library_load(&library, &search, runtime);
 }
 
-/* NVRTC opens its builtins by name, which fails in a folder that the system does not search. */
+/* Preloads nvrtc-builtins from NVRTC's folder. NVRTC opens that library by name, which fails in a
+ * folder that the dynamic linker does not search. */
 static pgpu_status load_builtins(const struct table *compiler)
 {
     int major = 0;
@@ -67,7 +68,7 @@ struct library_search cuda_plan_compiler_search(const struct connection *connect
         WHEELS("$VIRTUAL_ENV"),    WHEELS("$CONDA_PREFIX"), "/usr/local/cuda/lib64",
         "/usr/local/cuda-*/lib64", "/opt/cuda/lib64",       WHEELS("$HOME/.local"),
         WHEELS("/usr/local"),      WHEELS("/usr"),          NULL};
-    /* The newest comes first, but for one of the driver's own major version. */
+    /* Prefer the NVRTC of the driver's major version, and otherwise the newest. */
     memcpy(names, PGPU_LIST("libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"),
            MOST_LIBRARY_NAMES * sizeof *names);
     int version = 0;
@@ -92,8 +93,8 @@ struct library_search cuda_plan_compiler_search(const struct connection *connect
 }
 
 /* Adds each folder matching `pattern` under `root` that holds `landmark`. */
-static bool add_holders(const char *root, const char *pattern, const char *landmark,
-                        struct strings *folders)
+static bool add_folders_containing(const char *root, const char *pattern, const char *landmark,
+                                   struct strings *folders)
 {
     struct text whole = {0};
     struct strings found = {0};
@@ -134,9 +135,9 @@ static bool add_layouts(const char *root, const char *const *layouts, struct str
     for (; *layouts; layouts++) {
         struct text nested = {0};
         text_append(&nested, "%s/cccl", *layouts);
-        any |= add_holders(root, *layouts, "cuda_fp16.h", folders);
-        add_holders(root, *layouts, "cub", folders);
-        add_holders(root, text_string(&nested), "cub", folders);
+        any |= add_folders_containing(root, *layouts, "cuda_fp16.h", folders);
+        add_folders_containing(root, *layouts, "cub", folders);
+        add_folders_containing(root, text_string(&nested), "cub", folders);
         text_free(&nested);
     }
     return any;
@@ -144,7 +145,8 @@ static bool add_layouts(const char *root, const char *const *layouts, struct str
 
 void cuda_add_toolkit_folders(const char *compiler, struct strings *folders)
 {
-    /* Beside the library: a toolkit or a CUDA 13 wheel, conda, CUDA 12 wheels, a distribution. */
+    /* Look relative to NVRTC first, in the layouts of a toolkit or CUDA 13 wheel, conda, CUDA 12
+     * wheels, and lastly a Linux distribution. */
     struct text folder = {0};
     os_path_folder(compiler, &folder);
     bool found = add_layouts(text_string(&folder),

@@ -1,3 +1,4 @@
+/* Device buffers and pinned host memory on CUDA and HIP: allocation, copies and fills. */
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
@@ -77,7 +78,8 @@ struct cuhip_side_2d cuhip_side(const pgpu_rows *rows)
                                   .pitch = rows->pitch};
 }
 
-/* Within a device, the driver may refuse pitches that it has not chosen itself. */
+/* For a device-to-device copy the driver may refuse pitches that it did not choose itself, so the
+ * fallback is one copy for each row. */
 static pgpu_status copy_rows(const struct cuhip_copy_2d *copy, const pgpu_stream *stream)
 {
     const pgpu_device *device = stream->device;
@@ -96,14 +98,17 @@ pgpu_status cuhip_buffer_copy(const pgpu_rows *to, const pgpu_rows *from, size_t
 {
     const struct cuhip_copy_2d copy = {cuhip_side(from), cuhip_side(to), width, height};
     const pgpu_device *device = stream->device;
-    cuhip_stream on = stream->native.pointer;
+    cuhip_stream native_stream = stream->native.pointer;
     if (height > 1)
         return copy_rows(&copy, stream);
     if (!from->buffer)
-        return CUHIP_TRY(device, cuMemcpyHtoDAsync, copy.to.device, copy.from.host, width, on);
+        return CUHIP_TRY(device, cuMemcpyHtoDAsync, copy.to.device, copy.from.host, width,
+                         native_stream);
     if (!to->buffer)
-        return CUHIP_TRY(device, cuMemcpyDtoHAsync, copy.to.host, copy.from.device, width, on);
-    return CUHIP_TRY(device, cuMemcpyDtoDAsync, copy.to.device, copy.from.device, width, on);
+        return CUHIP_TRY(device, cuMemcpyDtoHAsync, copy.to.host, copy.from.device, width,
+                         native_stream);
+    return CUHIP_TRY(device, cuMemcpyDtoDAsync, copy.to.device, copy.from.device, width,
+                     native_stream);
 }
 
 pgpu_status cuhip_buffer_copy_now(const pgpu_rows *to, const pgpu_rows *from, size_t size,
@@ -123,10 +128,10 @@ pgpu_status cuhip_buffer_fill(const pgpu_rows *to, size_t size, const void *patt
     memcpy(&value, pattern, pattern_size);
     const pgpu_device *device = stream->device;
     cuhip_address address = cuhip_side(to).device;
-    cuhip_stream on = stream->native.pointer;
+    cuhip_stream native_stream = stream->native.pointer;
     if (pattern_size == 1)
-        return CUHIP_TRY(device, cuMemsetD8Async, address, value.byte, size, on);
+        return CUHIP_TRY(device, cuMemsetD8Async, address, value.byte, size, native_stream);
     if (pattern_size == 2)
-        return CUHIP_TRY(device, cuMemsetD16Async, address, value.half, size / 2, on);
-    return CUHIP_TRY(device, cuMemsetD32Async, address, value.word, size / 4, on);
+        return CUHIP_TRY(device, cuMemsetD16Async, address, value.half, size / 2, native_stream);
+    return CUHIP_TRY(device, cuMemsetD32Async, address, value.word, size / 4, native_stream);
 }

@@ -1,4 +1,5 @@
-/* What the CUDA and HIP backends share: every slot of the vtable. Each backend adds a `vendor`. */
+/* The implementation of the backend vtable that CUDA and HIP share. Each of the two backends
+ * supplies a `struct vendor` for what differs. */
 #ifndef BACKEND_CUHIP_CUHIP_H
 #define BACKEND_CUHIP_CUHIP_H
 
@@ -19,42 +20,45 @@ struct cuhip_device {
     int handle;
     cuda_context context;
     os_mutex mutex;
-    struct spare *spares; /* streams that were released; under the mutex */
+    struct spare *spares; /* released streams, kept for reuse; under the mutex */
 };
 
 struct vendor {
     const char *compiler_name;
-    bool counts_constants; /* a function's constant bytes are more than a dummy */
-    /* An event reads the stream that it was recorded on, even once that is destroyed. */
+    bool counts_constants; /* whether the driver reports a function's real constant bytes */
+    /* Whether an event still reads the stream it was recorded on after that stream is destroyed. */
     bool events_need_streams;
-    /* The first versions whose graphs keep pitches, and whose textures are filled from offsets. */
+    /* The first runtime versions whose graphs preserve copy pitches, and that can fill a texture
+     * from an offset in a buffer. 0 means every version. */
     int first_with_graphs, first_with_texture_offsets;
     int array_memory; /* the memory type that stands for a texture's array */
     pgpu_status (*load_runtime)(const struct table **runtime);
     pgpu_status (*start)(const struct table *runtime);
     void (*name_version)(int version, struct text *text);
-    /* How to find the compiler. `names` is room for the search to point to. */
+    /* How to find the compiler. `names` is storage that the returned search points into. */
     struct library *compiler_library;
     struct library_search (*plan_compiler_search)(const struct connection *connection,
                                                   const char *names[MOST_LIBRARY_NAMES]);
-    /* Adds the folders of the headers that belong with the compiler in that file. */
+    /* Adds the include folders that belong with the compiler library at `file`. */
     void (*add_toolkit_folders)(const char *file, struct strings *folders);
-    const char *const *compiler_settings; /* that change what it makes; may be NULL */
+    /* Environment variables that change the compiler's output. May be NULL. */
+    const char *const *compiler_settings;
     pgpu_status (*list_targets)(const struct table *compiler, struct strings *targets);
     pgpu_status (*describe_device)(const struct table *runtime, int index, pgpu_device_info *info);
     pgpu_status (*open)(struct cuhip_device *device, int index);
     void (*close)(struct cuhip_device *device);
-    /* Make the device current, and then put back what was. Both `enter` and `result` are native. */
+    /* `enter` makes the device current and returns a native result code. `leave` restores the
+     * previous device, and is given the native `result` of the call made in between. */
     int (*enter)(const struct cuhip_device *device, int *previous);
     void (*leave)(const struct cuhip_device *device, int previous, int result);
     pgpu_status (*compile)(const struct table *compiler, const struct target *target,
                            struct compile_request *request, pgpu_artifact *artifact);
-    /* Lets a kernel have this much dynamic shared memory. NULL if that needs no asking. */
+    /* Opts a kernel in to `bytes` of dynamic shared memory. NULL if the vendor needs no opt-in. */
     pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
-    /* What a texture needs that the texture units lack, or NULL. May itself be NULL. */
+    /* Names a feature that the texture needs and the hardware lacks, or returns NULL. Optional. */
     const char *(*texture_gap)(const pgpu_texture *texture);
     pgpu_status (*owns_stream)(const pgpu_stream *stream, bool *owned);
-    size_t gate_function; /* the index of the one that `gate` calls */
+    size_t gate_function; /* the table index of the function that `gate` calls */
     pgpu_status (*gate)(pgpu_stream *stream, cuhip_address word, uint32_t number);
     pgpu_status (*copy_3d)(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream);
 };
@@ -62,7 +66,7 @@ struct vendor {
 /* Refuses a texture that only portable source can read, for a program in another language. */
 pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture);
 
-/* What the program's kernels are given for a texture. It lasts as long as the texture. */
+/* The texture object to pass to the program's kernels. The pointer lives as long as the texture. */
 static inline cuhip_texture *cuhip_texture_object(const pgpu_program *program,
                                                   pgpu_texture *texture)
 {
@@ -70,7 +74,7 @@ static inline cuhip_texture *cuhip_texture_object(const pgpu_program *program,
                                                    : &texture->native_sampler.address;
 }
 
-/* Asks the runtime only if `version` is not 0. */
+/* Whether the runtime's version is at least `version`. For 0, true without calling the driver. */
 bool cuhip_is_at_least(const struct connection *connection, int version);
 void cuhip_destroy_spares(const pgpu_device *device);
 
@@ -93,7 +97,7 @@ static inline const struct table *calls_of(const pgpu_device *device)
 /* Describes one side of a copy to the driver. */
 struct cuhip_side_2d cuhip_side(const pgpu_rows *rows);
 
-/* Fills a vendor's 3D copy, whose sides have the fields of a 2D copy's at other offsets. */
+/* Initialisers for either vendor's 3D copy struct, from the fields of a 2D copy. */
 #define CUHIP_SIDE_3D(side, rows)                                              \
     {                                                                          \
         .memory = (side).memory, .host = (side).host, .device = (side).device, \
@@ -106,7 +110,8 @@ struct cuhip_side_2d cuhip_side(const pgpu_rows *rows);
             (slices)                                                                            \
     }
 
-/* A name in any other form than a probe's leaves the kernel's arguments unchecked. */
+/* Decodes a kernel's parameters from its probe's lowered name. A name in any other form leaves the
+ * kernel's arguments unchecked. */
 pgpu_status probe_read(const char *lowered, struct compiled_kernel *kernel);
 
 /* One run of NVRTC or hiprtc. */
@@ -116,7 +121,7 @@ struct rtc_job {
     const char *file_name;
     struct strings options; /* the vendor's; rtc_compile adds the request's and frees the list */
     void (*pre_include)(struct strings *options, const char *header);
-    const char *name_marker; /* in a diagnostic, shows that it is about a kernel's name */
+    const char *name_marker; /* a diagnostic that contains this is about a name expression */
 };
 
 /* Fails with PGPU_UNSUPPORTED, listing the targets that there are. */

@@ -1,3 +1,4 @@
+/* The vtable that CUDA and HIP share, and its slots for connections, compilers and devices. */
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
@@ -82,7 +83,7 @@ bool cuhip_identify(const struct target *target, struct text *identity, struct s
     const struct connection *connection = target->connection;
     const struct vendor *vendor = vendor_of(connection);
     struct text file = {0};
-    /* A mock has no file, and its name is in the key already. */
+    /* A mock compiler has no file to identify, and its name is already in the cache key. */
     const bool known = connection->compiler || identify_library(connection, &file, identity);
     if (known && folders && file.size > 0)
         vendor->add_toolkit_folders(file.data, folders);
@@ -103,7 +104,7 @@ pgpu_status cuhip_describe_compiler(const struct connection *connection,
     const struct table *compiler;
     struct text file = {0};
     struct text identity = {0};
-    /* Loading one takes long, and the cache may never need it. */
+    /* Loading a compiler is slow and a cache hit never needs it, so finding its file is enough. */
     const bool present =
         !report && !connection->compiler && identify_library(connection, &file, &identity);
     text_free(&file);

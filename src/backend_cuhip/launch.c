@@ -1,3 +1,4 @@
+/* Binding arguments and launching kernels on CUDA and HIP. */
 #include "backend_cuhip/cuhip.h"
 
 pgpu_status cuhip_ready_argument_list(struct binding *const *bindings, size_t count)
@@ -29,7 +30,7 @@ pgpu_status cuhip_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64
                      kernel->native.pointer, (int)threads, shared_bytes);
 }
 
-/* A vector is read whole, and the device is lost if it is not aligned. */
+/* A kernel loads a vector in one access, and a misaligned access loses the device. */
 static pgpu_status check_alignment(const struct binding *array, const struct parameter *parameter)
 {
     const uint64_t size =

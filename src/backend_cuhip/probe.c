@@ -1,4 +1,4 @@
-/* A kernel's parameters, from the mangled name that probe.cuh gives them. */
+/* Decodes a kernel's parameters from the mangled name of its probe (see probe.cuh). */
 #include <stdlib.h>
 #include <string.h>
 

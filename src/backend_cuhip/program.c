@@ -4,7 +4,7 @@
 #include "backend_cuhip/cuhip.h"
 #include "base/elf_file.h"
 
-/* Code from a compiler of a later major version may be more than the driver can read. */
+/* Adds both versions to a load error: a driver may not read code from a newer major compiler. */
 static pgpu_status explain_load(const struct connection *connection, pgpu_status status)
 {
     if (status != PGPU_DRIVER_ERROR && status != PGPU_UNSUPPORTED)
@@ -90,7 +90,8 @@ static void lower_variable(const char *name, struct text *lowered)
     text_append(lowered, "E");
 }
 
-/* The code's own symbols come first, since checking tools count a failed look-up as an error. */
+/* Checks the ELF symbol table before asking the driver, because checking tools report a failed
+ * cuModuleGetGlobal as an error. */
 static pgpu_status look_up(const pgpu_program *program, const char *lowered, cuhip_address *address,
                            size_t *size)
 {

@@ -1,4 +1,4 @@
-/* One run of NVRTC or hiprtc. */
+/* One compilation with NVRTC or hiprtc, from the source to the code and its probed parameters. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,7 +43,7 @@ static pgpu_status read_log(const struct table *compiler, rtc_program program, s
     TRY(TABLE_TRY(compiler, nvrtcGetProgramLogSize, program, &size));
     if (size <= 1)
         return PGPU_OK;
-    /* hiprtc counts and writes no terminator. */
+    /* hiprtc neither counts nor writes a terminator. */
     char *contents = calloc(size + 1, 1);
     if (!contents)
         return FAIL_HOST_MEMORY();
@@ -53,7 +53,7 @@ static pgpu_status read_log(const struct table *compiler, rtc_program program, s
     return status;
 }
 
-/* The constant whose name the diagnostic has in quotes; or NULL. */
+/* The listed constant whose name appears in quotes in the diagnostic; or NULL. */
 static const char *find_quoted(const char *const *constants, const char *error, size_t length)
 {
     for (; *constants; constants++) {
@@ -66,7 +66,8 @@ static const char *find_quoted(const char *const *constants, const char *error, 
     return NULL;
 }
 
-/* A wrong name is an error in lines that the compiler adds to the source itself. */
+/* Turns a compile error into PGPU_NOT_FOUND if a wrong kernel or constant name caused it. Such an
+ * error lies in the lines that the compiler generates for name expressions. */
 static pgpu_status check_names(const struct rtc_job *job, const char *log)
 {
     const char *error = log_find_error(log);
@@ -98,7 +99,7 @@ static pgpu_status run_compiler(struct rtc_job *job, rtc_program program, struct
     job->pre_include(&job->options, PROBE_HEADER);
     for (size_t i = 0; i < request->prelude_count; i++)
         job->pre_include(&job->options, request->preludes[i].name);
-    /* Names that are reserved to the compiler are meant for its built-in header too. */
+    /* Reserved names and NDEBUG go on the command line, to reach the built-in header too. */
     for (const char *const *define = request->defines; *define; define++)
         if (**define == '_' || string_is_word(*define, strcspn(*define, "="), "ndebug"))
             strings_add(&job->options, "-D%s", *define);
@@ -165,7 +166,7 @@ static pgpu_status read_constant(const struct table *compiler, rtc_program progr
     return PGPU_OK;
 }
 
-/* `probes` has one for each kernel, and then one for each constant. */
+/* `probes` holds a probe expression for each kernel, and then one for each constant. */
 static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
                                    const struct strings *probes, pgpu_artifact *artifact)
 {

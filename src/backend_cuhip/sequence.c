@@ -1,4 +1,4 @@
-/* Sequences, as graphs. */
+/* Sequences, captured and replayed as CUDA or HIP graphs. */
 #include "backend_cuhip/cuhip.h"
 
 pgpu_status cuhip_sequence_create(pgpu_sequence *sequence, pgpu_pipeline *replay,
@@ -7,7 +7,7 @@ pgpu_status cuhip_sequence_create(pgpu_sequence *sequence, pgpu_pipeline *replay
     const pgpu_device *device = stream->device;
     cuhip_graph graph = NULL;
     cuhip_replay made = NULL;
-    /* The stricter modes would make other threads' allocations fail meanwhile. */
+    /* A stricter capture mode would make other threads' allocations fail during the capture. */
     TRY(CUHIP_TRY(device, cuStreamBeginCapture, stream->native.pointer, CUHIP_CAPTURE_RELAXED));
     pgpu_status status = replay(sequence, stream);
     const int ended = CUHIP_CALL(device, cuStreamEndCapture, stream->native.pointer, &graph);

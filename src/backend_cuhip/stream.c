@@ -5,16 +5,17 @@
 
 enum {
     LEGACY_STREAM = 1,
-    THREADS_OWN_STREAM = 2
+    PER_THREAD_STREAM = 2
 };
 
-/* Where events need their streams, one that they may outlive is kept until the device closes. */
+/* A released stream. With `events_need_streams`, events may outlive a user's stream, so the stream
+ * is kept for reuse until the device closes. */
 struct spare {
     struct spare *next;
     cuhip_stream stream;
 };
 
-static bool is_kept(const pgpu_stream *stream)
+static bool is_recycled(const pgpu_stream *stream)
 {
     return stream->is_users && vendor_of(&stream->device->connection)->events_need_streams;
 }
@@ -23,7 +24,7 @@ pgpu_status cuhip_stream_create(pgpu_stream *stream)
 {
     struct cuhip_device *state = stream->device->native;
     struct spare *spare = NULL;
-    if (is_kept(stream)) {
+    if (is_recycled(stream)) {
         os_lock(&state->mutex);
         spare = state->spares;
         state->spares = spare ? spare->next : NULL;
@@ -49,10 +50,10 @@ void cuhip_destroy_spares(const pgpu_device *device)
 
 pgpu_status cuhip_stream_adopt(pgpu_stream *stream)
 {
-    /* HIP has not always known that handle, but NULL has always meant the same. */
+    /* Older HIP lacks the legacy stream's handle, but NULL has always meant that stream. */
     if (stream->native.address == LEGACY_STREAM)
         stream->native.address = 0;
-    if (stream->native.address == THREADS_OWN_STREAM && stream->is_users)
+    if (stream->native.address == PER_THREAD_STREAM && stream->is_users)
         return FAIL(PGPU_UNSUPPORTED, "the per-thread stream is another stream on each thread");
     bool owned = false;
     TRY(vendor_of(&stream->device->connection)->owns_stream(stream, &owned));
@@ -79,7 +80,7 @@ void cuhip_stream_destroy(pgpu_stream *stream)
     struct cuhip_device *state = stream->device->native;
     if (!stream->native.pointer)
         return;
-    struct spare *spare = is_kept(stream) ? malloc(sizeof *spare) : NULL;
+    struct spare *spare = is_recycled(stream) ? malloc(sizeof *spare) : NULL;
     if (!spare) {
         CUHIP_CALL(stream->device, cuStreamDestroy, stream->native.pointer);
         return;

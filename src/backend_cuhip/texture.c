@@ -1,9 +1,11 @@
+/* Textures on CUDA and HIP, as texture objects or, where the hardware cannot, in plain memory. */
 #include "backend_cuhip/cuhip.h"
 #include "driver/probe_format.h"
 
-/* A texture that the GPU's units cannot read is kept in plain memory, behind a heading that
- * polygpu/portable_texture.h reads. Its address, with a mark, then serves as the texture object. */
-static const char *gap_of(const pgpu_texture *texture)
+/* The hardware feature that the texture needs and the GPU lacks; or NULL. Such a texture is kept in
+ * plain memory, after a header that polygpu/portable_texture.h reads. Its address, with
+ * TEXTURE_IN_MEMORY set, then serves as the texture object. */
+static const char *missing_feature(const pgpu_texture *texture)
 {
     const struct vendor *vendor = vendor_of(&texture->device->connection);
     return vendor->texture_gap ? vendor->texture_gap(texture) : NULL;
@@ -11,10 +13,10 @@ static const char *gap_of(const pgpu_texture *texture)
 
 pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture)
 {
-    if (!gap_of(texture) || program->artifact.language == PGPU_LANGUAGE_PORTABLE)
+    if (!missing_feature(texture) || program->artifact.language == PGPU_LANGUAGE_PORTABLE)
         return PGPU_OK;
     return FAIL(PGPU_UNSUPPORTED, "it needs %s, which %s lacks; only a portable kernel can read it",
-                gap_of(texture), texture->device->info.spec);
+                missing_feature(texture), texture->device->info.spec);
 }
 
 static size_t texel_bytes(const pgpu_texture *texture)
@@ -35,12 +37,13 @@ static pgpu_status create_in_memory(pgpu_texture *texture)
 static pgpu_status write_in_memory(const pgpu_texture *texture, const pgpu_rows *from,
                                    pgpu_stream *stream)
 {
-    const size_t heading[] = {texture->extent[0],     texture->extent[1], texture->extent[2],
-                              texture_modes(texture), texture->type,      texture->lanes};
-    /* Fills take their value at once, where a copy would need it to outlive this call. */
-    for (size_t i = 0; i < COUNT(heading); i++)
+    const size_t header[] = {texture->extent[0],     texture->extent[1], texture->extent[2],
+                             texture_modes(texture), texture->type,      texture->lanes};
+    /* A memset takes its value at once, while an asynchronous copy's source must outlive this
+     * call. */
+    for (size_t i = 0; i < COUNT(header); i++)
         TRY(CUHIP_TRY(texture->device, cuMemsetD32Async,
-                      texture->native_storage.address + i * sizeof(uint32_t), (unsigned)heading[i],
+                      texture->native_storage.address + i * sizeof(uint32_t), (unsigned)header[i],
                       1, stream->native.pointer));
     pgpu_buffer memory = {.native = texture->native_storage};
     const pgpu_rows to = {.buffer = &memory, .offset = TEXTURE_HEADING_BYTES};
@@ -94,8 +97,8 @@ static pgpu_status create_object(pgpu_texture *texture)
 
 pgpu_status cuhip_texture_create(pgpu_texture *texture)
 {
-    TRY(gap_of(texture) ? create_in_memory(texture) : create_array(texture));
-    TRY(gap_of(texture) ? PGPU_OK : create_object(texture));
+    TRY(missing_feature(texture) ? create_in_memory(texture) : create_array(texture));
+    TRY(missing_feature(texture) ? PGPU_OK : create_object(texture));
     texture->native_tagged = texture->native_sampler;
     if (texture_reads_integers(texture))
         texture->native_tagged.address |=
@@ -107,7 +110,7 @@ void cuhip_texture_destroy(pgpu_texture *texture)
 {
     if (!texture->native_storage.address)
         return;
-    if (gap_of(texture)) {
+    if (missing_feature(texture)) {
         CUHIP_CALL(texture->device, cuMemFree, texture->native_storage.address);
         return;
     }
@@ -118,7 +121,7 @@ void cuhip_texture_destroy(pgpu_texture *texture)
 
 pgpu_status cuhip_texture_write(pgpu_texture *texture, const pgpu_rows *from, pgpu_stream *stream)
 {
-    if (gap_of(texture))
+    if (missing_feature(texture))
         return write_in_memory(texture, from, stream);
     const struct vendor *vendor = vendor_of(&texture->device->connection);
     if (from->buffer && from->buffer->start + from->offset > 0 &&

@@ -1,4 +1,4 @@
-/* A kernel's properties as an AMD code object states them, in an ELF note of MessagePack. */
+/* Reads a kernel's properties from the MessagePack metadata note of an AMD code object. */
 #include <string.h>
 
 #include "backend_hip/hip_backend.h"
@@ -8,7 +8,7 @@ enum {
     NOTE_METADATA = 32
 };
 
-/* A reader that meets the end, or something that it does not know, has `at` set to NULL. */
+/* A MessagePack cursor. `at` becomes NULL on a read past the end or an unknown tag. */
 struct reader {
     const unsigned char *at, *end;
 };
@@ -56,7 +56,7 @@ static struct item take_item(struct reader *reader)
     return item;
 }
 
-/* Takes an item with all that is inside it. */
+/* Reads an item and skips everything nested in it. */
 static struct item take_whole(struct reader *reader)
 {
     struct item item = take_item(reader);
@@ -71,7 +71,7 @@ static bool is_string(struct item item, const char *string)
            memcmp(item.string, string, item.number) == 0;
 }
 
-/* A reader at the value of `key` in the map that `map` is at. */
+/* Given a reader at the start of a map, returns a reader at the value of `key`. */
 static struct reader look_up(struct reader map, const char *key)
 {
     for (uint64_t pairs = take_item(&map).children / 2; pairs > 0 && map.at; pairs--) {
@@ -82,7 +82,7 @@ static struct reader look_up(struct reader map, const char *key)
     return (struct reader){0};
 }
 
-static int64_t figure(struct reader map, const char *key)
+static int64_t look_up_integer(struct reader map, const char *key)
 {
     struct reader value = look_up(map, key);
     uint64_t number = take_item(&value).number;
@@ -96,15 +96,15 @@ static struct reader find_metadata(struct elf_file file)
         return (struct reader){0};
     struct reader notes = {section.bytes, section.bytes + section.size};
     for (;;) {
-        uint32_t heading[3]; /* the sizes of the note's name and contents, and its type */
-        const unsigned char *bytes = take(&notes, sizeof heading);
+        uint32_t header[3]; /* the sizes of the note's name and contents, and its type */
+        const unsigned char *bytes = take(&notes, sizeof header);
         if (!bytes)
             return notes;
-        memcpy(heading, bytes, sizeof heading);
-        take(&notes, (heading[0] + UINT64_C(3)) / 4 * 4);
-        if (heading[2] == NOTE_METADATA)
+        memcpy(header, bytes, sizeof header);
+        take(&notes, (header[0] + UINT64_C(3)) / 4 * 4);
+        if (header[2] == NOTE_METADATA)
             return notes;
-        take(&notes, (heading[1] + UINT64_C(3)) / 4 * 4);
+        take(&notes, (header[1] + UINT64_C(3)) / 4 * 4);
     }
 }
 
@@ -115,10 +115,11 @@ void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_
     for (uint64_t left = take_item(&kernels).children; left > 0 && kernels.at; left--) {
         struct reader name = look_up(kernels, ".name");
         if (is_string(take_item(&name), kernel->lowered)) {
-            kernel->properties.registers = figure(kernels, ".vgpr_count");
-            kernel->properties.shared_bytes = figure(kernels, ".group_segment_fixed_size");
-            kernel->properties.local_bytes = figure(kernels, ".private_segment_fixed_size");
-            kernel->properties.max_threads = figure(kernels, ".max_flat_workgroup_size");
+            kernel->properties.registers = look_up_integer(kernels, ".vgpr_count");
+            kernel->properties.shared_bytes = look_up_integer(kernels, ".group_segment_fixed_size");
+            kernel->properties.local_bytes =
+                look_up_integer(kernels, ".private_segment_fixed_size");
+            kernel->properties.max_threads = look_up_integer(kernels, ".max_flat_workgroup_size");
         }
         take_whole(&kernels);
     }

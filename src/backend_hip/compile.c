@@ -1,9 +1,9 @@
-/* hiprtc's options. It crashes on a target that it does not know, so each is checked first. */
+/* Compiling with hiprtc, which crashes on an unknown target, so every target is checked first. */
 #include <string.h>
 
 #include "backend_hip/hip_backend.h"
 
-/* hiprtc writes the source to a file of this name, so the user's own path is kept out of it. */
+/* hiprtc writes the source to a file with the program's name, so the user's path is not used. */
 #define FILE_NAME "pgpu_source"
 
 pgpu_status hip_list_targets(const struct table *compiler, struct strings *targets)
@@ -23,7 +23,7 @@ pgpu_status hip_list_targets(const struct table *compiler, struct strings *targe
 
 static const struct feature {
     const char *name;
-    const char *gpus[6]; /* how the names of those that have it start */
+    const char *gpus[6]; /* name prefixes of the GPUs that have the feature */
 } features[] = {{":sramecc", {"gfx906", "gfx908", "gfx90a", "gfx94", "gfx95"}},
                 {":xnack", {"gfx801", "gfx810", "gfx9", "gfx101"}}};
 
@@ -35,7 +35,8 @@ static bool has_feature(const char *target, const struct feature *feature)
     return *gpu != NULL;
 }
 
-/* A device is trusted to name its own features, since it may be newer than the list here. */
+/* Checks a target's feature suffixes. A real device is trusted about which features its GPU has,
+ * since it may be newer than `features`. */
 static pgpu_status check_features(const struct target *target)
 {
     const char *name = target->architecture;
@@ -91,7 +92,7 @@ static void pre_include(struct strings *options, const char *header)
     strings_add(options, "%s", header);
 }
 
-/* The log names files in a temporary folder, such as /tmp/comgr-1a2b3c/input/NAME. */
+/* Puts the user's file names back in the log, which has paths like /tmp/comgr-1a2b3c/input/NAME. */
 static void restore_names(const char *name, struct text *log)
 {
     const char *start = text_string(log);

@@ -27,7 +27,7 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     for (size_t axis = 0; axis < 3; axis++) {
         info->max_block[axis] = found.max_block[axis];
         info->max_grid[axis] = found.max_grid[axis];
-        /* In plain memory, the limit is what a float coordinate can address. */
+        /* With no texture units, the limit is what a float coordinate can address. */
         for (size_t rank = axis; rank < 3; rank++)
             info->max_texture[rank][axis] = units ? limits[rank][axis] : 1 << 24;
     }
@@ -48,7 +48,8 @@ static int select_device(const struct cuhip_device *device, int *previous)
     return TABLE_CALL(device->runtime, hipSetDevice, device->handle);
 }
 
-/* A failure stays on the thread until it is read, and the application would take it for its own. */
+/* HIP keeps a failure as the thread's last error. Clear it, or the application would mistake the
+ * failure for its own. */
 static void restore_device(const struct cuhip_device *device, int previous, int result)
 {
     if (result != 0 && result != CUHIP_NOT_READY)
@@ -63,7 +64,7 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
     return CUHIP_TRY(stream->device, hipDrvMemcpy3DAsync, &copy, stream->native.pointer);
 }
 
-/* The runtime gives every axis the mode of the first, without a word. */
+/* HIP silently applies the first axis's address mode to every axis, so mixed modes are emulated. */
 static const char *texture_gap(const pgpu_texture *texture)
 {
     const char *architecture = texture->device->info.architecture;
@@ -82,7 +83,7 @@ static pgpu_status owns_stream(const pgpu_stream *stream, bool *owned)
     int device = -1;
     const int result =
         CUHIP_CALL(stream->device, hipStreamGetDevice, stream->native.pointer, &device);
-    /* This is its answer to a handle that it does not know. */
+    /* HIP reports an unknown stream handle as a destroyed context. */
     if (result != CUHIP_CONTEXT_DESTROYED)
         TRY(table_check(calls_of(stream->device), hipStreamGetDevice_index, result));
     *owned = device == stream->device->info.index;
@@ -122,7 +123,7 @@ static const struct vendor amd = {
     .copy_3d = copy_3d,
 };
 
-/* Code runs on its own GPU alone, and only with each feature that it names set as it says. */
+/* Code runs only on its exact GPU, and only if each feature that the target names is set alike. */
 static int rank_target(const char *target, const char *architecture)
 {
     const size_t length = strcspn(target, ":");

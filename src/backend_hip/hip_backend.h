@@ -1,10 +1,11 @@
-/* Where HIP differs from CUDA. */
+/* The HIP backend's own parts: finding the runtime and hiprtc, compiling, and reading code objects.
+ * All that HIP shares with CUDA is in backend_cuhip. */
 #ifndef BACKEND_HIP_HIP_BACKEND_H
 #define BACKEND_HIP_HIP_BACKEND_H
 
 #include "backend_cuhip/cuhip.h"
 
-/* The MI300 family and its successors are built without them. */
+/* The MI300 family and its successors have no texture units. */
 static inline bool has_texture_units(const char *architecture)
 {
     return !string_starts_with(architecture, "gfx94") && !string_starts_with(architecture, "gfx95");
@@ -17,7 +18,7 @@ void hip_name_version(int version, struct text *text);
 extern struct library hip_compiler_library;
 struct library_search hip_plan_compiler_search(const struct connection *connection,
                                                const char *names[MOST_LIBRARY_NAMES]);
-/* Where hiprtc looks for headers by itself. */
+/* Adds the include folders that hiprtc searches by default. */
 void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit);
 
 /* code_object.c */

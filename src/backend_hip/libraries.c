@@ -18,7 +18,8 @@ void hip_name_version(int version, struct text *text)
     text_append(text, "HIP %d.%d", version / MAJOR, version % MAJOR / MINOR);
 }
 
-/* 0 if it cannot be told. An old runtime only answers when there is a GPU. */
+/* The ROCm major version, or 0 if unknown. An old runtime only reports its version when there is a
+ * GPU, so the file name is the fallback. */
 static int major_version(const struct table *table, bool is_runtime)
 {
     int version = 0;
@@ -39,8 +40,7 @@ static pgpu_status check_library(const struct table *table, bool is_runtime)
 pgpu_status hip_start(const struct table *runtime)
 {
     TRY(check_library(runtime, true));
-    /* With no GPU, some versions answer that the device is invalid rather than that there is none.
-     */
+    /* With no GPU, some versions report an invalid device instead of no device. */
     pgpu_status status = TABLE_TRY(runtime, cuInit, 0);
     if (status != PGPU_NO_DEVICE)
         return status;

@@ -1,3 +1,4 @@
+/* Device buffers and pinned host memory on OpenCL: allocation, copies and fills. */
 #include "backend_opencl/opencl.h"
 
 pgpu_status opencl_buffer_create(pgpu_buffer *buffer)
@@ -15,7 +16,8 @@ void opencl_buffer_destroy(pgpu_buffer *buffer)
         OPENCL_CALL(buffer->device, clReleaseMemObject, buffer->native.pointer);
 }
 
-/* A sub-buffer cannot be divided again, so it becomes a view of its parent. */
+/* OpenCL cannot make a sub-buffer of a sub-buffer, so an adopted one becomes a view of its
+ * parent. */
 pgpu_status opencl_buffer_adopt(pgpu_buffer *buffer)
 {
     cl_mem_object_type type = 0;
@@ -49,8 +51,8 @@ pgpu_status opencl_buffer_adopt(pgpu_buffer *buffer)
     return PGPU_OK;
 }
 
-/* Drivers pin a buffer that is made on the host, and know its mapping when it is copied. It has a
- * queue of its own, so that mapping waits for no work. */
+/* Drivers pin a CL_MEM_ALLOC_HOST_PTR buffer, and recognise its mapping in a copy. Each host buffer
+ * has a queue of its own, so that mapping waits for no other work. */
 pgpu_status opencl_host_create(pgpu_host_buffer *host)
 {
     cl_mem made = NULL;
@@ -74,7 +76,8 @@ void opencl_host_destroy(pgpu_host_buffer *host)
         OPENCL_CALL(host->device, clReleaseMemObject, host->native.pointer);
 }
 
-/* A view is copied through its allocation, where any offset is allowed. */
+/* One side of a copy. A view is copied through its whole allocation, where any offset is
+ * allowed. */
 struct side {
     cl_mem memory;
     char *host;
@@ -133,7 +136,7 @@ pgpu_status opencl_buffer_copy(const pgpu_rows *to, const pgpu_rows *from, size_
                                  : copy_row(side_of(to), side_of(from), width, CL_FALSE, stream));
 }
 
-/* NVIDIA's driver is quicker at a small read that blocks. */
+/* A small read is faster on NVIDIA's driver when it blocks. */
 pgpu_status opencl_buffer_copy_now(const pgpu_rows *to, const pgpu_rows *from, size_t size,
                                    pgpu_stream *stream)
 {

@@ -1,5 +1,6 @@
-/* Building a program. OpenCL takes its options as one string with no dependable quoting, so
- * odd folders and headers in memory go through a scratch folder. */
+/* Builds an OpenCL program from source. OpenCL takes its options as one string with no dependable
+ * quoting, so in-memory headers, and include folders whose paths need quoting, go through a scratch
+ * folder. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static pgpu_status check_file(int error, const char *path)
                  : PGPU_OK;
 }
 
-/* Appends the path of something in the scratch folder, which is made on first use. */
+/* Appends the scratch folder's path and a slash. Creates the folder on first use. */
 static pgpu_status scratch_path(struct opencl_build *build, struct text *path)
 {
     if (build->scratch.path.size == 0)
@@ -86,8 +87,9 @@ static bool holds_text(const char *path, const char *text)
     return same;
 }
 
-/* Drivers search the current folder ahead of all that they are given, and cannot be told not to.
- * `path` is the file that is meant; NULL for a header in memory. */
+/* Refuses a header that a different file in the current folder would shadow. Drivers search that
+ * folder before any -I folder, and cannot be told not to. `path` is the intended file, or NULL for
+ * a header in memory. */
 static pgpu_status refuse_shadow(const char *name, const char *path, const char *text)
 {
     struct text here = {0};
@@ -126,7 +128,8 @@ static pgpu_status prepare(struct opencl_build *build)
         text_append(&build->options, " -cl-fast-relaxed-math");
     for (size_t i = 0; i < request->header_count; i++)
         TRY(add_header(build, &request->headers[i]));
-    /* A source may also include a prelude, which by then has nothing to add. */
+    /* The source may also #include a prelude. Its text is already prepended, so the file is
+     * empty. */
     for (size_t i = 0; i < request->prelude_count; i++)
         if (strstr(text_string(&request->source), request->preludes[i].name))
             TRY(add_header(build, &(pgpu_header){request->preludes[i].name, ""}));
@@ -170,11 +173,11 @@ static unsigned long count_lines(const struct text *text)
     return count;
 }
 
-/* NVIDIA's compiler starts a warning like this for every kernel, about an attribute of its own. */
+/* The start of a warning that NVIDIA's compiler gives for every kernel, about its own attribute. */
 #define NVIDIA_NOISE "(): Warning: Function "
 
-/* Some compilers ignore #line. They count from the start of the preamble, in a file of their own
- * naming. */
+/* Appends the build log with the user's file name and line numbers. Some compilers ignore #line:
+ * they count from the start of the preamble, and make up a file name. */
 static void append_renumbered(const struct opencl_build *build, const char *line, struct text *log)
 {
     static const char *const names[] = {"input.cl:", "<kernel>:"};
@@ -237,8 +240,8 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
     return status;
 }
 
-/* NVIDIA's compiler writes code that does not assemble when it describes a kernel with no
- * parameters, so such a source is built again with no descriptions. */
+/* With -cl-kernel-arg-info, NVIDIA's compiler writes code that does not assemble for a kernel with
+ * no parameters. Such a source is built again without that option. */
 static pgpu_status build_or_retry(struct opencl_build *build, struct text *log, cl_program *program)
 {
     pgpu_status status = opencl_build_program(build, NULL, log, program);

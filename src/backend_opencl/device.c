@@ -12,7 +12,7 @@ enum {
 };
 
 /* Every device of every platform, with the GPUs first so that "opencl:0" is the best. */
-struct census {
+struct device_list {
     size_t count;
     struct found {
         cl_platform_id platform;
@@ -46,18 +46,18 @@ static void note_broken(const struct table *runtime, cl_platform_id platform, in
 }
 
 static int add_devices(const struct table *runtime, cl_platform_id platform, cl_device_type type,
-                       struct census *census)
+                       struct device_list *device_list)
 {
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     int result = TABLE_CALL(runtime, clGetDeviceIDs, platform, type, MOST_DEVICES, ids, &count);
-    for (cl_uint i = 0; result == 0 && i < count && census->count < MOST_DEVICES; i++) {
+    for (cl_uint i = 0; result == 0 && i < count && device_list->count < MOST_DEVICES; i++) {
         /* A simulator may claim to be of every type. */
         size_t same = 0;
-        while (same < census->count && census->devices[same].id != ids[i])
+        while (same < device_list->count && device_list->devices[same].id != ids[i])
             same++;
-        if (same == census->count)
-            census->devices[census->count++] = (struct found){platform, ids[i]};
+        if (same == device_list->count)
+            device_list->devices[device_list->count++] = (struct found){platform, ids[i]};
     }
     return result == CL_DEVICE_NOT_FOUND ? 0 : result;
 }
@@ -88,21 +88,22 @@ static void explain_empty_pocl(const struct table *runtime, cl_platform_id platf
     text_free(&folder);
 }
 
-static bool has_platform(const struct census *census, cl_platform_id platform)
+static bool has_platform(const struct device_list *device_list, cl_platform_id platform)
 {
-    for (size_t i = 0; i < census->count; i++)
-        if (census->devices[i].platform == platform)
+    for (size_t i = 0; i < device_list->count; i++)
+        if (device_list->devices[i].platform == platform)
             return true;
     return false;
 }
 
-/* `notes` may be NULL. */
-static pgpu_status take_census(const struct table *runtime, struct census *census,
-                               struct text *notes)
+/* Lists the devices of all platforms. Appends why any platform was left out to `notes`, if
+ * given. */
+static pgpu_status list_devices(const struct table *runtime, struct device_list *device_list,
+                                struct text *notes)
 {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
-    census->count = 0;
+    device_list->count = 0;
     int result = TABLE_CALL(runtime, clGetPlatformIDs, MOST_PLATFORMS, platforms, &count);
     if (result == CL_PLATFORM_NOT_FOUND_KHR || (result == 0 && count == 0))
         return FAIL(PGPU_NO_DEVICE,
@@ -113,32 +114,33 @@ static pgpu_status take_census(const struct table *runtime, struct census *censu
 
     count = count < MOST_PLATFORMS ? count : MOST_PLATFORMS;
     for (cl_uint i = 0; i < count; i++)
-        add_devices(runtime, platforms[i], CL_DEVICE_TYPE_GPU, census);
+        add_devices(runtime, platforms[i], CL_DEVICE_TYPE_GPU, device_list);
     for (cl_uint i = 0; i < count; i++) {
-        result = add_devices(runtime, platforms[i], CL_DEVICE_TYPE_ALL, census);
+        result = add_devices(runtime, platforms[i], CL_DEVICE_TYPE_ALL, device_list);
         if (result != 0 && notes)
             note_broken(runtime, platforms[i], result, notes);
     }
     struct text reasons = {0};
-    struct text *explained = census->count == 0 ? &reasons : notes;
+    struct text *explained = device_list->count == 0 ? &reasons : notes;
     for (cl_uint i = 0; explained && i < count; i++)
-        if (!has_platform(census, platforms[i]))
+        if (!has_platform(device_list, platforms[i]))
             explain_empty_pocl(runtime, platforms[i], explained);
     const pgpu_status status =
-        census->count > 0 ? PGPU_OK
-                          : FAIL(PGPU_NO_DEVICE, "none of the %u OpenCL platforms has a device%s%s",
-                                 count, reasons.size > 0 ? ": " : "", text_string(&reasons));
+        device_list->count > 0
+            ? PGPU_OK
+            : FAIL(PGPU_NO_DEVICE, "none of the %u OpenCL platforms has a device%s%s", count,
+                   reasons.size > 0 ? ": " : "", text_string(&reasons));
     text_free(&reasons);
     return status;
 }
 
 static pgpu_status find_device(const struct table *runtime, size_t index, struct found *found)
 {
-    struct census census;
-    TRY(take_census(runtime, &census, NULL));
-    if (index >= census.count)
+    struct device_list device_list;
+    TRY(list_devices(runtime, &device_list, NULL));
+    if (index >= device_list.count)
         return FAIL(PGPU_NO_DEVICE, "opencl:%zu has gone away", index);
-    *found = census.devices[index];
+    *found = device_list.devices[index];
     return PGPU_OK;
 }
 
@@ -146,20 +148,20 @@ pgpu_status opencl_connect(struct connection *connection, size_t *count, struct 
 {
     /* Some platforms (PoCL) are not safe to start from two threads at once. */
     static os_mutex starting = OS_MUTEX_INITIALIZER;
-    struct census census;
+    struct device_list device_list;
     if (!connection->runtime)
         TRY(load_runtime(&connection->runtime));
     TRY(table_require_symbols(connection->runtime));
     os_lock(&starting);
-    pgpu_status status = take_census(connection->runtime, &census, notes);
+    pgpu_status status = list_devices(connection->runtime, &device_list, notes);
     os_unlock(&starting);
-    *count = census.count;
+    *count = device_list.count;
     return status;
 }
 
 void opencl_describe_runtime(const struct connection *connection, struct backend_report *report)
 {
-    /* The loader has no version of its own, so this is the best device's platform's. */
+    /* The ICD loader has no version of its own, so report that of the first device's platform. */
     const struct table *runtime = connection->runtime;
     struct found found;
     char version[256] = "";
@@ -194,8 +196,7 @@ static pgpu_status read_strings(const struct table *runtime, struct found found,
     return status;
 }
 
-static pgpu_status read_figures(const struct table *runtime, cl_device_id id,
-                                pgpu_device_info *info)
+static pgpu_status read_limits(const struct table *runtime, cl_device_id id, pgpu_device_info *info)
 {
     int64_t type = 0;
     int64_t images = 0;
@@ -259,20 +260,20 @@ pgpu_status opencl_describe_device(const struct connection *connection, size_t i
     if (strcmp(info->architecture, "OpenCL C 1.2") < 0)
         return FAIL(PGPU_UNSUPPORTED, "%s has %s, and polygpu needs OpenCL C 1.2", info->name,
                     info->architecture);
-    return read_figures(connection->runtime, found.id, info);
+    return read_limits(connection->runtime, found.id, info);
 }
 
 pgpu_status opencl_find_in_context(const struct connection *connection, void *id, size_t *index)
 {
     cl_device_id ids[MOST_DEVICES];
     size_t size = 0;
-    struct census census;
+    struct device_list device_list;
     TRY(TABLE_TRY(connection->runtime, clGetContextInfo, connection->foreign_context,
                   CL_CONTEXT_DEVICES, sizeof ids, ids, &size));
-    TRY(take_census(connection->runtime, &census, NULL));
+    TRY(list_devices(connection->runtime, &device_list, NULL));
     for (size_t i = 0; i < size / sizeof(cl_device_id); i++)
-        for (*index = 0; *index < census.count; ++*index)
-            if (census.devices[*index].id == ids[i] && (!id || id == ids[i]))
+        for (*index = 0; *index < device_list.count; ++*index)
+            if (device_list.devices[*index].id == ids[i] && (!id || id == ids[i]))
                 return PGPU_OK;
     return FAIL(PGPU_BAD_ARGUMENT, "the context does not have that device, or only a part of it");
 }

@@ -1,4 +1,4 @@
-/* Each launch has a cl_kernel of its own, with the arguments set once. */
+/* Launching on OpenCL. Each launch has a cl_kernel of its own, whose arguments are set once. */
 #include <inttypes.h>
 
 #include "backend_opencl/opencl.h"
@@ -9,8 +9,8 @@ static pgpu_status ready_buffer(struct binding *binding)
     const pgpu_device *device = binding->device;
     if (buffer->size == 0)
         return PGPU_OK;
-    /* Using a buffer while a sub-buffer of it is in use is undefined, so a view at its start is a
-     * sub-buffer too. */
+    /* Using a buffer while one of its sub-buffers is in use is undefined, so even a view at offset
+     * 0 gets a sub-buffer. */
     if (buffer->size == buffer->whole->size && !buffer->whole->is_part) {
         binding->native = buffer->native;
         return PGPU_OK;
@@ -47,8 +47,8 @@ void opencl_binding_destroy(struct binding *binding)
         OPENCL_CALL(binding->device, clReleaseMemObject, binding->native.pointer);
 }
 
-/* Writing to sub-buffers that overlap is undefined, so arguments that start at one place all get
- * the longest of them. */
+/* Writing to overlapping sub-buffers is undefined, so views that start at the same byte all share
+ * the longest view's sub-buffer. */
 static const struct binding *find_longest(const pgpu_launch *launch, const struct binding *binding)
 {
     for (size_t i = 0; binding->buffer && binding->native_owned && i < launch->count; i++) {
@@ -71,7 +71,7 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
     uint32_t modes;
     if (!binding || binding->kind == PGPU_ARGUMENT_LOCAL) {
         size = binding ? binding->size : launch->shared_bytes;
-        size = size > 0 ? size : 1; /* the least that OpenCL takes */
+        size = size > 0 ? size : 1; /* OpenCL refuses a __local size of 0 */
     } else if (binding->kind == PGPU_ARGUMENT_VALUE) {
         size = parameter && parameter->size ? parameter->size : binding->size;
         value = binding->bytes;

@@ -1,3 +1,5 @@
+/* The OpenCL backend: its per-device state, its vtable slots, and the helpers that its files
+ * share. */
 #ifndef BACKEND_OPENCL_OPENCL_H
 #define BACKEND_OPENCL_OPENCL_H
 
@@ -49,8 +51,8 @@ static inline bool is_nvidia(const pgpu_device *device)
 
 /* stream.c */
 
-/* For the status of a call that waits or copies. Such a call cannot itself be over a limit: that is
- * how drivers report a kernel that has faulted. */
+/* Turns PGPU_RESOURCE_LIMIT from a wait or a copy into PGPU_DEVICE_LOST. Such a call cannot exceed
+ * a limit: CL_OUT_OF_RESOURCES is how drivers report that an earlier kernel has faulted. */
 pgpu_status opencl_after_work(pgpu_status status);
 
 /* launch.c */
@@ -59,7 +61,7 @@ pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *e
 
 /* texture.c */
 
-/* Refuses a texture that the kernel's parameter cannot read as its options say. */
+/* Refuses a texture whose dimensions or sampling options the kernel's parameter cannot honour. */
 pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t index,
                                  const pgpu_texture *texture);
 
@@ -72,7 +74,7 @@ struct opencl_build {
     struct text library;  /* polygpu's own headers; or empty */
     struct text preamble; /* the defines, and the name of the source */
     struct text options;
-    bool undescribed;       /* the compiler was not asked to describe parameters */
+    bool undescribed;       /* built without -cl-kernel-arg-info */
     struct scratch scratch; /* for what the compiler cannot be given directly */
 };
 
@@ -87,11 +89,13 @@ pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact 
 /* The index of the kernel's parameter of that kind and name, or the count if it has none. */
 size_t opencl_find_parameter(const struct compiled_kernel *kernel, enum parameter_kind kind,
                              const char *name);
-/* The size that a portable source declares for a name, whether or not a kernel uses it; or 0. */
+/* The size that a portable source declares for a named constant or texture, whether or not a kernel
+ * uses it; 0 if the name is not declared. */
 pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, uint64_t *size);
 
 /* types.c */
 
+/* Parameters whose types are unknown, and the source of the query kernels that will reveal them. */
 struct type_questions {
     struct text kernels;
     struct parameter **parameters;
@@ -100,10 +104,10 @@ struct type_questions {
 
 pgpu_status opencl_ask_type(struct type_questions *questions, struct parameter *parameter,
                             const char *type);
-/* Fills in each parameter that was asked about. */
+/* Builds the query kernels, and fills in the type of each parameter given to opencl_ask_type. */
 pgpu_status opencl_answer_types(const struct opencl_build *build,
                                 const struct type_questions *questions);
-/* The required block of a kernel that exists only to spell something out. */
+/* Reads a query kernel's reqd_work_group_size, in which the compiler has encoded the answer. */
 pgpu_status opencl_read_answer(const pgpu_device *device, cl_program program, const char *name,
                                size_t block[3]);
 

@@ -11,7 +11,7 @@ struct built {
     char *kernel_names; /* with semicolons between them */
 };
 
-/* An atomic type holds what its plain type does. Drivers spell it atomic_int or _Atomic(int). */
+/* Parses a type name, reading an atomic type (atomic_int or _Atomic(int)) as its plain type. */
 static bool read_type_name(const char *name, struct parameter *parameter)
 {
     for (const char *const *prefix = PGPU_LIST("atomic_", "_Atomic("); *prefix; prefix++)
@@ -19,7 +19,8 @@ static bool read_type_name(const char *name, struct parameter *parameter)
     return type_from_c_name(name, strcspn(name, ")"), &parameter->type, &parameter->lanes);
 }
 
-/* Cuts a pointer's `type` down to what it leads to. Returns whether that name says all there is. */
+/* Fills in a parameter from its type name and address space, and truncates a pointer's `type` to
+ * the pointee. Returns false if a query kernel is needed to learn the type. */
 static bool classify(char *type, cl_uint space, struct parameter *parameter)
 {
     size_t length = strcspn(type, "*");
@@ -53,8 +54,9 @@ static bool classify(char *type, cl_uint space, struct parameter *parameter)
     return known || parameter->kind != PARAMETER_VALUE;
 }
 
-/* A question costs a second build, and a portable constant's type only matters if it is listed. */
-static bool is_worth_asking(const struct opencl_build *build, const char *type, const char *name)
+/* A type query costs a second build, so skip it for a portable constant that the request does not
+ * list. */
+static bool needs_type_query(const struct opencl_build *build, const char *type, const char *name)
 {
     const char *const *listed = build->request->constants;
     while (*listed && strcmp(*listed, name) != 0)
@@ -87,7 +89,7 @@ static pgpu_status read_parameter(const struct opencl_build *build, cl_kernel ke
                 CL_KERNEL_ARG_NAME);
     READ_STRING(status, runtime, &type, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     if (status == PGPU_OK && !classify(type, space, parameter) &&
-        is_worth_asking(build, type, parameter->name))
+        needs_type_query(build, type, parameter->name))
         status = opencl_ask_type(questions, parameter, type);
     if (status == PGPU_OK && parameter->kind == PARAMETER_TEXTURE)
         status = read_access(device, kernel, index, parameter);
@@ -95,8 +97,10 @@ static pgpu_status read_parameter(const struct opencl_build *build, cl_kernel ke
     return status;
 }
 
-/* Gives a parameter called NAME followed by `suffix` to the image called NAME. */
-static bool adopt(struct compiled_kernel *kernel, struct parameter *companion, const char *suffix)
+/* If `companion` is named after an image plus `suffix`, hides it and makes that image its owner.
+ * Returns whether the parameter is hidden. */
+static bool attach_to_image(struct compiled_kernel *kernel, struct parameter *companion,
+                            const char *suffix)
 {
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const struct parameter *image = &kernel->parameters[i];
@@ -113,7 +117,7 @@ static pgpu_status pair_samplers(struct compiled_kernel *kernel)
 {
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         struct parameter *sampler = &kernel->parameters[i];
-        if (sampler->kind != PARAMETER_SAMPLER || adopt(kernel, sampler, "_sampler"))
+        if (sampler->kind != PARAMETER_SAMPLER || attach_to_image(kernel, sampler, "_sampler"))
             continue;
         if (i == 0 || !parameter_is_image(&kernel->parameters[i - 1]))
             return FAIL(PGPU_UNSUPPORTED,
@@ -178,7 +182,7 @@ pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, 
 static pgpu_status read_portable(const pgpu_device *device, const struct built *built,
                                  struct compiled_kernel *kernel, struct parameter *parameter)
 {
-    if (parameter->kind == PARAMETER_VALUE && adopt(kernel, parameter, "_modes"))
+    if (parameter->kind == PARAMETER_VALUE && attach_to_image(kernel, parameter, "_modes"))
         parameter->kind = PARAMETER_MODES;
     if (parameter->kind == PARAMETER_LOCAL && strcmp(parameter->name, "pgpu_shared") == 0)
         parameter->hidden = true;
@@ -237,7 +241,8 @@ static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
     pgpu_kernel_properties *properties = &kernel->properties;
     /* NVIDIA's driver counts one byte where there are none. */
     properties->shared_bytes = shared == 1 && is_nvidia(device) ? 0 : (int64_t)shared;
-    /* Drivers for the CPU give one figure whatever the kernel, as NVIDIA's does for threads. */
+    /* CPU drivers report one private memory size for all kernels, and NVIDIA's driver one
+     * work-group size, so those figures are ignored. */
     if (device->info.features & PGPU_FEATURE_GPU)
         properties->local_bytes = (int64_t)local;
     if (!is_nvidia(device))
@@ -259,7 +264,8 @@ static bool mentions(const struct compile_request *request, const char *word)
     return found;
 }
 
-static pgpu_status read_bound(const pgpu_device *device, cl_kernel handle, int64_t *max_threads)
+static pgpu_status read_thread_limit(const pgpu_device *device, cl_kernel handle,
+                                     int64_t *max_threads)
 {
     const char *const hint = "work_group_size_hint(";
     char *attributes = NULL;
@@ -294,12 +300,13 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
     if (status == PGPU_OK)
         status = read_properties(device, handle, kernel);
     if (status == PGPU_OK && portable && mentions(build->request, "PGPU_MAX_THREADS"))
-        status = read_bound(device, handle, &kernel->properties.max_threads);
+        status = read_thread_limit(device, handle, &kernel->properties.max_threads);
     OPENCL_CALL(device, clReleaseKernel, handle);
     return error_explain(status, "kernel '%s'", kernel->name);
 }
 
-/* A constant has the type of its parameters. A portable one that no kernel uses takes any type. */
+/* A constant takes its type from the __constant parameters of its name. A portable constant that no
+ * kernel uses stays untyped. */
 static pgpu_status read_constant(const struct opencl_build *build, const struct built *built,
                                  const pgpu_artifact *artifact, struct parameter *constant)
 {

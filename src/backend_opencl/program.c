@@ -10,7 +10,7 @@ bool opencl_identify(const struct target *target, struct text *identity, struct 
     const pgpu_device *device = target->device;
     const cl_uint versions[] = {CL_DEVICE_VERSION, CL_DRIVER_VERSION};
     pgpu_status status = PGPU_OK;
-    (void)folders; /* its own headers are part of the driver */
+    (void)folders; /* OpenCL's built-in headers are part of the driver */
     text_append(identity, "%s\n%s", device->info.platform, device->info.name);
     for (size_t i = 0; i < COUNT(versions); i++) {
         char *version = NULL;
@@ -63,7 +63,7 @@ void opencl_unload(pgpu_program *program)
         OPENCL_CALL(program->device, clReleaseProgram, program->artifact.built);
 }
 
-/* `*size` is 0 if the source declares none. */
+/* Finds a constant's declared size. `*size` is 0 if the source declares no size. */
 static pgpu_status find_constant(const pgpu_program *program, const char *name, uint64_t *size)
 {
     for (size_t i = 0; i < program->artifact.kernel_count; i++) {
@@ -80,7 +80,7 @@ static pgpu_status find_constant(const pgpu_program *program, const char *name, 
     return FAIL(PGPU_NOT_FOUND, "the program has no constant '%s' (a __constant parameter)", name);
 }
 
-/* A plain parameter declares no size, so its buffer is as large as the data. */
+/* A plain __constant parameter declares no size, so its buffer is as large as the data. */
 static pgpu_status create_constant(pgpu_program *program, struct binding *constant, uint64_t size,
                                    pgpu_stream *stream)
 {
@@ -120,7 +120,7 @@ pgpu_status opencl_copy_constant_memory(pgpu_program *program, struct binding *c
 pgpu_status opencl_copy_texture_memory(pgpu_program *program, struct binding *named,
                                        pgpu_stream *stream)
 {
-    (void)stream; /* a launch takes the image along as an argument */
+    (void)stream; /* nothing is copied: each launch passes the image as an argument */
     bool found = false;
     for (size_t i = 0; i < program->artifact.kernel_count; i++) {
         const struct compiled_kernel *kernel = &program->artifact.kernels[i];

@@ -1,4 +1,4 @@
-/* Queues and events. An OpenCL event happens once, so each record replaces the one before. */
+/* Streams and events on OpenCL. A cl_event fires only once, so each record makes a new one. */
 #include "backend_opencl/opencl.h"
 
 pgpu_status opencl_after_work(pgpu_status status)
@@ -22,17 +22,17 @@ pgpu_status opencl_stream_adopt(pgpu_stream *stream)
 {
     const pgpu_device *device = stream->device;
     cl_command_queue queue = stream->native.pointer;
-    struct opencl_device its = {0};
+    struct opencl_device owner = {0};
     cl_command_queue_properties properties = 0;
     if (!queue)
         return FAIL(PGPU_BAD_ARGUMENT, "the queue is NULL");
     TRY(OPENCL_TRY(device, clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT, sizeof(cl_context),
-                   &its.context, NULL));
+                   &owner.context, NULL));
     TRY(OPENCL_TRY(device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE, sizeof(cl_device_id),
-                   &its.id, NULL));
+                   &owner.id, NULL));
     TRY(OPENCL_TRY(device, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
                    &properties, NULL));
-    if (its.context != state_of(device)->context || its.id != state_of(device)->id)
+    if (owner.context != state_of(device)->context || owner.id != state_of(device)->id)
         return FAIL(PGPU_BAD_ARGUMENT, "the queue belongs to another device or context than %s",
                     device->info.spec);
     if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
@@ -44,7 +44,7 @@ void opencl_stream_destroy(pgpu_stream *stream)
 {
     if (!stream->native.pointer)
         return;
-    /* Work that is left would otherwise still be running when the process exits. */
+    /* Without clFinish, pending work could still be running when the process exits. */
     OPENCL_CALL(stream->device, clFinish, stream->native.pointer);
     OPENCL_CALL(stream->device, clReleaseCommandQueue, stream->native.pointer);
 }
@@ -67,8 +67,9 @@ void opencl_event_destroy(pgpu_event *event)
         OPENCL_CALL(event->device, clReleaseEvent, event->native.pointer);
 }
 
-/* The flush starts the work, without which a query or another queue could wait for ever. */
-static pgpu_status adopt(pgpu_event *event, cl_event made, pgpu_stream *stream)
+/* Makes `made` the event's cl_event, and flushes the queue. Unflushed work may never start, so a
+ * query or another queue could wait for ever. */
+static pgpu_status replace_event(pgpu_event *event, cl_event made, pgpu_stream *stream)
 {
     opencl_event_destroy(event);
     event->native.pointer = made;
@@ -80,7 +81,7 @@ pgpu_status opencl_event_record(pgpu_event *event, pgpu_stream *stream)
     cl_event made = NULL;
     TRY(opencl_after_work(OPENCL_TRY(stream->device, clEnqueueMarkerWithWaitList,
                                      stream->native.pointer, 0, NULL, &made)));
-    return adopt(event, made, stream);
+    return replace_event(event, made, stream);
 }
 
 pgpu_status opencl_event_query(pgpu_event *event, bool *reached)
@@ -129,7 +130,7 @@ pgpu_status opencl_benchmark(const struct sample *sample, double *milliseconds)
     /* A kernel's own event has both timestamps, with nothing else between them. */
     cl_event made = NULL;
     TRY(opencl_enqueue(sample->launch, sample->stream, &made));
-    TRY(adopt(sample->stop, made, sample->stream));
+    TRY(replace_event(sample->stop, made, sample->stream));
     TRY(sample->finish(sample->sampler));
     return measure(sample->stop, CL_PROFILING_COMMAND_START, sample->stop, milliseconds);
 }

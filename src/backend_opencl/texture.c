@@ -2,7 +2,7 @@
 #include "backend_opencl/opencl.h"
 #include "base/types.h"
 
-/* Asked first, because drivers do not agree on the error for a format that they lack. */
+/* Checks the format up front, because drivers disagree on the error for an unsupported one. */
 static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type shape,
                                 cl_image_format format)
 {
@@ -11,7 +11,7 @@ static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type 
     cl_uint count = 0;
     TRY(OPENCL_TRY(device, clGetSupportedImageFormats, state_of(device)->context, CL_MEM_READ_ONLY,
                    shape, COUNT(formats), formats, &count));
-    /* PoCL lists one channel of halves, but its kernels then read 234 from every texel. */
+    /* PoCL lists single-channel f16 as supported, but its kernels read 234 from every texel. */
     if (texture->type == PGPU_F16 && texture->lanes == 1 &&
         string_starts_with(device->info.platform, POCL_PLATFORM))
         count = 0;

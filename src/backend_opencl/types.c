@@ -1,12 +1,13 @@
-/* What stands behind the name of a struct or a typedef. OpenCL does not tell, and not every driver
- * checks. So the source is built once more, with a kernel for each such parameter whose required
- * block spells the answer: the size, and 1 + lanes + 32 * pgpu_type. */
+/* Finds the size and element type behind a parameter's struct or typedef name. OpenCL reports only
+ * the name, and not every driver checks arguments. So the source is built again with a query kernel
+ * for each such parameter, whose reqd_work_group_size encodes the answer: x is the size, and y is 1
+ * + lanes + 32 * pgpu_type. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "backend_opencl/opencl.h"
 
-#define QUESTION_KERNEL "pgpu_size_%zu"
+#define QUERY_KERNEL "pgpu_size_%zu"
 
 enum {
     LANES_RANGE = 32
@@ -41,10 +42,10 @@ pgpu_status opencl_ask_type(struct type_questions *questions, struct parameter *
         realloc(questions->parameters, (questions->count + 1) * sizeof(struct parameter *));
     if (!parameters)
         return FAIL_HOST_MEMORY();
-    /* What a pointer leads to may have no size. */
+    /* A pointer's target may be an incomplete type, so sizeof is only applied to value types. */
     text_append(&questions->kernels,
                 "%s__kernel __attribute__((reqd_work_group_size(sizeof(%s), PGPU_CODE_(%s), 1))) "
-                "void " QUESTION_KERNEL "(int pgpu_unused) {}\n",
+                "void " QUERY_KERNEL "(int pgpu_unused) {}\n",
                 questions->count == 0 ? definitions : "",
                 parameter->kind == PARAMETER_VALUE ? type : "char", type, questions->count);
     questions->parameters = parameters;
@@ -64,12 +65,12 @@ pgpu_status opencl_read_answer(const pgpu_device *device, cl_program program, co
     return status;
 }
 
-static pgpu_status answer(const pgpu_device *device, cl_program program, size_t index,
-                          struct parameter *parameter)
+static pgpu_status read_type(const pgpu_device *device, cl_program program, size_t index,
+                             struct parameter *parameter)
 {
     char name[48];
     size_t block[3] = {0};
-    (void)snprintf(name, sizeof name, QUESTION_KERNEL, index);
+    (void)snprintf(name, sizeof name, QUERY_KERNEL, index);
     TRY(opencl_read_answer(device, program, name, block));
     if (parameter->kind == PARAMETER_VALUE)
         parameter->size = block[0];
@@ -89,7 +90,7 @@ pgpu_status opencl_answer_types(const struct opencl_build *build,
     error_save(&earlier);
     pgpu_status status = opencl_build_program(build, questions->kernels.data, NULL, &program);
     for (size_t i = 0; i < questions->count && status == PGPU_OK; i++)
-        status = answer(build->device, program, i, questions->parameters[i]);
+        status = read_type(build->device, program, i, questions->parameters[i]);
     if (program)
         OPENCL_CALL(build->device, clReleaseProgram, program);
     return error_restore_unless(status == PGPU_COMPILE_FAILED ? PGPU_OK : status, &earlier);

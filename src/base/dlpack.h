@@ -1,4 +1,4 @@
-/* The layouts and numbers of DLPack 1.x. tests/abi checks them against its own header. */
+/* The struct layouts and constants of DLPack 1.x. tests/abi checks them against DLPack's header. */
 #ifndef BASE_DLPACK_H
 #define BASE_DLPACK_H
 
@@ -35,7 +35,7 @@ struct dl_tensor {
     int32_t dimensions;
     uint8_t code, bits;
     uint16_t lanes;
-    int64_t *shape, *strides; /* the second in elements */
+    int64_t *shape, *strides; /* strides count elements, not bytes */
     uint64_t byte_offset;
 };
 

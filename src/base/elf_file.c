@@ -1,3 +1,4 @@
+/* A bounds-checked reader of the sections and symbols of an ELF file in memory. */
 #include "base/elf_file.h"
 
 #include <elf.h>
@@ -53,7 +54,7 @@ bool elf_file_overreaches(struct elf_file file)
         !range_fits(header.e_shoff, header.e_shnum * sizeof section, file.size) ||
         !range_fits(header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr), file.size))
         return true;
-    /* A vendor's own kinds of section may take no room in the file. */
+    /* Vendor-specific section types may take no room in the file, so they are not checked. */
     for (size_t i = 0; read_section(file, i, &section); i++)
         if (section.sh_type != SHT_NOBITS && section.sh_type < SHT_LOOS &&
             !range_fits(section.sh_offset, section.sh_size, file.size))
@@ -111,10 +112,10 @@ bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symb
 
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol)
 {
-    struct elf_symbol one;
-    for (size_t i = 0; *name && elf_read_symbol(file, i, &one); i++) {
-        if (strcmp(one.name, name) == 0) {
-            *symbol = one;
+    struct elf_symbol candidate;
+    for (size_t i = 0; *name && elf_read_symbol(file, i, &candidate); i++) {
+        if (strcmp(candidate.name, name) == 0) {
+            *symbol = candidate;
             return true;
         }
     }

@@ -23,10 +23,10 @@ struct elf_symbol {
     bool is_function;
     const char *name;
     bool is_undefined; /* another file must define it */
-    unsigned other;    /* the vendor's own marks */
+    unsigned other;    /* st_other, which holds vendor-specific flags */
 };
 
-/* The size of the file that starts at `bytes`, which is trusted; 0 if it is not ELF. */
+/* The size of the ELF file at `bytes`, read from its header unchecked; 0 if it is not ELF. */
 size_t elf_file_measure(const void *bytes);
 
 /* Whether this is an ELF file whose tables or sections lie past its end. */
@@ -35,9 +35,9 @@ bool elf_file_overreaches(struct elf_file file);
 /* Finds the section whose name is `prefix` followed by `suffix`. */
 bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
                       struct elf_section *section);
-/* Whether the file is NVIDIA's code, and has yet to be linked. */
+/* Whether the file is a cubin that still needs linking. */
 bool elf_file_is_relocatable_cubin(struct elf_file file);
-/* Returns false past the last one. */
+/* Returns false if `index` is past the last symbol. */
 bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symbol);
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol);
 

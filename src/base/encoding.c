@@ -1,3 +1,4 @@
+/* Conversion of text to UTF-8 with iconv, and normalisation of source files. */
 #include "base/encoding.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* The thread-local error record behind pgpu_last_error. */
 #include "base/error.h"
 
 #include <stdio.h>

@@ -39,17 +39,19 @@ enum {
 /* Starts a new record. The arguments may point into the old one. */
 void error_record(pgpu_status status, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* How many records this thread has started. */
+/* How many errors this thread has recorded. */
 unsigned error_count(void);
 
-/* These add to the present record. `call` is a static string. */
+/* Add details to the current record. `call` must be a static string. */
 void error_set_call(const char *call, int native_code);
 void error_set_log(const char *log);
 
-/* Puts "context: " before the message of a failure, sets its status, and returns that. */
+/* If `status` is a failure, prefixes the recorded message with the formatted text and ": ", and
+ * sets the record's status. Returns `status`. */
 pgpu_status error_explain(pgpu_status status, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Between these two, failures leave the record alone, so that clean-up keeps the first cause. */
+/* While a thread is muted, failures are not recorded, so that clean-up keeps the first cause. Calls
+ * nest. */
 void error_mute(void);
 void error_unmute(void);
 

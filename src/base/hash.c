@@ -1,3 +1,4 @@
+/* Hashing with xxHash, compiled inline. */
 #include "base/hash.h"
 
 #define XXH_INLINE_ALL

@@ -1,3 +1,4 @@
+/* A string-keyed map on top of tsearch. */
 #include "base/map.h"
 
 #include <search.h>

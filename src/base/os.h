@@ -1,4 +1,5 @@
-/* Every call into the operating system. Functions that return an int give 0 or an errno value. */
+/* Every call into the operating system: threads, clocks, libraries, files and processes.
+ * Functions that return an int give 0 or an errno value. */
 #ifndef BASE_OS_H
 #define BASE_OS_H
 
@@ -23,56 +24,57 @@ static inline void os_unlock(os_mutex *mutex)
     pthread_mutex_unlock(mutex);
 }
 
-/* The thread takes no signals. */
+/* The new thread starts with all signals blocked. */
 typedef pthread_t os_thread;
 int os_thread_start(void *(*run)(void *), void *argument, os_thread *thread);
 void os_thread_join(os_thread thread);
-/* That this process may use; at least 1. */
+/* The number of processors that this process may use; at least 1. */
 size_t os_processor_count(void);
 
 /* Differs between threads that exist at the same time. */
 uintptr_t os_thread_id(void);
 
-/* Each thread has one slot for heap memory that is freed when the thread ends. Stores `*memory` and
- * returns what was there. If it cannot be stored, it is freed and `*memory` set to NULL. */
+/* Each thread has one slot for heap memory that is freed when the thread ends. Stores `*memory`
+ * there and returns the previous pointer. On failure, frees `*memory` and sets it to NULL. */
 char *os_thread_slot_swap(char **memory);
 
 /* A number, never 0, that changes in the child of a fork. */
 unsigned os_process_generation(void);
 #ifndef __cplusplus
-/* The same number, for whoever has once called that. */
+/* The value of os_process_generation, for fast paths. 0 until that function is first called. */
 extern _Atomic(unsigned) os_generation;
 #endif
 long os_process_id(void);
 
-/* Zeros that cost nothing until they are touched, however the C library is set up; or NULL. */
+/* Maps zeroed pages that use no memory until touched, which calloc cannot promise; or NULL. */
 void *os_pages_allocate(size_t size);
 void os_pages_free(void *pages, size_t size);
 
-/* For names that must differ from those of every other process. */
+/* Random bits, for file names that must not collide with another process's. */
 uint64_t os_random(void);
 
 double os_seconds(void);
 void os_sleep(double seconds);
 
-/* NULL if unset or empty, or if the process runs with raised privileges. */
+/* Reads an environment variable. NULL if unset or empty, or if the process has raised
+ * privileges. */
 const char *os_setting(const char *name);
-/* Such as "Linux 6.1.0 x86_64". */
+/* The operating system's name, release and machine, such as "Linux 6.1.0 x86_64". */
 const char *os_system(void);
 
 typedef void os_function(void);
 /* On failure, returns NULL and appends the reason. */
 void *os_library_open(const char *path, struct text *reason);
-/* The library whose function of that name the program itself would call, or NULL. */
+/* Opens the already loaded library that provides `function` to the program; or returns NULL. */
 void *os_library_open_provider(const char *function);
-/* Appends the file that the system would open for a plain name, leaving LD_LIBRARY_PATH aside: one
- * that is loaded already, or with `listed` one that it has on its list. Loads nothing. */
+/* Appends the path that the dynamic linker would choose for `name`, ignoring LD_LIBRARY_PATH. Looks
+ * in ld.so.cache if `listed`, and otherwise among the loaded libraries. Loads nothing. */
 void os_library_find(const char *name, bool listed, struct text *path);
 void os_library_close(void *library);
 os_function *os_library_function(void *library, const char *name);
 /* Appends the file that the library was loaded from, with links resolved. */
 void os_library_path(void *library, struct text *path);
-/* The same for the library that this function is linked into. */
+/* Appends the resolved path of the library or program that this code is linked into. */
 void os_library_own_path(struct text *path);
 
 bool os_path_exists(const char *path);
@@ -98,7 +100,8 @@ struct os_bytes {
 int os_file_read(const char *path, size_t limit, struct text *contents);
 /* The size past which this process may not make a file, as `ulimit -f` sets it. */
 uint64_t os_file_size_limit(void);
-/* Adds all the parts to an open file. Past the limit above, it writes nothing and gives EFBIG. */
+/* Appends all the parts to an open file. Writes nothing and gives EFBIG if the file would exceed
+ * os_file_size_limit. */
 int os_file_write(int file, const struct os_bytes *parts, size_t count);
 /* Makes a new file, and the folders above it. */
 int os_file_create(const char *path, const void *contents, size_t size);
@@ -109,13 +112,13 @@ enum os_file_owner {
     /* A link is followed, a stream is written through, permissions are kept, and the contents are
      * on the disk before the file has its name. */
     OS_FILE_OF_USER,
-    /* Whatever has the name gives way to a file that only this user can read. */
+    /* Anything at the path, even a link, is replaced by a file that only this user can read. */
     OS_FILE_OF_CACHE
 };
 /* Replaces a file with the parts, whole or not at all. A signal leaves no temporary file. */
 int os_file_replace(const char *path, const struct os_bytes *parts, size_t count,
                     enum os_file_owner owner);
-/* Why replacing a user's file would fail, as far as can be told beforehand; or 0. */
+/* The errno value that os_file_replace would probably give for a user's file; or 0. */
 int os_file_check_output(const char *path);
 /* Whether writing to `output` would change the file `other`, which need not exist yet. */
 bool os_file_would_replace(const char *output, const char *other);
@@ -128,18 +131,20 @@ struct os_file_facts {
     uint64_t stamp[3]; /* changes when the file does */
     bool is_folder;
     bool is_pipe;
-    bool is_private; /* it is the user's, and nobody else can write to it */
+    bool is_private; /* owned by this user, and writable by nobody else */
 };
 
 int os_file_inspect(const char *path, struct os_file_facts *facts);
-/* Refuses a file that is not private, and a link. `contents` must be empty. */
+/* Reads a file, refusing a symbolic link or a file that is not private. `contents` must be
+ * empty. */
 int os_file_read_private(const char *path, size_t limit, struct text *contents,
                          struct os_file_facts *facts);
 void os_file_touch(const char *path);
 int os_file_remove(const char *path);
 /* Makes a private folder, and those above it. Gives EEXIST if the name is taken. */
 int os_folder_create(const char *path);
-/* Why a folder could neither be written to nor made; or 0. Changes nothing. */
+/* Gives 0 if the folder is writable or could be created, or else an errno value. Changes
+ * nothing. */
 int os_folder_check_writable(const char *path);
 /* Removes a folder and what is in it, without following links. */
 void os_folder_remove(const char *path);
@@ -152,29 +157,30 @@ typedef int os_process;
 
 enum os_process_role {
     OS_PROCESS_TOOL,    /* runs in the C locale, and without the libraries that LD_PRELOAD names */
-    OS_PROCESS_JANITOR, /* a tool that signals to this process's group do not reach */
+    OS_PROCESS_JANITOR, /* a tool in its own session, so signals to our group miss it */
     OS_PROCESS_TWIN     /* this program again, with all of its environment */
 };
 
-/* Runs `arguments[0]`, from the search path. `files` become its descriptors from 1 on, where they
- * are not -1. */
+/* Runs `arguments[0]`, found through PATH. `files[i]` becomes the child's descriptor i + 1; an
+ * entry of -1 leaves that descriptor inherited. */
 int os_process_start(const char *const *arguments, const int *files, size_t file_count,
                      enum os_process_role role, os_process *process);
-/* Gives the exit status, the negated number of a signal, or 0 if the program has reaped it. */
+/* Gives the exit status, or the negated number of the fatal signal. Gives 0 if the application has
+ * already reaped the child. */
 int os_process_wait(os_process process);
 void os_process_kill(os_process process);
 
-/* A file with no name that reads as zeros, for mapping into several processes. Its size is at most
+/* Creates an anonymous, zero-filled file for mapping into several processes. `size` must not exceed
  * os_file_size_limit. */
 int os_memory_file_create(uint64_t size, int *file);
 /* NULL on failure. */
 void *os_memory_file_map(int file, uint64_t offset, size_t size);
-/* Unmaps the part, and gives its memory back. */
+/* Unmaps a range of the file, and returns its memory to the system. */
 void os_memory_file_discard(int file, void *mapped, uint64_t offset, size_t size);
 /* Appends all that has been written to the file. */
 void os_memory_file_read(int file, struct text *contents);
 
-/* A pair of connected ends. The others return false once the other end has gone. */
+/* A channel is a pair of connected sockets. Reads and writes return false once the peer closes. */
 int os_channel_create(int ends[2]);
 bool os_channel_write(int end, const void *bytes, size_t size);
 bool os_channel_read(int end, void *bytes, size_t size);

@@ -18,7 +18,7 @@
 #define OWN_DESCRIPTORS "/proc/self/fd"
 
 enum {
-    MOST_LINKS = 40
+    MAX_LINKS = 40
 };
 
 int os_file_read(const char *path, size_t limit, struct text *contents)
@@ -73,7 +73,7 @@ int os_file_write(int file, const struct os_bytes *parts, size_t count)
     return 0;
 }
 
-/* Gives `error` if that is one, and otherwise the result of closing the file. */
+/* Closes the file. Returns `error` if that is nonzero, and otherwise the result of closing. */
 static int close_after(int error, int file)
 {
     return close(file) != 0 && !error ? errno : error;
@@ -101,14 +101,15 @@ struct destination {
     bool exists;
     struct stat status; /* if it exists */
     bool is_stream;     /* a pipe, a device, or a file that is open already, as /dev/stdout is */
-    int descriptor;     /* by which this process has the stream open; or -1 */
+    int descriptor;     /* this process's descriptor for the stream; or -1 */
 };
 
-static void split_path(struct destination *it)
+static void split_path(struct destination *destination)
 {
-    const char *slash = strrchr(it->path, '/');
-    it->name = slash ? slash + 1 : it->path;
-    (void)snprintf(it->folder, sizeof it->folder, "%.*s.", (int)(it->name - it->path), it->path);
+    const char *slash = strrchr(destination->path, '/');
+    destination->name = slash ? slash + 1 : destination->path;
+    (void)snprintf(destination->folder, sizeof destination->folder, "%.*s.",
+                   (int)(destination->name - destination->path), destination->path);
 }
 
 static bool is_same_file(const struct stat *a, const struct stat *b)
@@ -117,93 +118,98 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 }
 
 /* A link under /proc stands for a file that some process has open, whatever name it now has. */
-static bool leads_to_open_file(struct destination *it)
+static bool leads_to_open_file(struct destination *destination)
 {
     struct statfs system;
     struct stat own;
-    if (!it->exists || statfs(it->folder, &system) != 0 || system.f_type != PROC_SUPER_MAGIC)
+    if (!destination->exists || statfs(destination->folder, &system) != 0 ||
+        system.f_type != PROC_SUPER_MAGIC)
         return false;
-    const int number = (int)strtol(it->name, NULL, 10);
-    if (fstat(number, &own) == 0 && is_same_file(&own, &it->status))
-        it->descriptor = number;
-    return it->is_stream = true;
+    const int number = (int)strtol(destination->name, NULL, 10);
+    if (fstat(number, &own) == 0 && is_same_file(&own, &destination->status))
+        destination->descriptor = number;
+    return destination->is_stream = true;
 }
 
-static int find_destination(const char *path, bool follows_links, struct destination *it)
+static int find_destination(const char *path, bool follows_links, struct destination *destination)
 {
     char link[PATH_MAX];
-    it->exists = it->is_stream = false;
-    it->descriptor = -1;
-    if (snprintf(it->path, sizeof it->path, "%s", path) >= PATH_MAX)
+    destination->exists = destination->is_stream = false;
+    destination->descriptor = -1;
+    if (snprintf(destination->path, sizeof destination->path, "%s", path) >= PATH_MAX)
         return ENAMETOOLONG;
-    split_path(it);
+    split_path(destination);
     if (!follows_links)
         return 0;
-    /* This also lets the system refuse a link that it would not follow itself. */
-    it->exists = stat(path, &it->status) == 0;
-    if (!it->exists && errno != ENOENT)
+    /* Using stat also lets the kernel refuse a link that it would not follow itself. */
+    destination->exists = stat(path, &destination->status) == 0;
+    if (!destination->exists && errno != ENOENT)
         return errno;
-    it->is_stream = it->exists && !S_ISREG(it->status.st_mode);
+    destination->is_stream = destination->exists && !S_ISREG(destination->status.st_mode);
 
-    for (int links = 0; links < MOST_LINKS; links++) {
-        const ssize_t size = readlink(it->path, link, sizeof link);
-        if (size <= 0 || leads_to_open_file(it))
+    for (int links = 0; links < MAX_LINKS; links++) {
+        const ssize_t size = readlink(destination->path, link, sizeof link);
+        if (size <= 0 || leads_to_open_file(destination))
             return 0;
-        const size_t start = *link == '/' ? 0 : (size_t)(it->name - it->path);
+        const size_t start = *link == '/' ? 0 : (size_t)(destination->name - destination->path);
         if (start + (size_t)size >= PATH_MAX)
             return ENAMETOOLONG;
-        memcpy(it->path + start, link, (size_t)size);
-        it->path[start + (size_t)size] = '\0';
-        split_path(it);
+        memcpy(destination->path + start, link, (size_t)size);
+        destination->path[start + (size_t)size] = '\0';
+        split_path(destination);
     }
     return ELOOP;
 }
 
-static int open_destination(const struct destination *it, int *file)
+static int open_destination(const struct destination *destination, int *file)
 {
-    *file = it->descriptor >= 0
-                ? fcntl(it->descriptor, F_DUPFD_CLOEXEC, 0)
-                : open(it->path,
-                       O_WRONLY | O_CLOEXEC | (it->is_stream ? O_APPEND : O_CREAT | O_TRUNC), 0666);
+    *file =
+        destination->descriptor >= 0
+            ? fcntl(destination->descriptor, F_DUPFD_CLOEXEC, 0)
+            : open(destination->path,
+                   O_WRONLY | O_CLOEXEC | (destination->is_stream ? O_APPEND : O_CREAT | O_TRUNC),
+                   0666);
     return *file < 0 ? errno : 0;
 }
 
 int os_file_open_output(const char *path, int *file)
 {
-    struct destination it;
-    const int error = find_destination(path, true, &it);
-    return error ? error : open_destination(&it, file);
+    struct destination destination;
+    const int error = find_destination(path, true, &destination);
+    return error ? error : open_destination(&destination, file);
 }
 
-static int fill(int file, const struct destination *it, const struct os_bytes *parts, size_t count,
-                enum os_file_owner owner)
+static int write_contents(int file, const struct destination *destination,
+                          const struct os_bytes *parts, size_t count, enum os_file_owner owner)
 {
     /* Only a privileged process can keep another user's ownership, so that may fail. */
-    if (it->exists && fchown(file, it->status.st_uid, it->status.st_gid) != 0)
-        (void)!fchown(file, (uid_t)-1, it->status.st_gid);
-    if (it->exists)
-        fchmod(file, it->status.st_mode & 0777);
+    if (destination->exists &&
+        fchown(file, destination->status.st_uid, destination->status.st_gid) != 0)
+        (void)!fchown(file, (uid_t)-1, destination->status.st_gid);
+    if (destination->exists)
+        fchmod(file, destination->status.st_mode & 0777);
     const int error = os_file_write(file, parts, count);
     return !error && owner == OS_FILE_OF_USER && fsync(file) != 0 && errno != EINVAL ? errno
                                                                                      : error;
 }
 
-/* The new file has no name until it is whole, so even SIGKILL leaves no part of it behind. Where
- * the file system cannot do that, it has a temporary name from the start. Either way, this thread
- * takes no signal while that name exists. */
-static int write_and_rename(const struct destination *it, const struct os_bytes *parts,
+/* Replaces a file atomically. With O_TMPFILE the new file has no name until it is complete, so even
+ * SIGKILL leaves no partial file; on other file systems it has a temporary name from the start.
+ * Either way, this thread blocks signals while the temporary name exists. */
+static int write_and_rename(const struct destination *destination, const struct os_bytes *parts,
                             size_t count, enum os_file_owner owner)
 {
     const mode_t mode = owner == OS_FILE_OF_USER ? 0666 : 0600;
     char temporary[PATH_MAX];
     char unnamed[sizeof OWN_DESCRIPTORS + 16];
-    if (snprintf(temporary, sizeof temporary, "%.*s%.200s.%016" PRIx64, (int)(it->name - it->path),
-                 it->path, it->name, os_random()) >= PATH_MAX)
+    if (snprintf(temporary, sizeof temporary, "%.*s%.200s.%016" PRIx64,
+                 (int)(destination->name - destination->path), destination->path, destination->name,
+                 os_random()) >= PATH_MAX)
         return ENAMETOOLONG;
     int file = os_path_exists(OWN_DESCRIPTORS)
-                   ? open(it->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)
+                   ? open(destination->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)
                    : -1;
-    int error = file >= 0 ? fill(file, it, parts, count, owner) : 0;
+    int error = file >= 0 ? write_contents(file, destination, parts, count, owner) : 0;
     if (error)
         return close_after(error, file);
 
@@ -215,9 +221,10 @@ static int write_and_rename(const struct destination *it, const struct os_bytes 
     if (file < 0 || linkat(AT_FDCWD, unnamed, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) != 0) {
         os_close(file);
         file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        error = file < 0 ? errno : fill(file, it, parts, count, owner);
+        error = file < 0 ? errno : write_contents(file, destination, parts, count, owner);
     }
-    if (file >= 0 && !(error = close_after(error, file)) && rename(temporary, it->path) != 0)
+    if (file >= 0 && !(error = close_after(error, file)) &&
+        rename(temporary, destination->path) != 0)
         error = errno;
     if (file >= 0 && error)
         unlink(temporary);
@@ -225,33 +232,36 @@ static int write_and_rename(const struct destination *it, const struct os_bytes 
     return error;
 }
 
-static int check_writable(const struct destination *it)
+static int check_writable(const struct destination *destination)
 {
-    if (it->exists && S_ISDIR(it->status.st_mode))
+    if (destination->exists && S_ISDIR(destination->status.st_mode))
         return EISDIR;
-    if (it->descriptor < 0 && it->exists && faccessat(AT_FDCWD, it->path, W_OK, AT_EACCESS) != 0)
+    if (destination->descriptor < 0 && destination->exists &&
+        faccessat(AT_FDCWD, destination->path, W_OK, AT_EACCESS) != 0)
         return errno;
-    return it->is_stream || faccessat(AT_FDCWD, it->folder, W_OK, AT_EACCESS) == 0 ? 0 : errno;
+    return destination->is_stream || faccessat(AT_FDCWD, destination->folder, W_OK, AT_EACCESS) == 0
+               ? 0
+               : errno;
 }
 
 int os_file_check_output(const char *path)
 {
-    struct destination it;
-    const int error = find_destination(path, true, &it);
-    return error ? error : check_writable(&it);
+    struct destination destination;
+    const int error = find_destination(path, true, &destination);
+    return error ? error : check_writable(&destination);
 }
 
 int os_file_replace(const char *path, const struct os_bytes *parts, size_t count,
                     enum os_file_owner owner)
 {
-    struct destination it;
+    struct destination destination;
     int file;
-    int error = find_destination(path, owner == OS_FILE_OF_USER, &it);
-    if (error || (error = check_writable(&it)))
+    int error = find_destination(path, owner == OS_FILE_OF_USER, &destination);
+    if (error || (error = check_writable(&destination)))
         return error;
-    if (!it.is_stream)
-        return write_and_rename(&it, parts, count, owner);
-    error = open_destination(&it, &file);
+    if (!destination.is_stream)
+        return write_and_rename(&destination, parts, count, owner);
+    error = open_destination(&destination, &file);
     return error ? error : close_after(os_file_write(file, parts, count), file);
 }
 

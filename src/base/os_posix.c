@@ -1,3 +1,4 @@
+/* The POSIX implementation of threads, clocks, shared libraries and paths. */
 #include "base/os.h"
 
 #include <dlfcn.h>
@@ -185,7 +186,7 @@ void os_library_find(const char *name, bool listed, struct text *path)
     struct text list = {0};
     if (listed)
         os_file_read("/etc/ld.so.cache", 64 << 20, &list);
-    /* Among other things, the list holds each file's path as a string. */
+    /* ld.so.cache is binary, but holds each library's path as a NUL-terminated string. */
     const size_t length = strlen(name);
     for (const char *at = list.data; at && at < list.data + list.size && path->size == 0;
          at += strlen(at) + 1) {

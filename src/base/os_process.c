@@ -1,4 +1,4 @@
-/* Other processes, and what is shared with them. */
+/* Child processes, and the memory files and channels that are shared with them. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -58,7 +58,8 @@ int os_process_start(const char *const *arguments, const int *files, size_t file
     int error = file_count <= MOST_FILES ? posix_spawn_file_actions_init(&actions) : EINVAL;
     if (error)
         return error;
-    /* A file may have the very number that an earlier one is about to get. */
+    /* Duplicate each file above the target range first, or one dup2 could overwrite the source of a
+     * later one. */
     int copies[MOST_FILES];
     for (size_t i = 0; i < file_count; i++) {
         copies[i] = files[i] < 0 ? -1 : fcntl(files[i], F_DUPFD_CLOEXEC, MOST_FILES + 1);

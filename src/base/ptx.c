@@ -1,3 +1,4 @@
+/* A scanner for the target and the symbol declarations in PTX text. */
 #include "base/ptx.h"
 
 #include <stdlib.h>
@@ -15,25 +16,26 @@ static bool is_directive(const char *word, const char *directive)
     return string_starts_with(word, directive) && word[strlen(directive)] == ' ';
 }
 
-/* Reads a line such as ".visible .const .align 4 .b8 table[12];". Gives no name for any other. */
+/* Parses a line such as ".visible .const .align 4 .b8 table[12];". `name` is NULL if the line
+ * declares no kernel, function or variable. */
 static struct declaration read_declaration(const char *at)
 {
-    struct declaration it = {0};
+    struct declaration parsed = {0};
     for (; *at && strchr(".(0123456789", *at); at += strspn(at, " )")) {
-        it.is_extern |= is_directive(at, ".extern");
-        it.is_kernel |= is_directive(at, ".entry");
-        it.is_function |= is_directive(at, ".func");
-        it.is_variable |= is_directive(at, ".global") || is_directive(at, ".const");
+        parsed.is_extern |= is_directive(at, ".extern");
+        parsed.is_kernel |= is_directive(at, ".entry");
+        parsed.is_function |= is_directive(at, ".func");
+        parsed.is_variable |= is_directive(at, ".global") || is_directive(at, ".const");
         if (*at == '.' && at[1] && strchr("bfsu", at[1]))
-            it.size = strtoul(at + 2, NULL, 10) / 8;
+            parsed.size = strtoul(at + 2, NULL, 10) / 8;
         at += strcspn(at, *at == '(' ? ")\n" : " \n");
     }
     const size_t length = string_identifier_length(at);
-    if (length > 0 && (it.is_kernel || it.is_function || it.is_variable))
-        it.name = at;
+    if (length > 0 && (parsed.is_kernel || parsed.is_function || parsed.is_variable))
+        parsed.name = at;
     if (at[length] == '[')
-        it.size *= strtoull(at + length + 1, NULL, 10);
-    return it;
+        parsed.size *= strtoull(at + length + 1, NULL, 10);
+    return parsed;
 }
 
 int ptx_target(const char *ptx)
@@ -46,10 +48,11 @@ int ptx_target(const char *ptx)
 bool ptx_find_symbol(const char *ptx, const char *name, struct elf_symbol *symbol)
 {
     while ((ptx = strstr(ptx, "\n."))) {
-        const struct declaration it = read_declaration(++ptx);
-        if (it.name && !it.is_extern && !it.is_function && string_starts_with(it.name, name) &&
-            string_identifier_length(it.name) == strlen(name)) {
-            *symbol = (struct elf_symbol){.size = it.size, .is_function = it.is_kernel};
+        const struct declaration parsed = read_declaration(++ptx);
+        if (parsed.name && !parsed.is_extern && !parsed.is_function &&
+            string_starts_with(parsed.name, name) &&
+            string_identifier_length(parsed.name) == strlen(name)) {
+            *symbol = (struct elf_symbol){.size = parsed.size, .is_function = parsed.is_kernel};
             return true;
         }
     }
@@ -59,9 +62,9 @@ bool ptx_find_symbol(const char *ptx, const char *name, struct elf_symbol *symbo
 const char *ptx_next_undefined(const char *ptx)
 {
     while ((ptx = strstr(ptx, "\n.extern "))) {
-        const struct declaration it = read_declaration(++ptx);
-        if (it.name)
-            return it.name;
+        const struct declaration parsed = read_declaration(++ptx);
+        if (parsed.name)
+            return parsed.name;
     }
     return NULL;
 }

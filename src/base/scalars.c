@@ -1,3 +1,4 @@
+/* Loads and stores of one scalar of any element type, including f16 and bf16. */
 #include "base/scalars.h"
 
 #include <math.h>
@@ -30,7 +31,7 @@ static uint16_t half_narrow(pgpu_type type, double value)
     if (isfinite(value)) {
         int exponent = value != 0 ? ilogb(value) + top / 2 : 1;
         exponent = exponent > 1 ? exponent : 1;
-        /* Rounding up may carry into the exponent, which is just what is wanted. */
+        /* Rounding up may carry into the exponent, which gives the correct result. */
         int digits = (int)nearbyint(ldexp(fabs(value), top / 2 + fraction - exponent));
         bits = ((exponent - 1) << fraction) + digits;
         bits = bits < infinity ? bits : infinity;

@@ -7,7 +7,7 @@
 
 /* f32 for c64, f64 for c128, and otherwise the type itself. */
 pgpu_type scalar_part_type(pgpu_type type);
-/* `part` counts from the start of `data`, through any number of values. */
+/* `part` is an index into `data`, counted in parts, so it may reach into later values. */
 long double scalar_load(pgpu_type type, const void *data, size_t part);
 /* Rounds to the nearest float. A value for an integer type must fit it. */
 void scalar_store(pgpu_type type, void *data, size_t part, long double value);

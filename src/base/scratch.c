@@ -1,6 +1,7 @@
-/* A library may not take its host's signals, and nothing can take SIGKILL. So each folder has a
- * janitor: a shell that waits until its channel to this process closes, and then removes the
- * folder. It tries twice, since a compiler that has outlived this process may just add a file. */
+/* Temporary folders that are removed even if this process is killed. A library must not handle its
+ * host's signals, and SIGKILL cannot be handled at all. So each folder has a janitor: a shell that
+ * waits until its channel to this process closes, and then removes the folder. The janitor tries
+ * twice, since a compiler that has outlived this process may still add a file. */
 #include "base/scratch.h"
 
 #include <errno.h>
@@ -19,7 +20,7 @@ int scratch_create(struct scratch *scratch)
     const char *const command[] = {"/bin/sh", "-c", janitor_script, scratch->path.data, NULL};
     int error = ENOMEM;
     if (!scratch->path.failed) {
-        /* With no shell, as in some containers, the folder serves all the same. */
+        /* Without a shell, as in some containers, the folder is still usable, with no janitor. */
         (void)worker_start(command, -1, OS_PROCESS_JANITOR, &scratch->janitor);
         error = os_folder_create(scratch->path.data);
     }

@@ -4,13 +4,13 @@
 
 #include "base/worker.h"
 
-/* The folder's name is this prefix and so many random digits. */
+/* The folder's name is SCRATCH_PREFIX followed by SCRATCH_DIGITS random hexadecimal digits. */
 #define SCRATCH_PREFIX "polygpu-tmp-"
 enum {
     SCRATCH_DIGITS = 16
 };
 
-/* Zeroed, it has no folder. */
+/* A zeroed struct has no folder. */
 struct scratch {
     struct text path; /* under TMPDIR, and of plain characters only */
     struct worker janitor;

@@ -1,4 +1,4 @@
-/* Structs that start with their size, and only ever grow at the end. */
+/* Versioned public structs, which start with their own size and only ever grow at the end. */
 #ifndef BASE_SIZED_H
 #define BASE_SIZED_H
 
@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The last field that each struct had in its first release. No caller's struct ends before it. */
+/* The last field of each struct in its first release, which sets the smallest valid size. */
 #define SIZED_FIRST_END_pgpu_benchmark_options observer_count
 #define SIZED_FIRST_END_pgpu_compile_options alternative_count
 #define SIZED_FIRST_END_pgpu_cuda_array stream
@@ -26,8 +26,9 @@ enum sized_verdict {
     SIZED_SETS_LATER_FIELD
 };
 
-/* Copies a caller's struct, of any version, into this version's; NULL gives zeros. If that fails,
- * `*culprit` is the size that it states, or the first byte that this version lacks and it sets. */
+/* Copies a caller's struct of any version into `own`; NULL gives zeros. On SIZED_WRONG_SIZE,
+ * `*culprit` is the size that the struct states. On SIZED_SETS_LATER_FIELD, it is the offset of the
+ * first nonzero byte beyond this version's struct. */
 static inline enum sized_verdict sized_read(const void *given, void *own, size_t least, size_t size,
                                             size_t *culprit)
 {

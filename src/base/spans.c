@@ -1,3 +1,4 @@
+/* An index of address ranges on top of tsearch, in which overlapping ranges compare equal. */
 #include "base/spans.h"
 
 #include <search.h>

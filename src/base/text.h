@@ -50,9 +50,9 @@ static inline void text_append_string(struct text *text, const char *string)
 
 void text_append(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_append_list(struct text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-/* In decimal. */
+/* Appends `number` in decimal. */
 void text_append_number(struct text *text, uint64_t number);
-/* Appends a C string literal that spells `string`, with the punctuation in `also` in octal. */
+/* Appends `string` as a C string literal. Punctuation listed in `also` is escaped in octal. */
 void text_append_quoted(struct text *text, const char *string, const char *also);
 /* Appends `separator` unless the text is empty. */
 void text_separate(struct text *text, const char *separator);
@@ -71,20 +71,20 @@ struct strings {
 
 void strings_add(struct strings *strings, const char *format, ...) PRINTF_LIKE(2, 3);
 bool strings_contain(const struct strings *strings, const char *string);
-/* What stands in `to` where `from` first has the key; or NULL. */
+/* Treats `from` and `to` as a map: gives to[i] for the first from[i] that equals `key`; or NULL. */
 const char *strings_look_up(const struct strings *from, const char *key, const struct strings *to);
 void strings_join(const struct strings *strings, const char *separator, struct text *text);
 void strings_free(struct strings *strings);
 
-/* vsnprintf and strtod, with a decimal point whatever the program's locale. The second returns
- * whether all of the string is a number. */
+/* vsnprintf and strtod, with '.' as the decimal point in every locale. string_to_real returns
+ * whether the whole string is a number. */
 int string_format_list(char *buffer, size_t capacity, const char *format, va_list arguments)
     PRINTF_LIKE(3, 0);
 bool string_to_real(const char *string, double *value);
 
 /* NULL if memory ran out. */
 char *string_copy(const char *string);
-/* Past a UTF-8 byte-order mark, if there is one. */
+/* Returns `string` advanced past any UTF-8 byte-order mark. */
 const char *string_skip_mark(const char *string);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
@@ -93,7 +93,7 @@ bool string_is_word(const char *string, size_t length, const char *word);
 bool char_is_in_identifier(char c);
 /* The length of the C identifier at the start of `string`, or 0. */
 size_t string_identifier_length(const char *string);
-/* The word "error" of the first such diagnostic in a compiler's log, or NULL. */
+/* Points to the word "error" in the first error diagnostic of a compiler's log; or NULL. */
 const char *log_find_error(const char *log);
 
 #endif

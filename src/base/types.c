@@ -1,3 +1,4 @@
+/* The table of element types, and parsers for their C and NumPy names. */
 #include "base/types.h"
 
 #include <stdio.h>
@@ -35,15 +36,16 @@ int64_t type_load_integer(pgpu_type type, const void *bytes)
         uint8_t u8;
         uint16_t u16;
         uint32_t u32;
-    } it = {.i64 = 0};
-    memcpy(&it, bytes, type_size(type));
-    const int64_t values[] = {[PGPU_BOOL] = it.u8 != 0, [PGPU_I8] = it.i8,   [PGPU_I16] = it.i16,
-                              [PGPU_I32] = it.i32,      [PGPU_I64] = it.i64, [PGPU_U8] = it.u8,
-                              [PGPU_U16] = it.u16,      [PGPU_U32] = it.u32, [PGPU_U64] = it.i64};
+    } value = {.i64 = 0};
+    memcpy(&value, bytes, type_size(type));
+    const int64_t values[] = {
+        [PGPU_BOOL] = value.u8 != 0, [PGPU_I8] = value.i8,   [PGPU_I16] = value.i16,
+        [PGPU_I32] = value.i32,      [PGPU_I64] = value.i64, [PGPU_U8] = value.u8,
+        [PGPU_U16] = value.u16,      [PGPU_U32] = value.u32, [PGPU_U64] = value.i64};
     return values[type];
 }
 
-/* Whether the name is `stem` with a count of lanes, or with nothing, after it. */
+/* Whether `name` is `stem`, alone or followed by a lane count, as "float" and "float4" are. */
 static bool read_lanes(const char *name, size_t length, const char *stem, uint32_t *lanes)
 {
     static const struct {
@@ -64,15 +66,16 @@ static bool read_lanes(const char *name, size_t length, const char *stem, uint32
 
 bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t *lanes)
 {
-    static const char *const also[PGPU_F64 + 1][2] = {
+    static const char *const aliases[PGPU_F64 + 1][2] = {
         [PGPU_U32] = {"unsigned"}, [PGPU_U64] = {"unsigned long", "size_t"}};
-    /* From the last, since OpenCL's name for a bool is that of u8. */
-    for (pgpu_type one = PGPU_F64; one > PGPU_UNTYPED; one--) {
-        const char *const stems[] = {all_type_facts[one].in_cxx, all_type_facts[one].in_opencl,
-                                     also[one][0], also[one][1]};
+    /* Search backwards so that "uchar" gives u8, since OpenCL's bool has that name too. */
+    for (pgpu_type candidate = PGPU_F64; candidate > PGPU_UNTYPED; candidate--) {
+        const char *const stems[] = {all_type_facts[candidate].in_cxx,
+                                     all_type_facts[candidate].in_opencl, aliases[candidate][0],
+                                     aliases[candidate][1]};
         for (size_t i = 0; i < COUNT(stems); i++) {
             if (read_lanes(name, length, stems[i], lanes)) {
-                *type = one;
+                *type = candidate;
                 return true;
             }
         }
@@ -80,7 +83,7 @@ bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t
     return false;
 }
 
-static char own_order(void)
+static char host_byte_order(void)
 {
     return *(const char *)&(uint16_t){1} ? '<' : '>';
 }
@@ -100,9 +103,9 @@ enum typestr_verdict typestr_read(const char *text, struct typestr *found)
         if (type == PGPU_UNTYPED ? size == 0 : size != type_size(type))
             continue;
         const bool is_typed = type != PGPU_UNTYPED;
-        *found =
-            (struct typestr){type, is_typed ? 1 : size,
-                             is_typed && size > 1 && strchr("<>", *text) && *text != own_order()};
+        *found = (struct typestr){type, is_typed ? 1 : size,
+                                  is_typed && size > 1 && strchr("<>", *text) &&
+                                      *text != host_byte_order()};
         return TYPESTR_SOUND;
     }
     return verdict;
@@ -112,5 +115,5 @@ void typestr_write(pgpu_type type, size_t item_size, char text[TYPESTR_CAPACITY]
 {
     const char kind = all_type_facts[type].numpy_kind;
     (void)snprintf(text, TYPESTR_CAPACITY, "%c%c%zu",
-                   item_size == 1 || kind == 'V' ? '|' : own_order(), kind, item_size);
+                   item_size == 1 || kind == 'V' ? '|' : host_byte_order(), kind, item_size);
 }

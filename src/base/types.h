@@ -9,8 +9,8 @@ struct type_facts {
     const char *name;
     char numpy_kind; /* as in "<f4". NumPy has no bfloat16, and saves one as plain bytes */
     const char *numpy_name;
-    /* As kernel source spells it, or NULL. The second starts the name of a vector in C++; OpenCL's
-     * vectors start with the third. */
+    /* The type's name in C++, the prefix of its C++ vector types, and its name in OpenCL C, which
+     * also prefixes OpenCL's vector types. Each is NULL if there is none. */
     const char *in_cxx, *cxx_vector_stem, *in_opencl;
 };
 
@@ -57,7 +57,7 @@ bool type_from_c_name(const char *name, size_t length, pgpu_type *type, uint32_t
 /* NumPy's type strings, such as "<f4", which .npy files and the CUDA array interface use. */
 struct typestr {
     pgpu_type type;
-    uint32_t lanes;  /* the bytes of a record, or 1 */
+    uint32_t lanes;  /* the size in bytes of an untyped record; otherwise 1 */
     bool is_swapped; /* its byte order is not this machine's */
 };
 enum typestr_verdict {

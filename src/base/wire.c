@@ -1,3 +1,4 @@
+/* Portable serialisation of numbers and strings, and the checksummed file that holds them. */
 #include "base/wire.h"
 
 #include <string.h>
@@ -5,23 +6,23 @@
 #include "base/hash.h"
 
 enum {
-    NUMBER = 8,
-    SIZE_AT = 2 * NUMBER,
-    CHECKSUM_AT = 3 * NUMBER,
-    HEADING = 4 * NUMBER
+    NUMBER_SIZE = 8,
+    SIZE_AT = 2 * NUMBER_SIZE,
+    CHECKSUM_AT = 3 * NUMBER_SIZE,
+    HEADER_SIZE = 4 * NUMBER_SIZE
 };
 
-static void spell(uint64_t number, char bytes[NUMBER])
+static void store_number(uint64_t number, char bytes[NUMBER_SIZE])
 {
-    for (size_t i = 0; i < NUMBER; i++)
+    for (size_t i = 0; i < NUMBER_SIZE; i++)
         bytes[i] = (char)(number >> 8 * i);
 }
 
 void wire_put(struct text *wire, uint64_t number)
 {
-    char bytes[NUMBER];
-    spell(number, bytes);
-    text_append_bytes(wire, bytes, NUMBER);
+    char bytes[NUMBER_SIZE];
+    store_number(number, bytes);
+    text_append_bytes(wire, bytes, NUMBER_SIZE);
 }
 
 void wire_put_bytes(struct text *wire, const void *bytes, size_t size)
@@ -49,10 +50,10 @@ void wire_put_list(struct text *wire, const char *const *list)
 uint64_t wire_take(struct wire_reader *reader)
 {
     uint64_t number = 0;
-    reader->failed |= reader->end - reader->at < NUMBER;
+    reader->failed |= reader->end - reader->at < NUMBER_SIZE;
     if (reader->failed)
         return 0;
-    for (size_t i = 0; i < NUMBER; i++)
+    for (size_t i = 0; i < NUMBER_SIZE; i++)
         number |= (uint64_t)(unsigned char)*reader->at++ << 8 * i;
     return number;
 }
@@ -66,7 +67,7 @@ uint64_t wire_take_up_to(struct wire_reader *reader, uint64_t most)
 
 size_t wire_take_count(struct wire_reader *reader)
 {
-    return wire_take_up_to(reader, (uint64_t)(reader->end - reader->at) / NUMBER);
+    return wire_take_up_to(reader, (uint64_t)(reader->end - reader->at) / NUMBER_SIZE);
 }
 
 const char *wire_take_bytes(struct wire_reader *reader, size_t *size)
@@ -84,7 +85,7 @@ const char *wire_take_bytes(struct wire_reader *reader, size_t *size)
 
 void wire_begin(struct text *wire, const char magic[8], uint64_t version)
 {
-    text_append_bytes(wire, magic, NUMBER);
+    text_append_bytes(wire, magic, NUMBER_SIZE);
     wire_put(wire, version);
     wire_put(wire, 0);
     wire_put(wire, 0);
@@ -94,16 +95,17 @@ void wire_seal(struct text *wire)
 {
     if (wire->failed)
         return;
-    spell(wire->size, wire->data + SIZE_AT);
-    spell(hash_bytes(wire->data + HEADING, wire->size - HEADING), wire->data + CHECKSUM_AT);
+    store_number(wire->size, wire->data + SIZE_AT);
+    store_number(hash_bytes(wire->data + HEADER_SIZE, wire->size - HEADER_SIZE),
+                 wire->data + CHECKSUM_AT);
 }
 
 enum wire_verdict wire_open(const struct text *wire, const char magic[8], uint64_t *version,
                             struct wire_reader *reader)
 {
-    if (wire->size < NUMBER || memcmp(wire->data, magic, NUMBER) != 0)
+    if (wire->size < NUMBER_SIZE || memcmp(wire->data, magic, NUMBER_SIZE) != 0)
         return WIRE_FOREIGN;
-    *reader = (struct wire_reader){wire->data + NUMBER, wire->data + wire->size, false};
+    *reader = (struct wire_reader){wire->data + NUMBER_SIZE, wire->data + wire->size, false};
     const uint64_t wanted = *version;
     *version = wire_take(reader);
     if (!reader->failed && *version != wanted)
@@ -112,5 +114,5 @@ enum wire_verdict wire_open(const struct text *wire, const char magic[8], uint64
     const uint64_t checksum = wire_take(reader);
     if (reader->failed || size != wire->size)
         return WIRE_WRONG_SIZE;
-    return checksum == hash_bytes(reader->at, wire->size - HEADING) ? WIRE_SOUND : WIRE_DAMAGED;
+    return checksum == hash_bytes(reader->at, wire->size - HEADER_SIZE) ? WIRE_SOUND : WIRE_DAMAGED;
 }

@@ -1,3 +1,4 @@
+/* Starting and stopping helper processes, and exchanging messages with them. */
 #include "base/worker.h"
 
 #include <stdlib.h>

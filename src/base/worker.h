@@ -5,13 +5,13 @@
 
 #include "base/os.h"
 
-/* A worker's own descriptors. */
+/* The descriptor numbers at which a worker finds its channel and its shared file. */
 enum {
     WORKER_CHANNEL = 3,
     WORKER_SHARED_FILE = 4
 };
 
-/* Zeroed, it is not running. */
+/* A zeroed struct is a worker that is not running. */
 struct worker {
     os_process process;
     int channel;
@@ -19,7 +19,7 @@ struct worker {
 
 int worker_start(const char *const *arguments, int shared_file, enum os_process_role role,
                  struct worker *worker);
-/* Ends it at once, and gives what os_process_wait does. */
+/* Kills the worker, and returns its status as os_process_wait does. */
 int worker_stop(struct worker *worker);
 
 /* A message is a fixed head and a body of any size. These return false once the other side has
@@ -33,7 +33,7 @@ struct tool {
 };
 
 int tool_start(const char *const *arguments, struct tool *tool);
-/* Appends its standard output and error, and gives what os_process_wait does. */
+/* Waits for the tool and appends its stdout and stderr. Returns as os_process_wait does. */
 int tool_finish(const struct tool *tool, struct text *output);
 
 #endif

@@ -1,13 +1,14 @@
-/* A call: from the caller's arguments to those of the kernel, and then a launch. */
+/* Calling a dispatcher: converts the caller's arguments to the kernel's, and launches it. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "dispatch/dispatch.h"
 
-/* The kernel's arguments. Most are the caller's own; the others are made here. */
+/* The kernel's arguments. Most point to the caller's own; converted scalars and strided arrays
+ * point into `made`. */
 struct call {
     const pgpu_argument *arguments[MOST_ARGUMENTS];
-    size_t positions[MOST_ARGUMENTS]; /* of the caller's argument that each comes from */
+    size_t positions[MOST_ARGUMENTS]; /* each argument's index in the caller's list */
     size_t count;
     bool has_host_arrays;
     struct made {
@@ -23,7 +24,8 @@ static bool is_output(const pgpu_argument *argument)
     return argument->kind == PGPU_ARGUMENT_OUT || argument->kind == PGPU_ARGUMENT_INOUT;
 }
 
-/* A list checks dense outputs for overlap, but sees only the copies of strided ones. */
+/* Refuses host outputs that overlap without being identical. An argument list checks that for dense
+ * outputs, but sees only the staging copies of strided ones. */
 static pgpu_status check_overlap(const pgpu_array *a, const pgpu_array *b)
 {
     struct layout layouts[2];
@@ -59,7 +61,7 @@ static pgpu_status check_outputs(const struct types *types, const pgpu_argument 
     return PGPU_OK;
 }
 
-/* The copy that an earlier output has made of the very same array; or NULL. */
+/* The staging copy that an earlier output has made of the identical array; or NULL. */
 static void *find_copy(const struct call *call, const struct made *made)
 {
     for (const struct made *other = call->made; other < made; other++)
@@ -70,12 +72,13 @@ static void *find_copy(const struct call *call, const struct made *made)
     return NULL;
 }
 
-/* What lies between the elements of an output is not the kernel's, so it works on a copy. */
+/* Gives a strided host output a staging copy, so that the download cannot overwrite the gaps
+ * between its elements. */
 static pgpu_status stage_output(const struct call *call, struct made *made, bool is_dense)
 {
     pgpu_array *cover = &made->argument.array;
     const size_t size = cover->shape[0] * element_size_of(cover);
-    /* An array with no gaps needs no copy, and so a list can see that it is another's twin. */
+    /* A dense array needs no copy, which also lets the list see if it is passed twice. */
     if (size == 0 || !cover->host || (cover->flags & PGPU_ARRAY_READ_ONLY) || is_dense)
         return PGPU_OK;
     void *shared = find_copy(call, made);
@@ -135,14 +138,14 @@ static pgpu_status make_list(pgpu_stream *stream, const struct call *call,
     return status;
 }
 
-static pgpu_status run_once(const struct specialisation *it, const struct call *call,
+static pgpu_status run_once(const struct specialisation *specialisation, const struct call *call,
                             const pgpu_launch_options *geometry, pgpu_stream *stream)
 {
     pgpu_argument_list *list;
     pgpu_launch *launch;
     TRY(call->has_host_arrays ? stream_choose(stream->device, &stream) : PGPU_OK);
     TRY(make_list(stream, call, &list));
-    pgpu_status status = pgpu_launch_create(it->kernel, list, geometry, &launch);
+    pgpu_status status = pgpu_launch_create(specialisation->kernel, list, geometry, &launch);
     if (status == PGPU_OK)
         status = pgpu_launch_run(launch, stream);
     if (status == PGPU_OK && call->has_host_arrays)
@@ -152,7 +155,7 @@ static pgpu_status run_once(const struct specialisation *it, const struct call *
     return status;
 }
 
-/* The list keeps the shape of a call, but none of its buffers and textures. */
+/* Makes a reusable argument list for the call that holds no reference to a buffer or texture. */
 static pgpu_status make_empty_list(pgpu_stream *stream, const struct call *call,
                                    pgpu_argument_list **list)
 {
@@ -168,11 +171,11 @@ static pgpu_status make_empty_list(pgpu_stream *stream, const struct call *call,
     return PGPU_OK;
 }
 
-static pgpu_status lend_and_run(struct specialisation *it, const struct call *call,
+static pgpu_status bind_and_run(struct specialisation *specialisation, const struct call *call,
                                 pgpu_buffer *views, const pgpu_launch_options *geometry,
                                 pgpu_stream *stream)
 {
-    pgpu_argument_list *list = it->list;
+    pgpu_argument_list *list = specialisation->list;
     for (size_t i = 0; i < call->count; i++) {
         const pgpu_argument *argument = call->arguments[i];
         struct binding *binding = list->bindings[i];
@@ -185,24 +188,25 @@ static pgpu_status lend_and_run(struct specialisation *it, const struct call *ca
             return error_explain(status, "the argument at index %zu", call->positions[i]);
     }
     TRY(BACKEND_TRY(list->device, ready_argument_list, list->bindings, list->count));
-    if (it->launch)
-        return launch_run_again(it->launch, geometry, stream);
-    TRY(pgpu_launch_create(it->kernel, list, geometry, &it->launch));
-    return pgpu_launch_run(it->launch, stream);
+    if (specialisation->launch)
+        return launch_run_again(specialisation->launch, geometry, stream);
+    TRY(pgpu_launch_create(specialisation->kernel, list, geometry, &specialisation->launch));
+    return pgpu_launch_run(specialisation->launch, stream);
 }
 
-static pgpu_status enqueue(struct specialisation *it, const struct call *call,
+static pgpu_status enqueue(struct specialisation *specialisation, const struct call *call,
                            const pgpu_launch_options *geometry, pgpu_stream *stream)
 {
     pgpu_buffer views[MOST_ARGUMENTS];
-    os_lock(&it->mutex);
-    pgpu_status status = it->list ? PGPU_OK : make_empty_list(stream, call, &it->list);
+    os_lock(&specialisation->mutex);
+    pgpu_status status =
+        specialisation->list ? PGPU_OK : make_empty_list(stream, call, &specialisation->list);
     if (status == PGPU_OK) {
-        status = lend_and_run(it, call, views, geometry, stream);
+        status = bind_and_run(specialisation, call, views, geometry, stream);
         for (size_t i = 0; i < call->count; i++)
-            binding_take_back(it->list->bindings[i]);
+            binding_take_back(specialisation->list->bindings[i]);
     }
-    os_unlock(&it->mutex);
+    os_unlock(&specialisation->mutex);
     return status;
 }
 
@@ -212,23 +216,25 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
 {
     REQUIRE(dispatcher);
     REQUIRE(geometry);
-    struct specialisation *it;
+    struct specialisation *specialisation;
     struct call call;
     TRY(stream_choose_any(dispatcher->device, &stream));
-    TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
-    if (it->checked_version != root_of(dispatcher)->named_version)
-        TRY(named_check(root_of(dispatcher), it));
+    TRY(dispatcher_resolve(dispatcher, arguments, count, &specialisation));
+    if (specialisation->checked_version != root_of(dispatcher)->named_version)
+        TRY(named_check(root_of(dispatcher), specialisation));
     call.count = call.made_count = 0;
     call.has_host_arrays = false;
     pgpu_status status = PGPU_OK;
     for (size_t i = 0; i < count && status == PGPU_OK; i++)
-        if ((status = add_argument(&call, &it->types.parameters[i], &arguments[i], i)) != PGPU_OK)
+        if ((status = add_argument(&call, &specialisation->types.parameters[i], &arguments[i],
+                                   i)) != PGPU_OK)
             status = error_explain(status, "the argument at index %zu", i);
     if (status == PGPU_OK && call.has_host_arrays)
-        status = check_outputs(&it->types, arguments);
+        status = check_outputs(&specialisation->types, arguments);
     if (status == PGPU_OK)
-        status = (call.has_host_arrays || stream->recording ? run_once(it, &call, geometry, stream)
-                                                            : enqueue(it, &call, geometry, stream));
+        status = (call.has_host_arrays || stream->recording
+                      ? run_once(specialisation, &call, geometry, stream)
+                      : enqueue(specialisation, &call, geometry, stream));
 
     for (const struct made *made = call.made; made < call.made + call.made_count; made++) {
         const pgpu_array *copy = &made->argument.array;

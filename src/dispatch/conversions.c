@@ -13,7 +13,8 @@ enum kind {
     KIND_COMPLEX
 };
 
-/* For a real or complex type, the bits of its significand and of its exponent. */
+/* `digits` is the bits of an integer's magnitude or a float's significand, and `range` the bits of
+ * a float's exponent. */
 static const struct number {
     enum kind kind;
     int digits, range;
@@ -51,17 +52,17 @@ static union scalar load(const pgpu_argument *argument)
     return scalar;
 }
 
-static long double real_of(const union scalar *it, pgpu_type type, size_t part)
+static long double real_of(const union scalar *scalar, pgpu_type type, size_t part)
 {
     if (part > 0 && !type_is_complex(type))
         return 0;
-    return type == PGPU_BOOL ? type_load_integer(type, it) : scalar_load(type, it, part);
+    return type == PGPU_BOOL ? type_load_integer(type, scalar) : scalar_load(type, scalar, part);
 }
 
 /* Rounding may lose digits, but may not turn a number into an infinity or a zero. */
 static bool real_fits(double real, pgpu_type to)
 {
-    /* The open range of magnitudes that round to neither. */
+    /* The open range of magnitudes that round to neither zero nor infinity. */
     static const double ranges[][2] = {[PGPU_F16] = {0x1p-25, 0x1.ffep15},
                                        [PGPU_BF16] = {0x1p-134, 0x1.ffp127},
                                        [PGPU_F32] = {0x1p-150, 0x1.ffffffp127}};
@@ -95,7 +96,7 @@ uint16_t value_fits(const pgpu_argument *argument)
     return (uint16_t)fits;
 }
 
-/* These weigh so that any number of one counts for less than one of the next. */
+/* Conversion costs, spaced so that no sum of cheaper conversions reaches the next cost. */
 enum {
     CHANGE_OF_KIND = 1,
     SAFE = 1 << 8,
@@ -112,7 +113,7 @@ static int cost_of_scalar(pgpu_type from, pgpu_type to, const pgpu_argument *arg
     bool safe = a->digits <= b->digits && a->range <= b->range;
     if (a->kind == KIND_INTEGER && b->kind == KIND_INTEGER)
         safe &= type_is_signed(to) || !type_is_signed(from);
-    /* By NumPy's custom, though not every 64-bit integer is a double. */
+    /* NumPy counts these as safe, though a double cannot hold every 64-bit integer. */
     safe |= a->kind == KIND_INTEGER && (to == PGPU_F64 || to == PGPU_C128);
     return (safe ? SAFE : LOSSY) + (a->kind != b->kind ? CHANGE_OF_KIND : 0);
 }
@@ -142,8 +143,8 @@ static int cost_of(const struct types *given, const struct types *wanted,
 }
 
 /* Names the first value that is out of range for a signature. */
-static void explain_misfit(const pgpu_dispatcher *dispatcher, const struct types *given,
-                           const pgpu_argument *arguments, struct text *text)
+static void explain_out_of_range(const pgpu_dispatcher *dispatcher, const struct types *given,
+                                 const pgpu_argument *arguments, struct text *text)
 {
     for (size_t i = 0; i < dispatcher->count; i++) {
         const struct types *wanted = &dispatcher->all[i]->types;
@@ -178,23 +179,23 @@ pgpu_status choose_signature(const pgpu_dispatcher *dispatcher, const struct typ
         return PGPU_OK;
 
     struct text spelt = {0};
-    struct text rivals = {0};
+    struct text candidates = {0};
     types_spell(given, &spelt);
     for (size_t i = 0; i < dispatcher->count; i++) {
         if (cost_of(given, &dispatcher->all[i]->types, arguments) != least)
             continue;
-        text_separate(&rivals, ", ");
-        types_spell(&dispatcher->all[i]->types, &rivals);
+        text_separate(&candidates, ", ");
+        types_spell(&dispatcher->all[i]->types, &candidates);
     }
     if (least == IMPOSSIBLE)
-        explain_misfit(dispatcher, given, arguments, &rivals);
+        explain_out_of_range(dispatcher, given, arguments, &candidates);
     const pgpu_status status =
         FAIL(PGPU_BAD_ARGUMENT,
              least < IMPOSSIBLE ? "the arguments %s fit these equally well: %s"
                                 : "the arguments %s fit no signature; there are: %s",
-             text_string(&spelt), text_string(&rivals));
+             text_string(&spelt), text_string(&candidates));
     text_free(&spelt);
-    text_free(&rivals);
+    text_free(&candidates);
     return status;
 }
 

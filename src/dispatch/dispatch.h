@@ -1,4 +1,5 @@
-/* What the dispatcher's files share. */
+/* The dispatcher, which compiles one generic kernel for each signature (list of argument types)
+ * that it is called with, and picks the right specialisation for each call. */
 #ifndef DISPATCH_DISPATCH_H
 #define DISPATCH_DISPATCH_H
 
@@ -9,31 +10,32 @@ enum {
     MOST_ARGUMENTS = 2 * MOST_PARAMETERS /* each may bring a layout */
 };
 
-/* Lanes are never 0 here, and a texture's type is PGPU_UNTYPED. */
+/* A normalised signature: lanes are never 0, and a texture's type is PGPU_UNTYPED. */
 struct types {
     size_t count;
     pgpu_parameter parameters[MOST_PARAMETERS];
 };
 
-/* pgpu_layout, as a kernel has it. All is counted in elements. */
+/* The host's copy of a kernel's pgpu_layout. The offset and strides count elements. */
 struct layout {
     int64_t dimensions, offset, shape[PGPU_MAX_DIMENSIONS], strides[PGPU_MAX_DIMENSIONS];
 };
 
+/* The kernel as compiled for one signature. `shown` is the part that the public API hands out. */
 struct specialisation {
     pgpu_specialisation shown;
     struct types types;
     struct text text;
-    os_mutex mutex; /* held while it is compiled, and during a call that uses `launch` */
+    os_mutex mutex; /* held while compiling, and during a call that uses `launch` */
     atomic_bool compiled;
     pgpu_kernel *kernel;
-    atomic_uint_fast64_t checked_version; /* the named_version at which it lacked nothing */
+    atomic_uint_fast64_t checked_version; /* the named_version when named_check last passed */
     /* For calls with no host arrays. The list's bindings hold their buffers only during a call. */
     pgpu_argument_list *list;
     pgpu_launch *launch;
 };
 
-/* The types of a call, and the specialisation that they have led to. */
+/* A cache entry from the argument types of a call to the specialisation chosen for them. */
 struct choice {
     struct choice *next;
     uint64_t hash;
@@ -46,32 +48,31 @@ struct choice {
 struct shared_value {
     struct shared_value *next;
     pgpu_texture *texture; /* or NULL for a constant */
-    pgpu_array values;     /* as they were last given, in `bytes` */
-    struct text bytes;     /* with the rest of any longer ones that came before */
-    bool was_refused;      /* by a new specialisation, so that nothing of it is to be kept */
+    pgpu_array values;     /* the latest values, which point into `bytes` */
+    struct text bytes;     /* the latest values, then the tail of any longer earlier ones */
+    bool was_refused;      /* a new specialisation refused it, so drop its tail when replaced */
     char name[];
 };
 
 struct pgpu_dispatcher {
     references references;
     pgpu_device *device;
-    pgpu_dispatcher
-        *parent; /* which owns the one specialisation that this was pinned to; or NULL */
+    pgpu_dispatcher *parent; /* if pinned, the owner of the one specialisation; or NULL */
     struct text recipe_bytes;
     struct recipe recipe;
     pgpu_language language;
     struct strings type_names, array_names; /* for each parameter; "" where it has none */
-    bool closed;                            /* it has a list of signatures */
-    _Atomic(struct choice *) latest;        /* which needs no lock to look at */
+    bool closed;                            /* limited to a fixed list of signatures */
+    _Atomic(struct choice *) latest;        /* the last choice, read without the lock */
 
-    /* Guards `shared`, and the step from which a specialisation counts as compiled. It is taken
-     * after a specialisation's mutex, and before the dispatcher's or a program's. */
+    /* Guards `shared`, and the publishing of a specialisation as compiled. Lock order: a
+     * specialisation's mutex, then named_mutex, then the dispatcher's or a program's mutex. */
     os_mutex named_mutex;
     struct shared_value *shared;
     atomic_uint_fast64_t named_version; /* rises when any specialisation gets a new name bound */
 
     os_mutex mutex;
-    struct specialisation **all; /* those that are compiled come first, in that order */
+    struct specialisation **all; /* the compiled ones first, in order of compilation */
     size_t count, compiled_count;
     struct choice **choices; /* a hash table */
     size_t choice_count, bucket_count;
@@ -87,21 +88,23 @@ void types_spell(const struct types *types, struct text *text);
 
 /* conversions.c */
 
-/* The bytes of a value. */
+/* The bytes of a value argument; NULL unless it is exactly one element on the host. */
 const void *value_bytes(const pgpu_argument *argument);
-/* A bit for each type whose range holds the argument's value; 0 if that is no single number. */
+/* Bit 1 << type is set for each type whose range holds the value. 0 if it is not a single
+ * number. */
 uint16_t value_fits(const pgpu_argument *argument);
 /* The specialisation of a closed dispatcher that suits the arguments best. */
 pgpu_status choose_signature(const pgpu_dispatcher *dispatcher, const struct types *given,
                              const pgpu_argument *arguments, struct specialisation **best);
-/* `to` has room for 16 bytes. */
+/* Converts a scalar argument to `type`. `to` has room for 16 bytes. */
 void value_convert(const pgpu_argument *argument, pgpu_type type, void *to);
 
 /* specialise.c */
 
 pgpu_status dispatcher_read_names(pgpu_dispatcher *dispatcher, const char *const *parameters);
 /* The specialisation's mutex must be held. */
-pgpu_status specialisation_compile(const pgpu_dispatcher *dispatcher, struct specialisation *it);
+pgpu_status specialisation_compile(const pgpu_dispatcher *dispatcher,
+                                   struct specialisation *specialisation);
 
 /* dispatcher.c */
 
@@ -110,10 +113,10 @@ pgpu_status dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argument 
 
 /* named.c */
 
-/* Gives a new specialisation's program all that is shared. named_mutex must be held. */
+/* Sets every shared constant and texture on a new program. named_mutex must be held. */
 pgpu_status named_give_shared(pgpu_dispatcher *dispatcher, pgpu_program *program);
 /* Refuses a specialisation that lacks a constant or a texture which another has been given. */
-pgpu_status named_check(pgpu_dispatcher *dispatcher, struct specialisation *it);
+pgpu_status named_check(pgpu_dispatcher *dispatcher, struct specialisation *specialisation);
 void named_free_shared(pgpu_dispatcher *dispatcher);
 
 /* The dispatcher that owns the specialisations. */
@@ -124,10 +127,10 @@ static inline pgpu_dispatcher *root_of(pgpu_dispatcher *dispatcher)
 
 /* strided.c */
 
-/* Gives the layout of an array of either form, and a dense one that covers it: in a buffer from the
- * buffer's start, and on the host from its lowest element. */
+/* Gives an array's layout, and its cover: a dense 1D array that spans all its elements. The cover
+ * begins at the start of the array's buffer, or on the host at the lowest element. */
 pgpu_status array_lay_out(const pgpu_array *array, struct layout *layout, pgpu_array *cover);
-/* Copies just the layout's elements between two covers. */
+/* Copies the layout's elements between two covers, leaving the gaps untouched. */
 void layout_copy(const struct layout *layout, size_t element_size, void *to, const void *from);
 
 /* Whether two layouts have a byte in common. Each is given with its cover. */

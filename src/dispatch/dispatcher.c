@@ -5,20 +5,20 @@
 #include "compile/directives.h"
 #include "dispatch/dispatch.h"
 
-static void free_specialisation(struct specialisation *it)
+static void free_specialisation(struct specialisation *entry)
 {
     /* The caller may still hold a kernel of the program. */
-    if (it->kernel)
-        it->kernel->program->family_version = NULL;
-    pgpu_launch_release(it->launch);
-    pgpu_argument_list_release(it->list);
-    pgpu_kernel_release(it->kernel);
-    os_mutex_destroy(&it->mutex);
-    text_free(&it->text);
-    free(it);
+    if (entry->kernel)
+        entry->kernel->program->family_version = NULL;
+    pgpu_launch_release(entry->launch);
+    pgpu_argument_list_release(entry->list);
+    pgpu_kernel_release(entry->kernel);
+    os_mutex_destroy(&entry->mutex);
+    text_free(&entry->text);
+    free(entry);
 }
 
-/* The functions from here to `compile` need the dispatcher's mutex. */
+/* The functions from here through `choose` need the dispatcher's mutex. */
 
 static struct specialisation *find_exact(const pgpu_dispatcher *dispatcher,
                                          const struct types *types)
@@ -37,19 +37,20 @@ static pgpu_status find_or_add(pgpu_dispatcher *dispatcher, const struct types *
     struct specialisation **all =
         realloc(dispatcher->all, (dispatcher->count + 1) * sizeof(struct specialisation *));
     dispatcher->all = all ? all : dispatcher->all;
-    struct specialisation *it = all ? calloc(1, sizeof *it) : NULL;
-    if (!it)
+    struct specialisation *entry = all ? calloc(1, sizeof *entry) : NULL;
+    if (!entry)
         return FAIL_HOST_MEMORY();
-    os_mutex_init(&it->mutex);
-    it->types.count = types->count;
-    memcpy(it->types.parameters, types->parameters, types->count * sizeof *types->parameters);
-    types_spell(types, &it->text);
-    if (it->text.failed) {
-        free_specialisation(it);
+    os_mutex_init(&entry->mutex);
+    entry->types.count = types->count;
+    memcpy(entry->types.parameters, types->parameters, types->count * sizeof *types->parameters);
+    types_spell(types, &entry->text);
+    if (entry->text.failed) {
+        free_specialisation(entry);
         return FAIL_HOST_MEMORY();
     }
-    it->shown.signature = (pgpu_signature){it->text.data, it->types.parameters, types->count};
-    *found = all[dispatcher->count++] = it;
+    entry->shown.signature =
+        (pgpu_signature){entry->text.data, entry->types.parameters, types->count};
+    *found = all[dispatcher->count++] = entry;
     return PGPU_OK;
 }
 
@@ -58,7 +59,7 @@ static struct choice **bucket_of(const pgpu_dispatcher *dispatcher, uint64_t has
     return &dispatcher->choices[hash & (dispatcher->bucket_count - 1)];
 }
 
-static bool grow(pgpu_dispatcher *dispatcher)
+static bool grow_choices(pgpu_dispatcher *dispatcher)
 {
     struct choice **old = dispatcher->choices;
     const size_t old_count = old ? dispatcher->bucket_count : 0;
@@ -69,10 +70,10 @@ static bool grow(pgpu_dispatcher *dispatcher)
     dispatcher->choices = buckets;
     dispatcher->bucket_count = count;
     for (size_t i = 0; i < old_count; i++) {
-        for (struct choice *one = old[i], *next; one; one = next) {
-            next = one->next;
-            one->next = *bucket_of(dispatcher, one->hash);
-            *bucket_of(dispatcher, one->hash) = one;
+        for (struct choice *choice = old[i], *next; choice; choice = next) {
+            next = choice->next;
+            choice->next = *bucket_of(dispatcher, choice->hash);
+            *bucket_of(dispatcher, choice->hash) = choice;
         }
     }
     free(old);
@@ -101,7 +102,7 @@ static pgpu_status choose(pgpu_dispatcher *dispatcher, const struct key *key,
             return PGPU_OK;
     TRY(dispatcher->closed ? choose_signature(dispatcher, types, arguments, &chosen)
                            : find_or_add(dispatcher, types, &chosen));
-    if (2 * dispatcher->choice_count < dispatcher->bucket_count || grow(dispatcher))
+    if (2 * dispatcher->choice_count < dispatcher->bucket_count || grow_choices(dispatcher))
         *choice = malloc(sizeof **choice + key->size);
     if (!*choice)
         return FAIL_HOST_MEMORY();
@@ -112,34 +113,35 @@ static pgpu_status choose(pgpu_dispatcher *dispatcher, const struct key *key,
     return PGPU_OK;
 }
 
-static pgpu_status publish(pgpu_dispatcher *dispatcher, struct specialisation *it)
+/* Sets the shared constants and textures on a specialisation, then marks it as compiled. */
+static pgpu_status publish(pgpu_dispatcher *dispatcher, struct specialisation *entry)
 {
     os_lock(&dispatcher->named_mutex);
-    const pgpu_status status = named_give_shared(dispatcher, it->shown.program);
+    const pgpu_status status = named_give_shared(dispatcher, entry->shown.program);
     if (status == PGPU_OK) {
         os_lock(&dispatcher->mutex);
         size_t place = dispatcher->compiled_count;
-        while (dispatcher->all[place] != it)
+        while (dispatcher->all[place] != entry)
             place++;
         dispatcher->all[place] = dispatcher->all[dispatcher->compiled_count];
-        dispatcher->all[dispatcher->compiled_count++] = it;
+        dispatcher->all[dispatcher->compiled_count++] = entry;
         os_unlock(&dispatcher->mutex);
-        it->compiled = true;
+        entry->compiled = true;
     }
     os_unlock(&dispatcher->named_mutex);
-    return error_explain(status, "for %s", it->shown.signature.text);
+    return error_explain(status, "for %s", entry->shown.signature.text);
 }
 
-/* Only its own mutex is held while it compiles, so others compile beside it. */
-static pgpu_status compile(pgpu_dispatcher *dispatcher, struct specialisation *it)
+/* Compiles under the specialisation's own mutex only, so others can compile in parallel. */
+static pgpu_status compile(pgpu_dispatcher *dispatcher, struct specialisation *entry)
 {
-    if (it->compiled)
+    if (entry->compiled)
         return PGPU_OK;
-    os_lock(&it->mutex);
-    pgpu_status status = it->kernel ? PGPU_OK : specialisation_compile(dispatcher, it);
-    if (status == PGPU_OK && !it->compiled)
-        status = publish(dispatcher, it);
-    os_unlock(&it->mutex);
+    os_lock(&entry->mutex);
+    pgpu_status status = entry->kernel ? PGPU_OK : specialisation_compile(dispatcher, entry);
+    if (status == PGPU_OK && !entry->compiled)
+        status = publish(dispatcher, entry);
+    os_unlock(&entry->mutex);
     return status;
 }
 
@@ -180,7 +182,8 @@ static pgpu_status allocate(pgpu_device *device, pgpu_dispatcher **dispatcher)
     return PGPU_OK;
 }
 
-/* A header that the snapshot cannot know is read at each compile, perhaps from another folder. */
+/* Adds an include folder, made absolute if the source may include headers. A header missing from
+ * the snapshot is read at each compile, by when the current folder may have changed. */
 static void add_path(const char *path, bool leads_to_headers, struct strings *paths)
 {
     struct text here = {0};
@@ -232,7 +235,7 @@ static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_o
     return recipe_take(&reader, STORED_VERSION, &dispatcher->recipe) ? PGPU_OK : FAIL_HOST_MEMORY();
 }
 
-static pgpu_status fill(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_options *options)
+static pgpu_status initialise(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_options *options)
 {
     TRY(options_check_reserved(options->reserved));
     REQUIRE(options->compile);
@@ -243,9 +246,9 @@ static pgpu_status fill(pgpu_dispatcher *dispatcher, const pgpu_dispatcher_optio
     dispatcher->closed = options->signature_count > 0;
     for (size_t i = 0; i < options->signature_count; i++) {
         struct types types;
-        struct specialisation *it;
+        struct specialisation *entry;
         TRY(types_of_signature(&options->signatures[i], &types));
-        TRY(find_or_add(dispatcher, &types, &it));
+        TRY(find_or_add(dispatcher, &types, &entry));
     }
     for (size_t i = 0; i < dispatcher->count; i++)
         TRY(compile(dispatcher, dispatcher->all[i]));
@@ -263,7 +266,7 @@ pgpu_status pgpu_dispatcher_create(pgpu_device *device, const pgpu_dispatcher_op
     TRY(OPTIONS_READ(pgpu_dispatcher_options, options, &chosen));
     TRY(device_check(device));
     TRY(allocate(device, &made));
-    const pgpu_status status = fill(made, &chosen);
+    const pgpu_status status = initialise(made, &chosen);
     if (status == PGPU_OK)
         *dispatcher = made;
     else
@@ -279,9 +282,9 @@ void pgpu_dispatcher_release(pgpu_dispatcher *dispatcher)
         for (size_t i = 0; !parent && i < dispatcher->count; i++)
             free_specialisation(dispatcher->all[i]);
         for (size_t i = 0; i < dispatcher->bucket_count; i++)
-            for (struct choice *one = dispatcher->choices[i], *next; one; one = next) {
-                next = one->next;
-                free(one);
+            for (struct choice *choice = dispatcher->choices[i], *next; choice; choice = next) {
+                next = choice->next;
+                free(choice);
             }
         free(dispatcher->all);
         free(dispatcher->choices);
@@ -302,9 +305,9 @@ pgpu_status pgpu_dispatcher_resolve(pgpu_dispatcher *dispatcher, const pgpu_argu
 {
     REQUIRE_OUTPUT(specialisation);
     REQUIRE(dispatcher);
-    struct specialisation *it;
-    TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
-    *specialisation = &it->shown;
+    struct specialisation *entry;
+    TRY(dispatcher_resolve(dispatcher, arguments, count, &entry));
+    *specialisation = &entry->shown;
     return PGPU_OK;
 }
 
@@ -318,11 +321,11 @@ pgpu_status pgpu_dispatcher_find(pgpu_dispatcher *dispatcher, const pgpu_signatu
     TRY(device_check(dispatcher->device));
     TRY(types_of_signature(signature, &types));
     os_lock(&dispatcher->mutex);
-    struct specialisation *it = dispatcher->closed ? find_exact(dispatcher, &types) : NULL;
-    pgpu_status status = dispatcher->closed ? PGPU_OK : find_or_add(dispatcher, &types, &it);
+    struct specialisation *entry = dispatcher->closed ? find_exact(dispatcher, &types) : NULL;
+    pgpu_status status = dispatcher->closed ? PGPU_OK : find_or_add(dispatcher, &types, &entry);
     os_unlock(&dispatcher->mutex);
     TRY(status);
-    if (!it) {
+    if (!entry) {
         struct text spelt = {0};
         types_spell(&types, &spelt);
         status = FAIL(PGPU_NOT_FOUND, "%s is not among the dispatcher's signatures",
@@ -330,8 +333,8 @@ pgpu_status pgpu_dispatcher_find(pgpu_dispatcher *dispatcher, const pgpu_signatu
         text_free(&spelt);
         return status;
     }
-    TRY(compile(dispatcher, it));
-    *specialisation = &it->shown;
+    TRY(compile(dispatcher, entry));
+    *specialisation = &entry->shown;
     return PGPU_OK;
 }
 
@@ -365,12 +368,12 @@ pgpu_status pgpu_dispatcher_specialise(pgpu_dispatcher *dispatcher, const pgpu_a
 {
     REQUIRE_OUTPUT(pinned);
     REQUIRE(dispatcher);
-    struct specialisation *it;
+    struct specialisation *entry;
     pgpu_dispatcher *made;
     if (pgpu_dispatcher_is_pinned(dispatcher))
         return FAIL(PGPU_BAD_ARGUMENT, "the dispatcher is pinned to %s already",
                     dispatcher->all[0]->text.data);
-    TRY(dispatcher_resolve(dispatcher, arguments, count, &it));
+    TRY(dispatcher_resolve(dispatcher, arguments, count, &entry));
     TRY(allocate(dispatcher->device, &made));
     made->all = malloc(sizeof(struct specialisation *));
     if (!made->all) {
@@ -380,7 +383,7 @@ pgpu_status pgpu_dispatcher_specialise(pgpu_dispatcher *dispatcher, const pgpu_a
     retain(&dispatcher->references);
     made->parent = dispatcher;
     made->closed = true;
-    made->all[0] = it;
+    made->all[0] = entry;
     made->count = made->compiled_count = 1;
     *pinned = made;
     return PGPU_OK;

@@ -1,4 +1,5 @@
-/* The constants and textures of a dispatcher, each of whose specialisations is a program. */
+/* A dispatcher's constants and textures. Each specialisation is a separate program, so every value
+ * is set on all of them, and kept for those that are compiled later. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,29 +22,29 @@ void named_free_shared(pgpu_dispatcher *dispatcher)
     }
 }
 
-static pgpu_status give(const struct shared_value *value, pgpu_program *program,
-                        pgpu_stream *stream)
+static pgpu_status set_value(const struct shared_value *value, pgpu_program *program,
+                             pgpu_stream *stream)
 {
     if (value->texture)
         return pgpu_program_bind_texture(program, value->name, value->texture, stream);
     return pgpu_program_set_constant(program, value->name, &value->values, stream);
 }
 
-/* The same, with what earlier and longer values have left beyond the latest. */
-static pgpu_status give_whole(const struct shared_value *value, pgpu_program *program)
+/* Sets a value on a program, along with the tail left by earlier, longer values of that name. */
+static pgpu_status set_value_with_tail(const struct shared_value *value, pgpu_program *program)
 {
     uint64_t size = 0;
     TRY(value->texture ? PGPU_OK : pgpu_array_size(&value->values, &size));
     if (value->bytes.size > size)
         TRY(pgpu_copy_constant_memory(program, value->name, value->bytes.data, value->bytes.size,
                                       NULL));
-    return give(value, program, NULL);
+    return set_value(value, program, NULL);
 }
 
 pgpu_status named_give_shared(pgpu_dispatcher *dispatcher, pgpu_program *program)
 {
     for (struct shared_value *value = dispatcher->shared; value; value = value->next) {
-        const pgpu_status status = give_whole(value, program);
+        const pgpu_status status = set_value_with_tail(value, program);
         value->was_refused |= status == PGPU_BAD_ARGUMENT;
         TRY(status);
     }
@@ -52,24 +53,25 @@ pgpu_status named_give_shared(pgpu_dispatcher *dispatcher, pgpu_program *program
 }
 
 /* If one specialisation refuses the value, those before it get the old one back. */
-static pgpu_status give_to_all(pgpu_dispatcher *dispatcher, const struct shared_value *value,
-                               const struct shared_value *old, pgpu_stream *stream)
+static pgpu_status set_on_all(pgpu_dispatcher *dispatcher, const struct shared_value *value,
+                              const struct shared_value *old, pgpu_stream *stream)
 {
-    const pgpu_specialisation *it;
-    for (size_t i = 0; (it = pgpu_dispatcher_get(dispatcher, i)); i++) {
-        const pgpu_status status = give(value, it->program, stream);
+    const pgpu_specialisation *specialisation;
+    for (size_t i = 0; (specialisation = pgpu_dispatcher_get(dispatcher, i)); i++) {
+        const pgpu_status status = set_value(value, specialisation->program, stream);
         if (status == PGPU_OK)
             continue;
         error_mute();
         while (old && i-- > 0)
-            (void)give_whole(old, pgpu_dispatcher_get(dispatcher, i)->program);
+            (void)set_value_with_tail(old, pgpu_dispatcher_get(dispatcher, i)->program);
         error_unmute();
-        return error_explain(status, "for %s", it->signature.text);
+        return error_explain(status, "for %s", specialisation->signature.text);
     }
     return PGPU_OK;
 }
 
-/* Runs with named_mutex held. Leaves in `*value` whichever of the old and the new is not kept. */
+/* Stores `*value` in place of any value of its name. On return `*value` is the one to free: the old
+ * value on success, and otherwise the new. named_mutex must be held. */
 static pgpu_status replace(pgpu_dispatcher *dispatcher, struct shared_value **value,
                            pgpu_stream *stream)
 {
@@ -85,7 +87,7 @@ static pgpu_status replace(pgpu_dispatcher *dispatcher, struct shared_value **va
     if (fresh->bytes.failed)
         return FAIL_HOST_MEMORY();
     fresh->values.host = fresh->bytes.data;
-    TRY(give_to_all(dispatcher, fresh, old, stream));
+    TRY(set_on_all(dispatcher, fresh, old, stream));
     fresh->next = old ? old->next : NULL;
     *link = fresh;
     *value = old;
@@ -139,7 +141,8 @@ pgpu_status pgpu_dispatcher_bind_texture(pgpu_dispatcher *dispatcher, const char
     return share(root_of(dispatcher), name, NULL, texture, stream);
 }
 
-static pgpu_status compare(const pgpu_specialisation *it, const pgpu_specialisation *other)
+static pgpu_status check_has_names_of(const pgpu_specialisation *specialisation,
+                                      const pgpu_specialisation *other)
 {
     struct strings names = {0};
     os_lock(&other->program->mutex);
@@ -150,27 +153,29 @@ static pgpu_status compare(const pgpu_specialisation *it, const pgpu_specialisat
     pgpu_status status = names.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
     for (size_t i = 0; i < names.count && status == PGPU_OK; i++) {
         bool lacks = false;
-        status = program_lacks_named(it->program, names.items[i], &lacks);
+        status = program_lacks_named(specialisation->program, names.items[i], &lacks);
         if (status == PGPU_OK && lacks)
             status = FAIL(PGPU_BAD_ARGUMENT,
                           "'%s' was given to the specialisation for %s, but not to the one for %s; "
                           "pgpu_dispatcher_set_constant and pgpu_dispatcher_bind_texture reach all",
-                          names.items[i], other->signature.text, it->signature.text);
+                          names.items[i], other->signature.text, specialisation->signature.text);
     }
     strings_free(&names);
     return status;
 }
 
-pgpu_status named_check(pgpu_dispatcher *dispatcher, struct specialisation *it)
+pgpu_status named_check(pgpu_dispatcher *dispatcher, struct specialisation *specialisation)
 {
     const pgpu_specialisation *other;
     pgpu_status status = PGPU_OK;
     os_lock(&dispatcher->named_mutex);
     const uint_fast64_t version = dispatcher->named_version;
     for (size_t i = 0; status == PGPU_OK && (other = pgpu_dispatcher_get(dispatcher, i)); i++)
-        status = other == &it->shown ? PGPU_OK : compare(&it->shown, other);
+        status = other == &specialisation->shown
+                     ? PGPU_OK
+                     : check_has_names_of(&specialisation->shown, other);
     if (status == PGPU_OK)
-        it->checked_version = version;
+        specialisation->checked_version = version;
     os_unlock(&dispatcher->named_mutex);
     return status;
 }

@@ -1,11 +1,11 @@
-/* Lists of types: from text, from structs and from arguments. */
+/* Signatures: parsed from text, copied from structs, deduced from arguments, and printed. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "dispatch/dispatch.h"
 
-/* Takes NumPy's long and short names, and polygpu's own. In the short ones the number counts bytes,
- * so i8 has 64 bits, and polygpu's names for the types of 8 bits give way. */
+/* Accepts NumPy's long and short names, and polygpu's own. NumPy's short names count bytes, so "i8"
+ * and "u8" mean 64-bit integers here, and not polygpu's 8-bit types. */
 static bool names_type(const char *name, size_t length, pgpu_type type)
 {
     const struct type_facts *facts = type_facts(type);
@@ -17,7 +17,7 @@ static bool names_type(const char *name, size_t length, pgpu_type type)
             string_is_word(name, length, facts->name));
 }
 
-/* Moves past the token and the spaces before it, if it is next. */
+/* Skips white space, and then `token` if it comes next. Returns whether the token was there. */
 static bool take(const char **at, const char *token)
 {
     *at += strspn(*at, " \t\r\n");
@@ -85,21 +85,24 @@ static pgpu_status check_count(size_t count)
     return PGPU_OK;
 }
 
-static pgpu_status check_parameter(pgpu_parameter *it)
+static pgpu_status check_parameter(pgpu_parameter *parameter)
 {
     static const uint32_t dimensions[][2] = {[PGPU_FORM_SCALAR] = {0, 0},
                                              [PGPU_FORM_CONTIGUOUS] = {0, PGPU_MAX_DIMENSIONS},
                                              [PGPU_FORM_STRIDED] = {1, PGPU_MAX_DIMENSIONS},
                                              [PGPU_FORM_TEXTURE] = {1, 3}};
-    if (!type_facts(it->type))
-        return FAIL(PGPU_BAD_ARGUMENT, "%d is not an element type", (int)it->type);
-    if ((size_t)it->form >= COUNT(dimensions))
-        return FAIL(PGPU_BAD_ARGUMENT, "%d is not a form", (int)it->form);
-    if (it->dimensions < dimensions[it->form][0] || it->dimensions > dimensions[it->form][1])
+    if (!type_facts(parameter->type))
+        return FAIL(PGPU_BAD_ARGUMENT, "%d is not an element type", (int)parameter->type);
+    if ((size_t)parameter->form >= COUNT(dimensions))
+        return FAIL(PGPU_BAD_ARGUMENT, "%d is not a form", (int)parameter->form);
+    if (parameter->dimensions < dimensions[parameter->form][0] ||
+        parameter->dimensions > dimensions[parameter->form][1])
         return FAIL(PGPU_BAD_ARGUMENT, "it has %u dimensions, where its form has from %u to %u",
-                    it->dimensions, dimensions[it->form][0], dimensions[it->form][1]);
-    it->lanes = it->lanes > 0 && it->form != PGPU_FORM_TEXTURE ? it->lanes : 1;
-    it->type = it->form == PGPU_FORM_TEXTURE ? PGPU_UNTYPED : it->type;
+                    parameter->dimensions, dimensions[parameter->form][0],
+                    dimensions[parameter->form][1]);
+    parameter->lanes =
+        parameter->lanes > 0 && parameter->form != PGPU_FORM_TEXTURE ? parameter->lanes : 1;
+    parameter->type = parameter->form == PGPU_FORM_TEXTURE ? PGPU_UNTYPED : parameter->type;
     return PGPU_OK;
 }
 
@@ -138,13 +141,14 @@ pgpu_status types_of_signature(const pgpu_signature *signature, struct types *ty
     return PGPU_OK;
 }
 
-static pgpu_status type_of_argument(const pgpu_argument *argument, pgpu_parameter *it)
+static pgpu_status type_of_argument(const pgpu_argument *argument, pgpu_parameter *parameter)
 {
     const pgpu_array *array = &argument->array;
-    *it = (pgpu_parameter){.type = array->type, .lanes = lanes_of(array)};
+    *parameter = (pgpu_parameter){.type = array->type, .lanes = lanes_of(array)};
     TRY(options_check_reserved(argument->reserved));
     if (argument->kind == PGPU_ARGUMENT_TEXTURE && argument->texture) {
-        *it = (pgpu_parameter){PGPU_UNTYPED, 1, argument->texture->dimensions, PGPU_FORM_TEXTURE};
+        *parameter =
+            (pgpu_parameter){PGPU_UNTYPED, 1, argument->texture->dimensions, PGPU_FORM_TEXTURE};
         return PGPU_OK;
     }
     if (argument->kind < PGPU_ARGUMENT_VALUE || argument->kind > PGPU_ARGUMENT_BUFFER)
@@ -156,8 +160,8 @@ static pgpu_status type_of_argument(const pgpu_argument *argument, pgpu_paramete
         return value_bytes(argument)
                    ? PGPU_OK
                    : FAIL(PGPU_BAD_ARGUMENT, "a value must be exactly one element, on the host");
-    it->dimensions = array->dimensions;
-    it->form = array_is_contiguous(array) ? PGPU_FORM_CONTIGUOUS : PGPU_FORM_STRIDED;
+    parameter->dimensions = array->dimensions;
+    parameter->form = array_is_contiguous(array) ? PGPU_FORM_CONTIGUOUS : PGPU_FORM_STRIDED;
     return PGPU_OK;
 }
 
@@ -181,23 +185,23 @@ bool types_equal(const struct types *a, const struct types *b)
            memcmp(a->parameters, b->parameters, a->count * sizeof *a->parameters) == 0;
 }
 
-static void spell_parameter(const pgpu_parameter *it, struct text *text)
+static void spell_parameter(const pgpu_parameter *parameter, struct text *text)
 {
-    if (it->form == PGPU_FORM_TEXTURE) {
-        text_append(text, "texture%ud", it->dimensions);
+    if (parameter->form == PGPU_FORM_TEXTURE) {
+        text_append(text, "texture%ud", parameter->dimensions);
         return;
     }
-    text_append(text, "%s", type_facts(it->type)->numpy_name);
-    if (it->lanes > 1)
-        text_append(text, "x%u", it->lanes);
-    if (it->form == PGPU_FORM_SCALAR)
+    text_append(text, "%s", type_facts(parameter->type)->numpy_name);
+    if (parameter->lanes > 1)
+        text_append(text, "x%u", parameter->lanes);
+    if (parameter->form == PGPU_FORM_SCALAR)
         return;
     text_append(text, "[");
-    for (uint32_t axis = 1; axis <= it->dimensions; axis++)
+    for (uint32_t axis = 1; axis <= parameter->dimensions; axis++)
         text_append(text, "%s",
-                    axis < it->dimensions              ? ":, "
-                    : it->form == PGPU_FORM_CONTIGUOUS ? "::1"
-                                                       : ":");
+                    axis < parameter->dimensions              ? ":, "
+                    : parameter->form == PGPU_FORM_CONTIGUOUS ? "::1"
+                                                              : ":");
     text_append(text, "]");
 }
 

@@ -1,4 +1,4 @@
-/* From a list of types to a compiled kernel. */
+/* Compiles a dispatcher's kernel for one signature, through template arguments and defines. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +24,7 @@ pgpu_status dispatcher_read_names(pgpu_dispatcher *dispatcher, const char *const
                                                                            : PGPU_OK;
 }
 
-/* Puts `with` in place of a word among the template arguments. Returns whether it was there. */
+/* Replaces `word` with `with` in the template arguments of `name`. Returns whether it occurred. */
 static bool substitute(struct text *name, const char *word, const char *with)
 {
     struct text result = {0};
@@ -54,19 +54,19 @@ static pgpu_status define_type(const pgpu_dispatcher *dispatcher, const struct t
                                size_t index, struct plan *plan)
 {
     const char *name = dispatcher->type_names.items[index];
-    const pgpu_parameter *it = &types->parameters[index];
+    const pgpu_parameter *parameter = &types->parameters[index];
     for (size_t i = 0; *name && i < index; i++) {
         const pgpu_parameter *first = &types->parameters[i];
         if (strcmp(dispatcher->type_names.items[i], name) != 0)
             continue;
-        if (first->type == it->type && first->lanes == it->lanes)
+        if (first->type == parameter->type && first->lanes == parameter->lanes)
             return PGPU_OK;
         return FAIL(PGPU_BAD_ARGUMENT, "its type is %s, which index %zu has made another", name, i);
     }
     struct text type = {0};
     const pgpu_status status =
         *name ? language_spell_type(dispatcher->device->connection.backend, dispatcher->language,
-                                    it->type, it->lanes, &type)
+                                    parameter->type, parameter->lanes, &type)
               : PGPU_OK;
     if (*name && status == PGPU_OK && !substitute(&plan->kernel, name, type.data))
         strings_add(&plan->defines, "%s=%s", name, type.data);
@@ -74,17 +74,17 @@ static pgpu_status define_type(const pgpu_dispatcher *dispatcher, const struct t
     return status;
 }
 
-static void define_array(const char *name, const pgpu_parameter *it, struct strings *defines)
+static void define_array(const char *name, const pgpu_parameter *parameter, struct strings *defines)
 {
-    if (!*name || (it->form != PGPU_FORM_CONTIGUOUS && it->form != PGPU_FORM_STRIDED))
+    if (!*name || (parameter->form != PGPU_FORM_CONTIGUOUS && parameter->form != PGPU_FORM_STRIDED))
         return;
-    if (it->form == PGPU_FORM_CONTIGUOUS) {
+    if (parameter->form == PGPU_FORM_CONTIGUOUS) {
         strings_add(defines, "PGPU_LAYOUT_OF_%s=", name);
         strings_add(defines, "PGPU_PLACE_IN_%s(pgpu_at)=(pgpu_at)", name);
     } else {
         strings_add(defines, "PGPU_LAYOUT_OF_%s=, pgpu_layout %s_layout", name, name);
         strings_add(defines, "PGPU_PLACE_IN_%s(pgpu_at)=pgpu_locate(&%s_layout, %u, pgpu_at)", name,
-                    name, it->dimensions);
+                    name, parameter->dimensions);
         strings_add(defines, "PGPU_STRIDED_%s", name);
     }
 }
@@ -115,7 +115,7 @@ static bool has_complex(const struct types *types)
 }
 
 static pgpu_status build(const pgpu_dispatcher *dispatcher, const struct plan *plan,
-                         struct specialisation *it)
+                         struct specialisation *specialisation)
 {
     const char **defines = calloc(plan->defines.count + 1, sizeof *defines);
     if (!defines)
@@ -123,32 +123,33 @@ static pgpu_status build(const pgpu_dispatcher *dispatcher, const struct plan *p
     for (size_t i = 0; i < plan->defines.count; i++)
         defines[i] = plan->defines.items[i];
     pgpu_compile_options options = dispatcher->recipe.options;
-    options.flags |= COMPILE_GENERIC | (has_complex(&it->types) ? COMPILE_COMPLEX : 0);
+    options.flags |= COMPILE_GENERIC | (has_complex(&specialisation->types) ? COMPILE_COMPLEX : 0);
     options.kernels = PGPU_LIST(plan->kernel.data);
     options.defines = defines;
     pgpu_program *program = NULL;
     pgpu_status status = program_compile(dispatcher->device, options, &program);
     free(defines);
     TRY(status);
-    status = pgpu_program_get_kernel(program, NULL, &it->kernel);
+    status = pgpu_program_get_kernel(program, NULL, &specialisation->kernel);
     pgpu_program_release(program);
     TRY(status);
-    it->shown.program = it->kernel->program;
-    return pgpu_kernel_get_properties(it->kernel, &it->shown.properties);
+    specialisation->shown.program = specialisation->kernel->program;
+    return pgpu_kernel_get_properties(specialisation->kernel, &specialisation->shown.properties);
 }
 
-pgpu_status specialisation_compile(const pgpu_dispatcher *dispatcher, struct specialisation *it)
+pgpu_status specialisation_compile(const pgpu_dispatcher *dispatcher,
+                                   struct specialisation *specialisation)
 {
     struct plan plan = {0};
-    pgpu_status status = make_plan(dispatcher, &it->types, &plan);
+    pgpu_status status = make_plan(dispatcher, &specialisation->types, &plan);
     if (status == PGPU_OK)
-        status = build(dispatcher, &plan, it);
+        status = build(dispatcher, &plan, specialisation);
     if (status != PGPU_OK) {
-        pgpu_kernel_release(it->kernel);
-        it->kernel = NULL;
+        pgpu_kernel_release(specialisation->kernel);
+        specialisation->kernel = NULL;
     }
     text_free(&plan.kernel);
     strings_free(&plan.defines);
     return error_explain(status, "%s for %s", *dispatcher->recipe.options.kernels,
-                         it->shown.signature.text);
+                         specialisation->shown.signature.text);
 }

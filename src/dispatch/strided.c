@@ -1,4 +1,4 @@
-/* Arrays with strides. */
+/* Strided arrays: their layouts, and copying and overlap tests element by element. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,7 +69,8 @@ void layout_copy(const struct layout *layout, size_t element_size, void *to, con
     } while (step(layout, &walk));
 }
 
-/* The first layout marks its bytes where the covers meet, and the second looks for a mark. */
+/* Marks the first layout's bytes where the covers intersect, then tests the second's against
+ * them. */
 pgpu_status layouts_overlap(const struct layout *layouts[2], const pgpu_array *covers[2],
                             bool *overlap)
 {

@@ -1,4 +1,4 @@
-/* Makes the four APIs of cuhip_api.h and rtc_api.h from their rows. */
+/* Expands the rows of cuhip_api.h and rtc_api.h into the CUDA, HIP, NVRTC and hiprtc APIs. */
 #include "driver/probe_format.h"
 #include "driver/rtc_api.h"
 #include "driver/tracer.h"
@@ -8,18 +8,20 @@ static const char *name_of(int value, const char *const *names, size_t count)
     return value >= 0 && (size_t)value < count && names[value] ? names[value] : "invalid";
 }
 
-static void show_array_descriptor(struct trace_line *line, const struct cuhip_array_descriptor *it)
+static void show_array_descriptor(struct trace_line *line,
+                                  const struct cuhip_array_descriptor *argument)
 {
     static const char *const formats[] = {
         [CUHIP_FORMAT_U8] = "u8",   [CUHIP_FORMAT_U16] = "u16", [CUHIP_FORMAT_U32] = "u32",
         [CUHIP_FORMAT_I8] = "i8",   [CUHIP_FORMAT_I16] = "i16", [CUHIP_FORMAT_I32] = "i32",
         [CUHIP_FORMAT_F16] = "f16", [CUHIP_FORMAT_F32] = "f32"};
-    trace_item(line, "size=%zux%zux%zu, format=%s, channels=%u", it->width, it->height, it->depth,
-               name_of(it->format, formats, COUNT(formats)), it->channels);
+    trace_item(line, "size=%zux%zux%zu, format=%s, channels=%u", argument->width, argument->height,
+               argument->depth, name_of(argument->format, formats, COUNT(formats)),
+               argument->channels);
 }
 
 static void show_texture_descriptor(struct trace_line *line,
-                                    const struct cuhip_texture_descriptor *it)
+                                    const struct cuhip_texture_descriptor *argument)
 {
     static const char *const modes[] = {[CUHIP_ADDRESS_WRAP] = "wrap",
                                         [CUHIP_ADDRESS_CLAMP] = "clamp",
@@ -27,15 +29,16 @@ static void show_texture_descriptor(struct trace_line *line,
                                         [CUHIP_ADDRESS_BORDER] = "border"};
     static const char *const filters[] = {
         [CUHIP_FILTER_POINT] = "point", [CUHIP_FILTER_LINEAR] = "linear"};
-    trace_item(
-        line, "filter=%s, address=%s:%s:%s%s%s", name_of(it->filter, filters, COUNT(filters)),
-        name_of(it->address[0], modes, COUNT(modes)), name_of(it->address[1], modes, COUNT(modes)),
-        name_of(it->address[2], modes, COUNT(modes)),
-        it->flags & CUHIP_NORMALIZED_COORDINATES ? ", normalized" : "",
-        it->flags & CUHIP_READ_AS_INTEGER ? ", integer" : "");
+    trace_item(line, "filter=%s, address=%s:%s:%s%s%s",
+               name_of(argument->filter, filters, COUNT(filters)),
+               name_of(argument->address[0], modes, COUNT(modes)),
+               name_of(argument->address[1], modes, COUNT(modes)),
+               name_of(argument->address[2], modes, COUNT(modes)),
+               argument->flags & CUHIP_NORMALIZED_COORDINATES ? ", normalized" : "",
+               argument->flags & CUHIP_READ_AS_INTEGER ? ", integer" : "");
 }
 
-/* `size` is the count of host bytes to show, where they lie together. */
+/* Traces one side of a copy. `size` is the number of host bytes to show, or 0 to show none. */
 static void show_side(struct trace_line *line, int memory, const void *host, cuhip_address device,
                       cuhip_array array, size_t pitch, size_t size)
 {
@@ -61,7 +64,7 @@ static void show_headers(struct trace_line *line, const char *const *names,
     }
 }
 
-/* A launch does not say how large its arguments are, so they show only if the driver can tell. */
+/* A launch does not state its arguments' sizes, so they are traced only with cuFuncGetParamInfo. */
 static void show_values(struct trace_line *line, cuhip_function function, void *const *values)
 {
     const struct table *driver = line->tracer->inner;
@@ -73,33 +76,39 @@ static void show_values(struct trace_line *line, cuhip_function function, void *
         trace_bytes(line, values[i], size);
 }
 
-#define SHOW_values(line, it, detail) show_values(line, function, it)
-#define SHOW_headers(line, it, detail) show_headers(line, names, it, count)
+#define SHOW_values(line, argument, detail) show_values(line, function, argument)
+#define SHOW_headers(line, argument, detail) show_headers(line, names, argument, count)
 #define SHOW_SIDE(line, side, size) \
     show_side(line, (side).memory, (side).host, (side).device, (side).array, (side).pitch, size)
-#define SHOW_COPY(line, it, depth)                                                                \
-    (SHOW_SIDE(line, (it)->to, 0),                                                                \
-     SHOW_SIDE(line, (it)->from,                                                                  \
-               (it)->from.pitch == (it)->width_bytes ? (it)->width_bytes * (it)->height * (depth) \
-                                                     : 0),                                        \
-     trace_item(line, "size=%zux%zux%zu", (it)->width_bytes, (it)->height, (size_t)(depth)))
+#define SHOW_COPY(line, argument, depth)                                               \
+    (SHOW_SIDE(line, (argument)->to, 0),                                               \
+     SHOW_SIDE(line, (argument)->from,                                                 \
+               (argument)->from.pitch == (argument)->width_bytes                       \
+                   ? (argument)->width_bytes * (argument)->height * (depth)            \
+                   : 0),                                                               \
+     trace_item(line, "size=%zux%zux%zu", (argument)->width_bytes, (argument)->height, \
+                (size_t)(depth)))
 
-#define UNLESS_NULL(line, it, show) ((it) ? (show) : trace_item(line, "null"))
-#define SHOW_cuhip_copy_2d(line, it, detail) UNLESS_NULL(line, it, SHOW_COPY(line, it, 1))
-#define SHOW_cuda_copy_3d(line, it, detail) UNLESS_NULL(line, it, SHOW_COPY(line, it, (it)->depth))
+#define UNLESS_NULL(line, argument, show) ((argument) ? (show) : trace_item(line, "null"))
+#define SHOW_cuhip_copy_2d(line, argument, detail) \
+    UNLESS_NULL(line, argument, SHOW_COPY(line, argument, 1))
+#define SHOW_cuda_copy_3d(line, argument, detail) \
+    UNLESS_NULL(line, argument, SHOW_COPY(line, argument, (argument)->depth))
 #define SHOW_hip_copy_3d SHOW_cuda_copy_3d
-#define SHOW_cuhip_array_descriptor(line, it, detail) \
-    UNLESS_NULL(line, it, show_array_descriptor(line, it))
-#define SHOW_cuhip_texture_descriptor(line, it, detail) \
-    UNLESS_NULL(line, it, show_texture_descriptor(line, it))
-#define SHOW_cuhip_resource_descriptor(line, it, detail) \
-    UNLESS_NULL(line, it, SHOW_handle(line, (it)->resource.array, 0))
-#define SHOW_memory(line, it, size) trace_register(line, "memory", *(it), size, 0)
-#define SHOW_pinned(line, it, size) trace_register(line, "pinned", (uintptr_t) * (it), size, 0)
-#define SHOW_function(line, it, detail) \
-    trace_register(line, "function", (uintptr_t) * (it), 1, (line)->owner)
-#define SHOW_global(line, it, size) \
-    trace_register(line, "global", (it) ? *(it) : 0, (size) ? *(size) : 1, (line)->owner)
+#define SHOW_cuhip_array_descriptor(line, argument, detail) \
+    UNLESS_NULL(line, argument, show_array_descriptor(line, argument))
+#define SHOW_cuhip_texture_descriptor(line, argument, detail) \
+    UNLESS_NULL(line, argument, show_texture_descriptor(line, argument))
+#define SHOW_cuhip_resource_descriptor(line, argument, detail) \
+    UNLESS_NULL(line, argument, SHOW_handle(line, (argument)->resource.array, 0))
+#define SHOW_memory(line, argument, size) trace_register(line, "memory", *(argument), size, 0)
+#define SHOW_pinned(line, argument, size) \
+    trace_register(line, "pinned", (uintptr_t) * (argument), size, 0)
+#define SHOW_function(line, argument, detail) \
+    trace_register(line, "function", (uintptr_t) * (argument), 1, (line)->owner)
+#define SHOW_global(line, argument, size)                                              \
+    trace_register(line, "global", (argument) ? *(argument) : 0, (size) ? *(size) : 1, \
+                   (line)->owner)
 
 #define DEFINE(need, slot, cuda, hip, ...) \
     DEFINE_DIRECT(slot, __VA_ARGS__) DEFINE_TRACED(slot, __VA_ARGS__)

@@ -39,7 +39,7 @@
       OUT_HIDDEN(cuda_context *, context))                                                         \
     X(HOUSEKEEPING, hipGetDevice, none, hipGetDevice, OUT_INT(device))                             \
     X(HOUSEKEEPING, hipSetDevice, none, hipSetDevice, CUHIP_DEVICE)                                \
-    /* It takes nothing, but a row needs an argument. */                                           \
+    /* This takes no argument, but a row needs one. */                                             \
     X(HOUSEKEEPING, hipGetLastError, none, hipGetLastError, IN_HIDDEN(int, unused))                \
     X(REQUIRED, cuMemAlloc, cuMemAlloc_v2, hipMalloc,                                              \
       (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size))                                 \
@@ -134,7 +134,7 @@
     X(REQUIRED, cuTexObjectDestroy, cuTexObjectDestroy, hipTexObjectDestroy,                       \
       GONE(cuhip_texture, texture))
 
-/* These also serve the compilers' table, whose rows have the same form. */
+/* rtc_api.h also uses these two macros, since its rows have the same form. */
 #define CUHIP_INDEX(need, slot, ...) slot##_index,
 #define CUHIP_DECLARE(need, slot, cuda, hip, ...) DECLARE_FUNCTION(slot, __VA_ARGS__)
 

@@ -1,3 +1,4 @@
+/* The search for a vendor's shared library, and the binding of its functions into a table. */
 #include "driver/loader.h"
 
 #include <inttypes.h>
@@ -47,7 +48,8 @@ static void add_search_path(struct attempt *attempt)
     }
 }
 
-/* A pattern is absolute, or starts at the folder that a setting names. */
+/* Adds the folders that match a shell pattern. The pattern is absolute, or starts with "$NAME/" for
+ * the value of an environment variable. */
 static void add_pattern(struct attempt *attempt, const char *pattern)
 {
     struct text setting = {0};
@@ -96,8 +98,8 @@ static void fill_table(struct library *library, const struct api *api, void *han
     }
 }
 
-/* Takes `handle` as the library if it is fit, and otherwise closes it and reports why. */
-static void consider(struct attempt *attempt, void *handle)
+/* Chooses `handle` as the library if it passes `vet`; otherwise closes it and reports why. */
+static void vet_candidate(struct attempt *attempt, void *handle)
 {
     struct library *library = attempt->library;
     struct text path = {0};
@@ -128,7 +130,7 @@ static void try_file(struct attempt *attempt, const char *file)
     struct text reason = {0};
     void *handle = os_library_open(file, &reason);
     if (handle)
-        consider(attempt, handle);
+        vet_candidate(attempt, handle);
     else
         text_append(&attempt->report, "\n  %s", text_string(&reason));
     if (strstr(text_string(&reason), "libstdc++"))
@@ -149,8 +151,9 @@ static bool try_in_folder(struct attempt *attempt, const char *folder, const cha
 
 static void try_name(struct attempt *attempt, const char *name)
 {
-    /* The system's search also finds a copy that the process has loaded already. It is skipped if
-     * a stray colon in LD_LIBRARY_PATH would lead it to the current folder. */
+    /* dlopen's own search comes first, since it also finds a copy that is already loaded. Skip it
+     * if a relative entry of LD_LIBRARY_PATH, such as a stray colon, would match a file under the
+     * current folder. */
     bool shadowed = false;
     for (size_t i = 0; i < attempt->relative.count; i++)
         shadowed |= try_in_folder(attempt, attempt->relative.items[i], name, false);
@@ -180,10 +183,10 @@ static void try_everywhere(struct attempt *attempt)
     if (attempt->report.failed)
         return;
 
-    /* What the program links or preloads comes first. Tools such as Oclgrind work that way. */
+    /* A library that the program links or preloads comes first, which tools like Oclgrind need. */
     void *provider = os_library_open_provider(search->api->symbols[0].exported);
     if (provider)
-        consider(attempt, provider);
+        vet_candidate(attempt, provider);
     for (const char *const *name = search->names; *name && !attempt->library->chosen; name++)
         try_name(attempt, *name);
     text_append(&attempt->report, "\n  also looked in ");
@@ -191,7 +194,7 @@ static void try_everywhere(struct attempt *attempt)
     text_append(&attempt->report, "\n  %s, or set %s to the file", search->remedy, search->setting);
 }
 
-static pgpu_status find(struct library *library, const struct library_search *search)
+static pgpu_status search_and_load(struct library *library, const struct library_search *search)
 {
     struct attempt attempt = {.library = library, .search = search};
     struct saved_error earlier;
@@ -228,8 +231,8 @@ static void find_in_folders(const struct strings *folders, size_t first, size_t 
     }
 }
 
-/* In the order of try_everywhere, but it takes the first file that is there. */
-static void guess(const struct library_search *search, struct text *path)
+/* Predicts which file try_everywhere would choose, without loading any: the first that exists. */
+static void predict_file(const struct library_search *search, struct text *path)
 {
     struct attempt attempt = {.search = search};
     add_search_path(&attempt);
@@ -259,7 +262,8 @@ static void add_identity(const char *path, struct text *identity)
                 facts.stamp[0], facts.stamp[1], facts.stamp[2]);
 }
 
-/* The drop-in mock is a file like any other, but what it compiles depends on the test. */
+/* Records the path, size and timestamps of the library and its companions, for cache keys. The
+ * drop-in mock is flagged, because what it compiles depends on the test and not on the file. */
 static void identify_file(struct library *library, const struct library_search *search,
                           const char *path)
 {
@@ -300,7 +304,7 @@ bool library_identify(struct library *library, const struct library_search *sear
     if (library->file.size == 0 && os_setting(search->setting))
         os_path_resolve(os_setting(search->setting), &path);
     else if (library->file.size == 0)
-        guess(search, &path);
+        predict_file(search, &path);
     if (path.size > 0)
         identify_file(library, search, path.data);
     const bool known = library->file.size > 0 && !library->identity.failed && !library->is_mock;
@@ -315,7 +319,7 @@ static pgpu_status load_locked(struct library *library, const struct library_sea
 {
     struct trace_observer observer;
     TRY(trace_file_open(&observer));
-    TRY(find(library, search));
+    TRY(search_and_load(library, search));
     identify_file(library, search, library->table.path);
     if (observer.after) {
         tracer_init(&library->tracer, &library->table, observer);

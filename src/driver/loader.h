@@ -1,4 +1,4 @@
-/* Finding a vendor's library and turning it into a table. */
+/* Finds a vendor's shared library at run time and binds its functions into a driver table. */
 #ifndef DRIVER_LOADER_H
 #define DRIVER_LOADER_H
 
@@ -7,15 +7,16 @@
 struct library_search {
     const struct api *api;
     const char *title;          /* "the CUDA driver" */
-    const char *setting;        /* names the one file to open, if set */
+    const char *setting;        /* the environment variable that overrides the search */
     const char *const *names;   /* file names, best first, ending with NULL */
-    const char *const *folders; /* beyond the system's; "$NAME/..." starts at a setting's value */
+    const char *const *folders; /* extra shell patterns; "$NAME/..." expands a variable */
     const char *remedy;
-    /* Files that the library itself opens, best first. One that lies beside it is loaded too, and
-     * searched for functions that the library lacks. May be NULL. */
+    /* Names of libraries that this library loads itself, best first. The first one found in the
+     * same folder is loaded too, and searched for functions that this library lacks. May be
+     * NULL. */
     const char *const *companions;
-    /* Tries a library out. PGPU_NO_DRIVER sends the search on to the next candidate. Any other
-     * failure, such as having no device, leaves the library chosen. */
+    /* Tests a candidate library. PGPU_NO_DRIVER sends the search on to the next candidate. Any
+     * other failure, such as having no device, leaves the library chosen. */
     pgpu_status (*vet)(const struct table *table);
 };
 
@@ -41,8 +42,9 @@ struct library {
 pgpu_status library_load(struct library *library, const struct library_search *search,
                          const struct table **table);
 
-/* Loads nothing. Appends the file that is loaded, or else the first that would be tried, and what
- * tells it from any other. Returns false if there is none, or if it is a drop-in mock. */
+/* Appends the path of the loaded library, or else of the one likely to be loaded, and an identity
+ * that changes when the file does. Loads nothing. Returns false if there is no such file, or if it
+ * is a drop-in mock. */
 bool library_identify(struct library *library, const struct library_search *search,
                       struct text *file, struct text *identity);
 bool loader_is_drop_in(const char *path);

@@ -1,5 +1,5 @@
-/* The little of NVML that reads a GPU's sensors: X(export, parameters). Each returns 0 for success.
- * tests/abi checks these against NVIDIA's header. */
+/* The NVML functions that read a GPU's sensors, as X(export, parameters). Each returns 0 for
+ * success. tests/abi checks them against NVIDIA's header. */
 #ifndef DRIVER_NVML_API_H
 #define DRIVER_NVML_API_H
 
@@ -14,7 +14,7 @@
 enum {
     SENSED_CLOCK = 1,       /* of the multiprocessors */
     SENSED_TEMPERATURE = 0, /* of the die */
-    /* The power cap and the brake, heat as the driver or the hardware sees it, and any slowdown. */
+    /* Throttle reasons: power cap, power brake, software and hardware thermal, and slowdown. */
     SENSED_THROTTLES = 0x4 | 0x80 | 0x20 | 0x40 | 0x8
 };
 

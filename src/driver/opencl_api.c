@@ -1,4 +1,4 @@
-/* Makes the API of opencl_api.h from its rows. */
+/* Expands the rows of opencl_api.h into the OpenCL API's direct and traced functions. */
 #include <string.h>
 
 #include "base/scratch.h"
@@ -154,7 +154,7 @@ static void show_sources(struct trace_line *line, const char *const *sources, co
     }
 }
 
-/* A scratch folder has another name on every run. */
+/* Traces build options with "<scratch>" for the scratch folder, whose name differs on every run. */
 static void show_options(struct trace_line *line, const char *options)
 {
     struct text stable = {0};
@@ -184,22 +184,24 @@ static void show_options(struct trace_line *line, const char *options)
 DEFINE_SHOW_LIST(platform, cl_platform_id)
 DEFINE_SHOW_LIST(device, cl_device_id)
 
-#define SHOW_constant(line, it, detail) show_constant(line, it)
-#define SHOW_sources(line, it, count) show_sources(line, it, lengths, count)
-#define SHOW_options(line, it, detail) show_options(line, it)
-#define SHOW_blocking(line, it, detail) ((it) ? trace_item(line, "blocking") : (void)0)
-#define SHOW_events(line, it, count) show_events(line, it, count)
-#define SHOW_event(line, it, detail) ((it) ? SHOW_made(line, it, "event") : (void)0)
-#define SHOW_first(line, it, detail) SHOW_handle(line, (it) ? *(it) : NULL, 0)
-#define SHOW_platforms(line, it, count) show_platforms(line, it, capacity, count)
-#define SHOW_devices(line, it, count) show_devices(line, it, capacity, count)
-#define SHOW_texels(line, it, size) trace_bytes(line, it, region ? (size) : 0)
-#define SHOW_format(line, it, detail)                            \
-    ((it) ? (show_constant(line, (it)->image_channel_order),     \
-             show_constant(line, (it)->image_channel_data_type)) \
-          : (void)0)
-#define SHOW_image(line, it, detail) \
-    trace_item(line, "size=%zux%zux%zu", (it)->image_width, (it)->image_height, (it)->image_depth)
+#define SHOW_constant(line, argument, detail) show_constant(line, argument)
+#define SHOW_sources(line, argument, count) show_sources(line, argument, lengths, count)
+#define SHOW_options(line, argument, detail) show_options(line, argument)
+#define SHOW_blocking(line, argument, detail) ((argument) ? trace_item(line, "blocking") : (void)0)
+#define SHOW_events(line, argument, count) show_events(line, argument, count)
+#define SHOW_event(line, argument, detail) \
+    ((argument) ? SHOW_made(line, argument, "event") : (void)0)
+#define SHOW_first(line, argument, detail) SHOW_handle(line, (argument) ? *(argument) : NULL, 0)
+#define SHOW_platforms(line, argument, count) show_platforms(line, argument, capacity, count)
+#define SHOW_devices(line, argument, count) show_devices(line, argument, capacity, count)
+#define SHOW_texels(line, argument, size) trace_bytes(line, argument, region ? (size) : 0)
+#define SHOW_format(line, argument, detail)                                  \
+    ((argument) ? (show_constant(line, (argument)->image_channel_order),     \
+                   show_constant(line, (argument)->image_channel_data_type)) \
+                : (void)0)
+#define SHOW_image(line, argument, detail)                                                  \
+    trace_item(line, "size=%zux%zux%zu", (argument)->image_width, (argument)->image_height, \
+               (argument)->image_depth)
 
 #define DEFINE_CALL(need, slot, ...) \
     DEFINE_DIRECT(slot, __VA_ARGS__) DEFINE_TRACED(slot, __VA_ARGS__)

@@ -127,10 +127,11 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clGetEventProfilingInfo, USED(cl_event, event), OPENCL_QUERY)                   \
     CALL(REQUIRED, clReleaseEvent, GONE(cl_event, event))
 
-/* Whether one of a program's strings holds polygpu's own headers. A length of 0 means all of it. */
+/* Whether a program's source string holds polygpu's own headers. A `length` of 0 means that the
+ * string is NUL-terminated. */
 bool opencl_is_library_source(const char *source, size_t length);
 
-/* Gives the PCI domain, bus, device and function. Older headers lack its name. */
+/* CL_DEVICE_PCI_BUS_INFO_KHR, which older headers lack: the PCI domain, bus, device, function. */
 #define OPENCL_DEVICE_BUS 0x410F
 
 /* What NVIDIA's driver answers after a kernel has read or written outside its memory. */

@@ -1,5 +1,6 @@
-/* How a kernel's parameters travel in the lowered name of its probe. backend_cuhip/probe.cuh makes
- * real compilers write this, and the mock compilers write it themselves. */
+/* The format of the probe: a template instance whose lowered (mangled) name encodes a kernel's
+ * parameters. backend_cuhip/probe.cuh makes real compilers produce the name, and the mock compilers
+ * write it themselves. */
 #ifndef DRIVER_PROBE_FORMAT_H
 #define DRIVER_PROBE_FORMAT_H
 
@@ -9,11 +10,12 @@
 #define PROBE_EXPRESSION_START "pgpu_probe<decltype(pgpu_describe("
 #define PROBE_EXPRESSION_END "))>"
 
-/* In place of a kernel's name, this stands for a function with one pointer to the constant. */
+/* Probes a constant: used in place of a kernel's name, this stands for a function whose one
+ * parameter points to the constant. */
 #define PROBE_CONSTANT_START "pgpu_constant(&"
 #define PROBE_CONSTANT_FORMAT PROBE_CONSTANT_START "%s)"
 
-/* The lowered name is this start, "Ly<code>E" for each parameter, and this end. */
+/* The lowered name is PROBE_LOWERED_START, "Ly<code>E" per parameter, and PROBE_LOWERED_END. */
 #define PROBE_LOWERED_START "_Z10pgpu_probeI10pgpu_codesIJ"
 #define PROBE_LOWERED_END "EEEvv"
 
@@ -31,10 +33,10 @@ enum {
     PROBE_SIZE_SHIFT = 24
 };
 
-/* A texture object with this bit is the address of plain memory, whose texels follow a heading. */
+/* A texture object with this bit is an address in plain memory, of a header and then the texels. */
 #define TEXTURE_IN_MEMORY (1ULL << 63)
-/* A portable kernel is given a texture of integers with one of these bits, so that it can convert
- * them to the type that it asks for. They are no part of the texture object. */
+/* A portable kernel receives an integer texture with one of these bits set, so that it can convert
+ * texels to the type that it asks for. The bits are not part of the driver's texture object. */
 #define TEXTURE_TAG_SIGNED (1ULL << 62)
 #define TEXTURE_TAG_UNSIGNED (1ULL << 61)
 #define TEXTURE_TAGS (TEXTURE_TAG_SIGNED | TEXTURE_TAG_UNSIGNED)

@@ -1,3 +1,4 @@
+/* The error record for a failed driver call. */
 #include "driver/results.h"
 
 pgpu_status table_fail(const struct table *table, size_t index, int code)

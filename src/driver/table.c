@@ -1,3 +1,4 @@
+/* Look-ups in an API's lists of symbols and result codes. */
 #include "driver/table.h"
 
 #include <string.h>

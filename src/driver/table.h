@@ -1,10 +1,11 @@
-/* A driver table: the functions of one vendor API, plus the `self` that each takes first.
+/* The driver folder reaches vendor libraries without their SDKs: it declares their APIs, loads them
+ * (loader.h) and traces calls to them (tracer.h). This header defines the driver table: the
+ * functions of one vendor API, plus the `self` that each takes first.
  *
  * An API is listed once, as rows of an X-macro. Each argument of a row is a tuple
  *     (type, name, IN or OUT, how the trace shows it[, a detail for that])
- * from which the macros here make prototypes, forwarding calls and trace lines. Every function in
- * a table returns the API's own result code, with 0 for success.
- */
+ * from which the macros here make prototypes, forwarding calls and trace lines. Every function in a
+ * table returns the API's own result code, with 0 for success. */
 #ifndef DRIVER_TABLE_H
 #define DRIVER_TABLE_H
 
@@ -50,14 +51,14 @@ struct table {
     os_function *entries[TABLE_CAPACITY]; /* NULL for a function that is absent */
 };
 
-/* The mock is a library of its own, so a driver says which layout of tables it was built with. */
+/* The mock is a separate library, so each driver carries the version whose table layout it uses. */
 #define DRIVER_STAMP "polygpu " POLYGPU_VERSION
 
 struct trace_observer;
 
 /* What a driver that runs kernels on the CPU can do beyond a real one. */
 struct simulation {
-    const char *obstacle; /* why it cannot run here; or "" */
+    const char *obstacle; /* why the simulator cannot run here; or "" */
     const char *compiler, *compiler_version;
     void (*describe_fault)(void *self, char *text, size_t capacity);
     /* Stops the kernel that is running, which loses the device. Returns whether there was one. */
@@ -69,9 +70,10 @@ struct pgpu_driver {
     const char *backend;
     const struct table *runtime;
     const struct table *compiler; /* NULL: the vendor's own, loaded on first use */
-    /* Has the driver pass on its own trace, so that one file serves mocks and real drivers. */
+    /* Makes the driver forward its trace to `observer`, so one file serves mocks and real
+     * drivers. */
     void (*share_trace)(void *self, const struct trace_observer *observer);
-    void (*mark_polling)(bool on);       /* its own copy of trace_mark_polling */
+    void (*mark_polling)(bool on);       /* the driver's copy of trace_mark_polling */
     const struct simulation *simulation; /* or NULL */
     void *self;
 };

@@ -1,3 +1,4 @@
+/* The observer that writes trace lines to the POLYGPU_TRACE file. */
 #include "driver/trace_file.h"
 
 #include <errno.h>
@@ -24,7 +25,7 @@ static int open_file(const char *path, int *file)
     return error;
 }
 
-/* Nothing is buffered, so that the trace of a crash reaches up to it. */
+/* Writes unbuffered, so that the trace is complete up to a crash. */
 static void write_line(void *file, const struct trace_line *line)
 {
     const struct os_bytes parts[] = {{line->text.data, line->text.size}, {"\n", 1}};

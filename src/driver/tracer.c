@@ -1,3 +1,4 @@
+/* Formats driver calls as trace lines, and gives handles names that are stable across runs. */
 #include "driver/tracer.h"
 
 #include <inttypes.h>
@@ -18,17 +19,17 @@ struct traced_handle {
     struct span span;
     const char *kind;
     unsigned number;
-    LIST_HEAD(, traced_handle) owned; /* which go when this does, and own nothing themselves */
+    LIST_HEAD(, traced_handle) owned; /* children, freed with this handle; they own nothing */
     LIST_ENTRY(traced_handle) sibling;
     bool has_owner;
 };
 
-static void drop(struct tracer *tracer, struct traced_handle *handle)
+static void free_handle(struct tracer *tracer, struct traced_handle *handle)
 {
-    for (struct traced_handle *one = LIST_FIRST(&handle->owned), *next; one; one = next) {
-        next = LIST_NEXT(one, sibling);
-        spans_remove(&tracer->handles, &one->span);
-        free(one);
+    for (struct traced_handle *child = LIST_FIRST(&handle->owned), *next; child; child = next) {
+        next = LIST_NEXT(child, sibling);
+        spans_remove(&tracer->handles, &child->span);
+        free(child);
     }
     if (handle->has_owner)
         LIST_REMOVE(handle, sibling);
@@ -36,10 +37,10 @@ static void drop(struct tracer *tracer, struct traced_handle *handle)
     free(handle);
 }
 
-static void drop_all_in(struct tracer *tracer, uint64_t start, uint64_t size)
+static void free_handles_in(struct tracer *tracer, uint64_t start, uint64_t size)
 {
     for (struct traced_handle *handle; (handle = spans_find(&tracer->handles, start, size));)
-        drop(tracer, handle);
+        free_handle(tracer, handle);
 }
 
 void tracer_init(struct tracer *tracer, const struct table *inner, struct trace_observer observer)
@@ -58,11 +59,11 @@ void tracer_init(struct tracer *tracer, const struct table *inner, struct trace_
 void tracer_destroy(struct tracer *tracer)
 {
     os_mutex_destroy(&tracer->mutex);
-    drop_all_in(tracer, 0, UINT64_MAX);
+    free_handles_in(tracer, 0, UINT64_MAX);
     text_free(&tracer->spare);
 }
 
-/* An observer with a `begin` lets one call through at a time. */
+/* An observer with a `begin` already serialises calls, so the tracer's mutex is not needed. */
 static void lock(struct tracer *tracer)
 {
     if (!tracer->observer.begin)
@@ -97,12 +98,12 @@ bool trace_admit(struct trace_line *line)
     return line->result == 0;
 }
 
-static void forget(struct tracer *tracer, uint64_t value)
+static void forget_handle(struct tracer *tracer, uint64_t value)
 {
     lock(tracer);
     struct traced_handle *handle = spans_find(&tracer->handles, value, 1);
     if (handle && handle->span.start == value)
-        drop(tracer, handle);
+        free_handle(tracer, handle);
     unlock(tracer);
 }
 
@@ -113,7 +114,7 @@ int trace_end(struct trace_line *line)
         text_append(&line->text, " failed ");
         api_name_result(tracer->inner->api, line->result, &line->text);
     } else if (line->gone) {
-        forget(tracer, line->gone);
+        forget_handle(tracer, line->gone);
     }
     const bool spared = tracer->observer.begin && !tracer->spare.data;
     if (spared)
@@ -167,7 +168,7 @@ void trace_number(struct trace_line *line, int64_t number)
 }
 
 /* Copies the handle whose range holds `value`. */
-static bool find(struct tracer *tracer, uint64_t value, struct traced_handle *handle)
+static bool find_handle(struct tracer *tracer, uint64_t value, struct traced_handle *handle)
 {
     lock(tracer);
     const struct traced_handle *found = spans_find(&tracer->handles, value, 1);
@@ -180,7 +181,7 @@ static bool find(struct tracer *tracer, uint64_t value, struct traced_handle *ha
 void trace_named(struct trace_line *line, const char *prefix, uint64_t value)
 {
     struct traced_handle handle;
-    if (!find(line->tracer, value, &handle)) {
+    if (!find_handle(line->tracer, value, &handle)) {
         trace_item(line, "%s%s", prefix, value ? "unknown" : "null");
         return;
     }
@@ -201,14 +202,15 @@ static unsigned next_number(struct tracer *tracer, const char *kind)
     return ++tracer->kinds[i].made;
 }
 
-/* Whatever had these addresses before has gone, though no call may have said so. */
-static void add(struct tracer *tracer, const char *kind, struct span span, uint64_t owner)
+/* Registers a new handle. Older handles in its range are dropped: the driver has reused their
+ * addresses, even if no traced call destroyed them. */
+static void add_handle(struct tracer *tracer, const char *kind, struct span span, uint64_t owner)
 {
     struct traced_handle *handle = span.owner = malloc(sizeof *handle);
     if (!handle)
         return;
     *handle = (struct traced_handle){span, kind, .number = next_number(tracer, kind)};
-    drop_all_in(tracer, span.start, span.size);
+    free_handles_in(tracer, span.start, span.size);
     struct traced_handle *parent = owner ? spans_find(&tracer->handles, owner, 1) : NULL;
     if (!spans_add(&tracer->handles, &handle->span)) {
         free(handle);
@@ -223,10 +225,10 @@ void trace_register(struct trace_line *line, const char *kind, uint64_t value, u
 {
     struct tracer *tracer = line->tracer;
     lock(tracer);
-    /* Looking a thing up twice gives the same handle, and so the same name. */
+    /* A repeated look-up, such as of a function, returns a known handle, which keeps its name. */
     const struct traced_handle *known = spans_find(&tracer->handles, value, 1);
     if (value && !(known && known->span.start == value && strcmp(known->kind, kind) == 0))
-        add(tracer, kind, (struct span){.start = value, .size = size ? size : 1}, owner);
+        add_handle(tracer, kind, (struct span){.start = value, .size = size ? size : 1}, owner);
     unlock(tracer);
     trace_named(line, "", value);
 }
@@ -267,22 +269,22 @@ void trace_spell_string(struct text *text, const char *string)
     else if (strlen(string) > LONGEST_STRING)
         spell_digest(text, string, strlen(string));
     else
-        text_append_quoted(text, string, "*$"); /* which an expectation reads as wildcards */
+        text_append_quoted(text, string, "*$"); /* expectations treat * and $ as wildcards */
 }
 
 void trace_bytes(struct trace_line *line, const void *bytes, size_t size)
 {
-    /* Data that is exactly a handle, such as a texture object, would differ from run to run. */
+    /* Bytes that equal a handle, such as a texture object, differ between runs: show its name. */
     uint64_t value = 0;
     struct traced_handle handle;
     if (bytes && size == sizeof value)
         memcpy(&value, bytes, sizeof value);
     const uint64_t untagged = value & ~TEXTURE_TAGS;
-    if (untagged && find(line->tracer, untagged, &handle) &&
+    if (untagged && find_handle(line->tracer, untagged, &handle) &&
         (untagged == value || strcmp(handle.kind, "texture") == 0))
         trace_named(line, "&", untagged);
     else if (untagged > TEXTURE_IN_MEMORY &&
-             find(line->tracer, untagged - TEXTURE_IN_MEMORY, &handle))
+             find_handle(line->tracer, untagged - TEXTURE_IN_MEMORY, &handle))
         trace_named(line, "&texels:", untagged - TEXTURE_IN_MEMORY);
     else
         trace_spell_bytes(next_item(line), bytes, size);

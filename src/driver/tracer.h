@@ -17,9 +17,10 @@
 
 struct trace_line;
 
-/* These run on the calling thread, with no lock of the tracer's held. Only `after` is required. */
+/* Callbacks around each traced call. They run on the calling thread, with no lock of the tracer's
+ * held. Only `after` is required. */
 struct trace_observer {
-    void (*begin)(void *user); /* if given, takes a lock that `after` gives back */
+    void (*begin)(void *user); /* if set, takes a lock that `after` releases */
     /* Sees the inputs. Returns a result code to fail the call with, or 0 to let it through. */
     int (*admit)(void *user, const struct trace_line *line);
     void (*after)(void *user, const struct trace_line *line);
@@ -27,11 +28,11 @@ struct trace_observer {
 };
 
 struct tracer {
-    struct table table; /* the one to call */
+    struct table table; /* the traced table, which forwards to `inner` */
     const struct table *inner;
     struct trace_observer observer;
-    struct text spare; /* the last line, whose room the next reuses; under `begin`'s lock */
-    os_mutex mutex;    /* guards the rest, unless `begin`'s lock does */
+    struct text spare; /* the last line's buffer, for reuse; under `begin`'s lock */
+    os_mutex mutex;    /* guards the fields below, unless `begin`'s lock does */
     struct spans handles;
     struct {
         const char *kind;
@@ -48,9 +49,9 @@ struct trace_line {
     struct text text;
     int result;
     bool called;
-    unsigned items; /* so far, of the inputs or else of the outputs */
+    unsigned items; /* inputs written so far; once `called`, outputs */
     uint64_t owner; /* the first handle that the call uses */
-    uint64_t gone;  /* the handle that it destroys */
+    uint64_t gone;  /* the handle that the call destroys */
 };
 
 void trace_begin(struct trace_line *line, struct tracer *tracer, size_t index);
@@ -59,7 +60,7 @@ bool trace_admit(struct trace_line *line);
 int trace_end(struct trace_line *line);
 
 /* How often a wait polls differs from run to run, so traces leave out the calls that a thread makes
- * while this is on, unless they fail. */
+ * while marked as polling, unless they fail. */
 void trace_mark_polling(bool on);
 bool trace_is_poll(const struct trace_line *line);
 
@@ -67,7 +68,8 @@ bool trace_is_poll(const struct trace_line *line);
 void trace_item(struct trace_line *line, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Adds a handle or a device address after `prefix`. */
 void trace_named(struct trace_line *line, const char *prefix, uint64_t value);
-/* Numbers a handle that stands for `size` addresses. It is forgotten with `owner`, if not 0. */
+/* Names a new handle that covers `size` addresses, and adds it to the line. If `owner` is not 0,
+ * the handle is forgotten when that owner is destroyed. */
 void trace_register(struct trace_line *line, const char *kind, uint64_t value, uint64_t size,
                     uint64_t owner);
 

@@ -1,4 +1,4 @@
-/* Warming up, and when to stop sampling. */
+/* The benchmark loop: its options, the warm-up, and the rule for when to stop sampling. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ enum {
 
 struct timing {
     pgpu_timing result;
-    double *samples; /* in the order taken, and after `capacity` as much room again for sorting */
+    double *samples; /* `capacity` slots in the order taken, then as many again for sorting */
     size_t capacity;
 };
 
@@ -32,7 +32,8 @@ static pgpu_status check_amounts(const pgpu_benchmark_options *options)
     return options_check_timeout(options->timeout_seconds);
 }
 
-/* Leaves PGPU_BENCHMARK_GATE and PGPU_BENCHMARK_RESTORE set if they are on. */
+/* Validates the options and fills in defaults. Afterwards PGPU_BENCHMARK_GATE and
+ * PGPU_BENCHMARK_RESTORE are set exactly if those features are on. */
 static pgpu_status read_options(const pgpu_benchmark_options *given, pgpu_device *device,
                                 bool gates_by_default, pgpu_benchmark_options *options)
 {
@@ -63,7 +64,7 @@ static pgpu_status read_options(const pgpu_benchmark_options *given, pgpu_device
     return stream_choose(device, &options->stream);
 }
 
-/* Time passes on the host's clock or the device's, whichever is ahead. */
+/* Measures elapsed time by the host's clock or the summed device time, whichever is ahead. */
 struct stopwatch {
     double start, device_ms;
 };
@@ -86,7 +87,7 @@ static pgpu_status warm_up(struct sampler *sampler)
     return PGPU_OK;
 }
 
-static pgpu_status keep(struct timing *timing, double milliseconds)
+static pgpu_status add_sample(struct timing *timing, double milliseconds)
 {
     pgpu_timing *result = &timing->result;
     if (result->sample_count == timing->capacity) {
@@ -102,14 +103,15 @@ static pgpu_status keep(struct timing *timing, double milliseconds)
     return PGPU_OK;
 }
 
-/* Sorting takes ever longer, so it is done each time that the samples have grown by an eighth. */
-static bool is_quiet(struct timing *timing, double target, size_t *next_look)
+/* Whether the noise has fallen to `target`. The test sorts the samples, so it runs only when their
+ * number has grown by an eighth. */
+static bool has_converged(struct timing *timing, double target, size_t *next_check)
 {
     pgpu_timing *result = &timing->result;
     const size_t valid = result->sample_count - result->invalid_count;
-    if (target == 0 || valid < *next_look)
+    if (target == 0 || valid < *next_check)
         return false;
-    *next_look = valid + valid / 8 + 1;
+    *next_check = valid + valid / 8 + 1;
     statistics_summarise(result, timing->samples + timing->capacity);
     return result->noise <= target;
 }
@@ -119,18 +121,18 @@ static pgpu_status take_samples(struct sampler *sampler, struct timing *timing)
     const pgpu_benchmark_options *options = sampler->options;
     pgpu_timing *result = &timing->result;
     struct stopwatch watch = {os_seconds(), 0};
-    size_t next_look = FEWEST_FOR_AN_INTERVAL;
+    size_t next_check = FEWEST_FOR_AN_INTERVAL;
     result->gated = sampler->gated;
     result->sample_count = result->invalid_count = 0;
     do {
         double milliseconds;
         TRY(sampler_take(sampler, true, result->overhead_ms, &milliseconds));
-        TRY(keep(timing, milliseconds));
+        TRY(add_sample(timing, milliseconds));
         watch.device_ms += fmax(milliseconds, 0);
     } while (result->gated == sampler->gated && result->sample_count < PGPU_MAX_ITERATIONS &&
              (result->sample_count < options->iterations ||
               !(has_passed(&watch, options->budget_seconds) ||
-                is_quiet(timing, options->noise, &next_look))));
+                has_converged(timing, options->noise, &next_check))));
     return PGPU_OK;
 }
 
@@ -145,7 +147,7 @@ static pgpu_status run(struct sampler *sampler, struct timing *timing)
 {
     const pgpu_benchmark_options *options = sampler->options;
     pgpu_timing *result = &timing->result;
-    /* Calibrating may compile, so it comes before the warm-up; but that runs with no gate. */
+    /* Calibration may compile, so it comes before the warm-up. The warm-up itself is not gated. */
     if (options->flags & PGPU_BENCHMARK_GATE)
         TRY(sampler_gate(sampler, &result->overhead_ms));
     const bool gated = sampler->gated;
@@ -212,7 +214,7 @@ pgpu_status pgpu_benchmark_pipeline(pgpu_device *device, pgpu_pipeline *pipeline
     REQUIRE(pipeline);
     pgpu_benchmark_options chosen;
     TRY(read_options(options, device, false, &chosen));
-    /* A single run has nothing to be restored from. */
+    /* With only one run, there is nothing to restore. */
     if (chosen.warm_up == 0 && chosen.iterations == 1 &&
         chosen.warm_up_seconds + chosen.budget_seconds == 0)
         chosen.flags &= ~(uint32_t)PGPU_BENCHMARK_RESTORE;

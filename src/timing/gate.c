@@ -1,7 +1,7 @@
-/* A gate is a wait, on a stream, for a word of pinned memory to reach a number. Anything that
- * blocks while one is closed would block for ever: a pipeline's own wait, or another thread's call
- * that takes the driver's lock and waits for the device. So a watchdog opens one that stays closed.
- */
+/* The gate, which holds a stream back until all the timed work is enqueued. A gate is a wait, on a
+ * stream, for a word of pinned memory to reach a number. Anything that blocks while the gate is
+ * closed would deadlock: a pipeline's own wait, or another thread's call that takes the driver's
+ * lock and waits for the device. So a watchdog thread opens a gate that stays closed too long. */
 #include "timing/timing.h"
 
 static _Atomic(uint32_t) *word_of(const struct gatekeeper *keeper)
@@ -9,23 +9,23 @@ static _Atomic(uint32_t) *word_of(const struct gatekeeper *keeper)
     return keeper->device->gate.word.native_data;
 }
 
-/* Returns whether it was still closed. */
-static bool let_through(struct gatekeeper *keeper, uint32_t number)
+/* Opens gate `number`. Returns whether that gate was still closed. */
+static bool try_open(struct gatekeeper *keeper, uint32_t number)
 {
     return atomic_compare_exchange_strong(word_of(keeper), &(uint32_t){number - 1}, number);
 }
 
-static void *watch(void *user)
+static void *run_watchdog(void *user)
 {
-    const double patience = 0.25;
-    const int looks = 5;
+    const double timeout_seconds = 0.25;
+    const int polls = 5;
     struct gatekeeper *keeper = user;
     uint32_t seen = keeper->closed;
-    for (int unchanged = 0; !os_channel_wait(keeper->alarm[0], patience / looks);) {
+    for (int unchanged = 0; !os_channel_wait(keeper->alarm[0], timeout_seconds / polls);) {
         const uint32_t closed = keeper->closed;
         unchanged = closed == seen ? unchanged + 1 : 0;
         seen = closed;
-        if (unchanged >= looks && let_through(keeper, seen))
+        if (unchanged >= polls && try_open(keeper, seen))
             keeper->forced = true;
     }
     return NULL;
@@ -52,7 +52,7 @@ bool gate_acquire(pgpu_device *device, struct gatekeeper *keeper)
     keeper->device = device;
     if (make_word(device) && os_channel_create(keeper->alarm) == 0) {
         keeper->closed = *word_of(keeper);
-        if (os_thread_start(watch, keeper, &keeper->watchdog) == 0)
+        if (os_thread_start(run_watchdog, keeper, &keeper->watchdog) == 0)
             return true;
         os_close(keeper->alarm[0]);
         os_close(keeper->alarm[1]);
@@ -86,5 +86,5 @@ bool gate_close(struct gatekeeper *keeper, pgpu_stream *stream)
 void gate_open(struct gatekeeper *keeper)
 {
     if (keeper->device)
-        let_through(keeper, keeper->closed);
+        try_open(keeper, keeper->closed);
 }

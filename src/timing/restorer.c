@@ -1,4 +1,4 @@
-/* Giving every run of a benchmark the same arrays.
+/* The restorer, which gives every run of a benchmark the same array contents.
  *
  * Each array is copied, on the device, just before the first run uses it. After that run the arrays
  * are compared with their copies, and only those that changed are restored from then on. */
@@ -10,7 +10,7 @@
 enum {
     FIRST_PIECE = 64 << 10,
     LARGEST_PIECE = 32 << 20,
-    WARMING_PASSES = 2 /* after one, part of the copies is still in the cache */
+    WARMING_PASSES = 2 /* one pass leaves part of the copies in the GPU's cache */
 };
 
 #define NOT_KEPT SIZE_MAX
@@ -20,11 +20,11 @@ struct restorer {
     struct deferred_release deferred;
     const pgpu_benchmark_options *options;
     bool is_pipeline;
-    size_t runs; /* that have ended */
+    size_t runs; /* completed runs */
     struct kept *arrays;
     size_t count;
-    struct text order; /* the index of each array that the first run's launches used, in turn */
-    size_t order_seen; /* of those, by the second run */
+    struct text order; /* size_t indices of the arrays that the first run's launches used */
+    size_t order_seen; /* how many entries of `order` the second run has passed */
     bool uses_other_streams, has_given_up;
     bool feeds_itself; /* each run uploads a host array that the one before may have written */
     pgpu_launch *warmer;
@@ -37,7 +37,7 @@ static void free_copy(struct copy *copy)
     *copy = (struct copy){0};
 }
 
-/* A copy on the device that leaves a quarter of its memory free, or else one on the host. */
+/* Copies an array on the device if a quarter of device memory stays free, or else to the host. */
 static pgpu_status make_copy(pgpu_buffer *array, pgpu_stream *stream, struct copy *copy)
 {
     pgpu_device *device = array->device;
@@ -57,7 +57,7 @@ static pgpu_status make_copy(pgpu_buffer *array, pgpu_stream *stream, struct cop
                       : FAIL_HOST_MEMORY();
 }
 
-static pgpu_status put_back(pgpu_buffer *array, const struct copy *copy, pgpu_stream *stream)
+static pgpu_status restore_array(pgpu_buffer *array, const struct copy *copy, pgpu_stream *stream)
 {
     if (copy->buffer)
         return pgpu_buffer_copy(array, 0, copy->buffer, 0, array->size, stream);
@@ -65,7 +65,7 @@ static pgpu_status put_back(pgpu_buffer *array, const struct copy *copy, pgpu_st
                       : pgpu_buffer_fill(array, 0, array->size, "", 1, stream);
 }
 
-static size_t find(const struct restorer *restorer, const struct use *use)
+static size_t find_array(const struct restorer *restorer, const struct use *use)
 {
     for (size_t i = 0; i < restorer->count; i++) {
         const pgpu_buffer *array = restorer->arrays[i].array;
@@ -76,57 +76,59 @@ static size_t find(const struct restorer *restorer, const struct use *use)
     return NOT_KEPT;
 }
 
-/* A list's own output may hold what an earlier run wrote, so it is given its first contents. An in
- * array is taken as it is, since its host memory may be gone. */
-static pgpu_status keep(struct restorer *restorer, const struct use *use)
+/* Starts tracking an array, and saves its initial contents. An argument list's own output may hold
+ * what an earlier run wrote, so it is reset first. An input array is saved as it is, since its host
+ * memory may be gone. */
+static pgpu_status save_array(struct restorer *restorer, const struct use *use)
 {
     struct kept *arrays = realloc(restorer->arrays, (restorer->count + 1) * sizeof *arrays);
     if (!arrays)
         return FAIL_HOST_MEMORY();
     restorer->arrays = arrays;
-    struct kept *it = &arrays[restorer->count];
-    *it = (struct kept){0};
-    TRY(pgpu_buffer_view(use->buffer, use->offset, use->size, &it->array));
+    struct kept *kept = &arrays[restorer->count];
+    *kept = (struct kept){0};
+    TRY(pgpu_buffer_view(use->buffer, use->offset, use->size, &kept->array));
     restorer->count++;
 
     struct binding *binding = use->binding;
     if (use->launch && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
-        it->is_input = binding->kind == PGPU_ARGUMENT_IN;
-        it->is_in_out = binding->kind == PGPU_ARGUMENT_INOUT;
+        kept->is_input = binding->kind == PGPU_ARGUMENT_IN;
+        kept->is_in_out = binding->kind == PGPU_ARGUMENT_INOUT;
         const enum history history =
-            it->is_input ? HISTORY_NONE : history_begin_timing(use->launch, binding);
-        it->is_zeros =
+            kept->is_input ? HISTORY_NONE : history_begin_timing(use->launch, binding);
+        kept->is_zeros =
             binding->kind == PGPU_ARGUMENT_OUT && !binding->has_twin && history != HISTORY_FOREIGN;
         if (history == HISTORY_OWN)
             TRY(argument_list_reset(use->launch->list, binding, use->stream));
     }
-    return it->is_zeros ? PGPU_OK : make_copy(it->array, use->stream, &it->first);
+    return kept->is_zeros ? PGPU_OK : make_copy(kept->array, use->stream, &kept->first);
 }
 
-/* The pipeline counts on what its first run wrote, so whatever the second has not used gets that.
- */
+/* Stops restoring, because the second run uses other arrays than the first did. Such a pipeline
+ * relies on what its first run wrote, so those contents are put back in each array that the second
+ * run has not used yet. */
 static pgpu_status give_up(struct restorer *restorer, pgpu_stream *stream)
 {
     restorer->has_given_up = true;
     for (size_t i = 0; i < restorer->count; i++)
         if (restorer->arrays[i].changes && !restorer->arrays[i].is_used_again)
-            TRY(put_back(restorer->arrays[i].array, &restorer->arrays[i].later, stream));
+            TRY(restore_array(restorer->arrays[i].array, &restorer->arrays[i].later, stream));
     return stream_wait(stream, restorer->options->timeout_seconds);
 }
 
-static pgpu_status see(struct watcher *watcher, const struct use *use)
+static pgpu_status on_use(struct watcher *watcher, const struct use *use)
 {
     struct restorer *restorer = (struct restorer *)watcher;
     if (use->size == 0 || use->buffer->whole->read_only || restorer->has_given_up ||
         (use->launch && use->launch->list == restorer->options->restore &&
          binding_is_host_array(use->binding)))
         return PGPU_OK;
-    size_t index = find(restorer, use);
+    size_t index = find_array(restorer, use);
     restorer->uses_other_streams |= use->stream != restorer->options->stream;
     if (restorer->runs == 0) {
         if (index == NOT_KEPT) {
             index = restorer->count;
-            TRY(error_explain(keep(restorer, use), "cannot keep an array to restore it"));
+            TRY(error_explain(save_array(restorer, use), "cannot keep an array to restore it"));
         }
         text_append_bytes(&restorer->order, &index, use->binding ? sizeof index : 0);
         return restorer->order.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
@@ -142,22 +144,23 @@ static pgpu_status see(struct watcher *watcher, const struct use *use)
     return PGPU_OK;
 }
 
-/* Small pieces come first, since an array that changes mostly does so from its start. */
-static pgpu_status compare(struct kept *it, pgpu_stream *stream)
+/* Sets `changes` if the array differs from its initial copy. Small pieces are compared first, since
+ * an array that changes usually differs near its start. */
+static pgpu_status detect_change(struct kept *kept, pgpu_stream *stream)
 {
-    const uint64_t size = it->array->size;
+    const uint64_t size = kept->array->size;
     const size_t room = size < LARGEST_PIECE ? size : LARGEST_PIECE;
     char *now = malloc(2 * room);
     pgpu_status status = now ? PGPU_OK : FAIL_HOST_MEMORY();
-    for (uint64_t done = 0, piece; status == PGPU_OK && done < size && !it->changes;
+    for (uint64_t done = 0, piece; status == PGPU_OK && done < size && !kept->changes;
          done += piece) {
         piece = done + FIRST_PIECE < room ? done + FIRST_PIECE : room;
         piece = piece < size - done ? piece : size - done;
-        const char *before = it->first.host ? (char *)it->first.host + done : now + room;
-        status = pgpu_buffer_download(it->array, done, now, piece, stream);
-        if (status == PGPU_OK && !it->first.host)
-            status = pgpu_buffer_download(it->first.buffer, done, now + room, piece, stream);
-        it->changes = status == PGPU_OK && memcmp(now, before, piece) != 0;
+        const char *before = kept->first.host ? (char *)kept->first.host + done : now + room;
+        status = pgpu_buffer_download(kept->array, done, now, piece, stream);
+        if (status == PGPU_OK && !kept->first.host)
+            status = pgpu_buffer_download(kept->first.buffer, done, now + room, piece, stream);
+        kept->changes = status == PGPU_OK && memcmp(now, before, piece) != 0;
     }
     free(now);
     return status;
@@ -171,23 +174,23 @@ static bool overlap(const pgpu_buffer *a, const pgpu_buffer *b)
 static pgpu_status find_changes(struct restorer *restorer)
 {
     const pgpu_benchmark_options *options = restorer->options;
-    /* An array that was kept later may hold what the run had written by then, so any earlier one
-     * that it overlaps is restored after it. */
+    /* An array saved later may already hold the first run's writes, so any earlier array that
+     * overlaps it is restored too, and after it. */
     for (size_t i = restorer->count; i-- > 0;) {
-        struct kept *it = &restorer->arrays[i];
-        it->is_temporary = it->array->whole->references == 1;
-        restorer->feeds_itself |= it->is_temporary && it->is_in_out;
-        if (!it->is_temporary) {
-            it->changes = it->is_zeros;
+        struct kept *kept = &restorer->arrays[i];
+        kept->is_temporary = kept->array->whole->references == 1;
+        restorer->feeds_itself |= kept->is_temporary && kept->is_in_out;
+        if (!kept->is_temporary) {
+            kept->changes = kept->is_zeros;
             for (size_t j = i + 1; j < restorer->count; j++)
-                it->changes |=
-                    restorer->arrays[j].changes && overlap(it->array, restorer->arrays[j].array);
-            TRY(it->changes ? PGPU_OK : compare(it, options->stream));
+                kept->changes |=
+                    restorer->arrays[j].changes && overlap(kept->array, restorer->arrays[j].array);
+            TRY(kept->changes ? PGPU_OK : detect_change(kept, options->stream));
         }
-        if (!it->changes)
-            free_copy(&it->first);
+        if (!kept->changes)
+            free_copy(&kept->first);
         else if (restorer->is_pipeline)
-            TRY(make_copy(it->array, options->stream, &it->later));
+            TRY(make_copy(kept->array, options->stream, &kept->later));
     }
     if (!(options->flags & PGPU_BENCHMARK_COLD))
         restorer->warmer =
@@ -207,11 +210,11 @@ static pgpu_status restore(struct restorer *restorer, bool only_inputs)
     pgpu_stream *stream = restorer->options->stream;
     bool any = false;
     for (size_t i = restorer->count; i-- > 0;) {
-        struct kept *it = &restorer->arrays[i];
+        struct kept *kept = &restorer->arrays[i];
         if (restorer->runs >= WATCHED_RUNS)
-            free_copy(&it->later);
-        if (it->changes && (it->is_input || !only_inputs)) {
-            TRY(put_back(it->array, &it->first, stream));
+            free_copy(&kept->later);
+        if (kept->changes && (kept->is_input || !only_inputs)) {
+            TRY(restore_array(kept->array, &kept->first, stream));
             any = true;
         }
     }
@@ -240,7 +243,8 @@ struct watcher *restorer_watcher(struct restorer *restorer)
     return restorer && restorer->runs < WATCHED_RUNS ? &restorer->watcher : NULL;
 }
 
-/* An in array is left as it was found, so that the next benchmark of its list sees it so too. */
+/* Restores the input arrays one last time, so that the list's next benchmark sees the same
+ * input. */
 pgpu_status restorer_finish(struct restorer *restorer, bool *restored)
 {
     *restored = restorer && !restorer->has_given_up && !restorer->feeds_itself;
@@ -272,7 +276,7 @@ pgpu_status restorer_open(pgpu_launch *launch, const pgpu_benchmark_options *opt
     *restorer = calloc(1, sizeof **restorer);
     if (!*restorer)
         return FAIL_HOST_MEMORY();
-    **restorer = (struct restorer){.watcher = {options->stream->device, see},
+    **restorer = (struct restorer){.watcher = {options->stream->device, on_use},
                                    .deferred.release = release,
                                    .options = options,
                                    .is_pipeline = !launch};

@@ -1,8 +1,9 @@
-/* One sample: what comes before it, its gate, its observers, and what timing itself adds to it. */
+/* Takes one sample: restores and flushes first, gates the work, calls the observers, and subtracts
+ * the overhead of timing. */
 #include "timing/timing.h"
 
 enum {
-    FLUSH_BYTES = 256 << 20, /* as large as the last cache of any GPU */
+    FLUSH_BYTES = 256 << 20, /* as large as the last-level cache of any GPU */
     CALIBRATION_RUNS = 21
 };
 
@@ -68,7 +69,7 @@ void sampler_close(struct sampler *sampler, pgpu_status status)
     gate_release(&sampler->keeper);
     vtable->event_destroy(&sampler->start);
     vtable->event_destroy(&sampler->stop);
-    /* Freeing it would wait for the work that has timed out. */
+    /* Freeing the flush buffer would wait for the work that timed out, so pool it instead. */
     if (sampler->flush && status == PGPU_TIMEOUT)
         sampler->flush->pooled = true;
     pgpu_buffer_release(sampler->flush);
@@ -116,7 +117,7 @@ pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead
     return PGPU_OK;
 }
 
-/* Runs a launch, or without one nothing. */
+/* Runs `launch`, or does nothing if it is NULL. */
 static pgpu_status run_empty(void *launch, pgpu_stream *stream)
 {
     return launch ? pgpu_launch_run(launch, stream) : PGPU_OK;
@@ -140,8 +141,8 @@ static pgpu_status time_empty(struct sampler *sampler, pgpu_launch *launch, doub
     return PGPU_OK;
 }
 
-/* What timing adds to a kernel is at least what it reads around nothing, and at most what it reads
- * around an empty kernel. Halfway between is wrong by no more than half their difference. */
+/* Estimates the overhead of timing. It is at least the time measured around no work, and at most
+ * the time around an empty kernel, so the midpoint is wrong by at most half their difference. */
 static pgpu_status calibrate(struct sampler *sampler, pgpu_device *device)
 {
     double least = 0;

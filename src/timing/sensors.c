@@ -7,17 +7,17 @@ static struct {
     NVML_FUNCTIONS(MEMBER)
 } nvml;
 
-static bool load(void)
+static bool load_nvml(void)
 {
     const char *setting = os_setting("POLYGPU_NVML_LIBRARY");
     struct text reason = {0};
     void *library = os_library_open(setting ? setting : "libnvidia-ml.so.1", &reason);
-    bool whole = library != NULL;
+    bool complete = library != NULL;
     text_free(&reason);
 #define FIND(name, parameters) \
-    whole = whole && (nvml.name = (int(*) parameters)os_library_function(library, #name));
+    complete = complete && (nvml.name = (int(*) parameters)os_library_function(library, #name));
     NVML_FUNCTIONS(FIND)
-    return whole && nvml.nvmlInit_v2() == 0;
+    return complete && nvml.nvmlInit_v2() == 0;
 }
 
 void sensors_open(pgpu_device *device, bool wanted, struct sensors *sensors)
@@ -26,11 +26,11 @@ void sensors_open(pgpu_device *device, bool wanted, struct sensors *sensors)
     static bool loaded;
     char bus[32] = "";
     *sensors = (struct sensors){.hottest = PGPU_UNKNOWN};
-    /* The machine's own GPU says nothing about a mock. */
+    /* The machine's real GPU says nothing about a mock, so a mock needs POLYGPU_NVML_LIBRARY. */
     if (!wanted || (!device->defaults.speeds_up && !os_setting("POLYGPU_NVML_LIBRARY")))
         return;
     os_lock(&mutex);
-    const bool present = loaded = loaded || load();
+    const bool present = loaded = loaded || load_nvml();
     os_unlock(&mutex);
     if (present && device->vtable->find_bus(device, bus, sizeof bus) &&
         nvml.nvmlDeviceGetHandleByPciBusId_v2(bus, &sensors->gpu) != 0)
@@ -39,27 +39,27 @@ void sensors_open(pgpu_device *device, bool wanted, struct sensors *sensors)
 
 void sensors_read(void *sensors)
 {
-    /* A reading can take longer than a kernel, and the sensors are slower still. */
+    /* Limit the rate: a reading can take longer than a kernel, and the sensors update slowly. */
     const double pause = 0.01;
-    struct sensors *it = sensors;
+    struct sensors *state = sensors;
     unsigned value;
     unsigned long long reasons;
-    if (!it->gpu || os_seconds() < it->next_reading)
+    if (!state->gpu || os_seconds() < state->next_reading)
         return;
-    if (nvml.nvmlDeviceGetPowerUsage(it->gpu, &value) == 0) {
-        it->sums[0] += value / 1e3;
-        it->counts[0]++;
+    if (nvml.nvmlDeviceGetPowerUsage(state->gpu, &value) == 0) {
+        state->sums[0] += value / 1e3;
+        state->counts[0]++;
     }
-    if (nvml.nvmlDeviceGetClockInfo(it->gpu, SENSED_CLOCK, &value) == 0) {
-        it->sums[1] += value;
-        it->counts[1]++;
+    if (nvml.nvmlDeviceGetClockInfo(state->gpu, SENSED_CLOCK, &value) == 0) {
+        state->sums[1] += value;
+        state->counts[1]++;
     }
-    if (nvml.nvmlDeviceGetTemperature(it->gpu, SENSED_TEMPERATURE, &value) == 0 &&
-        value > it->hottest)
-        it->hottest = value;
-    if (nvml.nvmlDeviceGetCurrentClocksThrottleReasons(it->gpu, &reasons) == 0)
-        it->throttled |= (reasons & SENSED_THROTTLES) != 0;
-    it->next_reading = os_seconds() + pause;
+    if (nvml.nvmlDeviceGetTemperature(state->gpu, SENSED_TEMPERATURE, &value) == 0 &&
+        value > state->hottest)
+        state->hottest = value;
+    if (nvml.nvmlDeviceGetCurrentClocksThrottleReasons(state->gpu, &reasons) == 0)
+        state->throttled |= (reasons & SENSED_THROTTLES) != 0;
+    state->next_reading = os_seconds() + pause;
 }
 
 void sensors_report(const struct sensors *sensors, pgpu_timing *timing)

@@ -1,3 +1,4 @@
+/* Summary statistics of a benchmark's samples, with a confidence interval for the median. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,7 +9,7 @@ static int compare(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Between the two nearest values, in proportion. */
+/* Interpolates linearly between the two nearest values. */
 static double quantile(const double *sorted, size_t count, double share)
 {
     const double place = share * (double)(count - 1);
@@ -22,8 +23,8 @@ double statistics_median(double *values, size_t count)
     return quantile(values, count, 0.5);
 }
 
-/* How many values at each end lie outside the median's interval. The count below the true median is
- * binomial whatever the samples' distribution, and is here taken as normal. */
+/* How many values at each end lie outside the median's 95% confidence interval. The count below the
+ * true median is binomial whatever the samples' distribution, and is approximated as normal. */
 static size_t count_outside(size_t count)
 {
     const double within_95_percent = 1.96;

@@ -1,4 +1,5 @@
-/* What the files about benchmarks share. */
+/* The parts of a benchmark: the sampler that times one run, the gate that hides launch latency, the
+ * restorer and warmer that give each run the same start, GPU sensors and statistics. */
 #ifndef TIMING_TIMING_H
 #define TIMING_TIMING_H
 
@@ -12,24 +13,25 @@ enum {
 
 /* statistics.c */
 
-/* Fills in the figures that follow from timing->samples_ms, which must be valid for one at least.
- * `room` holds as many. */
+/* Computes the statistics of timing->samples_ms, of which at least one must be valid. `room` is
+ * scratch space for sample_count values. */
 void statistics_summarise(pgpu_timing *timing, double *room);
-/* Sorts the values. */
+/* Sorts `values` in place and returns their median. */
 double statistics_median(double *values, size_t count);
 
 /* gate.c */
 
 /* One benchmark's hold on its device's gate. */
 struct gatekeeper {
-    pgpu_device *device;      /* NULL if it has none */
+    pgpu_device *device;      /* NULL if the gate is not held */
     _Atomic(uint32_t) closed; /* what the word must reach to open the latest gate */
-    atomic_bool forced;
+    atomic_bool forced;       /* the watchdog had to open a gate */
     os_thread watchdog;
-    int alarm[2];
+    int alarm[2]; /* a channel that tells the watchdog to stop */
 };
 
-/* Returns false if the device's gate cannot be had. Records no error. */
+/* Returns false if the device has no gate, or it is in use or cannot be set up. Records no
+ * error. */
 bool gate_acquire(pgpu_device *device, struct gatekeeper *keeper);
 void gate_release(struct gatekeeper *keeper);
 /* Holds back later work on the stream. Returns false if it cannot, recording no error. */
@@ -48,7 +50,7 @@ struct sensors {
 
 /* Finds the device in NVML, if `wanted`. Records no error. */
 void sensors_open(pgpu_device *device, bool wanted, struct sensors *sensors);
-/* An observer's `during`. */
+/* Takes a reading, unless one was taken recently. Has the form of an observer's `during`. */
 void sensors_read(void *sensors);
 void sensors_report(const struct sensors *sensors, pgpu_timing *timing);
 
@@ -56,21 +58,21 @@ void sensors_report(const struct sensors *sensors, pgpu_timing *timing);
 
 /* An array that the timed work uses. */
 struct kept {
-    pgpu_buffer *array; /* a view of it */
+    pgpu_buffer *array; /* a view of the range that is used */
     struct copy {
         pgpu_buffer *buffer;
         void *host; /* where the device has no room */
-    } first, later; /* its contents before the first run, unless those are zeros; and after it */
+    } first, later; /* contents before the first run (unless zeros), and after that run */
     bool is_zeros;
-    bool is_input; /* an in array that only its list can reach */
+    bool is_input; /* a PGPU_ARGUMENT_IN array that only its list can reach */
     bool is_in_out;
     bool changes;
     bool is_temporary;  /* the first run released it, and each run will make its own */
     bool is_used_again; /* by the second run, so far */
 };
 
-/* A launch that leaves the device's cache as a run of the work does; NULL if that is not needed, or
- * cannot be had. Records no error. */
+/* Creates a launch that leaves the GPU's cache as a run of the timed work would. Returns NULL if
+ * none is needed, or on failure. Records no error. */
 pgpu_launch *warmer_create(pgpu_device *device, const struct kept *arrays, size_t count);
 /* A launch of one of the library's own portable kernels; or NULL. Records no error. */
 pgpu_launch *launch_own_kernel(pgpu_device *device, pgpu_source source, const char *name,
@@ -80,7 +82,7 @@ pgpu_launch *launch_own_kernel(pgpu_device *device, pgpu_source source, const ch
 /* restorer.c */
 
 enum {
-    WATCHED_RUNS = 2 /* of a pipeline, which cannot be timed */
+    WATCHED_RUNS = 2 /* a pipeline's first runs, which are watched and not timed */
 };
 
 struct restorer;
@@ -88,12 +90,13 @@ struct restorer;
 /* `launch` is NULL for a pipeline. Whatever the outcome, end with restorer_close. */
 pgpu_status restorer_open(pgpu_launch *launch, const pgpu_benchmark_options *options,
                           struct restorer **restorer);
-/* The rest take NULL too. The first two go around each run, and the third comes after the last. */
+/* These accept a NULL restorer. Call restorer_before_run and restorer_after_run around each run,
+ * and restorer_finish after the last. */
 pgpu_status restorer_before_run(struct restorer *restorer);
 void restorer_after_run(struct restorer *restorer);
 pgpu_status restorer_finish(struct restorer *restorer, bool *restored);
 void restorer_close(struct restorer *restorer, pgpu_status status);
-/* What is to see the next run of the pipeline; or NULL. */
+/* The watcher for the pipeline's next run; NULL once WATCHED_RUNS have ended. */
 struct watcher *restorer_watcher(struct restorer *restorer);
 
 /* sampler.c */
@@ -108,17 +111,17 @@ struct sampler {
     pgpu_buffer *flush;
     struct restorer *restorer; /* or NULL */
     struct pipeline pipeline;  /* the caller's, which `sample` runs through the sampler */
-    bool gated;    /* the next sample will be, and each so far was since it last changed */
-    bool observed; /* the one under way is */
+    bool gated;                /* whether samples are gated; cleared when a gate fails */
+    bool observed;             /* whether observers and sensors see the current sample */
 };
 
 /* `work` has its launch or its pipeline. Whatever the outcome, end with sampler_close. */
 pgpu_status sampler_open(struct sampler *sampler, struct sample work,
                          const pgpu_benchmark_options *options);
 void sampler_close(struct sampler *sampler, pgpu_status status);
-/* Turns `gated` on if it can, and gives what gated timing adds to a sample. */
+/* Sets `gated` if the gate can be acquired, and gives the overhead of a gated sample. */
 pgpu_status sampler_gate(struct sampler *sampler, double *overhead_ms);
-/* Clears `gated` if the gate did not hold. */
+/* Takes one sample, less `overhead_ms` if gated. Clears `gated` if the gate did not hold. */
 pgpu_status sampler_take(struct sampler *sampler, bool observed, double overhead_ms,
                          double *milliseconds);
 

@@ -1,7 +1,7 @@
-/* Restoring an array leaves a GPU's cache full of that array and its copy, where a run of the
- * kernel leaves a share of every argument. On an H100 that alone moves a kernel's time by up to a
- * quarter. So after the restore a kernel of ours goes through all the arguments, as the timed one
- * does. */
+/* The warmer, which resets the GPU's cache after a restore. Restoring an array leaves the cache
+ * full of that array and its copy, whereas a run of the kernel leaves a share of every argument. On
+ * an H100 that alone moves a kernel's time by up to a quarter. So after the restore a built-in
+ * kernel goes through all the arguments, as the timed kernel does. */
 #include "timing/timing.h"
 
 extern const char embedded_warm_pgpu[];
@@ -9,8 +9,8 @@ extern const char embedded_warm_pgpu[];
 enum {
     MOST_ARRAYS = 8,
     BLOCK = 256,
-    FEWEST_CHANGED_BYTES = 1 << 20, /* less than this disturbs no cache */
-    MOST_BYTES = 256 << 20,         /* of larger arrays, only the ends can stay in one */
+    FEWEST_CHANGED_BYTES = 1 << 20, /* smaller restores do not disturb the cache */
+    MOST_BYTES = 256 << 20,         /* beyond this, only the arrays' ends can stay cached */
     ALIGNMENT = 4096
 };
 
@@ -36,19 +36,19 @@ static bool can_be_argument(const pgpu_buffer *array)
            array->start % (uint64_t)array->device->info.view_alignment == 0;
 }
 
-/* Fills `largest` from the largest down, and returns how many it has. */
+/* Fills `largest` with the largest usable arrays, in descending order, and returns their count. */
 static size_t find_largest(const struct kept *arrays, size_t count,
                            const struct kept *largest[MOST_ARRAYS + 1])
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct kept *it = &arrays[i];
+        const struct kept *kept = &arrays[i];
         size_t place = found;
-        if (it->is_temporary || !can_be_argument(it->array))
+        if (kept->is_temporary || !can_be_argument(kept->array))
             continue;
-        for (; place > 0 && largest[place - 1]->array->size < it->array->size; place--)
+        for (; place > 0 && largest[place - 1]->array->size < kept->array->size; place--)
             largest[place] = largest[place - 1];
-        largest[place] = it;
+        largest[place] = kept;
         found += found < MOST_ARRAYS;
     }
     return found;
@@ -72,13 +72,13 @@ pgpu_launch *warmer_create(pgpu_device *device, const struct kept *arrays, size_
     uint64_t threads = 0;
     uint32_t written = 0;
     for (size_t i = 0; i < MOST_ARRAYS; i++) {
-        const struct kept *it = largest[i < found ? i : 0];
+        const struct kept *kept = largest[i < found ? i : 0];
         const uint64_t skipped =
-            (uint64_t)((double)it->array->size * skipped_share) / ALIGNMENT * ALIGNMENT;
-        const uint64_t words = i < found ? (it->array->size - skipped) / sizeof(uint32_t) : 0;
+            (uint64_t)((double)kept->array->size * skipped_share) / ALIGNMENT * ALIGNMENT;
+        const uint64_t words = i < found ? (kept->array->size - skipped) / sizeof(uint32_t) : 0;
         threads = i == 0 ? (words / BLOCK + 1 + ALIGNMENT / BLOCK) * BLOCK : threads;
-        written |= (uint32_t)it->changes << i;
-        arguments[2 * i] = pgpu_argument_buffer(it->array, PGPU_U32);
+        written |= (uint32_t)kept->changes << i;
+        arguments[2 * i] = pgpu_argument_buffer(kept->array, PGPU_U32);
         arguments[2 * i].array.offset = skipped;
         arguments[2 * i].array.shape[0] = words;
         arguments[2 * i + 1] = pgpu_argument_u64((words << 32) / threads);
