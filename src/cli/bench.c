@@ -1,4 +1,4 @@
-/* polygpu bench: one configuration here, or a sweep of them in workers. */
+/* polygpu bench: times one configuration in this process, or a sweep of them in workers. */
 #include <unistd.h>
 
 #include "trial.h"

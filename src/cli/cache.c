@@ -1,4 +1,4 @@
-/* polygpu cache [clear] */
+/* polygpu cache [clear]: describes the compile cache, or empties it. */
 #include <inttypes.h>
 
 #include "cli.h"

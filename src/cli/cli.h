@@ -1,5 +1,6 @@
-/* The polygpu command. Of the library it uses the public API alone, and src/base for its files and
- * its workers. */
+/* The polygpu command: its subcommands, and the options, diagnostics and parsing that they share.
+ * The command reaches devices through the public API alone, and uses src/base for files and workers
+ * and src/compile for source snapshots. */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
@@ -27,7 +28,8 @@ typedef enum outcome {
 /* report.c */
 
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* A worker prints no complaint and no log, and passes the last complaint on instead. */
+/* For a sweep's worker: stops printing errors and logs. The worker sends last_complaint to the
+ * sweep instead. */
 void keep_complaints_quiet(void);
 const char *last_complaint(void);
 #define FAILURE(...) (complain(__VA_ARGS__), FAILED)
@@ -41,7 +43,8 @@ static inline outcome library(pgpu_status status)
     complain_of_library();
     return FAILED;
 }
-/* The same, for a call whose bad arguments came straight from the command line. */
+/* Like library(), but PGPU_BAD_ARGUMENT gives MISUSED: for calls whose arguments come straight from
+ * the command line. */
 static inline outcome from_user(pgpu_status status)
 {
     outcome result = library(status);
@@ -59,15 +62,15 @@ outcome print_json(json_t *document);
 
 /* signals.c */
 
-/* From here on, a signal that ends the process leaves no temporary file. */
+/* Installs handlers so that a terminating signal leaves no temporary file. */
 void signals_prepare(void);
-/* From here on, such a signal is only noted. A write to a closed pipe counts as one. */
+/* Makes terminating signals, SIGPIPE included, only set signals_have_interrupted. */
 void signals_only_interrupt(void);
 bool signals_have_interrupted(void);
 
 /* file.c */
 
-/* Replaces a file, whole or not at all, with two pieces one after the other. */
+/* Atomically replaces a file with `head` followed by `body`. */
 outcome file_replace(const char *path, const void *head, size_t head_size, const void *body,
                      size_t body_size);
 /* Refuses an output that would overwrite `other`, which may be NULL. */
@@ -76,10 +79,10 @@ outcome file_check_writable(const char *path);
 
 /* numbers.c */
 
-/* These read all of `text`, and print nothing. */
+/* The parse functions must consume all of `text` to succeed, and print nothing. */
 bool parse_unsigned(const char *text, uint64_t *value);
 bool parse_real(const char *text, double *value);
-/* As the compiler reads a whole number: 010 is 8. */
+/* Parses an integer as a C compiler does: 010 is 8. */
 bool parse_define(const char *text, int64_t *value);
 /* Reads up to `capacity` whole numbers with `separator` between them. Gives 0 if it cannot. */
 size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity);
@@ -100,7 +103,7 @@ enum command {
     COMMAND_CACHE = 16
 };
 
-/* Ends with NULL. The strings are the command line's own. */
+/* A list of borrowed strings, such as the command line's. `items` ends with NULL. */
 struct words {
     const char **items;
     size_t count;

@@ -1,4 +1,5 @@
-/* polygpu compile */
+/* polygpu compile: reports a kernel's resources on a device or for offline targets, or saves a
+ * bundle. */
 #include <inttypes.h>
 
 #include "sources.h"
@@ -125,7 +126,8 @@ static outcome compile_all(const struct options *options, struct sources *source
     if (result == DONE && options->output)
         result = save_bundle(options, compile);
 
-    /* The first target's figures stand at the top too, so that a script need not look for them. */
+    /* The first target's figures are repeated at the top level, so that a script need not search
+     * "targets". */
     if (result == DONE && options->json) {
         json_t *document = must(json_copy(json_array_get(results, 0)));
         json_object_set(document, "targets", results);

@@ -1,4 +1,4 @@
-/* Single values of any element type: reading, writing, printing and parsing. */
+/* Printing and parsing single values of any element type. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

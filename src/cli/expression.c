@@ -1,3 +1,4 @@
+/* A recursive-descent evaluator for the integer expressions on the command line. */
 #include "expression.h"
 
 #include <ctype.h>
@@ -162,7 +163,8 @@ enum {
     ORDER = 7
 };
 
-/* Longer ones come first. Each has a letter of its own, and binds tighter the higher its rank. */
+/* The binary operators. Longer tokens come first, so that << is not read as <. `letter` identifies
+ * an operator, and a higher `rank` binds tighter. */
 static const struct binary {
     const char *token;
     char letter;
@@ -204,15 +206,15 @@ static int64_t apply(struct parser *parser, char letter, int64_t a, int64_t b)
     return overflows ? fail_if_used(parser, "it overflows") : result;
 }
 
-/* Takes the next operator if it binds at least so tightly; or gives NULL. */
+/* Consumes the next operator if its rank is at least `least_rank`; otherwise returns NULL. */
 static const struct binary *take_binary(struct parser *parser, int least_rank)
 {
     const char *before = parser->at;
-    const struct binary *it = binaries;
-    while (it < binaries + COUNT(binaries) && !take(parser, it->token))
-        it++;
-    if (it < binaries + COUNT(binaries) && it->rank >= least_rank)
-        return it;
+    const struct binary *binary = binaries;
+    while (binary < binaries + COUNT(binaries) && !take(parser, binary->token))
+        binary++;
+    if (binary < binaries + COUNT(binaries) && binary->rank >= least_rank)
+        return binary;
     parser->at = before;
     return NULL;
 }
@@ -223,14 +225,14 @@ static int64_t read_binary(struct parser *parser, int least_rank);
 static int64_t read_chain(struct parser *parser, int64_t left, const struct binary *first)
 {
     bool holds = true;
-    for (const struct binary *it = first; it; it = take_binary(parser, EQUALITY)) {
-        if (it->rank != first->rank)
-            return fail(parser, "'%s' after '%s' is ambiguous: use parentheses or &&", it->token,
-                        first->token);
+    for (const struct binary *binary = first; binary; binary = take_binary(parser, EQUALITY)) {
+        if (binary->rank != first->rank)
+            return fail(parser, "'%s' after '%s' is ambiguous: use parentheses or &&",
+                        binary->token, first->token);
         parser->unused += !holds;
         const int64_t right = read_binary(parser, ORDER + 1);
         parser->unused -= !holds;
-        holds = holds && apply(parser, it->letter, left, right);
+        holds = holds && apply(parser, binary->letter, left, right);
         left = right;
     }
     return holds;
@@ -239,16 +241,16 @@ static int64_t read_chain(struct parser *parser, int64_t left, const struct bina
 static int64_t read_binary(struct parser *parser, int least_rank)
 {
     int64_t value = read_unary(parser);
-    for (const struct binary *it; (it = take_binary(parser, least_rank));) {
-        if (it->rank == EQUALITY || it->rank == ORDER) {
-            value = read_chain(parser, value, it);
+    for (const struct binary *binary; (binary = take_binary(parser, least_rank));) {
+        if (binary->rank == EQUALITY || binary->rank == ORDER) {
+            value = read_chain(parser, value, binary);
             continue;
         }
-        const bool decided = it->letter == (value ? 'o' : 'a');
+        const bool decided = binary->letter == (value ? 'o' : 'a');
         parser->unused += decided;
-        const int64_t right = read_binary(parser, it->rank + 1);
+        const int64_t right = read_binary(parser, binary->rank + 1);
         parser->unused -= decided;
-        value = apply(parser, it->letter, value, right);
+        value = apply(parser, binary->letter, value, right);
     }
     return value;
 }

@@ -10,11 +10,11 @@ struct scope {
     char problem[160];
 };
 
-/* These return false if they fail, and say why in scope->problem. */
+/* Both functions return false on failure, and say why in scope->problem. */
 
 bool expression_evaluate(struct scope *scope, const char *text, int64_t *value);
 /* Reads up to `*count` values of at least 0, with `separator` between them, and leaves `*text` at
- * what follows. With an 'x' there, numbers are decimal. */
+ * what follows. If `separator` is 'x', numbers are decimal, so that 0x4 is two values. */
 bool expression_read_list(struct scope *scope, const char **text, char separator, uint64_t *values,
                           size_t *count);
 

@@ -1,4 +1,4 @@
-/* polygpu info [BACKEND] */
+/* polygpu info [BACKEND]: lists the backends with their drivers, compilers and devices. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,7 +135,8 @@ static outcome report(const struct options *options, pgpu_backend_info *const *b
                                 json_text(pgpu_system()), "backends", list));
 }
 
-/* HIP goes first: it may bring a newer libstdc++, which it cannot once NVRTC has loaded one. */
+/* Queries HIP first: it may need its own newer libstdc++, which cannot load once NVRTC has loaded
+ * another. */
 static outcome query_all(pgpu_backend_info **backends)
 {
     for (int first = 1; first >= 0; first--)

@@ -1,3 +1,4 @@
+/* Running one configuration of a kernel, from its arguments to its outputs; and polygpu run. */
 #include "job.h"
 
 #include <math.h>
@@ -12,7 +13,7 @@ static size_t operand_count(const struct job *job)
     return job->options->positional.count - 2;
 }
 
-/* `text` may be NULL. Gives how many extents there are. */
+/* Reads up to `*count` extents, and sets `*count` to how many there were: 0 if `text` is NULL. */
 static outcome read_extents(struct scope *scope, const char *name, const char *text,
                             uint64_t *values, size_t *count)
 {
@@ -33,8 +34,9 @@ static bool joins_to_a_power_of_two(const char *text)
     return (joined & (joined - 1)) == 0;
 }
 
-/* 512,512 is two extents where the block has two. Beside a block of one, a size may as well be one
- * number. Grids of such blocks often have two extents, so there only the likes of 65,536 are. */
+/* Refuses extents that may be one number with thousands separators. 1,024 is always refused. If
+ * --block has one extent, so is any such --size, like 512,512; but such a --grid or --block only if
+ * its digits make a power of two, like 65,536, since 2D grids of 1D blocks are common. */
 static outcome check_commas(const char *name, const char *text, const char *block)
 {
     if (must_group_thousands(text))
@@ -71,7 +73,7 @@ static outcome read_geometry(const struct options *options, struct scope *scope,
     return DONE;
 }
 
-/* `text` may be NULL. */
+/* Reads --flops or --bytes: a real number or an expression. A NULL `text` gives 0. */
 static outcome read_amount(struct scope *scope, const char *name, const char *text, double *amount)
 {
     int64_t whole = 0;
@@ -164,7 +166,8 @@ static bool is_array(const struct operand *operand)
            operand->argument.kind != PGPU_ARGUMENT_LOCAL;
 }
 
-/* Only an array that is not from a file has a size before it is loaded. */
+/* Whether the loaded arrays can be reused for `fresh`. Only generated arrays have a shape before
+ * loading; an array from a file never changes. */
 static bool have_the_same_arrays(const struct job *job, const struct operand *fresh)
 {
     bool same = job->list != NULL;
@@ -175,7 +178,8 @@ static bool have_the_same_arrays(const struct job *job, const struct operand *fr
     return same;
 }
 
-/* Takes over the operands. */
+/* Makes `fresh` the job's operands, and takes ownership. Reuses the loaded arrays if no shape
+ * changed. */
 static outcome load_operands(struct job *job, struct operand *fresh)
 {
     const bool same = have_the_same_arrays(job, fresh);
@@ -229,8 +233,9 @@ static outcome compile(struct job *job, const char *const *defines)
     return library(pgpu_program_get_kernel(job->program, NULL, &job->kernel));
 }
 
-/* An earlier configuration may have left the right answer in an output. */
-static outcome ready_again(const struct job *job)
+/* Updates the scalar arguments and restores the arrays, since an earlier configuration may have
+ * left the right answer in an output. */
+static outcome reset_arguments(const struct job *job)
 {
     for (size_t i = 0; i < operand_count(job); i++)
         if (!is_array(&job->operands[i]))
@@ -239,7 +244,7 @@ static outcome ready_again(const struct job *job)
     return library(pgpu_argument_list_restore(job->list, NULL));
 }
 
-static outcome ready(struct job *job)
+static outcome create_arguments(struct job *job)
 {
     pgpu_argument *arguments = must(calloc(operand_count(job) + 1, sizeof *arguments));
     for (size_t i = 0; i < operand_count(job); i++)
@@ -254,7 +259,7 @@ static outcome run_once(struct job *job)
 {
     for (size_t i = 0; i < job->named_count; i++)
         CHECK(named_copy(&job->named[i], job->program));
-    CHECK(job->list ? ready_again(job) : ready(job));
+    CHECK(job->list ? reset_arguments(job) : create_arguments(job));
     CHECK(library(pgpu_launch_create(job->kernel, job->list, &job->geometry, &job->launch)));
     CHECK(library(pgpu_launch_run(job->launch, NULL)));
     CHECK(library(pgpu_device_wait(job->device, job->options->timeout)));
@@ -323,7 +328,7 @@ outcome job_run(struct job *job, struct scope scope, bool verbose)
 
 outcome job_finish(struct job *job, outcome result)
 {
-    /* The kernel is still running, and releasing anything would wait for it. */
+    /* After a timeout the kernel is still running, and releasing anything would wait for it. */
     if (pgpu_last_error()->status == PGPU_TIMEOUT) {
         fflush(NULL);
         _Exit(FAILED);

@@ -1,5 +1,5 @@
-/* One kernel with its arguments, as the run and bench commands share it. A job takes one
- * configuration after another, and keeps its device, and its arrays while their sizes stay. */
+/* One kernel with its arguments, shared by the run and bench commands. A job runs one configuration
+ * after another. It keeps its device, and keeps its arrays until their shapes change. */
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
@@ -9,7 +9,7 @@
 /* How far a configuration got. */
 enum stage {
     STAGE_EXPRESSIONS,
-    STAGE_INPUT, /* a failure here is the whole command's */
+    STAGE_INPUT, /* a failure at this stage ends the whole command */
     STAGE_COMPILE,
     STAGE_RUN,
     STAGE_CHECK,
@@ -34,10 +34,11 @@ struct job {
     double compile_ms;
 };
 
-/* Reads the command line as far as that needs no file, no device and no values. `*writes` tells
- * whether an argument names a file to write. */
+/* Checks what can be checked of the command line with no file, no device and no values of defines.
+ * `*writes` tells whether an argument names a file to write. */
 outcome job_check_usage(const struct options *options, struct scope scope, bool *writes);
-/* Refuses, before any work, outputs that would be lost or would overwrite what should stay. */
+/* Refuses, before any work, an output that cannot be written or that would overwrite a source, a
+ * reference or another output. */
 outcome job_check_outputs(const struct options *options, const struct sources *sources,
                           struct scope scope);
 /* Whether any output is compared. */

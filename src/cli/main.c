@@ -1,3 +1,4 @@
+/* The command's entry point, which picks a subcommand and parses its options. */
 #include <errno.h>
 #include <string.h>
 

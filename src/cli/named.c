@@ -1,4 +1,4 @@
-/* --const NAME=FILE.npy and --texture NAME=FILE.npy[,OPTION]... */
+/* Parsing and uploading --const NAME=FILE.npy and --texture NAME=FILE.npy[,OPTION]... */
 #include <stdlib.h>
 #include <string.h>
 

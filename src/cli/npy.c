@@ -62,7 +62,7 @@ static outcome refuse_size(const char *path, size_t wanted, uint64_t found)
                    found);
 }
 
-/* Memory follows what the file really holds, never what its header claims. */
+/* Reads the elements. Allocates by what the file really holds, never by what its header claims. */
 static outcome read_data(FILE *file, const char *path, struct npy_array *npy)
 {
     const size_t wanted = npy_bytes(npy);

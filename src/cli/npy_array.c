@@ -1,3 +1,4 @@
+/* Measuring, filling, summarising and comparing the command's arrays. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -52,7 +53,8 @@ static size_t part_count(const struct npy_array *npy)
 
 void npy_randomise(struct npy_array *npy, uint64_t seed)
 {
-    /* No more digits are drawn than the type holds, so nothing rounds up to 1. */
+    /* No more random bits are drawn than the type's significand holds, so nothing rounds up to
+     * 1. */
     static const int digits[] = {[PGPU_F16] = 11, [PGPU_BF16] = 8, [PGPU_F32] = 24,
                                  [PGPU_F64] = 53, [PGPU_C64] = 24, [PGPU_C128] = 53};
     const int kept = digits[npy->array.type];
@@ -117,7 +119,7 @@ static bool is_close(long double actual, long double expected, double rtol, doub
     return fabsl(actual - expected) <= atol + rtol * fabsl(expected);
 }
 
-/* The count of floats at the start that are plainly close, found many times as fast. */
+/* A fast path for f32: returns how many leading values are clearly within tolerance. */
 static size_t skip_close_floats(const float *actual, const float *expected, size_t count,
                                 double rtol, double atol)
 {
@@ -127,7 +129,7 @@ static size_t skip_close_floats(const float *actual, const float *expected, size
     return i;
 }
 
-/* The largest finite magnitude, or any that is 1 or more. */
+/* The largest finite magnitude in the array. Stops early at any that is 1 or more. */
 static double find_scale(const struct npy_array *npy)
 {
     double scale = 0;
@@ -138,9 +140,9 @@ static double find_scale(const struct npy_array *npy)
     return scale;
 }
 
-/* A fixed atol would let zeros pass for a reference whose values are all small. So below a scale of
- * 1 it shrinks too, though not under the type's least step while that still tells them from zero.
- */
+/* Scales the default atol by the reference's largest magnitude, if that is below 1: a fixed atol
+ * would let zeros pass for small values. The floor is the type's least step, or half that magnitude
+ * if smaller. */
 static double shrink_atol(double atol, double least_step, const struct npy_array *expected)
 {
     const double scale = atol > 0 ? find_scale(expected) : 0;

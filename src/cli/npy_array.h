@@ -33,16 +33,18 @@ static inline size_t npy_bytes(const struct npy_array *npy)
 
 /* npy_array.c */
 
-/* Works out `array`'s shape from the whole one. Returns false if the size in bytes overflows. */
+/* Sets the shape of `npy->array` from `npy->shape`. Returns false if the size in bytes
+ * overflows. */
 bool npy_measure(struct npy_array *npy);
 /* Gives a measured array zeroed memory. `what` names it in a message. */
 outcome npy_allocate(struct npy_array *npy, const char *what);
 /* Writes "f32[3x4]" into `text`, cut short if need be. */
 const char *npy_describe(const struct npy_array *npy, char *text, size_t capacity);
-/* Floats lie in [0, 1), integers in [0, 100). */
+/* Fills an array with random values: floats in [0, 1), integers in [0, 100). */
 void npy_randomise(struct npy_array *npy, uint64_t seed);
 void npy_summarise(const struct npy_array *npy);
-/* A tolerance that is negative stands for the type's default. Complains of a difference. */
+/* Compares two arrays, and prints the first difference. A negative tolerance means the type's
+ * default. */
 outcome npy_compare(const struct npy_array *actual, const struct npy_array *expected,
                     const char *name, double rtol, double atol);
 

@@ -1,3 +1,4 @@
+/* Parsing numbers from the command line, and generating random ones. */
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>

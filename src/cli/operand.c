@@ -1,3 +1,4 @@
+/* Parsing a kernel's ARGs, such as i32:75 or in:a.npy, and loading their arrays. */
 #include "operand.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ static char *cut(char *text)
     return colon;
 }
 
-/* Two paths may have colons of their own, so the one after ".npy" is preferred. */
+/* Splits PATH:PATH. A path may contain colons, so the colon after ".npy" is preferred. */
 static char *cut_paths(char *text)
 {
     char *end = strstr(text, ".npy:");
@@ -37,7 +38,8 @@ static outcome parse_shape(struct operand *operand, struct scope *scope, char *f
     return npy_measure(data) ? DONE : MISUSE("%s: the size overflows", operand->text);
 }
 
-static outcome parse_made(struct operand *operand, struct scope *scope, bool random, char *fields)
+static outcome parse_generated(struct operand *operand, struct scope *scope, bool random,
+                               char *fields)
 {
     const char *path = NULL;
     CHECK(parse_shape(operand, scope, fields, &path));
@@ -90,7 +92,7 @@ outcome operand_parse(const char *text, struct scope *scope, struct operand *ope
                       text);
 
     if (strcmp(kind, "rand") == 0 || strcmp(kind, "out") == 0)
-        return parse_made(operand, scope, strcmp(kind, "rand") == 0, rest);
+        return parse_generated(operand, scope, strcmp(kind, "rand") == 0, rest);
     operand->holds_bf16 = string_starts_with(rest, "bf16:") &&
                           (string_starts_with(kind, "in") || strcmp(kind, "expect") == 0);
     if (operand->holds_bf16)

@@ -15,7 +15,7 @@ struct operand {
     struct npy_array data, expected;
 };
 
-/* Only reads the text, so that wrong usage is found before any file or device is touched. */
+/* Parses an ARG without touching any file or device, so that wrong usage is found first. */
 outcome operand_parse(const char *text, struct scope *scope, struct operand *operand);
 /* Reads or makes the operand's arrays. */
 outcome operand_load(struct operand *operand, npy_reader *read, uint64_t seed);
@@ -32,7 +32,7 @@ struct named {
 };
 
 outcome named_parse(const char *text, bool is_texture, struct named *named);
-/* Copies the data, once that has been read. */
+/* Copies the constant or texture to the program. `named->data` must have been read. */
 outcome named_copy(const struct named *named, pgpu_program *program);
 void named_free(struct named *named);
 

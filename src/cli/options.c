@@ -1,3 +1,4 @@
+/* The table of command-line options, and its parser. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

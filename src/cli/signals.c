@@ -11,13 +11,15 @@
 
 static volatile sig_atomic_t interrupted;
 
-/* Each scratch folder has a janitor, which removes it once its channel closes. Waiting for them
- * means that nothing is left by the time the shell sees this process end. */
+/* Closes the channels, waits for the janitors, and re-raises the signal. A janitor is the process
+ * that removes a scratch folder once its channel closes, so nothing is left when the shell sees
+ * this process end. */
 static void end_after_janitors(int number)
 {
     const int files_to_look_at = 1024;
     const int milliseconds = 1000;
-    /* The first thread writes the files, and holds signals back while one has a temporary name. */
+    /* Forwards the signal to the main thread, which writes the files and blocks signals while one
+     * has a temporary name. */
     if (syscall(SYS_gettid) != getpid()) {
         syscall(SYS_tgkill, getpid(), getpid(), number);
         return;
@@ -38,8 +40,9 @@ static void interrupt(int number)
     interrupted = true;
 }
 
-/* One that is ignored stays so, as under nohup. */
-static void handle(void (*handler)(int), int flags)
+/* Installs `handler` for the terminating signals. An ignored signal stays ignored, as under
+ * nohup. */
+static void install_handler(void (*handler)(int), int flags)
 {
     static const int endings[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE, SIGXCPU};
     for (size_t i = 0; i < COUNT(endings); i++) {
@@ -52,18 +55,18 @@ static void handle(void (*handler)(int), int flags)
 
 void signals_prepare(void)
 {
-    /* Otherwise the next file to be opened would get what is meant for a closed stream. Output to
-     * a closed standard output must still fail. */
+    /* Opens /dev/null for each closed standard stream, or the next file opened would get that
+     * stream's output. Standard output is opened read-only, so that writing to it still fails. */
     for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++)
         if (fcntl(file, F_GETFD) < 0)
             open("/dev/null", file == STDERR_FILENO ? O_WRONLY : O_RDONLY);
     signal(SIGXFSZ, SIG_IGN);
-    handle(end_after_janitors, SA_RESTART);
+    install_handler(end_after_janitors, SA_RESTART);
 }
 
 void signals_only_interrupt(void)
 {
-    handle(interrupt, SA_RESTART);
+    install_handler(interrupt, SA_RESTART);
     /* A shell's background job starts with Ctrl-C ignored, but can still be sent it. */
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
 }

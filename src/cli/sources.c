@@ -1,3 +1,4 @@
+/* Reading a source with its headers once, and sending them to a sweep's workers. */
 #include "sources.h"
 
 #include <stdlib.h>
@@ -87,37 +88,40 @@ static const char *unpack(const char **next)
 
 bool sources_send(const struct sources *sources, int channel)
 {
-    const pgpu_compile_options *it = &sources->options;
+    const pgpu_compile_options *compile = &sources->options;
     struct text body = {0};
-    pack(&body, it->source.text);
-    for (size_t i = 0; i < it->header_count; i++) {
-        pack(&body, it->headers[i].name);
-        pack(&body, it->headers[i].text);
+    pack(&body, compile->source.text);
+    for (size_t i = 0; i < compile->header_count; i++) {
+        pack(&body, compile->headers[i].name);
+        pack(&body, compile->headers[i].text);
     }
-    for (const char *const *folder = it->include_folders; *folder; folder++)
+    for (const char *const *folder = compile->include_folders; *folder; folder++)
         pack(&body, *folder);
     must(body.failed ? NULL : &body);
-    const bool sent = message_send(channel, &it->header_count, sizeof it->header_count, &body);
+    const bool sent =
+        message_send(channel, &compile->header_count, sizeof compile->header_count, &body);
     text_free(&body);
     return sent;
 }
 
 bool sources_receive(const struct options *options, int channel, struct sources *sources)
 {
-    pgpu_compile_options *it = &sources->options;
+    pgpu_compile_options *compile = &sources->options;
     describe(options, sources);
-    if (!message_receive(channel, &it->header_count, sizeof it->header_count, &sources->received))
+    if (!message_receive(channel, &compile->header_count, sizeof compile->header_count,
+                         &sources->received))
         return false;
     const char *next = sources->received.data;
-    it->source.text = unpack(&next);
-    it->headers = sources->headers = must(calloc(it->header_count + 1, sizeof *it->headers));
-    for (size_t i = 0; i < it->header_count; i++) {
+    compile->source.text = unpack(&next);
+    compile->headers = sources->headers =
+        must(calloc(compile->header_count + 1, sizeof *compile->headers));
+    for (size_t i = 0; i < compile->header_count; i++) {
         sources->headers[i].name = unpack(&next);
         sources->headers[i].text = unpack(&next);
     }
     while (next < sources->received.data + sources->received.size)
         words_add(&sources->folders, unpack(&next));
-    it->include_folders = sources->folders.items;
+    compile->include_folders = sources->folders.items;
     return true;
 }
 

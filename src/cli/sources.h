@@ -5,26 +5,27 @@
 #include "cli.h"
 #include "compile/snapshot.h"
 
-/* It points into itself, so it cannot be copied. Whatever the outcome, end with sources_free. */
+/* A struct sources points into itself, so it cannot be copied. End with sources_free, even after a
+ * failure. */
 struct sources {
-    pgpu_compile_options options; /* but for the defines */
+    pgpu_compile_options options; /* the caller replaces the defines */
     const char *kernels[2];
     struct strings constants;
     struct words constant_list;
 
-    struct snapshot snapshot;       /* where the files were read */
-    struct os_file_facts *unfrozen; /* of each header, if the compiler must read those itself */
+    struct snapshot snapshot;       /* in the process that read the files */
+    struct os_file_facts *unfrozen; /* each header's state, if the compiler rereads them */
 
-    struct text received; /* in a worker */
+    struct text received; /* in a worker: the message that `options` points into */
     pgpu_header *headers;
     struct words folders;
 };
 
 outcome sources_read(const struct options *options, struct sources *sources);
-/* Refuses an output that is one of these files, or that cannot be written. */
+/* Refuses an output that is the source or one of its headers, or that cannot be written. */
 outcome sources_check_output(const struct sources *sources, const char *path);
-/* For more than one compile: keeps each from reading the headers again. Where that cannot be done,
- * sources_check_unchanged fails once one of them has been saved. */
+/* Makes later compiles use the headers as first read. Where that is impossible,
+ * sources_check_unchanged fails once a header has changed on disk. */
 void sources_freeze(struct sources *sources);
 outcome sources_check_unchanged(const struct sources *sources);
 bool sources_send(const struct sources *sources, int channel);

@@ -1,3 +1,4 @@
+/* Parsing the lists and ranges of -D into a sweep's search space, and enumerating the space. */
 #include "space.h"
 
 #include <ctype.h>
@@ -20,13 +21,13 @@ static outcome read_range(const char *define, const char *value, struct axis *ax
         *step++ = '\0';
     const bool is_range = dots && element_parse(PGPU_I64, copy, &axis->first);
     axis->step = 1;
-    const bool sound = is_range && element_parse(PGPU_I64, dots + 2, &last) &&
+    const bool valid = is_range && element_parse(PGPU_I64, dots + 2, &last) &&
                        (!step || element_parse(PGPU_I64, step, &axis->step)) && axis->step > 0 &&
                        last >= axis->first;
     free(copy);
-    if (sound)
+    if (valid)
         axis->count = ((uint64_t)last - (uint64_t)axis->first) / (uint64_t)axis->step + 1;
-    if (is_range && (!sound || axis->count == 0))
+    if (is_range && (!valid || axis->count == 0))
         return MISUSE("-D %s: a range is FIRST..LAST or FIRST..LAST:STEP, and rises", define);
     return DONE;
 }

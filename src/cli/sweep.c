@@ -1,5 +1,6 @@
-/* A sweep. Several workers compile into the cache, and one runs what they have compiled. NVRTC
- * gains little from threads, and a kernel that crashes or hangs takes its process with it. */
+/* Scheduling a tuning sweep. Several worker processes compile into the cache, and one runs what
+ * they have compiled. Workers are processes because NVRTC gains little from threads, and a kernel
+ * that crashes or hangs takes its process with it. */
 #include <errno.h>
 #include <inttypes.h>
 #include <poll.h>
@@ -13,7 +14,7 @@
 enum {
     MOST_COMPILERS = 256,
     BACKLOG = 2 * MOST_COMPILERS, /* compiled or being compiled, and not yet run */
-    LOOKS_AT_A_TIME = 1 << 16,
+    CANDIDATES_PER_ROUND = 1 << 16,
     MOST_TO_COUNT = 1 << 22
 };
 
@@ -28,7 +29,7 @@ struct slot {
     enum task task;
     struct item item;
     double since;
-    size_t runs; /* by this worker, with the one under way */
+    size_t runs; /* kernels that this worker has run, counting the current one */
 };
 
 struct sweep {
@@ -38,7 +39,7 @@ struct sweep {
     json_t *metadata, *results;
     bool compiles_offline;
     uint64_t total;                        /* 0 if it would take long to count */
-    struct slot slots[1 + MOST_COMPILERS]; /* the first one runs */
+    struct slot slots[1 + MOST_COMPILERS]; /* slot 0 runs kernels; the others compile */
     size_t slot_count, compiling;
     struct item ready[BACKLOG];
     size_t ready_first, ready_count;
@@ -72,7 +73,7 @@ static outcome assign(struct sweep *sweep, struct slot *slot, enum task task, st
     slot->item = item;
     slot->since = os_seconds();
     sweep->compiling += task == TASK_COMPILE;
-    /* If this fails the worker has died, which shows when its answer is read. */
+    /* A failed send means that the worker has died, which shows when its answer is read. */
     message_send(slot->worker.channel, &(struct request){task, item.number}, sizeof(struct request),
                  &(struct text){.data = (char *)target,
                                 .size = sweep->compiles_offline ? strlen(target) : 0});
@@ -85,14 +86,15 @@ static bool can_compile_more(const struct sweep *sweep)
            sweep->compiling < sweep->slot_count - 1;
 }
 
-/* A CPU that stands in for a GPU is either compiling or being timed, never both. So once there
- * is code, the compiles that are under way are the last until it has run. */
-static outcome give_out_work(struct sweep *sweep, bool *more_to_do)
+/* Assigns compiles and runs to idle workers. A CPU device is never timed while compiles run, so
+ * once a configuration is ready, no new compile starts until it has run. */
+static outcome assign_work(struct sweep *sweep, bool *more_to_do)
 {
     const bool running = sweep->slots[0].busy || sweep->ready_count > 0;
     const bool may_compile = sweep->metadata && (is_gpu(sweep) || !running);
-    for (size_t looks = 0; may_compile && can_compile_more(sweep) && looks < LOOKS_AT_A_TIME;
-         looks++) {
+    for (size_t candidates = 0;
+         may_compile && can_compile_more(sweep) && candidates < CANDIDATES_PER_ROUND;
+         candidates++) {
         struct slot *slot = &sweep->slots[1];
         struct item item = {0};
         bool passes;
@@ -126,11 +128,11 @@ static void show_progress(struct sweep *sweep, const json_t *result)
         fprintf(stderr, "%.*s\n", (int)strcspn(message, "\n"), message);
 }
 
-static void keep(struct sweep *sweep, const struct slot *slot, json_t *result)
+static void record_result(struct sweep *sweep, const struct slot *slot, json_t *result)
 {
     const struct item item = slot->item;
-    /* An earlier kernel may have written where it should not, so a fresh worker has the last word.
-     */
+    /* An earlier kernel may have corrupted the worker's memory, so a failure is retried in a fresh
+     * worker. */
     if (slot->task == TASK_RUN && slot->runs > 1 && result_may_have_done_harm(result) &&
         strcmp(result_text(result, "invalidity"), "timeout") != 0) {
         sweep->ready[--sweep->ready_first % BACKLOG] = item;
@@ -169,12 +171,13 @@ static outcome reap(struct sweep *sweep, struct slot *slot)
     if (slot->task == TASK_OPEN)
         return FAILURE("cannot open the device: %s", message);
     if (!signals_have_interrupted())
-        keep(sweep, slot,
-             trial_failure(space_select(sweep->space, slot->item.number), invalidity, message));
+        record_result(
+            sweep, slot,
+            trial_failure(space_select(sweep->space, slot->item.number), invalidity, message));
     return DONE;
 }
 
-static void take(struct sweep *sweep, struct slot *slot, json_t *body)
+static void accept_answer(struct sweep *sweep, struct slot *slot, json_t *body)
 {
     if (slot->task == TASK_OPEN) {
         sweep->metadata = body;
@@ -184,7 +187,7 @@ static void take(struct sweep *sweep, struct slot *slot, json_t *body)
         sweep->ready[(sweep->ready_first + sweep->ready_count++) % BACKLOG] = slot->item;
         json_decref(body);
     } else {
-        keep(sweep, slot, body);
+        record_result(sweep, slot, body);
     }
 }
 
@@ -207,7 +210,7 @@ static outcome collect(struct sweep *sweep, struct slot *slot)
         sweep->compiling_ended = os_seconds();
     }
     if (alive && answer.outcome == DONE)
-        take(sweep, slot, must(json_loads(text_string(&body), JSON_DECODE_ANY, NULL)));
+        accept_answer(sweep, slot, must(json_loads(text_string(&body), JSON_DECODE_ANY, NULL)));
     else if (alive)
         complain("%s", text_string(&body));
     text_free(&body);
@@ -216,14 +219,14 @@ static outcome collect(struct sweep *sweep, struct slot *slot)
     return alive ? answer.outcome : reap(sweep, slot);
 }
 
-static outcome drive(struct sweep *sweep)
+static outcome run_event_loop(struct sweep *sweep)
 {
     const int milliseconds_between_looks_for_a_signal = 200;
     CHECK(assign(sweep, &sweep->slots[0], TASK_OPEN, (struct item){0}));
     while (!signals_have_interrupted()) {
         struct pollfd channels[COUNT(sweep->slots)];
         bool more_to_do;
-        CHECK(give_out_work(sweep, &more_to_do));
+        CHECK(assign_work(sweep, &more_to_do));
         if (!more_to_do && !sweep->slots[0].busy && sweep->compiling == 0)
             break;
         for (size_t i = 0; i < sweep->slot_count; i++)
@@ -262,7 +265,8 @@ static bool is_usable(const pgpu_cache_info *cache)
     return !*cache->reason && access(cache->folder, W_OK) == 0;
 }
 
-/* The cache is how code gets from one worker to another, so without one the sweep has its own. */
+/* Workers pass compiled code through the cache, so if none is usable the sweep uses its scratch
+ * folder as one. */
 static outcome find_cache(const struct scratch *scratch)
 {
     pgpu_cache_info *cache;
@@ -297,7 +301,7 @@ outcome sweep_run(struct space *space, const struct sources *sources, json_t **m
     if (result == DONE)
         result = find_cache(&scratch);
     if (result == DONE)
-        result = drive(sweep);
+        result = run_event_loop(sweep);
 
     for (size_t i = 0; i < sweep->slot_count; i++)
         if (sweep->slots[i].worker.process)

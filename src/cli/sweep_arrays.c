@@ -14,10 +14,10 @@ outcome arrays_serve(struct arrays *arrays, const char *path, int channel)
         CHECK(npy_read(path, &arrays->items[index]));
         map_add(&arrays->by_path, path, index);
     }
-    const struct npy_array *it = &arrays->items[index];
-    /* If this fails the worker has died, which shows when its answer is read. */
-    message_send(channel, it, sizeof *it,
-                 &(struct text){.data = it->array.host, .size = npy_bytes(it)});
+    const struct npy_array *npy = &arrays->items[index];
+    /* A failed send means that the worker has died, which shows when its answer is read. */
+    message_send(channel, npy, sizeof *npy,
+                 &(struct text){.data = npy->array.host, .size = npy_bytes(npy)});
     return DONE;
 }
 

@@ -24,7 +24,8 @@ static outcome compile(struct job *job, struct scope scope, const char *target, 
     const double start = os_seconds();
     const pgpu_status status = *target ? pgpu_compile_offline(target, NULL, &options, &artifact)
                                        : pgpu_compile(job->device, &options, &program);
-    /* Any other failure may be this worker's alone, so it is left for the one that runs to find. */
+    /* Reports only errors in the source and exceeded limits. Any other failure may be local to this
+     * worker, and is left for the worker that runs kernels to find. */
     if (status == PGPU_COMPILE_FAILED || status == PGPU_RESOURCE_LIMIT)
         *body = trial_failure(scope, trial_invalidity(STAGE_COMPILE), pgpu_last_error()->message);
     else
@@ -61,7 +62,7 @@ outcome command_sweep_worker(const struct options *options)
     struct space space;
     struct request request;
     struct text target = {0};
-    /* The sweep decides what a signal does, and what is shown. */
+    /* The sweep's own process decides what a signal does, and what is shown. */
     signal(SIGINT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);

@@ -1,3 +1,4 @@
+/* Timing one configuration, and describing it as a T4 result. */
 #include "trial.h"
 
 #include <stdlib.h>
@@ -39,35 +40,35 @@ json_t *trial_failure(struct scope scope, const char *invalidity, const char *me
     return result;
 }
 
-static json_t *describe_timing(struct scope scope, const pgpu_timing *it)
+static json_t *describe_timing(struct scope scope, const pgpu_timing *timing)
 {
     const struct {
         const char *name, *unit;
         double value;
-    } figures[] = {{it->simulated ? "simulated time" : "time", "ms", it->median_ms},
-                   {"GFLOP/s", "GFLOP/s", it->gflops},
-                   {"GB/s", "GB/s", it->gigabytes_per_second},
-                   {"mean", "ms", it->mean_ms},
-                   {"minimum", "ms", it->minimum_ms},
-                   {"maximum", "ms", it->maximum_ms},
-                   {"deviation", "ms", it->deviation_ms},
-                   {"lower quartile", "ms", it->quartiles_ms[0]},
-                   {"upper quartile", "ms", it->quartiles_ms[1]},
-                   {"confidence from", "ms", it->confidence_ms[0]},
-                   {"confidence to", "ms", it->confidence_ms[1]},
-                   {"overhead", "ms", it->overhead_ms},
-                   {"samples", "", (double)it->sample_count},
-                   {"invalid samples", "", (double)it->invalid_count},
-                   {"power", "W", it->watts},
-                   {"clock", "MHz", it->clock_mhz},
-                   {"temperature", "C", it->celsius},
-                   {"throttled", "", it->clock_mhz < 0 ? PGPU_UNKNOWN : it->throttled}};
+    } figures[] = {{timing->simulated ? "simulated time" : "time", "ms", timing->median_ms},
+                   {"GFLOP/s", "GFLOP/s", timing->gflops},
+                   {"GB/s", "GB/s", timing->gigabytes_per_second},
+                   {"mean", "ms", timing->mean_ms},
+                   {"minimum", "ms", timing->minimum_ms},
+                   {"maximum", "ms", timing->maximum_ms},
+                   {"deviation", "ms", timing->deviation_ms},
+                   {"lower quartile", "ms", timing->quartiles_ms[0]},
+                   {"upper quartile", "ms", timing->quartiles_ms[1]},
+                   {"confidence from", "ms", timing->confidence_ms[0]},
+                   {"confidence to", "ms", timing->confidence_ms[1]},
+                   {"overhead", "ms", timing->overhead_ms},
+                   {"samples", "", (double)timing->sample_count},
+                   {"invalid samples", "", (double)timing->invalid_count},
+                   {"power", "W", timing->watts},
+                   {"clock", "MHz", timing->clock_mhz},
+                   {"temperature", "C", timing->celsius},
+                   {"throttled", "", timing->clock_mhz < 0 ? PGPU_UNKNOWN : timing->throttled}};
     json_t *result = make_result(scope, "correct");
     json_t *runtimes = json_object_get(json_object_get(result, "times"), "runtimes");
-    for (size_t i = 0; !it->simulated && i < it->sample_count; i++)
-        if (it->samples_ms[i] > 0)
-            json_array_append_new(runtimes, json_real(it->samples_ms[i]));
-    for (size_t i = 0; i < (it->simulated ? 1 : COUNT(figures)); i++)
+    for (size_t i = 0; !timing->simulated && i < timing->sample_count; i++)
+        if (timing->samples_ms[i] > 0)
+            json_array_append_new(runtimes, json_real(timing->samples_ms[i]));
+    for (size_t i = 0; i < (timing->simulated ? 1 : COUNT(figures)); i++)
         if (figures[i].value >= 0)
             json_array_append_new(json_object_get(result, "measurements"),
                                   json_pack("{s:s, s:f, s:s}", "name", figures[i].name, "value",
@@ -90,17 +91,17 @@ const char *trial_invalidity(enum stage stage)
 
 static outcome measure(const struct job *job, pgpu_timing **timing)
 {
-    const struct options *it = job->options;
+    const struct options *given = job->options;
     const pgpu_benchmark_options options =
-        PGPU_BENCHMARK_OPTIONS(.flags = (it->cold ? PGPU_BENCHMARK_COLD : 0U) |
-                                        (it->no_gate ? PGPU_BENCHMARK_NO_GATE : 0U) |
-                                        (it->no_restore ? PGPU_BENCHMARK_NO_RESTORE : 0U) |
-                                        (it->sensors ? PGPU_BENCHMARK_SENSORS : 0U),
-                               .iterations = (uint32_t)it->iterations,
-                               .warm_up_seconds = it->warm_up, .noise = it->noise,
-                               .budget_seconds = it->budget, .timeout_seconds = it->timeout,
+        PGPU_BENCHMARK_OPTIONS(.flags = (given->cold ? PGPU_BENCHMARK_COLD : 0U) |
+                                        (given->no_gate ? PGPU_BENCHMARK_NO_GATE : 0U) |
+                                        (given->no_restore ? PGPU_BENCHMARK_NO_RESTORE : 0U) |
+                                        (given->sensors ? PGPU_BENCHMARK_SENSORS : 0U),
+                               .iterations = (uint32_t)given->iterations,
+                               .warm_up_seconds = given->warm_up, .noise = given->noise,
+                               .budget_seconds = given->budget, .timeout_seconds = given->timeout,
                                .flops = job->flops, .bytes = job->bytes,
-                               .restore = it->restore ? job->list : NULL);
+                               .restore = given->restore ? job->list : NULL);
     CHECK(library(pgpu_argument_list_restore(job->list, NULL)));
     return library(pgpu_benchmark(job->launch, &options, timing));
 }

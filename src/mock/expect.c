@@ -15,7 +15,7 @@ void calls_add(pgpu_mock *mock, const struct trace_line *line)
     text_append_bytes(&mock->calls, line->text.data, line->text.size + 1);
 }
 
-/* The call in view after `call`, or for NULL the first. NULL if there is none. */
+/* The next recorded call that `how` does not filter out, or NULL. A NULL `call` gives the first. */
 static const char *next_call(const pgpu_mock *mock, uint32_t how, const char *call)
 {
     const char *end = text_string(&mock->calls) + mock->calls.size;
@@ -44,7 +44,8 @@ static bool is_housekeeping(const pgpu_mock *mock, const char *line)
     return false;
 }
 
-/* Leaves out blank lines, comments, indentation and the calls that are out of view. */
+/* Splits a trace into lines, dropping blank lines, comments, indentation and the calls that `how`
+ * filters out. */
 static void split_lines(const pgpu_mock *mock, uint32_t how, const char *text,
                         struct strings *lines)
 {
@@ -104,7 +105,7 @@ const char *pgpu_mock_expect(pgpu_mock *mock, uint32_t how, const char *format, 
     return result;
 }
 
-/* Whether any function of the driver has a name that the pattern's could match. */
+/* Whether the function name in `pattern` matches any function of the driver. */
 static bool names_a_call(pgpu_mock *mock, const char *pattern)
 {
     struct text name = {0};

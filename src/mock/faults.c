@@ -4,27 +4,28 @@
 #include "mock/checks.h"
 #include "mock/queue.h"
 
-/* A caller can do nothing about a failure to destroy, or to put a context back. */
-static bool cleans_up(const struct trace_line *line)
+/* Whether the call destroys an object or pops a context. A fault that names no function skips such
+ * calls, since a caller cannot recover from their failure. */
+static bool is_cleanup(const struct trace_line *line)
 {
     const char *name = line->symbol->name;
     return line->gone || strstr(name, "Release") || strstr(name, "Pop");
 }
 
-static bool waits(const struct trace_line *line)
+static bool is_wait(const struct trace_line *line)
 {
     const char *name = line->symbol->name;
     return strstr(name, "Synchronize") || strstr(name, "Finish") || strstr(name, "WaitFor");
 }
 
-static bool fires(struct fault *fault, const struct trace_line *line)
+static bool fault_fires(struct fault *fault, const struct trace_line *line)
 {
     pgpu_mock_fault *given = &fault->given;
     if (given->nth == 0)
         return false;
     const bool matches = fault->symbol
                              ? line->symbol == fault->symbol
-                             : line->symbol->need != NEED_HOUSEKEEPING && !cleans_up(line);
+                             : line->symbol->need != NEED_HOUSEKEEPING && !is_cleanup(line);
     if (!matches || --given->nth > 0)
         return false;
     given->nth = given->for_good != 0;
@@ -35,22 +36,23 @@ static bool fires(struct fault *fault, const struct trace_line *line)
 int fault_inject(void *user, const struct trace_line *line)
 {
     pgpu_mock *mock = user;
-    const bool injected = fires(&mock->injected, line);
-    const bool asked = fires(&mock->fault, line);
+    const bool injected = fault_fires(&mock->injected, line);
+    const bool asked = fault_fires(&mock->fault, line);
     if (!injected && !asked)
         return 0;
     mock->faulted = true;
     if (injected && mock->injected_call.size == 0)
         text_append_string(&mock->injected_call, text_string(&line->text));
-    /* A wait that fails has still outlasted the work, which may use the caller's memory. */
-    for (int device = 0; waits(line) && !mock->hang && device < mock->device_count; device++)
+    /* A wait that is made to fail still runs the pending work, which may use memory that the caller
+     * is about to free. */
+    for (int device = 0; is_wait(line) && !mock->hang && device < mock->device_count; device++)
         queue_run_device(mock, device);
     return asked && mock->fault.given.code
                ? mock->fault.given.code
                : mock->profile.family->out_of_memory[line->tracer == &mock->tracers[1]];
 }
 
-/* Finds a function in either table. The mutex must be held. */
+/* Finds a function in the runtime's or the compiler's table. The mutex must be held. */
 static const struct symbol *find_symbol(pgpu_mock *mock, const char *name, os_function ***entry)
 {
     for (size_t i = 0; i < COUNT(mock->tracers) && mock->tracers[i].inner; i++) {

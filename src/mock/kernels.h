@@ -14,7 +14,7 @@ size_t arguments_size(const struct kernel_definition *kernel, size_t *start);
 size_t argument_room(const struct mock_parameter *parameter);
 /* Copies a launch's values into its operation. Returns false if memory runs out. */
 bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operation *operation);
-/* Gives a copy of an operation arguments of its own. Returns false if memory runs out. */
+/* Duplicates the argument block of a shallow-copied operation. Returns false if memory runs out. */
 bool launch_copy_arguments(struct operation *copy);
 void launches_add(pgpu_mock *mock, const struct operation *operation);
 void launches_clear(pgpu_mock *mock);
@@ -23,21 +23,24 @@ void launches_clear(pgpu_mock *mock);
 
 const struct kernel_definition *kernel_definition_find(pgpu_mock *mock, const char *name);
 void kernel_definitions_free(struct kernel_definition **list);
-/* The size of a variable that the source has. */
+/* The size of a module variable: as the test defined it, else as declared in the source, else 64
+ * KiB. */
 uint64_t variable_size(pgpu_mock *mock, const char *source, const char *name);
 void definitions_note_launch(pgpu_mock *mock, const struct operation *launch);
-/* A definition that nothing took, beside something that had none, is misspelt or came too late. */
+/* Reports definitions that were never used, if some kernel or variable also lacked one: the
+ * definition is then probably misspelt, or was made too late. */
 void definitions_report_unused(pgpu_mock *mock, struct text *report);
 bool compile_log_fails(const struct text *log);
 void definitions_free(pgpu_mock *mock);
 
 /* parameters.c */
 
-/* Appends the parameters in `size` bytes of a list, and those that PGPU_USES_... stand for in it.
- * These return false if memory runs out. */
+/* Both append to the kernel's parameters from the first `size` bytes of a parameter list:
+ * parameters_parse the declared ones, parameters_parse_uses those that PGPU_USES_... macros expand
+ * to. They return false if memory runs out. */
 bool parameters_parse(const char *list, size_t size, bool opencl, struct kernel_definition *kernel);
 bool parameters_parse_uses(const char *list, size_t size, struct kernel_definition *kernel);
-/* The size of a type as the mock spells it, or 0. */
+/* The size in bytes of the named type, or 0 if the mock does not know the type. */
 size_t type_name_size(const char *name, size_t length);
 
 /* source.c */
@@ -51,11 +54,11 @@ bool source_has_name(const char *source, const char *name);
 /* What the declaration of a variable says, as far as the mock can tell; the rest is zeros. */
 struct declared_variable {
     uint64_t size;
-    const char *type; /* of its elements, in the source */
+    const char *type; /* the element type; points into the source */
     size_t type_length;
 };
 struct declared_variable source_find_variable(const char *source, const char *name);
-/* The end of the brackets that open at `text`, just past the closing one. */
+/* Returns the position just past the ')' that matches the '(' at `text`. */
 const char *source_skip_brackets(const char *text);
 
 #endif

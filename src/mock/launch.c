@@ -83,7 +83,8 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
     return true;
 }
 
-/* A module's variable comes to be when it is first asked for, by the driver or by a body. */
+/* Finds the bytes of a module's variable. Variables are created lazily, on the first lookup by the
+ * driver or by a pgpu_mock_body. */
 static void *find_in_module(pgpu_mock *mock, struct object *module, const char *name, bool make)
 {
     const char *source = text_string(&module->text);
@@ -102,7 +103,8 @@ static void *find_in_module(pgpu_mock *mock, struct object *module, const char *
     return is_texture ? bytes_behind(mock, handle, true) : variable->bytes;
 }
 
-/* OpenCL has them among the arguments. `block` is laid out as arguments_size says. */
+/* Finds a named constant or texture on OpenCL, which passes them as kernel arguments. `block` is
+ * laid out as arguments_size says. */
 static void *find_in_arguments(pgpu_mock *mock, const struct kernel_definition *kernel,
                                const unsigned char *block, const char *name)
 {
@@ -140,8 +142,9 @@ void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
     return bytes;
 }
 
-/* Values lie in the block itself, and move with it. Arrays are kept only if `whole`. */
-static void **copy_values(const struct operation *operation, bool whole)
+/* Duplicates an argument block, and rebases the pointers to values inside it. Pointers to device
+ * memory become NULL unless `keep_arrays` is set. */
+static void **copy_values(const struct operation *operation, bool keep_arrays)
 {
     void **copy = operation->arguments ? malloc(operation->arguments_size) : NULL;
     if (!copy)
@@ -151,7 +154,7 @@ static void **copy_values(const struct operation *operation, bool whole)
         uintptr_t offset = (uintptr_t)copy[i] - (uintptr_t)operation->arguments;
         if (offset <= operation->arguments_size)
             copy[i] = (char *)copy + offset;
-        else if (!whole)
+        else if (!keep_arrays)
             copy[i] = NULL;
     }
     return copy;

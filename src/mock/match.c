@@ -1,4 +1,4 @@
-/* Matching calls against the lines of a trace, with its stars and names. */
+/* Matching calls against the lines of a trace, which may have * wildcards and $name variables. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,7 +6,7 @@
 
 enum {
     WIDEST_COLUMN = 72,
-    SPARE_TRIES = 20000000 /* of a line against a call, beyond what one name can need */
+    SPARE_TRIES = 20000000 /* match attempts, beyond what one variable can need */
 };
 
 void match_forget(struct strings *variables, size_t count)
@@ -37,10 +37,10 @@ static bool match_variable(const char **pattern, const char **call, struct strin
 enum fit {
     FITS,
     DIFFERS,
-    DIFFERS_ANYWHERE /* so an earlier star need not try a later start */
+    DIFFERS_ANYWHERE /* no later start can match, so an earlier * stops backtracking */
 };
 
-/* Keeps the variables that it binds only if the line matches. */
+/* Matches one pattern against one call. New bindings of variables are kept only on a match. */
 static enum fit fit_of(const char *pattern, const char *call, /* NOLINT(misc-no-recursion) */
                        struct strings *variables)
 {
@@ -102,13 +102,13 @@ static void report_mismatch(const struct strings *expected, const struct strings
 struct search {
     const struct strings *expected, *calls;
     struct strings *variables;
-    size_t *places;           /* of the attempt in hand */
-    size_t *best, best_count; /* of the one that got furthest */
+    size_t *places;           /* the call that each line matches in the current attempt */
+    size_t *best, best_count; /* `places` of the attempt that matched most lines */
     size_t tries_left;
 };
 
-/* Whether a line after `line` has one of the names from the `first` on. */
-static bool comes_again(const struct search *search, size_t line, size_t first)
+/* Whether any variable from index `first` on appears in an expected line after `line`. */
+static bool is_used_later(const struct search *search, size_t line, size_t first)
 {
     for (size_t i = first; i < search->variables->count; i++) {
         const char *name = search->variables->items[i];
@@ -122,8 +122,8 @@ static bool comes_again(const struct search *search, size_t line, size_t first)
     return false;
 }
 
-/* The earliest match is always as good as a later one, unless it gives a word to a name that comes
- * again. */
+/* Matches greedily, and backtracks only where a line binds a variable that a later line uses:
+ * otherwise the earliest match is as good as any. */
 static bool find_subsequence(struct search *search, size_t line, /* NOLINT(misc-no-recursion) */
                              size_t call)
 {
@@ -140,7 +140,7 @@ static bool find_subsequence(struct search *search, size_t line, /* NOLINT(misc-
             search->best_count = line + 1;
             memcpy(search->best, search->places, search->best_count * sizeof *search->best);
         }
-        if (!comes_again(search, line, bound))
+        if (!is_used_later(search, line, bound))
             line++;
         else if (find_subsequence(search, line + 1, call + 1))
             return true;

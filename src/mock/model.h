@@ -1,5 +1,9 @@
-/* The state of a mock, which is the same for every vendor. A driver's functions run with the mock's
- * mutex held: the tracer in front of them takes it. */
+/* A mock is an in-process fake GPU driver that records calls, detects misuse and fails on request.
+ * This header has the state that all vendors share; objects.h, queue.h, kernels.h and checks.h have
+ * the operations on that state.
+ *
+ * A mock driver's functions run with the mock's mutex held: the tracer in front of them takes
+ * it. */
 #ifndef MOCK_MODEL_H
 #define MOCK_MODEL_H
 
@@ -15,25 +19,26 @@
 enum {
     MOST_DEVICES = 16,
     LONGEST_NAME = 63,      /* of a parameter or its type */
-    LARGEST_ARGUMENT = 4096 /* the room that a value of an unknown type gets */
+    LARGEST_ARGUMENT = 4096 /* bytes reserved for a value of an unknown type */
 };
 
-/* Past every address that a process can map, so that the host faults if it uses one. */
+/* Handles start above every address that a process can map, so dereferencing one on the host
+ * faults. */
 #define FIRST_HANDLE UINT64_C(0x0200000000000000)
 
+/* The properties and limits of the device that a mock imitates. */
 struct profile {
     const struct family *family;
     const char *name, *simulated_name;
     char architecture[64];
     int driver_version;
     int compiler_major, compiler_minor;
-    const char *const *targets; /* that the compiler knows, ending with NULL */
+    const char *const *targets; /* the compiler's architectures; ends with NULL */
     uint64_t memory_bytes;
     int compute_units, warp_size, threads_per_unit, threads_per_block;
     int max_block[3], max_grid[3];
     int shared_bytes, shared_opt_in_bytes, shared_per_unit_bytes;
-    int blocks_per_unit,
-        reserved_shared_bytes; /* the second is taken from the unit by each block */
+    int blocks_per_unit, reserved_shared_bytes; /* shared memory is reserved for each block */
     int max_texture_1d, max_texture_2d[2], max_texture_3d[3];
 };
 
@@ -45,7 +50,7 @@ struct family {
     void (*fill_runtime)(struct table *table);
     void (*fill_compiler)(struct table *table);
     void (*after_call)(pgpu_mock *mock); /* may be NULL */
-    int out_of_memory[2];                /* the result code of the runtime, and of the compiler */
+    int out_of_memory[2];                /* the runtime's error code, then the compiler's */
 };
 
 enum object_kind {
@@ -68,34 +73,35 @@ enum object_kind {
 
 LIST_HEAD(object_list, object);
 
+/* Anything that a mock driver hands out a handle or an address for. */
 struct object {
     LIST_ENTRY(object) by_age, by_kind, sibling, unwanted; /* see the lists in pgpu_mock */
     STAILQ_ENTRY(object) by_death;
-    struct span addresses, host_addresses; /* the second of pinned memory */
+    struct span addresses, host_addresses; /* host_addresses is for pinned memory only */
     bool is_dead;
     enum object_kind kind;
-    uint64_t handle; /* the first of `size` addresses, or of one */
+    uint64_t handle; /* for memory, the address of the first byte */
     int device;
-    struct object *parent;             /* which takes this with it when it goes */
-    struct object_list parts;          /* whose parent this is */
-    size_t keepers;                    /* how many keep this alive */
-    struct object *keeps;              /* on OpenCL: what lives on while this does */
-    bool released;                     /* ... and so is only alive for another's sake */
+    struct object *parent;             /* destroying the parent destroys this object */
+    struct object_list parts;          /* the children of this object */
+    size_t keepers;                    /* how many objects have this one as `keeps` */
+    struct object *keeps;              /* OpenCL: the object that this one retains */
+    bool released;                     /* OpenCL: alive only for keepers or pending work */
     struct kernel_definition *kernels; /* of an OpenCL program */
-    struct operation *captured;        /* by a stream, or for a graph */
+    struct operation *captured;        /* the work of a capturing stream, or of a graph */
     char *made_by;
     unsigned char *bytes;
     uint64_t size;
     struct text text;      /* a name; or source */
-    struct text log, code; /* of source that was compiled */
-    struct strings files;  /* for a simulator: its own name, then each header's name and text */
-    struct strings names;  /* asked of the compiler, each followed by its lowered name */
+    struct text log, code; /* the compiler's outputs */
+    struct strings files;  /* simulator: the source's name, then each header's name and text */
+    struct strings names;  /* name expressions, each followed by its lowered name */
     union {
         unsigned retained;
         struct {
-            uint64_t record; /* the operation that will reach it, or did; 0 if never recorded */
+            uint64_t record; /* the operation that completes the event; 0 if never recorded */
             double start, time;
-            uint64_t stream; /* that it was recorded on, for HIP */
+            uint64_t stream; /* HIP: the stream that the event was recorded on */
             bool untimed;
         } event;
         struct {
@@ -107,7 +113,7 @@ struct object {
         } part;
         struct {
             const struct kernel_definition *definition;
-            bool limited; /* to `max_dynamic_shared`, in place of what a block gets unasked */
+            bool limited; /* `max_dynamic_shared` overrides the default limit */
             int max_dynamic_shared;
         } function;
         struct {
@@ -120,10 +126,10 @@ struct object {
             int filter, address[3];
             unsigned flags;
         } texture;
-        bool spoilt;       /* of a graph: something that it uses has gone */
+        bool spoilt;       /* a graph that uses an object which has been destroyed */
         unsigned mappings; /* of an OpenCL buffer */
         bool from_binary;  /* of an OpenCL program */
-        bool read_only;    /* of a variable, for a kernel */
+        bool read_only;    /* a variable that kernels cannot write */
     };
 };
 
@@ -131,7 +137,7 @@ enum mock_parameter_kind {
     MOCK_VALUE,
     MOCK_POINTER,
     MOCK_TEXTURE,
-    MOCK_CONSTANT, /* these three are OpenCL's */
+    MOCK_CONSTANT, /* MOCK_CONSTANT, MOCK_LOCAL and MOCK_SAMPLER are OpenCL only */
     MOCK_LOCAL,
     MOCK_SAMPLER
 };
@@ -141,7 +147,7 @@ struct mock_parameter {
     pgpu_type type;
     uint32_t lanes;
     size_t size;                  /* 0 for a value of a type that the mock does not know */
-    bool hidden;                  /* from a body */
+    bool hidden;                  /* not passed to the test's pgpu_mock_body */
     bool is_written, is_read_too; /* of an OpenCL image */
     char name[LONGEST_NAME + 1];
     char type_name[LONGEST_NAME + 1]; /* as OpenCL reports it */
@@ -149,14 +155,15 @@ struct mock_parameter {
 
 struct kernel_definition {
     struct kernel_definition *next;
-    pgpu_mock_kernel given; /* its strings are not kept */
+    pgpu_mock_kernel given; /* from the test; the strings in it may dangle */
     char *name;
+    /* Whether the parameters are known, so that arguments can be checked. */
     bool checked;
-    bool used; /* a compiled kernel has had its name */
+    bool used; /* a compiled kernel has matched this definition */
     struct mock_parameter *parameters;
     size_t parameter_count;
     size_t required_block[3];
-    size_t export_index; /* on a simulator */
+    size_t export_index; /* simulator: the kernel's PGPU_SIM_EXPORT index */
 };
 
 struct variable_definition {
@@ -174,6 +181,7 @@ enum operation_kind {
     OPERATION_GATE /* waits until the word at `from` is at least `width` */
 };
 
+/* One piece of enqueued work. */
 struct operation {
     struct operation *next;
     enum operation_kind kind;
@@ -185,14 +193,14 @@ struct operation {
     const unsigned char *from;
     size_t width, height, to_pitch, from_pitch;
     unsigned char pattern[128];
-    uint64_t *total; /* that counts the bytes of a copy once it is enqueued; or NULL */
-    uint64_t event;  /* that is reached when this is done; or 0 */
-    uint64_t follow; /* the operation that this waits for */
+    uint64_t *total; /* the counter that a copy's bytes are added to when enqueued; or NULL */
+    uint64_t event;  /* the event that this operation completes; or 0 */
+    uint64_t follow; /* the number of the operation to wait for */
     const struct object *function;
     pgpu_mock_launch launch;
     void **arguments; /* one block: the pointers, then the values that they point to */
     size_t arguments_size;
-    bool astray; /* one of them leads to nothing that is alive */
+    bool astray; /* an argument is a dangling or invalid pointer or handle */
 };
 
 struct launch_record {
@@ -216,12 +224,12 @@ struct thread_state {
 
 /* How a mock reaches a simulator, which keeps its device memory and really runs its kernels. */
 struct executor {
-    /* Gives the bytes for an object that is about to be made, and its handle; or NULL. */
+    /* Allocates a new object's bytes and sets its handle. Returns NULL on failure. */
     unsigned char *(*allocate)(pgpu_mock *mock, uint64_t size, bool poisoned, uint64_t *handle);
     void (*free)(pgpu_mock *mock, const struct object *object);
     /* The launch that has been started and not finished; or NULL. */
     const struct operation *(*running)(const pgpu_mock *mock);
-    /* Starts the launch if need be. Returns whether it has ended. */
+    /* Starts the launch unless it is already running. Returns whether it has ended. */
     bool (*advance)(pgpu_mock *mock, const struct operation *launch, bool wait);
 };
 
@@ -238,45 +246,47 @@ struct pgpu_mock {
     struct simulator *simulator;     /* the executor's own state */
     pgpu_mock_totals totals;
 
-    struct text calls;        /* for each, a byte that is 1 for housekeeping, and then a string */
-    struct strings lent;      /* strings that were returned */
-    struct strings isa_names; /* that comgr has handed out */
+    struct text calls;        /* per call: a byte that is 1 for housekeeping, then a string */
+    struct strings lent;      /* strings returned to the test, until pgpu_mock_forget */
+    struct strings isa_names; /* the strings that the mock comgr has returned */
     struct strings variables; /* of expectations, as "name=word" */
-    struct text misuse;       /* in the present call */
+    struct text misuse;       /* misuse found during the current driver call */
     struct text problems;
 
-    struct object_list objects, of_kind[OBJECT_REPLAY + 1]; /* the living, newest first */
-    STAILQ_HEAD(, object) dead; /* the latest to be destroyed, oldest first */
+    struct object_list objects, of_kind[OBJECT_REPLAY + 1]; /* live objects, newest first */
+    STAILQ_HEAD(, object) dead; /* recently destroyed objects, oldest first */
     size_t dead_count;
-    struct spans addresses; /* of all those, living or dead */
+    struct spans addresses; /* the address ranges of live and dead objects */
     struct spans pinned;
-    /* On OpenCL, what is released and has no keepers: lately, and while work still needed it. */
+    /* OpenCL objects that are released and have no keepers. `just_unwanted` awaits the next garbage
+     * collection; `unwanted` was still in use by pending work at the last one. */
     struct object_list just_unwanted, unwanted;
     uint64_t done_when_collected;
     uint64_t next_handle;
     uint64_t used_bytes[MOST_DEVICES];
-    int lost[MOST_DEVICES]; /* the result that each has given ever since; or 0 */
+    int lost[MOST_DEVICES]; /* each device's sticky error; or 0 */
     bool started;
     struct thread_state *threads;
 
     struct operation *queue, **queue_end;
-    const struct operation *running; /* while its body runs */
+    const struct operation *running; /* the launch whose pgpu_mock_body is running */
     uint64_t operation_count;
     double clock;
     double *durations;
     size_t duration_count, next_duration;
-    struct launch_record **launches; /* the latest of totals.launches */
+    struct launch_record **launches; /* the last `launch_count` launches */
     size_t launch_count;
 
     struct kernel_definition *kernels;
     struct variable_definition *definitions;
     struct text compile_log;
 
-    /* The first kernel to be launched with no definition, and constant to lack a size. */
+    /* The names of the first kernel launched with no definition, and of the first variable with no
+     * known size. */
     struct text undefined_kernel, undefined_variable;
 
-    struct fault fault, injected; /* the test's, and that of pgpu_mock_sweep */
-    struct text injected_call;    /* the first that the sweep has failed */
+    struct fault fault, injected; /* set by pgpu_mock_fail, and by pgpu_mock_sweep */
+    struct text injected_call;    /* the first call that `injected` made fail */
     bool faulted, crash_next, hang;
 };
 
@@ -297,7 +307,8 @@ struct pgpu_mock {
 
 /* mock.c */
 
-/* Notes that the present call is a misuse, and gives `code` where an analyser can see it. */
+/* Records the current call as a misuse, and evaluates to `code`. A macro, so that a static analyser
+ * can see the value. */
 #define mock_misuse(mock, code, ...) mock_answer((mock_note_misuse(mock, __VA_ARGS__), code))
 void mock_note_misuse(pgpu_mock *mock, const char *format, ...) PRINTF_LIKE(2, 3);
 static inline int mock_answer(int code)
@@ -308,11 +319,11 @@ static inline int mock_answer(int code)
 /* Notes a mistake in the test itself. The mutex must be held. */
 void mock_problem(pgpu_mock *mock, const char *format, ...) PRINTF_LIKE(2, 3);
 uint64_t *mock_total_of_copies(pgpu_mock *mock, bool to_host, bool from_host);
-/* Keeps a copy of the text until the mock forgets, frees the text, and returns the copy. */
+/* Frees `text` and returns a copy that stays valid until pgpu_mock_forget. */
 const char *mock_lend(pgpu_mock *mock, struct text *text);
 const char *mock_lend_locking(pgpu_mock *mock, struct text *text);
-/* Copies a caller's sized struct over a zeroed one. Returns false if its size is unsound, or if it
- * sets a field of a later version. */
+/* Copies a caller's sized struct over a zeroed one. Returns false if its struct_size is invalid, or
+ * if it sets a field of a later version. */
 #define MOCK_READ_SIZED(type, given, own) \
     (sized_read(given, own, SIZED_LEAST(type), sizeof(type), &(size_t){0}) == SIZED_SOUND)
 

@@ -1,5 +1,5 @@
-/* Everything that a mock has handed out. A stale handle shows, since none is used twice; only a
- * simulator uses addresses again, after a long while. */
+/* The objects that a mock has handed out. Handles are never reused, so a stale one is detected;
+ * only a simulator reuses addresses, and only after a long while. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 enum {
     ALIGNMENT = 512,
     POISON = 0xCD,
-    MOST_POISONED = 64 << 20, /* larger memory stays untouched, and so costs nothing */
+    MOST_POISONED = 64 << 20, /* larger allocations stay untouched, and so take no RAM */
     MOST_DEAD = 1024
 };
 
@@ -42,7 +42,7 @@ static const char *origin(const struct object *object)
     return object->made_by ? object->made_by : "this call";
 }
 
-static void empty(pgpu_mock *mock, struct object *object)
+static void free_contents(pgpu_mock *mock, struct object *object)
 {
     if (object->bytes && mock->executor)
         mock->executor->free(mock, object);
@@ -60,7 +60,7 @@ static void empty(pgpu_mock *mock, struct object *object)
     operations_free(&object->captured);
 }
 
-static bool give_bytes(pgpu_mock *mock, struct object *object)
+static bool allocate_bytes(pgpu_mock *mock, struct object *object)
 {
     const uint64_t size = object->size;
     const bool poisoned = takes_device_memory(object->kind);
@@ -73,8 +73,9 @@ static bool give_bytes(pgpu_mock *mock, struct object *object)
     return object->bytes != NULL;
 }
 
-/* The address just past an object's end counts as its own, so that an overrun names it. */
-static bool give_addresses(pgpu_mock *mock, struct object *object)
+/* Assigns an object's address range. The range includes one byte past the end, so that the report
+ * of an overrun can name the object. */
+static bool assign_addresses(pgpu_mock *mock, struct object *object)
 {
     if (!object->handle) {
         object->handle = mock->next_handle;
@@ -97,9 +98,9 @@ struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device,
     object->kind = kind;
     object->device = device;
     object->size = size;
-    if ((size > 0 && !give_bytes(mock, object)) || !give_addresses(mock, object)) {
+    if ((size > 0 && !allocate_bytes(mock, object)) || !assign_addresses(mock, object)) {
         spans_remove(&mock->addresses, &object->addresses);
-        empty(mock, object);
+        free_contents(mock, object);
         free(object);
         return NULL;
     }
@@ -140,7 +141,7 @@ static void retire(pgpu_mock *mock, struct object *object)
         LIST_REMOVE(object, sibling);
     if (object->kind == OBJECT_PINNED)
         spans_remove(&mock->pinned, &object->host_addresses);
-    empty(mock, object);
+    free_contents(mock, object);
     object->is_dead = true;
     STAILQ_INSERT_TAIL(&mock->dead, object, by_death);
     mock->dead_count++;

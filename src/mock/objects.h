@@ -4,12 +4,12 @@
 
 #include "mock/model.h"
 
-/* With `size` bytes behind it, if that is not 0. NULL if memory runs out. */
+/* Creates an object backed by `size` bytes, which may be 0. Returns NULL if memory runs out. */
 struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device, uint64_t size);
 void object_destroy(pgpu_mock *mock, struct object *object);
-/* Makes `part` go when `parent` does. */
+/* Makes `part` a child of `parent`, to be destroyed with it. */
 void object_adopt(struct object *parent, struct object *part);
-/* Frees the addresses of destroyed objects, but for the latest `kept`. */
+/* Frees the records and addresses of destroyed objects, except the `kept` most recent. */
 void objects_forget_dead(pgpu_mock *mock, size_t kept);
 /* The live object whose addresses include `handle`, or NULL. */
 struct object *object_at(const pgpu_mock *mock, uint64_t handle);

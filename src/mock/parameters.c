@@ -1,4 +1,4 @@
-/* A kernel's parameter list, in any of the three languages. */
+/* Parsing a kernel's parameter list, in CUDA or HIP, OpenCL C, or the portable language. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static bool is_one_of(const char *text, size_t length, const char *const *words)
     return *words != NULL;
 }
 
-/* Leaves out what does not fit. */
+/* Appends to `name`, truncating at LONGEST_NAME. */
 static void append(char name[LONGEST_NAME + 1], const char *more, size_t length)
 {
     const size_t used = strlen(name);
@@ -140,7 +140,7 @@ static void read_words(const char *at, const char *end, bool opencl,
     resolve_alias(type, strlen(type), parameter->type_name);
 }
 
-static struct mock_parameter parse_one(const char *text, size_t size, bool opencl)
+static struct mock_parameter parse_parameter(const char *text, size_t size, bool opencl)
 {
     struct mock_parameter parameter = {.size = sizeof(uint64_t)};
     char *type = parameter.type_name;
@@ -167,7 +167,7 @@ static struct mock_parameter parse_one(const char *text, size_t size, bool openc
     return parameter;
 }
 
-static bool add(struct kernel_definition *kernel, struct mock_parameter parameter)
+static bool add_parameter(struct kernel_definition *kernel, struct mock_parameter parameter)
 {
     struct mock_parameter *parameters =
         realloc(kernel->parameters, (kernel->parameter_count + 1) * sizeof parameter);
@@ -178,8 +178,8 @@ static bool add(struct kernel_definition *kernel, struct mock_parameter paramete
     return true;
 }
 
-/* Adds the OpenCL parameter that a macro of the portable header makes of the name in its brackets.
- */
+/* Adds the parameter "TYPE NAMEsuffix" that a macro of the portable header expands to on OpenCL.
+ * NAME is the macro's argument. */
 static bool add_expanded(struct kernel_definition *kernel, const char *type, const char *macro,
                          const char *suffix, bool hidden)
 {
@@ -188,12 +188,13 @@ static bool add_expanded(struct kernel_definition *kernel, const char *type, con
     name += strspn(name, " (");
     (void)snprintf(text, sizeof text, "%s %.*s%s", type, (int)string_identifier_length(name), name,
                    suffix);
-    struct mock_parameter parameter = parse_one(text, strlen(text), true);
+    struct mock_parameter parameter = parse_parameter(text, strlen(text), true);
     parameter.hidden |= hidden;
-    return add(kernel, parameter);
+    return add_parameter(kernel, parameter);
 }
 
-/* `macro` ends in 1D, 2D or 3D. */
+/* Adds a texture parameter, and on OpenCL its sampler and modes. The name of `macro` ends in 1D, 2D
+ * or 3D. */
 static bool add_texture(struct kernel_definition *kernel, const char *macro, bool opencl,
                         bool hidden)
 {
@@ -206,31 +207,31 @@ static bool add_texture(struct kernel_definition *kernel, const char *macro, boo
 
 bool parameters_parse_uses(const char *list, size_t size, struct kernel_definition *kernel)
 {
-    bool fine = true;
-    for (const char *at = list; fine && (at = strstr(at, USES_MACRO)) && at < list + size; at++) {
+    bool ok = true;
+    for (const char *at = list; ok && (at = strstr(at, USES_MACRO)) && at < list + size; at++) {
         if (string_starts_with(at, USES_MACRO "CONSTANT"))
-            fine = add_expanded(kernel, "__constant void *", at, "", true);
+            ok = add_expanded(kernel, "__constant void *", at, "", true);
         else if (string_starts_with(at, USES_MACRO "TEXTURE_"))
-            fine = add_texture(kernel, at, true, true);
+            ok = add_texture(kernel, at, true, true);
         else
-            fine = add_expanded(kernel, "__local uint4 *", "", "pgpu_shared", true);
+            ok = add_expanded(kernel, "__local uint4 *", "", "pgpu_shared", true);
     }
-    return fine;
+    return ok;
 }
 
 bool parameters_parse(const char *list, size_t size, bool opencl, struct kernel_definition *kernel)
 {
     const char *uses = strstr(list, USES_MACRO);
     const char *end = uses && uses < list + size ? uses : list + size;
-    bool fine = true;
-    while (fine && (list += strspn(list, ", \t\r\n")) < end) {
+    bool ok = true;
+    while (ok && (list += strspn(list, ", \t\r\n")) < end) {
         size_t length = strcspn(list, ",");
         length = length < (size_t)(end - list) ? length : (size_t)(end - list);
         if (string_starts_with(list, TEXTURE_MACRO))
-            fine = add_texture(kernel, list, opencl, false);
+            ok = add_texture(kernel, list, opencl, false);
         else if (!is_word(list, length, "void"))
-            fine = add(kernel, parse_one(list, length, opencl));
+            ok = add_parameter(kernel, parse_parameter(list, length, opencl));
         list += length;
     }
-    return fine;
+    return ok;
 }

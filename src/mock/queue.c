@@ -1,4 +1,5 @@
-/* Enqueued work. Nothing runs until something waits for it, so a missing wait shows. */
+/* Enqueued work. Nothing runs until something waits for it, so that a test detects a missing
+ * wait. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,11 +69,13 @@ static bool is_open(const struct operation *gate)
     return (int32_t)(*(const _Atomic(uint32_t) *)(const void *)gate->from - gate->width) >= 0;
 }
 
-/* Another thread can still open it, since that takes no call. */
+/* Waits a while for a gate to open. Another thread can open one although the mutex is held, since
+ * that takes a memory write and no driver call. */
 static void run_gate(pgpu_mock *mock, const struct operation *gate)
 {
-    const double patience = 10;
-    for (const double start = os_seconds(); !is_open(gate) && os_seconds() < start + patience;)
+    const double timeout_seconds = 10;
+    for (const double start = os_seconds();
+         !is_open(gate) && os_seconds() < start + timeout_seconds;)
         os_sleep(1e-3);
     if (!is_open(gate))
         mock_note_misuse(mock, "this would wait for ever for a word to reach %zu", gate->width);
@@ -96,7 +99,7 @@ static void run(pgpu_mock *mock, const struct operation *operation)
     }
 }
 
-static const struct operation *find(const pgpu_mock *mock, uint64_t number)
+static const struct operation *find_pending(const pgpu_mock *mock, uint64_t number)
 {
     const struct operation *operation = mock->queue;
     while (operation && operation->number < number)
@@ -106,7 +109,7 @@ static const struct operation *find(const pgpu_mock *mock, uint64_t number)
 
 bool queue_is_pending(const pgpu_mock *mock, uint64_t number)
 {
-    return find(mock, number) != NULL;
+    return find_pending(mock, number) != NULL;
 }
 
 /* The pending operation that must run next on the way to `goal`. */
@@ -116,7 +119,7 @@ static const struct operation *next_toward(const pgpu_mock *mock, const struct o
         const struct operation *first = mock->queue;
         while (first->stream != goal->stream)
             first = first->next;
-        goal = first->kind == OPERATION_FOLLOW ? find(mock, first->follow) : NULL;
+        goal = first->kind == OPERATION_FOLLOW ? find_pending(mock, first->follow) : NULL;
         if (!goal)
             return first;
     }
@@ -139,7 +142,7 @@ static void run_and_remove(pgpu_mock *mock, const struct operation *operation)
 
 static bool advance(pgpu_mock *mock, uint64_t number, bool polling)
 {
-    const struct operation *goal = find(mock, number);
+    const struct operation *goal = find_pending(mock, number);
     for (bool reached = !goal; !reached;) {
         const struct operation *next = mock->executor ? mock->executor->running(mock) : NULL;
         next = next ? next : next_toward(mock, goal);
@@ -210,7 +213,7 @@ bool queue_is_busy(const pgpu_mock *mock, uint64_t stream)
     return operation != NULL;
 }
 
-static bool holds(const void *bytes, size_t size, const struct object *object)
+static bool contains_handle(const void *bytes, size_t size, const struct object *object)
 {
     const uint64_t tags = object->kind == OBJECT_TEXTURE ? TEXTURE_TAGS : 0;
     uint64_t value;
@@ -226,14 +229,14 @@ static bool launch_uses(const struct operation *launch, const struct object *obj
 {
     const struct object *module = launch->function->parent;
     if (launch->function == object || module == object ||
-        holds(launch->arguments, launch->arguments_size, object))
+        contains_handle(launch->arguments, launch->arguments_size, object))
         return true;
     for (size_t i = 0; launch->arguments && i < launch->launch.argument_count; i++)
         if ((uintptr_t)launch->arguments[i] - (uintptr_t)object->bytes < object->size)
             return true;
     for (const struct object *part = module ? LIST_FIRST(&module->parts) : NULL; part;
          part = LIST_NEXT(part, sibling))
-        if (part->kind == OBJECT_VARIABLE && holds(part->bytes, part->size, object))
+        if (part->kind == OBJECT_VARIABLE && contains_handle(part->bytes, part->size, object))
             return true;
     return false;
 }

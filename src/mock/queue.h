@@ -8,7 +8,8 @@
 uint64_t queue_add(pgpu_mock *mock, const struct operation *operation);
 /* Runs an operation and all that it waits for, if it is still pending. */
 void queue_run_until(pgpu_mock *mock, uint64_t number);
-/* The same, but stops at a kernel that hangs. Returns whether the operation is done. */
+/* Like queue_run_until, but stops at a closed gate or at a kernel that hangs or is still running.
+ * Returns whether the operation is done. */
 bool queue_poll(pgpu_mock *mock, uint64_t number);
 void queue_poll_stream(pgpu_mock *mock, uint64_t stream);
 void queue_run_stream(pgpu_mock *mock, uint64_t stream);
@@ -19,7 +20,7 @@ bool queue_is_pending(const pgpu_mock *mock, uint64_t number);
 /* Whether pending work needs the object. */
 bool queue_uses(const pgpu_mock *mock, const struct object *object);
 void queue_free(pgpu_mock *mock);
-/* The same two for any list of operations. */
+/* Like queue_uses and queue_free, for any list of operations. */
 bool operations_use(const struct operation *list, const struct object *object);
 void operations_free(struct operation **list);
 

@@ -6,7 +6,8 @@
 #include "driver/probe_format.h"
 #include "mock/kernels.h"
 
-/* Past the literal that opens at `text`; or, if it does not close on its line, past the quote. */
+/* Skips the string or character literal at `text`; or only its quote, if it does not close on its
+ * line. */
 static char *skip_literal(char *text)
 {
     for (char *at = text + 1; *at && *at != '\n'; at += *at == '\\' && at[1] ? 2 : 1)
@@ -32,18 +33,19 @@ static void blank_comments(char *text)
 bool source_complete(struct text *source, const struct strings *folders)
 {
     struct includes found = {0};
-    bool fine = includes_gather(&found, text_string(source), folders, NULL);
-    /* Each file's first name comes in the order of the files. */
+    bool ok = includes_gather(&found, text_string(source), folders, NULL);
+    /* A file can have several names, and first names appear in file order, so `next` picks each
+     * file once. */
     for (size_t i = 0, next = 0; i < found.name_count; i++) {
-        const struct included_name *it = &found.names[i];
-        if (it->file == next && !is_library_header(it->name))
+        const struct included_name *included = &found.names[i];
+        if (included->file == next && !is_library_header(included->name))
             text_append(source, "\n%s", text_string(&found.files[next].text));
-        next += it->file == next;
+        next += included->file == next;
     }
     includes_free(&found);
     if (source->data)
         blank_comments(source->data);
-    return fine && !folders->failed && !source->failed;
+    return ok && !folders->failed && !source->failed;
 }
 
 const char *source_find_word(const char *text, const char *word, size_t length)
@@ -75,7 +77,7 @@ const char *source_skip_brackets(const char *text)
     return text;
 }
 
-/* Multiplies by each literal in "[4][10];" or in ", 10)". Anything else gives 0. */
+/* The product of the literal extents in "[4][10];" or in ", 10)". Anything else gives 0. */
 static uint64_t count_elements(const char *rest)
 {
     uint64_t count = 1;
@@ -90,7 +92,8 @@ static uint64_t count_elements(const char *rest)
     return *rest && strchr(" ;=", *rest) ? count : 0;
 }
 
-/* Its size is 0 unless the name at `place` is being declared. */
+/* Reads the declaration of the name at `place`. The size is 0 if the name is only being used
+ * there. */
 static struct declared_variable read_declaration(const char *source, const char *place,
                                                  const char *name)
 {

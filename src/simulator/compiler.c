@@ -1,4 +1,4 @@
-/* NVRTC and hiprtc, as the simulator has them. */
+/* The simulator's NVRTC and hiprtc, which compile with g++. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,39 +26,40 @@ int sim_nvrtcCreateProgram(void *self, rtc_program *program, const char *source,
 }
 
 /* What follows the first of the prefixes that the option has; or NULL. */
-static const char *after(const char *option, const char *const *prefixes)
+static const char *after_prefix(const char *option, const char *const *prefixes)
 {
     while (*prefixes && !string_starts_with(option, *prefixes))
         prefixes++;
     return *prefixes ? option + strlen(*prefixes) : NULL;
 }
 
-/* Returns false for an option that it does not know. */
+/* Translates an NVRTC or hiprtc option for g++. Returns false for an unknown option. */
 static bool translate(const char *option, struct strings *options)
 {
     const char *value;
     if (*option != '-')
         return false;
-    if ((value = after(option, PGPU_LIST("--pre-include=", "-include="))))
+    if ((value = after_prefix(option, PGPU_LIST("--pre-include=", "-include="))))
         strings_add(options, "-include%s", value);
-    else if ((value = after(option, PGPU_LIST("--include-path=", "-I"))))
+    else if ((value = after_prefix(option, PGPU_LIST("--include-path=", "-I"))))
         strings_add(options, "-I%s", value);
-    else if ((value = after(option, PGPU_LIST("--define-macro=", "-D"))))
+    else if ((value = after_prefix(option, PGPU_LIST("--define-macro=", "-D"))))
         strings_add(options, "-D%s", value);
-    else if ((value = after(option, PGPU_LIST("--undefine-macro=", "-U"))))
+    else if ((value = after_prefix(option, PGPU_LIST("--undefine-macro=", "-U"))))
         strings_add(options, "-U%s", value);
-    else if (after(option, PGPU_LIST("-w", "--disable-warnings")))
+    else if (after_prefix(option, PGPU_LIST("-w", "--disable-warnings")))
         strings_add(options, "-w");
-    else if (after(option, PGPU_LIST("--std=c++2", "-std=c++2")))
+    else if (after_prefix(option, PGPU_LIST("--std=c++2", "-std=c++2")))
         strings_add(options, "-std=c++20");
-    else /* These only steer the making of code for a GPU. */
-        return after(option + (option[1] == '-' ? 2 : 1),
-                     PGPU_LIST("std=c++1", "gpu-architecture=", "arch=", "offload-arch=", "O", "g",
-                               "G", "W", "Xptxas", "ptxas-options", "lineinfo", "device-debug",
-                               "use_fast_math", "ffast-math", "fmad=", "ftz=", "prec-",
-                               "dopt=", "maxrregcount=", "default-device", "device-as-default",
-                               "restrict", "extra-device-vectorization", "munsafe-fp-atomics",
-                               "ffp-contract=", "diag-"));
+    else /* options that only affect GPU code generation are ignored */
+        return after_prefix(option + (option[1] == '-' ? 2 : 1),
+                            PGPU_LIST("std=c++1",
+                                      "gpu-architecture=", "arch=", "offload-arch=", "O", "g", "G",
+                                      "W", "Xptxas", "ptxas-options", "lineinfo", "device-debug",
+                                      "use_fast_math", "ffast-math", "fmad=", "ftz=", "prec-",
+                                      "dopt=", "maxrregcount=", "default-device",
+                                      "device-as-default", "restrict", "extra-device-vectorization",
+                                      "munsafe-fp-atomics", "ffp-contract=", "diag-"));
     return !value || *value != '\0';
 }
 
@@ -93,8 +94,8 @@ static int read_options(const pgpu_mock *mock, int count, const char *const *opt
     return words->failed ? RTC_OUT_OF_MEMORY : 0;
 }
 
-/* The names go in a file that is called as the real compiler's is, where the backend expects any
- * error in them. */
+/* Writes the source, then an export for each name expression. The exports get the file name that
+ * the real compiler uses, since the backend recognises errors in names by it. */
 static void write_source(const pgpu_mock *mock, const struct object *program, struct text *source)
 {
     text_append(source, "#line 1 ");
@@ -114,9 +115,8 @@ static void check_limits(const pgpu_mock *mock, const struct unit *unit, const c
                     name, shared, mock->profile.shared_bytes);
 }
 
-/* Whether anything that can be reached from there writes to memory. An empty constructor is fine.
- */
-static bool writes(const struct unit *unit, const struct part *from)
+/* Whether any code reachable from `from` writes to memory, which an empty constructor does not. */
+static bool writes_memory(const struct unit *unit, const struct part *from)
 {
     bool *reached = unit_reach(unit, from);
     bool found = false;
@@ -128,8 +128,9 @@ static bool writes(const struct unit *unit, const struct part *from)
     return found;
 }
 
-/* Does what the real compiler's back end would: lowers the names, and refuses what cannot be. */
-static void finish(const pgpu_mock *mock, const struct unit *unit, struct object *program)
+/* Does what the real compiler's back end would: lowers the names, and rejects what a GPU cannot
+ * run. */
+static void lower_and_check(const pgpu_mock *mock, const struct unit *unit, struct object *program)
 {
     struct strings *names = &program->names;
     for (size_t i = 0; i < names->count; i += 2) {
@@ -153,7 +154,8 @@ static void finish(const pgpu_mock *mock, const struct unit *unit, struct object
                     " bytes, %d at most)\n",
                     constant_bytes(unit), MOST_CONSTANT_BYTES);
     for (size_t i = 0; i < unit->part_count; i++)
-        if (strcmp(unit->parts[i].section, ".init_array") == 0 && writes(unit, &unit->parts[i]))
+        if (strcmp(unit->parts[i].section, ".init_array") == 0 &&
+            writes_memory(unit, &unit->parts[i]))
             text_append(&program->log,
                         "error: a variable on the device needs code to initialize it\n");
 }
@@ -164,7 +166,7 @@ static int keep_image(const pgpu_mock *mock, struct text *bytes, struct object *
     if (!image_open(bytes->data, &image))
         return RTC_OUT_OF_MEMORY;
     const size_t before = program->log.size;
-    finish(mock, &image.units[PASS_RACES], program);
+    lower_and_check(mock, &image.units[PASS_RACES], program);
     image_close(&image);
     if (program->log.failed || program->log.size > before)
         return program->log.failed ? RTC_OUT_OF_MEMORY : RTC_COMPILATION;
@@ -191,7 +193,7 @@ int sim_nvrtcCompileProgram(void *self, rtc_program program, int count, const ch
     job.source = source.data;
     int result = source.failed ? RTC_OUT_OF_MEMORY : read_options(mock, count, options, &job);
     if (result == 0) {
-        /* The program is the caller's alone, so other threads can go on meanwhile. */
+        /* Only the caller uses this program, so other threads may use the mock while g++ runs. */
         os_unlock(&mock->mutex);
         result = gxx_compile(&job) ? 0 : RTC_COMPILATION;
         os_lock(&mock->mutex);

@@ -14,7 +14,7 @@ enum {
     LARGEST_OBJECT = 1 << 30
 };
 
-/* What the scratch folder's headers are called in the debugging information. */
+/* The folder name that stands for the scratch folder's headers in the debugging information. */
 #define MEMORY_FOLDER "/in memory/"
 
 /* clang-format off */
@@ -45,13 +45,14 @@ static const char *const common_flags[] = {
     "-U_FORTIFY_SOURCE", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
     "-fdiagnostics-color=never", "-fmax-errors=20", "-ftrack-macro-expansion=0", "-Wno-attributes",
     "-Wunused-variable", "-Werror=vla",
-    /* What a GPU's compiler lets through. */
+    /* Tolerates what a GPU's compiler tolerates. */
     "-fno-strict-aliasing", "-fwrapv", "-fno-math-errno", "-ffp-contract=off", "-Wno-narrowing",
-    /* What worker/loader.c can place. */
+    /* Emits only the sections and relocations that worker/loader.c can load. */
     "-fno-pie", "-fno-pic", "-mcmodel=large", "-ftls-model=local-exec", "-fno-extern-tls-init",
     "-ffunction-sections", "-fdata-sections", "-fno-asynchronous-unwind-tables",
     "-fno-stack-protector", "-fcf-protection=none",
-    /* Code stays in the order of its source, and no call is copied. */
+    /* Keeps code in source order and duplicates no call, since worker/paths.c compares code
+     * addresses. */
     "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch", "-fno-omit-frame-pointer",
     "-fno-delete-null-pointer-checks", "-fstack-clash-protection",
     "-ftrivial-auto-var-init=pattern", "-fno-sanitize-recover=all",
@@ -65,7 +66,7 @@ static const char *const pass_flags[PASS_COUNT][5] = {
 /* clang-format on */
 
 /* Returns whether the tool ran and succeeded. */
-static bool run(const char *const *arguments, struct text *output)
+static bool run_tool(const char *const *arguments, struct text *output)
 {
     struct tool tool;
     const int error = tool_start(arguments, &tool);
@@ -83,7 +84,7 @@ void gxx_find(struct simulator *simulator)
     for (const char *const *name = setting ? given : usual; *name && !simulator->compiler.size;
          name++) {
         struct text output = {0};
-        const bool ran = run(PGPU_LIST(*name, "-dumpfullversion"), &output);
+        const bool ran = run_tool(PGPU_LIST(*name, "-dumpfullversion"), &output);
         const char *version = text_string(&output);
         const int length = (int)strcspn(version, "\n");
         if (ran && strtol(version, NULL, 10) >= OLDEST_GXX) {
@@ -113,8 +114,8 @@ static bool write_file(const char *folder, const char *prefix, const char *name,
     return written;
 }
 
-/* A vendor's header that was found in a folder and came in memory gives way to ours, as it would
- * have among the folders. */
+/* Substitutes the simulator's version for a vendor header that was read from an include folder and
+ * passed in memory. On the include path, the simulator's version would also have won. */
 static const char *text_to_use(const char *name, const char *text)
 {
     for (size_t i = 0; string_starts_with(name, ALIAS_FOLDER) && i < COUNT(own_headers); i++)
@@ -126,13 +127,13 @@ static const char *text_to_use(const char *name, const char *text)
 
 static bool write_files(const char *folder, struct gxx_job *job)
 {
-    bool fine = write_file(folder, "", "source/source", job->source, &job->log);
-    for (size_t i = 0; fine && i < COUNT(own_headers); i++)
-        fine = write_file(folder, "headers/", own_headers[i][0], own_headers[i][1], &job->log);
-    for (size_t i = 1; fine && i + 1 < job->files->count; i += 2)
-        fine = write_file(folder, "headers/", job->files->items[i],
-                          text_to_use(job->files->items[i], job->files->items[i + 1]), &job->log);
-    return fine;
+    bool ok = write_file(folder, "", "source/source", job->source, &job->log);
+    for (size_t i = 0; ok && i < COUNT(own_headers); i++)
+        ok = write_file(folder, "headers/", own_headers[i][0], own_headers[i][1], &job->log);
+    for (size_t i = 1; ok && i + 1 < job->files->count; i += 2)
+        ok = write_file(folder, "headers/", job->files->items[i],
+                        text_to_use(job->files->items[i], job->files->items[i + 1]), &job->log);
+    return ok;
 }
 
 static int start_pass(const char *folder, const struct gxx_job *job, size_t pass, struct tool *tool)
@@ -188,22 +189,22 @@ static bool run_passes(const char *folder, struct gxx_job *job)
 {
     struct tool tools[PASS_COUNT];
     int errors[PASS_COUNT];
-    bool fine = true;
+    bool ok = true;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
         errors[pass] = start_pass(folder, job, pass, &tools[pass]);
     for (size_t pass = 0; pass < PASS_COUNT; pass++) {
         struct text output = {0};
         const bool made = !errors[pass] && tool_finish(&tools[pass], &output) == 0 &&
                           append_object(folder, pass, &job->image);
-        if (fine)
+        if (ok)
             text_append(&job->log, "%s", text_string(&output));
-        if (fine && !made && !log_find_error(text_string(&job->log)))
+        if (ok && !made && !log_find_error(text_string(&job->log)))
             text_append(&job->log, "error: %s did not finish: %s\n", job->compiler,
                         errors[pass] ? strerror(errors[pass]) : "it made no object file");
-        fine &= made;
+        ok &= made;
         text_free(&output);
     }
-    return fine;
+    return ok;
 }
 
 /* Appends the "FILE:LINE" of each warning that starts "FILE:LINE:COLUMN: warning". */
@@ -233,7 +234,8 @@ bool gxx_compile(struct gxx_job *job)
         return false;
     }
     bool made = write_files(scratch.path.data, job) && run_passes(scratch.path.data, job);
-    /* Following the paths of lanes slows every kernel, so it is only done where it is needed. */
+    /* Tracing the paths of lanes slows every kernel, so only a module with unmasked warp operations
+     * is recompiled with it. */
     struct elf_symbol symbol;
     if (made && !job->image.failed &&
         elf_find_symbol((struct elf_file){(void *)job->image.data, job->image.size},
@@ -253,7 +255,8 @@ bool gxx_compile(struct gxx_job *job)
     return made && !job->image.failed;
 }
 
-/* The lines go from the innermost function outward. The first that is the user's own counts. */
+/* Appends the first line of addr2line's output that is outside polygpu's headers. The output goes
+ * from the innermost inlined function outward. */
 static void append_user_line(const char *lines, struct text *text)
 {
     const char *line = lines;
@@ -287,9 +290,9 @@ void gxx_name_place(const struct image *image, struct place place, struct text *
     strings_add(&words, "%s/unit.o", scratch.path.data);
     strings_add(&words, "%#" PRIx64, place.offset);
     if (!words.failed && os_file_create(words.items[0], unit->file, unit->size) == 0 &&
-        run(PGPU_LIST("addr2line", "-i", "-e", words.items[0], "-j",
-                      unit->parts[place.part].section, words.items[1]),
-            &lines))
+        run_tool(PGPU_LIST("addr2line", "-i", "-e", words.items[0], "-j",
+                           unit->parts[place.part].section, words.items[1]),
+                 &lines))
         append_user_line(text_string(&lines), text);
     scratch_remove(&scratch);
     text_free(&lines);

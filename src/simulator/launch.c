@@ -8,7 +8,8 @@
 #include "mock/queue.h"
 #include "simulator/simulator.h"
 
-/* How long a worker gets to say where its kernel was, before it is killed. */
+/* How long an interrupted worker has to report where its kernel was, before the worker is
+ * killed. */
 #define SECONDS_TO_STOP 10.0
 
 static int by_start(const void *a, const void *b)
@@ -20,12 +21,13 @@ static int by_start(const void *a, const void *b)
 
 static size_t append_regions(const pgpu_mock *mock, struct text *body)
 {
-    const struct object *one;
-    LIST_FOREACH (one, &mock->objects, by_age) {
-        const struct region region = {.start = one->handle,
-                                      .size = one->size,
-                                      .read_only = one->kind == OBJECT_VARIABLE && one->read_only};
-        if (is_region(one))
+    const struct object *object;
+    LIST_FOREACH (object, &mock->objects, by_age) {
+        const struct region region = {.start = object->handle,
+                                      .size = object->size,
+                                      .read_only =
+                                          object->kind == OBJECT_VARIABLE && object->read_only};
+        if (is_region(object))
             text_append_bytes(body, &region, sizeof region);
     }
     const size_t count = body->size / sizeof(struct region);
@@ -37,22 +39,22 @@ static size_t append_regions(const pgpu_mock *mock, struct text *body)
 static size_t append_textures(const pgpu_mock *mock, struct text *body)
 {
     size_t count = 0;
-    const struct object *one;
-    LIST_FOREACH (one, &mock->of_kind[OBJECT_TEXTURE], by_kind) {
-        const struct object *array = object_at(mock, one->texture.array);
+    const struct object *object;
+    LIST_FOREACH (object, &mock->of_kind[OBJECT_TEXTURE], by_kind) {
+        const struct object *array = object_at(mock, object->texture.array);
         if (!array)
             continue;
         struct texture texture = {
-            .handle = one->handle,
+            .handle = object->handle,
             .texels = array->handle,
             .extent = {(int32_t)(array->array.row_bytes / array->array.texel_bytes),
                        (int32_t)array->array.height, (int32_t)array->array.depth},
             .dimensions = (uint32_t)array->array.dimensions,
             .channels = array->array.channels,
             .format = array->array.format,
-            .filter = one->texture.filter,
-            .flags = one->texture.flags};
-        memcpy(texture.address, one->texture.address, sizeof texture.address);
+            .filter = object->texture.filter,
+            .flags = object->texture.flags};
+        memcpy(texture.address, object->texture.address, sizeof texture.address);
         text_append_bytes(body, &texture, sizeof texture);
         count++;
     }
@@ -100,8 +102,8 @@ static void finish(pgpu_mock *mock)
     report_fault(mock, launch, reply);
 }
 
-/* Passes on what the kernel prints meanwhile, as a real driver does. Waits for ever if `seconds` is
- * negative. */
+/* Waits up to `seconds`, or for ever if negative, and returns whether the launch has ended.
+ * Forwards the kernel's output meanwhile, as a real driver does. */
 static bool await_end(pgpu_mock *mock, double seconds)
 {
     struct simulator *simulator = mock->simulator;

@@ -1,5 +1,5 @@
-/* A simulator's device memory. Allocations go round a ring of addresses, past the living and the
- * lately freed, so that an address comes back only long after it was freed. */
+/* A simulator's device memory. Allocations go round a ring of addresses, skipping live and recently
+ * freed ones, so that an address is reused only long after it was freed. */
 #include <string.h>
 
 #include "mock/objects.h"
@@ -13,7 +13,7 @@ enum {
 
 int simulator_create_memory(struct simulator *simulator)
 {
-    /* The memory is a file, and so cannot pass the limit of `ulimit -f`. */
+    /* Device memory is a file, and so cannot exceed the limit of `ulimit -f`. */
     const uint64_t limit = os_file_size_limit();
     simulator->span = limit < DEVICE_SPAN ? limit : DEVICE_SPAN;
     simulator->gap = DEVICE_GAP;
@@ -25,51 +25,52 @@ int simulator_create_memory(struct simulator *simulator)
 /* Looks from the cursor to `end`, and leaves the cursor where `size` bytes have a gap each side. */
 static bool find_room(pgpu_mock *mock, uint64_t size, uint64_t end)
 {
-    struct simulator *it = mock->simulator;
+    struct simulator *simulator = mock->simulator;
     for (;;) {
-        const uint64_t start = (it->cursor + 2 * it->gap - 1) / it->gap * it->gap;
-        if (start + size + it->gap > end)
+        const uint64_t start =
+            (simulator->cursor + 2 * simulator->gap - 1) / simulator->gap * simulator->gap;
+        if (start + size + simulator->gap > end)
             return false;
-        const struct object *other =
-            spans_find(&mock->addresses, DEVICE_BASE + start - it->gap, size + 2 * it->gap);
-        it->cursor = other ? other->handle - DEVICE_BASE + other->size + 1 : start;
+        const struct object *other = spans_find(
+            &mock->addresses, DEVICE_BASE + start - simulator->gap, size + 2 * simulator->gap);
+        simulator->cursor = other ? other->handle - DEVICE_BASE + other->size + 1 : start;
         if (!other)
             return true;
     }
 }
 
-static bool place(pgpu_mock *mock, uint64_t size)
+static bool place_allocation(pgpu_mock *mock, uint64_t size)
 {
-    struct simulator *it = mock->simulator;
-    const uint64_t ring = FEWEST_GAPS * it->gap + 4 * (it->taken + size);
-    if (find_room(mock, size, ring < it->span ? ring : it->span))
+    struct simulator *simulator = mock->simulator;
+    const uint64_t ring = FEWEST_GAPS * simulator->gap + 4 * (simulator->taken + size);
+    if (find_room(mock, size, ring < simulator->span ? ring : simulator->span))
         return true;
-    it->cursor = 0;
-    if (find_room(mock, size, it->span))
+    simulator->cursor = 0;
+    if (find_room(mock, size, simulator->span))
         return true;
-    it->cursor = 0;
+    simulator->cursor = 0;
     objects_forget_dead(mock, 0);
-    return find_room(mock, size, it->span);
+    return find_room(mock, size, simulator->span);
 }
 
-static uint64_t room_of(const struct simulator *simulator, uint64_t size)
+static uint64_t size_with_gaps(const struct simulator *simulator, uint64_t size)
 {
     return size + 2 * simulator->gap;
 }
 
 unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned, uint64_t *handle)
 {
-    struct simulator *it = mock->simulator;
-    unsigned char *bytes = size <= it->span && place(mock, size)
-                               ? os_memory_file_map(it->memory, it->cursor, size)
+    struct simulator *simulator = mock->simulator;
+    unsigned char *bytes = size <= simulator->span && place_allocation(mock, size)
+                               ? os_memory_file_map(simulator->memory, simulator->cursor, size)
                                : NULL;
     if (!bytes)
         return NULL;
     if (poisoned)
         memset(bytes, POISON_BYTE, size < MOST_POISONED ? size : MOST_POISONED);
-    *handle = DEVICE_BASE + it->cursor;
-    it->cursor += size + 1;
-    it->taken += room_of(it, size);
+    *handle = DEVICE_BASE + simulator->cursor;
+    simulator->cursor += size + 1;
+    simulator->taken += size_with_gaps(simulator, size);
     return bytes;
 }
 
@@ -78,5 +79,5 @@ void simulator_free(pgpu_mock *mock, const struct object *object)
     struct simulator *simulator = mock->simulator;
     os_memory_file_discard(simulator->memory, object->bytes, object->handle - DEVICE_BASE,
                            object->size);
-    simulator->taken -= room_of(simulator, object->size);
+    simulator->taken -= size_with_gaps(simulator, object->size);
 }

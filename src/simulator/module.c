@@ -1,4 +1,4 @@
-/* Modules, as the simulator has them. Each variable is an allocation of its own. */
+/* Loading modules into the simulator. Each variable is an allocation of its own. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +33,8 @@ uint64_t constant_bytes(const struct unit *unit)
     return total;
 }
 
-/* Says what a test would otherwise say about a kernel. Returns false if memory runs out. */
+/* Builds a kernel's definition from the compiled code, in place of pgpu_mock_define_kernel. Returns
+ * false if memory runs out. */
 static bool define_kernel(const struct unit *unit, size_t index, struct object *module)
 {
     const struct part *code = exported_kernel(unit, index);
@@ -106,7 +107,7 @@ int sim_cuModuleLoadData(void *self, cuhip_module *module, const void *bytes)
     pgpu_mock *mock = self;
     if (image_measure(bytes) == 0)
         return mock_misuse(mock, CUHIP_INVALID_IMAGE, "this is not the simulator's own code");
-    /* The worker does one thing at a time. */
+    /* The worker serves one request at a time, so a running launch must finish first. */
     if (mock->simulator->running)
         queue_run_until(mock, mock->simulator->running->number);
 
@@ -177,7 +178,8 @@ int sim_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhip
     return variable ? 0 : CUHIP_NOT_FOUND;
 }
 
-/* Code for the CPU says nothing about a GPU's registers, and so these are unknown. */
+/* CPU code says nothing about a GPU's registers, local memory or the thread limit that follows from
+ * them, so the simulator reports these as unknown. */
 int sim_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_function function)
 {
     DEMAND(mock_cuFuncGetAttribute(self, value, attribute, function));

@@ -1,7 +1,8 @@
-/* What the simulator and its worker say to each other. Every request but the last two is answered.
+/* The messages between the simulator and its worker process. REQUEST_LOAD and REQUEST_LAUNCH get a
+ * reply; the other requests get none.
  *
  * Device memory is one sparse file. The worker maps all of it at DEVICE_BASE, so a device address
- * is a pointer there, and nowhere else. */
+ * is a valid pointer in the worker, and in no other process. */
 #ifndef SIMULATOR_PROTOCOL_H
 #define SIMULATOR_PROTOCOL_H
 
@@ -10,7 +11,8 @@
 
 #define DEVICE_BASE (UINT64_C(1) << 45)
 #define DEVICE_SPAN (UINT64_C(1) << 44)
-/* Each allocation starts at a multiple of this, with at least as much free before it. */
+/* Each allocation starts at a multiple of DEVICE_GAP, with at least as many free bytes before
+ * it. */
 #define DEVICE_GAP (UINT64_C(1) << 21)
 
 #define WORKER_STAMP "polygpu " POLYGPU_VERSION
@@ -31,7 +33,7 @@ struct request {
     enum request_kind kind;
     uint64_t module;
     uint64_t part_count;
-    uint64_t kernel; /* the index of its exports */
+    uint64_t kernel; /* the kernel's PGPU_SIM_EXPORT index */
     uint32_t grid[3], block[3];
     uint64_t shared_bytes;
     uint32_t warp_size;
@@ -56,22 +58,23 @@ struct texture {
     uint32_t padding;
 };
 
-/* An instruction. */
+/* The location of an instruction in a module's image. */
 struct place {
     uint32_t pass;
-    uint32_t part; /* 0 if there is none */
+    uint32_t part; /* the section's index; 0 if the location is unknown */
     uint64_t offset;
 };
 
-/* Its body is what the kernel printed. */
+/* The worker's reply. The message's body is what the kernel printed. */
 struct reply {
-    int32_t code; /* the driver's result; the rest but `seconds` is only set if this is not 0 */
-    bool goes_on; /* this only carries output, and another reply follows */
+    /* The driver's result; the fields that describe a fault are set only if nonzero. */
+    int32_t code;
+    bool goes_on; /* this reply only carries output, and another follows */
     double seconds;
     uint32_t block[3], thread[3];
     struct place place;
     char what[512];
-    struct place other_place; /* which `what` leads up to */
+    struct place other_place; /* a second location, printed at the end of `what` */
     uint64_t address;         /* in device memory, for the simulator to explain; or 0 */
 };
 

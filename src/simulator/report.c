@@ -1,4 +1,4 @@
-/* Putting a fault into words. */
+/* Turning the worker's report of a fault into a message with source lines. */
 #include <inttypes.h>
 
 #include "simulator/simulator.h"
@@ -14,10 +14,11 @@ static uint64_t distance(const struct object *object, uint64_t address)
 static const struct object *find_nearest(const pgpu_mock *mock, uint64_t address)
 {
     const struct object *nearest = NULL;
-    const struct object *one;
-    LIST_FOREACH (one, &mock->objects, by_age)
-        if (is_region(one) && (!nearest || distance(one, address) < distance(nearest, address)))
-            nearest = one;
+    const struct object *object;
+    LIST_FOREACH (object, &mock->objects, by_age)
+        if (is_region(object) &&
+            (!nearest || distance(object, address) < distance(nearest, address)))
+            nearest = object;
     return nearest;
 }
 

@@ -1,4 +1,4 @@
-/* Setting a simulator up, and its worker. */
+/* Creating a simulator, and exchanging messages with its worker process. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +21,7 @@ static void find_worker(struct simulator *simulator)
     struct text folder = {0};
     os_library_own_path(&library);
     os_path_folder(text_string(&library), &folder);
-    /* Where it is built, and where it is installed. */
+    /* The worker's folder relative to the library: in a build tree, and when installed. */
     for (const char *const *place = PGPU_LIST("../simulator/worker", "polygpu");
          *place && !os_path_exists(text_string(&simulator->worker_path)); place++) {
         text_free(&simulator->worker_path);

@@ -12,18 +12,18 @@ struct simulator {
     struct simulation hooks;
     struct text obstacle, compiler, compiler_version, worker_path;
     int memory;             /* the file behind all device memory */
-    uint64_t span, gap;     /* its size; and DEVICE_GAP, or less in a small one */
-    uint64_t cursor, taken; /* where to look for room next; and the room of what is alive */
+    uint64_t span, gap;     /* the file's size; and DEVICE_GAP, or less in a small file */
+    uint64_t cursor, taken; /* the next offset to try; and the bytes in use, with gaps */
     struct worker worker;
     double deadline; /* in seconds, for every launch; negative if there is none */
     double started;
-    const struct operation *running; /* the launch that the worker has; or NULL */
-    bool has_ended;                  /* ... and then this is how: */
+    const struct operation *running; /* the launch that the worker is running; or NULL */
+    bool has_ended;                  /* the launch has ended, and `ending` is its final reply */
     struct reply ending;
-    struct text fault; /* the latest */
+    struct text fault; /* the description of the latest fault */
 };
 
-/* Whether a kernel can point into it. */
+/* Whether a kernel can point into the object. */
 static inline bool is_region(const struct object *object)
 {
     return object->kind == OBJECT_MEMORY || object->kind == OBJECT_VARIABLE;
@@ -35,22 +35,23 @@ static inline bool is_region(const struct object *object)
  * on this machine is still made, and says why. */
 bool simulator_create(pgpu_mock *mock);
 void simulator_release(struct simulator *simulator);
-/* Sends a request, starting the worker if need be. Returns whether it went. */
+/* Sends a request. REQUEST_LOAD starts the worker if none is running. Returns whether the request
+ * was sent. */
 bool simulator_send(pgpu_mock *mock, struct request request, const struct text *body);
-/* A worker that has died gives a reply that says so. */
+/* Waits for the worker's reply. If the worker has died, makes up a reply that says so. */
 void simulator_receive(pgpu_mock *mock, struct reply *reply, struct text *body);
 
 /* memory.c */
 
-/* Gives 0 or an errno value. */
+/* Creates the file behind device memory. Returns 0 or an errno value. */
 int simulator_create_memory(struct simulator *simulator);
-/* These two, and the first two of launch.c, are the hooks of struct executor. */
+/* The `allocate` and `free` hooks of struct executor. */
 unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned, uint64_t *handle);
 void simulator_free(pgpu_mock *mock, const struct object *object);
 
 /* gxx.c */
 
-/* Looks for a compiler, and notes it or the obstacle. */
+/* Looks for g++. Sets `compiler` and `compiler_version`, or explains the failure in `obstacle`. */
 void gxx_find(struct simulator *simulator);
 
 struct gxx_job {
@@ -60,7 +61,7 @@ struct gxx_job {
     struct strings options;
     struct text log, image;
 };
-/* Needs no lock. Returns whether it made the image. */
+/* Compiles a job, without needing the mock's mutex. Returns whether the image was made. */
 bool gxx_compile(struct gxx_job *job);
 /* Appends "FILE:LINE" for an instruction; or nothing. */
 void gxx_name_place(const struct image *image, struct place place, struct text *text);
@@ -75,21 +76,22 @@ cuModuleGetFunction_function sim_cuModuleGetFunction;
 cuModuleGetGlobal_function sim_cuModuleGetGlobal;
 cuFuncGetAttribute_function sim_cuFuncGetAttribute;
 
-/* The code of the index-th kernel that was named; or NULL past the last. */
+/* The code section of the kernel with this PGPU_SIM_EXPORT index; or NULL past the last. */
 const struct part *exported_kernel(const struct unit *unit, size_t index);
-/* UINT64_MAX if memory runs out. */
+/* The size of the shared variables that a kernel can reach; UINT64_MAX if memory runs out. */
 uint64_t static_shared_bytes(const struct unit *unit, const struct part *kernel);
 uint64_t constant_bytes(const struct unit *unit);
 
 /* launch.c */
 
+/* The `running` and `advance` hooks of struct executor. */
 const struct operation *simulator_running(const pgpu_mock *mock);
 bool simulator_advance(pgpu_mock *mock, const struct operation *launch, bool wait);
 bool simulator_stop(void *mock);
 
 /* report.c */
 
-/* Words a failed launch's reply as the simulator's fault. */
+/* Turns a failed launch's reply into a message, in the simulator's `fault`. */
 void report_fault(pgpu_mock *mock, const struct operation *launch, const struct reply *reply);
 
 #endif

@@ -1,3 +1,4 @@
+/* Reading the sections, symbols and relocations of the object files in a module's image. */
 #include "simulator/unit.h"
 
 #include <stdio.h>

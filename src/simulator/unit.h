@@ -1,7 +1,8 @@
-/* One object file from g++, in which each function and each variable has a section of its own.
+/* A unit is one object file from g++, in which each function and each variable has its own section.
  *
- * A module's image is two of them and a string: the same source with checks for local arrays and
- * with checks for races, which g++ cannot make at once; and where it returns a local's address. */
+ * A module's image is two units and a string. The units are one source compiled with checks for
+ * races and with checks for local arrays, which g++ cannot combine. The string lists the lines that
+ * return the address of a local. */
 #ifndef SIMULATOR_UNIT_H
 #define SIMULATOR_UNIT_H
 
@@ -10,7 +11,7 @@
 #include "base/text.h"
 
 enum pass {
-    PASS_RACES, /* comes first in an image, and its writes are the ones that count */
+    PASS_RACES, /* first in an image; only this pass's writes are kept */
     PASS_LOCALS,
     PASS_COUNT
 };
@@ -23,14 +24,14 @@ enum part_kind {
     PART_SHARED
 };
 
-/* A section. */
+/* One ELF section of a unit. */
 struct part {
     enum part_kind kind;
     const char *section;
     const char *name;           /* of its function or variable; or "" */
     const unsigned char *bytes; /* NULL for zeros */
     uint64_t size, alignment;
-    uint64_t start; /* of its function */
+    uint64_t start; /* the function's offset in the section */
     bool read_only;
     bool marked; /* __global__, or __constant__ */
     const Elf64_Rela *relocations;
@@ -53,9 +54,10 @@ struct image {
 
 #define EXPORT_PREFIX "pgpu_sim_"
 
-/* The size of an image, which is trusted. */
+/* The size of an image, or 0 if `bytes` is not one. Trusts the ELF headers. */
 size_t image_measure(const void *bytes);
-/* Keeps pointers into `bytes`, which must be aligned to 8. Returns false if memory runs out. */
+/* Parses an image. Keeps pointers into `bytes`, which must be aligned to 8. Returns false if memory
+ * runs out. */
 bool image_open(const void *bytes, struct image *image);
 void image_close(struct image *image);
 
@@ -63,13 +65,13 @@ void image_close(struct image *image);
 const struct part *unit_find(const struct unit *unit, const char *name);
 /* One of the things that PGPU_SIM_EXPORT defines for a kernel, such as "entry"; or NULL. */
 const struct part *unit_find_export(const struct unit *unit, const char *what, size_t index);
-/* The part that a relocation leads to; the first, which is unused, for an undefined symbol. */
+/* The part that a relocation refers to. An undefined symbol gives part 0, which is unused. */
 const struct part *unit_target(const struct unit *unit, const Elf64_Rela *relocation);
 const char *unit_target_name(const struct unit *unit, const Elf64_Rela *relocation);
 /* For each part, whether code that starts at `from` can reach it. The caller frees the list. */
 bool *unit_reach(const struct unit *unit, const struct part *from);
 
-/* Whether a shared variable is g++'s note that another has been constructed. */
+/* Whether a shared variable is a guard, by which g++ records that another has been constructed. */
 static inline bool is_guard(const struct part *part)
 {
     return string_starts_with(part->name, "_ZGV") || string_starts_with(part->name, "__tls_guard");

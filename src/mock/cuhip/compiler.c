@@ -8,7 +8,7 @@
 #include "mock/kernels.h"
 #include "mock/objects.h"
 
-static int use(pgpu_mock *mock, rtc_program program, struct object **object)
+static int use_program(pgpu_mock *mock, rtc_program program, struct object **object)
 {
     *object = object_use(mock, OBJECT_SOURCE, (uintptr_t)program);
     return *object ? 0 : RTC_INVALID_PROGRAM;
@@ -91,14 +91,16 @@ int mock_nvrtcDestroyProgram(void *self, rtc_program *program)
 {
     DEMAND_POINTER(program, RTC_INVALID_PROGRAM);
     struct object *object;
-    DEMAND(use(self, *program, &object));
+    DEMAND(use_program(self, *program, &object));
     object_destroy(self, object);
     *program = NULL;
     return 0;
 }
 
-static void spell_signature(const pgpu_mock *mock, const struct kernel_definition *kernel,
-                            struct text *lowered)
+/* Appends the lowered name that a real compiler gives the probe, which encodes the kernel's
+ * parameters. */
+static void spell_probe(const pgpu_mock *mock, const struct kernel_definition *kernel,
+                        struct text *lowered)
 {
     if (!kernel || !kernel->checked) {
         text_append(lowered, "unchecked");
@@ -121,7 +123,8 @@ static void spell_signature(const pgpu_mock *mock, const struct kernel_definitio
     text_append(lowered, PROBE_LOWERED_END);
 }
 
-/* The name of the constant that an expression asks about, up to a bracket; or NULL. */
+/* The name of the constant that a probe expression asks about, which runs up to a bracket; or
+ * NULL. */
 static const char *asked_constant(const char *expression)
 {
     const char *const start = PROBE_EXPRESSION_START PROBE_CONSTANT_START;
@@ -136,17 +139,17 @@ static void spell_constant(const pgpu_mock *mock, const char *source, const char
 {
     struct text name = {0};
     struct text list = {0};
-    struct kernel_definition taker = {0};
+    struct kernel_definition stand_in = {0};
     text_append_bytes(&name, constant, string_identifier_length(constant));
     const struct declared_variable found =
         name.size > 0 ? source_find_variable(source, name.data) : (struct declared_variable){0};
     if (found.type)
         text_append(&list, "%.*s *values", (int)found.type_length, found.type);
     lowered->failed |= name.failed || list.failed ||
-                       !parameters_parse(text_string(&list), list.size, false, &taker);
-    taker.checked = true;
-    spell_signature(mock, &taker, lowered);
-    free(taker.parameters);
+                       !parameters_parse(text_string(&list), list.size, false, &stand_in);
+    stand_in.checked = true;
+    spell_probe(mock, &stand_in, lowered);
+    free(stand_in.parameters);
     text_free(&list);
     text_free(&name);
 }
@@ -160,7 +163,7 @@ static void lower(pgpu_mock *mock, const char *source, const char *expression, s
         struct text name = {0};
         const char *start = expression + strlen(PROBE_EXPRESSION_START);
         text_append_bytes(&name, start, strlen(start) - strlen(PROBE_EXPRESSION_END));
-        spell_signature(mock, kernel_definition_find(mock, text_string(&name)), lowered);
+        spell_probe(mock, kernel_definition_find(mock, text_string(&name)), lowered);
         text_free(&name);
     } else if (strstr(source, "extern \"C\"") &&
                !expression[string_identifier_length(expression)]) {
@@ -175,7 +178,7 @@ int mock_nvrtcAddNameExpression(void *self, rtc_program program, const char *exp
     DEMAND_POINTER(expression, RTC_INVALID_INPUT);
     struct object *object;
     struct text lowered = {0};
-    DEMAND(use(self, program, &object));
+    DEMAND(use_program(self, program, &object));
     if (object->code.size > 0)
         return mock_misuse(self, RTC_TOO_LATE, "the program is compiled already");
     lower(self, text_string(&object->text), expression, &lowered);
@@ -226,7 +229,7 @@ int mock_nvrtcCompileProgram(void *self, rtc_program program, int count, const c
     pgpu_mock *mock = self;
     struct object *object;
     const char *target = mock->profile.targets[0];
-    DEMAND(use(mock, program, &object));
+    DEMAND(use_program(mock, program, &object));
     text_free(&object->log);
     text_free(&object->code);
     DEMAND(read_options(mock, object, count, options, &target));
@@ -267,12 +270,12 @@ enum output {
     OUTPUT_PTX
 };
 
-/* Stores the size, the contents or both. */
-static int give(pgpu_mock *mock, rtc_program program, enum output output, size_t *size,
-                char *contents)
+/* Stores the size, the contents or both of one of a program's outputs. */
+static int get_output(pgpu_mock *mock, rtc_program program, enum output output, size_t *size,
+                      char *contents)
 {
     struct object *object;
-    DEMAND(use(mock, program, &object));
+    DEMAND(use_program(mock, program, &object));
     const struct text *whole = output == OUTPUT_LOG ? &object->log : &object->code;
     const char *text = text_string(whole);
     /* hiprtc counts and writes no terminator after its log. */
@@ -289,11 +292,11 @@ static int give(pgpu_mock *mock, rtc_program program, enum output output, size_t
 #define DEFINE_OUTPUT(name, output)                               \
     int name##Size(void *self, rtc_program program, size_t *size) \
     {                                                             \
-        return give(self, program, output, size, NULL);           \
+        return get_output(self, program, output, size, NULL);     \
     }                                                             \
     int name(void *self, rtc_program program, char *contents)     \
     {                                                             \
-        return give(self, program, output, NULL, contents);       \
+        return get_output(self, program, output, NULL, contents); \
     }
 DEFINE_OUTPUT(mock_nvrtcGetProgramLog, OUTPUT_LOG)
 DEFINE_OUTPUT(mock_nvrtcGetCUBIN, OUTPUT_BINARY)
@@ -305,7 +308,7 @@ int mock_nvrtcGetLoweredName(void *self, rtc_program program, const char *expres
     DEMAND_POINTER(expression, RTC_INVALID_INPUT);
     DEMAND_POINTER(lowered, RTC_INVALID_INPUT);
     struct object *object;
-    DEMAND(use(self, program, &object));
+    DEMAND(use_program(self, program, &object));
     if (object->code.size == 0)
         return mock_misuse(self, RTC_TOO_EARLY, "the program is not compiled");
     for (size_t i = 0; i + 1 < object->names.count; i += 2) {

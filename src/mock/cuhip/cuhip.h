@@ -1,4 +1,5 @@
-/* The mock CUDA and HIP drivers, which share their functions as the backends do. */
+/* The mock CUDA and HIP drivers and compilers, which share one implementation as the backends do.
+ * An int result is the driver's error code, or 0. */
 #ifndef MOCK_CUHIP_H
 #define MOCK_CUHIP_H
 
@@ -15,10 +16,10 @@ static inline bool is_cuda(const pgpu_mock *mock)
 CUHIP_FUNCTIONS(MOCK_DECLARE)
 RTC_FUNCTIONS(MOCK_DECLARE)
 
-/* The start of a mock binary, which goes on with its target, a newline and its source. */
+/* The prefix of a mock binary. The target, a newline and the source follow. */
 #define MOCK_IMAGE "mock image for "
 
-/* The calling thread's device, which may be lost. */
+/* Gets the calling thread's current device. Succeeds even if the device is lost. */
 int cuhip_current_device(pgpu_mock *mock, int *device);
 /* Success, or the sticky error of a lost device. */
 int cuhip_health(const pgpu_mock *mock, int device);
@@ -28,7 +29,7 @@ int cuhip_use_value(pgpu_mock *mock, enum object_kind kind, uint64_t handle,
                     struct object **object);
 /* Makes an object on the calling thread's device. */
 int cuhip_create(pgpu_mock *mock, enum object_kind kind, uint64_t size, struct object **object);
-/* Destroys an object that no pending work may need. */
+/* Destroys an object, and notes a misuse if pending work still needs it. */
 int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
 /* Finds the module's function or variable of that name, or makes it. */
 int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,

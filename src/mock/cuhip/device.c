@@ -104,11 +104,12 @@ int cuhip_create(pgpu_mock *mock, enum object_kind kind, uint64_t size, struct o
     return *object ? 0 : CUHIP_OUT_OF_MEMORY;
 }
 
-static void spoil_graphs(pgpu_mock *mock, enum object_kind kind, const struct object *gone)
+static void invalidate_graphs(pgpu_mock *mock, enum object_kind kind,
+                              const struct object *destroyed)
 {
     struct object *graph;
     LIST_FOREACH (graph, &mock->of_kind[kind], by_kind) {
-        if (operations_use(graph->captured, gone)) {
+        if (operations_use(graph->captured, destroyed)) {
             operations_free(&graph->captured);
             graph->spoilt = true;
         }
@@ -124,15 +125,16 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
         mock_note_misuse(mock, "pending work still needs what %s made", object->made_by);
     if (kind != OBJECT_STREAM && kind != OBJECT_EVENT && kind < OBJECT_GRAPH)
         queue_run_device(mock, device);
-    /* A free waits for its own device alone. */
+    /* Freeing memory synchronizes only the memory's own device. */
     if ((kind == OBJECT_MEMORY || kind == OBJECT_PINNED) && queue_uses(mock, object)) {
         mock_note_misuse(mock, "work on another device still needs what %s made", object->made_by);
         for (int other = 0; other < mock->device_count; other++)
             queue_run_device(mock, other);
     }
-    spoil_graphs(mock, OBJECT_GRAPH, object);
-    spoil_graphs(mock, OBJECT_REPLAY, object);
-    /* On a lost device the object goes, although the call reports the fault. */
+    invalidate_graphs(mock, OBJECT_GRAPH, object);
+    invalidate_graphs(mock, OBJECT_REPLAY, object);
+    /* On a lost device the object is still destroyed, although the call returns the sticky
+     * error. */
     object_destroy(mock, object);
     return cuhip_health(mock, device);
 }

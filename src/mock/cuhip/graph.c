@@ -1,4 +1,4 @@
-/* Capturing a stream's launches and copies as a graph, and launching that. */
+/* Capturing a stream's launches and copies as a graph, and launching graphs. */
 #include <stdlib.h>
 
 #include "mock/cuhip/cuhip.h"

@@ -49,7 +49,8 @@ int mock_cuMemFreeHost(void *self, void *memory)
     return memory ? cuhip_destroy(self, OBJECT_PINNED, object->handle) : 0;
 }
 
-/* This is how a program asks whether the driver knows an address, so it is never a misuse. */
+/* Programs call cuPointerGetAttribute to test whether the driver knows an address, so an unknown
+ * address is no misuse. */
 int mock_cuPointerGetAttribute(void *self, void *value, int attribute, cuhip_address memory)
 {
     DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
@@ -159,7 +160,8 @@ int mock_cuMemcpyDtoDAsync(void *self, cuhip_address to, cuhip_address from, siz
     return mock_cuMemcpy2DAsync(self, &copy, stream);
 }
 
-/* Turns the first slice of a side into its z-th. `height` is the side's own, for linear memory. */
+/* Moves one side of a copy from slice 0 to slice `z`. `height` is the rows in a slice of linear
+ * memory; an array has its own. */
 static int find_slice(pgpu_mock *mock, struct cuhip_side_2d *side, size_t z, size_t height,
                       size_t rows)
 {
@@ -179,7 +181,8 @@ static int find_slice(pgpu_mock *mock, struct cuhip_side_2d *side, size_t z, siz
         (side).x_bytes, (side).y, (side).memory, (side).host, (side).device, (side).array, \
             (side).pitch                                                                   \
     }
-/* The last slice goes first, so that nothing is enqueued if the copy overruns. */
+/* Defines a 3D copy as one 2D copy per slice. The last slice goes first, so that nothing is
+ * enqueued if the copy overruns. */
 #define DEFINE_COPY_3D(name, type)                                                                 \
     int name(void *self, const struct type *copy, cuhip_stream stream)                             \
     {                                                                                              \
@@ -231,14 +234,16 @@ static size_t format_size(int format)
     return format >= 0 && (size_t)format < COUNT(sizes) ? sizes[format] : 0;
 }
 
-static bool array_fits(const struct profile *profile, const struct cuhip_array_descriptor *it)
+static bool array_fits(const struct profile *profile,
+                       const struct cuhip_array_descriptor *descriptor)
 {
     const int *limits = &profile->max_texture_1d;
-    if (it->height > 0)
-        limits = it->depth > 0 ? profile->max_texture_3d : profile->max_texture_2d;
-    return it->width > 0 && it->width <= (size_t)limits[0] &&
-           (it->height > 0 ? it->height <= (size_t)limits[1] : it->depth == 0) &&
-           (it->depth == 0 || it->depth <= (size_t)limits[2]);
+    if (descriptor->height > 0)
+        limits = descriptor->depth > 0 ? profile->max_texture_3d : profile->max_texture_2d;
+    return descriptor->width > 0 && descriptor->width <= (size_t)limits[0] &&
+           (descriptor->height > 0 ? descriptor->height <= (size_t)limits[1]
+                                   : descriptor->depth == 0) &&
+           (descriptor->depth == 0 || descriptor->depth <= (size_t)limits[2]);
 }
 
 int mock_cuArray3DCreate(void *self, cuhip_array *array,
@@ -282,33 +287,35 @@ int mock_cuArrayDestroy(void *self, cuhip_array array)
     return cuhip_destroy(mock, OBJECT_ARRAY, (uintptr_t)array);
 }
 
-static int check_sampling(pgpu_mock *mock, int format, const struct cuhip_texture_descriptor *it)
+static int check_sampling(pgpu_mock *mock, int format,
+                          const struct cuhip_texture_descriptor *descriptor)
 {
     bool integers = format != CUHIP_FORMAT_F16 && format != CUHIP_FORMAT_F32 &&
-                    ((it->flags & CUHIP_READ_AS_INTEGER) || format_size(format) == 4);
-    if ((unsigned)it->filter > CUHIP_FILTER_LINEAR ||
-        (integers && it->filter == CUHIP_FILTER_LINEAR))
+                    ((descriptor->flags & CUHIP_READ_AS_INTEGER) || format_size(format) == 4);
+    if ((unsigned)descriptor->filter > CUHIP_FILTER_LINEAR ||
+        (integers && descriptor->filter == CUHIP_FILTER_LINEAR))
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the filter does not suit the format");
-    for (size_t axis = 0; axis < COUNT(it->address); axis++) {
-        if ((unsigned)it->address[axis] > CUHIP_ADDRESS_BORDER)
+    for (size_t axis = 0; axis < COUNT(descriptor->address); axis++) {
+        if ((unsigned)descriptor->address[axis] > CUHIP_ADDRESS_BORDER)
             return mock_misuse(mock, CUHIP_INVALID_VALUE, "%d is no address mode",
-                               it->address[axis]);
-        /* Wrap is what a zeroed descriptor says, so only mirror shows an intent that is lost. */
-        if (it->address[axis] == CUHIP_ADDRESS_MIRROR &&
-            !(it->flags & CUHIP_NORMALIZED_COORDINATES))
+                               descriptor->address[axis]);
+        /* Wrap also acts as clamp, but is the default of a zeroed descriptor, so only mirror is
+         * reported. */
+        if (descriptor->address[axis] == CUHIP_ADDRESS_MIRROR &&
+            !(descriptor->flags & CUHIP_NORMALIZED_COORDINATES))
             mock_note_misuse(mock, "without normalized coordinates, mirror acts as clamp");
     }
     return 0;
 }
 
 static int check_hip_sampling(pgpu_mock *mock, const struct object *array,
-                              const struct cuhip_texture_descriptor *it)
+                              const struct cuhip_texture_descriptor *descriptor)
 {
-    if (array->array.dimensions == 3 && it->filter == CUHIP_FILTER_LINEAR &&
+    if (array->array.dimensions == 3 && descriptor->filter == CUHIP_FILTER_LINEAR &&
         string_starts_with(mock->profile.architecture, "gfx90a"))
         return mock_misuse(mock, CUHIP_NOT_SUPPORTED, "gfx90a has no linear filter in 3D");
     for (size_t axis = 1; axis < array->array.dimensions; axis++)
-        if (it->address[axis] != it->address[0])
+        if (descriptor->address[axis] != descriptor->address[0])
             mock_note_misuse(mock, "HIP gives axis %zu the address mode of axis 0", axis);
     return 0;
 }

@@ -8,8 +8,8 @@
 #include "mock/kernels.h"
 #include "mock/objects.h"
 
-/* The driver finishes PTX for any GPU that is at least as new as its target. */
-static bool can_finish(const pgpu_mock *mock, long capability)
+/* The driver JIT-compiles PTX for any GPU that is at least as new as the PTX's target. */
+static bool can_jit_compile(const pgpu_mock *mock, long capability)
 {
     return is_cuda(mock) &&
            capability <= strtol(mock->profile.architecture + strlen("sm_"), NULL, 10);
@@ -20,7 +20,7 @@ static bool runs_here(const pgpu_mock *mock, const char *target)
     const char *own = mock->profile.architecture;
     size_t length = strcspn(target, "\n");
     if (string_starts_with(target, "compute_"))
-        return can_finish(mock, strtol(target + strlen("compute_"), NULL, 10));
+        return can_jit_compile(mock, strtol(target + strlen("compute_"), NULL, 10));
     size_t stem = strcspn(own, ":");
     return length >= stem && strncmp(target, own, stem) == 0;
 }
@@ -30,7 +30,7 @@ int mock_cuModuleLoadData(void *self, cuhip_module *module, const void *image)
     DEMAND_POINTER(module, CUHIP_INVALID_VALUE);
     DEMAND_POINTER(image, CUHIP_INVALID_VALUE);
     const int capability = ptx_target(image);
-    if (capability > 0 && !can_finish(self, capability))
+    if (capability > 0 && !can_jit_compile(self, capability))
         return CUHIP_NO_BINARY;
     const size_t size = capability > 0 ? strlen(image) : elf_file_measure(image);
     if (size == 0 && !string_starts_with(image, MOCK_IMAGE))
@@ -72,8 +72,8 @@ int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kin
     return 0;
 }
 
-/* Reads a::b from _ZN1a1bE, and b from _Z1bPf. What is not mangled, or is a real compiler's name
- * for an instance of a template, stays as it is. */
+/* Demangles _ZN1a1bE to a::b, and _Z1bPf to b. An unmangled name, or a real compiler's name for a
+ * template instance, is kept unchanged. */
 static void append_plain_name(const char *name, struct text *plain)
 {
     char *rest = (char *)name;
@@ -153,7 +153,7 @@ int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_functio
     const pgpu_mock_kernel kernel = function_properties(mock, object);
     const uint32_t attributes[] = {[CUHIP_FUNCTION_MAX_THREADS] = kernel.max_threads,
                                    [CUHIP_FUNCTION_SHARED_BYTES] = kernel.shared_bytes,
-                                   /* HIP does not keep count. */
+                                   /* HIP reports no constant memory. */
                                    [CUHIP_FUNCTION_CONSTANT_BYTES] =
                                        is_cuda(mock) ? kernel.constant_bytes : 0,
                                    [CUHIP_FUNCTION_LOCAL_BYTES] = kernel.local_bytes,
@@ -164,8 +164,8 @@ int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_functio
     return 0;
 }
 
-/* Asking past the last parameter is how a caller counts them, so it is no misuse. The tracer also
- * calls this on HIP, which has no such function. */
+/* Callers count parameters by asking past the last, so an index out of range is no misuse. The
+ * tracer also calls this function on HIP, whose real driver lacks it. */
 int mock_cuFuncGetParamInfo(void *self, cuhip_function function, size_t index, size_t *offset,
                             size_t *size)
 {

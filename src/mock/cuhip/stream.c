@@ -5,9 +5,9 @@
 #include "mock/objects.h"
 #include "mock/queue.h"
 
-/* The null stream is one more on each device, numbered below every handle. It also stands for the
- * handles 1 and 2, which are the legacy stream and the thread's own. */
-static bool is_made(cuhip_stream stream)
+/* Whether a stream was created explicitly. The handles 0, 1 (legacy) and 2 (per thread) all mean
+ * the device's null stream, which is numbered by its device, below every real handle. */
+static bool is_explicit(cuhip_stream stream)
 {
     return (uintptr_t)stream > 2;
 }
@@ -16,15 +16,15 @@ static int find_stream(pgpu_mock *mock, cuhip_stream stream, uint64_t *number, i
 {
     struct object *object;
     DEMAND(cuhip_current_device(mock, device));
-    if (is_made(stream))
+    if (is_explicit(stream))
         DEMAND(cuhip_use(mock, OBJECT_STREAM, stream, &object));
-    *number = is_made(stream) ? (uintptr_t)stream : (uint64_t)*device;
+    *number = is_explicit(stream) ? (uintptr_t)stream : (uint64_t)*device;
     return cuhip_health(mock, *device);
 }
 
 static int refuse_capture(pgpu_mock *mock, cuhip_stream stream)
 {
-    if (is_made(stream) && object_at(mock, (uintptr_t)stream)->stream.captures)
+    if (is_explicit(stream) && object_at(mock, (uintptr_t)stream)->stream.captures)
         return mock_misuse(mock, CUHIP_CAPTURE_UNSUPPORTED,
                            "the stream is being captured, and takes only launches and copies");
     return 0;
@@ -89,7 +89,7 @@ int mock_cuStreamQuery(void *self, cuhip_stream stream)
 int mock_hipStreamGetDevice(void *self, cuhip_stream stream, int *device)
 {
     DEMAND_POINTER(device, CUHIP_INVALID_VALUE);
-    if (!is_made(stream))
+    if (!is_explicit(stream))
         return cuhip_current_device(self, device);
     const struct object *object = object_use(self, OBJECT_STREAM, (uintptr_t)stream);
     *device = object ? object->device : 0;
@@ -118,7 +118,7 @@ int mock_cuStreamWaitValue32(void *self, cuhip_stream stream, cuhip_address word
 
 int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, unsigned flags)
 {
-    /* This alone takes an event of any device. */
+    /* Unlike other event calls, cuStreamWaitEvent accepts an event of any device. */
     const struct object *object = object_use(self, OBJECT_EVENT, (uintptr_t)event);
     if (!object)
         return CUHIP_INVALID_HANDLE;
@@ -152,7 +152,7 @@ int mock_cuEventRecord(void *self, cuhip_event event, cuhip_stream stream)
     struct object *object;
     DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
     struct operation record = {.kind = OPERATION_RECORD, .event = object->handle};
-    object->event.stream = is_made(stream) && !is_cuda(self) ? (uintptr_t)stream : 0;
+    object->event.stream = is_explicit(stream) && !is_cuda(self) ? (uintptr_t)stream : 0;
     return cuhip_enqueue(self, stream, &record, &object->event.record);
 }
 

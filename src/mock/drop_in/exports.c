@@ -36,7 +36,8 @@
         return CALL_MOCK(table, slot, ARGUMENTS(__VA_ARGS__));                \
     }
 
-/* Only for the name `none` does the pasted word expand, and so move IGNORE into second place. */
+/* EXPORT_UNLESS_NONE skips a function that the vendor lacks, which the table names `none`. Only
+ * CHOICE_none is a macro, and its expansion moves IGNORE into second place, ahead of EXPORT. */
 #define IGNORE(...)
 #define CHOICE_none ~, IGNORE
 #define SECOND(first, second, ...) second
@@ -65,7 +66,7 @@ CUHIP_FUNCTIONS(ROW)
 #endif
 
 #if defined(DROP_IN_cuda)
-/* The real NVRTC calls this, unchecked, in any libcuda that it finds loaded. */
+/* The real NVRTC calls cuGetExportTable in any loaded libcuda, without checking that it exists. */
 PGPU_API int cuGetExportTable(const void **table, const void *identifier);
 int cuGetExportTable(const void **table, const void *identifier)
 {
@@ -74,7 +75,7 @@ int cuGetExportTable(const void **table, const void *identifier)
     return CUHIP_NOT_SUPPORTED;
 }
 
-/* What cuda.h turns the name into, from 12.8 on. */
+/* From CUDA 12.8, cuda.h renames cuEventElapsedTime to cuEventElapsedTime_v2. */
 EXPORT(cuEventElapsedTime_v2, cuEventElapsedTime, OUT_HIDDEN(float *, milliseconds),
        USED(cuhip_event, start), USED(cuhip_event, stop))
 #endif

@@ -15,7 +15,8 @@ static struct vendor {
 
 static os_mutex mutex = OS_MUTEX_INITIALIZER;
 
-/* A program that does not know about the mock has nobody else to tell it. */
+/* Prints misuse and leaks at exit, since a program that is unaware of the mock never calls
+ * pgpu_mock_verify. */
 __attribute__((destructor)) static void report_misuse(void)
 {
     for (size_t i = 0; i < COUNT(vendors); i++) {
@@ -26,7 +27,7 @@ __attribute__((destructor)) static void report_misuse(void)
     }
 }
 
-static void refuse(const char *setting, const char *wanted)
+static void warn_of_ignored_setting(const char *setting, const char *wanted)
 {
     (void)fprintf(stderr, "polygpu's mock ignores %s=%s, which is not %s\n", setting,
                   os_setting(setting), wanted);
@@ -45,7 +46,7 @@ static pgpu_mock_profile read_profile(const struct vendor *vendor)
             return strcmp(names[i][1], vendor->backend) == 0 ? (pgpu_mock_profile)i
                                                              : vendor->profile;
     if (name)
-        refuse("POLYGPU_MOCK_PROFILE", "h100, compute55, mi250, mi300 or opencl");
+        warn_of_ignored_setting("POLYGPU_MOCK_PROFILE", "h100, compute55, mi250, mi300 or opencl");
     return vendor->profile;
 }
 
@@ -56,7 +57,7 @@ static uint32_t read_number(const char *setting, unsigned long most, const char 
     unsigned long number = text ? strtoul(text, &end, 10) : 0;
     if (!text || (number >= 1 && number <= most && *end == '\0'))
         return (uint32_t)number;
-    refuse(setting, wanted);
+    warn_of_ignored_setting(setting, wanted);
     return 0;
 }
 

@@ -1,3 +1,5 @@
+/* The drop-in libraries, which stand in for a vendor's shared libraries and forward each call to a
+ * process-wide mock. */
 #ifndef MOCK_DROP_IN_PROCESS_H
 #define MOCK_DROP_IN_PROCESS_H
 
@@ -5,8 +7,8 @@
 
 #include "driver/table.h"
 
-/* A table of the process-wide mock; NULL if memory ran out. Only the drop-in libraries call this.
- */
+/* The runtime's or the compiler's table of the process-wide mock; NULL if memory ran out. Only the
+ * drop-in libraries call this function. */
 PGPU_API const struct table *pgpu_drop_in_table(const char *backend, bool compiler);
 
 #endif

@@ -53,7 +53,7 @@ static const struct table *set_up_table(pgpu_mock *mock, size_t index, const str
     return &mock->tracers[index].table;
 }
 
-static bool are_sound(const pgpu_mock_options *options, const struct profile *profile)
+static bool options_are_valid(const pgpu_mock_options *options, const struct profile *profile)
 {
     const uint32_t known = PGPU_MOCK_REAL_COMPILER | PGPU_MOCK_BROKEN_PLATFORM | PGPU_MOCK_EXECUTE |
                            PGPU_MOCK_NO_RECORD;
@@ -70,7 +70,7 @@ pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)
     pgpu_mock_options chosen;
     struct profile profile;
     if (!MOCK_READ_SIZED(pgpu_mock_options, options, &chosen) || !profile_make(&chosen, &profile) ||
-        !are_sound(&chosen, &profile))
+        !options_are_valid(&chosen, &profile))
         return NULL;
     pgpu_mock *mock = calloc(1, sizeof *mock);
     if (!mock)

@@ -4,7 +4,8 @@
 
 #include "mock/model.h"
 
-/* Returns whether the fault has fired. */
+/* Runs the scenario once on a new mock, with `fault` unless that is NULL. Returns whether the fault
+ * fired. */
 static bool run_round(const pgpu_mock_options *options, pgpu_mock_scenario *scenario, void *user,
                       const pgpu_mock_fault *fault, struct text *report)
 {
@@ -44,11 +45,11 @@ const char *pgpu_mock_sweep(const pgpu_mock_options *options, pgpu_mock_scenario
                run_round(options, scenario, user, &fault, &report))
             fault.nth++;
     }
-    const bool holds = report.size == 0 && !report.failed;
-    char *kept = holds ? NULL : text_take(&report);
+    const bool passed = report.size == 0 && !report.failed;
+    char *kept = passed ? NULL : text_take(&report);
     text_free(&report);
     free(os_thread_slot_swap(&kept));
-    if (holds)
+    if (passed)
         return NULL;
     return kept ? kept : "the mock is out of memory\n";
 }

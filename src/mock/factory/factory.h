@@ -1,5 +1,5 @@
-/* Putting a mock together from a profile, a vendor's driver and perhaps the simulator. Only this
- * folder names all three. */
+/* Putting a mock together from a profile, a vendor's driver and perhaps the simulator, behind
+ * pgpu_mock_create and pgpu_mock_sweep. Only this folder depends on all three. */
 #ifndef MOCK_FACTORY_FACTORY_H
 #define MOCK_FACTORY_FACTORY_H
 

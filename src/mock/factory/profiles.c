@@ -1,4 +1,4 @@
-/* The devices that a mock can be. */
+/* The devices that a mock can imitate. */
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -104,9 +104,9 @@ bool profile_make(const pgpu_mock_options *options, struct profile *profile)
         profile->threads_per_block = (int)options->max_threads_per_block;
     if (options->max_shared_bytes) {
         const int most = (int)options->max_shared_bytes;
-        const bool must_ask = strcmp(profile->family->backend, "cuda") == 0;
+        const bool needs_opt_in = strcmp(profile->family->backend, "cuda") == 0;
         profile->shared_opt_in_bytes = most;
-        if (!must_ask || profile->shared_bytes > most)
+        if (!needs_opt_in || profile->shared_bytes > most)
             profile->shared_bytes = most;
         if (profile->shared_per_unit_bytes - profile->reserved_shared_bytes < most)
             profile->shared_per_unit_bytes = most + profile->reserved_shared_bytes;

@@ -1,4 +1,4 @@
-/* Copies and fills. Every copy is one of a box, between the host, buffers and images. */
+/* Copies and fills. Every copy is treated as a 3D region, between the host, buffers and images. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,14 +6,15 @@
 #include "mock/objects.h"
 #include "mock/opencl/opencl.h"
 
-/* One end of a copy. A pitch of 0 means that rows, or slices, lie together. */
+/* The source or destination of a copy. A `pitch` or `slice` of 0 means tightly packed. */
 struct end {
     const void *host;
     cl_mem memory;
     enum object_kind kind; /* of the memory; OBJECT_CONTEXT stands for the host */
     size_t origin[3];
     size_t pitch, slice;
-    unsigned char *bytes; /* these are found: the first byte, and the count up to the last */
+    /* Set by locate: the first byte, and in `span` the bytes through the last. */
+    unsigned char *bytes;
     uint64_t span;
 };
 
@@ -28,16 +29,16 @@ static bool is_host(const struct end *end)
     return end->kind == OBJECT_CONTEXT;
 }
 
-/* Finds the memory that an end lies in. */
-static int find_room(pgpu_mock *mock, const struct command *command, struct end *end,
-                     uint64_t *room, const char **origin)
+/* Finds the allocation behind one end of a copy, with its size and the call that made it. */
+static int find_allocation(pgpu_mock *mock, const struct command *command, struct end *end,
+                           uint64_t *capacity, const char **origin)
 {
     struct object *queue;
     struct object *object;
     DEMAND(opencl_use(mock, OBJECT_STREAM, command->queue, &queue));
     if (is_host(end)) {
         end->bytes = (unsigned char *)end->host;
-        *room = UINT64_MAX;
+        *capacity = UINT64_MAX;
         *origin = "the host";
         return end->host && !object_at(mock, (uintptr_t)end->host)
                    ? 0
@@ -47,7 +48,7 @@ static int find_room(pgpu_mock *mock, const struct command *command, struct end 
     DEMAND(opencl_check_context(mock, queue, object));
     const bool part = object->kind == OBJECT_PART;
     end->bytes = part ? object->keeps->bytes + object->part.offset : object->bytes;
-    *room = part ? object->part.size : object->size;
+    *capacity = part ? object->part.size : object->size;
     *origin = object->made_by;
     return 0;
 }
@@ -55,10 +56,10 @@ static int find_room(pgpu_mock *mock, const struct command *command, struct end 
 static int locate(pgpu_mock *mock, const struct command *command, const size_t region[3],
                   struct end *end)
 {
-    uint64_t room;
+    uint64_t capacity;
     uint64_t rows;
     const char *origin;
-    DEMAND(find_room(mock, command, end, &room, &origin));
+    DEMAND(find_allocation(mock, command, end, &capacity, &origin));
     end->pitch = end->pitch ? end->pitch : region[0];
     end->slice = end->slice ? end->slice : end->pitch * region[1];
     if (end->pitch < region[0] || end->slice < end->pitch * region[1])
@@ -67,10 +68,10 @@ static int locate(pgpu_mock *mock, const struct command *command, const size_t r
         end->origin[0] + end->origin[1] * end->pitch + end->origin[2] * end->slice;
     if (!range_of_rows(region[0], region[1], end->pitch, &rows) ||
         !range_of_rows(rows, region[2], end->slice, &end->span) ||
-        !range_fits(offset, end->span, room))
+        !range_fits(offset, end->span, capacity))
         return mock_misuse(mock, CL_INVALID_VALUE,
                            "%zu bytes at offset %zu overrun the %zu made by %s", (size_t)end->span,
-                           (size_t)offset, (size_t)room, origin);
+                           (size_t)offset, (size_t)capacity, origin);
     end->bytes += offset;
     return 0;
 }

@@ -29,8 +29,9 @@ static void note_if_unwanted(pgpu_mock *mock, struct object *object)
         LIST_INSERT_HEAD(&mock->just_unwanted, object, unwanted);
 }
 
-/* What pending work has kept alive is only looked at again once some of that work is done. */
-static void collect(pgpu_mock *mock)
+/* Destroys released objects that nothing needs. Objects that pending work kept alive are checked
+ * again only after some work has completed. */
+static void collect_garbage(pgpu_mock *mock)
 {
     const uint64_t done = mock->operation_count - mock->totals.pending;
     struct object *object;
@@ -57,7 +58,7 @@ static void collect(pgpu_mock *mock)
 const struct family opencl_family = {.backend = "opencl",
                                      .runtime_api = &opencl_api,
                                      .fill_runtime = fill_runtime,
-                                     .after_call = collect,
+                                     .after_call = collect_garbage,
                                      .out_of_memory = {CL_OUT_OF_HOST_MEMORY}};
 
 int opencl_use(pgpu_mock *mock, enum object_kind kind, const void *handle, struct object **object)
@@ -209,19 +210,19 @@ static int find_device(pgpu_mock *mock, cl_device_id device, int *index)
 
 int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
 {
-    const struct profile *it = &((pgpu_mock *)self)->profile;
+    const struct profile *profile = &((pgpu_mock *)self)->profile;
     int index;
     DEMAND(find_device(self, device, &index));
     switch (what) {
     case CL_DEVICE_NAME:
-        return opencl_answer_string(self, QUERY, it->name);
+        return opencl_answer_string(self, QUERY, profile->name);
     case CL_DEVICE_VENDOR:
         return opencl_answer_string(self, QUERY, "polygpu");
     case CL_DRIVER_VERSION:
     case CL_DEVICE_VERSION:
         return opencl_answer_string(self, QUERY, "OpenCL 1.2 mock");
     case CL_DEVICE_OPENCL_C_VERSION:
-        return opencl_answer_string(self, QUERY, it->architecture);
+        return opencl_answer_string(self, QUERY, profile->architecture);
     case CL_DEVICE_EXTENSIONS:
         return opencl_answer_string(self, QUERY, "cl_khr_fp64 cl_khr_fp16");
     case CL_DEVICE_PLATFORM:
@@ -236,29 +237,29 @@ int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
         return ANSWER(cl_uint, OPENCL_ALIGNMENT * 8);
     case CL_DEVICE_GLOBAL_MEM_SIZE:
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-        return ANSWER(cl_ulong, it->memory_bytes);
+        return ANSWER(cl_ulong, profile->memory_bytes);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
-        return ANSWER(int, it->compute_units);
+        return ANSWER(int, profile->compute_units);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
-        return ANSWER(int64_t, it->threads_per_block);
+        return ANSWER(int64_t, profile->threads_per_block);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
         return ANSWER(cl_uint, 3);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return ANSWER(int64_t, it->max_block[0], it->max_block[1], it->max_block[2]);
+        return ANSWER(int64_t, profile->max_block[0], profile->max_block[1], profile->max_block[2]);
     case CL_DEVICE_LOCAL_MEM_SIZE:
-        return ANSWER(int64_t, it->shared_opt_in_bytes);
+        return ANSWER(int64_t, profile->shared_opt_in_bytes);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE:
         return ANSWER(cl_ulong, OPENCL_CONSTANT_BYTES);
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:
-        return ANSWER(int64_t, it->max_texture_2d[0]);
+        return ANSWER(int64_t, profile->max_texture_2d[0]);
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
-        return ANSWER(int64_t, it->max_texture_2d[1]);
+        return ANSWER(int64_t, profile->max_texture_2d[1]);
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:
-        return ANSWER(int64_t, it->max_texture_3d[0]);
+        return ANSWER(int64_t, profile->max_texture_3d[0]);
     case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
-        return ANSWER(int64_t, it->max_texture_3d[1]);
+        return ANSWER(int64_t, profile->max_texture_3d[1]);
     case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-        return ANSWER(int64_t, it->max_texture_3d[2]);
+        return ANSWER(int64_t, profile->max_texture_3d[2]);
     default:
         return opencl_refuse_query(self, what);
     }

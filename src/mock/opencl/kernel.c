@@ -1,5 +1,5 @@
-/* Kernels and launches. A kernel's bytes are a pointer to each argument, which is NULL until it is
- * set, and then the values. */
+/* Kernels and launches. A kernel object's `bytes` hold a pointer to each argument, NULL until the
+ * argument is set, and then the values. */
 #include <stdio.h>
 #include <string.h>
 
@@ -18,10 +18,12 @@ int mock_clGetKernelInfo(void *self, cl_kernel kernel, QUERY_PARAMETERS)
     const struct kernel_definition *definition = object->function.definition;
     if (what == CL_KERNEL_FUNCTION_NAME)
         return opencl_answer_string(self, QUERY, definition->name);
-    /* The mock does not evaluate them, and so tells of none, as for a program from a binary. */
+    /* The mock does not evaluate attributes, so it reports none, as drivers do for a program from a
+     * binary. */
     if (what == CL_KERNEL_ATTRIBUTES)
         return opencl_answer_string(self, QUERY, "");
-    /* A kernel that is not checked claims one parameter, about which it then tells nothing. */
+    /* A kernel with unknown parameters claims to have one, for which clGetKernelArgInfo has no
+     * information. */
     if (what == CL_KERNEL_NUM_ARGS)
         return ANSWER(cl_uint, definition->checked ? (cl_uint)definition->parameter_count : 1);
     return opencl_refuse_query(self, what);
@@ -112,8 +114,8 @@ int mock_clGetKernelWorkGroupInfo(void *self, cl_kernel kernel, cl_device_id dev
     }
 }
 
-/* Checks a handle when it is set, and again at each launch, since a kernel does not keep it alive.
- */
+/* Checks a handle argument. Called when the argument is set and again at each launch, since a
+ * kernel does not retain its arguments. */
 static int check_handle(pgpu_mock *mock, const struct object *kernel, enum mock_parameter_kind kind,
                         const void *handle)
 {

@@ -132,7 +132,7 @@ int mock_clReleaseMemObject(void *self, cl_mem memory)
         self, object && object->kind == OBJECT_ARRAY ? OBJECT_ARRAY : OBJECT_MEMORY, memory);
 }
 
-/* Each is a constant and how much it counts toward the size of a texel. */
+/* Channel orders with their channel counts, and channel types with their sizes in bytes. */
 static const cl_uint orders[][2] = {{CL_R, 1}, {CL_RG, 2}, {CL_RGBA, 4}};
 static const cl_uint types[][2] = {
     {CL_SNORM_INT8, 1},  {CL_UNORM_INT8, 1},   {CL_SIGNED_INT8, 1},    {CL_UNSIGNED_INT8, 1},
@@ -168,18 +168,19 @@ static size_t texel_size(const cl_image_format *format)
 
 static int read_extent(pgpu_mock *mock, const cl_image_desc *descriptor, size_t extent[3])
 {
-    const bool deep = descriptor->image_type == CL_MEM_OBJECT_IMAGE3D;
-    const bool flat = descriptor->image_type == CL_MEM_OBJECT_IMAGE1D;
-    const int *limits = deep ? mock->profile.max_texture_3d : mock->profile.max_texture_2d;
+    const bool is_3d = descriptor->image_type == CL_MEM_OBJECT_IMAGE3D;
+    const bool is_1d = descriptor->image_type == CL_MEM_OBJECT_IMAGE1D;
+    const int *limits = is_3d ? mock->profile.max_texture_3d : mock->profile.max_texture_2d;
     extent[0] = descriptor->image_width;
-    extent[1] = flat ? 1 : descriptor->image_height;
-    extent[2] = deep ? descriptor->image_depth : 1;
-    if ((!deep && !flat && descriptor->image_type != CL_MEM_OBJECT_IMAGE2D) ||
+    extent[1] = is_1d ? 1 : descriptor->image_height;
+    extent[2] = is_3d ? descriptor->image_depth : 1;
+    if ((!is_3d && !is_1d && descriptor->image_type != CL_MEM_OBJECT_IMAGE2D) ||
         descriptor->image_row_pitch || descriptor->image_slice_pitch)
         return mock_misuse(mock, CL_INVALID_IMAGE_DESCRIPTOR,
                            "the mock has dense 1D, 2D and 3D images");
-    /* This is PoCL's code for it; other drivers give CL_INVALID_IMAGE_SIZE. */
-    for (size_t axis = 0; axis < (deep ? 3U : 2U); axis++)
+    /* PoCL returns CL_INVALID_OPERATION for a bad extent; other drivers return
+     * CL_INVALID_IMAGE_SIZE. */
+    for (size_t axis = 0; axis < (is_3d ? 3U : 2U); axis++)
         if (extent[axis] - 1 >= (size_t)limits[axis])
             return mock_misuse(mock, CL_INVALID_OPERATION, "the %c extent is out of range",
                                "xyz"[axis]);

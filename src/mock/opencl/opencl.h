@@ -1,4 +1,5 @@
-/* The mock OpenCL driver. */
+/* The mock OpenCL driver: helpers for answering queries, finding and releasing objects, and
+ * enqueuing commands. An int result is an OpenCL error code, or 0. */
 #ifndef MOCK_OPENCL_H
 #define MOCK_OPENCL_H
 
@@ -29,7 +30,7 @@ int opencl_refuse_query(pgpu_mock *mock, cl_uint what);
 #define ANSWER(type, ...) \
     opencl_answer(self, QUERY, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 
-/* Finds a live object of that kind. A sub-buffer passes for OBJECT_MEMORY. */
+/* Finds a live object of the given kind. A sub-buffer is accepted as OBJECT_MEMORY. */
 int opencl_use(pgpu_mock *mock, enum object_kind kind, const void *handle, struct object **object);
 /* Refuses a device that is not the object's. */
 int opencl_check_device(pgpu_mock *mock, const struct object *object, cl_device_id device);
@@ -38,7 +39,7 @@ int opencl_check_context(pgpu_mock *mock, const struct object *a, const struct o
 /* Makes an object that keeps `keeps` alive. */
 int opencl_create(pgpu_mock *mock, enum object_kind kind, struct object *keeps, uint64_t size,
                   struct object **object);
-/* The object goes once nothing needs it. */
+/* Marks an object released. It is destroyed once no other object and no pending work needs it. */
 int opencl_release(pgpu_mock *mock, enum object_kind kind, const void *handle);
 
 /* The arguments that every clEnqueue... function has. */

@@ -25,7 +25,7 @@ int mock_clCreateProgramWithSource(void *self, cl_program *program, cl_context c
     return 0;
 }
 
-/* A binary is the source again, behind a mark. */
+/* A mock binary is BINARY_MARK followed by the source. */
 #define BINARY_MARK "mock OpenCL binary\n"
 
 int mock_clCreateProgramWithBinary(void *self, cl_program *program, cl_context context,
@@ -39,10 +39,10 @@ int mock_clCreateProgramWithBinary(void *self, cl_program *program, cl_context c
     if (count != 1 || !devices || !sizes || !binaries || !*binaries || *sizes == 0)
         return mock_misuse(self, CL_INVALID_VALUE, "the mock takes one binary for one device");
     DEMAND(opencl_check_device(self, owner, *devices));
-    const bool sound = *sizes >= mark && memcmp(*binaries, BINARY_MARK, mark) == 0;
+    const bool valid = *sizes >= mark && memcmp(*binaries, BINARY_MARK, mark) == 0;
     if (statuses)
-        *statuses = sound ? 0 : CL_INVALID_BINARY;
-    if (!sound)
+        *statuses = valid ? 0 : CL_INVALID_BINARY;
+    if (!valid)
         return CL_INVALID_BINARY;
     DEMAND(opencl_create(self, OBJECT_SOURCE, owner, 0, &object));
     text_append_bytes(&object->text, *binaries + mark, *sizes - mark);
@@ -64,7 +64,7 @@ static struct kernel_definition *find_kernel(const struct object *program, const
     return kernel;
 }
 
-/* Adds a kernel with all that the test has said about it. */
+/* Adds a kernel to the program, copying the test's definition of it if there is one. */
 static int add_kernel(pgpu_mock *mock, struct object *program, const char *prefix, const char *name,
                       struct kernel_definition **added)
 {
@@ -93,7 +93,7 @@ static int add_kernel(pgpu_mock *mock, struct object *program, const char *prefi
     return 0;
 }
 
-static bool goes_by_name(const struct kernel_definition *kernel)
+static bool has_named_bindings(const struct kernel_definition *kernel)
 {
     for (size_t i = 0; i < kernel->parameter_count; i++)
         if (kernel->parameters[i].kind != MOCK_VALUE && kernel->parameters[i].kind != MOCK_POINTER)
@@ -107,14 +107,16 @@ static int read_parameters(const char *list, size_t size, struct kernel_definiti
         return CL_OUT_OF_HOST_MEMORY;
     if (!parameters_parse_uses(list, size, kernel))
         return CL_OUT_OF_HOST_MEMORY;
-    /* Without the names of these, nothing could be bound to them. */
-    kernel->checked |= goes_by_name(kernel);
+    /* Constants, textures, samplers and local memory are bound by name, so a kernel with any must
+     * report its parameters. */
+    kernel->checked |= has_named_bindings(kernel);
     if (!kernel->checked)
         kernel->parameter_count = 0;
     return 0;
 }
 
-/* Reads "(64, 1, 1)" or "(sizeof(T), 1, 1)". What it cannot work out leaves any block allowed. */
+/* Reads "(64, 1, 1)" or "(sizeof(T), 1, 1)". Leaves `block` unchanged, so that any size is allowed,
+ * if an extent cannot be evaluated. */
 static void read_required_block(const char *text, size_t block[3])
 {
     size_t found[3] = {0};
@@ -127,7 +129,8 @@ static void read_required_block(const char *text, size_t block[3])
             found[axis] = type_name_size(text, strcspn(text, ")"));
             end = (char *)source_skip_brackets(text - 1);
         }
-        /* polygpu's question about a typedef, which the mock cannot see through. */
+        /* polygpu uses PGPU_CODE_ to ask what a typedef stands for, which the mock cannot
+         * resolve. */
         if (string_starts_with(text, "PGPU_CODE_(")) {
             found[axis] = 1;
             end = (char *)source_skip_brackets(strchr(text, '('));
@@ -188,7 +191,7 @@ static int find_kernels(pgpu_mock *mock, struct object *program)
             DEMAND(i < 3 ? read_declaration(mock, program, at + length)
                          : read_named(mock, program, at + length, i == 3));
     }
-    /* A macro may hide a declaration, and the test may know better. */
+    /* Also adds the test's kernels that the source names, since a macro may hide a declaration. */
     for (const struct kernel_definition *given = mock->kernels; given; given = given->next) {
         struct kernel_definition *kernel;
         if (!find_kernel(program, given->name) && source_has_name(source, given->name))

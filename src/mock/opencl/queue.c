@@ -5,8 +5,9 @@
 #include "mock/opencl/opencl.h"
 #include "mock/queue.h"
 
-/* How drivers report, at a later call, a kernel that has faulted. */
-static int health(const pgpu_mock *mock, const struct object *object, int code)
+/* Returns `code` if a kernel has faulted on the object's device, as drivers do at a later call;
+ * otherwise 0. */
+static int error_if_lost(const pgpu_mock *mock, const struct object *object, int code)
 {
     return mock->lost[object->device] ? code : 0;
 }
@@ -46,7 +47,7 @@ int mock_clFinish(void *self, cl_command_queue queue)
 {
     DEMAND(mock_clFlush(self, queue));
     queue_run_stream(self, (uintptr_t)queue);
-    return health(self, object_at(self, (uintptr_t)queue), CL_OUT_OF_RESOURCES);
+    return error_if_lost(self, object_at(self, (uintptr_t)queue), CL_OUT_OF_RESOURCES);
 }
 
 static bool is_flushed(const struct object *event)
@@ -73,12 +74,12 @@ static int check_wait_list(pgpu_mock *mock, const struct command *command,
     return 0;
 }
 
-static int begin(pgpu_mock *mock, const struct command *command, struct object **queue,
-                 struct object **event)
+static int begin_command(pgpu_mock *mock, const struct command *command, struct object **queue,
+                         struct object **event)
 {
     DEMAND(opencl_use(mock, OBJECT_STREAM, command->queue, queue));
     DEMAND(check_wait_list(mock, command, *queue));
-    DEMAND(health(mock, *queue, CL_OUT_OF_RESOURCES));
+    DEMAND(error_if_lost(mock, *queue, CL_OUT_OF_RESOURCES));
     for (cl_uint i = 0; i < command->count; i++) {
         const struct operation follow = {
             .kind = OPERATION_FOLLOW,
@@ -96,7 +97,7 @@ int opencl_submit(pgpu_mock *mock, const struct command *command, struct operati
 {
     struct object *queue;
     struct object *event = NULL;
-    int result = begin(mock, command, &queue, &event);
+    int result = begin_command(mock, command, &queue, &event);
     for (size_t i = 0; i < count; i++) {
         if (result != 0) {
             free(operations[i].arguments);
@@ -134,7 +135,7 @@ int mock_clWaitForEvents(void *self, cl_uint count, const cl_event *events)
         struct object *event;
         DEMAND(opencl_use(self, OBJECT_EVENT, events[i], &event));
         queue_run_until(self, event->event.record);
-        DEMAND(health(self, event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
+        DEMAND(error_if_lost(self, event, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
     }
     return 0;
 }
@@ -150,12 +151,12 @@ int mock_clGetEventInfo(void *self, cl_event event, QUERY_PARAMETERS)
         state = CL_QUEUED;
     else if (!queue_poll(self, object->event.record))
         state = CL_RUNNING;
-    return ANSWER(cl_int, health(self, object, 1) ? CL_OUT_OF_RESOURCES : state);
+    return ANSWER(cl_int, error_if_lost(self, object, 1) ? CL_OUT_OF_RESOURCES : state);
 }
 
 int mock_clGetEventProfilingInfo(void *self, cl_event event, QUERY_PARAMETERS)
 {
-    /* Far from zero, so that a scripted clock can also run backwards. */
+    /* The epoch is far from zero, so that a scripted clock can also run backwards. */
     const double epoch_nanoseconds = 1e15;
     struct object *object;
     DEMAND(opencl_use(self, OBJECT_EVENT, event, &object));

@@ -5,7 +5,7 @@
 #include "simulator/worker/worker.h"
 
 enum {
-    TURN = 1 << 16, /* accesses, after which a thread that may be spinning lets others run */
+    ACCESSES_PER_TURN = 1 << 16, /* accesses before a thread, which may be spinning, yields */
     CACHED_REGIONS = 256,
     NEAR_NULL = 1 << 24
 };
@@ -20,10 +20,10 @@ static int turn_left;
 void access_begin(void)
 {
     memset(cache, 0, sizeof cache);
-    turn_left = TURN;
+    turn_left = ACCESSES_PER_TURN;
 }
 
-static bool holds(uint64_t start, uint64_t extent, uintptr_t address, size_t size)
+static bool contains(uint64_t start, uint64_t extent, uintptr_t address, size_t size)
 {
     return address - start < extent && size <= extent - (address - start);
 }
@@ -45,7 +45,7 @@ static const struct region *find_region(uintptr_t address, size_t size, enum acc
         *(launch.regions[middle].start <= address ? &low : &high) = middle;
     }
     const struct region *region = &launch.regions[low];
-    if (launch.request.region_count == 0 || !holds(region->start, region->size, address, size))
+    if (launch.request.region_count == 0 || !contains(region->start, region->size, address, size))
         fail((struct fault){.pc = pc, .address = address}, "a %zu-byte %s", size, verbs[access]);
     return region;
 }
@@ -54,15 +54,15 @@ static void check_elsewhere(uintptr_t address, size_t size, enum access access, 
 {
     const struct fault fault = {.pc = pc};
     const struct module *module = launch.module;
-    if (holds((uintptr_t)current->stack, STACK_BYTES, address, size)) {
+    if (contains((uintptr_t)current->stack, STACK_BYTES, address, size)) {
         if (access >= ACCESS_ATOMIC)
             fail(fault, "an atomic update of a local variable");
         if (launch.pass == PASS_LOCALS)
             locals_check(address, size, verbs[access], pc);
         return;
     }
-    if (holds((uintptr_t)module->code, module->code_size, address, size) ||
-        holds((uintptr_t)&builtins, sizeof builtins, address, size)) {
+    if (contains((uintptr_t)module->code, module->code_size, address, size) ||
+        contains((uintptr_t)&builtins, sizeof builtins, address, size)) {
         if (access != ACCESS_READ)
             fail(fault, "a write to constant memory");
         return;
@@ -85,20 +85,20 @@ static inline __attribute__((always_inline)) void check(uintptr_t address, size_
                                                         enum access access, const void *pc)
 {
     if (UNLIKELY(--turn_left <= 0)) {
-        turn_left = TURN;
+        turn_left = ACCESSES_PER_TURN;
         pgpu_sim_yield();
     }
     const uintptr_t in_shared = address - (uintptr_t)shared_memory;
     if (in_shared < (uintptr_t)MOST_SLOTS * SLOT_BYTES) {
         const size_t slot = in_shared / SLOT_BYTES;
         const size_t offset = in_shared % SLOT_BYTES - SLOT_LEAD;
-        if (UNLIKELY(!holds(0, slots[slot].size, offset, size)))
+        if (UNLIKELY(!contains(0, slots[slot].size, offset, size)))
             refuse_shared(slot, (ptrdiff_t)offset, size, access, pc);
         if (launch.pass == PASS_RACES && !slots[slot].unchecked)
             races_note_shared(slot, offset, size, access, pc);
     } else if (address - DEVICE_BASE < DEVICE_SPAN) {
         struct region *region = &cache[address / DEVICE_GAP % CACHED_REGIONS];
-        if (UNLIKELY(!holds(region->start, region->size, address, size)))
+        if (UNLIKELY(!contains(region->start, region->size, address, size)))
             *region = *find_region(address, size, access, pc);
         if (UNLIKELY(access != ACCESS_READ && region->read_only))
             fail((struct fault){.pc = pc}, "a write to constant memory");
@@ -170,8 +170,9 @@ pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, 
     if ((uintptr_t)address % size != 0)
         fail((struct fault){.code = CUDA_MISALIGNED_ADDRESS, .pc = CALLER},
              "a misaligned access: an atomic needs an address that is a multiple of %u", size);
-    /* A thread that keeps at these is likely to be waiting for another. */
-    turn_left -= TURN / 64;
+    /* Atomics shorten the turn, since a thread that repeats them is probably waiting for
+     * another. */
+    turn_left -= ACCESSES_PER_TURN / 64;
     access_check(address, size, swaps ? ACCESS_SWAP : ACCESS_ATOMIC, CALLER);
     turn_left += accesses_before_the_store;
     memcpy(&value, (const void *)address, size);

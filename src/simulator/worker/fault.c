@@ -73,7 +73,8 @@ static void on_crash(int number, siginfo_t *details, void *context)
     fail(fault, "a crash (%s)", strsignal(number));
 }
 
-/* A stop waits a little for a tick that falls in the kernel's own code, so as to name a line. */
+/* Polls for a request to stop. After one, waits a little for a tick that lands in the kernel's own
+ * code, so that the fault can name a line. */
 static void on_tick(int number, siginfo_t *details, void *context)
 {
     static unsigned attempts;
@@ -103,7 +104,8 @@ void faults_catch(void)
         sigaction(crashes[i], &action, NULL);
     action.sa_sigaction = on_tick;
     sigaction(SIGALRM, &action, NULL);
-    /* The program decides what Ctrl-C means. If it ends, so does the channel. */
+    /* The parent process decides what Ctrl-C means. If the parent exits, the channel closes and the
+     * worker ends. */
     (void)signal(SIGINT, SIG_IGN);
 }
 

@@ -12,7 +12,7 @@ struct slot slots[MOST_SLOTS];
 unsigned char *shared_memory;
 
 /* The slots that the kernel can reach. */
-static size_t used[MOST_SLOTS];
+static size_t used_slots[MOST_SLOTS];
 static size_t used_count;
 
 static void map_device(int how)
@@ -38,11 +38,11 @@ static void use_slot(size_t slot, uint64_t size, bool unchecked)
 {
     slots[slot].size = size;
     slots[slot].unchecked = unchecked;
-    used[used_count++] = slot;
+    used_slots[used_count++] = slot;
 }
 
-/* Whether the checks for races would miss something in this part: local arrays, which g++ marks
- * with this number, or a table that nothing can write. */
+/* Whether a part has something that the race pass cannot check: local arrays, whose frames g++
+ * marks with `frame_mark`, or a read-only table. */
 static bool needs_locals_pass(const struct part *part)
 {
     const uint32_t frame_mark = 0x41B58AB3;
@@ -51,7 +51,8 @@ static bool needs_locals_pass(const struct part *part)
     return part->kind == PART_VARIABLE && part->read_only;
 }
 
-/* Returns whether the pass has anything to check. */
+/* Sets up a pass's entry point and shared variables. Returns whether the pass has anything to
+ * check. */
 static bool prepare_pass(enum pass pass)
 {
     const struct unit *unit = &launch.module->image.units[pass];
@@ -60,7 +61,7 @@ static bool prepare_pass(enum pass pass)
     bool *reached = must(unit_reach(unit, entry));
     bool needed = pass == PASS_RACES;
     while (used_count > 0)
-        slots[used[--used_count]].size = 0;
+        slots[used_slots[--used_count]].size = 0;
     use_slot(0, launch.request.shared_bytes, false);
     for (size_t i = 0; i < unit->part_count; i++) {
         const struct part *part = &unit->parts[i];
@@ -87,7 +88,7 @@ static void run_grid(void)
         for (block[1] = 0; block[1] < grid[1]; block[1]++)
             for (block[0] = 0; block[0] < grid[0]; block[0]++) {
                 for (size_t i = 0; i < used_count; i++)
-                    memset(slot_bytes(used[i]), POISON_BYTE, slots[used[i]].size);
+                    memset(slot_bytes(used_slots[i]), POISON_BYTE, slots[used_slots[i]].size);
                 races_begin_block();
                 block_run();
             }

@@ -8,12 +8,12 @@
 
 static struct module *modules;
 
-/* Where the other pass has put the same variable; or 0. */
+/* The address that the race pass gave to the variable of this name; or 0. */
 static uintptr_t twin_address(const struct module *module, const struct part *part)
 {
     const struct unit *first = &module->image.units[PASS_RACES];
     const struct part *twin = unit_find(first, part->name);
-    /* The names that g++ makes up have a dot, and may stand for something else there. */
+    /* Names that g++ generates have a dot, and may mean different variables in the two passes. */
     if (!twin || twin->kind != part->kind || twin->size != part->size || strchr(part->name, '.'))
         return 0;
     return module->addresses[PASS_RACES][twin - first->parts];
@@ -27,7 +27,8 @@ static uintptr_t new_slot(struct module *module)
     return (uintptr_t)slot_bytes(module->slot_count);
 }
 
-/* Gives each part an address. Those among the module's code get an offset into it, plus 1. */
+/* Gives each part an address. A part that goes into `module->code` gets its offset plus 1, until
+ * that memory is mapped. */
 static void lay_out(struct module *module, enum pass pass, const uint64_t *variables)
 {
     const struct unit *unit = &module->image.units[pass];
@@ -52,19 +53,19 @@ static void lay_out(struct module *module, enum pass pass, const uint64_t *varia
 static const char *relocate(const struct unit *unit, const uintptr_t *addresses, size_t index)
 {
     const struct part *part = &unit->parts[index];
-    for (const Elf64_Rela *one = part->relocations;
-         one < part->relocations + part->relocation_count; one++) {
-        const Elf64_Sym *symbol = &unit->symbols[ELF64_R_SYM(one->r_info)];
-        const char *name = unit_target_name(unit, one);
-        const uint64_t type = ELF64_R_TYPE(one->r_info);
-        const uintptr_t place = addresses[index] + one->r_offset;
-        uintptr_t value = addresses[unit_target(unit, one) - unit->parts] + symbol->st_value;
+    for (const Elf64_Rela *relocation = part->relocations;
+         relocation < part->relocations + part->relocation_count; relocation++) {
+        const Elf64_Sym *symbol = &unit->symbols[ELF64_R_SYM(relocation->r_info)];
+        const char *name = unit_target_name(unit, relocation);
+        const uint64_t type = ELF64_R_TYPE(relocation->r_info);
+        const uintptr_t place = addresses[index] + relocation->r_offset;
+        uintptr_t value = addresses[unit_target(unit, relocation) - unit->parts] + symbol->st_value;
         if (symbol->st_shndx == SHN_UNDEF)
             value = type == R_X86_64_TPOFF32 ? (uintptr_t)slot_bytes(0) : symbol_find(name);
         if (!value)
             return name;
 
-        value += (uintptr_t)one->r_addend;
+        value += (uintptr_t)relocation->r_addend;
         if (type == R_X86_64_TPOFF32)
             value -= (uintptr_t)__builtin_thread_pointer();
         else if (type == R_X86_64_PC32 || type == R_X86_64_PLT32)
@@ -76,7 +77,7 @@ static const char *relocate(const struct unit *unit, const uintptr_t *addresses,
     return NULL;
 }
 
-static const char *fill(struct module *module, enum pass pass)
+static const char *copy_and_relocate(struct module *module, enum pass pass)
 {
     const struct unit *unit = &module->image.units[pass];
     uintptr_t *addresses = module->addresses[pass];
@@ -111,8 +112,8 @@ const char *module_load(const struct request *request, struct text *message)
     module->code =
         mmap(NULL, module->code_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     must(module->code == MAP_FAILED ? NULL : module);
-    const char *missing = fill(module, PASS_RACES);
-    missing = missing ? missing : fill(module, PASS_LOCALS);
+    const char *missing = copy_and_relocate(module, PASS_RACES);
+    missing = missing ? missing : copy_and_relocate(module, PASS_LOCALS);
     if (mprotect(module->code, module->code_size, PROT_READ | PROT_EXEC) != 0)
         fail((struct fault){.code = CUHIP_LAUNCH_FAILED}, "this system lets no new code run");
     return missing;

@@ -1,5 +1,6 @@
-/* Local arrays. Code from -fsanitize=address marks what lies around them in a shadow of its stack,
- * a byte for every eight, and asks for frames that can be marked dead when it returns. */
+/* Checking accesses to local arrays. Code from -fsanitize=address marks the red zones around them
+ * in shadow memory, a byte for every eight, and asks for frames that can be marked dead on
+ * return. */
 #include <string.h>
 #include <sys/mman.h>
 
@@ -40,7 +41,8 @@ void locals_check(uintptr_t address, size_t size, const char *verb, const void *
 {
     const struct fault fault = {.pc = pc};
     for (uintptr_t at = address; at < address + size; at = at / GRANULE * GRANULE + GRANULE) {
-        /* 0 opens the whole granule, and 1 to 7 that many of its bytes. */
+        /* A mark of 0 makes the whole granule accessible, and 1 to 7 that many of its first
+         * bytes. */
         const unsigned char mark =
             at < kept_frames() + current->kept_frames_used ? *shadow_of(at) : BETWEEN_FRAMES;
         if (mark == AFTER_RETURN || at < (uintptr_t)__builtin_frame_address(0))
@@ -67,8 +69,8 @@ static size_t find_living(size_t start, size_t end)
     return 0;
 }
 
-/* Frames go round a ring with gaps between them, so that a dead one stays dead for long. If the
- * living leave no room, g++ falls back on the stack itself. */
+/* Allocates a frame from a ring with gaps, so that a dead frame is not reused for long. Returns 0
+ * if live frames fill the ring; g++ then uses the stack itself. */
 static uintptr_t take_frame(size_t size, size_t class_size)
 {
     static unsigned char ignored;
@@ -92,7 +94,8 @@ static uintptr_t take_frame(size_t size, size_t class_size)
     const uintptr_t frame = kept_frames() + start + GAP;
     memset(shadow_of(frame - GAP), BETWEEN_FRAMES, span / GRANULE);
     memset(shadow_of(frame), 0, size / GRANULE);
-    /* On return, the code clears a flag through the last word of the frame's class. */
+    /* On return, instrumented code clears a flag through a pointer in the last word of the frame's
+     * size class. */
     *(void **)pointer_to(frame + class_size - sizeof(void *)) = &ignored;
     return frame;
 }

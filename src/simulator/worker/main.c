@@ -1,3 +1,4 @@
+/* The worker's entry point, which serves the simulator's requests until the channel closes. */
 #include <stdio.h>
 #include <string.h>
 

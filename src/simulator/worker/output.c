@@ -1,4 +1,4 @@
-/* printf and assert. */
+/* A simulated kernel's printf, assert and trap. */
 #include <signal.h>
 #include <string.h>
 
@@ -10,7 +10,8 @@ enum {
     MOST_HELD = 256 << 20
 };
 
-/* A tick may end the launch with a reply of its own, which must not cut into this one. */
+/* Sends the output so far. Blocks SIGALRM meanwhile, since its handler may send a reply that would
+ * cut into this one. */
 static void send_output(void)
 {
     sigset_t tick;
@@ -23,7 +24,8 @@ static void send_output(void)
     sigprocmask(SIG_UNBLOCK, &tick, NULL);
 }
 
-/* The pass for local arrays only shows its output if it ends in a fault, so it must hold it all. */
+/* Buffers a kernel's output. The pass for local arrays shows its output only after a fault, so it
+ * cannot send any early. */
 PRINTF_LIKE(1, 0) static void print(const char *format, va_list arguments)
 {
     if (launch.pass == PASS_LOCALS && launch.output.size >= MOST_HELD)
@@ -46,7 +48,8 @@ static void check_string(const char *string, const void *pc)
     while (*string++);
 }
 
-/* Takes each argument as the format says, to check what a string points to. */
+/* Walks printf's arguments by the format, and checks the memory behind each %s. Returns their
+ * count. */
 static int check_arguments(const char *format, va_list arguments, const void *pc)
 {
     int count = 0;

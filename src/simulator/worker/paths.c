@@ -1,7 +1,7 @@
-/* Where in its code a thread is. A warp operation with no mask takes the lanes that the hardware
- * would have kept together, so lanes must come back together as they do there: whichever are
- * earliest in the code go first, and the others wait at such an operation or at the end of a loop.
- */
+/* Tracking where each thread is in its code, so that lanes reconverge as on the hardware. An
+ * unmasked warp operation takes the lanes that the hardware would have kept together. The lanes
+ * earliest in the code go first, and the others wait at an unmasked operation or at the end of a
+ * loop. */
 #include <string.h>
 
 #include "simulator/worker/worker.h"
@@ -40,7 +40,8 @@ int path_compare(const struct thread *one, const struct thread *other)
     return (a->length > b->length) - (a->length < b->length);
 }
 
-/* g++ calls this at the start of every block of code, in a module that has such operations. */
+/* g++ calls path_step at the start of every basic block, in a module with unmasked warp
+ * operations. */
 void path_step(void)
 {
     const struct frame *own = __builtin_frame_address(0);

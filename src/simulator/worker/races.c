@@ -1,8 +1,9 @@
-/* Races. Two threads race if they touch the same bytes, one of them writes, and nothing puts them
- * in order: a barrier, a warp's sync, or a fence in the first and then an atomic in the second.
+/* Detecting data races. Two threads race if they access the same bytes, one of them writes, and
+ * nothing orders them: a barrier, a warp's sync, or a fence in the first and then an atomic in the
+ * second.
  *
- * Shared memory is followed byte for byte. Global memory would take room in proportion to the grid,
- * so there a table of fixed size only catches lost updates, such as `*total += x`. */
+ * Shared memory is tracked byte for byte. Tracking global memory would take space in proportion to
+ * the grid, so a table of fixed size catches only lost updates there, such as `*total += x`. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,26 +13,28 @@ enum {
     WORD_SHIFT = 2,
     REMEMBERED_WRITES = 1 << 14,
     REMEMBERED_READS = 1 << 10,
-    LONGEST_DOUBT = 1 << 16
+    LONGEST_SUSPECT_WRITE = 1 << 16
 };
 
 struct touch {
-    uint32_t time; /* 0 if there was none */
+    uint32_t time; /* 0 if there has been no access */
     uint16_t thread;
     uint16_t access;
     const void *pc;
 };
 
-/* A word, until some access is to a part of one; and from then on a byte. */
+/* The access history of one word of shared memory; or of one byte, once any access to the variable
+ * has covered part of a word. */
 struct cell {
     struct touch write, reads[2];
 };
 
-/* Time moves on at each barrier, sync and fence, and all before `barrier_time` is in order. */
+/* A logical clock that ticks at each barrier, sync and fence. Accesses before `barrier_time` cannot
+ * race with later ones. */
 static uint32_t now, barrier_time;
 static uint64_t block_number;
 static bool fenced;
-/* For each thread, the time before which each lane of its warp is in order with it. */
+/* synced[thread][lane]: the lane's accesses before this time are ordered before the thread's. */
 static uint32_t synced[MOST_THREADS][MOST_LANES];
 
 static struct global_write {
@@ -51,7 +54,7 @@ static uint64_t turn;
 static struct {
     const void *address;
     size_t size;
-    unsigned char bytes[LONGEST_DOUBT];
+    unsigned char bytes[LONGEST_SUSPECT_WRITE];
     const void *pc;
     struct touch other;
     enum {
@@ -59,7 +62,7 @@ static struct {
         IN_GLOBAL,
         ACROSS_BLOCKS
     } where;
-} doubt;
+} suspect_write;
 
 static void forget_cells(void)
 {
@@ -99,7 +102,8 @@ void races_sync_lanes(const struct thread *first, pgpu_sim_word lanes)
     now++;
     for (unsigned lane = 0; lane < MOST_LANES; lane++) {
         known[lane] = lanes >> lane & 1 ? now : 0;
-        /* What one of them knows of a lane that is absent, all know afterwards. */
+        /* Ordering is transitive: what any lane in the sync has seen of an absent lane, all have
+         * seen afterwards. */
         for (unsigned one = 0; !(lanes >> lane & 1) && one < MOST_LANES && lanes >> one; one++)
             if (lanes >> one & 1 && synced[first->number + one][lane] > known[lane])
                 known[lane] = synced[first->number + one][lane];
@@ -141,36 +145,38 @@ static _Noreturn void report(enum access access, const void *pc, const struct to
          past[other->access]);
 }
 
-static void judge_doubt(void)
+static void check_suspect_write(void)
 {
-    const void *address = doubt.address;
-    doubt.address = NULL;
-    if (!address || memcmp(address, doubt.bytes, doubt.size) == 0)
+    const void *address = suspect_write.address;
+    suspect_write.address = NULL;
+    if (!address || memcmp(address, suspect_write.bytes, suspect_write.size) == 0)
         return;
-    if (doubt.where == IN_SHARED)
-        report(ACCESS_WRITE, doubt.pc, &doubt.other);
-    fail((struct fault){CUHIP_LAUNCH_FAILED, doubt.pc, doubt.other.pc, 0},
+    if (suspect_write.where == IN_SHARED)
+        report(ACCESS_WRITE, suspect_write.pc, &suspect_write.other);
+    fail((struct fault){CUHIP_LAUNCH_FAILED, suspect_write.pc, suspect_write.other.pc, 0},
          "a race on global memory: it updates, with no atomic, what thread %s%s wrote at",
-         thread_name(doubt.other.thread), doubt.where == ACROSS_BLOCKS ? " of another block" : "");
+         thread_name(suspect_write.other.thread),
+         suspect_write.where == ACROSS_BLOCKS ? " of another block" : "");
 }
 
 void races_settle(void)
 {
-    judge_doubt();
+    check_suspect_write();
     turn++;
 }
 
-static void raise_doubt(const void *address, size_t size, const void *pc, const struct touch *other)
+static void note_suspect_write(const void *address, size_t size, const void *pc,
+                               const struct touch *other)
 {
-    doubt.address = address;
-    doubt.size = size < LONGEST_DOUBT ? size : LONGEST_DOUBT;
-    memcpy(doubt.bytes, address, doubt.size);
-    doubt.pc = pc;
-    doubt.other = *other;
-    doubt.where = IN_SHARED;
+    suspect_write.address = address;
+    suspect_write.size = size < LONGEST_SUSPECT_WRITE ? size : LONGEST_SUSPECT_WRITE;
+    memcpy(suspect_write.bytes, address, suspect_write.size);
+    suspect_write.pc = pc;
+    suspect_write.other = *other;
+    suspect_write.where = IN_SHARED;
 }
 
-static void refine(struct slot *slot, unsigned shift)
+static void resize_cells(struct slot *slot, unsigned shift)
 {
     struct cell *cells = must(calloc((slot->size >> shift) + 1, sizeof *cells));
     for (size_t i = 0; slot->cells && i < slot->size; i++)
@@ -180,7 +186,8 @@ static void refine(struct slot *slot, unsigned shift)
     slot->cell_shift = shift;
 }
 
-/* Keeps two readers: enough that a writer in any warp finds one that is not its own. */
+/* Records a read. Two readers are kept: enough that a writer in any warp finds one from another
+ * warp, if there was one. */
 static void note_read(struct cell *cell, struct touch touch)
 {
     if (UNLIKELY(is_unordered(&cell->write)) && cell->write.access != ACCESS_SWAP)
@@ -193,13 +200,14 @@ static void note_read(struct cell *cell, struct touch touch)
         cell->reads[1] = touch;
 }
 
-/* Returns what it races with, or NULL. */
+/* Returns the earlier access that a write or an atomic races with, or NULL. */
 static const struct touch *find_conflict(const struct cell *cell, enum access access)
 {
     if (is_unordered(&cell->write) &&
         (access == ACCESS_WRITE || cell->write.access == ACCESS_WRITE))
         return &cell->write;
-    /* A loop around a swap starts with a plain read, and does not mind if that is stale. */
+    /* A compare-and-swap loop starts with a plain read that may be stale, so swaps do not race with
+     * reads. */
     for (size_t i = 0; access != ACCESS_SWAP && i < COUNT(cell->reads); i++)
         if (is_unordered(&cell->reads[i]))
             return &cell->reads[i];
@@ -212,7 +220,7 @@ static __attribute__((noinline)) void note_shared(size_t index, size_t offset, s
     struct slot *slot = &slots[index];
     const unsigned shift = (offset | size) % (1 << WORD_SHIFT) == 0 ? WORD_SHIFT : 0;
     if (UNLIKELY(!slot->cells || shift < slot->cell_shift))
-        refine(slot, shift);
+        resize_cells(slot, shift);
     const struct touch touch = {now, (uint16_t)current->number, (uint16_t)access, pc};
     struct cell *cell = &slot->cells[offset >> slot->cell_shift];
     const struct cell *end = cell + (size >> slot->cell_shift);
@@ -222,7 +230,7 @@ static __attribute__((noinline)) void note_shared(size_t index, size_t offset, s
         return;
     }
 
-    judge_doubt();
+    check_suspect_write();
     if (access != ACCESS_WRITE)
         current->atomic_time = now;
     for (; cell < end; cell++) {
@@ -230,15 +238,15 @@ static __attribute__((noinline)) void note_shared(size_t index, size_t offset, s
         /* Threads that all store the same value do no harm. */
         if (other && access == ACCESS_WRITE && cell->write.time >= barrier_time &&
             cell->write.access == ACCESS_WRITE)
-            raise_doubt(slot_bytes(index) + offset, size, pc, other);
+            note_suspect_write(slot_bytes(index) + offset, size, pc, other);
         else if (other)
             report(access, pc, other);
         cell->write = touch;
     }
 }
 
-/* Most reads are of a word that nothing has written since the barrier, and whose two readers
- * already stand for this one. */
+/* Has a fast path for the commonest access: a read of a word that nothing has written since the
+ * barrier, and whose two recorded readers make a third redundant. */
 void races_note_shared(size_t index, size_t offset, size_t size, enum access access, const void *pc)
 {
     const struct slot *slot = &slots[index];
@@ -254,31 +262,32 @@ void races_note_shared(size_t index, size_t offset, size_t size, enum access acc
     note_shared(index, offset, size, access, pc);
 }
 
-static size_t scatter(uintptr_t address)
+static size_t hash_address(uintptr_t address)
 {
     return address * UINT64_C(0x9E3779B97F4A7C15) >> 32;
 }
 
 void races_note_global(uintptr_t address, size_t size, enum access access, const void *pc)
 {
-    struct global_read *read = &global_reads[scatter(address) % REMEMBERED_READS];
+    struct global_read *read = &global_reads[hash_address(address) % REMEMBERED_READS];
     if (access == ACCESS_READ) {
         *read = (struct global_read){address, turn};
         return;
     }
-    judge_doubt();
+    check_suspect_write();
     if (access != ACCESS_WRITE) {
         current->atomic_time = now;
         current->may_hold_lock |= access == ACCESS_SWAP;
         return;
     }
-    struct global_write *last = &global_writes[scatter(address) % REMEMBERED_WRITES];
-    /* A fence may be part of one block handing on to another. */
+    struct global_write *last = &global_writes[hash_address(address) % REMEMBERED_WRITES];
+    /* After a device-wide fence nothing is reported, since one block may be passing data to
+     * another. */
     if (last->address == address && last->block >= first_block_of_launch && !fenced &&
         !current->may_hold_lock && read->address == address && read->turn == turn &&
         (last->block != block_number || is_unordered(&last->touch))) {
-        raise_doubt(pointer_to(address), size, pc, &last->touch);
-        doubt.where = last->block == block_number ? IN_GLOBAL : ACROSS_BLOCKS;
+        note_suspect_write(pointer_to(address), size, pc, &last->touch);
+        suspect_write.where = last->block == block_number ? IN_GLOBAL : ACROSS_BLOCKS;
     }
     *last = (struct global_write){
         address, block_number, {now, (uint16_t)current->number, ACCESS_WRITE, pc}};

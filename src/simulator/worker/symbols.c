@@ -17,9 +17,10 @@ static const struct symbol own_symbols[] = {
     CALL(pgpu_sim_yield) SYMBOL("__sanitizer_cov_trace_pc", path_step)
     CALL(pgpu_sim_atomic_load) CALL(pgpu_sim_atomic_store) CALL(pgpu_sim_texture)
     CALL(pgpu_sim_copy) CALL(pgpu_sim_fill) CALL(pgpu_sim_printf) CALL(pgpu_sim_trap)
-    /* g++ calls these for structs, after its own check. */
+    /* g++ calls memcpy and its like for structs, after its own check of the access. */
     CALL(memcpy) CALL(memmove) CALL(memset)
-    /* Destructors bring these in. None is ever run for a variable, and nothing is ever deleted. */
+    /* Symbols that destructors refer to. No variable's destructor ever runs, and nothing is ever
+     * deleted. */
     SYMBOL("__cxa_atexit", nothing) SYMBOL("__cxa_thread_atexit", nothing)
     SYMBOL("__dso_handle", nothing) SYMBOL("_ZdlPv", nothing) SYMBOL("_ZdlPvm", nothing)
     SYMBOL("__cxa_pure_virtual", abort)
@@ -29,7 +30,8 @@ static const struct symbol own_symbols[] = {
     {0}};
 /* clang-format on */
 
-/* Not what the library only passes on from the C library. */
+/* Finds a symbol that `library` itself defines, and not one from a dependency such as the C
+ * library. */
 static uintptr_t find_in(const char *library, const char *name)
 {
     void *handle = dlopen(library, RTLD_NOW);

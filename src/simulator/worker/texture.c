@@ -105,7 +105,7 @@ struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word handle, unsigned dimensions
     for (size_t axis = 0; axis < dimensions && axis < 3; axis++)
         spans[axis] = locate(texture, axis, coordinates[axis]);
 
-    /* Negative zero is what leaves every other number as it is. */
+    /* The sums start at -0.0, the identity of addition, so that a texel of -0.0 keeps its sign. */
     double sums[4] = {-0.0, -0.0, -0.0, -0.0};
     for (unsigned corner = 0; corner < 8; corner++) {
         double weight = 1;

@@ -15,8 +15,9 @@ static struct pgpu_sim_votes votes;
 enum {
     SAVED_REGISTERS = 6,
     ROUNDS_IN_A_TURN = 1024,
-    /* Below this a stack is closed, which leaves what a GPU gives a thread, and some to spare. */
-    CLOSED_BYTES = 256 << 10
+    /* The bottom of each stack is a guard region. The rest is what a GPU gives a thread, and some
+     * to spare. */
+    GUARD_BYTES = 256 << 10
 };
 
 /* swapcontext would make a system call each time, and be ten times as slow. */
@@ -53,8 +54,8 @@ static void thread_start(uint32_t number)
     const uint32_t *size = launch.request.block;
     unsigned char *stack = stacks + (size_t)number * STACK_BYTES;
     if (!threads[number].stack)
-        mprotect(stack, CLOSED_BYTES, PROT_NONE);
-    /* The tops are staggered, or they would all fall on the same lines of the cache. */
+        mprotect(stack, GUARD_BYTES, PROT_NONE);
+    /* Stack tops are staggered, or they would all map to the same cache lines. */
     uintptr_t *top = (void *)(stack + STACK_BYTES - KEPT_FRAME_BYTES - (size_t)(number % 64) * 320);
     top[-2] = (uintptr_t)thread_main;
     threads[number] = (struct thread){
@@ -64,7 +65,7 @@ static void thread_start(uint32_t number)
         .index = {number % size[0], number / size[0] % size[1], number / size[0] / size[1]}};
 }
 
-/* Returns whether some thread has given up its turn, and could go on. */
+/* Runs a warp's threads. Returns whether any has yielded and can still run. */
 static bool run_warp(struct thread *first, const struct thread *end)
 {
     for (unsigned round = 1;; round++) {
@@ -86,7 +87,8 @@ static bool run_warp(struct thread *first, const struct thread *end)
     }
 }
 
-/* As on the hardware, threads that have ended are not waited for. Returns whether any are left. */
+/* Releases the threads at a barrier. As on the hardware, threads that have ended are not waited
+ * for. Returns whether any threads are left. */
 static bool release_barrier(void)
 {
     const struct thread *leader = NULL;
@@ -130,7 +132,8 @@ struct pgpu_sim_votes pgpu_sim_barrier(int site, int vote)
     current->site = site;
     current->value = vote != 0;
     thread_wait(THREAD_AT_BARRIER);
-    /* The next barrier cannot be released before this thread has come to it or ended. */
+    /* `votes` is still this barrier's: the next cannot be released until this thread reaches it or
+     * ends. */
     return votes;
 }
 

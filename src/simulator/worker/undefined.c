@@ -1,5 +1,5 @@
-/* What -fsanitize=undefined reports. Where C++ leaves a result undefined, a CPU and a GPU give
- * different ones, so a fault is better than a quiet wrong number. */
+/* The handlers for -fsanitize=undefined. Where C++ leaves a result undefined, a CPU and a GPU give
+ * different results, so a fault is better than a silent wrong number. */
 #include <inttypes.h>
 
 #include "simulator/worker/worker.h"

@@ -9,7 +9,7 @@
         if (LANE(lane) & (lanes))
 
 enum {
-    PATIENCE = 1 << 20 /* rounds of a loop, after which the lanes that wait for its end go on */
+    MOST_LOOP_ROUNDS = 1 << 20 /* iterations before lanes stop waiting for a loop to end */
 };
 
 pgpu_sim_word warp_wait(int operation, bool masked, const void *pc)
@@ -48,7 +48,8 @@ static bool waits_with(const struct thread *one, const struct thread *like)
            (one->masked ? one->mask == like->mask : path_compare(one, like) == 0);
 }
 
-/* The lanes that have not ended; and with `like`, only those that wait for the same thing. */
+/* The lanes that have not ended; or, with `like`, the lanes that wait at the same operation as
+ * `like`. */
 static pgpu_sim_word find_lanes(const struct thread *first, const struct thread *like)
 {
     pgpu_sim_word lanes = 0;
@@ -119,10 +120,11 @@ bool warp_release(struct thread *first, bool settled)
     }
     if (released || !settled)
         return released;
-    /* The lanes in the loop may be waiting for the others, which CUDA allows. */
+    /* Looping lanes may be spinning on the lanes that are ahead, which CUDA allows, so the lanes
+     * ahead are released eventually. */
     static unsigned rounds;
     rounds = behind && behind->operation == PGPU_SIM_LOOP && behind != ahead ? rounds + 1 : 0;
-    if (rounds > 0 && rounds % PATIENCE == 0)
+    if (rounds > 0 && rounds % MOST_LOOP_ROUNDS == 0)
         behind = ahead;
     if (behind)
         complete(first, find_lanes(first, behind), behind->operation);

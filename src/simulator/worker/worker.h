@@ -1,5 +1,6 @@
-/* The process in which simulated kernels run. It has one thread, on which a block's threads take
- * turns, and it ends at the first fault. So its state is global. */
+/* The process in which simulated kernels run: its loader, its scheduler and its checks. The process
+ * has one OS thread, on which a block's threads take turns, and it exits at the first fault, so its
+ * state is global. */
 #ifndef SIMULATOR_WORKER_WORKER_H
 #define SIMULATOR_WORKER_WORKER_H
 
@@ -16,7 +17,8 @@
 enum {
     MOST_THREADS = 1024,
     MOST_LANES = 64,
-    /* Each shared variable lies alone in a slot, far from both its ends. The first is dynamic. */
+    /* Each shared variable lies alone in a slot, far from both ends. Slot 0 is dynamic shared
+     * memory. */
     SLOT_BYTES = 1 << 20,
     SLOT_LEAD = SLOT_BYTES / 4,
     MOST_SLOTS = 1024,
@@ -31,16 +33,16 @@ enum {
 struct slot {
     uint64_t size;
     bool unchecked;
-    struct cell *cells; /* what races.c knows of it */
+    struct cell *cells; /* the access history that races.c keeps */
     unsigned cell_shift;
 };
 
 struct module {
     struct module *next;
     uint64_t handle;
-    struct text message; /* which holds the image */
+    struct text message; /* the load request's body, which `image` points into */
     struct image image;
-    unsigned char *code; /* of both passes, with their literals */
+    unsigned char *code; /* the code and literals of both passes */
     size_t code_size;
     uintptr_t *addresses[PASS_COUNT]; /* of each part */
     size_t slot_count;
@@ -55,19 +57,19 @@ enum thread_state {
 
 struct thread {
     void *stack_pointer;
-    unsigned char *stack; /* its lowest byte */
+    unsigned char *stack; /* the lowest byte of the stack */
     enum thread_state state;
     uint32_t number, index[3];
-    /* Where it waits, and with what. */
+    /* The barrier or warp operation that the thread waits at, and its operands. */
     const void *pc;
     int site, operation;
     bool masked;
     pgpu_sim_word mask, value, result;
     unsigned lane_to_read;
     size_t kept_frames_used, next_frame;
-    size_t depth; /* of the steps of its path */
+    size_t depth; /* how many `steps` of the thread's path are in use */
     uint32_t fence_time, atomic_time;
-    bool may_hold_lock; /* in global memory */
+    bool may_hold_lock; /* has done an atomic swap in global memory */
 };
 
 struct builtins {
@@ -104,7 +106,7 @@ static inline unsigned char *slot_bytes(size_t slot)
 
 /* fault.c */
 
-/* What a fault is about, beyond its words. Any field may be 0. */
+/* The details of a fault, besides its message. Any field may be 0. */
 struct fault {
     int code; /* the driver's result; an illegal address by default */
     const void *pc, *other_pc;
@@ -114,15 +116,16 @@ struct fault {
 _Noreturn void fail(struct fault fault, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Fails if the allocation is NULL. */
 void *must(void *allocation);
-/* Such as "(3, 0, 0)". Valid until the next call. */
+/* A thread's index as text, such as "(3, 0, 0)". Valid until the next call. */
 const char *thread_name(uint32_t number);
 void faults_catch(void);
-/* While this is on, a running kernel is stopped when a request comes or the simulator goes. */
+/* While watching is on, a running kernel is stopped when a request arrives or the channel
+ * closes. */
 void faults_watch(bool on);
 
 /* loader.c */
 
-/* Takes over the message. Returns the name of a function that it cannot supply, or NULL. */
+/* Loads a module, and takes over `message`. Returns the name of an unresolved symbol, or NULL. */
 const char *module_load(const struct request *request, struct text *message);
 void module_unload(uint64_t handle);
 const struct module *module_find(uint64_t handle);
@@ -131,7 +134,7 @@ struct place module_locate(const struct module *module, const void *pc);
 /* launch.c */
 
 void memory_map(void);
-/* Returns the seconds that it took. */
+/* Runs a launch, and returns the seconds that it took. */
 double launch_run(const struct request *request, const struct text *message);
 
 /* threads.c */
@@ -144,26 +147,27 @@ void thread_wait(enum thread_state state);
 
 /* warps.c */
 
-/* Ends the operations that are complete in the warp that starts at `first`. `settled` says that
- * none of its threads can run. Returns whether there were any. */
+/* Completes the warp operations whose lanes have all arrived, in the warp that starts at `first`.
+ * `settled` says that no thread of the warp can run. Returns whether any operation completed. */
 bool warp_release(struct thread *first, bool settled);
 
-/* Waits with the mask and the value that the thread has been given. */
+/* Waits at a warp operation, with the operands already stored in `current`. Returns the result. */
 pgpu_sim_word warp_wait(int operation, bool masked, const void *pc);
 
 /* paths.c */
 
 extern struct path {
-    const void *calls[32]; /* where it waits, from the outermost function in */
+    const void *calls[32]; /* the call stack where the thread waits, outermost first */
     size_t length;
-    struct step { /* the latest block of code in each function that has not returned */
+    struct step { /* the latest basic block in each function that has not returned */
         const void *frame, *called_from, *pc;
     } steps[32];
 } paths[MOST_THREADS];
 
-/* `own_frame` is that of the worker's function which the kernel has called. */
+/* Records the current thread's call stack. `own_frame` is the frame of the worker function that the
+ * kernel called. */
 void path_take(const void *own_frame, const void *pc);
-/* Below 0 if the first is earlier in the code. */
+/* Compares two threads' paths. Negative if `one` is earlier in the code. */
 int path_compare(const struct thread *one, const struct thread *other);
 void path_step(void);
 
@@ -181,7 +185,7 @@ void access_check(const volatile void *address, size_t size, enum access access,
 /* locals.c */
 
 void locals_prepare(void);
-/* For an address in the current thread's stack. */
+/* Checks an access to an address in the current thread's stack. */
 void locals_check(uintptr_t address, size_t size, const char *verb, const void *pc);
 
 /* races.c */
@@ -193,12 +197,13 @@ void races_sync_lanes(const struct thread *first, pgpu_sim_word lanes);
 void races_fence(bool beyond_block);
 void races_note_shared(size_t slot, size_t offset, size_t size, enum access access, const void *pc);
 void races_note_global(uintptr_t address, size_t size, enum access access, const void *pc);
-/* Judges a write that was only a race if it changed anything. */
+/* Ends a thread's turn. Reports the last write if it conflicted with another access and changed the
+ * bytes. */
 void races_settle(void);
 
 /* symbols.c */
 
-/* What an undefined name in a kernel stands for; or 0. */
+/* The address that a kernel's undefined symbol resolves to; or 0. */
 uintptr_t symbol_find(const char *name);
 
 struct symbol {
