@@ -163,6 +163,91 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='../src/mock/factory/create.c' language='LANG_C11'>
+    <enum-decl name='pgpu_mock_profile' id='ca87456b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PGPU_MOCK_H100' value='0'/>
+      <enumerator name='PGPU_MOCK_COMPUTE_55' value='1'/>
+      <enumerator name='PGPU_MOCK_MI250' value='2'/>
+      <enumerator name='PGPU_MOCK_MI300' value='3'/>
+      <enumerator name='PGPU_MOCK_OPENCL_GPU' value='4'/>
+    </enum-decl>
+    <class-decl name='pgpu_mock_options' size-in-bits='384' is-struct='yes' visibility='default' id='dd6c6157'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='profile' type-id='4363cbbf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='device_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='driver_version' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='max_threads_per_block' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='max_shared_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='memory_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='architecture' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pgpu_mock_options' type-id='dd6c6157' id='d185c7ec'/>
+    <typedef-decl name='pgpu_mock_profile' type-id='ca87456b' id='4363cbbf'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <qualified-type-def type-id='d185c7ec' const='yes' id='42b4b81c'/>
+    <pointer-type-def type-id='42b4b81c' size-in-bits='64' id='387dfd02'/>
+    <function-decl name='pgpu_mock_create' mangled-name='pgpu_mock_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_mock_create@@POLYGPU_1.0'>
+      <parameter type-id='387dfd02'/>
+      <return type-id='64af8674'/>
+    </function-decl>
+    <function-decl name='pgpu_mock_release' mangled-name='pgpu_mock_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_mock_release@@POLYGPU_1.0'>
+      <parameter type-id='64af8674'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/mock/factory/every_fault.c' language='LANG_C11'>
+    <enum-decl name='pgpu_status' id='e25ca2e5'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='PGPU_OK' value='0'/>
+      <enumerator name='PGPU_BAD_ARGUMENT' value='1'/>
+      <enumerator name='PGPU_NO_DRIVER' value='2'/>
+      <enumerator name='PGPU_NO_DEVICE' value='3'/>
+      <enumerator name='PGPU_UNSUPPORTED' value='4'/>
+      <enumerator name='PGPU_COMPILE_FAILED' value='5'/>
+      <enumerator name='PGPU_RESOURCE_LIMIT' value='6'/>
+      <enumerator name='PGPU_OUT_OF_MEMORY' value='7'/>
+      <enumerator name='PGPU_TIMEOUT' value='8'/>
+      <enumerator name='PGPU_DEVICE_LOST' value='9'/>
+      <enumerator name='PGPU_NOT_FOUND' value='10'/>
+      <enumerator name='PGPU_FILE_ERROR' value='11'/>
+      <enumerator name='PGPU_FORKED' value='12'/>
+      <enumerator name='PGPU_DRIVER_ERROR' value='13'/>
+    </enum-decl>
+    <typedef-decl name='pgpu_mock_scenario' type-id='0b29934f' id='d3fb2f20'/>
+    <typedef-decl name='pgpu_status' type-id='e25ca2e5' id='463a5ef9'/>
+    <pointer-type-def type-id='d3fb2f20' size-in-bits='64' id='65c737a1'/>
+    <function-decl name='pgpu_mock_sweep' mangled-name='pgpu_mock_sweep' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_mock_sweep@@POLYGPU_1.0'>
+      <parameter type-id='387dfd02'/>
+      <parameter type-id='65c737a1'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='0b29934f'>
+      <parameter type-id='64af8674'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='463a5ef9'/>
+    </function-type>
+  </abi-instr>
   <abi-instr address-size='64' path='../src/mock/faults.c' language='LANG_C11'>
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
@@ -220,43 +305,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/mock/mock.c' language='LANG_C11'>
-    <enum-decl name='pgpu_mock_profile' id='ca87456b'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='PGPU_MOCK_H100' value='0'/>
-      <enumerator name='PGPU_MOCK_COMPUTE_55' value='1'/>
-      <enumerator name='PGPU_MOCK_MI250' value='2'/>
-      <enumerator name='PGPU_MOCK_MI300' value='3'/>
-      <enumerator name='PGPU_MOCK_OPENCL_GPU' value='4'/>
-    </enum-decl>
-    <class-decl name='pgpu_mock_options' size-in-bits='384' is-struct='yes' visibility='default' id='dd6c6157'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='profile' type-id='4363cbbf' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='device_count' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='driver_version' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='max_threads_per_block' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='max_shared_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='memory_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='architecture' type-id='80f4b756' visibility='default'/>
-      </data-member>
-    </class-decl>
     <class-decl name='pgpu_mock_totals' size-in-bits='576' is-struct='yes' visibility='default' id='bd3c4610'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='calls' type-id='9c313c2d' visibility='default'/>
@@ -287,25 +335,12 @@
       </data-member>
     </class-decl>
     <typedef-decl name='pgpu_driver' type-id='7f6e5abe' id='1b7f87a5'/>
-    <typedef-decl name='pgpu_mock_options' type-id='dd6c6157' id='d185c7ec'/>
-    <typedef-decl name='pgpu_mock_profile' type-id='ca87456b' id='4363cbbf'/>
     <typedef-decl name='pgpu_mock_totals' type-id='bd3c4610' id='51e3028d'/>
-    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
     <qualified-type-def type-id='1b7f87a5' const='yes' id='7ddd7f35'/>
     <pointer-type-def type-id='7ddd7f35' size-in-bits='64' id='42af1dcd'/>
-    <qualified-type-def type-id='d185c7ec' const='yes' id='42b4b81c'/>
-    <pointer-type-def type-id='42b4b81c' size-in-bits='64' id='387dfd02'/>
     <qualified-type-def type-id='51e3028d' const='yes' id='e467989d'/>
     <pointer-type-def type-id='e467989d' size-in-bits='64' id='46156815'/>
     <class-decl name='pgpu_driver' is-struct='yes' visibility='default' is-declaration-only='yes' id='7f6e5abe'/>
-    <function-decl name='pgpu_mock_create' mangled-name='pgpu_mock_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_mock_create@@POLYGPU_1.0'>
-      <parameter type-id='387dfd02'/>
-      <return type-id='64af8674'/>
-    </function-decl>
-    <function-decl name='pgpu_mock_release' mangled-name='pgpu_mock_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_mock_release@@POLYGPU_1.0'>
-      <parameter type-id='64af8674'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
     <function-decl name='pgpu_mock_driver' mangled-name='pgpu_mock_driver' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_mock_driver@@POLYGPU_1.0'>
       <parameter type-id='64af8674'/>
       <return type-id='42af1dcd'/>
@@ -342,38 +377,5 @@
       <parameter type-id='c894953d'/>
       <return type-id='48b5725f'/>
     </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='../src/mock/sweep.c' language='LANG_C11'>
-    <enum-decl name='pgpu_status' id='e25ca2e5'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='PGPU_OK' value='0'/>
-      <enumerator name='PGPU_BAD_ARGUMENT' value='1'/>
-      <enumerator name='PGPU_NO_DRIVER' value='2'/>
-      <enumerator name='PGPU_NO_DEVICE' value='3'/>
-      <enumerator name='PGPU_UNSUPPORTED' value='4'/>
-      <enumerator name='PGPU_COMPILE_FAILED' value='5'/>
-      <enumerator name='PGPU_RESOURCE_LIMIT' value='6'/>
-      <enumerator name='PGPU_OUT_OF_MEMORY' value='7'/>
-      <enumerator name='PGPU_TIMEOUT' value='8'/>
-      <enumerator name='PGPU_DEVICE_LOST' value='9'/>
-      <enumerator name='PGPU_NOT_FOUND' value='10'/>
-      <enumerator name='PGPU_FILE_ERROR' value='11'/>
-      <enumerator name='PGPU_FORKED' value='12'/>
-      <enumerator name='PGPU_DRIVER_ERROR' value='13'/>
-    </enum-decl>
-    <typedef-decl name='pgpu_mock_scenario' type-id='0b29934f' id='d3fb2f20'/>
-    <typedef-decl name='pgpu_status' type-id='e25ca2e5' id='463a5ef9'/>
-    <pointer-type-def type-id='d3fb2f20' size-in-bits='64' id='65c737a1'/>
-    <function-decl name='pgpu_mock_sweep' mangled-name='pgpu_mock_sweep' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_mock_sweep@@POLYGPU_1.0'>
-      <parameter type-id='387dfd02'/>
-      <parameter type-id='65c737a1'/>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
-    <function-type size-in-bits='64' id='0b29934f'>
-      <parameter type-id='64af8674'/>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='463a5ef9'/>
-    </function-type>
   </abi-instr>
 </abi-corpus>

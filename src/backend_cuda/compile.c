@@ -7,7 +7,7 @@
 #include "base/elf_file.h"
 
 enum {
-    MOST_CAPABILITIES = 256
+    MAX_CAPABILITIES = 256
 };
 
 static bool names_architecture(const char *const *options)
@@ -41,14 +41,14 @@ static pgpu_status compile_for(const struct table *compiler, const char *archite
 struct support {
     int major, minor;
     int count;
-    int capabilities[MOST_CAPABILITIES]; /* rising; 90 stands for sm_90 */
+    int capabilities[MAX_CAPABILITIES]; /* rising; 90 stands for sm_90 */
 };
 
 static pgpu_status read_support(const struct table *compiler, struct support *support)
 {
     TRY(TABLE_TRY(compiler, nvrtcVersion, &support->major, &support->minor));
     TRY(TABLE_TRY(compiler, nvrtcGetNumSupportedArchs, &support->count));
-    if (support->count < 1 || support->count > MOST_CAPABILITIES)
+    if (support->count < 1 || support->count > MAX_CAPABILITIES)
         return FAIL(PGPU_DRIVER_ERROR, "NVRTC claims to know %d architectures", support->count);
     return TABLE_TRY(compiler, nvrtcGetSupportedArchs, support->capabilities);
 }

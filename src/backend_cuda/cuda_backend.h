@@ -10,7 +10,7 @@ pgpu_status cuda_load_runtime(const struct table **runtime);
 pgpu_status cuda_start(const struct table *runtime);
 extern struct library cuda_compiler_library;
 struct library_search cuda_plan_compiler_search(const struct connection *connection,
-                                                const char *names[MOST_LIBRARY_NAMES]);
+                                                const char *names[MAX_LIBRARY_NAMES]);
 void cuda_add_toolkit_folders(const char *compiler, struct strings *folders);
 
 /* cubin.c */

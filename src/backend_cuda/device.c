@@ -172,7 +172,7 @@ static int rank_target(const char *target, const char *architecture)
     return (int)((binary ? all_ptx : 0) + 2 * made_for + (*suffix != '\0'));
 }
 
-static bool name_lasting_target(const char *target, char *name, size_t capacity)
+static bool name_forward_target(const char *target, char *name, size_t capacity)
 {
     const char *number = target + strlen("sm_");
     (void)snprintf(name, capacity, "compute_%s", number);
@@ -187,7 +187,7 @@ const struct backend cuda_backend = {
     .header_form = SOURCE_PLAIN,
     .has_addresses = true,
     .rank_target = rank_target,
-    .name_lasting_target = name_lasting_target,
+    .name_forward_target = name_forward_target,
     .vtable = &cuhip_vtable,
     .details = &nvidia,
 };

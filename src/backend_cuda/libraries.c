@@ -14,7 +14,7 @@ pgpu_status cuda_start(const struct table *runtime)
         return error_explain(status, "this is the toolkit's stub, which is only for linking");
     if (result == CUHIP_NO_DEVICE)
         return error_explain(status, "the driver sees no GPU%s",
-                             os_setting("CUDA_VISIBLE_DEVICES") ? " in CUDA_VISIBLE_DEVICES" : "");
+                             os_getenv("CUDA_VISIBLE_DEVICES") ? " in CUDA_VISIBLE_DEVICES" : "");
     return status;
 }
 
@@ -61,7 +61,7 @@ static pgpu_status load_builtins(const struct table *compiler)
 struct library cuda_compiler_library = LIBRARY_INITIALIZER;
 
 struct library_search cuda_plan_compiler_search(const struct connection *connection,
-                                                const char *names[MOST_LIBRARY_NAMES])
+                                                const char *names[MAX_LIBRARY_NAMES])
 {
     static const char *const folders[] = {
         "$CUDA_HOME/lib64",        "$CUDA_PATH/lib64",      "$CONDA_PREFIX/lib",
@@ -70,7 +70,7 @@ struct library_search cuda_plan_compiler_search(const struct connection *connect
         WHEELS("/usr/local"),      WHEELS("/usr"),          NULL};
     /* Prefer the NVRTC of the driver's major version, and otherwise the newest. */
     memcpy(names, PGPU_LIST("libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"),
-           MOST_LIBRARY_NAMES * sizeof *names);
+           MAX_LIBRARY_NAMES * sizeof *names);
     int version = 0;
     if (connection->runtime && !cuda_compiler_library.generation &&
         connection->runtime->entries[cuDriverGetVersion_index])
@@ -157,7 +157,7 @@ void cuda_add_toolkit_folders(const char *compiler, struct strings *folders)
     folders->failed |= folder.failed;
     text_free(&folder);
 
-    const char *elsewhere[] = {os_setting("CUDA_HOME"), os_setting("CUDA_PATH"), "/usr/local/cuda"};
+    const char *elsewhere[] = {os_getenv("CUDA_HOME"), os_getenv("CUDA_PATH"), "/usr/local/cuda"};
     for (size_t i = 0; i < COUNT(elsewhere) && !found; i++)
         if (elsewhere[i] && toolkit_matches(elsewhere[i], compiler))
             found = add_layouts(elsewhere[i], PGPU_LIST("include"), folders);

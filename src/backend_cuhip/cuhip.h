@@ -10,7 +10,7 @@
 #include "driver/rtc_api.h"
 
 enum {
-    MOST_LIBRARY_NAMES = 5
+    MAX_LIBRARY_NAMES = 5
 };
 
 struct cuhip_device {
@@ -38,7 +38,7 @@ struct vendor {
     /* How to find the compiler. `names` is storage that the returned search points into. */
     struct library *compiler_library;
     struct library_search (*plan_compiler_search)(const struct connection *connection,
-                                                  const char *names[MOST_LIBRARY_NAMES]);
+                                                  const char *names[MAX_LIBRARY_NAMES]);
     /* Adds the include folders that belong with the compiler library at `file`. */
     void (*add_toolkit_folders)(const char *file, struct strings *folders);
     /* Environment variables that change the compiler's output. May be NULL. */
@@ -56,7 +56,7 @@ struct vendor {
     /* Opts a kernel in to `bytes` of dynamic shared memory. NULL if the vendor needs no opt-in. */
     pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
     /* Names a feature that the texture needs and the hardware lacks, or returns NULL. Optional. */
-    const char *(*texture_gap)(const pgpu_texture *texture);
+    const char *(*missing_texture_feature)(const pgpu_texture *texture);
     pgpu_status (*owns_stream)(const pgpu_stream *stream, bool *owned);
     size_t gate_function; /* the table index of the function that `gate` calls */
     pgpu_status (*gate)(pgpu_stream *stream, cuhip_address word, uint32_t number);

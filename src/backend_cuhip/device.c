@@ -63,7 +63,7 @@ static pgpu_status find_compiler(const struct connection *connection, const stru
     *compiler = connection->compiler;
     if (*compiler)
         return table_require_symbols(*compiler);
-    const char *names[MOST_LIBRARY_NAMES];
+    const char *names[MAX_LIBRARY_NAMES];
     const struct library_search search =
         vendor_of(connection)->plan_compiler_search(connection, names);
     return library_load(vendor_of(connection)->compiler_library, &search, compiler);
@@ -72,7 +72,7 @@ static pgpu_status find_compiler(const struct connection *connection, const stru
 static bool identify_library(const struct connection *connection, struct text *file,
                              struct text *identity)
 {
-    const char *names[MOST_LIBRARY_NAMES];
+    const char *names[MAX_LIBRARY_NAMES];
     const struct library_search search =
         vendor_of(connection)->plan_compiler_search(connection, names);
     return library_identify(vendor_of(connection)->compiler_library, &search, file, identity);
@@ -93,7 +93,7 @@ bool cuhip_identify(const struct target *target, struct text *identity, struct s
         probe_hash = hash_bytes(embedded_probe_cuh, strlen(embedded_probe_cuh));
     text_append(identity, "%" PRIx64, probe_hash);
     for (const char *const *name = vendor->compiler_settings; name && *name; name++)
-        if (os_setting(*name))
+        if (os_getenv(*name))
             return false;
     return known;
 }

@@ -25,7 +25,7 @@ pgpu_status cuhip_load(pgpu_program *program)
     const pgpu_device *device = program->device;
     cuhip_module module = NULL;
     /* The driver is given no size, and would follow the file's own offsets. */
-    if (elf_file_overreaches(
+    if (elf_file_is_truncated(
             (struct elf_file){program->artifact.code, program->artifact.code_size}))
         return FAIL(PGPU_FILE_ERROR, "its code is damaged: it points past its own end");
     TRY(explain_load(&device->connection,

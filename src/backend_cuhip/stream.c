@@ -17,7 +17,7 @@ struct spare {
 
 static bool is_recycled(const pgpu_stream *stream)
 {
-    return stream->is_users && vendor_of(&stream->device->connection)->events_need_streams;
+    return stream->user_created && vendor_of(&stream->device->connection)->events_need_streams;
 }
 
 pgpu_status cuhip_stream_create(pgpu_stream *stream)
@@ -53,7 +53,7 @@ pgpu_status cuhip_stream_adopt(pgpu_stream *stream)
     /* Older HIP lacks the legacy stream's handle, but NULL has always meant that stream. */
     if (stream->native.address == LEGACY_STREAM)
         stream->native.address = 0;
-    if (stream->native.address == PER_THREAD_STREAM && stream->is_users)
+    if (stream->native.address == PER_THREAD_STREAM && stream->user_created)
         return FAIL(PGPU_UNSUPPORTED, "the per-thread stream is another stream on each thread");
     bool owned = false;
     TRY(vendor_of(&stream->device->connection)->owns_stream(stream, &owned));

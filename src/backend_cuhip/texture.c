@@ -8,7 +8,7 @@
 static const char *missing_feature(const pgpu_texture *texture)
 {
     const struct vendor *vendor = vendor_of(&texture->device->connection);
-    return vendor->texture_gap ? vendor->texture_gap(texture) : NULL;
+    return vendor->missing_texture_feature ? vendor->missing_texture_feature(texture) : NULL;
 }
 
 pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture)
@@ -28,7 +28,7 @@ static pgpu_status create_in_memory(pgpu_texture *texture)
 {
     cuhip_address memory = 0;
     TRY(CUHIP_TRY(texture->device, cuMemAlloc, &memory,
-                  TEXTURE_HEADING_BYTES + texel_bytes(texture)));
+                  TEXTURE_HEADER_BYTES + texel_bytes(texture)));
     texture->native_storage.address = memory;
     texture->native_sampler.address = memory | TEXTURE_IN_MEMORY;
     return PGPU_OK;
@@ -46,7 +46,7 @@ static pgpu_status write_in_memory(const pgpu_texture *texture, const pgpu_rows 
                       texture->native_storage.address + i * sizeof(uint32_t), (unsigned)header[i],
                       1, stream->native.pointer));
     pgpu_buffer memory = {.native = texture->native_storage};
-    const pgpu_rows to = {.buffer = &memory, .offset = TEXTURE_HEADING_BYTES};
+    const pgpu_rows to = {.buffer = &memory, .offset = TEXTURE_HEADER_BYTES};
     return cuhip_buffer_copy(&to, from, texel_bytes(texture), 1, stream);
 }
 

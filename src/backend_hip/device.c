@@ -65,7 +65,7 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
 }
 
 /* HIP silently applies the first axis's address mode to every axis, so mixed modes are emulated. */
-static const char *texture_gap(const pgpu_texture *texture)
+static const char *missing_texture_feature(const pgpu_texture *texture)
 {
     const char *architecture = texture->device->info.architecture;
     if (!has_texture_units(architecture))
@@ -116,7 +116,7 @@ static const struct vendor amd = {
     .enter = select_device,
     .leave = restore_device,
     .compile = hip_compile,
-    .texture_gap = texture_gap,
+    .missing_texture_feature = missing_texture_feature,
     .owns_stream = owns_stream,
     .gate_function = hipStreamWaitValue32_index,
     .gate = gate,

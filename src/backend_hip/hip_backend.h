@@ -17,7 +17,7 @@ pgpu_status hip_start(const struct table *runtime);
 void hip_name_version(int version, struct text *text);
 extern struct library hip_compiler_library;
 struct library_search hip_plan_compiler_search(const struct connection *connection,
-                                               const char *names[MOST_LIBRARY_NAMES]);
+                                               const char *names[MAX_LIBRARY_NAMES]);
 /* Adds the include folders that hiprtc searches by default. */
 void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit);
 

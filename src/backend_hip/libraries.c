@@ -71,7 +71,7 @@ static pgpu_status check_compiler(const struct table *compiler)
 struct library hip_compiler_library = LIBRARY_INITIALIZER;
 
 struct library_search hip_plan_compiler_search(const struct connection *connection,
-                                               const char *names[MOST_LIBRARY_NAMES])
+                                               const char *names[MAX_LIBRARY_NAMES])
 {
     static const char *const companions[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
     /* A real runtime only loads code from the compiler of its own major version. */
@@ -80,7 +80,7 @@ struct library_search hip_plan_compiler_search(const struct connection *connecti
                     ? major_version(runtime, true)
                     : 0;
     memcpy(names, PGPU_LIST("libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", NULL),
-           MOST_LIBRARY_NAMES * sizeof *names);
+           MAX_LIBRARY_NAMES * sizeof *names);
     if (major == 6 || major == 7) {
         names[0] = names[7 - major];
         names[1] = NULL;

@@ -7,8 +7,8 @@
 #include "driver/loader.h"
 
 enum {
-    MOST_PLATFORMS = 32,
-    MOST_DEVICES = 256
+    MAX_PLATFORMS = 32,
+    MAX_DEVICES = 256
 };
 
 /* Every device of every platform, with the GPUs first so that "opencl:0" is the best. */
@@ -17,7 +17,7 @@ struct device_list {
     struct found {
         cl_platform_id platform;
         cl_device_id id;
-    } devices[MOST_DEVICES];
+    } devices[MAX_DEVICES];
 };
 
 static pgpu_status load_runtime(const struct table **runtime)
@@ -48,10 +48,10 @@ static void note_broken(const struct table *runtime, cl_platform_id platform, in
 static int add_devices(const struct table *runtime, cl_platform_id platform, cl_device_type type,
                        struct device_list *device_list)
 {
-    cl_device_id ids[MOST_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
-    int result = TABLE_CALL(runtime, clGetDeviceIDs, platform, type, MOST_DEVICES, ids, &count);
-    for (cl_uint i = 0; result == 0 && i < count && device_list->count < MOST_DEVICES; i++) {
+    int result = TABLE_CALL(runtime, clGetDeviceIDs, platform, type, MAX_DEVICES, ids, &count);
+    for (cl_uint i = 0; result == 0 && i < count && device_list->count < MAX_DEVICES; i++) {
         /* A simulator may claim to be of every type. */
         size_t same = 0;
         while (same < device_list->count && device_list->devices[same].id != ids[i])
@@ -71,13 +71,13 @@ static void explain_empty_pocl(const struct table *runtime, cl_platform_id platf
                                             {"HOME", "/.cache/pocl/kcache"}};
     char name[128] = "";
     size_t place = 0;
-    while (place < COUNT(places) && !os_setting(places[place][0]))
+    while (place < COUNT(places) && !os_getenv(places[place][0]))
         place++;
     TABLE_CALL(runtime, clGetPlatformInfo, platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
     if (place == COUNT(places) || !string_starts_with(name, POCL_PLATFORM))
         return;
     struct text folder = {0};
-    text_append(&folder, "%s%s", os_setting(places[place][0]), places[place][1]);
+    text_append(&folder, "%s%s", os_getenv(places[place][0]), places[place][1]);
     const int error = os_folder_check_writable(text_string(&folder));
     text_separate(reasons, "\n");
     text_append(reasons,
@@ -101,18 +101,18 @@ static bool has_platform(const struct device_list *device_list, cl_platform_id p
 static pgpu_status list_devices(const struct table *runtime, struct device_list *device_list,
                                 struct text *notes)
 {
-    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     device_list->count = 0;
-    int result = TABLE_CALL(runtime, clGetPlatformIDs, MOST_PLATFORMS, platforms, &count);
+    int result = TABLE_CALL(runtime, clGetPlatformIDs, MAX_PLATFORMS, platforms, &count);
     if (result == CL_PLATFORM_NOT_FOUND_KHR || (result == 0 && count == 0))
         return FAIL(PGPU_NO_DEVICE,
                     "the OpenCL loader finds no platform in %s; install your GPU's OpenCL driver, "
                     "or PoCL (pocl-opencl-icd) for the CPU",
-                    os_setting("OCL_ICD_VENDORS") ? "OCL_ICD_VENDORS" : "/etc/OpenCL/vendors");
+                    os_getenv("OCL_ICD_VENDORS") ? "OCL_ICD_VENDORS" : "/etc/OpenCL/vendors");
     TRY(table_check(runtime, clGetPlatformIDs_index, result));
 
-    count = count < MOST_PLATFORMS ? count : MOST_PLATFORMS;
+    count = count < MAX_PLATFORMS ? count : MAX_PLATFORMS;
     for (cl_uint i = 0; i < count; i++)
         add_devices(runtime, platforms[i], CL_DEVICE_TYPE_GPU, device_list);
     for (cl_uint i = 0; i < count; i++) {
@@ -265,7 +265,7 @@ pgpu_status opencl_describe_device(const struct connection *connection, size_t i
 
 pgpu_status opencl_find_in_context(const struct connection *connection, void *id, size_t *index)
 {
-    cl_device_id ids[MOST_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
     size_t size = 0;
     struct device_list device_list;
     TRY(TABLE_TRY(connection->runtime, clGetContextInfo, connection->foreign_context,

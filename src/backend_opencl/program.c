@@ -20,7 +20,7 @@ bool opencl_identify(const struct target *target, struct text *identity, struct 
         free(version);
     }
     for (size_t i = 0; i < COUNT(settings); i++)
-        if (os_setting(settings[i]))
+        if (os_getenv(settings[i]))
             return false;
     return status == PGPU_OK;
 }

@@ -44,7 +44,7 @@ size_t elf_file_measure(const void *bytes)
     return sections_end > segments_end ? sections_end : segments_end;
 }
 
-bool elf_file_overreaches(struct elf_file file)
+bool elf_file_is_truncated(struct elf_file file)
 {
     Elf64_Ehdr header;
     Elf64_Shdr section;

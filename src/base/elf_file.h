@@ -30,7 +30,7 @@ struct elf_symbol {
 size_t elf_file_measure(const void *bytes);
 
 /* Whether this is an ELF file whose tables or sections lie past its end. */
-bool elf_file_overreaches(struct elf_file file);
+bool elf_file_is_truncated(struct elf_file file);
 
 /* Finds the section whose name is `prefix` followed by `suffix`. */
 bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,

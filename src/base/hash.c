@@ -9,7 +9,7 @@ uint64_t hash_bytes(const void *bytes, size_t size)
     return XXH3_64bits(bytes, size);
 }
 
-void hash_widely(const void *bytes, size_t size, char digits[HASH_DIGITS + 1])
+void hash_128_hex(const void *bytes, size_t size, char digits[HASH_DIGITS + 1])
 {
     const XXH128_hash_t hash = XXH3_128bits(bytes, size);
     const size_t half = HASH_DIGITS / 2;

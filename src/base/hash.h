@@ -12,6 +12,6 @@ enum {
     HASH_DIGITS = 32
 };
 /* 128-bit XXH3, as a NUL-terminated hexadecimal string. */
-void hash_widely(const void *bytes, size_t size, char digits[HASH_DIGITS + 1]);
+void hash_128_hex(const void *bytes, size_t size, char digits[HASH_DIGITS + 1]);
 
 #endif

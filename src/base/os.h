@@ -58,7 +58,7 @@ void os_sleep(double seconds);
 
 /* Reads an environment variable. NULL if unset or empty, or if the process has raised
  * privileges. */
-const char *os_setting(const char *name);
+const char *os_getenv(const char *name);
 /* The operating system's name, release and machine, such as "Linux 6.1.0 x86_64". */
 const char *os_system(void);
 
@@ -158,7 +158,7 @@ typedef int os_process;
 enum os_process_role {
     OS_PROCESS_TOOL,    /* runs in the C locale, and without the libraries that LD_PRELOAD names */
     OS_PROCESS_JANITOR, /* a tool in its own session, so signals to our group miss it */
-    OS_PROCESS_TWIN     /* this program again, with all of its environment */
+    OS_PROCESS_SELF     /* this program again, with all of its environment */
 };
 
 /* Runs `arguments[0]`, found through PATH. `files[i]` becomes the child's descriptor i + 1; an

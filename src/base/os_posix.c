@@ -137,7 +137,7 @@ void os_sleep(double seconds)
     nanosleep(&span, NULL);
 }
 
-const char *os_setting(const char *name)
+const char *os_getenv(const char *name)
 {
     const char *value = secure_getenv(name);
     return value && *value ? value : NULL;

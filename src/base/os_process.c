@@ -13,7 +13,7 @@
 #include "base/os.h"
 
 enum {
-    MOST_FILES = 8
+    MAX_FILES = 8
 };
 
 /* The caller frees the list. */
@@ -25,10 +25,10 @@ static char **make_environment(enum os_process_role role)
     char **settings = calloc(count + 2, sizeof *settings);
     size_t kept = 0;
     for (size_t i = 0; settings && i < count; i++)
-        if (role == OS_PROCESS_TWIN || (!string_starts_with(environ[i], "LC_ALL=") &&
+        if (role == OS_PROCESS_SELF || (!string_starts_with(environ[i], "LC_ALL=") &&
                                         !string_starts_with(environ[i], "LD_PRELOAD=")))
             settings[kept++] = environ[i];
-    if (settings && role != OS_PROCESS_TWIN)
+    if (settings && role != OS_PROCESS_SELF)
         settings[kept] = (char *)"LC_ALL=C";
     return settings;
 }
@@ -55,14 +55,14 @@ int os_process_start(const char *const *arguments, const int *files, size_t file
                      enum os_process_role role, os_process *process)
 {
     posix_spawn_file_actions_t actions;
-    int error = file_count <= MOST_FILES ? posix_spawn_file_actions_init(&actions) : EINVAL;
+    int error = file_count <= MAX_FILES ? posix_spawn_file_actions_init(&actions) : EINVAL;
     if (error)
         return error;
     /* Duplicate each file above the target range first, or one dup2 could overwrite the source of a
      * later one. */
-    int copies[MOST_FILES];
+    int copies[MAX_FILES];
     for (size_t i = 0; i < file_count; i++) {
-        copies[i] = files[i] < 0 ? -1 : fcntl(files[i], F_DUPFD_CLOEXEC, MOST_FILES + 1);
+        copies[i] = files[i] < 0 ? -1 : fcntl(files[i], F_DUPFD_CLOEXEC, MAX_FILES + 1);
         if (!error && files[i] >= 0)
             error = copies[i] < 0
                         ? errno

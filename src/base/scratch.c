@@ -14,7 +14,7 @@ _Static_assert(WORKER_CHANNEL == 3, "the script reads that descriptor");
 
 int scratch_create(struct scratch *scratch)
 {
-    const char *parent = os_setting("TMPDIR");
+    const char *parent = os_getenv("TMPDIR");
     text_append(&scratch->path, "%s/" SCRATCH_PREFIX "%0*" PRIx64,
                 parent && os_path_is_plain(parent) ? parent : "/tmp", SCRATCH_DIGITS, os_random());
     const char *const command[] = {"/bin/sh", "-c", janitor_script, scratch->path.data, NULL};

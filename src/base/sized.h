@@ -20,8 +20,8 @@
 #define SIZED_LEAST(type) \
     (offsetof(type, SIZED_FIRST_END_##type) + sizeof((type *)NULL)->SIZED_FIRST_END_##type)
 
-enum sized_verdict {
-    SIZED_SOUND,
+enum sized_result {
+    SIZED_OK,
     SIZED_WRONG_SIZE,
     SIZED_SETS_LATER_FIELD
 };
@@ -29,14 +29,14 @@ enum sized_verdict {
 /* Copies a caller's struct of any version into `own`; NULL gives zeros. On SIZED_WRONG_SIZE,
  * `*culprit` is the size that the struct states. On SIZED_SETS_LATER_FIELD, it is the offset of the
  * first nonzero byte beyond this version's struct. */
-static inline enum sized_verdict sized_read(const void *given, void *own, size_t least, size_t size,
-                                            size_t *culprit)
+static inline enum sized_result sized_read(const void *given, void *own, size_t least, size_t size,
+                                           size_t *culprit)
 {
     const uint32_t largest = 4096;
     uint32_t given_size;
     memset(own, 0, size);
     if (!given)
-        return SIZED_SOUND;
+        return SIZED_OK;
     memcpy(&given_size, given, sizeof given_size);
     *culprit = given_size;
     if (given_size < least || given_size > largest || given_size % 4 != 0)
@@ -45,7 +45,7 @@ static inline enum sized_verdict sized_read(const void *given, void *own, size_t
         if (((const char *)given)[*culprit] != 0)
             return SIZED_SETS_LATER_FIELD;
     memcpy(own, given, given_size < size ? given_size : size);
-    return SIZED_SOUND;
+    return SIZED_OK;
 }
 
 #endif

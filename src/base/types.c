@@ -88,14 +88,14 @@ static char host_byte_order(void)
     return *(const char *)&(uint16_t){1} ? '<' : '>';
 }
 
-enum typestr_verdict typestr_read(const char *text, struct typestr *found)
+enum typestr_result typestr_read(const char *text, struct typestr *found)
 {
     if (!*text || !strchr("<>|=", *text) || !text[1])
         return TYPESTR_MALFORMED;
     const size_t digits = strspn(text + 2, "0123456789");
     const uint32_t size =
         digits <= 9 && !text[2 + digits] ? (uint32_t)strtoul(text + 2, NULL, 10) : 0;
-    enum typestr_verdict verdict = TYPESTR_UNKNOWN_KIND;
+    enum typestr_result verdict = TYPESTR_UNKNOWN_KIND;
     for (pgpu_type type = PGPU_UNTYPED; type <= PGPU_C128; type++) {
         if (all_type_facts[type].numpy_kind != text[1])
             continue;
@@ -106,7 +106,7 @@ enum typestr_verdict typestr_read(const char *text, struct typestr *found)
         *found = (struct typestr){type, is_typed ? 1 : size,
                                   is_typed && size > 1 && strchr("<>", *text) &&
                                       *text != host_byte_order()};
-        return TYPESTR_SOUND;
+        return TYPESTR_OK;
     }
     return verdict;
 }

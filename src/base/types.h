@@ -60,8 +60,8 @@ struct typestr {
     uint32_t lanes;  /* the size in bytes of an untyped record; otherwise 1 */
     bool is_swapped; /* its byte order is not this machine's */
 };
-enum typestr_verdict {
-    TYPESTR_SOUND,
+enum typestr_result {
+    TYPESTR_OK,
     TYPESTR_MALFORMED,
     TYPESTR_UNKNOWN_KIND,
     TYPESTR_UNKNOWN_SIZE
@@ -69,7 +69,7 @@ enum typestr_verdict {
 enum {
     TYPESTR_CAPACITY = 24
 };
-enum typestr_verdict typestr_read(const char *text, struct typestr *found);
+enum typestr_result typestr_read(const char *text, struct typestr *found);
 void typestr_write(pgpu_type type, size_t item_size, char text[TYPESTR_CAPACITY]);
 
 #endif

@@ -100,8 +100,8 @@ void wire_seal(struct text *wire)
                  wire->data + CHECKSUM_AT);
 }
 
-enum wire_verdict wire_open(const struct text *wire, const char magic[8], uint64_t *version,
-                            struct wire_reader *reader)
+enum wire_result wire_open(const struct text *wire, const char magic[8], uint64_t *version,
+                           struct wire_reader *reader)
 {
     if (wire->size < NUMBER_SIZE || memcmp(wire->data, magic, NUMBER_SIZE) != 0)
         return WIRE_FOREIGN;
@@ -114,5 +114,5 @@ enum wire_verdict wire_open(const struct text *wire, const char magic[8], uint64
     const uint64_t checksum = wire_take(reader);
     if (reader->failed || size != wire->size)
         return WIRE_WRONG_SIZE;
-    return checksum == hash_bytes(reader->at, wire->size - HEADER_SIZE) ? WIRE_SOUND : WIRE_DAMAGED;
+    return checksum == hash_bytes(reader->at, wire->size - HEADER_SIZE) ? WIRE_OK : WIRE_DAMAGED;
 }

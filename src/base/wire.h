@@ -32,8 +32,8 @@ const char *wire_take_bytes(struct wire_reader *reader, size_t *size);
 void wire_begin(struct text *wire, const char magic[8], uint64_t version);
 void wire_seal(struct text *wire);
 
-enum wire_verdict {
-    WIRE_SOUND,
+enum wire_result {
+    WIRE_OK,
     WIRE_FOREIGN,
     WIRE_OTHER_VERSION,
     WIRE_WRONG_SIZE,
@@ -41,7 +41,7 @@ enum wire_verdict {
 };
 /* Checks a sealed file and points `reader` at its payload. `*version` is the expected version on
  * entry, and the file's version on return. */
-enum wire_verdict wire_open(const struct text *wire, const char magic[8], uint64_t *version,
-                            struct wire_reader *reader);
+enum wire_result wire_open(const struct text *wire, const char magic[8], uint64_t *version,
+                           struct wire_reader *reader);
 
 #endif

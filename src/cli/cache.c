@@ -9,7 +9,7 @@ outcome command_cache(const struct options *options)
     outcome result = DONE;
     if (options->positional.count > 0)
         CHECK(library(pgpu_cache_clear()));
-    CHECK(from_user(pgpu_cache_query(&info)));
+    CHECK(check_user_status(pgpu_cache_query(&info)));
     if (options->json) {
         result = print_json(
             json_pack("{s:o, s:o, s:I, s:I, s:I}", "folder", json_text(info->folder), "reason",

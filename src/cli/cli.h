@@ -27,13 +27,13 @@ typedef enum outcome {
 
 /* report.c */
 
-void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* For a sweep's worker: stops printing errors and logs. The worker sends last_complaint to the
  * sweep instead. */
 void keep_complaints_quiet(void);
 const char *last_complaint(void);
-#define FAILURE(...) (complain(__VA_ARGS__), FAILED)
-#define MISUSE(...) (complain(__VA_ARGS__), MISUSED)
+#define FAILURE(...) (print_error(__VA_ARGS__), FAILED)
+#define MISUSE(...) (print_error(__VA_ARGS__), MISUSED)
 /* Prints the library's error, with the compiler's log if there is one. */
 void complain_of_library(void);
 static inline outcome library(pgpu_status status)
@@ -45,7 +45,7 @@ static inline outcome library(pgpu_status status)
 }
 /* Like library(), but PGPU_BAD_ARGUMENT gives MISUSED: for calls whose arguments come straight from
  * the command line. */
-static inline outcome from_user(pgpu_status status)
+static inline outcome check_user_status(pgpu_status status)
 {
     outcome result = library(status);
     return status == PGPU_BAD_ARGUMENT ? MISUSED : result;

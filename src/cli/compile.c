@@ -8,7 +8,7 @@
 outcome open_device(const struct options *options, pgpu_device **device)
 {
     const pgpu_language language = pgpu_language_of_path(options->positional.items[0]);
-    return from_user(
+    return check_user_status(
         pgpu_device_open(options->device, &PGPU_DEVICE_OPTIONS(.language = language), device));
 }
 
@@ -52,7 +52,7 @@ static outcome compile_on_device(const struct options *options, const pgpu_compi
     pgpu_kernel *kernel = NULL;
     const pgpu_kernel_properties *properties = NULL;
     CHECK(open_device(options, &device));
-    outcome result = from_user(pgpu_compile(device, compile, &program));
+    outcome result = check_user_status(pgpu_compile(device, compile, &program));
     if (result == DONE)
         result = library(pgpu_program_get_kernel(program, NULL, &kernel));
     if (result == DONE)
@@ -73,7 +73,7 @@ static outcome compile_offline(const struct options *options, const pgpu_compile
 {
     pgpu_artifact *artifact;
     const pgpu_kernel_properties *properties;
-    CHECK(from_user(pgpu_compile_offline(target, NULL, compile, &artifact)));
+    CHECK(check_user_status(pgpu_compile_offline(target, NULL, compile, &artifact)));
     outcome result = library(pgpu_artifact_get_properties(artifact, NULL, &properties));
     if (result == DONE) {
         print_log(pgpu_artifact_log(artifact));
@@ -88,7 +88,7 @@ static outcome save_bundle(const struct options *options, pgpu_compile_options c
     pgpu_bundle *bundle;
     size_t size;
     compile.kernels = options->positional.items + 1;
-    CHECK(from_user(pgpu_bundle_create(options->targets.items, NULL, &compile, &bundle)));
+    CHECK(check_user_status(pgpu_bundle_create(options->targets.items, NULL, &compile, &bundle)));
     const void *bytes = pgpu_bundle_bytes(bundle, &size);
     const outcome result = file_replace(options->output, bytes, size, "", 0);
     pgpu_bundle_release(bundle);

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* NOLINTBEGIN(misc-no-recursion): MOST_NESTING bounds it */
+/* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it */
 
 enum {
-    MOST_NESTING = 200
+    MAX_NESTING = 200
 };
 
 struct parser {
@@ -138,8 +138,8 @@ static int64_t read_operand(struct parser *parser)
 
 static int64_t nest(struct parser *parser, int64_t (*read)(struct parser *))
 {
-    const int64_t value = ++parser->depth > MOST_NESTING
-                              ? fail(parser, "it is nested more than %d deep", MOST_NESTING)
+    const int64_t value = ++parser->depth > MAX_NESTING
+                              ? fail(parser, "it is nested more than %d deep", MAX_NESTING)
                               : read(parser);
     parser->depth--;
     return value;

@@ -154,7 +154,7 @@ outcome command_info(const struct options *options)
     pgpu_backend_info **backends = must(calloc(count + 1, sizeof(pgpu_backend_info *)));
     outcome result =
         options->positional.count > 0
-            ? from_user(pgpu_backend_query(options->positional.items[0], NULL, backends))
+            ? check_user_status(pgpu_backend_query(options->positional.items[0], NULL, backends))
             : query_all(backends);
     if (result == DONE)
         result = report(options, backends);

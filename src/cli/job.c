@@ -226,7 +226,7 @@ static outcome compile(struct job *job, const char *const *defines)
     pgpu_compile_options options = job->sources->options;
     options.defines = defines;
     double start = os_seconds();
-    outcome result = from_user(pgpu_compile(job->device, &options, &job->program));
+    outcome result = check_user_status(pgpu_compile(job->device, &options, &job->program));
     job->compile_ms = (os_seconds() - start) * 1e3;
     CHECK(result);
     print_log(pgpu_program_log(job->program));

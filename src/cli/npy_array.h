@@ -6,14 +6,14 @@
 #include "cli.h"
 
 enum {
-    MOST_DIMENSIONS = 64 /* as in NumPy */
+    MAX_DIMENSIONS = 64 /* as in NumPy */
 };
 
 /* A file may have more axes than a pgpu_array can, so `array` joins all but the last into one. */
 struct npy_array {
     pgpu_array array; /* on the host; a record is PGPU_UNTYPED, with its bytes as lanes */
     size_t dimensions;
-    uint64_t shape[MOST_DIMENSIONS];
+    uint64_t shape[MAX_DIMENSIONS];
 };
 
 static inline size_t npy_item_size(const struct npy_array *npy)

@@ -39,7 +39,7 @@ static const char *take_type(const char **at, struct npy_array *npy, struct npy_
         return "its header has no valid 'descr'";
     if (text[1] == 'O')
         return "it holds Python objects";
-    if (typestr_read(text, &found) != TYPESTR_SOUND)
+    if (typestr_read(text, &found) != TYPESTR_OK)
         return "its element type is none that a kernel can take (bool, integers, f2, f4, f8, c8, "
                "c16)";
     npy->array.type = found.type;
@@ -54,7 +54,7 @@ static const char *take_shape(const char **at, struct npy_array *npy)
     if (!take(at, "("))
         return invalid;
     for (npy->dimensions = 0; !take(at, ")");) {
-        if (npy->dimensions == MOST_DIMENSIONS)
+        if (npy->dimensions == MAX_DIMENSIONS)
             return "it has more than 64 dimensions";
         char *end;
         errno = 0;

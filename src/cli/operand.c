@@ -29,7 +29,7 @@ static outcome parse_shape(struct operand *operand, struct scope *scope, char *f
     if (!type_parse(fields, strlen(fields), &data->array.type))
         return MISUSE("%s: '%s' is not a type; see polygpu --help", operand->text, fields);
     data->array.lanes = 1;
-    data->dimensions = MOST_DIMENSIONS;
+    data->dimensions = MAX_DIMENSIONS;
     if (!shape || !expression_read_list(scope, &shape, 'x', data->shape, &data->dimensions) ||
         (*shape && *shape != ':'))
         return MISUSE("%s: the type must be followed by a shape, such as :1000 or :512x512%s%s",

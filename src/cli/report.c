@@ -19,7 +19,7 @@ const char *last_complaint(void)
     return complaint;
 }
 
-void complain(const char *format, ...)
+void print_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -38,13 +38,13 @@ void print_log(const char *log)
 void complain_of_library(void)
 {
     print_log(pgpu_last_error()->log);
-    complain("%s", pgpu_last_error()->message);
+    print_error("%s", pgpu_last_error()->message);
 }
 
 void *must(void *allocation)
 {
     if (!allocation) {
-        complain("out of memory");
+        print_error("out of memory");
         exit(FAILED);
     }
     return allocation;

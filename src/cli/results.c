@@ -5,7 +5,7 @@
 #include "trial.h"
 
 enum {
-    MOST_ROWS = 20,
+    MAX_ROWS = 20,
     BAR_WIDTH = 30
 };
 
@@ -155,9 +155,9 @@ void results_print_ranking(const json_t *metadata, const json_t *results)
     qsort(rows, valid, sizeof *rows, by_time);
     print_heading(metadata);
     printf(": %zu of %zu configurations are valid\n", valid, json_array_size(results));
-    print_rows(rows, valid < MOST_ROWS ? valid : MOST_ROWS);
-    if (valid > MOST_ROWS)
-        printf("  %zu are slower; --json has them all\n", valid - MOST_ROWS);
+    print_rows(rows, valid < MAX_ROWS ? valid : MAX_ROWS);
+    if (valid > MAX_ROWS)
+        printf("  %zu are slower; --json has them all\n", valid - MAX_ROWS);
     print_failures(results);
     if (!json_is_true(json_object_get(metadata, "verified")))
         puts("  no answers were checked, since there is no expect: argument");

@@ -12,10 +12,10 @@
 #include "trial.h"
 
 enum {
-    MOST_COMPILERS = 256,
-    BACKLOG = 2 * MOST_COMPILERS, /* compiled or being compiled, and not yet run */
+    MAX_COMPILERS = 256,
+    BACKLOG = 2 * MAX_COMPILERS, /* compiled or being compiled, and not yet run */
     CANDIDATES_PER_ROUND = 1 << 16,
-    MOST_TO_COUNT = 1 << 22
+    MAX_TO_COUNT = 1 << 22
 };
 
 struct item {
@@ -38,8 +38,8 @@ struct sweep {
     struct arrays arrays;
     json_t *metadata, *results;
     bool compiles_offline;
-    uint64_t total;                        /* 0 if it would take long to count */
-    struct slot slots[1 + MOST_COMPILERS]; /* slot 0 runs kernels; the others compile */
+    uint64_t total;                       /* 0 if it would take long to count */
+    struct slot slots[1 + MAX_COMPILERS]; /* slot 0 runs kernels; the others compile */
     size_t slot_count, compiling;
     struct item ready[BACKLOG];
     size_t ready_first, ready_count;
@@ -54,7 +54,7 @@ static bool is_gpu(const struct sweep *sweep)
 static outcome start_worker(const struct sweep *sweep, struct slot *slot)
 {
     const int error =
-        worker_start(sweep->space->options->worker_command, -1, OS_PROCESS_TWIN, &slot->worker);
+        worker_start(sweep->space->options->worker_command, -1, OS_PROCESS_SELF, &slot->worker);
     if (error)
         return FAILURE("cannot start a worker: %s", strerror(error));
     slot->runs = 0;
@@ -197,7 +197,7 @@ static outcome collect(struct sweep *sweep, struct slot *slot)
     struct text body = {0};
     const bool alive = message_receive(slot->worker.channel, &answer, sizeof answer, &body);
     outcome result = sources_check_unchanged(sweep->sources);
-    if (result != DONE || (alive && answer.asks)) {
+    if (result != DONE || (alive && answer.wants_array)) {
         if (result == DONE)
             result = arrays_serve(&sweep->arrays, body.data, slot->worker.channel);
         text_free(&body);
@@ -212,9 +212,9 @@ static outcome collect(struct sweep *sweep, struct slot *slot)
     if (alive && answer.outcome == DONE)
         accept_answer(sweep, slot, must(json_loads(text_string(&body), JSON_DECODE_ANY, NULL)));
     else if (alive)
-        complain("%s", text_string(&body));
+        print_error("%s", text_string(&body));
     text_free(&body);
-    if (alive && answer.spent)
+    if (alive && answer.must_restart)
         worker_stop(&slot->worker);
     return alive ? answer.outcome : reap(sweep, slot);
 }
@@ -253,7 +253,7 @@ static outcome count(struct space *space, uint64_t *total)
     *total = sample > 0 && sample < space->size ? sample : space->size;
     if (space->options->conditions.count == 0)
         return DONE;
-    while (space_has_next(space) && space->visited < MOST_TO_COUNT && !signals_have_interrupted())
+    while (space_has_next(space) && space->visited < MAX_TO_COUNT && !signals_have_interrupted())
         CHECK(space_next(space, &number, &passes));
     *total = space_has_next(space) ? 0 : space->taken;
     space->visited = space->taken = 0;
@@ -270,11 +270,11 @@ static bool is_usable(const pgpu_cache_info *cache)
 static outcome find_cache(const struct scratch *scratch)
 {
     pgpu_cache_info *cache;
-    CHECK(from_user(pgpu_cache_query(&cache)));
+    CHECK(check_user_status(pgpu_cache_query(&cache)));
     if (*cache->folder && cache->limit_bytes > 0)
         os_folder_create(cache->folder);
     pgpu_cache_info_release(cache);
-    CHECK(from_user(pgpu_cache_query(&cache)));
+    CHECK(check_user_status(pgpu_cache_query(&cache)));
     if (!is_usable(cache) && scratch->path.size > 0) {
         setenv("POLYGPU_CACHE_DIR", scratch->path.data, 1);
         unsetenv("POLYGPU_CACHE_LIMIT");
@@ -292,7 +292,7 @@ outcome sweep_run(struct space *space, const struct sources *sources, json_t **m
     sweep->space = space;
     sweep->sources = sources;
     sweep->results = results;
-    sweep->slot_count = 1 + (jobs < MOST_COMPILERS ? jobs : MOST_COMPILERS);
+    sweep->slot_count = 1 + (jobs < MAX_COMPILERS ? jobs : MAX_COMPILERS);
     signals_only_interrupt();
     /* Workers are killed, and their compilers' temporary files must go with them. */
     if (scratch_create(&scratch) == 0)
@@ -313,7 +313,7 @@ outcome sweep_run(struct space *space, const struct sources *sources, json_t **m
     const bool interrupted = signals_have_interrupted();
     fputs(isatty(STDERR_FILENO) ? "\r\033[K" : "", stderr);
     if (interrupted)
-        complain("interrupted after %zu configurations", json_array_size(results));
+        print_error("interrupted after %zu configurations", json_array_size(results));
     *metadata = sweep->metadata;
     json_object_set_new(*metadata, "interrupted", json_boolean(interrupted));
     json_object_set_new(*metadata, "compile_seconds",

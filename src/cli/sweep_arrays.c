@@ -31,7 +31,7 @@ void arrays_free(struct arrays *arrays)
 
 outcome arrays_ask(const char *path, struct npy_array *npy)
 {
-    static const struct answer question = {.asks = true};
+    static const struct answer question = {.wants_array = true};
     struct text contents = {0};
     const bool received =
         message_send(WORKER_CHANNEL, &question, sizeof question,

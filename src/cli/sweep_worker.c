@@ -51,8 +51,8 @@ static struct answer serve(struct job *job, struct scope scope, uint64_t task, c
     const outcome ran = trial_run(job, scope, body);
     if (!*body || (ran == MISUSED && job->stage != STAGE_EXPRESSIONS) ||
         (job->stage == STAGE_COMPILE && pgpu_last_error()->status == PGPU_FILE_ERROR))
-        return (struct answer){.outcome = ran, .spent = true};
-    return (struct answer){.spent = result_may_have_done_harm(*body)};
+        return (struct answer){.outcome = ran, .must_restart = true};
+    return (struct answer){.must_restart = result_may_have_done_harm(*body)};
 }
 
 outcome command_sweep_worker(const struct options *options)

@@ -57,9 +57,9 @@ struct request {
  * message, and the sweep ends. */
 struct answer {
     outcome outcome;
-    bool spent;            /* the worker's device may be unusable */
+    bool must_restart;     /* the worker's device may be unusable */
     bool compiles_offline; /* the opened device's target compiles without a device */
-    bool asks;             /* not an answer, but a request for the array whose path is the body */
+    bool wants_array;      /* not an answer, but a request for the array whose path is the body */
 };
 
 /* sweep_arrays.c */

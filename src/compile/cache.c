@@ -10,7 +10,7 @@
 enum {
     VERSION = 2,
     SLOTS = 1024,
-    MOST_BYTES_IN_MEMORY = 64 << 20
+    MAX_BYTES_IN_MEMORY = 64 << 20
 };
 
 /* A direct-mapped table: each key has one slot, and a new entry evicts the slot's occupant. */
@@ -50,12 +50,12 @@ static void evict(struct slot *slot)
 static void keep_in_memory(const struct cache_key *key, struct text *entry)
 {
     static size_t next_victim;
-    if (entry->size > MOST_BYTES_IN_MEMORY || !lock_memory()) {
+    if (entry->size > MAX_BYTES_IN_MEMORY || !lock_memory()) {
         text_free(entry);
         return;
     }
     evict(slot_of(key));
-    while (bytes_in_memory + entry->size > MOST_BYTES_IN_MEMORY)
+    while (bytes_in_memory + entry->size > MAX_BYTES_IN_MEMORY)
         evict(&slots[next_victim++ % SLOTS]);
     *slot_of(key) = (struct slot){*key, *entry};
     bytes_in_memory += entry->size;
@@ -67,7 +67,7 @@ static bool read_entry(const struct cache_key *key, const struct text *entry,
 {
     struct wire_reader reader;
     uint64_t version = VERSION;
-    if (wire_open(entry, MAGIC, &version, &reader) == WIRE_SOUND &&
+    if (wire_open(entry, MAGIC, &version, &reader) == WIRE_OK &&
         strcmp(wire_take_bytes(&reader, NULL), key->digits) == 0 &&
         artifact_take(&reader, STORED_VERSION, artifact) && !reader.failed)
         return true;

@@ -19,7 +19,7 @@ enum {
 
 pgpu_status disk_read_limit(uint64_t *limit)
 {
-    const char *setting = os_setting("POLYGPU_CACHE_LIMIT");
+    const char *setting = os_getenv("POLYGPU_CACHE_LIMIT");
     *limit = DEFAULT_LIMIT;
     if (!setting)
         return PGPU_OK;
@@ -36,9 +36,9 @@ pgpu_status disk_read_limit(uint64_t *limit)
 
 static void find_folder(struct text *folder)
 {
-    const char *own = os_setting("POLYGPU_CACHE_DIR");
-    const char *shared = os_setting("XDG_CACHE_HOME");
-    const char *home = os_setting("HOME");
+    const char *own = os_getenv("POLYGPU_CACHE_DIR");
+    const char *shared = os_getenv("XDG_CACHE_HOME");
+    const char *home = os_getenv("HOME");
     if (own)
         text_append(folder, "%s", own);
     else if (shared && *shared == '/')

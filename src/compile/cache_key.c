@@ -7,7 +7,7 @@
 static void put_hash(struct text *wire, const char *text)
 {
     char digits[HASH_DIGITS + 1];
-    hash_widely(text, strlen(text), digits);
+    hash_128_hex(text, strlen(text), digits);
     text_append_bytes(wire, digits, HASH_DIGITS);
 }
 
@@ -38,8 +38,8 @@ static bool put_files(const struct compile_request *request, const struct string
         known = includes_gather(&found, request->headers[i].text, &folders, NULL);
     for (size_t i = 0; known && i < found.file_count; i++) {
         const struct included_file *file = &found.files[i];
-        known =
-            is_under(file->path.data, toolkit) || directives_are_plain(text_string(&file->text));
+        known = is_under(file->path.data, toolkit) ||
+                directives_are_cacheable(text_string(&file->text));
         wire_put_string(wire, file->path.data);
         put_hash(wire, text_string(&file->text));
     }
@@ -55,8 +55,8 @@ static bool put_files(const struct compile_request *request, const struct string
 
 static bool put_request(const struct compile_request *request, struct text *wire)
 {
-    bool known = directives_are_plain(text_string(&request->source)) &&
-                 directives_are_plain(text_string(&request->definitions));
+    bool known = directives_are_cacheable(text_string(&request->source)) &&
+                 directives_are_cacheable(text_string(&request->definitions));
     wire_put(wire, request->language);
     wire_put(wire, request->fast_math);
     wire_put_string(wire, request->name);
@@ -65,7 +65,7 @@ static bool put_request(const struct compile_request *request, struct text *wire
     wire_put_list(wire, request->constants);
     wire_put_list(wire, request->options);
     for (const char *const *option = request->options; *option; option++)
-        known &= !directives_option_reads_files(*option) && directives_are_plain(*option);
+        known &= !directives_option_reads_files(*option) && directives_are_cacheable(*option);
     wire_put(wire, request->prelude_count);
     for (size_t i = 0; i < request->prelude_count; i++)
         put_hash(wire, request->preludes[i].text);
@@ -73,7 +73,7 @@ static bool put_request(const struct compile_request *request, struct text *wire
     for (size_t i = 0; i < request->header_count; i++) {
         wire_put_string(wire, request->headers[i].name);
         put_hash(wire, request->headers[i].text);
-        known &= directives_are_plain(request->headers[i].text);
+        known &= directives_are_cacheable(request->headers[i].text);
     }
     wire_put(wire, request->folders.count);
     for (size_t i = 0; i < request->folders.count; i++)
@@ -107,7 +107,7 @@ bool cache_make_key(const struct target *target, const struct compile_request *r
         known && put_request(request, &wire) && (!includes || put_files(request, &toolkit, &wire));
     known = known && !wire.failed && !identity.failed && !toolkit.failed;
     if (known)
-        hash_widely(wire.data, wire.size, key->digits);
+        hash_128_hex(wire.data, wire.size, key->digits);
     text_free(&wire);
     text_free(&identity);
     strings_free(&toolkit);

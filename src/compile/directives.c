@@ -111,14 +111,14 @@ bool directives_name_their_files(const char *text)
         size_t length;
         const char *after = skip_word(word);
         const char *name = find_name(word, &length);
-        const bool asks = follows(text, word, "_") && after[strspn(after, " \t")] == '(';
-        if (name ? name[length] == '\\' : asks || may_be_directive(text, word))
+        const bool is_has_include = follows(text, word, "_") && after[strspn(after, " \t")] == '(';
+        if (name ? name[length] == '\\' : is_has_include || may_be_directive(text, word))
             return false;
     }
     return true;
 }
 
-bool directives_are_plain(const char *text)
+bool directives_are_cacheable(const char *text)
 {
     static const char *const changing[] = {"__DATE__", "__TIME__", "__TIMESTAMP__", ".incbin"};
     static const char *const reading[] = {"import", "embed"};

@@ -27,7 +27,7 @@ bool directives_may_include(const char *text);
 bool directives_name_their_files(const char *text);
 /* Whether the text is safe to cache: every include spells out its file name, no file is read in
  * another way, such as #embed, and nothing depends on the time, as __DATE__ does. */
-bool directives_are_plain(const char *text);
+bool directives_are_cacheable(const char *text);
 /* Whether a compiler option may make the compiler read a file. */
 bool directives_option_reads_files(const char *option);
 

@@ -153,7 +153,7 @@ static size_t find_file(struct includes *found, const struct search *search)
         struct text shadowed = {0};
         if (search->beside)
             text_append(&shadowed, "%s/%s", search->beside, search->name);
-        found->contested |= shadowed.size > 0 && os_path_exists(shadowed.data);
+        found->shadowed |= shadowed.size > 0 && os_path_exists(shadowed.data);
         note_out_of_memory(found, shadowed.failed);
         text_free(&shadowed);
         return NO_FILE;

@@ -43,7 +43,7 @@ struct includes {
     struct included_name *names;
     size_t name_count;
     bool incomplete; /* some file could not be read as text */
-    bool contested;  /* a header in memory has the name of a file beside the one that includes it */
+    bool shadowed;   /* a header in memory has the name of a file beside the one that includes it */
     int error;       /* ENOMEM, or EFBIG for the file in `culprit`; either ends the search */
     struct text culprit;
 

@@ -65,7 +65,8 @@ static pgpu_status check_header(const pgpu_header *headers, size_t index, struct
     const char *name = headers[index].name;
     if (!name || !*name || !headers[index].text)
         return FAIL(PGPU_BAD_ARGUMENT, "the header at index %zu lacks a name or text", index);
-    if (*name == '/' || string_starts_with(name, "../") || strstr(name, "/../"))
+    if (*name == '/' || string_starts_with(name, "../") || strstr(name, "/../") ||
+        strcmp(name, "..") == 0 || string_ends_with(name, "/.."))
         return FAIL(PGPU_BAD_ARGUMENT, "the header name '%s' is absolute or has a '..'", name);
     if (map_find(names, name, NULL))
         return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", name);
@@ -140,7 +141,7 @@ static pgpu_status gather_texts(const struct backend *backend, struct compile_re
 {
     struct snapshot *snapshot = &request->snapshot;
     const pgpu_compile_options *options = &snapshot->options;
-    if (snapshot->header_form > backend->header_form || snapshot->includes.contested)
+    if (snapshot->header_form > backend->header_form || snapshot->includes.shadowed)
         snapshot_freeze(snapshot);
     else
         request->files = &snapshot->includes;

@@ -184,7 +184,7 @@ struct backend {
     int (*rank_target)(const char *target, const char *architecture);
     /* Names a forward-compatible target, whose code also runs on later GPUs. Returns false if there
      * is none. May be NULL. */
-    bool (*name_lasting_target)(const char *target, char *name, size_t capacity);
+    bool (*name_forward_target)(const char *target, char *name, size_t capacity);
     const struct vtable *vtable;
     const void *details; /* for backends that share a vtable */
 };

@@ -34,14 +34,15 @@ pgpu_status connection_init(struct connection *connection, const struct backend 
     if (!driver->simulation)
         return PGPU_OK;
     connection->substitute_compiler = driver->simulation->compiler_version;
-    if (*driver->simulation->obstacle)
-        return FAIL(PGPU_NO_DRIVER, "the simulator cannot run: %s", driver->simulation->obstacle);
+    if (*driver->simulation->unavailable_reason)
+        return FAIL(PGPU_NO_DRIVER, "the simulator cannot run: %s",
+                    driver->simulation->unavailable_reason);
     return PGPU_OK;
 }
 
 bool connection_is_plain(const struct connection *connection)
 {
-    return !connection->driver && !os_setting("POLYGPU_TRACE");
+    return !connection->driver && !os_getenv("POLYGPU_TRACE");
 }
 
 pgpu_status connection_describe_device(const struct connection *connection, size_t index,
@@ -75,7 +76,7 @@ struct defaults connection_defaults(const struct connection *connection)
 {
     const bool is_mock = connection->driver || connection_has_drop_in(connection);
     /* No test can watch the calls of a simulator that was opened by its name. */
-    return (struct defaults){.speeds_up = !is_mock && connection_is_plain(connection),
+    return (struct defaults){.optimises = !is_mock && connection_is_plain(connection),
                              .restores = !is_mock || connection->release_driver};
 }
 

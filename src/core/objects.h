@@ -50,18 +50,18 @@ struct deferred_release {
 /* The features that are on unless the caller says otherwise. Each adds driver calls, which a test
  * of exact call sequences does not want. */
 struct defaults {
-    bool speeds_up; /* the pool, staging, gates and sensors */
+    bool optimises; /* the pool, staging, gates and sensors */
     bool restores;  /* a benchmark restores its arrays */
 };
 
 struct pgpu_stream {
     pgpu_device *device;
     pgpu_stream *next;
-    size_t holders; /* references: the owner and each walk of the list; under streams_mutex */
-    bool is_users;  /* made or adopted through the API */
-    bool leaving;   /* being released, so it takes no new references; under streams_mutex */
-    bool foreign;   /* adopted, and so never destroyed */
-    bool captures;  /* its work is captured into a graph */
+    size_t references; /* the owner and each walk of the list; under streams_mutex */
+    bool user_created; /* made or adopted through the API */
+    bool releasing;    /* being released, so it takes no new references; under streams_mutex */
+    bool foreign;      /* adopted, and so never destroyed */
+    bool captures;     /* its work is captured into a graph */
     pgpu_sequence *recording; /* the sequence that gets its work instead of the driver; or NULL */
     union native native;
 };

@@ -7,7 +7,7 @@ pgpu_status options_read(const void *given, void *options, size_t least, size_t 
                          const char *name)
 {
     size_t culprit = 0;
-    const enum sized_verdict verdict = sized_read(given, options, least, size, &culprit);
+    const enum sized_result verdict = sized_read(given, options, least, size, &culprit);
     if (verdict == SIZED_WRONG_SIZE)
         return FAIL(PGPU_BAD_ARGUMENT,
                     "%s has a struct_size of %zu, where %zu is expected; make it with its macro",

@@ -15,7 +15,7 @@ pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgp
         return PGPU_OK;
     }
     if (array->buffer->device != device)
-        return device_refuse_foreign(device, "buffer", array->buffer->device);
+        return device_refuse_other(device, "buffer", array->buffer->device);
     *place = (pgpu_rows){.buffer = array->buffer, .offset = array->offset};
     return buffer_check_range(array->buffer, array->offset, *size);
 }

@@ -154,7 +154,7 @@ void pgpu_buffer_release(pgpu_buffer *buffer)
     /* Foreign memory must be idle first, since its owner may reuse it at once. */
     if (whole->foreign)
         device_drain(whole->device);
-    else if (device_is_ours(whole->device) && !(whole->pooled && pool_give(whole)))
+    else if (device_is_in_this_process(whole->device) && !(whole->pooled && pool_give(whole)))
         buffer_free_memory(whole);
     if (whole->has_producer)
         whole->device->watchers--;

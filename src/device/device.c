@@ -10,10 +10,10 @@ static pgpu_status read_flags(pgpu_device *device, uint32_t flags)
     device->defaults = connection_defaults(&device->connection);
     TRY(options_check_flags(flags, PGPU_DEVICE_POOL | PGPU_DEVICE_NO_POOL | PGPU_DEVICE_STAGING |
                                        PGPU_DEVICE_NO_STAGING));
-    TRY(OPTIONS_SWITCH(flags, PGPU_DEVICE_POOL, PGPU_DEVICE_NO_POOL, device->defaults.speeds_up,
+    TRY(OPTIONS_SWITCH(flags, PGPU_DEVICE_POOL, PGPU_DEVICE_NO_POOL, device->defaults.optimises,
                        &device->pools));
     return OPTIONS_SWITCH(flags, PGPU_DEVICE_STAGING, PGPU_DEVICE_NO_STAGING,
-                          device->defaults.speeds_up &&
+                          device->defaults.optimises &&
                               (device->info.features & PGPU_FEATURE_GPU) &&
                               os_processor_count() >= enough_processors,
                           &device->stages);
@@ -88,14 +88,14 @@ void pgpu_device_release(pgpu_device *device)
         device_run_deferred_releases(device);
     if (!device || !drop_reference(&device->references))
         return;
-    if (device_is_ours(device))
+    if (device_is_in_this_process(device))
         memory_trim(device);
     if (device->gate.word.native_data)
         device_drain(device);
     BACKEND_DESTROY(device, host_destroy, &device->gate.word);
     BACKEND_DESTROY(device, stream_destroy, &device->stream);
     BACKEND_DESTROY(device, close, device);
-    if (device_is_ours(device))
+    if (device_is_in_this_process(device))
         connection_close(&device->connection);
     os_mutex_destroy(&device->loss_mutex);
     os_mutex_destroy(&device->streams_mutex);
@@ -136,7 +136,7 @@ void device_lose(pgpu_device *device)
 
 pgpu_status device_refuse(pgpu_device *device)
 {
-    if (!device_is_ours(device))
+    if (!device_is_in_this_process(device))
         return FAIL(PGPU_FORKED,
                     "%s was opened before this process was forked, and cannot be used in the child",
                     device->info.spec);

@@ -16,7 +16,7 @@ void device_defer_release(pgpu_device *device, struct deferred_release *deferred
 void device_run_deferred_releases(pgpu_device *device);
 
 /* False in the child of a fork, where no driver may be called and no lock taken. */
-static inline bool device_is_ours(const pgpu_device *device)
+static inline bool device_is_in_this_process(const pgpu_device *device)
 {
     return device->generation == os_generation;
 }
@@ -27,16 +27,16 @@ pgpu_status device_refuse(pgpu_device *device);
  * calls the driver starts with this check. */
 static inline pgpu_status device_check(pgpu_device *device)
 {
-    return device_is_ours(device) && !device->lost ? PGPU_OK : device_refuse(device);
+    return device_is_in_this_process(device) && !device->lost ? PGPU_OK : device_refuse(device);
 }
 
 void device_record_foreign(const pgpu_device *device, const char *what, const pgpu_device *owner);
 /* Records PGPU_BAD_ARGUMENT: the object `what` belongs to `owner`, a different device. */
-#define device_refuse_foreign(...) (device_record_foreign(__VA_ARGS__), PGPU_BAD_ARGUMENT)
+#define device_refuse_other(...) (device_record_foreign(__VA_ARGS__), PGPU_BAD_ARGUMENT)
 
 /* Marks the device as lost, and keeps the current error as the cause if it is the first. */
 void device_lose(pgpu_device *device);
-static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
+static inline pgpu_status device_note_status(pgpu_device *device, pgpu_status status)
 {
     if (status == PGPU_DEVICE_LOST)
         device_lose(device);
@@ -44,13 +44,15 @@ static inline pgpu_status device_watch(pgpu_device *device, pgpu_status status)
 }
 
 /* Calls a slot that can fail, and remembers a lost device. */
-#define BACKEND_TRY(device, slot, ...) device_watch((device), (device)->vtable->slot(__VA_ARGS__))
+#define BACKEND_TRY(device, slot, ...) \
+    device_note_status((device), (device)->vtable->slot(__VA_ARGS__))
 /* BACKEND_TRY for an optional slot, which succeeds where the backend lacks the slot. */
 #define BACKEND_TRY_OPTIONAL(device, slot, ...) \
-    device_watch((device), OPTIONAL_SLOT((device)->vtable, slot, PGPU_OK, __VA_ARGS__))
+    device_note_status((device), OPTIONAL_SLOT((device)->vtable, slot, PGPU_OK, __VA_ARGS__))
 /* Calls a slot that destroys, if the backend has it. */
-#define BACKEND_DESTROY(device, slot, object) \
-    (device_is_ours(device) && (device)->vtable->slot ? (device)->vtable->slot(object) : (void)0)
+#define BACKEND_DESTROY(device, slot, object)                                                     \
+    (device_is_in_this_process(device) && (device)->vtable->slot ? (device)->vtable->slot(object) \
+                                                                 : (void)0)
 
 /* stream.c */
 
@@ -64,7 +66,7 @@ static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **s
     *stream = *stream ? *stream : &device->stream;
     if ((*stream)->device == device)
         return PGPU_OK;
-    return device_refuse_foreign(device, "stream", (*stream)->device);
+    return device_refuse_other(device, "stream", (*stream)->device);
 }
 
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);
@@ -88,8 +90,8 @@ pgpu_pipeline pipeline_run;
 /* pgpu_event_wait for an event that is recorded, and that no other thread can reach. */
 pgpu_status event_await(pgpu_event *event, double timeout_seconds);
 /* Like event_await, but always polls, and calls `meanwhile` before each poll. */
-pgpu_status event_watch(pgpu_event *event, double timeout_seconds, void (*meanwhile)(void *),
-                        void *user);
+pgpu_status event_poll(pgpu_event *event, double timeout_seconds, void (*meanwhile)(void *),
+                       void *user);
 
 /* use.c */
 

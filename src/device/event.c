@@ -135,11 +135,11 @@ pgpu_status event_await(pgpu_event *event, double timeout_seconds)
 {
     if (timeout_seconds == PGPU_NO_TIMEOUT)
         return BACKEND_TRY(event->device, event_wait, event);
-    return event_watch(event, timeout_seconds, NULL, NULL);
+    return event_poll(event, timeout_seconds, NULL, NULL);
 }
 
-pgpu_status event_watch(pgpu_event *event, double timeout_seconds, void (*meanwhile)(void *),
-                        void *user)
+pgpu_status event_poll(pgpu_event *event, double timeout_seconds, void (*meanwhile)(void *),
+                       void *user)
 {
     return poll_until(query_unlocked, event,
                       timeout_seconds == PGPU_NO_TIMEOUT ? INFINITY : timeout_seconds, meanwhile,

@@ -36,7 +36,7 @@ void pgpu_host_buffer_release(pgpu_host_buffer *host)
     if (!host)
         return;
     pgpu_device *device = host->device;
-    if (device_is_ours(device)) {
+    if (device_is_in_this_process(device)) {
         os_lock(&device->memory_mutex);
         *host->link = host->next;
         if (host->next)
@@ -75,7 +75,7 @@ static pgpu_status enqueue(pgpu_rows on_device, const pgpu_host_buffer *host, ui
     pgpu_device *device = on_device.buffer->device;
     const pgpu_rows on_host = {.host = host->native_data, .offset = host_offset};
     if (host->device != device)
-        return device_refuse_foreign(device, "host buffer", host->device);
+        return device_refuse_other(device, "host buffer", host->device);
     TRY(stream_choose(device, &stream));
     TRY(buffer_check_range(on_device.buffer, on_device.offset, size));
     if (!range_fits(host_offset, size, host->size))

@@ -5,7 +5,7 @@
 #include "device/memory.h"
 
 enum {
-    MOST_BLOCKS = 64,
+    MAX_BLOCKS = 64,
     SHARE_OF_MEMORY = 8
 };
 
@@ -55,10 +55,10 @@ static void add_fence(pgpu_stream *stream, void *user)
                       vtable->event_record(fence, stream) != PGPU_OK;
 }
 
-/* Unlinks and returns the oldest blocks, beyond MOST_BLOCKS or `room` bytes. */
+/* Unlinks and returns the oldest blocks, beyond MAX_BLOCKS or `room` bytes. */
 static struct block *cut_excess(struct block **link, uint64_t room)
 {
-    for (size_t count = 0; *link && count < MOST_BLOCKS && (*link)->buffer.size <= room; count++) {
+    for (size_t count = 0; *link && count < MAX_BLOCKS && (*link)->buffer.size <= room; count++) {
         room -= (*link)->buffer.size;
         link = &(*link)->next;
     }
@@ -146,7 +146,7 @@ pgpu_status memory_try(pgpu_device *device, pgpu_status (*make)(void *object), v
     pgpu_status status = make(object);
     if (status == PGPU_OUT_OF_MEMORY && memory_make_room(device))
         status = make(object);
-    return error_restore_unless(device_watch(device, status), &earlier);
+    return error_restore_unless(device_note_status(device, status), &earlier);
 }
 
 void memory_trim(pgpu_device *device)

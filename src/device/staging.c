@@ -8,11 +8,11 @@
 
 enum {
     CHUNK = 4 << 20,
-    MOST_WORKERS = 12,
+    MAX_WORKERS = 12,
     SMALLEST_COPY = 4 * CHUNK
 };
 
-_Static_assert(MOST_WORKERS * 2 * CHUNK <= 128 << 20, "pinned memory is scarce");
+_Static_assert(MAX_WORKERS * 2 * CHUNK <= 128 << 20, "pinned memory is scarce");
 
 struct worker {
     struct staging *staging;
@@ -24,7 +24,7 @@ struct worker {
 
 struct staging {
     pgpu_stream stream;
-    struct worker workers[MOST_WORKERS];
+    struct worker workers[MAX_WORKERS];
     /* The copy under way. */
     pgpu_rows on_device;
     char *host;
@@ -111,7 +111,7 @@ static void destroy(pgpu_device *device)
         return;
     if (staging->stream.native.pointer)
         (void)device->vtable->stream_wait(&staging->stream);
-    for (struct worker *worker = staging->workers; worker < staging->workers + MOST_WORKERS;
+    for (struct worker *worker = staging->workers; worker < staging->workers + MAX_WORKERS;
          worker++) {
         device->vtable->event_destroy(&worker->ends[0]);
         device->vtable->event_destroy(&worker->ends[1]);
@@ -127,7 +127,7 @@ static bool create(pgpu_device *device)
     device->staging = calloc(1, sizeof *device->staging);
     if (!device->staging)
         return false;
-    for (size_t i = 0; i < MOST_WORKERS; i++)
+    for (size_t i = 0; i < MAX_WORKERS; i++)
         init_worker(device, &device->staging->workers[i]);
     device->staging->stream.device = device;
     return device->vtable->stream_create(&device->staging->stream) == PGPU_OK;
@@ -138,7 +138,7 @@ static bool run_workers(struct staging *staging)
     uint64_t wanted = staging->size / CHUNK / 2;
     wanted = wanted < os_processor_count() ? wanted : os_processor_count();
     size_t count = 1;
-    while (count < wanted && count < MOST_WORKERS &&
+    while (count < wanted && count < MAX_WORKERS &&
            os_thread_start(run_worker, &staging->workers[count], &staging->workers[count].thread) ==
                0)
         count++;

@@ -27,8 +27,8 @@ static pgpu_status add_stream(pgpu_stream wanted, pgpu_stream **stream)
     if (!made)
         return FAIL_HOST_MEMORY();
     *made = wanted;
-    made->holders = 1;
-    made->is_users = true;
+    made->references = 1;
+    made->user_created = true;
     const pgpu_status status = made->foreign ? BACKEND_TRY(device, stream_adopt, made)
                                              : BACKEND_TRY(device, stream_create, made);
     if (status != PGPU_OK) {
@@ -80,7 +80,7 @@ static void drop_stream_reference(pgpu_stream *stream)
     if (stream == &device->stream)
         return;
     os_lock(&device->streams_mutex);
-    const bool last = --stream->holders == 0;
+    const bool last = --stream->references == 0;
     for (pgpu_stream *before = &device->stream; last && before; before = before->next)
         if (before->next == stream)
             before->next = stream->next;
@@ -95,10 +95,10 @@ static pgpu_stream *next_stream(pgpu_stream *stream)
 {
     os_lock(&stream->device->streams_mutex);
     pgpu_stream *next = stream->next;
-    while (next && next->leaving)
+    while (next && next->releasing)
         next = next->next;
     if (next)
-        next->holders++;
+        next->references++;
     os_unlock(&stream->device->streams_mutex);
     drop_stream_reference(stream);
     return next;
@@ -110,8 +110,8 @@ static void wait_until_unshared(pgpu_stream *stream)
 {
     for (bool alone = false; !alone; os_sleep(alone ? 0 : 1e-4)) {
         os_lock(&stream->device->streams_mutex);
-        stream->leaving = true;
-        alone = stream->holders == 1;
+        stream->releasing = true;
+        alone = stream->references == 1;
         os_unlock(&stream->device->streams_mutex);
     }
 }
@@ -123,7 +123,7 @@ void pgpu_stream_release(pgpu_stream *stream)
     if (!stream || stream == &stream->device->stream || stream->recording)
         return;
     pgpu_device *device = stream->device;
-    if (device_is_ours(device)) {
+    if (device_is_in_this_process(device)) {
         wait_quietly(stream);
         if (stream->foreign)
             wait_until_unshared(stream);
@@ -148,7 +148,7 @@ static void drain(pgpu_stream *stream, void *user)
 
 void device_drain(pgpu_device *device)
 {
-    if (device_is_ours(device))
+    if (device_is_in_this_process(device))
         device_visit_streams(device, drain, NULL);
 }
 

@@ -7,15 +7,15 @@
 /* The kernel's arguments. Most point to the caller's own; converted scalars and strided arrays
  * point into `made`. */
 struct call {
-    const pgpu_argument *arguments[MOST_ARGUMENTS];
-    size_t positions[MOST_ARGUMENTS]; /* each argument's index in the caller's list */
+    const pgpu_argument *arguments[MAX_ARGUMENTS];
+    size_t positions[MAX_ARGUMENTS]; /* each argument's index in the caller's list */
     size_t count;
     bool has_host_arrays;
     struct made {
         pgpu_argument argument, layout_argument;
         struct layout layout;
         void *target; /* the host memory that the elements of a strided output go back to */
-    } made[MOST_PARAMETERS];
+    } made[MAX_PARAMETERS];
     size_t made_count;
 };
 
@@ -164,7 +164,7 @@ static pgpu_status make_empty_list(pgpu_stream *stream, const struct call *call,
         struct binding *binding = (*list)->bindings[i];
         pgpu_buffer *buffer = binding->buffer;
         pgpu_texture *texture = binding->texture;
-        binding_take_back(binding);
+        binding_end_borrow(binding);
         pgpu_buffer_release(buffer);
         pgpu_texture_release(texture);
     }
@@ -183,7 +183,7 @@ static pgpu_status bind_and_run(struct specialisation *specialisation, const str
         if (argument->kind == PGPU_ARGUMENT_VALUE)
             memcpy(binding->bytes, value_bytes(argument), binding->size);
         else
-            status = binding_lend(binding, argument, &views[i]);
+            status = binding_borrow(binding, argument, &views[i]);
         if (status != PGPU_OK)
             return error_explain(status, "the argument at index %zu", call->positions[i]);
     }
@@ -197,14 +197,14 @@ static pgpu_status bind_and_run(struct specialisation *specialisation, const str
 static pgpu_status enqueue(struct specialisation *specialisation, const struct call *call,
                            const pgpu_launch_options *geometry, pgpu_stream *stream)
 {
-    pgpu_buffer views[MOST_ARGUMENTS];
+    pgpu_buffer views[MAX_ARGUMENTS];
     os_lock(&specialisation->mutex);
     pgpu_status status =
         specialisation->list ? PGPU_OK : make_empty_list(stream, call, &specialisation->list);
     if (status == PGPU_OK) {
         status = bind_and_run(specialisation, call, views, geometry, stream);
         for (size_t i = 0; i < call->count; i++)
-            binding_take_back(specialisation->list->bindings[i]);
+            binding_end_borrow(specialisation->list->bindings[i]);
     }
     os_unlock(&specialisation->mutex);
     return status;

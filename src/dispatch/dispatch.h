@@ -6,14 +6,14 @@
 #include "launch/launches.h"
 
 enum {
-    MOST_PARAMETERS = PGPU_MAX_DISPATCH_PARAMETERS,
-    MOST_ARGUMENTS = 2 * MOST_PARAMETERS /* each may bring a layout */
+    MAX_PARAMETERS = PGPU_MAX_DISPATCH_PARAMETERS,
+    MAX_ARGUMENTS = 2 * MAX_PARAMETERS /* each may bring a layout */
 };
 
 /* A normalised signature: lanes are never 0, and a texture's type is PGPU_UNTYPED. */
 struct types {
     size_t count;
-    pgpu_parameter parameters[MOST_PARAMETERS];
+    pgpu_parameter parameters[MAX_PARAMETERS];
 };
 
 /* The host's copy of a kernel's pgpu_layout. The offset and strides count elements. */

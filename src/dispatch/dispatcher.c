@@ -82,7 +82,7 @@ static bool grow_choices(pgpu_dispatcher *dispatcher)
 
 struct key {
     size_t size;
-    unsigned char bytes[MOST_PARAMETERS * (sizeof(pgpu_parameter) + sizeof(uint16_t))];
+    unsigned char bytes[MAX_PARAMETERS * (sizeof(pgpu_parameter) + sizeof(uint16_t))];
 };
 
 static bool has_key(const struct choice *choice, const struct key *key)
@@ -340,7 +340,7 @@ pgpu_status pgpu_dispatcher_find(pgpu_dispatcher *dispatcher, const pgpu_signatu
 
 size_t pgpu_dispatcher_count(pgpu_dispatcher *dispatcher)
 {
-    if (!dispatcher || !device_is_ours(dispatcher->device))
+    if (!dispatcher || !device_is_in_this_process(dispatcher->device))
         return 0;
     os_lock(&dispatcher->mutex);
     const size_t count = dispatcher->compiled_count;

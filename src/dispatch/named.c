@@ -103,7 +103,7 @@ static pgpu_status share(pgpu_dispatcher *dispatcher, const char *name, const pg
     TRY(stream_choose(dispatcher->device, &stream));
     TRY(values ? constant_locate(values, &host, &size) : PGPU_OK);
     if (texture && texture->device != dispatcher->device)
-        return device_refuse_foreign(dispatcher->device, "texture", texture->device);
+        return device_refuse_other(dispatcher->device, "texture", texture->device);
     struct shared_value *value = calloc(1, sizeof *value + strlen(name) + 1);
     if (!value)
         return FAIL_HOST_MEMORY();

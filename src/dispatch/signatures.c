@@ -80,8 +80,8 @@ static pgpu_status read_parameter(const char **at, pgpu_parameter *parameter)
 
 static pgpu_status check_count(size_t count)
 {
-    if (count > MOST_PARAMETERS)
-        return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher takes at most %d arguments", MOST_PARAMETERS);
+    if (count > MAX_PARAMETERS)
+        return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher takes at most %d arguments", MAX_PARAMETERS);
     return PGPU_OK;
 }
 

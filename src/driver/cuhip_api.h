@@ -31,7 +31,7 @@
     X(REQUIRED, hipGetDeviceProperties, none, hipGetDevicePropertiesR0600,                         \
       OUT_HIDDEN(struct hip_properties *, properties), CUHIP_DEVICE)                               \
     X(REQUIRED, cuDevicePrimaryCtxRetain, cuDevicePrimaryCtxRetain, none,                          \
-      MADE(cuda_context, context), CUHIP_DEVICE)                                                   \
+      CREATED(cuda_context, context), CUHIP_DEVICE)                                                \
     X(REQUIRED, cuDevicePrimaryCtxRelease, cuDevicePrimaryCtxRelease_v2, none, CUHIP_DEVICE)       \
     X(HOUSEKEEPING, cuCtxGetCurrent, cuCtxGetCurrent, none, OUT_HIDDEN(cuda_context *, context))   \
     X(HOUSEKEEPING, cuCtxPushCurrent, cuCtxPushCurrent_v2, none, USED(cuda_context, context))      \
@@ -43,10 +43,10 @@
     X(HOUSEKEEPING, hipGetLastError, none, hipGetLastError, IN_HIDDEN(int, unused))                \
     X(REQUIRED, cuMemAlloc, cuMemAlloc_v2, hipMalloc,                                              \
       (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size))                                 \
-    X(REQUIRED, cuMemFree, cuMemFree_v2, hipFree, GONE(cuhip_address, memory))                     \
+    X(REQUIRED, cuMemFree, cuMemFree_v2, hipFree, DESTROYED(cuhip_address, memory))                \
     X(REQUIRED, cuMemHostAlloc, cuMemHostAlloc, hipHostMalloc,                                     \
       (void **, memory, OUT, pinned, size), IN_SIZE(size), CUHIP_FLAGS)                            \
-    X(REQUIRED, cuMemFreeHost, cuMemFreeHost, hipHostFree, GONE(void *, memory))                   \
+    X(REQUIRED, cuMemFreeHost, cuMemFreeHost, hipHostFree, DESTROYED(void *, memory))              \
     X(REQUIRED, cuPointerGetAttribute, cuPointerGetAttribute, hipPointerGetAttribute,              \
       OUT_HIDDEN(void *, value), IN_NUMBER(int, attribute), USED(cuhip_address, memory))           \
     X(REQUIRED, cuMemcpyHtoDAsync, cuMemcpyHtoDAsync_v2, hipMemcpyHtoDAsync, CUHIP_TO,             \
@@ -68,8 +68,9 @@
     X(REQUIRED, cuMemsetD32Async, cuMemsetD32Async, hipMemsetD32Async, CUHIP_TO,                   \
       IN_NUMBER(unsigned, value), IN_SIZE(count), CUHIP_STREAM)                                    \
     X(REQUIRED, cuStreamCreate, cuStreamCreate, hipStreamCreateWithFlags,                          \
-      MADE(cuhip_stream, stream), CUHIP_FLAGS)                                                     \
-    X(REQUIRED, cuStreamDestroy, cuStreamDestroy_v2, hipStreamDestroy, GONE(cuhip_stream, stream)) \
+      CREATED(cuhip_stream, stream), CUHIP_FLAGS)                                                  \
+    X(REQUIRED, cuStreamDestroy, cuStreamDestroy_v2, hipStreamDestroy,                             \
+      DESTROYED(cuhip_stream, stream))                                                             \
     X(REQUIRED, cuStreamSynchronize, cuStreamSynchronize, hipStreamSynchronize, CUHIP_STREAM)      \
     X(REQUIRED, cuStreamQuery, cuStreamQuery, hipStreamQuery, CUHIP_STREAM)                        \
     X(REQUIRED, cuStreamGetCtx, cuStreamGetCtx, none, CUHIP_STREAM,                                \
@@ -83,28 +84,28 @@
     X(OPTIONAL, cuStreamBeginCapture, cuStreamBeginCapture_v2, hipStreamBeginCapture,              \
       CUHIP_STREAM, IN_NUMBER(int, mode))                                                          \
     X(OPTIONAL, cuStreamEndCapture, cuStreamEndCapture, hipStreamEndCapture, CUHIP_STREAM,         \
-      MADE(cuhip_graph, graph))                                                                    \
-    X(OPTIONAL, cuGraphDestroy, cuGraphDestroy, hipGraphDestroy, GONE(cuhip_graph, graph))         \
+      CREATED(cuhip_graph, graph))                                                                 \
+    X(OPTIONAL, cuGraphDestroy, cuGraphDestroy, hipGraphDestroy, DESTROYED(cuhip_graph, graph))    \
     X(OPTIONAL, cuGraphInstantiateWithFlags, cuGraphInstantiateWithFlags,                          \
-      hipGraphInstantiateWithFlags, MADE(cuhip_replay, replay), USED(cuhip_graph, graph),          \
+      hipGraphInstantiateWithFlags, CREATED(cuhip_graph_exec, replay), USED(cuhip_graph, graph),   \
       IN_NUMBER(unsigned long long, flags))                                                        \
-    X(OPTIONAL, cuGraphLaunch, cuGraphLaunch, hipGraphLaunch, USED(cuhip_replay, replay),          \
+    X(OPTIONAL, cuGraphLaunch, cuGraphLaunch, hipGraphLaunch, USED(cuhip_graph_exec, replay),      \
       CUHIP_STREAM)                                                                                \
     X(OPTIONAL, cuGraphExecDestroy, cuGraphExecDestroy, hipGraphExecDestroy,                       \
-      GONE(cuhip_replay, replay))                                                                  \
+      DESTROYED(cuhip_graph_exec, replay))                                                         \
     X(REQUIRED, cuStreamWaitEvent, cuStreamWaitEvent, hipStreamWaitEvent, CUHIP_STREAM,            \
       CUHIP_EVENT, CUHIP_FLAGS)                                                                    \
-    X(REQUIRED, cuEventCreate, cuEventCreate, hipEventCreateWithFlags, MADE(cuhip_event, event),   \
-      CUHIP_FLAGS)                                                                                 \
-    X(REQUIRED, cuEventDestroy, cuEventDestroy_v2, hipEventDestroy, GONE(cuhip_event, event))      \
+    X(REQUIRED, cuEventCreate, cuEventCreate, hipEventCreateWithFlags,                             \
+      CREATED(cuhip_event, event), CUHIP_FLAGS)                                                    \
+    X(REQUIRED, cuEventDestroy, cuEventDestroy_v2, hipEventDestroy, DESTROYED(cuhip_event, event)) \
     X(REQUIRED, cuEventRecord, cuEventRecord, hipEventRecord, CUHIP_EVENT, CUHIP_STREAM)           \
     X(REQUIRED, cuEventQuery, cuEventQuery, hipEventQuery, CUHIP_EVENT)                            \
     X(REQUIRED, cuEventSynchronize, cuEventSynchronize, hipEventSynchronize, CUHIP_EVENT)          \
     X(REQUIRED, cuEventElapsedTime, cuEventElapsedTime, hipEventElapsedTime,                       \
       OUT_HIDDEN(float *, milliseconds), USED(cuhip_event, start), USED(cuhip_event, stop))        \
-    X(REQUIRED, cuModuleLoadData, cuModuleLoadData, hipModuleLoadData, MADE(cuhip_module, module), \
-      (const void *, image, IN, word, "image"))                                                    \
-    X(REQUIRED, cuModuleUnload, cuModuleUnload, hipModuleUnload, GONE(cuhip_module, module))       \
+    X(REQUIRED, cuModuleLoadData, cuModuleLoadData, hipModuleLoadData,                             \
+      CREATED(cuhip_module, module), (const void *, image, IN, word, "image"))                     \
+    X(REQUIRED, cuModuleUnload, cuModuleUnload, hipModuleUnload, DESTROYED(cuhip_module, module))  \
     X(REQUIRED, cuModuleGetFunction, cuModuleGetFunction, hipModuleGetFunction,                    \
       (cuhip_function *, function, OUT, function), USED(cuhip_module, module), IN_STRING(name))    \
     X(REQUIRED, cuModuleGetGlobal, cuModuleGetGlobal_v2, hipModuleGetGlobal,                       \
@@ -125,14 +126,14 @@
       IN_NUMBER(unsigned, block_x), IN_NUMBER(unsigned, block_y), IN_NUMBER(unsigned, block_z),    \
       IN_NUMBER(unsigned, shared_bytes), CUHIP_STREAM, (void **, values, IN, values),              \
       IN_HIDDEN(void **, extra))                                                                   \
-    X(REQUIRED, cuArray3DCreate, cuArray3DCreate_v2, hipArray3DCreate, MADE(cuhip_array, array),   \
-      CUHIP_STRUCT(cuhip_array_descriptor, descriptor))                                            \
-    X(REQUIRED, cuArrayDestroy, cuArrayDestroy, hipArrayDestroy, GONE(cuhip_array, array))         \
+    X(REQUIRED, cuArray3DCreate, cuArray3DCreate_v2, hipArray3DCreate,                             \
+      CREATED(cuhip_array, array), CUHIP_STRUCT(cuhip_array_descriptor, descriptor))               \
+    X(REQUIRED, cuArrayDestroy, cuArrayDestroy, hipArrayDestroy, DESTROYED(cuhip_array, array))    \
     X(REQUIRED, cuTexObjectCreate, cuTexObjectCreate, hipTexObjectCreate,                          \
-      MADE(cuhip_texture, texture), CUHIP_STRUCT(cuhip_resource_descriptor, resource),             \
+      CREATED(cuhip_texture, texture), CUHIP_STRUCT(cuhip_resource_descriptor, resource),          \
       CUHIP_STRUCT(cuhip_texture_descriptor, descriptor), IN_HIDDEN(const void *, view))           \
     X(REQUIRED, cuTexObjectDestroy, cuTexObjectDestroy, hipTexObjectDestroy,                       \
-      GONE(cuhip_texture, texture))
+      DESTROYED(cuhip_texture, texture))
 
 /* rtc_api.h also uses these two macros, since its rows have the same form. */
 #define CUHIP_INDEX(need, slot, ...) slot##_index,

@@ -12,7 +12,7 @@ typedef struct cuhip_array_handle *cuhip_array;
 typedef struct cuhip_event_handle *cuhip_event;
 typedef struct cuhip_function_handle *cuhip_function;
 typedef struct cuhip_graph_handle *cuhip_graph;
-typedef struct cuhip_replay_handle *cuhip_replay; /* a graph that is ready to launch */
+typedef struct cuhip_replay_handle *cuhip_graph_exec; /* a graph that is ready to launch */
 typedef struct cuhip_module_handle *cuhip_module;
 typedef struct cuhip_stream_handle *cuhip_stream;
 typedef struct cuda_context_handle *cuda_context;

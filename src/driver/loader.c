@@ -38,7 +38,7 @@ static void add_folder(struct strings *folders, const char *folder)
 
 static void add_search_path(struct attempt *attempt)
 {
-    for (const char *rest = os_setting("LD_LIBRARY_PATH"); rest;) {
+    for (const char *rest = os_getenv("LD_LIBRARY_PATH"); rest;) {
         size_t length = strcspn(rest, ":;");
         if (*rest == '/')
             strings_add(&attempt->folders, "%.*s", (int)length, rest);
@@ -57,7 +57,7 @@ static void add_pattern(struct attempt *attempt, const char *pattern)
     const char *rest = strchr(pattern, '/');
     if (*pattern == '$')
         text_append_bytes(&setting, pattern + 1, (size_t)(rest - pattern - 1));
-    const char *root = *pattern == '$' ? os_setting(text_string(&setting)) : "";
+    const char *root = *pattern == '$' ? os_getenv(text_string(&setting)) : "";
     if (root && (*root == '/' || *pattern != '$'))
         os_path_match(root, rest + 1, &matches);
     for (size_t i = 0; i < matches.count; i++)
@@ -199,7 +199,7 @@ static pgpu_status search_and_load(struct library *library, const struct library
     struct attempt attempt = {.library = library, .search = search};
     struct saved_error earlier;
     error_save(&earlier);
-    const char *file = os_setting(search->setting);
+    const char *file = os_getenv(search->setting);
     if (file) {
         try_file(&attempt, file);
         text_append(&attempt.report, "\n  %s names that file, so no other was tried",
@@ -301,8 +301,8 @@ bool library_identify(struct library *library, const struct library_search *sear
         return false;
     os_lock(&library->mutex);
     struct text path = {0};
-    if (library->file.size == 0 && os_setting(search->setting))
-        os_path_resolve(os_setting(search->setting), &path);
+    if (library->file.size == 0 && os_getenv(search->setting))
+        os_path_resolve(os_getenv(search->setting), &path);
     else if (library->file.size == 0)
         predict_file(search, &path);
     if (path.size > 0)

@@ -206,7 +206,7 @@ DEFINE_SHOW_LIST(device, cl_device_id)
 #define DEFINE_CALL(need, slot, ...) \
     DEFINE_DIRECT(slot, __VA_ARGS__) DEFINE_TRACED(slot, __VA_ARGS__)
 #define DEFINE_MAKE(need, slot, type, kind, ...)                                                  \
-    static int direct_##slot(void *self, PARAMETERS(MADE(type, kind), __VA_ARGS__))               \
+    static int direct_##slot(void *self, PARAMETERS(CREATED(type, kind), __VA_ARGS__))            \
     {                                                                                             \
         os_function *target = ((os_function **)self)[slot##_index];                               \
         cl_int error = CL_SUCCESS;                                                                \
@@ -214,7 +214,7 @@ DEFINE_SHOW_LIST(device, cl_device_id)
             ((type(*)(PARAMETERS(__VA_ARGS__), cl_int *))target)(ARGUMENTS(__VA_ARGS__), &error); \
         return error;                                                                             \
     }                                                                                             \
-    DEFINE_TRACED(slot, MADE(type, kind), __VA_ARGS__)
+    DEFINE_TRACED(slot, CREATED(type, kind), __VA_ARGS__)
 #define DIRECT(need, slot, ...) TABLE_ENTRY(slot, direct_##slot),
 #define TRACED(need, slot, ...) TABLE_ENTRY(slot, traced_##slot),
 #define SYMBOL(need, slot, ...) {#slot, #slot, NEED_##need},

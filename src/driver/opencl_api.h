@@ -48,11 +48,11 @@ typedef void opencl_build_callback(cl_program, void *);
          (const cl_device_id *, devices, IN, first), IN_HIDDEN(opencl_context_callback *, notify), \
          IN_HIDDEN(void *, user))                                                                  \
     CALL(REQUIRED, clGetContextInfo, OPENCL_CONTEXT, OPENCL_QUERY)                                 \
-    CALL(REQUIRED, clReleaseContext, GONE(cl_context, context))                                    \
+    CALL(REQUIRED, clReleaseContext, DESTROYED(cl_context, context))                               \
     MAKE(REQUIRED, clCreateCommandQueue, cl_command_queue, queue, OPENCL_CONTEXT, OPENCL_DEVICE,   \
          OPENCL_FLAGS)                                                                             \
     CALL(REQUIRED, clGetCommandQueueInfo, OPENCL_QUEUE, OPENCL_QUERY)                              \
-    CALL(REQUIRED, clReleaseCommandQueue, GONE(cl_command_queue, queue))                           \
+    CALL(REQUIRED, clReleaseCommandQueue, DESTROYED(cl_command_queue, queue))                      \
     CALL(REQUIRED, clFlush, OPENCL_QUEUE)                                                          \
     CALL(REQUIRED, clFinish, OPENCL_QUEUE)                                                         \
     MAKE(REQUIRED, clCreateBuffer, cl_mem, memory, OPENCL_CONTEXT, OPENCL_FLAGS, IN_SIZE(size),    \
@@ -69,12 +69,12 @@ typedef void opencl_build_callback(cl_program, void *);
     MAKE(REQUIRED, clEnqueueMapBuffer, opencl_mapping, pinned, OPENCL_QUEUE, USED(cl_mem, memory), \
          OPENCL_BLOCKING, OPENCL_FLAGS, IN_SIZE(offset), IN_SIZE(size), OPENCL_ENQUEUED)           \
     CALL(REQUIRED, clEnqueueUnmapMemObject, OPENCL_QUEUE, USED(cl_mem, memory),                    \
-         GONE(void *, pinned), OPENCL_ENQUEUED)                                                    \
-    CALL(REQUIRED, clReleaseMemObject, GONE(cl_mem, memory))                                       \
+         DESTROYED(void *, pinned), OPENCL_ENQUEUED)                                               \
+    CALL(REQUIRED, clReleaseMemObject, DESTROYED(cl_mem, memory))                                  \
     MAKE(REQUIRED, clCreateSampler, cl_sampler, sampler, OPENCL_CONTEXT,                           \
          IN_NUMBER(cl_bool, normalized), (cl_addressing_mode, address, IN, constant),              \
          (cl_filter_mode, filter, IN, constant))                                                   \
-    CALL(REQUIRED, clReleaseSampler, GONE(cl_sampler, sampler))                                    \
+    CALL(REQUIRED, clReleaseSampler, DESTROYED(cl_sampler, sampler))                               \
     CALL(REQUIRED, clEnqueueWriteBuffer, OPENCL_QUEUE, USED(cl_mem, memory), OPENCL_BLOCKING,      \
          IN_SIZE(offset), IN_SIZE(size), IN_BYTES(host, size), OPENCL_ENQUEUED)                    \
     CALL(REQUIRED, clEnqueueReadBuffer, OPENCL_QUEUE, USED(cl_mem, memory), OPENCL_BLOCKING,       \
@@ -108,14 +108,14 @@ typedef void opencl_build_callback(cl_program, void *);
          IN_HIDDEN(opencl_build_callback *, notify), IN_HIDDEN(void *, user))                      \
     CALL(REQUIRED, clGetProgramInfo, OPENCL_PROGRAM, OPENCL_QUERY)                                 \
     CALL(REQUIRED, clGetProgramBuildInfo, OPENCL_PROGRAM, OPENCL_DEVICE, OPENCL_QUERY)             \
-    CALL(REQUIRED, clReleaseProgram, GONE(cl_program, program))                                    \
+    CALL(REQUIRED, clReleaseProgram, DESTROYED(cl_program, program))                               \
     MAKE(REQUIRED, clCreateKernel, cl_kernel, kernel, OPENCL_PROGRAM, IN_STRING(name))             \
     CALL(REQUIRED, clGetKernelInfo, OPENCL_KERNEL, OPENCL_QUERY)                                   \
     CALL(REQUIRED, clGetKernelArgInfo, OPENCL_KERNEL, IN_NUMBER(cl_uint, index), OPENCL_QUERY)     \
     CALL(REQUIRED, clGetKernelWorkGroupInfo, OPENCL_KERNEL, OPENCL_DEVICE, OPENCL_QUERY)           \
     CALL(REQUIRED, clSetKernelArg, OPENCL_KERNEL, IN_NUMBER(cl_uint, index), IN_SIZE(size),        \
          IN_BYTES(value, size))                                                                    \
-    CALL(REQUIRED, clReleaseKernel, GONE(cl_kernel, kernel))                                       \
+    CALL(REQUIRED, clReleaseKernel, DESTROYED(cl_kernel, kernel))                                  \
     CALL(REQUIRED, clEnqueueNDRangeKernel, OPENCL_QUEUE, OPENCL_KERNEL,                            \
          IN_HIDDEN(cl_uint, dimensions), IN_HIDDEN(const size_t *, offset),                        \
          (const size_t *, global, IN, sizes, dimensions),                                          \
@@ -125,7 +125,7 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clWaitForEvents, OPENCL_EVENTS)                                                 \
     CALL(REQUIRED, clGetEventInfo, USED(cl_event, event), OPENCL_QUERY)                            \
     CALL(REQUIRED, clGetEventProfilingInfo, USED(cl_event, event), OPENCL_QUERY)                   \
-    CALL(REQUIRED, clReleaseEvent, GONE(cl_event, event))
+    CALL(REQUIRED, clReleaseEvent, DESTROYED(cl_event, event))
 
 /* Whether a program's source string holds polygpu's own headers. A `length` of 0 means that the
  * string is NUL-terminated. */
@@ -140,7 +140,7 @@ bool opencl_is_library_source(const char *source, size_t length);
 #define OPENCL_INDEX(need, slot, ...) slot##_index,
 #define OPENCL_DECLARE_CALL(need, slot, ...) DECLARE_FUNCTION(slot, __VA_ARGS__)
 #define OPENCL_DECLARE_MAKE(need, slot, type, kind, ...) \
-    DECLARE_FUNCTION(slot, MADE(type, kind), __VA_ARGS__)
+    DECLARE_FUNCTION(slot, CREATED(type, kind), __VA_ARGS__)
 
 enum {
     OPENCL_FUNCTIONS(OPENCL_INDEX, OPENCL_INDEX) OPENCL_FUNCTION_COUNT

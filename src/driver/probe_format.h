@@ -19,7 +19,7 @@
 #define PROBE_LOWERED_START "_Z10pgpu_probeI10pgpu_codesIJ"
 #define PROBE_LOWERED_END "EEEvv"
 
-enum signature_kind {
+enum probe_kind {
     PROBE_VALUE = 0,
     PROBE_POINTER = 1,
     PROBE_TEXTURE = 2,
@@ -41,7 +41,7 @@ enum {
 #define TEXTURE_TAG_UNSIGNED (1ULL << 61)
 #define TEXTURE_TAGS (TEXTURE_TAG_SIGNED | TEXTURE_TAG_UNSIGNED)
 enum {
-    TEXTURE_HEADING_BYTES = 64
+    TEXTURE_HEADER_BYTES = 64
 };
 
 static inline bool is_library_header(const char *name)

@@ -43,7 +43,7 @@ typedef struct rtc_program_handle *rtc_program;
     X(HOUSEKEEPING, amd_comgr_get_isa_name, none, amd_comgr_get_isa_name, IN_SIZE(index),       \
       (const char **, name, OUT, string_at))                                                    \
     X(REQUIRED, nvrtcCreateProgram, nvrtcCreateProgram, hiprtcCreateProgram,                    \
-      MADE(rtc_program, program), IN_STRING(source), IN_STRING(name), IN_HIDDEN(int, count),    \
+      CREATED(rtc_program, program), IN_STRING(source), IN_STRING(name), IN_HIDDEN(int, count), \
       (const char *const *, headers, IN, headers), IN_HIDDEN(const char *const *, names))       \
     X(REQUIRED, nvrtcDestroyProgram, nvrtcDestroyProgram, hiprtcDestroyProgram,                 \
       (rtc_program *, program, IN, gone_at))                                                    \

@@ -58,7 +58,7 @@ struct trace_observer;
 
 /* What a driver that runs kernels on the CPU can do beyond a real one. */
 struct simulation {
-    const char *obstacle; /* why the simulator cannot run here; or "" */
+    const char *unavailable_reason; /* why the simulator cannot run here; or "" */
     const char *compiler, *compiler_version;
     void (*describe_fault)(void *self, char *text, size_t capacity);
     /* Stops the kernel that is running, which loses the device. Returns whether there was one. */
@@ -140,7 +140,7 @@ void api_name_result(const struct api *api, int code, struct text *text);
 #define OUT_HIDDEN(type, name) (type, name, OUT, hidden)
 /* A handle that is used, that is made, and that is destroyed. */
 #define USED(type, name) (type, name, IN, handle)
-#define MADE(type, kind) (type *, kind, OUT, made, #kind)
-#define GONE(type, name) (type, name, IN, gone)
+#define CREATED(type, kind) (type *, kind, OUT, made, #kind)
+#define DESTROYED(type, name) (type, name, IN, gone)
 
 #endif

@@ -18,7 +18,7 @@ static int open_file(const char *path, int *file)
     text_replace(&name, "%p", process);
     int error = name.failed ? ENOMEM : os_file_open_output(name.data, file);
     text_free(&name);
-    const char heading[] = TRACE_HEADING "\n";
+    const char heading[] = TRACE_HEADER "\n";
     if (!error && (error = os_file_write(*file, &(struct os_bytes){heading, strlen(heading)}, 1)))
         os_close(*file);
     *file = error ? -1 : *file;
@@ -41,7 +41,7 @@ pgpu_status trace_file_open(struct trace_observer *observer)
     static int file = -1;
 
     *observer = (struct trace_observer){0};
-    const char *path = os_setting("POLYGPU_TRACE");
+    const char *path = os_getenv("POLYGPU_TRACE");
     if (!path)
         return PGPU_OK;
 

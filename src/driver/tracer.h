@@ -13,7 +13,7 @@
 #include "driver/table.h"
 
 /* The first line of a trace file. */
-#define TRACE_HEADING "# polygpu trace 1"
+#define TRACE_HEADER "# polygpu trace 1"
 
 struct trace_line;
 

@@ -9,7 +9,7 @@ enum {
 static pgpu_status read_typestr(const char *text, pgpu_array *array)
 {
     struct typestr found;
-    const enum typestr_verdict verdict = typestr_read(text, &found);
+    const enum typestr_result verdict = typestr_read(text, &found);
     if (verdict == TYPESTR_MALFORMED)
         return FAIL(PGPU_BAD_ARGUMENT, "it is not a byte order, a kind and a size, as in '<f4'");
     if (verdict == TYPESTR_UNKNOWN_KIND)

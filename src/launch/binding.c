@@ -87,7 +87,7 @@ static pgpu_status check_texture(const pgpu_device *device, const pgpu_texture *
     if (!texture)
         return FAIL(PGPU_BAD_ARGUMENT, "the texture is NULL");
     if (texture->device != device)
-        return device_refuse_foreign(device, "texture", texture->device);
+        return device_refuse_other(device, "texture", texture->device);
     return PGPU_OK;
 }
 
@@ -147,7 +147,8 @@ pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_tex
     return PGPU_OK;
 }
 
-pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument, pgpu_buffer *view)
+pgpu_status binding_borrow(struct binding *binding, const pgpu_argument *argument,
+                           pgpu_buffer *view)
 {
     if (argument->kind == PGPU_ARGUMENT_TEXTURE) {
         TRY(check_texture(binding->device, argument->texture));
@@ -167,7 +168,7 @@ pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument,
     return PGPU_OK;
 }
 
-void binding_take_back(struct binding *binding)
+void binding_end_borrow(struct binding *binding)
 {
     if (binding->native_owned)
         BACKEND_DESTROY(binding->device, binding_destroy, binding);

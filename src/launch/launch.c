@@ -5,7 +5,7 @@
 
 #include "launch/launches.h"
 
-#define MOST_PORTABLE_THREADS UINT32_MAX
+#define MAX_PORTABLE_THREADS UINT32_MAX
 /* Keeps rare paths out of line. A driver call evicts most of this library from the CPU's cache, so
  * a run should touch little code. */
 #define COLD __attribute__((cold, noinline))
@@ -45,12 +45,12 @@ static pgpu_status read_axis(const pgpu_launch_options *options, size_t axis, pg
         return FAIL(PGPU_RESOURCE_LIMIT,
                     "%" PRIu64 " threads along %c are over the limit of %" PRId64 " on %s",
                     grid * block, name, info->max_threads_per_axis, info->spec);
-    if (grid * block > MOST_PORTABLE_THREADS &&
+    if (grid * block > MAX_PORTABLE_THREADS &&
         launch->kernel->program->artifact.language == PGPU_LANGUAGE_PORTABLE)
         return FAIL(PGPU_RESOURCE_LIMIT,
                     "%" PRIu64 " threads along %c are over the limit of %" PRIu32
                     " for a portable kernel, whose indices have 32 bits",
-                    grid * block, name, MOST_PORTABLE_THREADS);
+                    grid * block, name, MAX_PORTABLE_THREADS);
     launch->grid[axis] = grid;
     launch->block[axis] = block;
     launch->threads[axis] = grid * block;
@@ -158,7 +158,7 @@ pgpu_status launch_refresh(pgpu_launch *launch)
 }
 
 /* Only one thread at a time writes `noted_at` and `noted_stream`, so that the two always agree. */
-void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream)
+void launch_note_run_slowly(pgpu_launch *launch, const pgpu_stream *stream)
 {
     const uint64_t epoch = launch->device->epoch;
     use_note(&launch->list->use, stream);
@@ -219,7 +219,7 @@ pgpu_status pgpu_launch_create(pgpu_kernel *kernel, pgpu_argument_list *list,
     REQUIRE(options);
     pgpu_device *device = kernel->program->device;
     if (list->device != device)
-        return device_refuse_foreign(device, "argument list", list->device);
+        return device_refuse_other(device, "argument list", list->device);
     TRY(device_check(device));
     pgpu_launch *made = calloc(1, sizeof *made);
     if (!made)

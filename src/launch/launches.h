@@ -45,9 +45,10 @@ pgpu_status binding_create_named(pgpu_device *device, const char *name, pgpu_tex
                                  struct binding **binding);
 void binding_release(struct binding *binding);
 /* Points a launch's reusable binding at an argument's buffer or texture, without retaining either,
- * until binding_take_back. `view` is storage that must last until then. */
-pgpu_status binding_lend(struct binding *binding, const pgpu_argument *argument, pgpu_buffer *view);
-void binding_take_back(struct binding *binding);
+ * until binding_end_borrow. `view` is storage that must last until then. */
+pgpu_status binding_borrow(struct binding *binding, const pgpu_argument *argument,
+                           pgpu_buffer *view);
+void binding_end_borrow(struct binding *binding);
 
 static inline bool binding_is_host_array(const struct binding *binding)
 {
@@ -134,11 +135,11 @@ pgpu_status contents_check_launch(const pgpu_launch *launch);
 pgpu_status launch_refresh(pgpu_launch *launch);
 /* Records the stream and the kernel of an enqueued launch, for whatever later changes its
  * arguments. Call launch_note_run, which skips this when nothing is new. */
-void launch_note_afresh(pgpu_launch *launch, const pgpu_stream *stream);
+void launch_note_run_slowly(pgpu_launch *launch, const pgpu_stream *stream);
 static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *stream)
 {
     if (launch->noted_at != launch->device->epoch + 1 || launch->noted_stream != stream)
-        launch_note_afresh(launch, stream);
+        launch_note_run_slowly(launch, stream);
 }
 
 /* Runs a launch that only the caller can reach, after its bindings have been given new contents. */

@@ -59,7 +59,7 @@ static pgpu_status build(pgpu_device *device, const pgpu_compile_options *option
         return program_create(device, &unloaded.artifact, program);
     BACKEND_DESTROY(device, unload, &unloaded);
     artifact_clear(&unloaded.artifact);
-    return device_watch(device, status);
+    return device_note_status(device, status);
 }
 
 pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,

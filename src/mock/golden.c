@@ -13,7 +13,7 @@ enum {
 static const char *rewrite(pgpu_mock *mock, const char *path, const char *calls)
 {
     struct text text = {0};
-    text_append(&text, TRACE_HEADING "\n%s", calls);
+    text_append(&text, TRACE_HEADER "\n%s", calls);
     int error = text.failed ? 0
                             : os_file_replace(path, &(struct os_bytes){text.data, text.size}, 1,
                                               OS_FILE_OF_USER);
@@ -29,9 +29,9 @@ static const char *rewrite(pgpu_mock *mock, const char *path, const char *calls)
 /* A file with no heading is taken to be of this version. */
 static bool is_of_another_version(const char *trace)
 {
-    const size_t length = strlen(TRACE_HEADING);
-    return strncmp(trace, TRACE_HEADING, length - 1) == 0 &&
-           !(string_starts_with(trace, TRACE_HEADING) && strchr("\r\n ", trace[length]));
+    const size_t length = strlen(TRACE_HEADER);
+    return strncmp(trace, TRACE_HEADER, length - 1) == 0 &&
+           !(string_starts_with(trace, TRACE_HEADER) && strchr("\r\n ", trace[length]));
 }
 
 const char *pgpu_mock_expect_file(pgpu_mock *mock, uint32_t how, const char *path)
@@ -48,7 +48,7 @@ const char *pgpu_mock_expect_file(pgpu_mock *mock, uint32_t how, const char *pat
     if (error)
         text_append(&report, "cannot read %s: %s\n", path, strerror(error));
     else if (foreign)
-        text_append(&report, "%s starts with '%.*s', and this polygpu reads '" TRACE_HEADING "'\n",
+        text_append(&report, "%s starts with '%.*s', and this polygpu reads '" TRACE_HEADER "'\n",
                     path, (int)strcspn(trace, "\r\n"), trace);
     else if (mismatch)
         text_append(&report, "%s: %s", path, mismatch);
@@ -56,7 +56,7 @@ const char *pgpu_mock_expect_file(pgpu_mock *mock, uint32_t how, const char *pat
     if (!error && !foreign && !mismatch)
         return NULL;
 
-    const char *update = os_setting(UPDATE_SETTING);
+    const char *update = os_getenv(UPDATE_SETTING);
     if (update && strcmp(update, "1") == 0 && !foreign) {
         text_free(&report);
         return rewrite(mock, path, calls);

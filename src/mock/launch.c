@@ -44,12 +44,12 @@ static void *bytes_behind(pgpu_mock *mock, uint64_t handle, bool is_texture)
     const struct object *object = object_at(mock, handle);
     if (object && object->kind == OBJECT_TEXTURE)
         object = object_use(mock, OBJECT_ARRAY, object->texture.array);
-    if (object && object->kind == OBJECT_PART)
-        return object->keeps->bytes + object->part.offset;
+    if (object && object->kind == OBJECT_SUB_BUFFER)
+        return object->retains->bytes + object->part.offset;
     if (object && object->kind == OBJECT_ARRAY)
         return object->bytes;
     if (is_texture && (handle & TEXTURE_IN_MEMORY))
-        return object_bytes(mock, handle - TEXTURE_IN_MEMORY + TEXTURE_HEADING_BYTES, 0);
+        return object_bytes(mock, handle - TEXTURE_IN_MEMORY + TEXTURE_HEADER_BYTES, 0);
     if (is_texture)
         return object_use(mock, OBJECT_TEXTURE, handle);
     return handle ? object_bytes(mock, handle, 0) : NULL;
@@ -75,7 +75,7 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
         if (parameter->kind != MOCK_VALUE) {
             const uint64_t handle = *(uint64_t *)value;
             value = bytes_behind(mock, handle, parameter->kind == MOCK_TEXTURE);
-            operation->astray |= handle && !value;
+            operation->has_invalid_argument |= handle && !value;
         }
         operation->arguments[operation->launch.argument_count++] = value;
     }

@@ -17,7 +17,7 @@
 #include "driver/tracer.h"
 
 enum {
-    MOST_DEVICES = 16,
+    MAX_DEVICES = 16,
     LONGEST_NAME = 63,      /* of a parameter or its type */
     LARGEST_ARGUMENT = 4096 /* bytes reserved for a value of an unknown type */
 };
@@ -64,7 +64,7 @@ enum object_kind {
     OBJECT_VARIABLE,
     OBJECT_ARRAY,
     OBJECT_TEXTURE,
-    OBJECT_PART, /* OpenCL's sub-buffer */
+    OBJECT_SUB_BUFFER, /* OpenCL's sub-buffer */
     OBJECT_SAMPLER,
     OBJECT_PINNED,
     OBJECT_GRAPH,
@@ -75,7 +75,7 @@ LIST_HEAD(object_list, object);
 
 /* Anything that a mock driver hands out a handle or an address for. */
 struct object {
-    LIST_ENTRY(object) by_age, by_kind, sibling, unwanted; /* see the lists in pgpu_mock */
+    LIST_ENTRY(object) by_age, by_kind, sibling, garbage; /* see the lists in pgpu_mock */
     STAILQ_ENTRY(object) by_death;
     struct span addresses, host_addresses; /* host_addresses is for pinned memory only */
     bool is_dead;
@@ -84,8 +84,8 @@ struct object {
     int device;
     struct object *parent;             /* destroying the parent destroys this object */
     struct object_list parts;          /* the children of this object */
-    size_t keepers;                    /* how many objects have this one as `keeps` */
-    struct object *keeps;              /* OpenCL: the object that this one retains */
+    size_t reference_count;            /* how many objects have this one as `retains` */
+    struct object *retains;            /* OpenCL: the object that this one retains */
     bool released;                     /* OpenCL: alive only for keepers or pending work */
     struct kernel_definition *kernels; /* of an OpenCL program */
     struct operation *captured;        /* the work of a capturing stream, or of a graph */
@@ -126,7 +126,7 @@ struct object {
             int filter, address[3];
             unsigned flags;
         } texture;
-        bool spoilt;       /* a graph that uses an object which has been destroyed */
+        bool invalidated;  /* a graph that uses an object which has been destroyed */
         unsigned mappings; /* of an OpenCL buffer */
         bool from_binary;  /* of an OpenCL program */
         bool read_only;    /* a variable that kernels cannot write */
@@ -177,7 +177,7 @@ enum operation_kind {
     OPERATION_COPY,
     OPERATION_LAUNCH,
     OPERATION_RECORD,
-    OPERATION_FOLLOW,
+    OPERATION_WAIT_EVENT,
     OPERATION_GATE /* waits until the word at `from` is at least `width` */
 };
 
@@ -200,7 +200,7 @@ struct operation {
     pgpu_mock_launch launch;
     void **arguments; /* one block: the pointers, then the values that they point to */
     size_t arguments_size;
-    bool astray; /* an argument is a dangling or invalid pointer or handle */
+    bool has_invalid_argument; /* an argument is a dangling or invalid pointer or handle */
 };
 
 struct launch_record {
@@ -258,13 +258,13 @@ struct pgpu_mock {
     size_t dead_count;
     struct spans addresses; /* the address ranges of live and dead objects */
     struct spans pinned;
-    /* OpenCL objects that are released and have no keepers. `just_unwanted` awaits the next garbage
-     * collection; `unwanted` was still in use by pending work at the last one. */
-    struct object_list just_unwanted, unwanted;
+    /* OpenCL objects that are released and that nothing retains. `new_garbage` awaits the next
+     * garbage collection; `garbage` was still in use by pending work at the last one. */
+    struct object_list new_garbage, garbage;
     uint64_t done_when_collected;
     uint64_t next_handle;
-    uint64_t used_bytes[MOST_DEVICES];
-    int lost[MOST_DEVICES]; /* each device's sticky error; or 0 */
+    uint64_t used_bytes[MAX_DEVICES];
+    int lost[MAX_DEVICES]; /* each device's sticky error; or 0 */
     bool started;
     struct thread_state *threads;
 
@@ -325,6 +325,6 @@ const char *mock_lend_locking(pgpu_mock *mock, struct text *text);
 /* Copies a caller's sized struct over a zeroed one. Returns false if its struct_size is invalid, or
  * if it sets a field of a later version. */
 #define MOCK_READ_SIZED(type, given, own) \
-    (sized_read(given, own, SIZED_LEAST(type), sizeof(type), &(size_t){0}) == SIZED_SOUND)
+    (sized_read(given, own, SIZED_LEAST(type), sizeof(type), &(size_t){0}) == SIZED_OK)
 
 #endif

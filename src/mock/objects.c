@@ -12,8 +12,8 @@
 enum {
     ALIGNMENT = 512,
     POISON = 0xCD,
-    MOST_POISONED = 64 << 20, /* larger allocations stay untouched, and so take no RAM */
-    MOST_DEAD = 1024
+    MAX_POISONED = 64 << 20, /* larger allocations stay untouched, and so take no RAM */
+    MAX_DEAD = 1024
 };
 
 static const char *const kind_names[] = {[OBJECT_CONTEXT] = "context",
@@ -26,7 +26,7 @@ static const char *const kind_names[] = {[OBJECT_CONTEXT] = "context",
                                          [OBJECT_VARIABLE] = "variable",
                                          [OBJECT_ARRAY] = "array",
                                          [OBJECT_TEXTURE] = "texture",
-                                         [OBJECT_PART] = "sub-buffer",
+                                         [OBJECT_SUB_BUFFER] = "sub-buffer",
                                          [OBJECT_SAMPLER] = "sampler",
                                          [OBJECT_PINNED] = "pinned memory",
                                          [OBJECT_GRAPH] = "graph",
@@ -46,7 +46,7 @@ static void free_contents(pgpu_mock *mock, struct object *object)
 {
     if (object->bytes && mock->executor)
         mock->executor->free(mock, object);
-    else if (object->bytes && object->size > MOST_POISONED)
+    else if (object->bytes && object->size > MAX_POISONED)
         os_pages_free(object->bytes, object->size);
     else
         free(object->bytes);
@@ -67,8 +67,8 @@ static bool allocate_bytes(pgpu_mock *mock, struct object *object)
     if (mock->executor)
         object->bytes = mock->executor->allocate(mock, size, poisoned, &object->handle);
     else
-        object->bytes = size > MOST_POISONED ? os_pages_allocate(size) : calloc(1, size);
-    if (object->bytes && poisoned && size <= MOST_POISONED && !mock->executor)
+        object->bytes = size > MAX_POISONED ? os_pages_allocate(size) : calloc(1, size);
+    if (object->bytes && poisoned && size <= MAX_POISONED && !mock->executor)
         memset(object->bytes, POISON, size);
     return object->bytes != NULL;
 }
@@ -149,7 +149,7 @@ static void retire(pgpu_mock *mock, struct object *object)
 
 void object_destroy(pgpu_mock *mock, struct object *object)
 {
-    objects_forget_dead(mock, MOST_DEAD);
+    objects_forget_dead(mock, MAX_DEAD);
     while (!LIST_EMPTY(&object->parts))
         retire(mock, LIST_FIRST(&object->parts));
     retire(mock, object);

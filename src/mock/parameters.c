@@ -116,7 +116,7 @@ static void read_words(const char *at, const char *end, bool opencl,
                   "global", "__global", "PGPU_GLOBAL", "read_only", "__read_only", "private",
                   "__private", "__grid_constant__");
     char type[sizeof parameter->type_name] = "";
-    for (size_t length; at<end; at += length> 0 ? length : 1) {
+    for (size_t length; at < end; at += length ? length : 1) {
         length = string_identifier_length(at);
         /* Outside OpenCL, a word such as `global` may be the parameter's name. */
         const char *next = at + length + strspn(at + length, " \t\r\n");

@@ -37,7 +37,7 @@ static void run_launch(pgpu_mock *mock, const struct operation *operation)
                          operation->launch.kernel);
     const struct kernel_definition *definition = operation->function->function.definition;
     pgpu_mock_body *body = definition ? definition->given.body : NULL;
-    if (mock->crash_next || (body && operation->astray)) {
+    if (mock->crash_next || (body && operation->has_invalid_argument)) {
         mock->crash_next = false;
         mock->lost[operation->device] = CUHIP_ILLEGAL_ADDRESS;
         return;
@@ -119,7 +119,7 @@ static const struct operation *next_toward(const pgpu_mock *mock, const struct o
         const struct operation *first = mock->queue;
         while (first->stream != goal->stream)
             first = first->next;
-        goal = first->kind == OPERATION_FOLLOW ? find_pending(mock, first->follow) : NULL;
+        goal = first->kind == OPERATION_WAIT_EVENT ? find_pending(mock, first->follow) : NULL;
         if (!goal)
             return first;
     }

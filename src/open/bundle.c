@@ -23,7 +23,7 @@ struct pgpu_bundle {
     } * codes;
 };
 
-static pgpu_status refuse_bundle(enum wire_verdict verdict, uint64_t version)
+static pgpu_status refuse_bundle(enum wire_result verdict, uint64_t version)
 {
     if (verdict == WIRE_OTHER_VERSION && version > VERSION)
         return FAIL(PGPU_UNSUPPORTED,
@@ -42,11 +42,11 @@ static pgpu_status parse(pgpu_bundle *bundle)
     uint64_t version = VERSION;
     if (bundle->bytes.failed)
         return FAIL_HOST_MEMORY();
-    enum wire_verdict verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
+    enum wire_result verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
     if (verdict == WIRE_OTHER_VERSION && version > 0 && version < VERSION)
         verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
     bundle->version = version;
-    if (verdict != WIRE_SOUND)
+    if (verdict != WIRE_OK)
         return refuse_bundle(verdict, version);
     if (!recipe_take(&reader, version, &bundle->recipe))
         return FAIL_HOST_MEMORY();
@@ -110,8 +110,8 @@ static pgpu_status put_codes(const char *const *targets, const pgpu_driver *driv
         TRY(connection_init(&connection, backend, driver));
         TRY(put_code(&connection, *targets, options, codes));
         ++*count;
-        if (backend->name_lasting_target &&
-            backend->name_lasting_target(*targets, lasting_target, sizeof lasting_target)) {
+        if (backend->name_forward_target &&
+            backend->name_forward_target(*targets, lasting_target, sizeof lasting_target)) {
             TRY(put_code(&connection, lasting_target, options, codes));
             ++*count;
         }

@@ -21,10 +21,10 @@ static pgpu_status read_local_rank(size_t *rank)
         PGPU_LIST("OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_LOCAL_RANK",
                   "PALS_LOCAL_RANKID", "SLURM_LOCALID");
     *rank = 0;
-    while (*name && !os_setting(*name))
+    while (*name && !os_getenv(*name))
         name++;
-    if (*name && !read_number(os_setting(*name), rank))
-        return FAIL(PGPU_BAD_ARGUMENT, "%s=%s is not a rank", *name, os_setting(*name));
+    if (*name && !read_number(os_getenv(*name), rank))
+        return FAIL(PGPU_BAD_ARGUMENT, "%s=%s is not a rank", *name, os_getenv(*name));
     return PGPU_OK;
 }
 
@@ -174,7 +174,7 @@ pgpu_status pgpu_device_open(const char *spec, const pgpu_device_options *option
     /* A test that hands in a driver means that driver, whatever the environment says. */
     if (chosen.driver)
         return open_named(chosen.driver->backend, &chosen, device);
-    const char *setting = os_setting("POLYGPU_DEVICE");
+    const char *setting = os_getenv("POLYGPU_DEVICE");
     if (is_auto(setting))
         return open_best(&chosen, device);
     return error_explain(open_named(setting, &chosen, device), "POLYGPU_DEVICE=%s", setting);

@@ -7,7 +7,7 @@
 #include "simulator/simulator.h"
 
 enum {
-    MOST_CONSTANT_BYTES = 64 << 10
+    MAX_CONSTANT_BYTES = 64 << 10
 };
 
 int sim_nvrtcCreateProgram(void *self, rtc_program *program, const char *source, const char *name,
@@ -148,11 +148,11 @@ static void lower_and_check(const pgpu_mock *mock, const struct unit *unit, stru
             names->items[i + 1] = lowered;
         }
     }
-    if (is_cuda(mock) && constant_bytes(unit) > MOST_CONSTANT_BYTES)
+    if (is_cuda(mock) && constant_bytes(unit) > MAX_CONSTANT_BYTES)
         text_append(&program->log,
                     "error: the source uses too much constant data (%" PRIu64
                     " bytes, %d at most)\n",
-                    constant_bytes(unit), MOST_CONSTANT_BYTES);
+                    constant_bytes(unit), MAX_CONSTANT_BYTES);
     for (size_t i = 0; i < unit->part_count; i++)
         if (strcmp(unit->parts[i].section, ".init_array") == 0 &&
             writes_memory(unit, &unit->parts[i]))

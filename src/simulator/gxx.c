@@ -77,7 +77,7 @@ static bool run_tool(const char *const *arguments, struct text *output)
 
 void gxx_find(struct simulator *simulator)
 {
-    const char *setting = os_setting("POLYGPU_SIM_COMPILER");
+    const char *setting = os_getenv("POLYGPU_SIM_COMPILER");
     const char *const *usual = PGPU_LIST("g++", "g++-15", "g++-14", "g++-13", "g++-12");
     const char *const given[] = {setting, NULL};
     struct text tried = {0};
@@ -95,7 +95,7 @@ void gxx_find(struct simulator *simulator)
         text_free(&output);
     }
     if (simulator->compiler.size == 0)
-        text_append(&simulator->obstacle,
+        text_append(&simulator->unavailable_reason,
                     "it needs g++ %d or later:%s\n  install one, or set POLYGPU_SIM_COMPILER to it",
                     OLDEST_GXX, text_string(&tried));
     text_free(&tried);

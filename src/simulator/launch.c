@@ -113,7 +113,7 @@ static bool await_end(pgpu_mock *mock, double seconds)
            (!simulator->worker.process || os_channel_wait(simulator->worker.channel, left))) {
         struct text output = {0};
         simulator_receive(mock, &simulator->ending, &output);
-        simulator->has_ended = !simulator->ending.goes_on;
+        simulator->has_ended = !simulator->ending.more_follows;
         if (output.size > 0 && fwrite(output.data, 1, output.size, stdout) > 0)
             (void)fflush(stdout);
         text_free(&output);

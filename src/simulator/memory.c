@@ -6,9 +6,9 @@
 #include "simulator/simulator.h"
 
 enum {
-    MOST_POISONED = 1 << 30,
-    SMALLEST_GAP = 4096,  /* a page */
-    FEWEST_GAPS = 1 << 15 /* in the ring */
+    MAX_POISONED = 1 << 30,
+    SMALLEST_GAP = 4096, /* a page */
+    MIN_GAPS = 1 << 15   /* in the ring */
 };
 
 int simulator_create_memory(struct simulator *simulator)
@@ -17,7 +17,7 @@ int simulator_create_memory(struct simulator *simulator)
     const uint64_t limit = os_file_size_limit();
     simulator->span = limit < DEVICE_SPAN ? limit : DEVICE_SPAN;
     simulator->gap = DEVICE_GAP;
-    while (simulator->gap > SMALLEST_GAP && simulator->span / simulator->gap < FEWEST_GAPS)
+    while (simulator->gap > SMALLEST_GAP && simulator->span / simulator->gap < MIN_GAPS)
         simulator->gap /= 2;
     return os_memory_file_create(simulator->span, &simulator->memory);
 }
@@ -42,7 +42,7 @@ static bool find_room(pgpu_mock *mock, uint64_t size, uint64_t end)
 static bool place_allocation(pgpu_mock *mock, uint64_t size)
 {
     struct simulator *simulator = mock->simulator;
-    const uint64_t ring = FEWEST_GAPS * simulator->gap + 4 * (simulator->taken + size);
+    const uint64_t ring = MIN_GAPS * simulator->gap + 4 * (simulator->taken + size);
     if (find_room(mock, size, ring < simulator->span ? ring : simulator->span))
         return true;
     simulator->cursor = 0;
@@ -67,7 +67,7 @@ unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned,
     if (!bytes)
         return NULL;
     if (poisoned)
-        memset(bytes, POISON_BYTE, size < MOST_POISONED ? size : MOST_POISONED);
+        memset(bytes, POISON_BYTE, size < MAX_POISONED ? size : MAX_POISONED);
     *handle = DEVICE_BASE + simulator->cursor;
     simulator->cursor += size + 1;
     simulator->taken += size_with_gaps(simulator, size);

@@ -169,7 +169,7 @@ int sim_cuModuleGetGlobal(void *self, cuhip_address *global, size_t *size, cuhip
     DEMAND_POINTER(name, CUHIP_INVALID_VALUE);
     struct object *owner;
     DEMAND(cuhip_use(self, OBJECT_MODULE, module, &owner));
-    DEMAND(cuhip_health(self, owner->device));
+    DEMAND(cuhip_sticky_error(self, owner->device));
     const struct object *variable = object_find_part(owner, OBJECT_VARIABLE, name);
     if (variable && global)
         *global = variable->handle;

@@ -69,7 +69,7 @@ struct place {
 struct reply {
     /* The driver's result; the fields that describe a fault are set only if nonzero. */
     int32_t code;
-    bool goes_on; /* this reply only carries output, and another follows */
+    bool more_follows; /* this reply only carries output, and another follows */
     double seconds;
     uint32_t block[3], thread[3];
     struct place place;

@@ -28,7 +28,7 @@ static void find_worker(struct simulator *simulator)
         text_append(&simulator->worker_path, "%s/%s/" WORKER_NAME, text_string(&folder), *place);
     }
     if (!os_path_exists(text_string(&simulator->worker_path)))
-        text_append(&simulator->obstacle, "%s is missing; it is only built for x86-64",
+        text_append(&simulator->unavailable_reason, "%s is missing; it is only built for x86-64",
                     text_string(&simulator->worker_path));
     text_free(&library);
     text_free(&folder);
@@ -36,11 +36,11 @@ static void find_worker(struct simulator *simulator)
 
 static void read_deadline(struct simulator *simulator)
 {
-    const char *setting = os_setting("POLYGPU_SIM_DEADLINE");
+    const char *setting = os_getenv("POLYGPU_SIM_DEADLINE");
     simulator->deadline = -1;
     if (setting && (!string_to_real(setting, &simulator->deadline) || !(simulator->deadline > 0)))
-        text_append(&simulator->obstacle, "POLYGPU_SIM_DEADLINE=%s is not a number of seconds",
-                    setting);
+        text_append(&simulator->unavailable_reason,
+                    "POLYGPU_SIM_DEADLINE=%s is not a number of seconds", setting);
 }
 
 static void take_over_calls(pgpu_mock *mock)
@@ -65,21 +65,22 @@ bool simulator_create(pgpu_mock *mock)
         return false;
     const int error = simulator_create_memory(simulator);
     if (error)
-        text_append(&simulator->obstacle, "cannot make its device memory: %s", strerror(error));
-    if (simulator->obstacle.size == 0)
+        text_append(&simulator->unavailable_reason, "cannot make its device memory: %s",
+                    strerror(error));
+    if (simulator->unavailable_reason.size == 0)
         read_deadline(simulator);
-    if (simulator->obstacle.size == 0)
+    if (simulator->unavailable_reason.size == 0)
         find_worker(simulator);
-    if (simulator->obstacle.size == 0)
+    if (simulator->unavailable_reason.size == 0)
         gxx_find(simulator);
 
     simulator->hooks = (struct simulation){
-        text_string(&simulator->obstacle), text_string(&simulator->compiler),
+        text_string(&simulator->unavailable_reason), text_string(&simulator->compiler),
         text_string(&simulator->compiler_version), describe_fault, simulator_stop};
     mock->driver.simulation = &simulator->hooks;
     mock->executor = &executor;
     take_over_calls(mock);
-    return !simulator->obstacle.failed && !simulator->compiler.failed;
+    return !simulator->unavailable_reason.failed && !simulator->compiler.failed;
 }
 
 void simulator_release(struct simulator *simulator)
@@ -88,7 +89,7 @@ void simulator_release(struct simulator *simulator)
         return;
     worker_stop(&simulator->worker);
     os_close(simulator->memory);
-    text_free(&simulator->obstacle);
+    text_free(&simulator->unavailable_reason);
     text_free(&simulator->compiler);
     text_free(&simulator->compiler_version);
     text_free(&simulator->worker_path);

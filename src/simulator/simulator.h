@@ -10,7 +10,7 @@
 
 struct simulator {
     struct simulation hooks;
-    struct text obstacle, compiler, compiler_version, worker_path;
+    struct text unavailable_reason, compiler, compiler_version, worker_path;
     int memory;             /* the file behind all device memory */
     uint64_t span, gap;     /* the file's size; and DEVICE_GAP, or less in a small file */
     uint64_t cursor, taken; /* the next offset to try; and the bytes in use, with gaps */
@@ -51,7 +51,8 @@ void simulator_free(pgpu_mock *mock, const struct object *object);
 
 /* gxx.c */
 
-/* Looks for g++. Sets `compiler` and `compiler_version`, or explains the failure in `obstacle`. */
+/* Looks for g++. Sets `compiler` and `compiler_version`, or explains the failure in
+ * `unavailable_reason`. */
 void gxx_find(struct simulator *simulator);
 
 struct gxx_job {

@@ -121,7 +121,7 @@ static pgpu_status take_samples(struct sampler *sampler, struct timing *timing)
     const pgpu_benchmark_options *options = sampler->options;
     pgpu_timing *result = &timing->result;
     struct stopwatch watch = {os_seconds(), 0};
-    size_t next_check = FEWEST_FOR_AN_INTERVAL;
+    size_t next_check = MIN_FOR_AN_INTERVAL;
     result->gated = sampler->gated;
     result->sample_count = result->invalid_count = 0;
     do {
@@ -195,7 +195,7 @@ pgpu_status pgpu_benchmark(pgpu_launch *launch, const pgpu_benchmark_options *op
     REQUIRE_OUTPUT(timing);
     REQUIRE(launch);
     pgpu_benchmark_options chosen;
-    TRY(read_options(options, launch->device, launch->device->defaults.speeds_up, &chosen));
+    TRY(read_options(options, launch->device, launch->device->defaults.optimises, &chosen));
     if (launch->grid[0] == 0)
         return FAIL(PGPU_BAD_ARGUMENT, "the launch's grid is empty, so there is nothing to time");
     os_lock(&launch->mutex);

@@ -23,7 +23,7 @@ static pgpu_status finish(void *user)
     const pgpu_benchmark_options *options = sampler->options;
     gate_open(&sampler->keeper);
     if (sampler->observed && (options->observer_count > 0 || sampler->sensors.gpu))
-        return event_watch(&sampler->stop, options->timeout_seconds, call_during, sampler);
+        return event_poll(&sampler->stop, options->timeout_seconds, call_during, sampler);
     return event_await(&sampler->stop, options->timeout_seconds);
 }
 

@@ -9,7 +9,7 @@ static struct {
 
 static bool load_nvml(void)
 {
-    const char *setting = os_setting("POLYGPU_NVML_LIBRARY");
+    const char *setting = os_getenv("POLYGPU_NVML_LIBRARY");
     struct text reason = {0};
     void *library = os_library_open(setting ? setting : "libnvidia-ml.so.1", &reason);
     bool complete = library != NULL;
@@ -27,7 +27,7 @@ void sensors_open(pgpu_device *device, bool wanted, struct sensors *sensors)
     char bus[32] = "";
     *sensors = (struct sensors){.hottest = PGPU_UNKNOWN};
     /* The machine's real GPU says nothing about a mock, so a mock needs POLYGPU_NVML_LIBRARY. */
-    if (!wanted || (!device->defaults.speeds_up && !os_setting("POLYGPU_NVML_LIBRARY")))
+    if (!wanted || (!device->defaults.optimises && !os_getenv("POLYGPU_NVML_LIBRARY")))
         return;
     os_lock(&mutex);
     const bool present = loaded = loaded || load_nvml();

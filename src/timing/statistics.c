@@ -53,6 +53,6 @@ void statistics_summarise(pgpu_timing *timing, double *room)
     timing->confidence_ms[0] = room[count_outside(count)];
     timing->confidence_ms[1] = room[count - 1 - count_outside(count)];
     timing->noise = (timing->confidence_ms[1] - timing->confidence_ms[0]) / 2 / timing->median_ms;
-    if (count < FEWEST_FOR_AN_INTERVAL)
+    if (count < MIN_FOR_AN_INTERVAL)
         timing->confidence_ms[0] = timing->confidence_ms[1] = timing->noise = PGPU_UNKNOWN;
 }

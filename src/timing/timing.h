@@ -8,7 +8,7 @@
 #define SHORTEST_SAMPLE_MS 1e-6
 
 enum {
-    FEWEST_FOR_AN_INTERVAL = 6
+    MIN_FOR_AN_INTERVAL = 6
 };
 
 /* statistics.c */

@@ -7,10 +7,10 @@
 extern const char embedded_warm_pgpu[];
 
 enum {
-    MOST_ARRAYS = 8,
+    MAX_ARRAYS = 8,
     BLOCK = 256,
-    FEWEST_CHANGED_BYTES = 1 << 20, /* smaller restores do not disturb the cache */
-    MOST_BYTES = 256 << 20,         /* beyond this, only the arrays' ends can stay cached */
+    MIN_CHANGED_BYTES = 1 << 20, /* smaller restores do not disturb the cache */
+    MAX_BYTES = 256 << 20,       /* beyond this, only the arrays' ends can stay cached */
     ALIGNMENT = 4096
 };
 
@@ -38,7 +38,7 @@ static bool can_be_argument(const pgpu_buffer *array)
 
 /* Fills `largest` with the largest usable arrays, in descending order, and returns their count. */
 static size_t find_largest(const struct kept *arrays, size_t count,
-                           const struct kept *largest[MOST_ARRAYS + 1])
+                           const struct kept *largest[MAX_ARRAYS + 1])
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
@@ -49,14 +49,14 @@ static size_t find_largest(const struct kept *arrays, size_t count,
         for (; place > 0 && largest[place - 1]->array->size < kept->array->size; place--)
             largest[place] = largest[place - 1];
         largest[place] = kept;
-        found += found < MOST_ARRAYS;
+        found += found < MAX_ARRAYS;
     }
     return found;
 }
 
 pgpu_launch *warmer_create(pgpu_device *device, const struct kept *arrays, size_t count)
 {
-    const struct kept *largest[MOST_ARRAYS + 1];
+    const struct kept *largest[MAX_ARRAYS + 1];
     const size_t found = find_largest(arrays, count, largest);
     uint64_t total = 0;
     uint64_t changed = 0;
@@ -64,14 +64,14 @@ pgpu_launch *warmer_create(pgpu_device *device, const struct kept *arrays, size_
         total += largest[i]->array->size;
         changed += largest[i]->changes ? largest[i]->array->size : 0;
     }
-    if (!(device->info.features & PGPU_FEATURE_GPU) || changed < FEWEST_CHANGED_BYTES)
+    if (!(device->info.features & PGPU_FEATURE_GPU) || changed < MIN_CHANGED_BYTES)
         return NULL;
 
-    const double skipped_share = total > MOST_BYTES ? 1 - MOST_BYTES / (double)total : 0;
-    pgpu_argument arguments[2 * MOST_ARRAYS + 1];
+    const double skipped_share = total > MAX_BYTES ? 1 - MAX_BYTES / (double)total : 0;
+    pgpu_argument arguments[2 * MAX_ARRAYS + 1];
     uint64_t threads = 0;
     uint32_t written = 0;
-    for (size_t i = 0; i < MOST_ARRAYS; i++) {
+    for (size_t i = 0; i < MAX_ARRAYS; i++) {
         const struct kept *kept = largest[i < found ? i : 0];
         const uint64_t skipped =
             (uint64_t)((double)kept->array->size * skipped_share) / ALIGNMENT * ALIGNMENT;

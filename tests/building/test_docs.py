@@ -1,6 +1,7 @@
 """The code in the manual, built and run against an installed copy. A page's blocks share a folder.
 
 c            a program, or a fragment to put in one, after any static functions
+cpp          a C++ program
 c test       a cmocka test
 sh           commands that succeed; `sh fails` must not, and `sh manual` is left alone
 X file=NAME  a file for later blocks
@@ -14,14 +15,11 @@ import pytest
 from conftest import ROOT, STRICT, backend, need
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FRAGMENT = """#include <polygpu/polygpu.h>
-#include <stdio.h>
-#include <stdlib.h>
-#define CHECK(status) ((status) ? (puts(pgpu_last_error()->message), exit(1)) : (void)0)
+FRAGMENT = """#include <polygpu/check.h>
 %s
 int main(void) {
 pgpu_device *device;
-CHECK(pgpu_device_open("auto", NULL, &device));
+PGPU_CHECK(pgpu_device_open("auto", NULL, &device));
 %s
 pgpu_device_release(device);
 }"""
@@ -46,6 +44,10 @@ def run_block(shell, kind, code):
     elif kind == "c":
         functions, body = re.fullmatch(r"(.*\n}\n\n)?(.*)", code, re.DOTALL).groups("")
         return run_c(shell, code if "int main" in code else FRAGMENT % (functions, body))
+    elif kind == "cpp":
+        Path("block.cpp").write_text(code)
+        shell(f"c++ -std=c++17 {STRICT} block.cpp $(pkg-config --cflags --libs polygpu)")
+        return shell("./a.out")
     elif kind == "c test":
         return run_c(shell, TEST % (code, re.search(r"(\w+)\(", code)[1]), "polygpu-mock cmocka")
     elif kind in ("sh", "sh fails"):

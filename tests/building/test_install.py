@@ -114,9 +114,29 @@ def test_options_are_written_in_their_natural_order_in_cxx(shell):
     shell("c++ -std=c++20 a.cpp $(pkg-config --cflags polygpu) && ./a.out")
 
 
-@pytest.mark.parametrize("compiler", ["cc -std=c11 -xc", "c++ -std=c++17 -xc++"])
+def test_a_failed_check_says_where_and_why_and_stops(shell):
+    Path("stop.c").write_text("""#include <polygpu/check.h>
+int main(void) {
+    pgpu_device *device;
+    PGPU_CHECK(PGPU_OK);
+    PGPU_CHECK(pgpu_device_open("nonsense", NULL, &device));
+    puts("went on");
+}""")
+    shell(f"cc -std=c11 {STRICT} stop.c $(pkg-config --cflags --libs polygpu)")
+    printed = shell("./a.out 2>&1", status=1)
+    assert printed.startswith("stop.c:5: ")
+    assert "nonsense" in printed
+    assert "went on" not in printed
+
+
+@pytest.mark.parametrize(
+    "compiler", ["cc -std=c11 -xc", "c++ -std=c++17 -xc++", "clang++ -std=c++17 -xc++"]
+)
 def test_each_header_compiles_alone(shell, compiler):
-    headers = [path.name for path in (ROOT / "include/polygpu").iterdir()]
+    if "clang" in compiler:
+        need("clang", shutil.which("clang++"))
+    pattern = "*" if "++" in compiler else "*.h"
+    headers = [path.name for path in (ROOT / "include/polygpu").glob(pattern)]
     for header in [name for name in headers if not name.startswith(("portable", "generic"))]:
         flags = f"{STRICT} -pedantic -fsyntax-only $(pkg-config --cflags polygpu)"
         shell(f"echo '#include <polygpu/{header}>' | {compiler} {flags} -")

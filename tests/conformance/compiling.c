@@ -301,6 +301,17 @@ TEST(relocatable_code_that_lacks_nothing_runs)
     pgpu_program_release(program);
 }
 
+TEST(the_compiler_decides_which_unnamed_kernels_exist)
+{
+    const char *text = "#if 0\nPGPU_KERNEL void absent(int n) {}\n#endif\n"
+                       "PGPU_KERNEL void k(PGPU_GLOBAL int *out) { *out = 7; }\n";
+    int out[1];
+    PGPU_SCOPED(pgpu_kernel, kernel);
+    OK(pgpu_compile_kernel(device, &PGPU_COMPILE_OPTIONS(.source = {"k.pgpu", text}), &kernel));
+    OK(pgpu_kernel_run(kernel, PGPU_ARGUMENTS(OUT(PGPU_I32, out)), &GEOMETRY ONE_THREAD));
+    assert_int_equal(out[0], 7);
+}
+
 int test_compiling(void)
 {
     const struct CMUnitTest any_language[] = {
@@ -314,6 +325,7 @@ int test_compiling(void)
         cmocka_unit_test(an_error_gives_the_users_file_and_line),
         cmocka_unit_test(a_warning_is_in_the_log_of_a_good_compile),
         cmocka_unit_test(a_misspelt_kernel_is_not_found),
+        cmocka_unit_test(the_compiler_decides_which_unnamed_kernels_exist),
         cmocka_unit_test(too_much_static_shared_memory_is_a_resource_limit),
         cmocka_unit_test(the_backends_own_source_is_preferred_and_one_is_needed),
         cmocka_unit_test(relocatable_code_that_lacks_nothing_runs),

@@ -124,6 +124,26 @@ TEST(an_opencl_local_parameter_can_be_positional)
             "no __local parameter");
 }
 
+TEST(an_enqueue_takes_buffers_and_null_pointers)
+{
+    const char *text = "PGPU_KERNEL void k(PGPU_GLOBAL int *sum, PGPU_GLOBAL const int *optional)"
+                       "{ *sum += optional ? *optional : 1; }";
+    int sum = 10;
+    PGPU_SCOPED(pgpu_kernel, kernel);
+    PGPU_SCOPED(pgpu_stream, stream);
+    PGPU_SCOPED(pgpu_buffer, buffer);
+    OK(pgpu_compile_kernel(device, &PGPU_COMPILE_OPTIONS(.source = {"k.pgpu", text}), &kernel));
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_buffer_create(device, sizeof sum, &buffer));
+    OK(pgpu_buffer_upload(buffer, 0, &sum, sizeof sum, stream));
+    const pgpu_argument given = pgpu_argument_buffer(buffer, PGPU_I32);
+    OK(pgpu_kernel_enqueue(kernel, PGPU_ARGUMENTS(given, given), &GEOMETRY ONE_THREAD, stream));
+    OK(pgpu_kernel_enqueue(kernel, PGPU_ARGUMENTS(given, pgpu_argument_null()),
+                           &GEOMETRY ONE_THREAD, stream));
+    OK(pgpu_buffer_download(buffer, 0, &sum, sizeof sum, stream));
+    assert_int_equal(sum, 21);
+}
+
 int test_launches(void)
 {
     const struct CMUnitTest launches[] = {
@@ -132,6 +152,7 @@ int test_launches(void)
         cmocka_unit_test(a_block_over_a_limit_names_the_value_and_the_limit),
         cmocka_unit_test(dynamic_shared_memory_reaches_the_devices_limit_unasked),
         cmocka_unit_test(properties_are_right_or_unknown),
+        cmocka_unit_test(an_enqueue_takes_buffers_and_null_pointers),
         cmocka_unit_test(occupancy_falls_as_shared_memory_grows),
     };
     const struct CMUnitTest opencl[] = {

@@ -119,6 +119,20 @@ static pgpu_status copy(struct world *world)
     return PGPU_OK;
 }
 
+static pgpu_status enqueue_unnamed(struct world *world)
+{
+    const pgpu_source source = {.path = "k.pgpu",
+                                .text = "PGPU_KERNEL void k(PGPU_GLOBAL int *out) {}"};
+    pgpu_mock_define_kernel(world->mock,
+                            &PGPU_MOCK_KERNEL(.name = "k", .parameters = "__global int *out"));
+    STEP(pgpu_compile_kernel(world->device, &PGPU_COMPILE_OPTIONS(.source = source),
+                             &world->kernel));
+    STEP(pgpu_buffer_create(world->device, 4, &world->buffers[0]));
+    return pgpu_kernel_enqueue(world->kernel,
+                               PGPU_ARGUMENTS(pgpu_argument_buffer(world->buffers[0], PGPU_I32)),
+                               &PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1}), NULL);
+}
+
 static pgpu_status run_once(struct world *world)
 {
     pgpu_array texels = pgpu_array_2d(NULL, PGPU_F32, 2, 2);
@@ -462,6 +476,7 @@ const struct scenario scenarios[SCENARIO_COUNT] = {
     {"inquire", .steps = inquire},
     {"copy", .steps = copy},
     {"run once", .steps = run_once},
+    {"enqueue a kernel that was not named", .steps = enqueue_unnamed},
     {"run on a stream", .steps = run_on_a_stream},
     {"benchmark", .steps = benchmark},
     {"time closely", .steps = time_closely},

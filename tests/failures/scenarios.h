@@ -16,7 +16,7 @@ struct scenario {
 };
 
 enum {
-    SCENARIO_COUNT = 17
+    SCENARIO_COUNT = 18
 };
 extern const struct scenario scenarios[SCENARIO_COUNT];
 

@@ -6,12 +6,12 @@
 #include "forwarder.h"
 
 enum {
-    MOST_DEVICES = 16,
+    MAX_DEVICES = 16,
     LDS_BYTES = 64 << 10
 };
 
 static _Thread_local int current_device;
-static CUcontext contexts[MOST_DEVICES];
+static CUcontext contexts[MAX_DEVICES];
 
 static hipError_t translate(CUresult result)
 {
@@ -51,7 +51,7 @@ hipError_t hipInit(unsigned flags)
     int count = 0;
     CUresult result = cuInit(flags);
     cuDeviceGetCount(&count);
-    for (int i = 0; result == CUDA_SUCCESS && i < count && i < MOST_DEVICES; i++)
+    for (int i = 0; result == CUDA_SUCCESS && i < count && i < MAX_DEVICES; i++)
         if (!contexts[i])
             result = cuDevicePrimaryCtxRetain(&contexts[i], i);
     return translate(result);
@@ -81,7 +81,7 @@ hipError_t hipGetDevice(int *device)
 
 hipError_t hipSetDevice(int device)
 {
-    if (device < 0 || device >= MOST_DEVICES || !contexts[device])
+    if (device < 0 || device >= MAX_DEVICES || !contexts[device])
         return hipErrorInvalidDevice;
     current_device = device;
     return hipSuccess;
@@ -256,7 +256,7 @@ hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t *device)
 {
     CUcontext context = NULL;
     const hipError_t result = FORWARD(cuStreamGetCtx(STREAM(stream), &context));
-    for (*device = 0; *device < MOST_DEVICES && contexts[*device] != context;)
+    for (*device = 0; *device < MAX_DEVICES && contexts[*device] != context;)
         ++*device;
     return result;
 }

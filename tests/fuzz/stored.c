@@ -144,7 +144,7 @@ static bool read_code(const char *bytes, size_t size)
     const pgpu_artifact artifact = {.code = (void *)bytes, .code_size = size};
     struct compiled_kernel kernel = {.lowered = lowered, .properties.registers = PGPU_UNKNOWN};
     const struct elf_file file = {artifact.code, size};
-    HOLDS(elf_file_overreaches(file) || elf_file_measure(bytes) <= size);
+    HOLDS(elf_file_is_truncated(file) || elf_file_measure(bytes) <= size);
     cubin_read_properties(&artifact, &kernel);
     code_object_read_properties(&artifact, &kernel);
     return kernel.properties.registers > 0;

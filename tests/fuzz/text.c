@@ -89,7 +89,7 @@ static bool read_source(const char *bytes, size_t size)
         HOLDS(!pgpu_mock_verify_use(scene.mock));
         scene_close(scene);
     }
-    HOLDS(!directives_are_plain(bytes) || directives_name_their_files(bytes));
+    HOLDS(!directives_are_cacheable(bytes) || directives_name_their_files(bytes));
     return accepted;
 }
 

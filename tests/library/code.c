@@ -1,4 +1,6 @@
 /* Reading a kernel's properties from its code. real_compilers.c has the vendors' own files. */
+#include <elf.h>
+
 #include "backend_cuda/cuda_backend.h"
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
@@ -58,14 +60,42 @@ TEST(nothing_is_known_of_another_kernel_or_from_another_kind_of_file)
     assert_read(code_object_read_properties, make_cubin(stated), CODE_KERNEL, none);
 }
 
-TEST(a_file_that_is_cut_short_overreaches)
+TEST(a_file_that_is_cut_short_is_seen_as_truncated)
 {
     struct text file = make_cubin(FIGURES(1, 2, 3, 4, 32));
     assert_int_equal(elf_file_measure(file.data), file.size);
     for (size_t size = strlen("\177ELF"); size <= file.size; size++)
-        assert_int_equal(elf_file_overreaches((struct elf_file){(void *)file.data, size}),
+        assert_int_equal(elf_file_is_truncated((struct elf_file){(void *)file.data, size}),
                          size < file.size);
     text_free(&file);
+}
+
+TEST(a_relocatable_cubin_must_define_what_it_uses)
+{
+    struct text file = make_cubin(FIGURES(1, 2, 3, 4, 32));
+    const pgpu_artifact artifact = {.code = file.data, .code_size = file.size};
+    OK(cubin_check_whole("k.cu", &artifact));
+    Elf64_Ehdr header;
+    memcpy(&header, file.data, sizeof header);
+    header.e_type = ET_REL;
+    header.e_machine = EM_CUDA;
+    memcpy(file.data, &header, sizeof header);
+    REFUSED(PGPU_COMPILE_FAILED, cubin_check_whole("k.cu", &artifact),
+            "k.cu uses '" CODE_KERNEL "'", "does not define it");
+    text_free(&file);
+}
+
+TEST(ptx_may_lack_only_what_the_driver_supplies)
+{
+    char ptx[] = "//\n.target sm_90\n"
+                 ".extern .func (.param .b32 result) vprintf\n(\n);\n"
+                 ".extern .func __cuda_syscall\n();\n"
+                 ".extern .shared .align 16 .b8 dynamic[];\n"
+                 "\n.extern .func free_list\n();\n";
+    const pgpu_artifact artifact = {.code = ptx, .code_size = sizeof ptx};
+    REFUSED(PGPU_COMPILE_FAILED, cubin_check_whole("k.cu", &artifact), "uses 'free_list'");
+    *strstr(ptx, "\n\n") = '\0';
+    OK(cubin_check_whole("k.cu", &artifact));
 }
 
 int main(void)
@@ -75,7 +105,9 @@ int main(void)
         cmocka_unit_test(registers_bound_a_block_and_recursion_leaves_the_stack_open),
         cmocka_unit_test(a_code_object_states_all_but_its_constants),
         cmocka_unit_test(nothing_is_known_of_another_kernel_or_from_another_kind_of_file),
-        cmocka_unit_test(a_file_that_is_cut_short_overreaches),
+        cmocka_unit_test(a_file_that_is_cut_short_is_seen_as_truncated),
+        cmocka_unit_test(a_relocatable_cubin_must_define_what_it_uses),
+        cmocka_unit_test(ptx_may_lack_only_what_the_driver_supplies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

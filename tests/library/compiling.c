@@ -119,6 +119,8 @@ ON(H100, unsound_compile_options_are_refused_before_the_compiler_runs)
     REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.include_folders = PGPU_LIST("")), "empty");
     REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.headers = headers, .header_count = 2), "two headers");
     REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.headers = headers + 2, .header_count = 1), "'..'");
+    REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.headers = &(pgpu_header){"a/..", ""}, .header_count = 1),
+            "'..'");
     REFUSED(PGPU_BAD_ARGUMENT, COMPILE(.headers = headers + 3, .header_count = 1), "lacks");
     pgpu_assert_no_calls(mock);
 }

@@ -18,6 +18,7 @@ test(
     'recording.c',
     'sampling.c',
     'sharing.c',
+    'shortcuts.c',
     'tensors.c',
     'timing.c',
     fixture,

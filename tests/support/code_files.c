@@ -43,8 +43,9 @@ static struct text make_elf(const struct section *sections, size_t count)
 struct text make_cubin(const pgpu_kernel_properties *stated)
 {
     static const char names[] = "other\0" CODE_KERNEL;
-    static const Elf64_Sym symbols[] = {{.st_info = STT_FUNC},
-                                        {.st_name = sizeof "other", .st_info = STT_FUNC}};
+    static const Elf64_Sym symbols[] = {
+        {.st_info = STT_FUNC},
+        {.st_name = sizeof "other", .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC)}};
     const uint32_t info[][3] = {{RECORD(0x2FU, 2), 0, 99},
                                 {RECORD(0x2FU, 2), 1, (uint32_t)stated->registers},
                                 {RECORD(0x12U, 2), 1, (uint32_t)stated->local_bytes}};

@@ -22,7 +22,7 @@ RTC_FUNCTIONS(MOCK_DECLARE)
 /* Gets the calling thread's current device. Succeeds even if the device is lost. */
 int cuhip_current_device(pgpu_mock *mock, int *device);
 /* Success, or the sticky error of a lost device. */
-int cuhip_health(const pgpu_mock *mock, int device);
+int cuhip_sticky_error(const pgpu_mock *mock, int device);
 /* Finds an object of the calling thread's device. */
 int cuhip_use(pgpu_mock *mock, enum object_kind kind, const void *handle, struct object **object);
 int cuhip_use_value(pgpu_mock *mock, enum object_kind kind, uint64_t handle,

@@ -71,7 +71,7 @@ int cuhip_current_device(pgpu_mock *mock, int *device)
     return 0;
 }
 
-int cuhip_health(const pgpu_mock *mock, int device)
+int cuhip_sticky_error(const pgpu_mock *mock, int device)
 {
     return mock->lost[device];
 }
@@ -99,7 +99,7 @@ int cuhip_create(pgpu_mock *mock, enum object_kind kind, uint64_t size, struct o
 {
     int device;
     DEMAND(cuhip_current_device(mock, &device));
-    DEMAND(cuhip_health(mock, device));
+    DEMAND(cuhip_sticky_error(mock, device));
     *object = object_create(mock, kind, device, size);
     return *object ? 0 : CUHIP_OUT_OF_MEMORY;
 }
@@ -111,7 +111,7 @@ static void invalidate_graphs(pgpu_mock *mock, enum object_kind kind,
     LIST_FOREACH (graph, &mock->of_kind[kind], by_kind) {
         if (operations_use(graph->captured, destroyed)) {
             operations_free(&graph->captured);
-            graph->spoilt = true;
+            graph->invalidated = true;
         }
     }
 }
@@ -136,7 +136,7 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle)
     /* On a lost device the object is still destroyed, although the call returns the sticky
      * error. */
     object_destroy(mock, object);
-    return cuhip_health(mock, device);
+    return cuhip_sticky_error(mock, device);
 }
 
 int mock_cuInit(void *self, unsigned flags)

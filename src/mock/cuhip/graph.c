@@ -58,13 +58,13 @@ static int use_graph(pgpu_mock *mock, enum object_kind kind, const void *handle,
                      struct object **graph)
 {
     DEMAND(cuhip_use(mock, kind, handle, graph));
-    if ((*graph)->spoilt)
+    if ((*graph)->invalidated)
         return mock_misuse(mock, CUHIP_INVALID_VALUE,
                            "memory or a module that the graph uses has been destroyed");
     return 0;
 }
 
-int mock_cuGraphInstantiateWithFlags(void *self, cuhip_replay *replay, cuhip_graph graph,
+int mock_cuGraphInstantiateWithFlags(void *self, cuhip_graph_exec *replay, cuhip_graph graph,
                                      unsigned long long flags)
 {
     DEMAND_POINTER(replay, CUHIP_INVALID_VALUE);
@@ -85,7 +85,7 @@ int mock_cuGraphInstantiateWithFlags(void *self, cuhip_replay *replay, cuhip_gra
     return 0;
 }
 
-int mock_cuGraphLaunch(void *self, cuhip_replay replay, cuhip_stream stream)
+int mock_cuGraphLaunch(void *self, cuhip_graph_exec replay, cuhip_stream stream)
 {
     struct object *object;
     DEMAND(use_graph(self, OBJECT_REPLAY, replay, &object));
@@ -98,7 +98,7 @@ int mock_cuGraphLaunch(void *self, cuhip_replay replay, cuhip_stream stream)
     return 0;
 }
 
-int mock_cuGraphExecDestroy(void *self, cuhip_replay replay)
+int mock_cuGraphExecDestroy(void *self, cuhip_graph_exec replay)
 {
     return cuhip_destroy(self, OBJECT_REPLAY, (uintptr_t)replay);
 }

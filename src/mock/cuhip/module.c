@@ -63,7 +63,7 @@ static bool find_symbol(const struct object *module, const char *name, struct el
 int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
                     uint64_t size, struct object **part)
 {
-    DEMAND(cuhip_health(mock, module->device));
+    DEMAND(cuhip_sticky_error(mock, module->device));
     if ((*part = object_find_part(module, kind, name)))
         return 0;
     DEMAND(cuhip_create(mock, kind, size, part));

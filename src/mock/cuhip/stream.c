@@ -19,7 +19,7 @@ static int find_stream(pgpu_mock *mock, cuhip_stream stream, uint64_t *number, i
     if (is_explicit(stream))
         DEMAND(cuhip_use(mock, OBJECT_STREAM, stream, &object));
     *number = is_explicit(stream) ? (uintptr_t)stream : (uint64_t)*device;
-    return cuhip_health(mock, *device);
+    return cuhip_sticky_error(mock, *device);
 }
 
 static int refuse_capture(pgpu_mock *mock, cuhip_stream stream)
@@ -72,7 +72,7 @@ int mock_cuStreamSynchronize(void *self, cuhip_stream stream)
     DEMAND(find_stream(self, stream, &number, &device));
     DEMAND(refuse_capture(self, stream));
     queue_run_stream(self, number);
-    return cuhip_health(self, device);
+    return cuhip_sticky_error(self, device);
 }
 
 int mock_cuStreamQuery(void *self, cuhip_stream stream)
@@ -82,7 +82,7 @@ int mock_cuStreamQuery(void *self, cuhip_stream stream)
     DEMAND(find_stream(self, stream, &number, &device));
     DEMAND(refuse_capture(self, stream));
     queue_poll_stream(self, number);
-    DEMAND(cuhip_health(self, device));
+    DEMAND(cuhip_sticky_error(self, device));
     return queue_is_busy(self, number) ? CUHIP_NOT_READY : 0;
 }
 
@@ -124,7 +124,7 @@ int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, u
         return CUHIP_INVALID_HANDLE;
     if (flags != 0)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "the flags must be 0");
-    struct operation follow = {.kind = OPERATION_FOLLOW, .follow = object->event.record};
+    struct operation follow = {.kind = OPERATION_WAIT_EVENT, .follow = object->event.record};
     return cuhip_enqueue(self, stream, &follow, NULL);
 }
 
@@ -170,7 +170,7 @@ int mock_cuEventQuery(void *self, cuhip_event event)
     struct object *object;
     DEMAND(use_to_wait(self, event, &object));
     bool reached = queue_poll(self, object->event.record);
-    DEMAND(cuhip_health(self, object->device));
+    DEMAND(cuhip_sticky_error(self, object->device));
     return reached ? 0 : CUHIP_NOT_READY;
 }
 
@@ -179,7 +179,7 @@ int mock_cuEventSynchronize(void *self, cuhip_event event)
     struct object *object;
     DEMAND(use_to_wait(self, event, &object));
     queue_run_until(self, object->event.record);
-    return cuhip_health(self, object->device);
+    return cuhip_sticky_error(self, object->device);
 }
 
 int mock_cuEventElapsedTime(void *self, float *milliseconds, cuhip_event start, cuhip_event stop)
@@ -189,7 +189,7 @@ int mock_cuEventElapsedTime(void *self, float *milliseconds, cuhip_event start, 
     struct object *last;
     DEMAND(cuhip_use(self, OBJECT_EVENT, start, &first));
     DEMAND(cuhip_use(self, OBJECT_EVENT, stop, &last));
-    DEMAND(cuhip_health(self, first->device));
+    DEMAND(cuhip_sticky_error(self, first->device));
     if (first->event.untimed || last->event.untimed)
         return mock_misuse(self, CUHIP_INVALID_HANDLE, "an event was made to keep no time");
     if (!first->event.record || !last->event.record)

@@ -30,7 +30,7 @@ __attribute__((destructor)) static void report_misuse(void)
 static void warn_of_ignored_setting(const char *setting, const char *wanted)
 {
     (void)fprintf(stderr, "polygpu's mock ignores %s=%s, which is not %s\n", setting,
-                  os_setting(setting), wanted);
+                  os_getenv(setting), wanted);
 }
 
 static pgpu_mock_profile read_profile(const struct vendor *vendor)
@@ -40,7 +40,7 @@ static pgpu_mock_profile read_profile(const struct vendor *vendor)
                                            [PGPU_MOCK_MI250] = {"mi250", "hip"},
                                            [PGPU_MOCK_MI300] = {"mi300", "hip"},
                                            [PGPU_MOCK_OPENCL_GPU] = {"opencl", "opencl"}};
-    const char *name = os_setting("POLYGPU_MOCK_PROFILE");
+    const char *name = os_getenv("POLYGPU_MOCK_PROFILE");
     for (size_t i = 0; name && i < COUNT(names); i++)
         if (string_is_word(name, strlen(name), names[i][0]))
             return strcmp(names[i][1], vendor->backend) == 0 ? (pgpu_mock_profile)i
@@ -52,7 +52,7 @@ static pgpu_mock_profile read_profile(const struct vendor *vendor)
 
 static uint32_t read_number(const char *setting, unsigned long most, const char *wanted)
 {
-    const char *text = os_setting(setting);
+    const char *text = os_getenv(setting);
     char *end = NULL;
     unsigned long number = text ? strtoul(text, &end, 10) : 0;
     if (!text || (number >= 1 && number <= most && *end == '\0'))

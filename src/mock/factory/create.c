@@ -62,7 +62,7 @@ static bool options_are_valid(const pgpu_mock_options *options, const struct pro
          profile->threads_per_block > 1024 || profile->shared_opt_in_bytes > 512 << 10 ||
          (options->flags & PGPU_MOCK_REAL_COMPILER)))
         return false;
-    return options->device_count <= MOST_DEVICES && !(options->flags & ~known);
+    return options->device_count <= MAX_DEVICES && !(options->flags & ~known);
 }
 
 pgpu_mock *pgpu_mock_create(const pgpu_mock_options *options)

@@ -46,8 +46,8 @@ static int find_allocation(pgpu_mock *mock, const struct command *command, struc
     }
     DEMAND(opencl_use(mock, end->kind, end->memory, &object));
     DEMAND(opencl_check_context(mock, queue, object));
-    const bool part = object->kind == OBJECT_PART;
-    end->bytes = part ? object->keeps->bytes + object->part.offset : object->bytes;
+    const bool part = object->kind == OBJECT_SUB_BUFFER;
+    end->bytes = part ? object->retains->bytes + object->part.offset : object->bytes;
     *capacity = part ? object->part.size : object->size;
     *origin = object->made_by;
     return 0;

@@ -25,8 +25,8 @@ static bool is_needed(const pgpu_mock *mock, const struct object *object)
 
 static void note_if_unwanted(pgpu_mock *mock, struct object *object)
 {
-    if (object->released && object->keepers == 0)
-        LIST_INSERT_HEAD(&mock->just_unwanted, object, unwanted);
+    if (object->released && object->reference_count == 0)
+        LIST_INSERT_HEAD(&mock->new_garbage, object, garbage);
 }
 
 /* Destroys released objects that nothing needs. Objects that pending work kept alive are checked
@@ -35,21 +35,21 @@ static void collect_garbage(pgpu_mock *mock)
 {
     const uint64_t done = mock->operation_count - mock->totals.pending;
     struct object *object;
-    while (done != mock->done_when_collected && (object = LIST_FIRST(&mock->unwanted))) {
-        LIST_REMOVE(object, unwanted);
+    while (done != mock->done_when_collected && (object = LIST_FIRST(&mock->garbage))) {
+        LIST_REMOVE(object, garbage);
         note_if_unwanted(mock, object);
     }
     mock->done_when_collected = done;
-    while ((object = LIST_FIRST(&mock->just_unwanted))) {
-        struct object *kept = object->keeps;
-        LIST_REMOVE(object, unwanted);
+    while ((object = LIST_FIRST(&mock->new_garbage))) {
+        struct object *kept = object->retains;
+        LIST_REMOVE(object, garbage);
         if (is_needed(mock, object)) {
-            LIST_INSERT_HEAD(&mock->unwanted, object, unwanted);
+            LIST_INSERT_HEAD(&mock->garbage, object, garbage);
             continue;
         }
         object_destroy(mock, object);
         if (kept) {
-            kept->keepers--;
+            kept->reference_count--;
             note_if_unwanted(mock, kept);
         }
     }
@@ -69,21 +69,21 @@ int opencl_use(pgpu_mock *mock, enum object_kind kind, const void *handle, struc
         [OBJECT_SOURCE] = CL_INVALID_PROGRAM,       [OBJECT_FUNCTION] = CL_INVALID_KERNEL,
         [OBJECT_ARRAY] = CL_INVALID_MEM_OBJECT,     [OBJECT_SAMPLER] = CL_INVALID_SAMPLER};
     const struct object *found = object_at(mock, (uintptr_t)handle);
-    bool part = kind == OBJECT_MEMORY && found && found->kind == OBJECT_PART;
-    *object = object_use(mock, part ? OBJECT_PART : kind, (uintptr_t)handle);
+    bool part = kind == OBJECT_MEMORY && found && found->kind == OBJECT_SUB_BUFFER;
+    *object = object_use(mock, part ? OBJECT_SUB_BUFFER : kind, (uintptr_t)handle);
     if (*object)
         return 0;
     return invalid[kind] != 0 ? invalid[kind] : CL_INVALID_VALUE;
 }
 
-int opencl_create(pgpu_mock *mock, enum object_kind kind, struct object *keeps, uint64_t size,
+int opencl_create(pgpu_mock *mock, enum object_kind kind, struct object *retains, uint64_t size,
                   struct object **object)
 {
-    *object = object_create(mock, kind, keeps->device, size);
+    *object = object_create(mock, kind, retains->device, size);
     if (!*object)
         return size > 0 ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_HOST_MEMORY;
-    (*object)->keeps = keeps;
-    keeps->keepers++;
+    (*object)->retains = retains;
+    retains->reference_count++;
     return 0;
 }
 
@@ -98,8 +98,8 @@ int opencl_release(pgpu_mock *mock, enum object_kind kind, const void *handle)
 
 static const struct object *context_of(const struct object *object)
 {
-    while (object->keeps)
-        object = object->keeps;
+    while (object->retains)
+        object = object->retains;
     return object;
 }
 
@@ -299,7 +299,7 @@ int mock_clGetCommandQueueInfo(void *self, cl_command_queue queue, QUERY_PARAMET
     DEMAND(opencl_use(self, OBJECT_STREAM, queue, &object));
     switch (what) {
     case CL_QUEUE_CONTEXT:
-        return ANSWER(uint64_t, object->keeps->handle);
+        return ANSWER(uint64_t, object->retains->handle);
     case CL_QUEUE_DEVICE:
         return ANSWER(uint64_t, FIRST_DEVICE + (uint64_t)object->device);
     case CL_QUEUE_PROPERTIES:

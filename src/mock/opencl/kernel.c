@@ -58,7 +58,7 @@ int mock_clGetKernelArgInfo(void *self, cl_kernel kernel, cl_uint index, QUERY_P
     struct object *object;
     DEMAND(opencl_use(self, OBJECT_FUNCTION, kernel, &object));
     if (!object->function.definition->checked ||
-        !strstr(text_string(&object->keeps->code), "-cl-kernel-arg-info"))
+        !strstr(text_string(&object->retains->code), "-cl-kernel-arg-info"))
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     DEMAND(check_index(self, object->function.definition, index));
     const struct mock_parameter *parameter = &object->function.definition->parameters[index];

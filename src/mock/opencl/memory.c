@@ -53,7 +53,7 @@ int mock_clCreateSubBuffer(void *self, cl_mem *memory, cl_mem parent, cl_bitfiel
     struct object *part;
     DEMAND(opencl_use(self, OBJECT_MEMORY, parent, &whole));
     DEMAND(check_flags(self, flags, NULL));
-    if (whole->kind == OBJECT_PART)
+    if (whole->kind == OBJECT_SUB_BUFFER)
         return mock_misuse(self, CL_INVALID_MEM_OBJECT, "a sub-buffer cannot be divided again");
     if (how != CL_BUFFER_CREATE_TYPE_REGION || !range ||
         !range_fits(range->origin, range->size, whole->size))
@@ -64,7 +64,7 @@ int mock_clCreateSubBuffer(void *self, cl_mem *memory, cl_mem parent, cl_bitfiel
     if (range->origin % OPENCL_ALIGNMENT != 0)
         return mock_misuse(self, CL_MISALIGNED_SUB_BUFFER_OFFSET, "the origin is no multiple of %d",
                            OPENCL_ALIGNMENT);
-    DEMAND(opencl_create(self, OBJECT_PART, whole, 0, &part));
+    DEMAND(opencl_create(self, OBJECT_SUB_BUFFER, whole, 0, &part));
     part->part.offset = range->origin;
     part->part.size = range->size;
     *memory = handle_of(part);
@@ -75,16 +75,16 @@ int mock_clGetMemObjectInfo(void *self, cl_mem memory, QUERY_PARAMETERS)
 {
     struct object *object;
     DEMAND(opencl_use(self, OBJECT_MEMORY, memory, &object));
-    const bool part = object->kind == OBJECT_PART;
+    const bool part = object->kind == OBJECT_SUB_BUFFER;
     switch (what) {
     case CL_MEM_TYPE:
         return ANSWER(cl_mem_object_type, CL_MEM_OBJECT_BUFFER);
     case CL_MEM_CONTEXT:
-        return ANSWER(uint64_t, (part ? object->keeps : object)->keeps->handle);
+        return ANSWER(uint64_t, (part ? object->retains : object)->retains->handle);
     case CL_MEM_SIZE:
         return ANSWER(size_t, part ? object->part.size : object->size);
     case CL_MEM_ASSOCIATED_MEMOBJECT:
-        return ANSWER(uint64_t, part ? object->keeps->handle : 0);
+        return ANSWER(uint64_t, part ? object->retains->handle : 0);
     case CL_MEM_OFFSET:
         return ANSWER(size_t, part ? object->part.offset : 0);
     default:

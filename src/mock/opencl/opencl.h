@@ -36,8 +36,8 @@ int opencl_use(pgpu_mock *mock, enum object_kind kind, const void *handle, struc
 int opencl_check_device(pgpu_mock *mock, const struct object *object, cl_device_id device);
 /* Refuses two objects of different contexts. */
 int opencl_check_context(pgpu_mock *mock, const struct object *a, const struct object *b);
-/* Makes an object that keeps `keeps` alive. */
-int opencl_create(pgpu_mock *mock, enum object_kind kind, struct object *keeps, uint64_t size,
+/* Makes an object that keeps `retains` alive. */
+int opencl_create(pgpu_mock *mock, enum object_kind kind, struct object *retains, uint64_t size,
                   struct object **object);
 /* Marks an object released. It is destroyed once no other object and no pending work needs it. */
 int opencl_release(pgpu_mock *mock, enum object_kind kind, const void *handle);

@@ -235,8 +235,8 @@ int mock_clBuildProgram(void *self, cl_program program, cl_uint count, const cl_
     for (cl_uint i = 0; i < count; i++)
         DEMAND(opencl_check_device(mock, object, devices[i]));
     for (const struct object *other = LIST_FIRST(&mock->of_kind[OBJECT_FUNCTION]);
-         other && object->keepers > 0; other = LIST_NEXT(other, by_kind))
-        if (other->keeps == object)
+         other && object->reference_count > 0; other = LIST_NEXT(other, by_kind))
+        if (other->retains == object)
             return mock_misuse(mock, CL_INVALID_OPERATION, "%s still uses the program",
                                other->made_by);
     text_free(&object->log);

@@ -52,7 +52,7 @@ int mock_clFinish(void *self, cl_command_queue queue)
 
 static bool is_flushed(const struct object *event)
 {
-    return event->event.record <= event->keeps->stream.flushed;
+    return event->event.record <= event->retains->stream.flushed;
 }
 
 static int check_wait_list(pgpu_mock *mock, const struct command *command,
@@ -66,7 +66,7 @@ static int check_wait_list(pgpu_mock *mock, const struct command *command,
         if (opencl_use(mock, OBJECT_EVENT, command->events[i], &event) != 0)
             return CL_INVALID_EVENT_WAIT_LIST;
         DEMAND(opencl_check_context(mock, queue, event));
-        if (event->keeps != queue && !is_flushed(event) &&
+        if (event->retains != queue && !is_flushed(event) &&
             queue_is_pending(mock, event->event.record))
             mock_note_misuse(mock, "nothing has flushed %s, so this could wait for ever",
                              event->made_by);
@@ -82,7 +82,7 @@ static int begin_command(pgpu_mock *mock, const struct command *command, struct 
     DEMAND(error_if_lost(mock, *queue, CL_OUT_OF_RESOURCES));
     for (cl_uint i = 0; i < command->count; i++) {
         const struct operation follow = {
-            .kind = OPERATION_FOLLOW,
+            .kind = OPERATION_WAIT_EVENT,
             .stream = (*queue)->handle,
             .device = (*queue)->device,
             .follow = object_at(mock, (uintptr_t)command->events[i])->event.record};
@@ -160,9 +160,9 @@ int mock_clGetEventProfilingInfo(void *self, cl_event event, QUERY_PARAMETERS)
     const double epoch_nanoseconds = 1e15;
     struct object *object;
     DEMAND(opencl_use(self, OBJECT_EVENT, event, &object));
-    if (!object->keeps->stream.profiles)
+    if (!object->retains->stream.profiles)
         return mock_misuse(self, CL_PROFILING_INFO_NOT_AVAILABLE, "%s did not ask for profiling",
-                           object->keeps->made_by);
+                           object->retains->made_by);
     if (queue_is_pending(self, object->event.record))
         return mock_misuse(self, CL_PROFILING_INFO_NOT_AVAILABLE,
                            "nothing has waited for the event");

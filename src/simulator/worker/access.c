@@ -67,7 +67,7 @@ static void check_elsewhere(uintptr_t address, size_t size, enum access access, 
             fail(fault, "a write to constant memory");
         return;
     }
-    if (address - (uintptr_t)stacks < (size_t)MOST_THREADS * STACK_BYTES)
+    if (address - (uintptr_t)stacks < (size_t)MAX_THREADS * STACK_BYTES)
         fail(fault, "a %s of a local variable of another thread", verbs[access]);
     /* g++ turns the address of a local that is being returned into a null pointer. */
     if (address + NEAR_NULL < (uintptr_t)2 * NEAR_NULL && *module->image.returned_local)
@@ -89,7 +89,7 @@ static inline __attribute__((always_inline)) void check(uintptr_t address, size_
         pgpu_sim_yield();
     }
     const uintptr_t in_shared = address - (uintptr_t)shared_memory;
-    if (in_shared < (uintptr_t)MOST_SLOTS * SLOT_BYTES) {
+    if (in_shared < (uintptr_t)MAX_SLOTS * SLOT_BYTES) {
         const size_t slot = in_shared / SLOT_BYTES;
         const size_t offset = in_shared % SLOT_BYTES - SLOT_LEAD;
         if (UNLIKELY(!contains(0, slots[slot].size, offset, size)))

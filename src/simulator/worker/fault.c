@@ -12,7 +12,7 @@
 enum {
     WATCH_MICROSECONDS = 10000,
     STOP_MICROSECONDS = 100,
-    MOST_STOP_ATTEMPTS = 2000
+    MAX_STOP_ATTEMPTS = 2000
 };
 
 static void set_timer(long microseconds)
@@ -83,7 +83,7 @@ static void on_tick(int number, siginfo_t *details, void *context)
         attempts = 0;
         return;
     }
-    if (module_locate(launch.module, interrupted(context)).part || attempts++ == MOST_STOP_ATTEMPTS)
+    if (module_locate(launch.module, interrupted(context)).part || attempts++ == MAX_STOP_ATTEMPTS)
         fail((struct fault){.code = CUHIP_WATCHDOG, .pc = interrupted(context)},
              "it was still running at its deadline");
     set_timer(STOP_MICROSECONDS);

@@ -8,11 +8,11 @@
 #include "simulator/worker/worker.h"
 
 struct launch launch;
-struct slot slots[MOST_SLOTS];
+struct slot slots[MAX_SLOTS];
 unsigned char *shared_memory;
 
 /* The slots that the kernel can reach. */
-static size_t used_slots[MOST_SLOTS];
+static size_t used_slots[MAX_SLOTS];
 static size_t used_count;
 
 static void map_device(int how)
@@ -27,7 +27,7 @@ static void map_device(int how)
 void memory_map(void)
 {
     /* Code finds a shared variable by a 32-bit distance from the thread pointer. */
-    const size_t size = (size_t)MOST_SLOTS * SLOT_BYTES;
+    const size_t size = (size_t)MAX_SLOTS * SLOT_BYTES;
     shared_memory = os_pages_allocate(size);
     const int64_t distance = (intptr_t)shared_memory - (intptr_t)__builtin_thread_pointer();
     must(distance > INT32_MIN && distance < INT32_MAX - (int64_t)size ? shared_memory : NULL);

@@ -21,9 +21,9 @@ static uintptr_t twin_address(const struct module *module, const struct part *pa
 
 static uintptr_t new_slot(struct module *module)
 {
-    if (++module->slot_count == MOST_SLOTS)
+    if (++module->slot_count == MAX_SLOTS)
         fail((struct fault){.code = CUHIP_LAUNCH_FAILED},
-             "the simulator holds at most %d shared variables in a program", MOST_SLOTS - 1);
+             "the simulator holds at most %d shared variables in a program", MAX_SLOTS - 1);
     return (uintptr_t)slot_bytes(module->slot_count);
 }
 

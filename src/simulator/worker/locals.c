@@ -26,7 +26,7 @@ void locals_prepare(void)
     const size_t page = 4096;
     unsigned char *start = shadow_of((uintptr_t)stacks);
     start -= (uintptr_t)start % page;
-    must(mmap(start, (size_t)MOST_THREADS * STACK_BYTES / GRANULE + page, PROT_READ | PROT_WRITE,
+    must(mmap(start, (size_t)MAX_THREADS * STACK_BYTES / GRANULE + page, PROT_READ | PROT_WRITE,
               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == start
              ? start
              : NULL);

@@ -7,7 +7,7 @@
 
 enum {
     PIECE = 1 << 20,
-    MOST_HELD = 256 << 20
+    MAX_HELD = 256 << 20
 };
 
 /* Sends the output so far. Blocks SIGALRM meanwhile, since its handler may send a reply that would
@@ -18,7 +18,7 @@ static void send_output(void)
     sigemptyset(&tick);
     sigaddset(&tick, SIGALRM);
     sigprocmask(SIG_BLOCK, &tick, NULL);
-    static const struct reply reply = {.goes_on = true};
+    static const struct reply reply = {.more_follows = true};
     message_send(WORKER_CHANNEL, &reply, sizeof reply, &launch.output);
     text_free(&launch.output);
     sigprocmask(SIG_UNBLOCK, &tick, NULL);
@@ -28,10 +28,10 @@ static void send_output(void)
  * cannot send any early. */
 PRINTF_LIKE(1, 0) static void print(const char *format, va_list arguments)
 {
-    if (launch.pass == PASS_LOCALS && launch.output.size >= MOST_HELD)
+    if (launch.pass == PASS_LOCALS && launch.output.size >= MAX_HELD)
         return;
     text_append_list(&launch.output, format, arguments);
-    if (launch.pass == PASS_LOCALS && launch.output.size >= MOST_HELD)
+    if (launch.pass == PASS_LOCALS && launch.output.size >= MAX_HELD)
         text_append(&launch.output, "\n[what the kernel printed from here to its fault is lost]\n");
     if (launch.output.failed) {
         launch.output.failed = false;

@@ -6,7 +6,7 @@
 
 #include "simulator/worker/worker.h"
 
-struct path paths[MOST_THREADS];
+struct path paths[MAX_THREADS];
 
 struct frame {
     const struct frame *caller;

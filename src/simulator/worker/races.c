@@ -35,7 +35,7 @@ static uint32_t now, barrier_time;
 static uint64_t block_number;
 static bool fenced;
 /* synced[thread][lane]: the lane's accesses before this time are ordered before the thread's. */
-static uint32_t synced[MOST_THREADS][MOST_LANES];
+static uint32_t synced[MAX_THREADS][MAX_LANES];
 
 static struct global_write {
     uintptr_t address;
@@ -66,7 +66,7 @@ static struct {
 
 static void forget_cells(void)
 {
-    for (struct slot *slot = slots; slot < slots + MOST_SLOTS; slot++) {
+    for (struct slot *slot = slots; slot < slots + MAX_SLOTS; slot++) {
         free(slot->cells);
         slot->cells = NULL;
         slot->cell_shift = 0;
@@ -98,19 +98,19 @@ void races_barrier(void)
 
 void races_sync_lanes(const struct thread *first, pgpu_sim_word lanes)
 {
-    uint32_t known[MOST_LANES] = {0};
+    uint32_t known[MAX_LANES] = {0};
     now++;
-    for (unsigned lane = 0; lane < MOST_LANES; lane++) {
+    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         known[lane] = lanes >> lane & 1 ? now : 0;
         /* Ordering is transitive: what any lane in the sync has seen of an absent lane, all have
          * seen afterwards. */
-        for (unsigned one = 0; !(lanes >> lane & 1) && one < MOST_LANES && lanes >> one; one++)
+        for (unsigned one = 0; !(lanes >> lane & 1) && one < MAX_LANES && lanes >> one; one++)
             if (lanes >> one & 1 && synced[first->number + one][lane] > known[lane])
                 known[lane] = synced[first->number + one][lane];
         if (lane + 1 == launch.request.warp_size)
             break;
     }
-    for (unsigned lane = 0; lane < MOST_LANES; lane++)
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
         if (lanes >> lane & 1)
             memcpy(synced[first->number + lane], known, sizeof known);
 }
@@ -159,7 +159,7 @@ static void check_suspect_write(void)
          suspect_write.where == ACROSS_BLOCKS ? " of another block" : "");
 }
 
-void races_settle(void)
+void races_end_turn(void)
 {
     check_suspect_write();
     turn++;

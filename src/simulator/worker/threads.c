@@ -5,7 +5,7 @@
 #include "base/os.h"
 #include "simulator/worker/worker.h"
 
-struct thread threads[MOST_THREADS], *current;
+struct thread threads[MAX_THREADS], *current;
 struct builtins builtins;
 unsigned char *stacks;
 
@@ -33,12 +33,12 @@ __asm__(".text\n"
 
 void threads_prepare(void)
 {
-    stacks = must(os_pages_allocate((size_t)MOST_THREADS * STACK_BYTES));
+    stacks = must(os_pages_allocate((size_t)MAX_THREADS * STACK_BYTES));
 }
 
 void thread_wait(enum thread_state state)
 {
-    races_settle();
+    races_end_turn();
     current->state = state;
     switch_stacks(&current->stack_pointer, scheduler);
 }

@@ -4,12 +4,12 @@
 #include "simulator/worker/worker.h"
 
 #define LANE(lane) (1ULL << (lane))
-#define EACH_LANE(lane, lanes)                                            \
-    for (unsigned lane = 0; lane < MOST_LANES && (lanes) >> lane; lane++) \
+#define EACH_LANE(lane, lanes)                                           \
+    for (unsigned lane = 0; lane < MAX_LANES && (lanes) >> lane; lane++) \
         if (LANE(lane) & (lanes))
 
 enum {
-    MOST_LOOP_ROUNDS = 1 << 20 /* iterations before lanes stop waiting for a loop to end */
+    MAX_LOOP_ROUNDS = 1 << 20 /* iterations before lanes stop waiting for a loop to end */
 };
 
 pgpu_sim_word warp_wait(int operation, bool masked, const void *pc)
@@ -124,7 +124,7 @@ bool warp_release(struct thread *first, bool settled)
      * ahead are released eventually. */
     static unsigned rounds;
     rounds = behind && behind->operation == PGPU_SIM_LOOP && behind != ahead ? rounds + 1 : 0;
-    if (rounds > 0 && rounds % MOST_LOOP_ROUNDS == 0)
+    if (rounds > 0 && rounds % MAX_LOOP_ROUNDS == 0)
         behind = ahead;
     if (behind)
         complete(first, find_lanes(first, behind), behind->operation);

@@ -15,13 +15,13 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 enum {
-    MOST_THREADS = 1024,
-    MOST_LANES = 64,
+    MAX_THREADS = 1024,
+    MAX_LANES = 64,
     /* Each shared variable lies alone in a slot, far from both ends. Slot 0 is dynamic shared
      * memory. */
     SLOT_BYTES = 1 << 20,
     SLOT_LEAD = SLOT_BYTES / 4,
-    MOST_SLOTS = 1024,
+    MAX_SLOTS = 1024,
     STACK_BYTES = 1 << 20
 };
 
@@ -89,9 +89,9 @@ extern struct launch {
     struct text output;
 } launch;
 
-extern struct thread threads[MOST_THREADS], *current;
+extern struct thread threads[MAX_THREADS], *current;
 extern struct builtins builtins;
-extern struct slot slots[MOST_SLOTS];
+extern struct slot slots[MAX_SLOTS];
 extern unsigned char *shared_memory;
 
 static inline void *pointer_to(uintptr_t address)
@@ -162,7 +162,7 @@ extern struct path {
     struct step { /* the latest basic block in each function that has not returned */
         const void *frame, *called_from, *pc;
     } steps[32];
-} paths[MOST_THREADS];
+} paths[MAX_THREADS];
 
 /* Records the current thread's call stack. `own_frame` is the frame of the worker function that the
  * kernel called. */
@@ -199,7 +199,7 @@ void races_note_shared(size_t slot, size_t offset, size_t size, enum access acce
 void races_note_global(uintptr_t address, size_t size, enum access access, const void *pc);
 /* Ends a thread's turn. Reports the last write if it conflicted with another access and changed the
  * bytes. */
-void races_settle(void);
+void races_end_turn(void);
 
 /* symbols.c */
 
