@@ -59,7 +59,8 @@ static void append_formatted(struct text *text, const char *format, va_list argu
                                                  format, arguments);
 }
 
-/* Most formats only join strings, which takes a fraction of vsnprintf's time. */
+/* Most formats only join strings. With vsnprintf for those too, the mock's tracing makes
+ * `every-failure opencl` take about twice the CPU time. */
 void text_append_list(struct text *text, const char *format, va_list arguments)
 {
     const char *mark;
