@@ -47,7 +47,7 @@ static pgpu_status check_triples(const struct binding *array, const struct param
                     " bytes on %s: give it %d",
                     array->innermost, pgpu_type_name(parameter->type), element_size,
                     array->device->info.spec, padded ? 4 : 3);
-    if (padded && array->size % element_size != 0)
+    if (padded && element_size > 0 && array->size % element_size != 0)
         return FAIL(PGPU_BAD_ARGUMENT,
                     "its %" PRIu64 " bytes are not whole elements of %sx3, which take %" PRIu64
                     " bytes on %s: give each a fourth value",

@@ -147,7 +147,7 @@ static bool advance(pgpu_mock *mock, uint64_t number, bool polling)
         if (mock->simulator && next->kind == OPERATION_LAUNCH && !mock->lost[next->device] &&
             !simulator_advance(mock, next, !polling))
             return false;
-        reached = next->number == number;
+        reached = next == goal;
         run_and_remove(mock, next);
     }
     return true;

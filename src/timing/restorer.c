@@ -90,7 +90,7 @@ static pgpu_status keep(struct restorer *restorer, const struct use *use)
     restorer->count++;
 
     struct binding *binding = use->binding;
-    if (binding && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
+    if (use->launch && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
         it->is_input = binding->kind == PGPU_ARGUMENT_IN;
         it->is_in_out = binding->kind == PGPU_ARGUMENT_INOUT;
         const enum history history =
