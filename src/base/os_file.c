@@ -82,7 +82,10 @@ static int close_after(int error, int file)
 int os_file_create(const char *path, const void *contents, size_t size)
 {
     char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(path, '/') - path), path);
+    const size_t length = strlen(path);
+    if (length >= sizeof folder)
+        return ENAMETOOLONG;
+    *strrchr(memcpy(folder, path, length + 1), '/') = '\0';
     os_folder_create(folder); /* open reports any failure that matters */
     const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0)
