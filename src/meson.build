@@ -60,6 +60,7 @@ library_sources = files(
   'compile/kernel_names.c',
   'compile/recipe.c',
   'compile/request.c',
+  'compile/unnamed.c',
   'device/across.c',
   'device/array_copy.c',
   'device/buffer.c',

@@ -94,6 +94,12 @@ using element =
 template <class C, class = void> inline constexpr bool is_container = false;
 template <class C> inline constexpr bool is_container<C, std::void_t<element<C>>> = true;
 
+/* Whether elements can be written through a const object, as with std::span<float>. */
+template <class C, class = void> inline constexpr bool is_writable_view = false;
+template <class C>
+inline constexpr bool is_writable_view<C, std::void_t<element<const C>>> =
+    !std::is_const_v<element<const C>>;
+
 /* The pgpu_type of a value or an element; PGPU_UNTYPED for a struct. */
 template <class T> constexpr pgpu_type type_of()
 {
@@ -492,7 +498,8 @@ template <class Given> pgpu_argument argument(Given &&value)
     } else if constexpr (std::is_same_v<T, texture>) {
         return pgpu_argument_texture(value.get());
     } else if constexpr (is_container<Given>) {
-        constexpr bool writable = std::is_same_v<Given, T &> && !std::is_const_v<element<Given>>;
+        constexpr bool writable =
+            is_writable_view<T> || (std::is_same_v<Given, T &> && !std::is_const_v<element<Given>>);
         return host_argument(writable ? PGPU_ARGUMENT_INOUT : PGPU_ARGUMENT_IN, value);
     } else if constexpr (type_of<T>() == PGPU_UNTYPED) {
         return pgpu_argument_struct(std::addressof(value), sizeof value);
@@ -510,7 +517,7 @@ template <class... Given> std::array<pgpu_argument, sizeof...(Given)> arguments(
 
 /* One function of a program. Its arguments are numbers, enums and plain structs, by value; buffers
  * and textures; nullptr; any pgpu_argument; and containers. A container is uploaded, and is also
- * read back unless it is const or a temporary; pgpu::in and pgpu::out say otherwise. */
+ * read back unless its elements are const or die with it; pgpu::in and pgpu::out say otherwise. */
 class kernel : public handle<pgpu_kernel>
 {
   public:

@@ -45,8 +45,8 @@ typedef struct pgpu_compile_options {
     uint32_t flags; /* PGPU_COMPILE_* flags */
     pgpu_source source;
     /* The kernels to compile, spelt as in the source: "image::blur<float, 3>". If this is NULL,
-     * every kernel that the source and its headers define is compiled, except for templates,
-     * overloads and kernels whose name comes from a macro. */
+     * every kernel that the source and its headers define is compiled, except for templates and
+     * overloads. */
     const char *const *kernels;
     const char *const *defines;         /* "NAME" or "NAME=VALUE" */
     const char *const *include_folders; /* searched after the folder of the source's path */

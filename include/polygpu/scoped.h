@@ -21,7 +21,8 @@
 
 /* Declares a handle that starts as NULL. To keep the object past the scope, copy the handle and set
  * the variable to NULL. Nothing is released if the scope is left by longjmp or exit. */
-#define PGPU_SCOPED(type, name) __attribute__((cleanup(type##_leave_scope_))) type *name = NULL
+#define PGPU_SCOPED(type, name) \
+    __attribute__((cleanup(type##_leave_scope_), unused)) type *name = NULL
 
 #define PGPU_DEFINE_SCOPED_(type)                                                 \
     __attribute__((unused)) static inline void type##_leave_scope_(type **handle) \

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
+#include "base/ptx.h"
 #include "driver/probe_format.h"
 
 extern const char embedded_probe_cuh[];
@@ -166,6 +167,20 @@ static pgpu_status read_constant(const struct table *compiler, rtc_program progr
     return PGPU_OK;
 }
 
+/* A cubin flags its kernels' symbols. An AMD code object has a descriptor, NAME.kd, for each. */
+static void list_symbols(const pgpu_artifact *artifact, struct strings *symbols)
+{
+    const unsigned cuda_entry = 0x10;
+    const struct elf_file file = {artifact->code, artifact->code_size};
+    struct elf_symbol symbol;
+    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+        if (symbol.is_function ? symbol.other & cuda_entry : string_ends_with(symbol.name, ".kd"))
+            strings_add(symbols, "%.*s", (int)strcspn(symbol.name, "."), symbol.name);
+    for (const char *at = ptx_target(artifact->code) ? artifact->code : "";
+         (at = ptx_next_kernel(at));)
+        strings_add(symbols, "%.*s", (int)string_identifier_length(at), at);
+}
+
 /* `probes` holds a probe expression for each kernel, and then one for each constant. */
 static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
                                    const struct strings *probes, pgpu_artifact *artifact)
@@ -180,6 +195,8 @@ static pgpu_status compile_program(struct rtc_job *job, rtc_program program,
         TRY(TABLE_TRY(compiler, nvrtcAddNameExpression, program, probes->items[i]));
     TRY(run_compiler(job, program, &artifact->log));
     TRY(read_code(compiler, program, artifact));
+    if (job->request->symbols)
+        list_symbols(artifact, job->request->symbols);
     for (size_t i = 0; i < count; i++)
         TRY(read_kernel(compiler, program, probes->items[i], &artifact->kernels[i]));
     for (size_t i = count; i < probes->count; i++)

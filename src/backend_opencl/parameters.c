@@ -329,6 +329,16 @@ static pgpu_status read_constant(const struct opencl_build *build, const struct 
                         build->request->name, constant->name);
 }
 
+/* Leaves out the kernels that polygpu's own headers add. */
+static void list_symbols(const char *names, struct strings *symbols)
+{
+    for (size_t length; *names; names += length + (names[length] != '\0')) {
+        length = strcspn(names, ";");
+        if (!string_starts_with(names, "pgpu_"))
+            strings_add(symbols, "%.*s", (int)length, names);
+    }
+}
+
 pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact)
 {
     struct type_questions questions = {0};
@@ -336,6 +346,8 @@ pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact 
     pgpu_status status = PGPU_OK;
     READ_STRING(status, build->device->connection.runtime, &built.kernel_names, clGetProgramInfo,
                 built.program, CL_PROGRAM_KERNEL_NAMES);
+    if (status == PGPU_OK && build->request->symbols)
+        list_symbols(built.kernel_names, build->request->symbols);
     for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)
         status = read_kernel(build, &built, &artifact->kernels[i], &questions);
     if (status == PGPU_OK && questions.count > 0)

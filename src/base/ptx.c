@@ -68,3 +68,13 @@ const char *ptx_next_undefined(const char *ptx)
     }
     return NULL;
 }
+
+const char *ptx_next_kernel(const char *ptx)
+{
+    while ((ptx = strstr(ptx, "\n."))) {
+        const struct declaration parsed = read_declaration(++ptx);
+        if (parsed.name && parsed.is_kernel && !parsed.is_extern)
+            return parsed.name;
+    }
+    return NULL;
+}

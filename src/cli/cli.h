@@ -27,13 +27,13 @@ typedef enum outcome {
 
 /* report.c */
 
-void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void show_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* For a sweep's worker: stops printing errors and logs. The worker sends last_complaint to the
  * sweep instead. */
 void keep_complaints_quiet(void);
 const char *last_complaint(void);
-#define FAILURE(...) (print_error(__VA_ARGS__), FAILED)
-#define MISUSE(...) (print_error(__VA_ARGS__), MISUSED)
+#define FAILURE(...) (show_error(__VA_ARGS__), FAILED)
+#define MISUSE(...) (show_error(__VA_ARGS__), MISUSED)
 /* Prints the library's error, with the compiler's log if there is one. */
 void complain_of_library(void);
 static inline outcome library(pgpu_status status)

@@ -186,7 +186,7 @@ outcome npy_compare(const struct npy_array *actual, const struct npy_array *expe
     fputs(", expected ", file);
     element_print(file, type, expected->array.host, first);
     fclose(file);
-    print_error("%s: %zu of %zu values differ (rtol %g, atol %g); at index %zu, got %s", name,
-                wrong, count, rtol, atol, first, values);
+    show_error("%s: %zu of %zu values differ (rtol %g, atol %g); at index %zu, got %s", name, wrong,
+               count, rtol, atol, first, values);
     return FAILED;
 }

@@ -18,7 +18,7 @@ struct npy_array {
 
 static inline size_t npy_item_size(const struct npy_array *npy)
 {
-    return type_size(npy->array.type) * npy->array.lanes;
+    return pgpu_type_size(npy->array.type) * npy->array.lanes;
 }
 
 static inline size_t npy_count(const struct npy_array *npy)

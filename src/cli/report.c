@@ -19,7 +19,7 @@ const char *last_complaint(void)
     return complaint;
 }
 
-void print_error(const char *format, ...)
+void show_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -38,13 +38,13 @@ void print_log(const char *log)
 void complain_of_library(void)
 {
     print_log(pgpu_last_error()->log);
-    print_error("%s", pgpu_last_error()->message);
+    show_error("%s", pgpu_last_error()->message);
 }
 
 void *must(void *allocation)
 {
     if (!allocation) {
-        print_error("out of memory");
+        show_error("out of memory");
         exit(FAILED);
     }
     return allocation;

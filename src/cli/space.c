@@ -163,8 +163,8 @@ outcome space_next(struct space *space, uint64_t *number, bool *passes)
         if (expression_evaluate(&scope, options->conditions.items[i], &value))
             continue;
         char *which = space_describe(space, *number);
-        print_error("--where '%.200s'%s%s: %s", options->conditions.items[i], *which ? " at " : "",
-                    which, scope.problem);
+        show_error("--where '%.200s'%s%s: %s", options->conditions.items[i], *which ? " at " : "",
+                   which, scope.problem);
         free(which);
         return MISUSED;
     }

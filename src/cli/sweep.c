@@ -212,7 +212,7 @@ static outcome collect(struct sweep *sweep, struct slot *slot)
     if (alive && answer.outcome == DONE)
         accept_answer(sweep, slot, must(json_loads(text_string(&body), JSON_DECODE_ANY, NULL)));
     else if (alive)
-        print_error("%s", text_string(&body));
+        show_error("%s", text_string(&body));
     text_free(&body);
     if (alive && answer.must_restart)
         worker_stop(&slot->worker);
@@ -313,7 +313,7 @@ outcome sweep_run(struct space *space, const struct sources *sources, json_t **m
     const bool interrupted = signals_have_interrupted();
     fputs(isatty(STDERR_FILENO) ? "\r\033[K" : "", stderr);
     if (interrupted)
-        print_error("interrupted after %zu configurations", json_array_size(results));
+        show_error("interrupted after %zu configurations", json_array_size(results));
     *metadata = sweep->metadata;
     json_object_set_new(*metadata, "interrupted", json_boolean(interrupted));
     json_object_set_new(*metadata, "compile_seconds",

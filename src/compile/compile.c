@@ -10,10 +10,8 @@ static pgpu_status name_kernels(const char *const *names, pgpu_artifact *artifac
     for (; names[count]; count++)
         if (!*names[count] || strpbrk(names[count], "\"\\;{}\r\n"))
             return FAIL(PGPU_BAD_ARGUMENT, "'%s' cannot be the name of a kernel", names[count]);
-    if (count == 0)
-        return FAIL(PGPU_BAD_ARGUMENT, "name at least one kernel to compile");
 
-    artifact->kernels = calloc(count, sizeof *artifact->kernels);
+    artifact->kernels = calloc(count + 1, sizeof *artifact->kernels);
     if (!artifact->kernels)
         return FAIL_HOST_MEMORY();
     artifact->kernel_count = count;
@@ -90,13 +88,17 @@ static pgpu_status explain_log(const struct compile_request *request, const char
     return status;
 }
 
-static pgpu_status run_compiler(const struct target *target, struct compile_request *request,
-                                pgpu_artifact *artifact)
+pgpu_status compile_named(const struct target *target, struct compile_request *request,
+                          pgpu_artifact *artifact)
 {
     artifact->language = request->language;
     TRY(name_kernels(request->kernels, artifact));
     TRY(name_constants(request->constants, artifact));
+    /* A backend may add folders of its own, which are no part of the cache's key. */
+    const size_t folder_count = request->folders.count;
     pgpu_status status = target->connection->backend->vtable->compile(target, request, artifact);
+    while (request->folders.count > folder_count)
+        free(request->folders.items[--request->folders.count]);
     if (status == PGPU_OK && artifact->log.failed)
         status = FAIL_HOST_MEMORY();
 
@@ -112,13 +114,18 @@ static pgpu_status run_compiler(const struct target *target, struct compile_requ
     return status;
 }
 
+static pgpu_status run_compiler(const struct target *target, struct compile_request *request,
+                                pgpu_artifact *artifact)
+{
+    return request->kernels[0] ? compile_named(target, request, artifact)
+                               : compile_unnamed(target, request, artifact);
+}
+
 static pgpu_status compile_with_cache(const struct target *target, struct compile_request *request,
                                       bool refresh, pgpu_artifact *artifact)
 {
     struct cache_key before;
     struct cache_key after;
-    /* A backend may add folders of its own, which are no part of the key. */
-    const size_t folder_count = request->folders.count;
     if (!cache_make_key(target, request, &before))
         return run_compiler(target, request, artifact);
     if (!refresh && cache_find(&before, artifact)) {
@@ -126,8 +133,6 @@ static pgpu_status compile_with_cache(const struct target *target, struct compil
         return PGPU_OK;
     }
     TRY(run_compiler(target, request, artifact));
-    while (request->folders.count > folder_count)
-        free(request->folders.items[--request->folders.count]);
     /* Store only if the key is unchanged: a header may have been edited during the compile, or a
      * different compiler loaded than expected. */
     if (cache_make_key(target, request, &after) && strcmp(before.digits, after.digits) == 0 &&
@@ -136,68 +141,17 @@ static pgpu_status compile_with_cache(const struct target *target, struct compil
     return PGPU_OK;
 }
 
-static void discard(const struct target *target, pgpu_artifact *artifact)
-{
-    if (artifact->built)
-        target->device->vtable->unload(
-            &(pgpu_program){.device = target->device, .artifact = *artifact});
-    artifact_clear(artifact);
-}
-
-static pgpu_status compile_request(const struct target *target, struct compile_request *request,
-                                   uint32_t flags, bool with_cache, pgpu_artifact *artifact)
-{
-    const size_t folder_count = request->folders.count;
-    const pgpu_status status =
-        with_cache ? compile_with_cache(target, request, flags & COMPILE_REFRESH, artifact)
-                   : run_compiler(target, request, artifact);
-    while (request->folders.count > folder_count)
-        free(request->folders.items[--request->folders.count]);
-    return status;
-}
-
-/* Compiles the kernels that were found in the text. Some may be overloaded, or left out by an #if.
- * The compiler does not say which, so after such a failure each kernel is tried alone. */
-static pgpu_status compile_found(const struct target *target, struct compile_request *request,
-                                 uint32_t flags, bool with_cache, pgpu_artifact *artifact)
-{
-    const struct strings *names = &request->found_names;
-    size_t kept = 0;
-    pgpu_status status = compile_request(target, request, flags, with_cache, artifact);
-    if (status != PGPU_NOT_FOUND || names->count == 1)
-        return status;
-    for (size_t i = 0; i < names->count; i++) {
-        const char *const alone[] = {names->items[i], NULL};
-        discard(target, artifact);
-        request->kernels = alone;
-        status = compile_request(target, request, flags, with_cache, artifact);
-        request->kernels = request->found_list;
-        TRY(status == PGPU_NOT_FOUND ? PGPU_OK : status);
-        if (status == PGPU_OK)
-            request->found_list[kept++] = names->items[i];
-    }
-    if (kept == 0)
-        return status;
-    request->found_list[kept] = NULL;
-    discard(target, artifact);
-    return compile_request(target, request, flags, with_cache, artifact);
-}
-
 static pgpu_status compile_once(const struct target *target, const pgpu_compile_options *options,
                                 pgpu_artifact *artifact)
 {
     bool with_cache;
     TRY(cache_choose(target->connection, options->flags, &with_cache));
     struct compile_request request = {0};
-    struct saved_error earlier;
     pgpu_status status = request_prepare(target->connection, options, &request);
-    if (status == PGPU_OK && options->kernels) {
-        status = compile_request(target, &request, options->flags, with_cache, artifact);
-    } else if (status == PGPU_OK) {
-        error_save(&earlier);
-        status = error_restore_unless(
-            compile_found(target, &request, options->flags, with_cache, artifact), &earlier);
-    }
+    if (status == PGPU_OK)
+        status = with_cache ? compile_with_cache(target, &request, options->flags & COMPILE_REFRESH,
+                                                 artifact)
+                            : run_compiler(target, &request, artifact);
     request_clear(&request);
     return status;
 }
@@ -220,6 +174,23 @@ static void copy_vendor_properties(const pgpu_artifact *real, pgpu_artifact *art
     }
 }
 
+/* Where the options name no kernel, those that the vendor's compiler found are the ones. */
+static pgpu_status compile_same_kernels(const struct target *target, pgpu_compile_options options,
+                                        const pgpu_artifact *real, pgpu_artifact *artifact)
+{
+    if (options.kernels || !real->code)
+        return compile_once(target, &options, artifact);
+    const char **names = calloc(real->kernel_count + 1, sizeof *names);
+    if (!names)
+        return FAIL_HOST_MEMORY();
+    for (size_t i = 0; i < real->kernel_count; i++)
+        names[i] = real->kernels[i].name;
+    options.kernels = names;
+    const pgpu_status status = compile_once(target, &options, artifact);
+    free(names);
+    return status;
+}
+
 /* Compiles for a simulator. The vendor's compiler, if installed, checks the source first, and gives
  * the kernel properties that the simulator's compiler cannot know. */
 static pgpu_status compile_with_both(const struct target *target,
@@ -233,7 +204,7 @@ static pgpu_status compile_with_both(const struct target *target,
         compile_once(&(struct target){&vendor, NULL, target->architecture}, options, &real);
     status = error_restore_unless(status == PGPU_NO_DRIVER ? PGPU_OK : status, &earlier);
     if (status == PGPU_OK) {
-        status = compile_once(target, options, artifact);
+        status = compile_same_kernels(target, *options, &real, artifact);
         if (status == PGPU_COMPILE_FAILED && real.code)
             status =
                 error_explain(status, "the real compiler takes this, but the simulator cannot");

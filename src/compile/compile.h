@@ -35,6 +35,14 @@ void request_clear(struct compile_request *request);
  * left out, since only an instance has code. */
 void kernel_names_find(const char *text, pgpu_language language, struct strings *names);
 
+/* compile.c and unnamed.c */
+
+/* These run the compiler, with no cache: for the request's kernels, or for all of the source's. */
+pgpu_status compile_named(const struct target *target, struct compile_request *request,
+                          pgpu_artifact *artifact);
+pgpu_status compile_unnamed(const struct target *target, struct compile_request *request,
+                            pgpu_artifact *artifact);
+
 /* compile.c */
 
 /* Whatever the outcome, the caller clears the artifact. */

@@ -1,6 +1,5 @@
-/* Finds the kernels that a source seems to define, for a compile that names none. The scan sees
- * only words and brackets, so it also finds kernels that an #if leaves out; the compiler
- * decides. */
+/* Guesses the kernels of a source from its words and brackets, with no preprocessor. unnamed.c
+ * has the compiler correct the guess. */
 #include <string.h>
 
 #include "compile/compile.h"
@@ -20,14 +19,6 @@ static bool token_is(const struct scanner *scanner, const char *token)
     return scanner->length == strlen(token) && strncmp(scanner->at, token, scanner->length) == 0;
 }
 
-/* Skips to the end of the line, following line continuations. */
-static const char *skip_line(const char *at)
-{
-    while (*at && *at != '\n')
-        at += *at == '\\' && at[1] ? 2 + (at[1] == '\r' && at[2] == '\n') : 1;
-    return at;
-}
-
 /* A quote that does not close on its line is a token by itself. */
 static size_t measure_literal(const char *start)
 {
@@ -37,19 +28,39 @@ static size_t measure_literal(const char *start)
     return 1;
 }
 
+static const char *skip_block_comment(const char *at)
+{
+    const char *end = strstr(at + 2, "*/");
+    return end ? end + 2 : at + strlen(at);
+}
+
+/* Skips a directive or a line comment, either of which a backslash continues. A block comment in a
+ * directive may span lines too. */
+static const char *skip_line(const char *at)
+{
+    for (bool in_comment = false; *at && *at != '\n';) {
+        in_comment |= string_starts_with(at, "//");
+        if (!in_comment && string_starts_with(at, "/*"))
+            at = skip_block_comment(at);
+        else if (!in_comment && *at == '"')
+            at += measure_literal(at);
+        else
+            at += *at == '\\' && at[1] ? 2 + (at[1] == '\r' && at[2] == '\n') : 1;
+    }
+    return at;
+}
+
 /* Moves to the next token that is in no comment and no directive. */
 static void advance(struct scanner *scanner)
 {
     for (scanner->at += scanner->length;;) {
-        const char *end;
         if (*scanner->at && strchr(" \t\r\n\f\v", *scanner->at))
             scanner->starts_line |= *scanner->at++ == '\n';
         else if (string_starts_with(scanner->at, "//") ||
                  (*scanner->at == '#' && scanner->starts_line))
             scanner->at = skip_line(scanner->at);
         else if (string_starts_with(scanner->at, "/*"))
-            scanner->at =
-                (end = strstr(scanner->at + 2, "*/")) ? end + 2 : scanner->at + strlen(scanner->at);
+            scanner->at = skip_block_comment(scanner->at);
         else
             break;
     }

@@ -162,27 +162,6 @@ static pgpu_status gather_texts(const struct backend *backend, struct compile_re
     return PGPU_OK;
 }
 
-static pgpu_status find_kernels(struct compile_request *request)
-{
-    const struct snapshot *snapshot = &request->snapshot;
-    struct strings *names = &request->found_names;
-    for (size_t i = 0; i < snapshot->text_count; i++)
-        kernel_names_find(text_string(&snapshot->texts[i].plain), request->language, names);
-    for (size_t i = 0; i < snapshot->includes.file_count; i++)
-        kernel_names_find(text_string(&snapshot->includes.files[i].text), request->language, names);
-    request->kernels = request->found_list = calloc(names->count + 1, sizeof *request->found_list);
-    if (names->failed || !request->found_list)
-        return FAIL_HOST_MEMORY();
-    for (size_t i = 0; i < names->count; i++)
-        request->found_list[i] = names->items[i];
-    if (names->count == 0)
-        return FAIL(PGPU_BAD_ARGUMENT,
-                    "no kernel was found in %s; name at least one, as a template or a kernel that "
-                    "a macro defines must be",
-                    request->name);
-    return PGPU_OK;
-}
-
 pgpu_status request_prepare(const struct connection *connection,
                             const pgpu_compile_options *options, struct compile_request *request)
 {
@@ -190,7 +169,9 @@ pgpu_status request_prepare(const struct connection *connection,
     const pgpu_source *source;
     TRY(source_choose(connection->backend, options, &source, &request->language));
     request->name = source->path ? source->path : "source";
-    request->kernels = options->kernels;
+    if (options->kernels && !options->kernels[0])
+        return FAIL(PGPU_BAD_ARGUMENT, "name at least one kernel to compile");
+    request->kernels = options->kernels ? options->kernels : none;
     request->constants = options->constants ? options->constants : none;
     request->defines = options->defines ? options->defines : none;
     request->options = options->options ? options->options : none;
@@ -207,7 +188,6 @@ pgpu_status request_prepare(const struct connection *connection,
     chosen.source = *source;
     chosen.alternative_count = 0;
     TRY(request_take_snapshot(&chosen, &request->snapshot));
-    TRY(request->kernels ? PGPU_OK : find_kernels(request));
     return gather_texts(connection->backend, request);
 }
 
@@ -218,6 +198,4 @@ void request_clear(struct compile_request *request)
     strings_free(&request->folders);
     snapshot_free(&request->snapshot);
     free(request->headers);
-    strings_free(&request->found_names);
-    free(request->found_list);
 }

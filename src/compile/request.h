@@ -14,9 +14,9 @@ struct compile_request {
     pgpu_header preludes[5];
     size_t prelude_count;
     struct text definitions;
-    const char *const *kernels;
-    struct strings found_names; /* of the kernels in the source, if the options name none */
-    const char **found_list;
+    const char *const *kernels; /* empty if they are to be found */
+    /* If this is set, the backend adds the symbol of each kernel that the compiler made. */
+    struct strings *symbols;
     const char *const *constants;
     const char *const *defines;
     const char *const *options;

@@ -81,7 +81,7 @@ static pgpu_status read_geometry(const pgpu_launch_options *given, pgpu_launch *
     TRY(OPTIONS_READ(pgpu_launch_options, given, &options));
     TRY(options_check_reserved(options.reserved));
     if (options.block[0] == 0)
-        return FAIL(PGPU_BAD_ARGUMENT, "the block's x extent is 0");
+        return FAIL(PGPU_BAD_ARGUMENT, "the block's x extent is 0: a launch needs a block size");
     if ((options.grid[0] | options.grid[1] | options.grid[2]) != 0 &&
         (options.size[0] | options.size[1] | options.size[2]) != 0)
         return FAIL(PGPU_BAD_ARGUMENT, "both a grid and a size are set");

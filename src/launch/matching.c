@@ -65,6 +65,8 @@ static void describe_binding(const struct binding *binding, struct text *text)
         text_append(text, "%uD texture", binding->texture->dimensions);
     else if (binding->kind == PGPU_ARGUMENT_LOCAL)
         text_append(text, "local memory");
+    else if (binding->type == PGPU_UNTYPED && binding->size == 0)
+        text_append(text, "a null pointer");
     else
         text_append(text, "%s array", pgpu_type_name(binding->type));
 }

@@ -307,9 +307,40 @@ TEST(the_compiler_decides_which_unnamed_kernels_exist)
                        "PGPU_KERNEL void k(PGPU_GLOBAL int *out) { *out = 7; }\n";
     int out[1];
     PGPU_SCOPED(pgpu_kernel, kernel);
-    OK(pgpu_compile_kernel(device, &PGPU_COMPILE_OPTIONS(.source = {"k.pgpu", text}), &kernel));
+    OK(pgpu_compile_kernel(
+        device, &PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = text}), &kernel));
     OK(pgpu_kernel_run(kernel, PGPU_ARGUMENTS(OUT(PGPU_I32, out)), &GEOMETRY ONE_THREAD));
     assert_int_equal(out[0], 7);
+}
+
+TEST(an_unnamed_compile_reports_a_syntax_error)
+{
+    const pgpu_source source = {.path = "k.pgpu", .text = "PGPU_KERNEL void k(int n {}"};
+    PGPU_SCOPED(pgpu_program, program);
+    REFUSED(PGPU_COMPILE_FAILED,
+            pgpu_compile(device, &PGPU_COMPILE_OPTIONS(.source = source), &program), "k.pgpu");
+}
+
+TEST(a_kernel_that_a_macro_defines_is_found)
+{
+    const char *text = "#define MAKE(name) PGPU_KERNEL void name(int n) {}\n"
+                       "PGPU_CONSTANT(float, gains, 4);\n"
+                       "PGPU_KERNEL void plain(int n) {}\nMAKE(hidden)\n";
+    const pgpu_compile_options options =
+        PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = text});
+    pgpu_artifact *artifact = NULL;
+    /* With no vendor compiler, a simulator has only the text to go by. */
+    if ((info->features & PGPU_FEATURE_SIMULATED) &&
+        pgpu_compile_offline(info->architecture, NULL, &options, &artifact) == PGPU_NO_DRIVER)
+        skip();
+    pgpu_artifact_release(artifact);
+    for (int time = 0; time < 2; time++) { /* the second may come from the cache */
+        PGPU_SCOPED(pgpu_program, program);
+        OK(pgpu_compile(device, &options, &program));
+        assert_string_equal(pgpu_program_kernel_name(program, 0), "plain");
+        assert_string_equal(pgpu_program_kernel_name(program, 1), "hidden");
+        assert_null(pgpu_program_kernel_name(program, 2));
+    }
 }
 
 int test_compiling(void)
@@ -325,6 +356,8 @@ int test_compiling(void)
         cmocka_unit_test(an_error_gives_the_users_file_and_line),
         cmocka_unit_test(a_warning_is_in_the_log_of_a_good_compile),
         cmocka_unit_test(a_misspelt_kernel_is_not_found),
+        cmocka_unit_test(an_unnamed_compile_reports_a_syntax_error),
+        cmocka_unit_test(a_kernel_that_a_macro_defines_is_found),
         cmocka_unit_test(the_compiler_decides_which_unnamed_kernels_exist),
         cmocka_unit_test(too_much_static_shared_memory_is_a_resource_limit),
         cmocka_unit_test(the_backends_own_source_is_preferred_and_one_is_needed),

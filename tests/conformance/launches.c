@@ -132,7 +132,8 @@ TEST(an_enqueue_takes_buffers_and_null_pointers)
     PGPU_SCOPED(pgpu_kernel, kernel);
     PGPU_SCOPED(pgpu_stream, stream);
     PGPU_SCOPED(pgpu_buffer, buffer);
-    OK(pgpu_compile_kernel(device, &PGPU_COMPILE_OPTIONS(.source = {"k.pgpu", text}), &kernel));
+    OK(pgpu_compile_kernel(
+        device, &PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu", .text = text}), &kernel));
     OK(pgpu_stream_create(device, &stream));
     OK(pgpu_buffer_create(device, sizeof sum, &buffer));
     OK(pgpu_buffer_upload(buffer, 0, &sum, sizeof sum, stream));

@@ -188,6 +188,34 @@ void a_view_of_const_elements_is_only_an_input(const pgpu::device &device)
     assert_true(y[2] == 33 && view.begin()[2] == 30);
 }
 
+void a_view_of_writable_elements_is_read_back_however_it_is_held(const pgpu::device &device)
+{
+    class span
+    {
+        floats *owner;
+
+      public:
+        explicit span(floats *values) : owner(values)
+        {
+        }
+        [[nodiscard]] float *data() const
+        {
+            return owner->data();
+        }
+        [[nodiscard]] size_t size() const
+        {
+            return owner->size();
+        }
+    };
+    floats y = {1, 2, 3};
+    const floats x = {10, 20, 30};
+    const span view(&y);
+    const auto add = adding_kernel(device);
+    add(one(), view, x);
+    add(one(), span{&y}, x);
+    assert_true(y == floats({21, 42, 63}));
+}
+
 void in_and_out_set_the_direction(const pgpu::device &device)
 {
     floats y = {1, 2, 3}, x = {10, 20, 30};
@@ -487,6 +515,7 @@ int main()
         TEST(writable_containers_are_read_back),
         TEST(const_containers_and_temporaries_are_only_inputs),
         TEST(a_view_of_const_elements_is_only_an_input),
+        TEST(a_view_of_writable_elements_is_read_back_however_it_is_held),
         TEST(in_and_out_set_the_direction),
         TEST(containers_of_structs_go_as_bytes),
         TEST(null_empty_and_c_arguments_pass_through),

@@ -11,7 +11,7 @@
 static void forget_complaints(void)
 {
     keep_complaints_quiet();
-    print_error("%s", "");
+    show_error("%s", "");
 }
 
 static bool is_done(outcome result)

@@ -9,8 +9,8 @@ static pgpu_status compile_unnamed(const char *path, const char *text)
     const bool has_header = strstr(text, header.name);
     pgpu_program_release(program);
     return pgpu_compile(device,
-                        &PGPU_COMPILE_OPTIONS(.source = {path, text}, .headers = &header,
-                                              .header_count = has_header),
+                        &PGPU_COMPILE_OPTIONS(.source = {.path = path, .text = text},
+                                              .headers = &header, .header_count = has_header),
                         &program);
 }
 
@@ -44,11 +44,13 @@ ON(CUHIP, what_only_looks_like_a_kernel_is_not_one)
     OK(compile_unnamed("k.cu", "// __global__ void a() {} \\\n __global__ void b() {}\n"
                                "/* __global__ void c() {} */\n"
                                "#define D \\\r\n __global__ void d() {}\n"
+                               "#define N \"/*\" /* not a\n template */\n"
+                               "__global__ void j() {}\n"
                                "const char *text = \"\\\" __global__ void e() {}\";\n"
                                "template <class T> __global__ void f(T) {}\n"
                                "__global__ void g();\n"
                                "__global__ void k() {}\n"));
-    assert_kernels(PGPU_LIST("k"));
+    assert_kernels(PGPU_LIST("j", "k"));
     REFUSED(PGPU_BAD_ARGUMENT, compile_unnamed("k.cu", "template <int> __global__ void f() {}"),
             "no kernel was found in k.cu", "template");
 }
@@ -122,7 +124,7 @@ ON(ALL, an_enqueue_refuses_a_host_array_and_checks_its_arguments)
     REFUSED(PGPU_BAD_ARGUMENT,
             pgpu_kernel_enqueue(kernel, PGPU_ARGUMENTS(pgpu_argument_null(), pgpu_argument_null()),
                                 &one, stream),
-            "index 1");
+            "index 1", "a null pointer");
     assert_null(pgpu_mock_get_launch(mock, 0));
 }
 
