@@ -188,14 +188,6 @@ bool strings_contain(const struct strings *strings, const char *string)
     return false;
 }
 
-const char *strings_look_up(const struct strings *from, const char *key, const struct strings *to)
-{
-    for (size_t i = 0; i < from->count && i < to->count; i++)
-        if (strcmp(from->items[i], key) == 0)
-            return to->items[i];
-    return NULL;
-}
-
 void strings_join(const struct strings *strings, const char *separator, struct text *text)
 {
     for (size_t i = 0; i < strings->count; i++)

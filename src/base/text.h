@@ -71,8 +71,6 @@ struct strings {
 
 void strings_add(struct strings *strings, const char *format, ...) PRINTF_LIKE(2, 3);
 bool strings_contain(const struct strings *strings, const char *string);
-/* Treats `from` and `to` as a map: gives to[i] for the first from[i] that equals `key`; or NULL. */
-const char *strings_look_up(const struct strings *from, const char *key, const struct strings *to);
 void strings_join(const struct strings *strings, const char *separator, struct text *text);
 void strings_free(struct strings *strings);
 

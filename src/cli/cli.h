@@ -84,8 +84,6 @@ bool parse_unsigned(const char *text, uint64_t *value);
 bool parse_real(const char *text, double *value);
 /* Parses an integer as a C compiler does: 010 is 8. */
 bool parse_define(const char *text, int64_t *value);
-/* Reads up to `capacity` whole numbers with `separator` between them. Gives 0 if it cannot. */
-size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity);
 /* Whether the text could be one number with commas between its thousands, as 65,536 could; and
  * whether it must be, since a group starts with a zero, as in 1,024. */
 bool could_group_thousands(const char *text);

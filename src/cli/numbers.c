@@ -38,16 +38,6 @@ bool parse_define(const char *text, int64_t *value)
     return end > text && !end[strspn(end, "uUlL")] && errno == 0;
 }
 
-size_t parse_list(const char *text, char separator, uint64_t *values, size_t capacity)
-{
-    for (size_t count = 0; count < capacity; text++) {
-        text = read_unsigned(text, 10, &values[count++]);
-        if (!text || *text != separator)
-            return text && *text == '\0' ? count : 0;
-    }
-    return 0;
-}
-
 bool could_group_thousands(const char *text)
 {
     const char *const digits = "0123456789";

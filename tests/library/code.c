@@ -4,6 +4,7 @@
 #include "backend_cuda/cuda_backend.h"
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
+#include "base/ptx.h"
 #include "code_files.h"
 #include "support.h"
 
@@ -98,6 +99,15 @@ TEST(ptx_may_lack_only_what_the_driver_supplies)
     OK(cubin_check_whole("k.cu", &artifact));
 }
 
+TEST(only_the_entries_of_ptx_are_kernels)
+{
+    const char *ptx = "//\n.target sm_90\n.func helper()\n.visible .entry first(\n)\n"
+                      ".global .u32 counter;\n.entry second()\n";
+    assert_ptr_equal(ptx_next_kernel(ptx), strstr(ptx, "first"));
+    assert_ptr_equal(ptx_next_kernel(strstr(ptx, "first")), strstr(ptx, "second"));
+    assert_null(ptx_next_kernel(strstr(ptx, "second")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +118,7 @@ int main(void)
         cmocka_unit_test(a_file_that_is_cut_short_is_seen_as_truncated),
         cmocka_unit_test(a_relocatable_cubin_must_define_what_it_uses),
         cmocka_unit_test(ptx_may_lack_only_what_the_driver_supplies),
+        cmocka_unit_test(only_the_entries_of_ptx_are_kernels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }
