@@ -6,6 +6,8 @@ _polygpu() {
         choices='info compile run bench cache --help --version'
     elif [ "$before" = --device ]; then
         choices='auto cuda hip opencl sim-cuda sim-hip'
+    elif [ "$before" = --language ]; then
+        choices='cuda hip opencl portable'
     elif [ "$before" = info ] && [ "$COMP_CWORD" = 2 ]; then
         choices='cuda hip opencl sim-cuda sim-hip --json'
     elif [ "$before" = cache ] && [ "$COMP_CWORD" = 2 ]; then

@@ -26,6 +26,7 @@ conformance = executable(
   'conformance/constants.c',
   'conformance/dispatching.c',
   'conformance/fault.c',
+  'conformance/files.c',
   'conformance/launches.c',
   'conformance/main.c',
   'conformance/portable.c',
@@ -48,7 +49,8 @@ foreach folder : get_option('hip_headers')
 endforeach
 cuda_libraries = [cuda_folder / 'lib64', cuda_folder / 'lib']
 libnvrtc = cc.find_library('nvrtc', dirs: cuda_libraries, required: false)
-have_cuda_libraries = cuda_args.length() > 0 and libnvrtc.found()
+libnvjitlink = cc.find_library('nvJitLink', dirs: cuda_libraries, required: false)
+have_cuda_libraries = cuda_args.length() > 0 and libnvrtc.found() and libnvjitlink.found()
 # libcuda is named only by its soname, so that the stub's folder stays off the run-time path.
 cuda_link_args = ['-L' + cuda_libraries[0] / 'stubs', '-L' + cuda_libraries[1] / 'stubs', '-lcuda']
 

@@ -35,6 +35,11 @@ PGPU_API const char *pgpu_artifact_log(const pgpu_artifact *artifact);
 /* Returns whether the artifact came from the cache, with no compiler run; false for NULL. */
 PGPU_API bool pgpu_artifact_is_cached(const pgpu_artifact *artifact);
 
+/* Returns the compiled code, which pgpu_program_load and the vendor's own API take: a cubin, PTX or
+ * an AMD code object. It is valid as long as the artifact is. Stores its size in `*size` unless
+ * `size` is NULL. A NULL artifact gives NULL and 0. */
+PGPU_API const void *pgpu_artifact_code(const pgpu_artifact *artifact, size_t *size);
+
 /* Gives a kernel's properties as the compiled code states them. `*properties` is valid as long as
  * the artifact is. A NULL `kernel` names the only kernel, and is PGPU_BAD_ARGUMENT if there are
  * several. Fails with PGPU_NOT_FOUND for an unknown name. */

@@ -21,8 +21,9 @@ typedef enum pgpu_language {
     PGPU_LANGUAGE_PORTABLE = 4 /* .pgpu */
 } pgpu_language;
 
-/* Returns the language that a file's extension stands for, without reading the file. Returns
- * PGPU_LANGUAGE_DEFAULT for any other extension, or for NULL. */
+/* Returns the language that a file's extension stands for, without reading the file: .cu or .cuh,
+ * .hip, .cl, .ocl or .opencl, and .pgpu. Returns PGPU_LANGUAGE_DEFAULT for any other extension, or
+ * for NULL. */
 PGPU_API pgpu_language pgpu_language_of_path(const char *path);
 
 /* Bits of pgpu_device_info.features. */

@@ -64,6 +64,10 @@ PGPU_GENERIC_FUNCTION_ pgpu_index pgpu_locate(const pgpu_layout *layout, int dim
         return z;                                                                \
     }
 #ifdef PGPU_HAS_COMPLEX_
+/* Intel's CPU compiler makes those calls after it has dropped the functions, and by another ABI. */
+#ifdef __INTEL_LLVM_COMPILER
+#pragma STDC CX_LIMITED_RANGE ON
+#endif
 PGPU_GENERIC_COMPLEX_(pgpu_complex64, float, __mulsc3, __divsc3)
 #ifdef cl_khr_fp64
 PGPU_GENERIC_COMPLEX_(pgpu_complex128, double, __muldc3, __divdc3)

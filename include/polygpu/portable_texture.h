@@ -176,6 +176,13 @@ PGPU_EACH_READ_(PGPU_DEFINE_READ_)
 /* The host tags a texture of integers with its PGPU_KIND_, in bits that no texture object uses. */
 #define PGPU_TAGS_ (3ull << 61)
 #define PGPU_TAG_SIGNED_ (1ull << 62)
+#ifdef PGPU_PROBE_CUH
+/* With this name in compiled code, pgpu_program_load knows to tag the textures too. */
+template <class> __global__ void pgpu_probe_portable()
+{
+}
+#define pgpu_probe pgpu_probe_portable
+#endif
 #define PGPU_UNTAGGED_(image) ((pgpu_texture_)((pgpu_u64)(image) & ~PGPU_TAGS_))
 #define PGPU_FETCH_1d_(type) tex1D<type##4>(PGPU_UNTAGGED_(image), x)
 #define PGPU_FETCH_2d_(type) tex2D<type##4>(PGPU_UNTAGGED_(image), x, y)
@@ -228,7 +235,7 @@ struct pgpu_texels_ {
 /* A texture handle with this bit set is the address of a pgpu_texels_, not a texture object. */
 #define PGPU_IN_MEMORY_ (1ull << 63)
 typedef __hip_texture *pgpu_texture_;
-#ifdef PGPU_TEXTURES_IN_MEMORY
+#if defined(PGPU_TEXTURES_IN_MEMORY) || __HIP_NO_IMAGE_SUPPORT
 #define PGPU_TRY_UNITS_(shape, type)
 #else
 #define PGPU_TRY_UNITS_(shape, type)            \

@@ -22,7 +22,7 @@ PGPU_BEGIN
 typedef struct pgpu_source {
     const char *path;
     const char *text;
-    pgpu_language language; /* needed unless `path` ends in .cu, .hip, .cl or .pgpu */
+    pgpu_language language; /* needed unless pgpu_language_of_path can tell */
     uint32_t reserved;
 } pgpu_source;
 
@@ -36,7 +36,10 @@ typedef struct pgpu_header {
 enum {
     PGPU_COMPILE_FAST_MATH = 1, /* pass the compiler its own fast-math option */
     PGPU_COMPILE_CACHE = 2,     /* use the cache even where it is off by default: see cache.h */
-    PGPU_COMPILE_NO_CACHE = 4   /* neither read nor write the cache */
+    PGPU_COMPILE_NO_CACHE = 4,  /* neither read nor write the cache */
+    /* The source may have host code, such as a main function, which is never run. If NVRTC or
+     * hiprtc refuses the source, nvcc or AMD's clang is started as a process to compile it. */
+    PGPU_COMPILE_HOST_CODE = 8
 };
 
 /* What to compile, and how. Each list of strings ends with NULL (see PGPU_LIST), or is NULL. */
@@ -44,9 +47,9 @@ typedef struct pgpu_compile_options {
     uint32_t struct_size;
     uint32_t flags; /* PGPU_COMPILE_* flags */
     pgpu_source source;
-    /* The kernels to compile, spelt as in the source: "image::blur<float, 3>". If this is NULL,
-     * every kernel that the source and its headers define is compiled, except for templates and
-     * overloads. */
+    /* The kernels to compile, spelt as in the source: "image::blur<float, 3>", or for an overload
+     * "fill(float *, int)". If this is NULL, every kernel that the source and its headers define is
+     * compiled, except for templates and overloads. */
     const char *const *kernels;
     const char *const *defines;         /* "NAME" or "NAME=VALUE" */
     const char *const *include_folders; /* searched after the folder of the source's path */
@@ -60,22 +63,40 @@ typedef struct pgpu_compile_options {
     /* The names of the constants whose types the compiler is asked for, so that
      * pgpu_program_set_constant can check the values that it is given. */
     const char *const *constants;
+    /* Further sources, each compiled by itself with these options and linked into the program. One
+     * in a language that the backend cannot compile is left out, so the list can serve all the
+     * alternatives. On CUDA and HIP, the main source must declare each kernel that is named. */
+    const pgpu_source *linked;
+    size_t linked_count;
 } pgpu_compile_options;
 #define PGPU_COMPILE_OPTIONS(...) PGPU_SIZED(pgpu_compile_options, __VA_ARGS__)
 
 /* Compiles a program for exactly this device and loads it. Blocks until done, and keeps no pointer
  * into `options`. Fails with:
  *
- * - PGPU_COMPILE_FAILED if the compiler rejects the source; its output is in pgpu_error.log.
+ * - PGPU_COMPILE_FAILED if the compiler or the linker rejects the source; its output is in
+ *   pgpu_error.log.
  * - PGPU_FILE_ERROR if a source file cannot be read.
  * - PGPU_UNSUPPORTED if no source is in a language of this backend.
- * - PGPU_NO_DRIVER if the backend's compiler is absent.
+ * - PGPU_NO_DRIVER if the backend's compiler is absent, or a linker that the program needs.
  * - PGPU_NOT_FOUND if the source lacks a named kernel.
  * - PGPU_RESOURCE_LIMIT for too much static shared memory or constant memory.
  */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile(pgpu_device *device,
                                                 const pgpu_compile_options *options,
                                                 pgpu_program **program);
+
+/* Loads code that is already compiled: on CUDA a cubin, PTX or a fatbin, and on HIP an AMD code
+ * object or an uncompressed offload bundle of them. The `size` bytes are copied. Needs no compiler,
+ * and blocks until done.
+ *
+ * The program has every kernel in the code, under its name in the source and under its symbol.
+ * Arguments are checked against the sizes that the code states, and the types that a C++ symbol
+ * spells. Fails with PGPU_FILE_ERROR if the bytes are damaged or are no such code, and with
+ * PGPU_UNSUPPORTED if the code is for another GPU or still needs linking, or on OpenCL or a
+ * simulator. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_load(pgpu_device *device, const void *code,
+                                                     size_t size, pgpu_program **program);
 
 /* Releases a program. Kernels and launches keep their program alive. Dropping the last reference
  * waits for the device's streams. */

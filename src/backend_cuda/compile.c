@@ -1,4 +1,4 @@
-/* Compiling with NVRTC: its options, and the fallback to PTX for a GPU that it does not know. */
+/* Compiling for NVIDIA's GPUs: the options, the choice of an architecture, and when to link. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,12 +10,13 @@ enum {
     MAX_CAPABILITIES = 256
 };
 
-static bool names_architecture(const char *const *options)
+static const char *find_option(const char *const *options, const char *const *prefixes)
 {
-    while (*options && !string_starts_with(*options, "-arch") &&
-           !string_starts_with(*options, "--gpu-architecture"))
-        options++;
-    return *options != NULL;
+    for (; *options; options++)
+        for (const char *const *prefix = prefixes; *prefix; prefix++)
+            if (string_starts_with(*options, *prefix))
+                return *options;
+    return NULL;
 }
 
 static void pre_include(struct strings *options, const char *header)
@@ -23,19 +24,33 @@ static void pre_include(struct strings *options, const char *header)
     strings_add(options, "--pre-include=%s", header);
 }
 
-static pgpu_status compile_for(const struct table *compiler, const char *architecture,
-                               const struct compile_request *request, pgpu_artifact *artifact)
+/* The choices that a compile revises as it learns more about the source. */
+struct plan {
+    struct job job; /* with empty lists, so that it can be copied for each run */
+    char architecture[32];
+    bool is_given; /* the user's options name the architecture */
+    bool is_relocatable;
+};
+
+static pgpu_status run(const struct plan *plan, pgpu_artifact *artifact)
 {
-    struct rtc_job job = {.compiler = compiler,
-                          .request = request,
-                          .file_name = request->name,
-                          .pre_include = pre_include,
-                          .name_marker = "__nv_name_map"};
-    if (architecture)
-        strings_add(&job.options, "--gpu-architecture=%s", architecture);
+    struct job job = plan->job;
+    const struct compile_request *request = job.request;
+    if (!plan->is_given)
+        strings_add(&job.options, "--gpu-architecture=%s", plan->architecture);
     if (request->fast_math)
         strings_add(&job.options, "--use_fast_math");
-    return rtc_compile(&job, artifact);
+    if (plan->is_relocatable)
+        strings_add(&job.options, "--relocatable-device-code=true");
+    if (request->mode == MODE_IMPLICIT &&
+        !find_option(request->options, PGPU_LIST("-default-device", "--device-as-default")))
+        strings_add(&job.options, "-default-device");
+    /* NVRTC 11 starts from C++03. */
+    if (job.compiler->path && cuda_compiler_major() == 11 &&
+        !find_option(request->options, PGPU_LIST("-std", "--std")))
+        strings_add(&job.options, "--std=c++17");
+    text_free(&artifact->log);
+    return job_compile(&job, artifact);
 }
 
 struct support {
@@ -67,7 +82,7 @@ static pgpu_status refuse_target(const struct table *compiler, const char *archi
     struct strings known = {0};
     pgpu_status status = cuda_list_targets(compiler, &known);
     if (status == PGPU_OK)
-        status = rtc_refuse_target("NVRTC", architecture, &known);
+        status = job_refuse_target("NVRTC", architecture, &known);
     strings_free(&known);
     return status;
 }
@@ -92,34 +107,54 @@ static pgpu_status choose_virtual(const struct table *compiler, const struct tar
     return PGPU_OK;
 }
 
-static pgpu_status compile_or_fall_back(const struct table *compiler, const struct target *target,
-                                        const struct compile_request *request,
-                                        pgpu_artifact *artifact)
+static bool log_says(const pgpu_artifact *artifact, const char *phrase)
 {
-    if (names_architecture(request->options))
-        return compile_for(compiler, NULL, request, artifact);
-    pgpu_status status = compile_for(compiler, target->architecture, request, artifact);
-    if (status == PGPU_OK || pgpu_last_error()->native_code != RTC_INVALID_OPTION ||
-        !strstr(text_string(&artifact->log), "--gpu-architecture"))
-        return status;
-
-    text_free(&artifact->log);
-    if (!target->device)
-        return refuse_target(compiler, target->architecture);
-    int capability = 0;
-    char architecture[32];
-    TRY(choose_virtual(compiler, target, &capability));
-    (void)snprintf(architecture, sizeof architecture, "compute_%d", capability);
-    return compile_for(compiler, architecture, request, artifact);
+    return strstr(text_string(&artifact->log), phrase) != NULL;
 }
 
-static bool asks_for_linking(const char *option)
+static pgpu_status fall_back_to_ptx(struct plan *plan, pgpu_artifact *artifact)
 {
-    const char *const *prefix = PGPU_LIST("-rdc", "--relocatable-device-code", "-dc", "--device-c",
-                                          "-ewp", "--extensible-whole-program");
-    while (*prefix && !string_starts_with(option, *prefix))
-        prefix++;
-    return *prefix != NULL;
+    const struct target *target = plan->job.target;
+    int capability = 0;
+    text_free(&artifact->log);
+    if (!target->device)
+        return refuse_target(plan->job.compiler, target->architecture);
+    TRY(choose_virtual(plan->job.compiler, target, &capability));
+    (void)snprintf(plan->architecture, sizeof plan->architecture, "compute_%d", capability);
+    return run(plan, artifact);
+}
+
+/* From sm_90 on, instructions such as wgmma need a target like sm_90a, whose code runs on that
+ * architecture alone. */
+static bool needs_own_features(const struct plan *plan, const pgpu_artifact *artifact)
+{
+    char *suffix;
+    const long capability = strtol(plan->architecture + strlen("sm_"), &suffix, 10);
+    return !plan->is_given && capability >= 90 && !*suffix &&
+           log_says(artifact, "not supported on .target");
+}
+
+static pgpu_status run_until_settled(struct plan *plan, pgpu_artifact *artifact)
+{
+    pgpu_status status = run(plan, artifact);
+    if (status != PGPU_OK && !plan->is_given &&
+        pgpu_last_error()->native_code == RTC_INVALID_OPTION &&
+        log_says(artifact, "--gpu-architecture"))
+        status = fall_back_to_ptx(plan, artifact);
+    /* A kernel that launches kernels calls the device runtime. */
+    if (status == PGPU_COMPILE_FAILED && !plan->is_relocatable &&
+        (log_says(artifact, "device-side kernel launch") ||
+         log_says(artifact, "requires separate compilation") ||
+         log_says(artifact, "Unresolved extern function 'cuda") ||
+         log_says(artifact, "Unresolved extern function '__cuda"))) {
+        plan->is_relocatable = true;
+        status = run(plan, artifact);
+    }
+    if (status == PGPU_COMPILE_FAILED && needs_own_features(plan, artifact)) {
+        strcat(plan->architecture, "a"); /* NOLINT(*insecureAPI*): a number leaves room */
+        status = run(plan, artifact);
+    }
+    return status;
 }
 
 static bool is_relocatable(const pgpu_artifact *artifact)
@@ -128,27 +163,24 @@ static bool is_relocatable(const pgpu_artifact *artifact)
 }
 
 /* The driver cannot run a relocatable cubin. One that lacks no symbol needs no other file, so
- * compiling it again as a whole program does what linking it would. */
-static pgpu_status compile_whole(const struct table *compiler, const struct target *target,
-                                 const struct compile_request *request, pgpu_artifact *artifact)
+ * compiling it again as a whole program does what linking it would, with no linker. */
+static pgpu_status compile_as_whole(struct plan plan, pgpu_artifact *artifact)
 {
-    TRY(compile_or_fall_back(compiler, target, request, artifact));
-    TRY(cubin_check_whole(request->name, artifact));
-    if (!is_relocatable(artifact))
-        return PGPU_OK;
+    const char *const *asking = PGPU_LIST("-rdc", "--relocatable-device-code", "-dc", "--device-c",
+                                          "-ewp", "--extensible-whole-program");
+    struct compile_request whole = *plan.job.request;
     size_t count = 0;
-    while (request->options[count])
+    while (whole.options[count])
         count++;
     const char **options = calloc(count + 1, sizeof *options);
     if (!options)
         return FAIL_HOST_MEMORY();
     for (size_t i = 0, kept = 0; i < count; i++)
-        if (!asks_for_linking(request->options[i]))
-            options[kept++] = request->options[i];
-    struct compile_request whole = *request;
+        if (!find_option(PGPU_LIST(whole.options[i]), asking))
+            options[kept++] = whole.options[i];
     whole.options = options;
-    text_free(&artifact->log);
-    const pgpu_status status = compile_or_fall_back(compiler, target, &whole, artifact);
+    plan.job.request = &whole;
+    const pgpu_status status = run(&plan, artifact);
     free(options);
     if (status == PGPU_OK && is_relocatable(artifact))
         return FAIL(PGPU_UNSUPPORTED,
@@ -156,16 +188,41 @@ static pgpu_status compile_whole(const struct table *compiler, const struct targ
     return status;
 }
 
+static pgpu_status compile_and_link(struct plan *plan, pgpu_artifact *artifact)
+{
+    const struct compile_request *request = plan->job.request;
+    bool needs_runtime = false;
+    TRY(run_until_settled(plan, artifact));
+    if (request->is_unit)
+        return PGPU_OK;
+    TRY(cuda_check_undefined(request, artifact, &needs_runtime));
+    if (plan->is_relocatable || needs_runtime)
+        return cuda_link(&plan->job, plan->architecture, needs_runtime, artifact);
+    return is_relocatable(artifact) ? compile_as_whole(*plan, artifact) : PGPU_OK;
+}
+
 pgpu_status cuda_compile(const struct table *compiler, const struct target *target,
                          struct compile_request *request, pgpu_artifact *artifact)
 {
+    const char *given = find_option(request->options, PGPU_LIST("-arch", "--gpu-architecture"));
+    struct plan plan = {.job = {.target = target,
+                                .compiler = compiler,
+                                .request = request,
+                                .own_folder_count = request->folders.count,
+                                .file_name = request->name,
+                                .pre_include = pre_include,
+                                .name_marker = "__nv_name_map"},
+                        .is_given = given != NULL,
+                        .is_relocatable = request->is_unit || request->unit_count > 0};
+    (void)snprintf(plan.architecture, sizeof plan.architecture, "%.30s",
+                   given && strchr(given, '=') ? strchr(given, '=') + 1 : target->architecture);
     if (compiler->path)
         cuda_add_toolkit_folders(compiler->path, &request->folders);
     if (request->folders.failed)
         return FAIL_HOST_MEMORY();
     struct saved_error earlier;
     error_save(&earlier);
-    TRY(error_restore_unless(compile_whole(compiler, target, request, artifact), &earlier));
+    TRY(error_restore_unless(compile_and_link(&plan, artifact), &earlier));
     for (size_t i = 0; i < artifact->kernel_count; i++)
         cubin_read_properties(artifact, &artifact->kernels[i]);
     return PGPU_OK;

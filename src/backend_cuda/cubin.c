@@ -1,15 +1,16 @@
-/* Reads a kernel's properties from a cubin, and finds undefined symbols in a cubin or PTX. */
+/* Reads a kernel's properties and the sizes of its parameters from a cubin. */
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
-#include "base/ptx.h"
+#include "base/elf_file.h"
 
 enum {
     ATTRIBUTE_MAX_THREADS = 0x05,
     ATTRIBUTE_STACK_BYTES = 0x12,
+    ATTRIBUTE_PARAMETER = 0x17,
     ATTRIBUTE_REGISTERS = 0x2F,
+    ATTRIBUTE_LARGE_PARAMETER = 0x45, /* for a kernel with over 4 KiB of them */
     FORMAT_WITH_PAYLOAD = 4,
-    SYMBOL_IN_SHARED_MEMORY = 0x40,
 
     /* These four are equal on every GPU that NVRTC compiles for. */
     THREADS_PER_BLOCK = 1024,
@@ -21,21 +22,30 @@ enum {
 };
 
 /* An .nv.info section is a run of records: a format, an attribute, a 16-bit size and a payload.
- * Copies the payload of the first `attribute` record that has two or three words. If `symbol` is
- * not NULL, the first word must equal `*symbol`. */
-static bool find_record(struct elf_section info, int attribute, const size_t *symbol,
-                        uint32_t words[3])
+ * Copies the payload of the next `attribute` record that has two or three words, and moves `info`
+ * past it. */
+static bool take_record(struct elf_section *info, int attribute, uint32_t words[3])
 {
-    for (size_t at = 0; info.bytes && at + 4 <= info.size;) {
-        const unsigned char *record = info.bytes + at;
+    while (info->bytes && info->size >= 4) {
+        const unsigned char *record = info->bytes;
         size_t size = record[0] == FORMAT_WITH_PAYLOAD ? record[2] | (size_t)record[3] << 8 : 0;
-        at += 4 + size;
-        if (record[1] != attribute || at > info.size || size < 8 || size > 12)
-            continue;
-        memcpy(words, record + 4, size);
-        if (!symbol || words[0] == *symbol)
+        if (4 + size > info->size)
+            return false;
+        *info = (struct elf_section){record + 4 + size, info->size - 4 - size};
+        if (record[1] == attribute && size >= 8 && size <= 12) {
+            memcpy(words, record + 4, size);
             return true;
+        }
     }
+    return false;
+}
+
+/* Finds the record whose first word is the index of a symbol. */
+static bool find_record(struct elf_section info, int attribute, size_t symbol, uint32_t words[3])
+{
+    while (take_record(&info, attribute, words))
+        if (words[0] == symbol)
+            return true;
     return false;
 }
 
@@ -48,7 +58,7 @@ static int64_t most_threads(struct elf_section own_info, int64_t registers)
         most = fit < most ? fit : most;
     }
     uint32_t bounds[3] = {1, 1, 1};
-    if (!find_record(own_info, ATTRIBUTE_MAX_THREADS, NULL, bounds))
+    if (!take_record(&own_info, ATTRIBUTE_MAX_THREADS, bounds))
         return most;
     const uint32_t bound = bounds[0] * bounds[1] * bounds[2];
     return bound < most ? bound : most;
@@ -65,10 +75,10 @@ void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel
         !elf_find_section(file, ".nv.info", "", &section))
         return;
 
-    if (find_record(section, ATTRIBUTE_REGISTERS, &symbol.index, words))
+    if (find_record(section, ATTRIBUTE_REGISTERS, symbol.index, words))
         properties->registers = words[1];
     /* The stack size is UINT32_MAX if recursion makes it unknown. */
-    if (find_record(section, ATTRIBUTE_STACK_BYTES, &symbol.index, words) && words[1] != UINT32_MAX)
+    if (find_record(section, ATTRIBUTE_STACK_BYTES, symbol.index, words) && words[1] != UINT32_MAX)
         properties->local_bytes = words[1];
 
     elf_find_section(file, ".nv.info.", kernel->lowered, &section);
@@ -76,38 +86,30 @@ void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel
     elf_find_section(file, ".nv.constant3", "", &section);
     properties->constant_bytes = (int64_t)section.size;
 
-    bool reserves = elf_find_section(file, ".nv.shared.reserved.0", "", &section);
     elf_find_section(file, ".nv.shared.", kernel->lowered, &section);
     properties->shared_bytes = (int64_t)section.size;
-    if (reserves && section.size >= RESERVED_SHARED_BYTES)
+    if (elf_cubin_capability(file) >= 90 && section.size >= RESERVED_SHARED_BYTES)
         properties->shared_bytes -= RESERVED_SHARED_BYTES;
 }
 
-static pgpu_status check_undefined(const char *source, const char *name)
+/* A parameter's record has its position in the low half of the second word, and its size in the
+ * third. The records come in any order. */
+pgpu_status cubin_read_parameters(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
 {
-    const size_t length = string_identifier_length(name);
-    bool is_driver_builtin = string_starts_with(name, "__cuda_");
-    for (const char *const *builtin = PGPU_LIST("vprintf", "__assertfail", "malloc", "free");
-         *builtin; builtin++)
-        is_driver_builtin |= strlen(*builtin) == length && string_starts_with(name, *builtin);
-    if (is_driver_builtin)
-        return PGPU_OK;
-    return FAIL(PGPU_COMPILE_FAILED,
-                "%s uses '%.*s' but does not define it, and polygpu links no other code; include "
-                "the file that does",
-                source, (int)length, name);
-}
-
-pgpu_status cubin_check_whole(const char *source, const pgpu_artifact *artifact)
-{
-    const struct elf_file file = {artifact->code, artifact->code_size};
-    struct elf_symbol symbol;
-    for (size_t i = 0; elf_file_is_relocatable_cubin(file) && elf_read_symbol(file, i, &symbol);
-         i++)
-        if (symbol.is_undefined && !(symbol.other & SYMBOL_IN_SHARED_MEMORY))
-            TRY(check_undefined(source, symbol.name));
-    for (const char *at = ptx_target(artifact->code) ? artifact->code : "";
-         (at = ptx_next_undefined(at));)
-        TRY(check_undefined(source, at));
+    static const struct {
+        int attribute;
+        unsigned shift;
+    } forms[] = {{ATTRIBUTE_PARAMETER, 18}, {ATTRIBUTE_LARGE_PARAMETER, 0}};
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        struct elf_section info;
+        elf_find_section((struct elf_file){artifact->code, artifact->code_size}, ".nv.info.",
+                         kernel->lowered, &info);
+        for (uint32_t words[3] = {0}; take_record(&info, forms[i].attribute, words);) {
+            const size_t position = words[1] & 0xFFFF;
+            while (kernel->parameter_count <= position)
+                TRY(code_add_parameter(kernel, (struct parameter){0}));
+            kernel->parameters[position] = parameter_of_size(words[2] >> forms[i].shift & 0xFFFF);
+        }
+    }
     return PGPU_OK;
 }

@@ -1,9 +1,16 @@
-/* The CUDA backend's own parts: finding the driver and NVRTC, compiling, and reading cubins. All
- * that CUDA shares with HIP is in backend_cuhip. */
+/* The CUDA backend's own parts: finding the driver and NVRTC, compiling, linking and reading code.
+ * All that CUDA shares with HIP is in backend_cuhip. */
 #ifndef BACKEND_CUDA_CUDA_BACKEND_H
 #define BACKEND_CUDA_CUDA_BACKEND_H
 
-#include "backend_cuhip/cuhip.h"
+#include "backend_cuhip/job.h"
+
+/* A parameter of which the code states only the size. */
+static inline struct parameter parameter_of_size(uint64_t size)
+{
+    return (struct parameter){.kind = size == 8 ? PARAMETER_ANY_WORD : PARAMETER_VALUE,
+                              .size = size};
+}
 
 /* libraries.c */
 pgpu_status cuda_load_runtime(const struct table **runtime);
@@ -12,12 +19,32 @@ extern struct library cuda_compiler_library;
 struct library_search cuda_plan_compiler_search(const struct connection *connection,
                                                 const char *names[MAX_LIBRARY_NAMES]);
 void cuda_add_toolkit_folders(const char *compiler, struct strings *folders);
+/* The major version of the real NVRTC, once it has been loaded; until then 0. */
+int cuda_compiler_major(void);
+/* Gives the table of nvJitLink that goes with the compiler. */
+pgpu_status cuda_load_linker(const struct table *compiler, const struct table **linker);
+/* Appends the path of libcudadevrt.a. */
+pgpu_status cuda_find_device_runtime(const char *compiler, struct text *path);
 
 /* cubin.c */
 /* Leaves the properties unknown if the artifact's code is not a cubin. */
 void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
-/* Refuses a cubin or PTX with an undefined symbol, which -rdc=true allows. */
-pgpu_status cubin_check_whole(const char *source, const pgpu_artifact *artifact);
+pgpu_status cubin_read_parameters(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
+
+/* code.c */
+pgpu_status cuda_read_code(pgpu_device *device, pgpu_artifact *artifact);
+
+/* link.c */
+/* Refuses a cubin or PTX with an undefined symbol that nothing could supply, and tells whether any
+ * is the device runtime's. */
+pgpu_status cuda_check_undefined(const struct compile_request *request,
+                                 const pgpu_artifact *artifact, bool *needs_runtime);
+/* Replaces the artifact's code with that code linked to the request's objects. */
+pgpu_status cuda_link(const struct job *job, const char *architecture, bool needs_runtime,
+                      pgpu_artifact *artifact);
+
+/* nvcc.c */
+extern const struct full_compiler cuda_nvcc;
 
 /* compile.c */
 pgpu_status cuda_list_targets(const struct table *compiler, struct strings *targets);

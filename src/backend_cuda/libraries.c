@@ -1,4 +1,4 @@
-/* Finding the driver, NVRTC and the toolkit's headers. */
+/* Finding the driver, NVRTC, nvJitLink, and the toolkit's headers and device runtime. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,6 +34,13 @@ pgpu_status cuda_load_runtime(const struct table **runtime)
     return library_load(&library, &search, runtime);
 }
 
+static _Atomic(int) compiler_major;
+
+int cuda_compiler_major(void)
+{
+    return compiler_major;
+}
+
 /* Preloads nvrtc-builtins from NVRTC's folder. NVRTC opens that library by name, which fails in a
  * folder that the dynamic linker does not search. */
 static pgpu_status load_builtins(const struct table *compiler)
@@ -42,6 +49,7 @@ static pgpu_status load_builtins(const struct table *compiler)
     int minor = 0;
     TRY(table_require_symbols(compiler));
     TRY(TABLE_TRY(compiler, nvrtcVersion, &major, &minor));
+    compiler_major = major;
     struct text path = {0};
     struct text reason = {0};
     os_path_folder(compiler->path, &path);
@@ -90,6 +98,49 @@ struct library_search cuda_plan_compiler_search(const struct connection *connect
         .remedy = "install the CUDA toolkit, conda's cuda-nvrtc or pip's nvidia-cuda-nvrtc",
         .vet = load_builtins,
     };
+}
+
+static pgpu_status check_linker(const struct table *linker)
+{
+    for (size_t i = nvJitLinkCreate_index; i <= nvJitLinkDestroy_index; i++)
+        if (!linker->entries[i])
+            return FAIL(PGPU_NO_DRIVER, "the library lacks the symbol %s",
+                        linker->api->symbols[i].exported);
+    return PGPU_OK;
+}
+
+pgpu_status cuda_load_linker(const struct table *compiler, const struct table **linker)
+{
+    static struct library library = LIBRARY_INITIALIZER;
+    *linker = compiler;
+    if (compiler->entries[nvJitLinkCreate_index])
+        return check_linker(compiler);
+    /* A linker takes the code of its own major version, and only up to its own minor one. */
+    struct strings folders = {0};
+    struct text beside = {0};
+    os_path_folder(compiler->path ? compiler->path : "/", &beside);
+    strings_add(&folders, "%s", text_string(&beside));
+    strings_add(&folders, "%s/../../nvjitlink/lib", text_string(&beside));
+    text_free(&beside);
+    const pgpu_status status =
+        folders.failed
+            ? FAIL_HOST_MEMORY()
+            : library_load(
+                  &library,
+                  &(struct library_search){
+                      .api = &nvjitlink_api,
+                      .title = "nvJitLink, which links CUDA code,",
+                      .setting = "POLYGPU_NVJITLINK_LIBRARY",
+                      .names = PGPU_LIST(compiler_major >= 13 ? "libnvJitLink.so.13"
+                                                              : "libnvJitLink.so.12"),
+                      .folders = PGPU_LIST(folders.items[0], folders.items[1], "$CUDA_HOME/lib64",
+                                           "/usr/local/cuda/lib64"),
+                      .remedy = "install the CUDA toolkit 12.3 or later, conda's libnvjitlink or "
+                                "pip's nvidia-nvjitlink",
+                      .vet = check_linker},
+                  linker);
+    strings_free(&folders);
+    return status;
 }
 
 /* Adds each folder matching `pattern` under `root` that holds `landmark`. */
@@ -161,4 +212,26 @@ void cuda_add_toolkit_folders(const char *compiler, struct strings *folders)
     for (size_t i = 0; i < COUNT(elsewhere) && !found; i++)
         if (elsewhere[i] && toolkit_matches(elsewhere[i], compiler))
             found = add_layouts(elsewhere[i], PGPU_LIST("include"), folders);
+}
+
+pgpu_status cuda_find_device_runtime(const char *compiler, struct text *path)
+{
+    /* The library is beside the headers, in the layouts that cuda_add_toolkit_folders knows. */
+    struct strings headers = {0};
+    struct strings found = {0};
+    cuda_add_toolkit_folders(compiler, &headers);
+    for (size_t i = 0; i < headers.count; i++) {
+        os_path_match(headers.items[i], "../lib*/libcudadevrt.a", &found);
+        os_path_match(headers.items[i], "../lib/*-linux-gnu/libcudadevrt.a", &found);
+    }
+    text_append_string(path, found.count > 0 ? found.items[0] : "");
+    const bool failed = headers.failed || found.failed || path->failed;
+    strings_free(&headers);
+    strings_free(&found);
+    if (failed)
+        return FAIL_HOST_MEMORY();
+    return path->size > 0 ? PGPU_OK
+                          : FAIL(PGPU_NO_DRIVER,
+                                 "a kernel that launches kernels needs libcudadevrt.a: install the "
+                                 "CUDA toolkit, or set CUDA_HOME to one of NVRTC's version");
 }

@@ -53,6 +53,8 @@ struct vendor {
     void (*leave)(const struct cuhip_device *device, int previous, int result);
     pgpu_status (*compile)(const struct table *compiler, const struct target *target,
                            struct compile_request *request, pgpu_artifact *artifact);
+    const struct full_compiler *full_compiler;
+    pgpu_status (*read_code)(pgpu_device *device, pgpu_artifact *artifact);
     /* Opts a kernel in to `bytes` of dynamic shared memory. NULL if the vendor needs no opt-in. */
     pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
     /* Names a feature that the texture needs and the hardware lacks, or returns NULL. Optional. */
@@ -110,25 +112,20 @@ struct cuhip_side_2d cuhip_side(const pgpu_rows *rows);
             (slices)                                                                            \
     }
 
-/* Decodes a kernel's parameters from its probe's lowered name. A name in any other form leaves the
- * kernel's arguments unchecked. */
-pgpu_status probe_read(const char *lowered, struct compiled_kernel *kernel);
+/* device.c */
 
-/* One run of NVRTC or hiprtc. */
-struct rtc_job {
-    const struct table *compiler;
-    const struct compile_request *request;
-    const char *file_name;
-    struct strings options; /* the vendor's; rtc_compile adds the request's and frees the list */
-    void (*pre_include)(struct strings *options, const char *header);
-    const char *name_marker; /* a diagnostic that contains this is about a name expression */
-};
+/* Appends the path of the run-time compiler's library, if one can be found. */
+void cuhip_find_compiler_file(const struct connection *connection, struct text *file);
 
-/* Fails with PGPU_UNSUPPORTED, listing the targets that there are. */
-pgpu_status rtc_refuse_target(const char *compiler_name, const char *target,
-                              const struct strings *known);
+/* code.c */
 
-/* Fills in the artifact's log, code, lowered names and parameters. */
-pgpu_status rtc_compile(struct rtc_job *job, pgpu_artifact *artifact);
+/* Adds the symbol of each kernel in a cubin, PTX or an AMD code object. */
+void code_list_kernels(const pgpu_artifact *artifact, struct strings *symbols);
+/* Gives an artifact the kernels that have these symbols, but not yet their parameters. */
+pgpu_status code_name_kernels(const struct strings *symbols, pgpu_artifact *artifact);
+/* Adds a parameter as the code states it. */
+pgpu_status code_add_parameter(struct compiled_kernel *kernel, struct parameter parameter);
+/* Adds the types that the kernel's symbol spells, once the code's parameters are all there. */
+pgpu_status code_finish_kernel(const pgpu_device *device, struct compiled_kernel *kernel);
 
 #endif

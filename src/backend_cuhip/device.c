@@ -7,10 +7,10 @@
 extern const char embedded_probe_cuh[];
 
 const struct vtable cuhip_vtable = BACKEND_VTABLE(
-    cuhip, struct cuhip_device, SLOT(cuhip, describe_compiler), SLOT(cuhip, stream_is_idle),
-    SLOT(cuhip, stream_gate), SLOT(cuhip, event_create), SLOT(cuhip, kernel_describe),
-    SLOT(cuhip, kernel_occupancy), SLOT(cuhip, sequence_create), SLOT(cuhip, sequence_destroy),
-    SLOT(cuhip, sequence_run));
+    cuhip, struct cuhip_device, SLOT(cuhip, describe_compiler), SLOT(cuhip, identify_full_compiler),
+    SLOT(cuhip, read_code), SLOT(cuhip, stream_is_idle), SLOT(cuhip, stream_gate),
+    SLOT(cuhip, event_create), SLOT(cuhip, kernel_describe), SLOT(cuhip, kernel_occupancy),
+    SLOT(cuhip, sequence_create), SLOT(cuhip, sequence_destroy), SLOT(cuhip, sequence_run));
 
 #define DEFINE_SCOPED(need, slot, cuda, hip, ...)                          \
     static int scoped_##slot(void *self, PARAMETERS(__VA_ARGS__))          \
@@ -76,6 +76,13 @@ static bool identify_library(const struct connection *connection, struct text *f
     const struct library_search search =
         vendor_of(connection)->plan_compiler_search(connection, names);
     return library_identify(vendor_of(connection)->compiler_library, &search, file, identity);
+}
+
+void cuhip_find_compiler_file(const struct connection *connection, struct text *file)
+{
+    struct text identity = {0};
+    identify_library(connection, file, &identity);
+    text_free(&identity);
 }
 
 bool cuhip_identify(const struct target *target, struct text *identity, struct strings *folders)

@@ -1,6 +1,10 @@
 library_sources += files(
   'buffer.c',
+  'code.c',
   'device.c',
+  'full.c',
+  'full_search.c',
+  'job.c',
   'launch.c',
   'probe.c',
   'program.c',

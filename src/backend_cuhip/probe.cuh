@@ -4,7 +4,7 @@
 #ifndef PGPU_PROBE_CUH
 #define PGPU_PROBE_CUH
 
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 struct __hip_bfloat16;
 struct __hip_texture;
 #else
@@ -49,7 +49,7 @@ template <class pgpu_T> struct pgpu_element<pgpu_T *, false> {
     PGPU_ELEMENT(vector##3, type, 3)        \
     PGPU_ELEMENT(vector##4, type, 4)
 
-#ifndef __HIPCC_RTC__
+#ifndef __HIP__
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 1215, 1444 /* CUDA 13 deprecates double4 and its like */
 #endif
@@ -69,7 +69,7 @@ PGPU_ELEMENT(__half, 10, 1)
 PGPU_ELEMENT(__half2, 10, 2)
 PGPU_ELEMENTS(float, float, 12)
 PGPU_ELEMENTS(double, double, 13)
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 PGPU_ELEMENT(_Float16, 10, 1)
 PGPU_ELEMENT(__hip_bfloat16, 11, 1)
 #else
@@ -99,7 +99,7 @@ template <class pgpu_T> struct pgpu_parameter<const volatile pgpu_T *> : pgpu_pa
 };
 template <class pgpu_T> struct pgpu_parameter<pgpu_T *__restrict__> : pgpu_parameter<pgpu_T *> {
 };
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 template <> struct pgpu_parameter<__hip_texture *> : pgpu_parameter_of<void, 2, 8> {
 };
 #else

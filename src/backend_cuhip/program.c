@@ -2,7 +2,8 @@
 #include <string.h>
 
 #include "backend_cuhip/cuhip.h"
-#include "base/elf_file.h"
+#include "base/demangle.h"
+#include "base/ptx.h"
 
 /* Adds both versions to a load error: a driver may not read code from a newer major compiler. */
 static pgpu_status explain_load(const struct connection *connection, pgpu_status status)
@@ -90,27 +91,57 @@ static void lower_variable(const char *name, struct text *lowered)
     text_append(lowered, "E");
 }
 
+/* Finds the symbol of a static variable or of a template's instance, which cannot be worked out
+ * from its name. Returns how many symbols have the name. */
+static size_t match_symbols(const pgpu_artifact *artifact, const char *name, struct text *lowered)
+{
+    const struct elf_file file = {artifact->code, artifact->code_size};
+    struct strings symbols = {0};
+    struct elf_symbol symbol;
+    size_t count = 0;
+    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+        if (!symbol.is_function && symbol.size > 0)
+            strings_add(&symbols, "%s", symbol.name);
+    for (const char *at = ptx_target(artifact->code) ? artifact->code : "";
+         (at = ptx_next_variable(at));)
+        strings_add(&symbols, "%.*s", (int)ptx_name_length(at), at);
+    for (size_t i = 0; i < symbols.count; i++) {
+        if (!symbol_has_name(symbols.items[i], name))
+            continue;
+        lowered->size = 0;
+        text_append_string(lowered, symbols.items[i]);
+        count++;
+    }
+    lowered->failed |= symbols.failed;
+    strings_free(&symbols);
+    return count;
+}
+
 /* Checks the ELF symbol table before asking the driver, because checking tools report a failed
  * cuModuleGetGlobal as an error. */
-static pgpu_status look_up(const pgpu_program *program, const char *lowered, cuhip_address *address,
-                           size_t *size)
+static pgpu_status look_up(const pgpu_program *program, const char *name, struct text *lowered,
+                           cuhip_address *address, size_t *size)
 {
     const struct elf_file file = {program->artifact.code, program->artifact.code_size};
     struct elf_section table;
-    struct elf_symbol symbol;
-    if (elf_find_section(file, ".symtab", "", &table) && !elf_find_symbol(file, lowered, &symbol))
-        return FAIL(PGPU_NOT_FOUND, "its code has no symbol %s", lowered);
+    lower_variable(name, lowered);
+    const size_t count = match_symbols(&program->artifact, name, lowered);
+    if (lowered->failed)
+        return FAIL_HOST_MEMORY();
+    if (count > 1)
+        return FAIL(PGPU_BAD_ARGUMENT, "%zu linked sources each have a static variable '%s'", count,
+                    name);
+    if (count == 0 && elf_find_section(file, ".symtab", "", &table))
+        return FAIL(PGPU_NOT_FOUND, "its code has no symbol %s", lowered->data);
     return CUHIP_TRY(program->device, cuModuleGetGlobal, address, size, program->native.pointer,
-                     lowered);
+                     lowered->data);
 }
 
 static pgpu_status find_variable(const pgpu_program *program, const char *what, const char *name,
                                  cuhip_address *address, size_t *size)
 {
     struct text lowered = {0};
-    lower_variable(name, &lowered);
-    pgpu_status status =
-        lowered.failed ? FAIL_HOST_MEMORY() : look_up(program, lowered.data, address, size);
+    const pgpu_status status = look_up(program, name, &lowered, address, size);
     text_free(&lowered);
     if (status != PGPU_NOT_FOUND)
         return status;

@@ -1,8 +1,12 @@
-/* Reads a kernel's properties from the MessagePack metadata note of an AMD code object. */
+/* Reads kernels' properties and parameters from the MessagePack metadata note of an AMD code
+ * object, and takes a code object out of an offload bundle. */
+#include <elf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
+#include "base/range.h"
 
 enum {
     NOTE_METADATA = 32
@@ -108,19 +112,121 @@ static struct reader find_metadata(struct elf_file file)
     }
 }
 
-void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
+/* Returns a reader at the kernel's map. */
+static struct reader find_kernel(const pgpu_artifact *artifact, const char *lowered)
 {
     const struct elf_file file = {artifact->code, artifact->code_size};
     struct reader kernels = look_up(find_metadata(file), "amdhsa.kernels");
     for (uint64_t left = take_item(&kernels).children; left > 0 && kernels.at; left--) {
         struct reader name = look_up(kernels, ".name");
-        if (is_string(take_item(&name), kernel->lowered)) {
-            kernel->properties.registers = look_up_integer(kernels, ".vgpr_count");
-            kernel->properties.shared_bytes = look_up_integer(kernels, ".group_segment_fixed_size");
-            kernel->properties.local_bytes =
-                look_up_integer(kernels, ".private_segment_fixed_size");
-            kernel->properties.max_threads = look_up_integer(kernels, ".max_flat_workgroup_size");
-        }
+        if (is_string(take_item(&name), lowered))
+            return kernels;
         take_whole(&kernels);
     }
+    return (struct reader){0};
+}
+
+void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
+{
+    const struct reader map = find_kernel(artifact, kernel->lowered);
+    kernel->properties.registers = look_up_integer(map, ".vgpr_count");
+    kernel->properties.shared_bytes = look_up_integer(map, ".group_segment_fixed_size");
+    kernel->properties.local_bytes = look_up_integer(map, ".private_segment_fixed_size");
+    kernel->properties.max_threads = look_up_integer(map, ".max_flat_workgroup_size");
+}
+
+/* The runtime fills in the arguments whose kind starts with "hidden". */
+static pgpu_status read_parameters(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
+{
+    struct reader list = look_up(find_kernel(artifact, kernel->lowered), ".args");
+    for (uint64_t left = take_item(&list).children; left > 0 && list.at; left--) {
+        struct reader value = look_up(list, ".value_kind");
+        const struct item kind = take_item(&value);
+        const uint64_t size = (uint64_t)look_up_integer(list, ".size");
+        /* A texture object is a pointer too. */
+        if (is_string(kind, "by_value") || is_string(kind, "global_buffer"))
+            TRY(code_add_parameter(kernel, (struct parameter){.kind = is_string(kind, "by_value")
+                                                                          ? PARAMETER_VALUE
+                                                                          : PARAMETER_ANY_WORD,
+                                                              .size = size}));
+        take_whole(&list);
+    }
+    return PGPU_OK;
+}
+
+/* Whether `text`, such as "amdgcn-amd-amdhsa--gfx90a:xnack-", ends in a target that suits. */
+static int rank_triple(const pgpu_device *device, const char *text, uint64_t length)
+{
+    char triple[256] = "";
+    memcpy(triple, text, length < sizeof triple ? length : 0);
+    const char *target = strstr(triple, "gfx");
+    return target ? device->connection.backend->rank_target(target, device->info.architecture) : 0;
+}
+
+#define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
+
+/* After its magic, a bundle has a count, and for each entry an offset, a size and a name. */
+static pgpu_status unbundle(const pgpu_device *device, pgpu_artifact *artifact)
+{
+    unsigned char *bytes = artifact->code;
+    struct reader reader = {bytes + strlen(BUNDLE_MAGIC), bytes + artifact->code_size};
+    uint64_t count = 0;
+    uint64_t best[3] = {0};
+    int best_rank = 0;
+    const unsigned char *field = take(&reader, sizeof count);
+    for (memcpy(&count, field ? field : bytes, sizeof count); count > 0 && reader.at; count--) {
+        uint64_t entry[3] = {0};
+        if ((field = take(&reader, sizeof entry)))
+            memcpy(entry, field, sizeof entry);
+        const char *name = (const char *)take(&reader, entry[2]);
+        reader.at = range_fits(entry[0], entry[1], artifact->code_size) ? reader.at : NULL;
+        if (reader.at && rank_triple(device, name, entry[2]) > best_rank) {
+            best_rank = rank_triple(device, name, entry[2]);
+            memcpy(best, entry, sizeof best);
+        }
+    }
+    if (!reader.at)
+        return FAIL(PGPU_FILE_ERROR, "the offload bundle is damaged: it points past its own end");
+    if (best_rank == 0)
+        return FAIL(PGPU_UNSUPPORTED, "the offload bundle has no code for %s",
+                    device->info.architecture);
+    memmove(bytes, bytes + best[0], best[1]);
+    bytes[artifact->code_size = best[1]] = '\0';
+    return PGPU_OK;
+}
+
+static pgpu_status check_target(const pgpu_device *device, struct elf_file file)
+{
+    if (elf_file_machine(file) == EM_CUDA)
+        return FAIL(PGPU_UNSUPPORTED, "the code is for an NVIDIA GPU, and %s is not one",
+                    device->info.spec);
+    if (elf_file_machine(file) != EM_AMDGPU || elf_file_is_truncated(file))
+        return FAIL(PGPU_FILE_ERROR,
+                    "the code is not an AMD code object, or an uncompressed bundle of them");
+    /* A generic target, such as gfx11-generic, is left for the runtime to judge. */
+    struct reader value = look_up(find_metadata(file), "amdhsa.target");
+    const struct item target = take_item(&value);
+    if (target.string && !memmem(target.string, target.number, "generic", strlen("generic")) &&
+        rank_triple(device, target.string, target.number) == 0)
+        return FAIL(PGPU_UNSUPPORTED, "the code is for %.*s, and %s is %s", (int)target.number,
+                    target.string, device->info.spec, device->info.architecture);
+    return PGPU_OK;
+}
+
+pgpu_status hip_read_code(pgpu_device *device, pgpu_artifact *artifact)
+{
+    struct strings symbols = {0};
+    if (string_starts_with(artifact->code, BUNDLE_MAGIC))
+        TRY(unbundle(device, artifact));
+    TRY(check_target(device, (struct elf_file){artifact->code, artifact->code_size}));
+    code_list_kernels(artifact, &symbols);
+    const pgpu_status status = code_name_kernels(&symbols, artifact);
+    strings_free(&symbols);
+    TRY(status);
+    for (size_t i = 0; i < artifact->kernel_count; i++) {
+        code_object_read_properties(artifact, &artifact->kernels[i]);
+        TRY(read_parameters(artifact, &artifact->kernels[i]));
+        TRY(code_finish_kernel(device, &artifact->kernels[i]));
+    }
+    return PGPU_OK;
 }

@@ -1,4 +1,5 @@
 /* Compiling with hiprtc, which crashes on an unknown target, so every target is checked first. */
+#include <errno.h>
 #include <string.h>
 
 #include "backend_hip/hip_backend.h"
@@ -13,9 +14,11 @@ pgpu_status hip_list_targets(const struct table *compiler, struct strings *targe
     for (size_t i = 0; i < count; i++) {
         const char *name = "";
         TRY(TABLE_TRY(compiler, amd_comgr_get_isa_name, i, &name));
-        /* comgr also lists families, such as gfx11-generic, which hiprtc does not take. */
+        /* comgr also lists families, such as gfx11-generic, which hiprtc does not take, and gfx6
+         * and gfx7, which HIP does not support and for which ordinary code aborts the process. */
         name = strstr(name, "gfx");
-        if (name && !strchr(name, '-'))
+        if (name && !strchr(name, '-') && !string_starts_with(name, "gfx6") &&
+            !string_starts_with(name, "gfx7"))
             strings_add(targets, "%s", name);
     }
     return targets->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
@@ -67,7 +70,7 @@ static pgpu_status check_target(const struct strings *known, const char *target)
     while (i < known->count &&
            !(strlen(known->items[i]) == length && strncmp(known->items[i], target, length) == 0))
         i++;
-    return i < known->count ? PGPU_OK : rtc_refuse_target("hiprtc", target, known);
+    return i < known->count ? PGPU_OK : job_refuse_target("hiprtc", target, known);
 }
 
 static pgpu_status check_request(const struct table *compiler, const struct target *target,
@@ -114,21 +117,60 @@ static void restore_names(const char *name, struct text *log)
     text_free(&headers);
 }
 
+/* hiprtc's own linker works only for a GPU that is present, so its compiler links the other
+ * sources' bitcode in, from files. */
+static pgpu_status add_objects(const struct compile_request *request, struct scratch *scratch,
+                               struct strings *options)
+{
+    int error = request->unit_count > 0 ? scratch_create(scratch) : 0;
+    for (size_t i = 0; i < request->unit_count && !error; i++) {
+        for (const char *const *word = PGPU_LIST("-Xclang", LINK_BITCODE_OPTION, "-Xclang"); *word;
+             word++)
+            strings_add(options, "%s", *word);
+        strings_add(options, "%s/%zu.bc", scratch->path.data, i);
+        error = options->failed
+                    ? ENOMEM
+                    : os_file_create(options->items[options->count - 1], request->objects[i].code,
+                                     request->objects[i].code_size);
+    }
+    if (error == ENOMEM)
+        return FAIL_HOST_MEMORY();
+    return error ? FAIL(PGPU_FILE_ERROR, "cannot make a temporary file for the linker: %s",
+                        strerror(error))
+                 : PGPU_OK;
+}
+
 pgpu_status hip_compile(const struct table *compiler, const struct target *target,
                         struct compile_request *request, pgpu_artifact *artifact)
 {
     TRY(check_request(compiler, target, request));
-    struct rtc_job job = {.compiler = compiler,
-                          .request = request,
-                          .file_name = FILE_NAME,
-                          .pre_include = pre_include,
-                          .name_marker = "__amdgcn_name_expr"};
+    struct scratch scratch = {0};
+    struct job job = {.target = target,
+                      .compiler = compiler,
+                      .request = request,
+                      .own_folder_count = request->folders.count,
+                      .file_name = FILE_NAME,
+                      .pre_include = pre_include,
+                      .name_marker = "__amdgcn_name_expr",
+                      .casts_early = true};
+    if (compiler->path && request->supplied.count > 1)
+        hip_add_own_folder(compiler->path, &request->folders);
     strings_add(&job.options, "--offload-arch=%s", target->architecture);
-    if (request->language == PGPU_LANGUAGE_PORTABLE && !has_texture_units(target->architecture))
+    if (request->language == PGPU_LANGUAGE_PORTABLE &&
+        hip_is_known_to_lack_textures(target->architecture))
         strings_add(&job.options, "-DPGPU_TEXTURES_IN_MEMORY");
     if (request->fast_math)
         strings_add(&job.options, "-ffast-math");
-    pgpu_status status = rtc_compile(&job, artifact);
+    if (request->is_unit)
+        strings_add(&job.options, "-fgpu-rdc");
+    job.options.failed |= request->folders.failed;
+    pgpu_status status = add_objects(request, &scratch, &job.options);
+    if (status == PGPU_OK) {
+        hip_expose_statics(request, &job.appendix);
+        status = job_compile(&job, artifact);
+    }
+    strings_free(&job.options);
+    scratch_remove(&scratch);
     restore_names(request->name, &artifact->log);
     for (size_t i = 0; status == PGPU_OK && i < artifact->kernel_count; i++)
         code_object_read_properties(artifact, &artifact->kernels[i]);

@@ -21,7 +21,9 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     info->max_shared_bytes = (int64_t)found.shared_bytes;
     info->max_constant_bytes = (int64_t)found.constant_bytes;
 
-    bool units = has_texture_units(info->architecture);
+    /* The MI300 family has none, whatever limits its runtime reports. */
+    const bool units =
+        found.max_texture_1d > 0 && !hip_is_known_to_lack_textures(info->architecture);
     info->features |= units ? PGPU_FEATURE_TEXTURES : 0;
     const int *limits[] = {&found.max_texture_1d, found.max_texture_2d, found.max_texture_3d};
     for (size_t axis = 0; axis < 3; axis++) {
@@ -68,7 +70,7 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
 static const char *missing_texture_feature(const pgpu_texture *texture)
 {
     const char *architecture = texture->device->info.architecture;
-    if (!has_texture_units(architecture))
+    if (!(texture->device->info.features & PGPU_FEATURE_TEXTURES))
         return "texture units";
     if (texture_modes(texture) & TEXTURE_MIXED)
         return "another address mode on each axis";
@@ -116,6 +118,8 @@ static const struct vendor amd = {
     .enter = select_device,
     .leave = restore_device,
     .compile = hip_compile,
+    .full_compiler = &hip_clang,
+    .read_code = hip_read_code,
     .missing_texture_feature = missing_texture_feature,
     .owns_stream = owns_stream,
     .gate_function = hipStreamWaitValue32_index,

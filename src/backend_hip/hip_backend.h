@@ -3,12 +3,12 @@
 #ifndef BACKEND_HIP_HIP_BACKEND_H
 #define BACKEND_HIP_HIP_BACKEND_H
 
-#include "backend_cuhip/cuhip.h"
+#include "backend_cuhip/job.h"
 
-/* The MI300 family and its successors have no texture units. */
-static inline bool has_texture_units(const char *architecture)
+/* For any other GPU, the runtime's limits and the compiler's __HIP_NO_IMAGE_SUPPORT decide. */
+static inline bool hip_is_known_to_lack_textures(const char *architecture)
 {
-    return !string_starts_with(architecture, "gfx94") && !string_starts_with(architecture, "gfx95");
+    return string_starts_with(architecture, "gfx94") || string_starts_with(architecture, "gfx95");
 }
 
 /* libraries.c */
@@ -18,12 +18,23 @@ void hip_name_version(int version, struct text *text);
 extern struct library hip_compiler_library;
 struct library_search hip_plan_compiler_search(const struct connection *connection,
                                                const char *names[MAX_LIBRARY_NAMES]);
-/* Adds the include folders that hiprtc searches by default. */
+/* Adds the folder of HIP's headers that is beside hiprtc, if there is one. */
+void hip_add_own_folder(const char *compiler, struct strings *folders);
+/* Adds that folder, and those that hiprtc searches by default. */
 void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit);
 
 /* code_object.c */
 /* Leaves unknown whatever the artifact's code does not state. */
 void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
+pgpu_status hip_read_code(pgpu_device *device, pgpu_artifact *artifact);
+
+/* statics.c */
+/* Appends host code that names the source's static device variables. The compiler gives such a
+ * variable a symbol only if the host uses it, and otherwise takes it for a constant. */
+void hip_expose_statics(const struct compile_request *request, struct text *appendix);
+
+/* clang.c */
+extern const struct full_compiler hip_clang;
 
 /* compile.c */
 pgpu_status hip_list_targets(const struct table *compiler, struct strings *targets);

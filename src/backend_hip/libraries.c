@@ -97,17 +97,24 @@ struct library_search hip_plan_compiler_search(const struct connection *connecti
     };
 }
 
-void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit)
+void hip_add_own_folder(const char *compiler, struct strings *toolkit)
 {
     struct text beside = {0};
     struct text folder = {0};
     os_path_folder(compiler, &beside);
-    text_append(&beside, "/../include");
-    if (os_path_resolve(text_string(&beside), &folder))
+    text_append(&beside, "/../include/hip/..");
+    /* As an option, the system's own folder would break the order of the C++ library's. */
+    if (os_path_resolve(text_string(&beside), &folder) &&
+        strcmp(text_string(&folder), "/usr/include") != 0)
         strings_add(toolkit, "%s", text_string(&folder));
-    strings_add(toolkit, "/usr/local/include");
-    strings_add(toolkit, "/usr/include");
     toolkit->failed |= beside.failed || folder.failed;
     text_free(&beside);
     text_free(&folder);
+}
+
+void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit)
+{
+    hip_add_own_folder(compiler, toolkit);
+    strings_add(toolkit, "/usr/local/include");
+    strings_add(toolkit, "/usr/include");
 }

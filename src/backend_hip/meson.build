@@ -1,1 +1,8 @@
-library_sources += files('code_object.c', 'compile.c', 'device.c', 'libraries.c')
+library_sources += files(
+  'clang.c',
+  'code_object.c',
+  'compile.c',
+  'device.c',
+  'libraries.c',
+  'statics.c',
+)

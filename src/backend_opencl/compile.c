@@ -122,6 +122,10 @@ static pgpu_status refuse_shadows(const struct compile_request *request)
 static pgpu_status prepare(struct opencl_build *build)
 {
     const struct compile_request *request = build->request;
+    const struct table *runtime = build->device->connection.runtime;
+    if (request->is_unit &&
+        (!runtime->entries[clCompileProgram_index] || !runtime->entries[clLinkProgram_index]))
+        return FAIL(PGPU_UNSUPPORTED, "this OpenCL library cannot link several sources");
     TRY(refuse_shadows(request));
     text_append(&build->options, ARGUMENT_INFO);
     if (request->fast_math)
@@ -217,6 +221,43 @@ static pgpu_status read_log(const struct opencl_build *build, cl_program program
     return status;
 }
 
+/* Takes the outcome of a call that compiles or links, and releases the program if it failed. */
+static pgpu_status finish_step(const struct opencl_build *build, size_t call, int result,
+                               struct text *log, cl_program *program)
+{
+    pgpu_status status = log && *program ? read_log(build, *program, log) : PGPU_OK;
+    if (status == PGPU_OK)
+        status = table_check(build->device->connection.runtime, call, result);
+    if (status != PGPU_OK && *program) {
+        OPENCL_CALL(build->device, clReleaseProgram, *program);
+        *program = NULL;
+    }
+    return status;
+}
+
+/* Replaces a compiled object with the program that it makes with the request's other objects. With
+ * options, even empty ones, PoCL would forget the kernels' parameters. */
+static pgpu_status link_program(const struct opencl_build *build, struct text *log,
+                                cl_program *program)
+{
+    const struct compile_request *request = build->request;
+    const struct opencl_device *state = state_of(build->device);
+    cl_program *inputs = calloc(request->unit_count + 1, sizeof(cl_program));
+    cl_program object = *program;
+    int result = CL_OUT_OF_HOST_MEMORY;
+    *program = NULL;
+    if (inputs) {
+        inputs[0] = object;
+        for (size_t i = 0; i < request->unit_count; i++)
+            inputs[1 + i] = request->objects[i].built;
+        result = OPENCL_CALL(build->device, clLinkProgram, program, state->context, 1, &state->id,
+                             NULL, (cl_uint)request->unit_count + 1, inputs, NULL, NULL);
+    }
+    free(inputs);
+    OPENCL_CALL(build->device, clReleaseProgram, object);
+    return finish_step(build, clLinkProgram_index, result, log, program);
+}
+
 pgpu_status opencl_build_program(const struct opencl_build *build, const char *appendix,
                                  struct text *log, cl_program *program)
 {
@@ -228,16 +269,16 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
     *program = NULL;
     TRY(OPENCL_TRY(device, clCreateProgramWithSource, program, state->context,
                    (appendix ? 4 : 3) - first, sources + first, NULL));
-    int result = OPENCL_CALL(device, clBuildProgram, *program, 1, &state->id, build->options.data,
-                             NULL, NULL);
-    pgpu_status status = log ? read_log(build, *program, log) : PGPU_OK;
-    if (status == PGPU_OK)
-        status = table_check(device->connection.runtime, clBuildProgram_index, result);
-    if (status != PGPU_OK) {
-        OPENCL_CALL(device, clReleaseProgram, *program);
-        *program = NULL;
-    }
-    return status;
+    if (!build->request->is_unit && build->request->unit_count == 0)
+        return finish_step(build, clBuildProgram_index,
+                           OPENCL_CALL(device, clBuildProgram, *program, 1, &state->id,
+                                       build->options.data, NULL, NULL),
+                           log, program);
+    TRY(finish_step(build, clCompileProgram_index,
+                    OPENCL_CALL(device, clCompileProgram, *program, 1, &state->id,
+                                build->options.data, 0, NULL, NULL, NULL, NULL),
+                    log, program));
+    return build->request->is_unit ? PGPU_OK : link_program(build, log, program);
 }
 
 /* With -cl-kernel-arg-info, NVIDIA's compiler writes code that does not assemble for a kernel with
@@ -265,7 +306,7 @@ pgpu_status opencl_compile(const struct target *target, struct compile_request *
         status = error_restore_unless(build_or_retry(&build, &artifact->log, &program), &earlier);
     }
     artifact->built = program;
-    if (status == PGPU_OK)
+    if (status == PGPU_OK && !request->is_unit)
         status = opencl_read_kernels(&build, artifact);
     scratch_remove(&build.scratch);
     text_free(&build.library);

@@ -82,32 +82,69 @@ bool elf_find_section(struct elf_file file, const char *prefix, const char *suff
     return false;
 }
 
-bool elf_file_is_relocatable_cubin(struct elf_file file)
+/* Gives zeros for a file that is not ELF. */
+static Elf64_Ehdr read_header(struct elf_file file)
 {
     Elf64_Ehdr header;
-    return read_at(file, 0, &header, sizeof header) &&
-           memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type == ET_REL &&
-           header.e_machine == EM_CUDA;
+    const bool is_elf =
+        read_at(file, 0, &header, sizeof header) && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+    return is_elf ? header : (Elf64_Ehdr){0};
+}
+
+unsigned elf_file_machine(struct elf_file file)
+{
+    return read_header(file).e_machine;
+}
+
+unsigned elf_cubin_capability(struct elf_file file)
+{
+    /* Version 8 of the cubin's ABI moved the number up by one byte. */
+    const Elf64_Ehdr header = read_header(file);
+    const unsigned shift = header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0;
+    return header.e_machine == EM_CUDA ? header.e_flags >> shift & 0xFF : 0;
+}
+
+bool elf_file_is_relocatable_cubin(struct elf_file file)
+{
+    const Elf64_Ehdr header = read_header(file);
+    return header.e_type == ET_REL && header.e_machine == EM_CUDA;
+}
+
+static bool read_symbol_in(struct elf_file file, const Elf64_Shdr *table, size_t index,
+                           struct elf_symbol *symbol)
+{
+    Elf64_Sym entry;
+    if (index >= table->sh_size / sizeof entry ||
+        !read_at(file, table->sh_offset + index * sizeof entry, &entry, sizeof entry))
+        return false;
+    *symbol = (struct elf_symbol){
+        .index = index,
+        .size = entry.st_size,
+        .value = entry.st_value,
+        .section = entry.st_shndx,
+        .is_function = ELF64_ST_TYPE(entry.st_info) == STT_FUNC,
+        .name = string_at(file, table->sh_link, entry.st_name),
+        .is_undefined = entry.st_shndx == SHN_UNDEF && ELF64_ST_BIND(entry.st_info) == STB_GLOBAL,
+        .is_exclusive = entry.st_shndx != SHN_UNDEF && ELF64_ST_BIND(entry.st_info) == STB_GLOBAL,
+        .other = entry.st_other};
+    return true;
 }
 
 bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symbol)
 {
     Elf64_Shdr table = {0};
-    Elf64_Sym entry;
     for (size_t i = 0; table.sh_type != SHT_SYMTAB; i++)
         if (!read_section(file, i, &table))
             return false;
-    if (index >= table.sh_size / sizeof entry ||
-        !read_at(file, table.sh_offset + index * sizeof entry, &entry, sizeof entry))
-        return false;
-    *symbol = (struct elf_symbol){.index = index,
-                                  .size = entry.st_size,
-                                  .is_function = ELF64_ST_TYPE(entry.st_info) == STT_FUNC,
-                                  .name = string_at(file, table.sh_link, entry.st_name),
-                                  .is_undefined = entry.st_shndx == SHN_UNDEF &&
-                                                  ELF64_ST_BIND(entry.st_info) == STB_GLOBAL,
-                                  .other = entry.st_other};
-    return true;
+    return read_symbol_in(file, &table, index, symbol);
+}
+
+size_t elf_kernel_name_length(const struct elf_symbol *symbol)
+{
+    const unsigned cuda_entry = 0x10;
+    if (symbol->is_function)
+        return symbol->other & cuda_entry ? strlen(symbol->name) : 0;
+    return string_ends_with(symbol->name, ".kd") ? strlen(symbol->name) - strlen(".kd") : 0;
 }
 
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol)
@@ -120,4 +157,44 @@ bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *
         }
     }
     return false;
+}
+
+/* A relocation names its symbol or, in a shared object, may give the function's address. */
+static const char *name_target(struct elf_file file, const Elf64_Shdr *relocations,
+                               const Elf64_Rela *relocation)
+{
+    Elf64_Shdr table;
+    struct elf_symbol symbol;
+    const size_t index = ELF64_R_SYM(relocation->r_info);
+    if (index > 0)
+        return read_section(file, relocations->sh_link, &table) &&
+                       read_symbol_in(file, &table, index, &symbol)
+                   ? symbol.name
+                   : NULL;
+    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+        if (symbol.is_function && symbol.value == (uint64_t)relocation->r_addend)
+            return symbol.name;
+    return NULL;
+}
+
+const char *elf_follow_pointer(struct elf_file file, const char *variable)
+{
+    Elf64_Shdr section;
+    struct elf_symbol pointer;
+    if (!elf_find_symbol(file, variable, &pointer))
+        return NULL;
+    for (size_t i = 0; read_section(file, i, &section); i++) {
+        /* A shared object's relocations name no section, and go by address. */
+        if ((section.sh_type != SHT_RELA && section.sh_type != SHT_REL) ||
+            (section.sh_info != 0 && section.sh_info != pointer.section))
+            continue;
+        const size_t size = section.sh_type == SHT_RELA ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel);
+        Elf64_Rela relocation = {0};
+        for (uint64_t at = 0;
+             at < section.sh_size && read_at(file, section.sh_offset + at, &relocation, size);
+             at += size)
+            if (relocation.r_offset == pointer.value)
+                return name_target(file, &section, &relocation);
+    }
+    return NULL;
 }

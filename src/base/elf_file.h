@@ -19,10 +19,12 @@ struct elf_section {
 
 struct elf_symbol {
     size_t index;
-    uint64_t size;
+    uint64_t size, value;
+    size_t section;
     bool is_function;
     const char *name;
     bool is_undefined; /* another file must define it */
+    bool is_exclusive; /* no other file may define it */
     unsigned other;    /* st_other, which holds vendor-specific flags */
 };
 
@@ -40,5 +42,14 @@ bool elf_file_is_relocatable_cubin(struct elf_file file);
 /* Returns false if `index` is past the last symbol. */
 bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symbol);
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol);
+/* The name of the symbol that a pointer variable is initialised to point to; or NULL. */
+const char *elf_follow_pointer(struct elf_file file, const char *variable);
+/* The file's e_machine, such as EM_CUDA; 0 if it is not ELF. */
+unsigned elf_file_machine(struct elf_file file);
+/* 90 for a cubin for sm_90; 0 for any other file. */
+unsigned elf_cubin_capability(struct elf_file file);
+/* Returns the length of the kernel's name if the symbol marks a kernel, and otherwise 0. A cubin
+ * flags its kernels' symbols. An AMD code object has a descriptor, NAME.kd, for each. */
+size_t elf_kernel_name_length(const struct elf_symbol *symbol);
 
 #endif

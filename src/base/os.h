@@ -134,6 +134,8 @@ struct os_file_facts {
     bool is_private; /* owned by this user, and writable by nobody else */
 };
 
+/* Tells whether a file called `name` is in any of the folders from the index `first` on. */
+int os_file_find_in(const struct strings *folders, size_t first, const char *name, bool *found);
 int os_file_inspect(const char *path, struct os_file_facts *facts);
 /* Reads a file, refusing a symbolic link or a file that is not private. `contents` must be
  * empty. */

@@ -5,76 +5,142 @@
 
 #include "base/text.h"
 
+#define SPACES " \t\r\n"
+
+enum {
+    IS_EXTERN = 1,
+    IS_KERNEL = 2,
+    IS_FUNCTION = 4,
+    IS_VARIABLE = 8
+};
+
 struct declaration {
-    bool is_extern, is_kernel, is_function, is_variable;
-    uint64_t size;
+    unsigned traits;
+    struct ptx_parameter type;
     const char *name;
 };
 
-static bool is_directive(const char *word, const char *directive)
+size_t ptx_name_length(const char *name)
 {
-    return string_starts_with(word, directive) && word[strlen(directive)] == ' ';
+    size_t length = 0;
+    while (char_is_in_identifier(name[length]) || name[length] == '$')
+        length++;
+    return length;
 }
 
-/* Parses a line such as ".visible .const .align 4 .b8 table[12];". `name` is NULL if the line
- * declares no kernel, function or variable. */
+static const char *skip_comments(const char *at)
+{
+    for (;;) {
+        at += strspn(at, SPACES);
+        if (string_starts_with(at, "//"))
+            at += strcspn(at, "\n");
+        else if (string_starts_with(at, "/*") && strstr(at, "*/"))
+            at = strstr(at, "*/") + strlen("*/");
+        else
+            return at;
+    }
+}
+
+static bool is_directive(const char *word, const char *directive)
+{
+    return string_starts_with(word, directive) && !char_is_in_identifier(word[strlen(directive)]);
+}
+
+/* Parses a line such as ".visible .const .align 4 .b8 table[12];". */
 static struct declaration read_declaration(const char *at)
 {
     struct declaration parsed = {0};
-    for (; *at && strchr(".(0123456789", *at); at += strspn(at, " )")) {
-        parsed.is_extern |= is_directive(at, ".extern");
-        parsed.is_kernel |= is_directive(at, ".entry");
-        parsed.is_function |= is_directive(at, ".func");
-        parsed.is_variable |= is_directive(at, ".global") || is_directive(at, ".const");
-        if (*at == '.' && at[1] && strchr("bfsu", at[1]))
-            parsed.size = strtoul(at + 2, NULL, 10) / 8;
-        at += strcspn(at, *at == '(' ? ")\n" : " \n");
+    for (; *at && strchr(".(0123456789", *at); at += strspn(at, " \t)")) {
+        parsed.traits |= is_directive(at, ".extern") * IS_EXTERN |
+                         is_directive(at, ".entry") * IS_KERNEL |
+                         is_directive(at, ".func") * IS_FUNCTION |
+                         (is_directive(at, ".global") || is_directive(at, ".const")) * IS_VARIABLE;
+        if (*at == '.' && at[1] && strchr("bfsu", at[1]) && at[2] >= '0' && at[2] <= '9')
+            parsed.type = (struct ptx_parameter){strtoul(at + 2, NULL, 10) / 8, at[1]};
+        at += strcspn(at, *at == '(' ? ")\n" : SPACES);
     }
-    const size_t length = string_identifier_length(at);
-    if (length > 0 && (parsed.is_kernel || parsed.is_function || parsed.is_variable))
-        parsed.name = at;
+    const size_t length = ptx_name_length(at);
+    parsed.name = length > 0 ? at : NULL;
     if (at[length] == '[')
-        parsed.size *= strtoull(at + length + 1, NULL, 10);
+        parsed.type =
+            (struct ptx_parameter){parsed.type.size * strtoull(at + length + 1, NULL, 10), 'b'};
     return parsed;
+}
+
+/* Finds the next declaration with any of the `wanted` traits. Its name is NULL if there is none. */
+static struct declaration next_declaration(const char *ptx, unsigned wanted, bool is_extern)
+{
+    while ((ptx = strchr(ptx, '\n'))) {
+        ptx += strspn(ptx, SPACES);
+        const struct declaration parsed =
+            *ptx == '.' ? read_declaration(ptx) : (struct declaration){0};
+        if (parsed.name && (parsed.traits & wanted) && !(parsed.traits & IS_EXTERN) == !is_extern)
+            return parsed;
+    }
+    return (struct declaration){0};
 }
 
 int ptx_target(const char *ptx)
 {
-    const char *const directive = "\n.target sm_";
-    const char *at = string_starts_with(ptx, "//") ? strstr(ptx, directive) : NULL;
-    return at ? (int)strtol(at + strlen(directive), NULL, 10) : 0;
+    const char *start = skip_comments(string_skip_mark(ptx));
+    const char *target = string_starts_with(start, ".version") ? strstr(start, ".target") : NULL;
+    target = target ? strstr(target, "sm_") : NULL;
+    return target ? (int)strtol(target + strlen("sm_"), NULL, 10) : 0;
+}
+
+static struct declaration find_declaration(const char *ptx, const char *name)
+{
+    struct declaration parsed = {.name = ptx};
+    do
+        parsed = next_declaration(parsed.name, IS_KERNEL | IS_VARIABLE, false);
+    while (parsed.name && !(string_starts_with(parsed.name, name) &&
+                            ptx_name_length(parsed.name) == strlen(name)));
+    return parsed;
 }
 
 bool ptx_find_symbol(const char *ptx, const char *name, struct elf_symbol *symbol)
 {
-    while ((ptx = strstr(ptx, "\n."))) {
-        const struct declaration parsed = read_declaration(++ptx);
-        if (parsed.name && !parsed.is_extern && !parsed.is_function &&
-            string_starts_with(parsed.name, name) &&
-            string_identifier_length(parsed.name) == strlen(name)) {
-            *symbol = (struct elf_symbol){.size = parsed.size, .is_function = parsed.is_kernel};
-            return true;
-        }
-    }
-    return false;
+    const struct declaration found = find_declaration(ptx, name);
+    if (found.name)
+        *symbol =
+            (struct elf_symbol){.size = found.type.size, .is_function = found.traits & IS_KERNEL};
+    return found.name != NULL;
 }
 
-const char *ptx_next_undefined(const char *ptx)
+const char *ptx_follow_pointer(const char *ptx, const char *variable)
 {
-    while ((ptx = strstr(ptx, "\n.extern "))) {
-        const struct declaration parsed = read_declaration(++ptx);
-        if (parsed.name)
-            return parsed.name;
-    }
-    return NULL;
+    const char *name = find_declaration(ptx, variable).name;
+    const char *value = name ? name + strlen(variable) : "";
+    return string_starts_with(value, " = ") ? value + strlen(" = ") : NULL;
 }
 
 const char *ptx_next_kernel(const char *ptx)
 {
-    while ((ptx = strstr(ptx, "\n."))) {
-        const struct declaration parsed = read_declaration(++ptx);
-        if (parsed.name && parsed.is_kernel && !parsed.is_extern)
-            return parsed.name;
-    }
-    return NULL;
+    /* A kernel may be declared ahead of its definition, which has no semicolon after it. */
+    while ((ptx = next_declaration(ptx, IS_KERNEL, false).name) && ptx[strcspn(ptx, ";{")] == ';')
+        continue;
+    return ptx;
+}
+
+const char *ptx_next_variable(const char *ptx)
+{
+    return next_declaration(ptx, IS_VARIABLE, false).name;
+}
+
+const char *ptx_next_undefined(const char *ptx)
+{
+    return next_declaration(ptx, IS_KERNEL | IS_FUNCTION | IS_VARIABLE, true).name;
+}
+
+const char *ptx_next_parameter(const char *name, struct ptx_parameter *parameter)
+{
+    const char *at = name + ptx_name_length(name);
+    at = skip_comments(at + (*at == '[' ? strspn(at, "[0123456789]") : 0));
+    if (*at != '(' && *at != ',')
+        return NULL;
+    at = skip_comments(at + 1);
+    const struct declaration parsed =
+        is_directive(at, ".param") ? read_declaration(at) : (struct declaration){0};
+    *parameter = parsed.type;
+    return parsed.name;
 }

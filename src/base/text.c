@@ -120,6 +120,13 @@ void text_append_quoted(struct text *text, const char *string, const char *also)
     text_append_string(text, "\"");
 }
 
+void text_append_definition(struct text *text, const char *define)
+{
+    const size_t length = strcspn(define, "=");
+    text_append(text, "#define %.*s %s\n", (int)length, define,
+                define[length] ? define + length + 1 : "1");
+}
+
 void text_separate(struct text *text, const char *separator)
 {
     if (text->size > 0)

@@ -54,6 +54,8 @@ void text_append_list(struct text *text, const char *format, va_list arguments) 
 void text_append_number(struct text *text, uint64_t number);
 /* Appends `string` as a C string literal. Punctuation listed in `also` is escaped in octal. */
 void text_append_quoted(struct text *text, const char *string, const char *also);
+/* Appends the #define line for "NAME" or "NAME=VALUE". */
+void text_append_definition(struct text *text, const char *define);
 /* Appends `separator` unless the text is empty. */
 void text_separate(struct text *text, const char *separator);
 void text_replace(struct text *text, const char *from, const char *to);

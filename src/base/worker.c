@@ -1,7 +1,9 @@
 /* Starting and stopping helper processes, and exchanging messages with them. */
 #include "base/worker.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 int worker_start(const char *const *arguments, int shared_file, enum os_process_role role,
                  struct worker *worker)
@@ -65,10 +67,29 @@ int tool_start(const char *const *arguments, struct tool *tool)
     return error;
 }
 
+int tool_start_words(const struct strings *words, struct tool *tool)
+{
+    const char **arguments = words->failed ? NULL : calloc(words->count + 1, sizeof *arguments);
+    for (size_t i = 0; arguments && i < words->count; i++)
+        arguments[i] = words->items[i];
+    const int error = arguments ? tool_start(arguments, tool) : ENOMEM;
+    free(arguments);
+    return error;
+}
+
 int tool_finish(const struct tool *tool, struct text *output)
 {
     const int status = os_process_wait(tool->process);
     os_memory_file_read(tool->output, output);
     os_close(tool->output);
     return status;
+}
+
+bool tool_run(const char *const *arguments, struct text *output)
+{
+    struct tool tool;
+    const int error = tool_start(arguments, &tool);
+    if (error)
+        text_append(output, "%s", strerror(error));
+    return !error && tool_finish(&tool, output) == 0;
 }

@@ -33,7 +33,11 @@ struct tool {
 };
 
 int tool_start(const char *const *arguments, struct tool *tool);
+/* Gives ENOMEM for a list that has run out of memory. */
+int tool_start_words(const struct strings *words, struct tool *tool);
 /* Waits for the tool and appends its stdout and stderr. Returns as os_process_wait does. */
 int tool_finish(const struct tool *tool, struct text *output);
+/* Starts and finishes a tool, and returns whether it succeeded. If it cannot start, appends why. */
+bool tool_run(const char *const *arguments, struct text *output);
 
 #endif

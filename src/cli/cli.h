@@ -111,8 +111,9 @@ void words_add(struct words *words, const char *word);
 
 struct options {
     struct words positional, defines, folders, compiler_options, constants, textures, targets;
-    struct words conditions;
-    const char *device, *output;
+    struct words conditions, linked;
+    const char *device, *output, *code_output;
+    pgpu_language language; /* of the source: from --language, or else from its name */
     const char *grid, *size, *block, *shared, *flops, *bytes; /* expressions */
     bool help, json, fast_math, cold, no_gate, restore, no_restore, sensors;
     uint64_t iterations, seed, sample, jobs;

@@ -7,9 +7,8 @@
 
 outcome open_device(const struct options *options, pgpu_device **device)
 {
-    const pgpu_language language = pgpu_language_of_path(options->positional.items[0]);
-    return check_user_status(
-        pgpu_device_open(options->device, &PGPU_DEVICE_OPTIONS(.language = language), device));
+    return check_user_status(pgpu_device_open(
+        options->device, &PGPU_DEVICE_OPTIONS(.language = options->language), device));
 }
 
 static void print_figure(const char *label, int64_t figure, const char *unit)
@@ -79,6 +78,10 @@ static outcome compile_offline(const struct options *options, const pgpu_compile
         print_log(pgpu_artifact_log(artifact));
         report(options, target, properties, pgpu_artifact_is_cached(artifact), results);
     }
+    size_t size;
+    const void *code = pgpu_artifact_code(artifact, &size);
+    if (result == DONE && options->code_output)
+        result = file_replace(options->code_output, code, size, "", 0);
     pgpu_artifact_release(artifact);
     return result;
 }
@@ -100,6 +103,8 @@ static outcome check_usage(const struct options *options)
     const struct words *targets = &options->targets;
     if (targets->count > 0 && options->device)
         return MISUSE("give --target or --device, not both");
+    if (options->code_output && targets->count != 1)
+        return MISUSE("--code saves the code for one --target");
     if (options->output && targets->count == 0 && (options->device || options->json))
         return MISUSE(
             "with no --target, -o only packs the source, and takes no --device or --json");
@@ -111,6 +116,10 @@ static outcome compile_all(const struct options *options, struct sources *source
 {
     const struct words *targets = &options->targets;
     CHECK(options->output ? sources_check_output(sources, options->output) : DONE);
+    if (options->code_output) {
+        CHECK(sources_check_output(sources, options->code_output));
+        CHECK(file_check_apart(options->code_output, options->output, "which is another output"));
+    }
     if (targets->count > 1)
         sources_freeze(sources);
     pgpu_compile_options compile = sources->options;

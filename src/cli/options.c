@@ -18,6 +18,7 @@ enum kind {
     WHOLE,
     COUNTED, /* a whole number from 1 */
     REAL,
+    LANGUAGE,
     ONCE /* text that cannot be given twice */
 };
 
@@ -34,9 +35,12 @@ static const struct option {
     {"-D", COMPILING, LIST, offsetof(struct options, defines)},
     {"-I", COMPILING, LIST, offsetof(struct options, folders)},
     {"--option", COMPILING, LIST, offsetof(struct options, compiler_options)},
+    {"--language", COMPILING, LANGUAGE, offsetof(struct options, language)},
+    {"--link", COMPILING, LIST, offsetof(struct options, linked)},
     {"--fast-math", COMPILING, FLAG, offsetof(struct options, fast_math)},
     {"--target", COMMAND_COMPILE, LIST, offsetof(struct options, targets)},
     {"-o", COMMAND_COMPILE, TEXT, offsetof(struct options, output)},
+    {"--code", COMMAND_COMPILE, TEXT, offsetof(struct options, code_output)},
     {"--grid", LAUNCHING, ONCE, offsetof(struct options, grid)},
     {"--size", LAUNCHING, ONCE, offsetof(struct options, size)},
     {"--block", LAUNCHING, ONCE, offsetof(struct options, block)},
@@ -71,6 +75,20 @@ void words_add(struct words *words, const char *word)
     words->items[words->count] = NULL;
 }
 
+static outcome parse_language(const char *value, pgpu_language *language)
+{
+    static const char *const names[] = {[PGPU_LANGUAGE_CUDA] = "cuda",
+                                        [PGPU_LANGUAGE_HIP] = "hip",
+                                        [PGPU_LANGUAGE_OPENCL] = "opencl",
+                                        [PGPU_LANGUAGE_PORTABLE] = "portable"};
+    for (size_t i = PGPU_LANGUAGE_DEFAULT + 1; i < COUNT(names); i++) {
+        *language = (pgpu_language)i;
+        if (string_is_word(value, strlen(value), names[i]))
+            return DONE;
+    }
+    return MISUSE("--language is cuda, hip, opencl or portable, not '%s'", value);
+}
+
 static outcome store(const struct option *option, const char *value, struct options *options)
 {
     void *field = (char *)options + option->offset;
@@ -87,6 +105,8 @@ static outcome store(const struct option *option, const char *value, struct opti
     case LIST:
         words_add(field, value);
         return DONE;
+    case LANGUAGE:
+        return parse_language(value, field);
     case WHOLE:
         if (!parse_unsigned(value, field))
             return MISUSE("%s takes a whole number, not '%s'", option->name, value);
@@ -165,6 +185,8 @@ outcome options_parse(enum command command, char **arguments, size_t count, stru
         return MISUSE("give a source file and a kernel's name; see polygpu --help");
     if (words > wanted && !(command & LAUNCHING) && !options->output)
         return MISUSE("unexpected argument '%s'", options->positional.items[wanted]);
+    if ((command & COMPILING) && !options->language)
+        options->language = pgpu_language_of_path(options->positional.items[0]);
     if (options->grid && options->size)
         return MISUSE("give --grid or --size, and only once");
     if ((command & LAUNCHING) && (!options->block || (!options->grid && !options->size)))
@@ -186,5 +208,6 @@ void options_free(struct options *options)
     free(options->textures.items);
     free(options->targets.items);
     free(options->conditions.items);
+    free(options->linked.items);
     free(options->worker_command);
 }

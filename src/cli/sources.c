@@ -15,21 +15,28 @@ static void describe(const struct options *options, struct sources *sources)
         must(sources->constants.failed ? NULL : sources);
         words_add(&sources->constant_list, sources->constants.items[i]);
     }
-    sources->options =
-        PGPU_COMPILE_OPTIONS(.flags = options->fast_math ? PGPU_COMPILE_FAST_MATH : 0,
-                             .source.path = options->positional.items[0],
-                             .kernels = sources->kernels, .defines = options->defines.items,
-                             .include_folders = options->folders.items,
-                             .options = options->compiler_options.items,
-                             .constants = sources->constant_list.items);
+    sources->linked = must(calloc(options->linked.count + 1, sizeof *sources->linked));
+    for (size_t i = 0; i < options->linked.count; i++) {
+        const char *path = options->linked.items[i];
+        const pgpu_language own = pgpu_language_of_path(path);
+        sources->linked[i] = (pgpu_source){.path = path, .language = own ? own : options->language};
+    }
+    sources->options = PGPU_COMPILE_OPTIONS(
+            .flags = PGPU_COMPILE_HOST_CODE | (options->fast_math ? PGPU_COMPILE_FAST_MATH : 0),
+            .source = {.path = options->positional.items[0], .language = options->language},
+            .linked = sources->linked, .linked_count = options->linked.count,
+            .kernels = sources->kernels, .defines = options->defines.items,
+            .include_folders = options->folders.items, .options = options->compiler_options.items,
+            .constants = sources->constant_list.items);
 }
 
 outcome sources_read(const struct options *options, struct sources *sources)
 {
     describe(options, sources);
     const char *path = sources->options.source.path;
-    if (pgpu_language_of_path(path) == PGPU_LANGUAGE_DEFAULT)
-        return MISUSE("%s does not end in .pgpu, .cu, .hip or .cl, so its language is unknown",
+    if (options->language == PGPU_LANGUAGE_DEFAULT)
+        return MISUSE("%s does not end in .pgpu, .cu, .hip or .cl, so its language is unknown; "
+                      "give --language",
                       path);
     if (!snapshot_take(&sources->options, &sources->snapshot))
         return FAILURE("%s", (char *)must(sources->snapshot.problem.data));
@@ -40,7 +47,8 @@ outcome sources_read(const struct options *options, struct sources *sources)
 outcome sources_check_output(const struct sources *sources, const char *path)
 {
     const struct includes *found = &sources->snapshot.includes;
-    CHECK(file_check_apart(path, sources->options.source.path, "which is the source"));
+    for (size_t i = 0; i < source_count(&sources->options); i++)
+        CHECK(file_check_apart(path, source_at(&sources->options, i)->path, "which is the source"));
     for (size_t i = 0; i < found->file_count; i++)
         CHECK(file_check_apart(path, found->files[i].path.data, "which the source includes"));
     return file_check_writable(path);
@@ -72,7 +80,7 @@ outcome sources_check_unchanged(const struct sources *sources)
     return DONE;
 }
 
-/* The message is the count of headers, and then strings that each end with a zero: the source, the
+/* The message is the count of headers, and then strings that each end with a zero: the sources, the
  * name and the text of each header, and the folders. */
 static void pack(struct text *body, const char *string)
 {
@@ -90,7 +98,8 @@ bool sources_send(const struct sources *sources, int channel)
 {
     const pgpu_compile_options *compile = &sources->options;
     struct text body = {0};
-    pack(&body, compile->source.text);
+    for (size_t i = 0; i < source_count(compile); i++)
+        pack(&body, source_at(compile, i)->text);
     for (size_t i = 0; i < compile->header_count; i++) {
         pack(&body, compile->headers[i].name);
         pack(&body, compile->headers[i].text);
@@ -113,6 +122,8 @@ bool sources_receive(const struct options *options, int channel, struct sources 
         return false;
     const char *next = sources->received.data;
     compile->source.text = unpack(&next);
+    for (size_t i = 0; i < compile->linked_count; i++)
+        sources->linked[i].text = unpack(&next);
     compile->headers = sources->headers =
         must(calloc(compile->header_count + 1, sizeof *compile->headers));
     for (size_t i = 0; i < compile->header_count; i++) {
@@ -129,6 +140,7 @@ void sources_free(struct sources *sources)
 {
     strings_free(&sources->constants);
     free(sources->constant_list.items);
+    free(sources->linked);
     snapshot_free(&sources->snapshot);
     free(sources->unfrozen);
     text_free(&sources->received);

@@ -12,6 +12,7 @@ struct sources {
     const char *kernels[2];
     struct strings constants;
     struct words constant_list;
+    pgpu_source *linked;
 
     struct snapshot snapshot;       /* in the process that read the files */
     struct os_file_facts *unfrozen; /* each header's state, if the compiler rereads them */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/demangle.h"
 #include "compile/compile.h"
 
 void artifact_clear(pgpu_artifact *artifact)
@@ -20,13 +21,47 @@ void artifact_clear(pgpu_artifact *artifact)
     free(artifact->kernels);
     free(artifact->code);
     text_free(&artifact->log);
+    strings_free(&artifact->files_read);
     *artifact = (pgpu_artifact){0};
+}
+
+void artifact_discard(const struct target *target, pgpu_artifact *artifact)
+{
+    if (artifact->built && target->device)
+        target->device->vtable->unload(
+            &(pgpu_program){.device = target->device, .artifact = *artifact});
+    artifact_clear(artifact);
+}
+
+pgpu_status artifact_read_code(pgpu_device *device, const void *code, size_t size,
+                               pgpu_artifact *artifact)
+{
+    const struct connection *connection = &device->connection;
+    if (!device->vtable->read_code || connection->substitute_compiler)
+        return FAIL(PGPU_UNSUPPORTED, "%s runs only kernels that it compiles from source",
+                    device->info.spec);
+    struct text copy = {0};
+    text_append_bytes(&copy, code, size);
+    artifact->language = connection->backend->languages[0];
+    artifact->code_size = size;
+    artifact->code = text_take(&copy);
+    if (!artifact->code)
+        return FAIL_HOST_MEMORY();
+    TRY(device->vtable->read_code(device, artifact));
+    return artifact->kernel_count > 0 ? PGPU_OK : FAIL(PGPU_NOT_FOUND, "the code has no kernel");
+}
+
+static bool has_name(const struct compiled_kernel *kernel, const char *name)
+{
+    return names_are_equal(kernel->name, name) ||
+           (kernel->lowered && string_starts_with(name, "_Z") &&
+            strcmp(kernel->lowered, name) == 0);
 }
 
 pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name, size_t *index)
 {
     for (*index = 0; *index < artifact->kernel_count; ++*index)
-        if (name ? strcmp(artifact->kernels[*index].name, name) == 0 : artifact->kernel_count == 1)
+        if (name ? has_name(&artifact->kernels[*index], name) : artifact->kernel_count == 1)
             return PGPU_OK;
 
     struct text names = {0};
@@ -55,6 +90,13 @@ bool pgpu_artifact_is_cached(const pgpu_artifact *artifact)
 const char *pgpu_artifact_log(const pgpu_artifact *artifact)
 {
     return artifact ? text_string(&artifact->log) : "";
+}
+
+const void *pgpu_artifact_code(const pgpu_artifact *artifact, size_t *size)
+{
+    if (size)
+        *size = artifact ? artifact->code_size : 0;
+    return artifact ? artifact->code : NULL;
 }
 
 pgpu_status pgpu_artifact_get_properties(const pgpu_artifact *artifact, const char *kernel,

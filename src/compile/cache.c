@@ -8,7 +8,7 @@
 #define MAGIC "PGPUCACH"
 
 enum {
-    VERSION = 2,
+    VERSION = 3,
     SLOTS = 1024,
     MAX_BYTES_IN_MEMORY = 64 << 20
 };
@@ -62,13 +62,42 @@ static void keep_in_memory(const struct cache_key *key, struct text *entry)
     os_unlock(&mutex);
 }
 
+/* Returns false if a file has changed since the compile began, since the compiler may have read it
+ * before that. */
+static bool put_stamps(const struct strings *files, double start, struct text *entry)
+{
+    wire_put(entry, files->count);
+    for (size_t i = 0; i < files->count; i++) {
+        struct os_file_facts facts;
+        if (os_file_inspect(files->items[i], &facts) != 0 || facts.age < os_seconds() - start)
+            return false;
+        wire_put_string(entry, files->items[i]);
+        wire_put_bytes(entry, facts.stamp, sizeof facts.stamp);
+    }
+    return true;
+}
+
+static bool stamps_still_hold(struct wire_reader *reader)
+{
+    for (size_t left = wire_take_count(reader); left > 0; left--) {
+        struct os_file_facts facts;
+        size_t size;
+        const char *path = wire_take_bytes(reader, NULL);
+        const char *stamp = wire_take_bytes(reader, &size);
+        if (os_file_inspect(path, &facts) != 0 || size != sizeof facts.stamp ||
+            memcmp(stamp, facts.stamp, size) != 0)
+            return false;
+    }
+    return true;
+}
+
 static bool read_entry(const struct cache_key *key, const struct text *entry,
                        pgpu_artifact *artifact)
 {
     struct wire_reader reader;
     uint64_t version = VERSION;
     if (wire_open(entry, MAGIC, &version, &reader) == WIRE_OK &&
-        strcmp(wire_take_bytes(&reader, NULL), key->digits) == 0 &&
+        strcmp(wire_take_bytes(&reader, NULL), key->digits) == 0 && stamps_still_hold(&reader) &&
         artifact_take(&reader, STORED_VERSION, artifact) && !reader.failed)
         return true;
     artifact_clear(artifact);
@@ -103,14 +132,15 @@ bool cache_find(const struct cache_key *key, pgpu_artifact *artifact)
     return found;
 }
 
-void cache_keep(const struct cache_key *key, const pgpu_artifact *artifact)
+void cache_keep(const struct cache_key *key, const pgpu_artifact *artifact, double start)
 {
     struct text entry = {0};
     wire_begin(&entry, MAGIC, VERSION);
     wire_put_string(&entry, key->digits);
+    const bool is_current = put_stamps(&artifact->files_read, start, &entry);
     artifact_put(artifact, &entry);
     wire_seal(&entry);
-    if (entry.failed) {
+    if (entry.failed || !is_current) {
         text_free(&entry);
         return;
     }

@@ -36,6 +36,9 @@ static bool put_files(const struct compile_request *request, const struct string
         !folders.failed && includes_gather(&found, text_string(&request->source), &folders, NULL);
     for (size_t i = 0; known && i < request->header_count; i++)
         known = includes_gather(&found, request->headers[i].text, &folders, NULL);
+    for (size_t i = 0; known && i < request->supplied.count; i++)
+        if (map_find(&request->snapshot.includes.missing, request->supplied.headers[i].name, NULL))
+            known = includes_gather(&found, request->supplied.headers[i].text, &folders, NULL);
     for (size_t i = 0; known && i < found.file_count; i++) {
         const struct included_file *file = &found.files[i];
         known = is_under(file->path.data, toolkit) ||
@@ -75,6 +78,9 @@ static bool put_request(const struct compile_request *request, struct text *wire
         put_hash(wire, request->headers[i].text);
         known &= directives_are_cacheable(request->headers[i].text);
     }
+    wire_put(wire, request->supplied.count);
+    for (size_t i = 0; i < request->supplied.count; i++)
+        wire_put_string(wire, request->supplied.headers[i].name);
     wire_put(wire, request->folders.count);
     for (size_t i = 0; i < request->folders.count; i++)
         wire_put_string(wire, request->folders.items[i]);
@@ -95,6 +101,7 @@ bool cache_make_key(const struct target *target, const struct compile_request *r
         connection->backend->vtable->identify(target, &identity, includes ? &toolkit : NULL);
     error_unmute();
     wire_put_string(&wire, POLYGPU_VERSION);
+    wire_put(&wire, supplied_hash());
     wire_put_string(&wire, connection->backend->name);
     wire_put_string(&wire, target->architecture);
     wire_put_string(&wire, text_string(&identity));
@@ -105,11 +112,31 @@ bool cache_make_key(const struct target *target, const struct compile_request *r
     known &= connection->backend->vtable->describe_compiler || !connection_has_drop_in(connection);
     known =
         known && put_request(request, &wire) && (!includes || put_files(request, &toolkit, &wire));
+    for (size_t i = 0; known && i < request->unit_count; i++) {
+        known = cache_make_key(target, &request->units[i], key);
+        wire_put_string(&wire, known ? key->digits : "");
+    }
     known = known && !wire.failed && !identity.failed && !toolkit.failed;
     if (known)
         hash_128_hex(wire.data, wire.size, key->digits);
     text_free(&wire);
     text_free(&identity);
     strings_free(&toolkit);
+    return known;
+}
+
+bool cache_extend_key(const struct target *target, struct cache_key *key)
+{
+    const struct connection *connection = target->connection;
+    struct text identity = {0};
+    text_append_string(&identity, key->digits);
+    error_mute();
+    const bool known = OPTIONAL_SLOT(connection->backend->vtable, identify_full_compiler, false,
+                                     connection, &identity) &&
+                       !identity.failed;
+    error_unmute();
+    if (known)
+        hash_128_hex(identity.data, identity.size, key->digits);
+    text_free(&identity);
     return known;
 }

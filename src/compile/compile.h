@@ -27,21 +27,61 @@ pgpu_status request_take_snapshot(const pgpu_compile_options *options, struct sn
 /* Whatever the outcome, the caller clears the request. */
 pgpu_status request_prepare(const struct connection *connection,
                             const pgpu_compile_options *options, struct compile_request *request);
+/* Changes the mode, with the supplied headers and all else that depends on it. */
+pgpu_status request_set_mode(const struct backend *backend, enum compile_mode mode,
+                             struct compile_request *request);
 void request_clear(struct compile_request *request);
+
+/* supplied.c */
+
+/* Fills in request->supplied for the request's mode. A source that includes only the user's own
+ * headers gets next to none, so it compiles no slower for them. */
+pgpu_status supplied_choose(const struct backend *backend, struct compile_request *request);
+/* Whether a supplied header would hide a user's file that lies beside the one that includes it. */
+bool supplied_would_shadow(const struct compile_request *request);
+/* A hash of every supplied file, for the cache key. */
+uint64_t supplied_hash(void);
 
 /* kernel_names.c */
 
 /* Adds the name of each kernel that the text seems to define, with its namespaces. Templates are
- * left out, since only an instance has code. */
-void kernel_names_find(const char *text, pgpu_language language, struct strings *names);
+ * left out, since only an instance has code. `with_parameters` gives "k(float *y, int n)". */
+void kernel_names_find(const char *text, pgpu_language language, bool with_parameters,
+                       struct strings *names);
 
-/* compile.c and unnamed.c */
+/* attempts.c, named.c and unnamed.c */
 
-/* These run the compiler, with no cache: for the request's kernels, or for all of the source's. */
+/* Compiles and links with no cache, in each mode that may help until one does. A failure is
+ * explained. `*lacks_compiler` tells whether only a full compiler could take the source, and none
+ * is installed. */
+pgpu_status compile_request(const struct target *target, struct compile_request *request,
+                            bool *lacks_compiler, pgpu_artifact *artifact);
+/* These compile in the request's own mode: for its kernels, or for all of the source's. */
 pgpu_status compile_named(const struct target *target, struct compile_request *request,
                           pgpu_artifact *artifact);
 pgpu_status compile_unnamed(const struct target *target, struct compile_request *request,
                             pgpu_artifact *artifact);
+
+/* diagnosis.c */
+
+/* What a failed compile's log says of its cause. */
+enum cause {
+    CAUSE_OTHER,
+    CAUSE_MISSING_HEADER,
+    CAUSE_SYSTEM_HEADER, /* an error inside the system's C or C++ library */
+    CAUSE_UNKNOWN_NAME,
+    CAUSE_HOST_FUNCTION,
+    CAUSE_OPTION,
+    CAUSE_LIMIT,
+    CAUSE_FINAL /* the source's own assertion, or a linker's error: no other mode would help */
+};
+enum cause diagnosis_find_cause(const char *log);
+/* Appends the first line of the log that reports an error, or else its first line. */
+void diagnosis_append_first_error(const char *log, struct text *text);
+/* Replaces the recorded error with the log's first error and a remedy. `advice` is a remedy that
+ * the caller knows, or "". */
+pgpu_status diagnosis_explain(const struct compile_request *request, const char *log,
+                              const char *advice);
 
 /* compile.c */
 
@@ -52,12 +92,18 @@ pgpu_status artifact_compile(const struct target *target, const pgpu_compile_opt
 /* artifact.c */
 
 void artifact_clear(pgpu_artifact *artifact);
+/* Like artifact_clear, for an artifact that may hold a program that the target's driver built. */
+void artifact_discard(const struct target *target, pgpu_artifact *artifact);
+/* Makes an artifact from code that is already compiled. Whatever the outcome, the caller clears
+ * it. */
+pgpu_status artifact_read_code(pgpu_device *device, const void *code, size_t size,
+                               pgpu_artifact *artifact);
 pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name, size_t *index);
 
 /* artifact_bytes.c and recipe.c */
 
 enum {
-    STORED_VERSION = 2 /* the format that is written; every version up to this one can be read */
+    STORED_VERSION = 3 /* the format that is written; every version up to this one can be read */
 };
 
 /* Deserialised compile options. Their strings point into the bytes, which the caller keeps

@@ -15,6 +15,7 @@ struct search {
     size_t after;       /* for include_next: the file that the search must pass; or NO_FILE */
     bool is_guess;
     const struct strings *folders;
+    bool is_quoted;
 };
 
 static void note_out_of_memory(struct includes *found, bool failed)
@@ -116,13 +117,15 @@ static size_t add_file(struct includes *found, struct included_file *file, bool 
     return found->file_count++;
 }
 
-static void add_name(struct includes *found, const char *name, size_t file, bool is_beside)
+static void add_name(struct includes *found, const struct search *search, size_t file,
+                     bool is_beside)
 {
     found->names = grow(found, found->names, found->name_count, sizeof *found->names);
-    char *copy = found->error ? NULL : string_copy(name);
+    char *copy = found->error ? NULL : string_copy(search->name);
     note_out_of_memory(found, !copy);
     if (copy)
-        found->names[found->name_count++] = (struct included_name){copy, file, is_beside};
+        found->names[found->name_count++] =
+            (struct included_name){copy, file, is_beside, search->is_quoted};
 }
 
 static size_t try_folder(struct includes *found, const char *folder, const struct search *search)
@@ -133,14 +136,17 @@ static size_t try_folder(struct includes *found, const char *folder, const struc
     const bool is_beside = folder == search->beside;
     text_append(&file.shown, "%s%s%s", *search->name == '/' ? "" : folder,
                 *search->name == '/' ? "" : "/", search->name);
-    text_append(&key, "%s%s%s\n%s", is_beside ? "b" : "-", search->is_guess ? "g" : "-", folder,
-                search->name);
+    text_append(&key, "%s%s%s\n%s",
+                is_beside           ? "b"
+                : search->is_quoted ? "q"
+                                    : "-",
+                search->is_guess ? "g" : "-", folder, search->name);
     note_out_of_memory(found, file.shown.failed || key.failed);
     if (!found->error && !map_find(&found->searches, key.data, &index)) {
         index = add_file(found, &file, search->is_guess);
         map_add(&found->searches, key.data, index);
         if (index != NO_FILE && !search->is_guess)
-            add_name(found, search->name, index, is_beside);
+            add_name(found, search, index, is_beside);
     }
     free_file(&file);
     text_free(&key);
@@ -168,6 +174,15 @@ static size_t find_file(struct includes *found, const struct search *search)
     return index;
 }
 
+static void note_missing(struct includes *found, const char *name)
+{
+    if (map_find(&found->in_memory, name, NULL) || map_find(&found->missing, name, NULL))
+        return;
+    found->any_missing = true;
+    map_add(&found->missing, name, 0);
+    note_out_of_memory(found, found->missing.failed);
+}
+
 /* Adds the files that `text` includes directly. `from` is the text's file, or NO_FILE. `frozen` may
  * be NULL. */
 static void scan(struct includes *found, const char *text, size_t from,
@@ -190,8 +205,11 @@ static void scan(struct includes *found, const char *text, size_t from,
             .name = text_string(&name),
             .beside = mention.is_quoted && (!mention.is_next || found->every) ? beside.data : NULL,
             .after = mention.is_next ? from : NO_FILE,
-            .folders = folders};
+            .folders = folders,
+            .is_quoted = mention.is_quoted};
         const size_t index = find_file(found, &search);
+        if (index == NO_FILE && !found->every)
+            note_missing(found, search.name);
         if (index == NO_FILE || !frozen)
             continue;
         text_append_bytes(frozen, copied, (size_t)(mention.word - copied));
@@ -238,7 +256,7 @@ size_t includes_guess(struct includes *found, size_t from, const char *name,
         os_path_folder(found->files[from].shown.data, &beside);
     note_out_of_memory(found, beside.failed);
     const size_t index =
-        find_file(found, &(struct search){name, beside.data, NO_FILE, true, folders});
+        find_file(found, &(struct search){name, beside.data, NO_FILE, true, folders, true});
     text_free(&beside);
     return scan_new_files(found, folders) ? index : NO_FILE;
 }
@@ -253,6 +271,7 @@ void includes_free(struct includes *found)
     free(found->names);
     text_free(&found->culprit);
     map_free(&found->in_memory);
+    map_free(&found->missing);
     map_free(&found->by_path);
     map_free(&found->searches);
     *found = (struct includes){0};

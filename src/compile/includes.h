@@ -30,6 +30,7 @@ struct included_name {
     char *name;
     size_t file;
     bool is_beside; /* found beside the including file, where every compiler looks first */
+    bool is_quoted;
 };
 
 /* The state and result of a search. Zero it, then set the first three fields as needed. */
@@ -42,6 +43,8 @@ struct includes {
     size_t file_count;
     struct included_name *names;
     size_t name_count;
+    struct map missing; /* the names that no folder has, which the compiler may know */
+    bool any_missing;
     bool incomplete; /* some file could not be read as text */
     bool shadowed;   /* a header in memory has the name of a file beside the one that includes it */
     int error;       /* ENOMEM, or EFBIG for the file in `culprit`; either ends the search */

@@ -27,7 +27,8 @@ pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire)
         wire_put_string(wire, options->headers[i].text);
     }
     wire_put(wire, 1 + options->alternative_count);
-    for (size_t i = 0; i <= options->alternative_count; i++)
+    wire_put(wire, options->linked_count);
+    for (size_t i = 0; i < source_count(options); i++)
         TRY(put_source(source_at(options, i), wire));
     return wire->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
@@ -58,10 +59,12 @@ bool recipe_take(struct wire_reader *reader, uint64_t version, struct recipe *re
         recipe->headers[i].text = wire_take_bytes(reader, NULL);
     }
     const size_t count = wire_take_count(reader);
-    recipe->sources = calloc(count + 1, sizeof *recipe->sources);
+    options->linked_count = version < 3 ? 0 : wire_take_count(reader);
+    const size_t total = count + options->linked_count;
+    recipe->sources = calloc(total + 1, sizeof *recipe->sources);
     if (!recipe->headers || !recipe->sources)
         return false;
-    for (pgpu_source *source = recipe->sources; source < recipe->sources + count; source++) {
+    for (pgpu_source *source = recipe->sources; source < recipe->sources + total; source++) {
         source->path = wire_take_bytes(reader, NULL);
         source->text = wire_take_bytes(reader, NULL);
         source->language = (pgpu_language)wire_take_up_to(reader, PGPU_LANGUAGE_PORTABLE);
@@ -70,6 +73,7 @@ bool recipe_take(struct wire_reader *reader, uint64_t version, struct recipe *re
     options->source = recipe->sources[0];
     options->alternatives = recipe->sources + 1;
     options->alternative_count = count > 0 ? count - 1 : 0;
+    options->linked = recipe->sources + count;
     return true;
 }
 

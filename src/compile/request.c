@@ -19,8 +19,8 @@ pgpu_status source_language(const pgpu_source *source, pgpu_language *language)
     *language = source->language ? source->language : pgpu_language_of_path(source->path);
     if (*language == PGPU_LANGUAGE_DEFAULT)
         return FAIL(PGPU_BAD_ARGUMENT,
-                    "cannot tell the language of %s: its name does not end in .cu, .hip, .cl or "
-                    ".pgpu, and no language is set",
+                    "cannot tell the language of %s: its name does not end in .cu, .cuh, .hip, "
+                    ".cl, .ocl, .opencl or .pgpu, and no language is set",
                     source->path ? source->path : "the source");
     return PGPU_OK;
 }
@@ -77,18 +77,20 @@ static pgpu_status check_header(const pgpu_header *headers, size_t index, struct
 pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile_options *options)
 {
     TRY(OPTIONS_READ(pgpu_compile_options, given, options));
-    TRY(options_check_flags(options->flags,
-                            PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_CACHE | PGPU_COMPILE_NO_CACHE));
+    TRY(options_check_flags(options->flags, PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_CACHE |
+                                                PGPU_COMPILE_NO_CACHE | PGPU_COMPILE_HOST_CODE));
     for (const char *const *define = options->defines; define && *define; define++)
         TRY(check_definition(*define));
     for (const char *const *folder = options->include_folders; folder && *folder; folder++)
         if (!**folder)
             return FAIL(PGPU_BAD_ARGUMENT, "an include folder's name is empty");
     for (const char *const *name = options->constants; name && *name; name++)
-        if (!**name || (*name)[strspn(*name, IDENTIFIER_CHARACTERS ":")])
+        if (strchr("<>, *-", **name) || (*name)[strspn(*name, IDENTIFIER_CHARACTERS ":<>, *-")])
             return FAIL(PGPU_BAD_ARGUMENT, "'%s' cannot be the name of a constant", *name);
     if (options->alternative_count > 0)
         REQUIRE(options->alternatives);
+    if (options->linked_count > 0)
+        REQUIRE(options->linked);
     if (options->header_count > 0)
         REQUIRE(options->headers);
     struct map names = {0};
@@ -97,14 +99,6 @@ pgpu_status request_read_options(const pgpu_compile_options *given, pgpu_compile
         status = check_header(options->headers, i, &names);
     map_free(&names);
     return status;
-}
-
-static pgpu_status write_definition(const char *define, struct text *definitions)
-{
-    const size_t length = strcspn(define, "=");
-    text_append(definitions, "#define %.*s %s\n", (int)length, define,
-                define[length] ? define + length + 1 : "1");
-    return definitions->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
 static pgpu_status gather_preludes(uint32_t flags, struct compile_request *request)
@@ -119,7 +113,9 @@ static pgpu_status gather_preludes(uint32_t flags, struct compile_request *reque
     if (flags & COMPILE_GENERIC)
         *next++ = (pgpu_header){"polygpu/generic.h", embedded_generic_h};
     for (const char *const *define = request->defines; *define; define++)
-        TRY(write_definition(*define, &request->definitions));
+        text_append_definition(&request->definitions, *define);
+    if (request->definitions.failed)
+        return FAIL_HOST_MEMORY();
     if (request->definitions.size > 0)
         *next++ = (pgpu_header){"pgpu_defines.h", request->definitions.data};
     request->prelude_count = (size_t)(next - request->preludes);
@@ -141,7 +137,8 @@ static pgpu_status gather_texts(const struct backend *backend, struct compile_re
 {
     struct snapshot *snapshot = &request->snapshot;
     const pgpu_compile_options *options = &snapshot->options;
-    if (snapshot->header_form > backend->header_form || snapshot->includes.shadowed)
+    if (snapshot->header_form > backend->header_form || snapshot->includes.shadowed ||
+        supplied_would_shadow(request))
         snapshot_freeze(snapshot);
     else
         request->files = &snapshot->includes;
@@ -153,17 +150,36 @@ static pgpu_status gather_texts(const struct backend *backend, struct compile_re
         return FAIL_HOST_MEMORY();
     request->header_count = options->header_count;
     memcpy(request->headers, options->headers, options->header_count * sizeof *request->headers);
-
-    /* Run-time compilers have hip_runtime.h's declarations built in, and may lack the file. */
-    const pgpu_header runtime = {"hip/hip_runtime.h", ""};
-    if (request->language == PGPU_LANGUAGE_HIP &&
-        !map_find(&snapshot->includes.in_memory, runtime.name, NULL))
-        request->headers[request->header_count++] = runtime;
     return PGPU_OK;
 }
 
-pgpu_status request_prepare(const struct connection *connection,
-                            const pgpu_compile_options *options, struct compile_request *request)
+/* The source's folder comes first, if it has one. */
+static const char *find_quoted_folder(const struct compile_request *request)
+{
+    const struct includes *found = request->files;
+    struct text own = {0};
+    os_path_folder(request->name, &own);
+    bool only_quoted = request->folders.count > 0 && !request->snapshot.has_macro_includes &&
+                       strcmp(request->folders.items[0], text_string(&own)) == 0;
+    text_append_string(&own, "/");
+    for (size_t i = 0; found && i < found->name_count; i++)
+        only_quoted &=
+            found->names[i].is_quoted ||
+            !string_starts_with(found->files[found->names[i].file].shown.data, text_string(&own));
+    text_free(&own);
+    return only_quoted ? request->folders.items[0] : NULL;
+}
+
+pgpu_status request_set_mode(const struct backend *backend, enum compile_mode mode,
+                             struct compile_request *request)
+{
+    request->mode = mode;
+    request->quoted_folder = mode == MODE_WHOLE ? find_quoted_folder(request) : NULL;
+    return supplied_choose(backend, request);
+}
+
+static pgpu_status prepare_one(const struct connection *connection,
+                               const pgpu_compile_options *options, struct compile_request *request)
 {
     static const char *const none[] = {NULL};
     const pgpu_source *source;
@@ -176,6 +192,7 @@ pgpu_status request_prepare(const struct connection *connection,
     request->defines = options->defines ? options->defines : none;
     request->options = options->options ? options->options : none;
     request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
+    request->may_have_host_code = options->flags & PGPU_COMPILE_HOST_CODE;
     TRY(gather_preludes(options->flags, request));
     /* A simulator reports the source's name long after the compile, and hiprtc cannot be given the
      * name, so a #line carries it. */
@@ -186,13 +203,46 @@ pgpu_status request_prepare(const struct connection *connection,
     }
     pgpu_compile_options chosen = *options;
     chosen.source = *source;
-    chosen.alternative_count = 0;
+    chosen.alternative_count = chosen.linked_count = 0;
     TRY(request_take_snapshot(&chosen, &request->snapshot));
-    return gather_texts(connection->backend, request);
+    TRY(gather_texts(connection->backend, request));
+    return request_set_mode(connection->backend, MODE_PLAIN, request);
+}
+
+pgpu_status request_prepare(const struct connection *connection,
+                            const pgpu_compile_options *options, struct compile_request *request)
+{
+    TRY(prepare_one(connection, options, request));
+    if (options->linked_count == 0)
+        return PGPU_OK;
+    request->units = calloc(options->linked_count, sizeof *request->units);
+    request->objects = calloc(options->linked_count, sizeof *request->objects);
+    if (!request->units || !request->objects)
+        return FAIL_HOST_MEMORY();
+    pgpu_compile_options alone = *options;
+    alone.kernels = alone.constants = NULL;
+    alone.alternative_count = 0;
+    /* On OpenCL this defines functions, which a program can have only once. */
+    alone.flags &= ~(uint32_t)COMPILE_COMPLEX;
+    for (size_t i = 0; i < options->linked_count; i++) {
+        pgpu_language language;
+        alone.source = options->linked[i];
+        TRY(source_language(&alone.source, &language));
+        if (backend_rank(connection->backend, language) < 0)
+            continue;
+        struct compile_request *unit = &request->units[request->unit_count++];
+        unit->is_unit = true;
+        TRY(prepare_one(connection, &alone, unit));
+    }
+    return PGPU_OK;
 }
 
 void request_clear(struct compile_request *request)
 {
+    for (size_t i = 0; i < request->unit_count; i++)
+        request_clear(&request->units[i]);
+    free(request->units);
+    free(request->objects);
     text_free(&request->source);
     text_free(&request->definitions);
     strings_free(&request->folders);

@@ -100,9 +100,10 @@ static bool read_texts(const pgpu_compile_options *options, struct snapshot *sna
     return true;
 }
 
-/* Indexes the sources and headers in memory first, and then the included files. */
-static const char *text_at(const struct snapshot *snapshot, size_t index)
+const char *snapshot_text_at(const struct snapshot *snapshot, size_t index)
 {
+    if (index >= snapshot->text_count + snapshot->includes.file_count)
+        return NULL;
     return text_string(index < snapshot->text_count
                            ? &snapshot->texts[index].plain
                            : &snapshot->includes.files[index - snapshot->text_count].text);
@@ -159,13 +160,13 @@ static bool guess_macro_includes(const pgpu_compile_options *options, struct sna
     for (size_t count = 0; count < snapshot->text_count + snapshot->includes.file_count;) {
         count = snapshot->text_count + snapshot->includes.file_count;
         for (size_t i = 0; i < count; i++) {
-            if (directives_name_their_files(text_at(snapshot, i)))
+            if (directives_name_their_files(snapshot_text_at(snapshot, i)))
                 continue;
             for (const char *const *define = options->defines; listed == 0 && define && *define;
                  define++)
                 directives_list_file_names(*define, false, &names);
             while (listed < count)
-                directives_list_file_names(text_at(snapshot, listed++), true, &names);
+                directives_list_file_names(snapshot_text_at(snapshot, listed++), true, &names);
             guess_from(snapshot, i, &names);
         }
     }
@@ -187,11 +188,11 @@ static bool make_options(const pgpu_compile_options *given, struct snapshot *sna
         return false;
     for (size_t i = 0; i < snapshot->source_count; i++) {
         snapshot->sources[i] = *source_at(given, i);
-        snapshot->sources[i].text = text_at(snapshot, i);
+        snapshot->sources[i].text = snapshot_text_at(snapshot, i);
     }
     for (size_t i = 0; i < given->header_count; i++)
-        snapshot->headers[i] =
-            (pgpu_header){given->headers[i].name, text_at(snapshot, snapshot->source_count + i)};
+        snapshot->headers[i] = (pgpu_header){
+            given->headers[i].name, snapshot_text_at(snapshot, snapshot->source_count + i)};
     for (size_t i = 0; i < snapshot->given_folder_count; i++)
         snapshot->folder_list[i] = snapshot->folders.items[i];
     for (size_t i = 0; i < found->file_count; i++)
@@ -201,6 +202,7 @@ static bool make_options(const pgpu_compile_options *given, struct snapshot *sna
     snapshot->options = *given;
     snapshot->options.source = snapshot->sources[0];
     snapshot->options.alternatives = snapshot->sources + 1;
+    snapshot->options.linked = snapshot->sources + 1 + given->alternative_count;
     snapshot->options.headers = snapshot->headers;
     snapshot->options.include_folders = snapshot->folder_list;
     return true;
@@ -235,7 +237,7 @@ bool snapshot_can_be_frozen(const struct snapshot *snapshot)
 bool snapshot_take(const pgpu_compile_options *options, struct snapshot *snapshot)
 {
     /* Options that come from a snapshot have aliases among their headers already. */
-    *snapshot = (struct snapshot){.source_count = 1 + options->alternative_count,
+    *snapshot = (struct snapshot){.source_count = source_count(options),
                                   .includes.first_alias = options->header_count};
     const size_t text_count = snapshot->source_count + options->header_count;
     snapshot->texts = calloc(text_count, sizeof *snapshot->texts);

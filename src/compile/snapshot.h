@@ -33,9 +33,16 @@ struct snapshot {
     struct strings guessed, guesses; /* names that a macro may include, and the text for each */
 };
 
-/* The first source is the main one, and the alternatives follow. */
+static inline size_t source_count(const pgpu_compile_options *options)
+{
+    return 1 + options->alternative_count + options->linked_count;
+}
+
+/* The first source is the main one. The alternatives follow, and then the linked sources. */
 static inline const pgpu_source *source_at(const pgpu_compile_options *options, size_t index)
 {
+    if (index > options->alternative_count)
+        return &options->linked[index - 1 - options->alternative_count];
     return index == 0 ? &options->source : &options->alternatives[index - 1];
 }
 
@@ -48,6 +55,8 @@ void snapshot_freeze(struct snapshot *snapshot);
  * unknown file that in turn includes a known one, and `#pragma once` would not recognise the known
  * file and its frozen copy as one. */
 bool snapshot_can_be_frozen(const struct snapshot *snapshot);
+/* The text of a source, a header in memory or an included file; NULL past the last of them. */
+const char *snapshot_text_at(const struct snapshot *snapshot, size_t index);
 void snapshot_free(struct snapshot *snapshot);
 
 #endif

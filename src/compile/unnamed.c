@@ -4,16 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/demangle.h"
 #include "compile/compile.h"
 
 /* Replaces the artifact with that of `count` kernels. */
 static pgpu_status attempt(const struct target *target, struct compile_request *request,
                            char *const *names, size_t count, pgpu_artifact *artifact)
 {
-    if (artifact->built && target->device)
-        target->device->vtable->unload(
-            &(pgpu_program){.device = target->device, .artifact = *artifact});
-    artifact_clear(artifact);
+    artifact_discard(target, artifact);
     const char **list = calloc(count + 1, sizeof *list);
     if (!list)
         return FAIL_HOST_MEMORY();
@@ -27,40 +25,17 @@ static pgpu_status attempt(const struct target *target, struct compile_request *
     return status;
 }
 
-/* Appends "a::b" for a symbol such as _ZN1a1bEPi, and an unmangled symbol as it is. Returns false
- * for a template's instance, and for any other form. */
-static bool demangle(const char *symbol, struct text *name)
-{
-    if (!string_starts_with(symbol, "_Z")) {
-        text_append_string(name, symbol);
-        return true;
-    }
-    const bool nested = symbol[2] == 'N';
-    const char *at = symbol + strlen("_Z") + nested;
-    do {
-        char *word;
-        const size_t length = strtoul(at + (*at == 'L'), &word, 10);
-        if (length == 0 || length > strlen(word))
-            return false;
-        /* These stand for an anonymous namespace and for internal linkage. */
-        if (!string_starts_with(word, "_GLOBAL__N") && !string_starts_with(word, "_INTERNAL_")) {
-            text_separate(name, "::");
-            text_append_bytes(name, word, length);
-        }
-        at = word + length;
-    } while (nested && *at != 'E');
-    return *at != 'I';
-}
-
-/* Adds the symbol's name, or else `fallback` if that is not NULL. */
+/* Adds the symbol's name. For a template's instance or a symbol that is not understood, adds
+ * `fallback` unless that is NULL. */
 static void add_symbol(struct strings *names, const char *symbol, const char *fallback)
 {
-    struct text spelt = {0};
-    const char *name = demangle(symbol, &spelt) ? text_string(&spelt) : fallback;
+    struct demangled found;
+    names->failed |= !demangle(symbol, &found);
+    const char *name = text_string(&found.name);
+    name = found.is_understood && !strchr(name, '<') ? name : fallback;
     if (name && *name && !strings_contain(names, name))
         strings_add(names, "%s", name);
-    names->failed |= spelt.failed;
-    text_free(&spelt);
+    demangled_free(&found);
 }
 
 /* Leaves out overloads, and guesses that are no kernels. The compiler does not say which names it
@@ -130,14 +105,10 @@ static pgpu_status search_kernels(const struct target *target, struct compile_re
 pgpu_status compile_unnamed(const struct target *target, struct compile_request *request,
                             pgpu_artifact *artifact)
 {
-    const struct snapshot *snapshot = &request->snapshot;
     struct search search = {0};
-    for (size_t i = 0; i < snapshot->text_count; i++)
-        kernel_names_find(text_string(&snapshot->texts[i].plain), request->language,
-                          &search.guesses);
-    for (size_t i = 0; i < snapshot->includes.file_count; i++)
-        kernel_names_find(text_string(&snapshot->includes.files[i].text), request->language,
-                          &search.guesses);
+    const char *text;
+    for (size_t i = 0; (text = snapshot_text_at(&request->snapshot, i)); i++)
+        kernel_names_find(text, request->language, false, &search.guesses);
     struct saved_error earlier;
     error_save(&earlier);
     const pgpu_status status = search_kernels(target, request, &search, artifact);

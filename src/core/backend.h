@@ -123,6 +123,11 @@ struct sample {
     /* Absent where the compiler is part of the driver. With a NULL report, only checks that */    \
     /* there is a compiler. */                                                                     \
     X(p, pgpu_status, describe_compiler, (const struct connection *, struct backend_report *))     \
+    /* Absent where a source cannot have host code. For the cache key: appends what */             \
+    /* distinguishes the compiler of MODE_WHOLE. Returns false if there is none. */                \
+    X(p, bool, identify_full_compiler, (const struct connection *, struct text *identity))         \
+    /* Fills in the kernels of an artifact that has only code, which may be replaced. */           \
+    X(p, pgpu_status, read_code, (pgpu_device *, pgpu_artifact *))                                 \
     /* The index of a device in another library's context. `id` may be NULL. */                    \
     X(p, pgpu_status, find_in_context, (const struct connection *, void *id, size_t *index))       \
     /* Returns false if the stream is busy or its state is unknown. Records no error. */           \

@@ -16,7 +16,9 @@ enum parameter_kind {
     PARAMETER_SAMPLER, /* filled from the texture parameter at index `owner` */
     /* Filled with the texture_modes of the texture parameter at index `owner`. */
     PARAMETER_MODES,
-    PARAMETER_OTHER_IMAGE /* a writable, array or buffer image, which no argument can match */
+    PARAMETER_OTHER_IMAGE, /* a writable, array or buffer image, which no argument can match */
+    /* Eight bytes of loaded code that does not tell a value from a pointer. It is never stored. */
+    PARAMETER_ANY_WORD
 };
 
 struct parameter {
@@ -46,6 +48,10 @@ struct compiled_kernel {
     pgpu_kernel_properties properties;
 };
 
+#define UNKNOWN_PROPERTIES                                                            \
+    ((pgpu_kernel_properties){PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN, \
+                              PGPU_UNKNOWN, PGPU_UNKNOWN})
+
 struct pgpu_artifact {
     pgpu_language language;
     bool cached;
@@ -58,6 +64,7 @@ struct pgpu_artifact {
     struct parameter *constants; /* the constants that the options list, each as a named pointer */
     size_t constant_count;
     bool takes_tagged_textures; /* see TEXTURE_TAGS */
+    struct strings files_read;  /* by a full compiler, whose system headers no cache key covers */
 };
 
 /* Returns NULL unless the compile options listed `name` among their constants. */

@@ -5,21 +5,22 @@
 
 static const struct {
     const char *name;
-    const char *extension;
+    const char *extensions[4];
 } languages[] = {
-    [PGPU_LANGUAGE_DEFAULT] = {"default", ""},
-    [PGPU_LANGUAGE_CUDA] = {"CUDA", ".cu"},
-    [PGPU_LANGUAGE_HIP] = {"HIP", ".hip"},
-    [PGPU_LANGUAGE_OPENCL] = {"OpenCL", ".cl"},
-    [PGPU_LANGUAGE_PORTABLE] = {"portable", ".pgpu"},
+    [PGPU_LANGUAGE_DEFAULT] = {"default", {NULL}},
+    [PGPU_LANGUAGE_CUDA] = {"CUDA", {".cu", ".cuh"}},
+    [PGPU_LANGUAGE_HIP] = {"HIP", {".hip"}},
+    [PGPU_LANGUAGE_OPENCL] = {"OpenCL", {".cl", ".ocl", ".opencl"}},
+    [PGPU_LANGUAGE_PORTABLE] = {"portable", {".pgpu"}},
 };
 
 pgpu_language pgpu_language_of_path(const char *path)
 {
     const char *dot = path ? strrchr(path, '.') : NULL;
     for (size_t i = 0; dot && i < COUNT(languages); i++)
-        if (string_is_word(dot, strlen(dot), languages[i].extension))
-            return (pgpu_language)i;
+        for (const char *const *extension = languages[i].extensions; *extension; extension++)
+            if (string_is_word(dot, strlen(dot), *extension))
+                return (pgpu_language)i;
     return PGPU_LANGUAGE_DEFAULT;
 }
 

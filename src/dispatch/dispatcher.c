@@ -200,7 +200,8 @@ static pgpu_status put_snapshot(struct snapshot *snapshot, struct text *bytes)
         snapshot_freeze(snapshot);
     pgpu_compile_options options = snapshot->options;
     struct strings paths = {0};
-    const bool includes = directives_may_include(options.source.text) || options.header_count > 0;
+    const bool includes = directives_may_include(options.source.text) || options.header_count > 0 ||
+                          options.linked_count > 0;
     for (const char *const *folder = options.include_folders; *folder; folder++)
         add_path(*folder, includes, &paths);
     const char **folders = paths.failed ? NULL : calloc(paths.count + 1, sizeof *folders);

@@ -57,7 +57,8 @@ static void show_headers(struct trace_line *line, const char *const *names,
                          const char *const *texts, int count)
 {
     for (int i = 0; names && texts && i < count; i++) {
-        if (is_library_header(names[i]))
+        if (is_library_header(names[i]) ||
+            (texts[i] && string_starts_with(texts[i], SUPPLIED_MARK)))
             continue;
         trace_item(line, "%s=", names[i]);
         trace_spell_string(&line->text, texts[i]);
@@ -137,3 +138,4 @@ static os_function *const rtc_direct[] = {RTC_FUNCTIONS(DIRECT)};
 static os_function *const rtc_traced[] = {RTC_FUNCTIONS(TRACED)};
 DEFINE_API(nvrtc, CUDA, RTC_FUNCTIONS, RTC_RESULTS, rtc);
 DEFINE_API(hiprtc, HIP, RTC_FUNCTIONS, RTC_RESULTS, rtc);
+DEFINE_API(nvjitlink, CUDA, RTC_FUNCTIONS, LINK_RESULTS, rtc);

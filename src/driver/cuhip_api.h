@@ -108,6 +108,13 @@
     X(REQUIRED, cuModuleUnload, cuModuleUnload, hipModuleUnload, DESTROYED(cuhip_module, module))  \
     X(REQUIRED, cuModuleGetFunction, cuModuleGetFunction, hipModuleGetFunction,                    \
       (cuhip_function *, function, OUT, function), USED(cuhip_module, module), IN_STRING(name))    \
+    X(OPTIONAL, cuModuleGetFunctionCount, cuModuleGetFunctionCount, none,                          \
+      (unsigned *, count, OUT, int_at), USED(cuhip_module, module))                                \
+    X(OPTIONAL, cuModuleEnumerateFunctions, cuModuleEnumerateFunctions, none,                      \
+      OUT_HIDDEN(cuhip_function *, functions), IN_NUMBER(unsigned, count),                         \
+      USED(cuhip_module, module))                                                                  \
+    X(OPTIONAL, cuFuncGetName, cuFuncGetName, none, (const char **, name, OUT, string_at),         \
+      IN_HIDDEN(cuhip_function, function))                                                         \
     X(REQUIRED, cuModuleGetGlobal, cuModuleGetGlobal_v2, hipModuleGetGlobal,                       \
       (cuhip_address *, global, OUT, global, size), OUT_SIZE(size), USED(cuhip_module, module),    \
       IN_STRING(name))                                                                             \

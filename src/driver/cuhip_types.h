@@ -223,4 +223,7 @@ struct hip_properties {
     char unused_8[56];
 };
 
+/* The first bytes of a fatbin. */
+#define FATBIN_MAGIC "\x50\xED\x55\xBA"
+
 #endif

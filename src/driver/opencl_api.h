@@ -106,6 +106,15 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clBuildProgram, OPENCL_PROGRAM, IN_HIDDEN(cl_uint, count),                      \
          (const cl_device_id *, devices, IN, first), (const char *, options, IN, options),         \
          IN_HIDDEN(opencl_build_callback *, notify), IN_HIDDEN(void *, user))                      \
+    CALL(OPTIONAL, clCompileProgram, OPENCL_PROGRAM, IN_HIDDEN(cl_uint, count),                    \
+         (const cl_device_id *, devices, IN, first), (const char *, options, IN, options),         \
+         IN_HIDDEN(cl_uint, header_count), IN_HIDDEN(const cl_program *, headers),                 \
+         IN_HIDDEN(const char **, names), IN_HIDDEN(opencl_build_callback *, notify),              \
+         IN_HIDDEN(void *, user))                                                                  \
+    MAKE(OPTIONAL, clLinkProgram, cl_program, program, OPENCL_CONTEXT, IN_HIDDEN(cl_uint, count),  \
+         (const cl_device_id *, devices, IN, first), (const char *, options, IN, options),         \
+         IN_NUMBER(cl_uint, input_count), IN_HIDDEN(const cl_program *, inputs),                   \
+         IN_HIDDEN(opencl_build_callback *, notify), IN_HIDDEN(void *, user))                      \
     CALL(REQUIRED, clGetProgramInfo, OPENCL_PROGRAM, OPENCL_QUERY)                                 \
     CALL(REQUIRED, clGetProgramBuildInfo, OPENCL_PROGRAM, OPENCL_DEVICE, OPENCL_QUERY)             \
     CALL(REQUIRED, clReleaseProgram, DESTROYED(cl_program, program))                               \

@@ -19,6 +19,20 @@
 #define PROBE_LOWERED_START "_Z10pgpu_probeI10pgpu_codesIJ"
 #define PROBE_LOWERED_END "EEEvv"
 
+/* polygpu/portable_texture.h renames the probe, so that the code itself tells that its kernels take
+ * their textures tagged. */
+#define PROBE_PORTABLE_START "_Z19pgpu_probe_portableI10pgpu_codesIJ"
+
+/* The part of a lowered name that holds the codes; NULL if the name is not a probe's. */
+static inline const char *probe_find_codes(const char *lowered)
+{
+    if (string_starts_with(lowered, PROBE_LOWERED_START))
+        return lowered + strlen(PROBE_LOWERED_START);
+    return string_starts_with(lowered, PROBE_PORTABLE_START)
+               ? lowered + strlen(PROBE_PORTABLE_START)
+               : NULL;
+}
+
 enum probe_kind {
     PROBE_VALUE = 0,
     PROBE_POINTER = 1,
@@ -43,6 +57,14 @@ enum {
 enum {
     TEXTURE_HEADER_BYTES = 64
 };
+
+/* The start of a header that polygpu supplies under a standard or a vendor's name. */
+#define SUPPLIED_MARK "/* supplied by polygpu */\n"
+
+/* Options that only the simulator's compiler takes: the source is a whole program's file, and a
+ * folder that is searched only for names in quotes. */
+#define HOST_CODE_OPTION "--host-code"
+#define QUOTED_FOLDER_OPTION "-iquote"
 
 static inline bool is_library_header(const char *name)
 {

@@ -39,6 +39,9 @@ bool parameter_takes_array(const struct parameter *parameter, pgpu_type type)
 static bool matches(const struct binding *binding, const struct parameter *parameter)
 {
     enum parameter_kind kind = parameter->kind;
+    if (kind == PARAMETER_ANY_WORD)
+        return binding->kind == PGPU_ARGUMENT_VALUE ? binding->size == parameter->size
+                                                    : binding->kind != PGPU_ARGUMENT_LOCAL;
     switch (binding->kind) {
     case PGPU_ARGUMENT_VALUE:
         return (kind == PARAMETER_VALUE || kind == PARAMETER_VALUE_OR_TEXTURE) &&
@@ -82,6 +85,8 @@ static void describe_parameter(const struct parameter *parameter, struct text *t
         text_append(text, "write_only, read_write, array, buffer or depth image");
     else if (parameter->kind == PARAMETER_LOCAL)
         text_append(text, "local memory");
+    else if (parameter->kind == PARAMETER_ANY_WORD)
+        text_append(text, "a pointer or a value of 8 bytes");
     else if (parameter->type != PGPU_UNTYPED)
         type_describe(parameter->type, parameter->lanes, text);
     else if (points)

@@ -89,6 +89,21 @@ pgpu_status pgpu_compile(pgpu_device *device, const pgpu_compile_options *option
     return program_compile(device, chosen, program);
 }
 
+pgpu_status pgpu_program_load(pgpu_device *device, const void *code, size_t size,
+                              pgpu_program **program)
+{
+    REQUIRE_OUTPUT(program);
+    REQUIRE(device);
+    REQUIRE(code);
+    TRY(device_check(device));
+    pgpu_artifact artifact = {0};
+    const pgpu_status status = artifact_read_code(device, code, size, &artifact);
+    if (status == PGPU_OK)
+        return program_create(device, &artifact, program);
+    artifact_clear(&artifact);
+    return device_note_status(device, status);
+}
+
 bool pgpu_program_is_cached(const pgpu_program *program)
 {
     return program && program->artifact.cached;

@@ -59,6 +59,7 @@ enum object_kind {
     OBJECT_STREAM,
     OBJECT_EVENT,
     OBJECT_SOURCE,
+    OBJECT_LINKER,
     OBJECT_MODULE,
     OBJECT_FUNCTION,
     OBJECT_VARIABLE,
@@ -86,6 +87,7 @@ struct object {
     struct object_list parts;          /* the children of this object */
     size_t reference_count;            /* how many objects have this one as `retains` */
     struct object *retains;            /* OpenCL: the object that this one retains */
+    bool needs_linking;                /* OpenCL: a program that is only compiled */
     bool released;                     /* OpenCL: alive only for keepers or pending work */
     struct kernel_definition *kernels; /* of an OpenCL program */
     struct operation *captured;        /* the work of a capturing stream, or of a graph */

@@ -16,21 +16,15 @@ enum {
     MAX_DEAD = 1024
 };
 
-static const char *const kind_names[] = {[OBJECT_CONTEXT] = "context",
-                                         [OBJECT_MEMORY] = "allocation",
-                                         [OBJECT_STREAM] = "stream",
-                                         [OBJECT_EVENT] = "event",
-                                         [OBJECT_SOURCE] = "program",
-                                         [OBJECT_MODULE] = "module",
-                                         [OBJECT_FUNCTION] = "function",
-                                         [OBJECT_VARIABLE] = "variable",
-                                         [OBJECT_ARRAY] = "array",
-                                         [OBJECT_TEXTURE] = "texture",
-                                         [OBJECT_SUB_BUFFER] = "sub-buffer",
-                                         [OBJECT_SAMPLER] = "sampler",
-                                         [OBJECT_PINNED] = "pinned memory",
-                                         [OBJECT_GRAPH] = "graph",
-                                         [OBJECT_REPLAY] = "executable graph"};
+static const char *const kind_names[] = {
+    [OBJECT_CONTEXT] = "context",   [OBJECT_MEMORY] = "allocation",
+    [OBJECT_STREAM] = "stream",     [OBJECT_EVENT] = "event",
+    [OBJECT_SOURCE] = "program",    [OBJECT_LINKER] = "linker",
+    [OBJECT_MODULE] = "module",     [OBJECT_FUNCTION] = "function",
+    [OBJECT_VARIABLE] = "variable", [OBJECT_ARRAY] = "array",
+    [OBJECT_TEXTURE] = "texture",   [OBJECT_SUB_BUFFER] = "sub-buffer",
+    [OBJECT_SAMPLER] = "sampler",   [OBJECT_PINNED] = "pinned memory",
+    [OBJECT_GRAPH] = "graph",       [OBJECT_REPLAY] = "executable graph"};
 
 static bool takes_device_memory(enum object_kind kind)
 {

@@ -59,6 +59,8 @@ const char *source_find_word(const char *text, const char *word, size_t length)
 
 bool source_has_name(const char *source, const char *name)
 {
+    /* An overload's name follows a cast, or a star. */
+    name = *name == '(' ? source_skip_brackets(name) : name + (*name == '*');
     size_t end = strcspn(name, "< ");
     size_t start = end;
     while (start > 0 && name[start - 1] != ':')

@@ -82,21 +82,39 @@ static pgpu_status create_from_bytes(pgpu_status status, struct text *bytes, pgp
     return status;
 }
 
+/* Appends nothing on failure. */
 static pgpu_status put_code(const struct connection *connection, const char *target,
-                            const pgpu_compile_options *options, struct text *codes)
+                            const pgpu_compile_options *options, struct text *codes, size_t *count)
 {
     pgpu_artifact artifact = {0};
     struct text wire = {0};
     const pgpu_status status =
         artifact_compile(&(struct target){connection, NULL, target}, options, &artifact);
-    if (status == PGPU_OK)
+    if (status == PGPU_OK) {
         artifact_put(&artifact, &wire);
-    wire_put_string(codes, target);
-    wire_put_bytes(codes, wire.data, wire.size);
-    codes->failed |= wire.failed;
+        wire_put_string(codes, target);
+        wire_put_bytes(codes, wire.data, wire.size);
+        codes->failed |= wire.failed;
+        ++*count;
+    }
     artifact_clear(&artifact);
     text_free(&wire);
     return error_explain(status, "for %s", target);
+}
+
+/* A program that needs linking has no such code, and a later GPU compiles it from its sources. */
+static pgpu_status put_forward_code(const struct connection *connection, const char *target,
+                                    const pgpu_compile_options *options, struct text *codes,
+                                    size_t *count)
+{
+    char forward[64];
+    if (!connection->backend->name_forward_target ||
+        !connection->backend->name_forward_target(target, forward, sizeof forward))
+        return PGPU_OK;
+    struct saved_error earlier;
+    error_save(&earlier);
+    const pgpu_status status = put_code(connection, forward, options, codes, count);
+    return error_restore_unless(status == PGPU_UNSUPPORTED ? PGPU_OK : status, &earlier);
 }
 
 static pgpu_status put_codes(const char *const *targets, const pgpu_driver *driver,
@@ -105,16 +123,10 @@ static pgpu_status put_codes(const char *const *targets, const pgpu_driver *driv
     for (; targets && *targets; targets++) {
         const struct backend *backend;
         struct connection connection;
-        char lasting_target[64];
         TRY(backend_of_target(*targets, &backend));
         TRY(connection_init(&connection, backend, driver));
-        TRY(put_code(&connection, *targets, options, codes));
-        ++*count;
-        if (backend->name_forward_target &&
-            backend->name_forward_target(*targets, lasting_target, sizeof lasting_target)) {
-            TRY(put_code(&connection, lasting_target, options, codes));
-            ++*count;
-        }
+        TRY(put_code(&connection, *targets, options, codes, count));
+        TRY(put_forward_code(&connection, *targets, options, codes, count));
     }
     return codes->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
@@ -130,7 +142,7 @@ static pgpu_status put_contents(const char *const *targets, const pgpu_driver *d
     if (snapshot->has_macro_includes)
         return FAIL(PGPU_UNSUPPORTED, "a bundle cannot hold a header that is included by a macro");
     stored.include_folders = NULL;
-    stored.flags &= PGPU_COMPILE_FAST_MATH;
+    stored.flags &= PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_HOST_CODE;
     wire_begin(bytes, MAGIC, VERSION);
     TRY(recipe_put(&stored, bytes));
     const pgpu_status status = put_codes(targets, driver, &snapshot->options, &codes, &count);
@@ -152,7 +164,7 @@ pgpu_status pgpu_bundle_create(const char *const *targets, const pgpu_driver *dr
     TRY(request_read_options(options, &chosen));
     if (!chosen.kernels || !*chosen.kernels)
         return FAIL(PGPU_BAD_ARGUMENT, "name at least one kernel");
-    for (size_t i = 0; i <= chosen.alternative_count; i++)
+    for (size_t i = 0; i < source_count(&chosen); i++)
         TRY(source_language(source_at(&chosen, i), &(pgpu_language){0}));
     pgpu_status status = request_take_snapshot(&chosen, &snapshot);
     if (status == PGPU_OK)

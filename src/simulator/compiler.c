@@ -1,14 +1,11 @@
-/* The simulator's NVRTC and hiprtc, which compile with g++. */
-#include <inttypes.h>
+/* The simulator's NVRTC, nvJitLink and hiprtc, which compile and link with g++. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/wire.h"
+#include "driver/probe_format.h"
 #include "mock/objects.h"
 #include "simulator/simulator.h"
-
-enum {
-    MAX_CONSTANT_BYTES = 64 << 10
-};
 
 int sim_nvrtcCreateProgram(void *self, rtc_program *program, const char *source, const char *name,
                            int count, const char *const *headers, const char *const *names)
@@ -43,6 +40,8 @@ static bool translate(const char *option, struct strings *options)
         strings_add(options, "-include%s", value);
     else if ((value = after_prefix(option, PGPU_LIST("--include-path=", "-I"))))
         strings_add(options, "-I%s", value);
+    else if ((value = after_prefix(option, PGPU_LIST(QUOTED_FOLDER_OPTION))))
+        strings_add(options, "-iquote%s", value);
     else if ((value = after_prefix(option, PGPU_LIST("--define-macro=", "-D"))))
         strings_add(options, "-D%s", value);
     else if ((value = after_prefix(option, PGPU_LIST("--undefine-macro=", "-U"))))
@@ -52,37 +51,46 @@ static bool translate(const char *option, struct strings *options)
     else if (after_prefix(option, PGPU_LIST("--std=c++2", "-std=c++2")))
         strings_add(options, "-std=c++20");
     else /* options that only affect GPU code generation are ignored */
-        return after_prefix(option + (option[1] == '-' ? 2 : 1),
-                            PGPU_LIST("std=c++1",
-                                      "gpu-architecture=", "arch=", "offload-arch=", "O", "g", "G",
-                                      "W", "Xptxas", "ptxas-options", "lineinfo", "device-debug",
-                                      "use_fast_math", "ffast-math", "fmad=", "ftz=", "prec-",
-                                      "dopt=", "maxrregcount=", "default-device",
-                                      "device-as-default", "restrict", "extra-device-vectorization",
-                                      "munsafe-fp-atomics", "ffp-contract=", "diag-"));
+        return after_prefix(
+            option + (option[1] == '-' ? 2 : 1),
+            PGPU_LIST("std=c++1", "gpu-architecture=", "arch=", "offload-arch=", "O", "g", "G", "W",
+                      "Xptxas", "ptxas-options", "lineinfo", "device-debug", "use_fast_math",
+                      "ffast-math", "fmad=", "ftz=", "prec-",
+                      "dopt=", "maxrregcount=", "default-device", "device-as-default", "restrict",
+                      "extra-device-vectorization", "munsafe-fp-atomics", "ffp-contract=", "diag-",
+                      "expt-", "extended-lambda", "rdc=", "fgpu-rdc", "relocatable-device-code="));
     return !value || *value != '\0';
 }
 
+/* `inputs` gets the images that the options link in. */
 static int read_options(const pgpu_mock *mock, int count, const char *const *options,
-                        struct gxx_job *job)
+                        struct gxx_job *job, struct text *inputs)
 {
     const char *architecture = mock->profile.architecture;
     struct strings *words = &job->options;
     if (is_cuda(mock)) {
         strings_add(words, "-D__CUDA_ARCH__=%s0", architecture + strlen("sm_"));
         strings_add(words, "-D__CUDACC_VER_MAJOR__=%d", mock->profile.compiler_major);
+        strings_add(words, "-D__CUDACC_VER_MINOR__=%d", mock->profile.compiler_minor);
     } else {
         strings_add(words, "-D__%.*s__", (int)strcspn(architecture, ":"), architecture);
     }
-    const char *const *cuda = PGPU_LIST("__CUDACC__", "__CUDACC_RTC__");
-    const char *const *hip = PGPU_LIST("__HIPCC__", "__HIPCC_RTC__", "__HIP_PLATFORM_AMD__",
+    const char *const *cuda = PGPU_LIST("__CUDACC__");
+    const char *const *hip = PGPU_LIST("__HIP__", "__HIPCC__", "__HIP_PLATFORM_AMD__",
                                        "__HIP_DEVICE_COMPILE__", "__AMDGCN_WAVEFRONT_SIZE=64");
     for (const char *const *name = is_cuda(mock) ? cuda : hip; *name; name++)
         strings_add(words, "-D%s", *name);
 
     for (int i = 0; i < count; i++) {
-        if (i + 1 < count && (strcmp(options[i], "-include") == 0 ||
-                              strcmp(options[i], "-I") == 0 || strcmp(options[i], "-D") == 0)) {
+        job->is_linked |= strcmp(options[i], "--relocatable-device-code=true") == 0 ||
+                          strcmp(options[i], "-fgpu-rdc") == 0;
+        if (cuhip_take_bitcode(count, options, &i, inputs)) {
+            job->is_linked = true;
+        } else if (strcmp(options[i], HOST_CODE_OPTION) == 0) {
+            job->has_host_code = true;
+        } else if (i + 1 < count &&
+                   (strcmp(options[i], "-include") == 0 || strcmp(options[i], "-I") == 0 ||
+                    strcmp(options[i], "-D") == 0)) {
             strings_add(words, "%s%s", options[i], options[i + 1]);
             i++;
         } else if (!translate(options[i], words)) {
@@ -91,7 +99,9 @@ static int read_options(const pgpu_mock *mock, int count, const char *const *opt
             return RTC_INVALID_OPTION;
         }
     }
-    return words->failed ? RTC_OUT_OF_MEMORY : 0;
+    if (!job->has_host_code)
+        strings_add(words, is_cuda(mock) ? "-D__CUDACC_RTC__" : "-D__HIPCC_RTC__");
+    return words->failed || inputs->failed ? RTC_OUT_OF_MEMORY : 0;
 }
 
 /* Writes the source, then an export for each name expression. The exports get the file name that
@@ -106,73 +116,63 @@ static void write_source(const pgpu_mock *mock, const struct object *program, st
         text_append(source, "PGPU_SIM_EXPORT(%zu, %s)\n", i / 2, program->names.items[i]);
 }
 
-static void check_limits(const pgpu_mock *mock, const struct unit *unit, const char *name,
-                         const struct part *kernel, struct text *log)
-{
-    const uint64_t shared = static_shared_bytes(unit, kernel);
-    if (shared > (uint64_t)mock->profile.shared_bytes)
-        text_append(log, "error: '%s' uses too much shared data (%" PRIu64 " bytes, %d at most)\n",
-                    name, shared, mock->profile.shared_bytes);
-}
-
-/* Whether any code reachable from `from` writes to memory, which an empty constructor does not. */
-static bool writes_memory(const struct unit *unit, const struct part *from)
-{
-    bool *reached = unit_reach(unit, from);
-    bool found = false;
-    for (size_t i = 0; reached && i < unit->part_count; i++)
-        for (size_t j = 0; reached[i] && j < unit->parts[i].relocation_count; j++)
-            found |= string_starts_with(unit_target_name(unit, &unit->parts[i].relocations[j]),
-                                        "__tsan_write");
-    free(reached);
-    return found;
-}
-
-/* Does what the real compiler's back end would: lowers the names, and rejects what a GPU cannot
- * run. */
-static void lower_and_check(const pgpu_mock *mock, const struct unit *unit, struct object *program)
+static void lower_names(const pgpu_mock *mock, const struct unit *unit, bool is_linked,
+                        struct object *program)
 {
     struct strings *names = &program->names;
     for (size_t i = 0; i < names->count; i += 2) {
+        const struct part *pointer = unit_find_export(unit, "kernel", i / 2);
         const struct part *kernel = exported_kernel(unit, i / 2);
-        if (!kernel || !kernel->marked) {
+        const bool is_elsewhere = is_linked && kernel == unit->parts;
+        if (!kernel || !(kernel->marked || is_elsewhere)) {
             text_append(&program->log, "%s: error: '%s' is not a __global__ function\n",
                         is_cuda(mock) ? "__nv_name_map" : "__amdgcn_name_expr", names->items[i]);
             return;
         }
-        check_limits(mock, unit, names->items[i], kernel, &program->log);
-        char *lowered = string_copy(kernel->name);
+        char *lowered =
+            string_copy(is_elsewhere ? unit_target_name(unit, pointer->relocations) : kernel->name);
         program->log.failed |= !lowered;
         if (lowered) {
             free(names->items[i + 1]);
             names->items[i + 1] = lowered;
         }
     }
-    if (is_cuda(mock) && constant_bytes(unit) > MAX_CONSTANT_BYTES)
-        text_append(&program->log,
-                    "error: the source uses too much constant data (%" PRIu64
-                    " bytes, %d at most)\n",
-                    constant_bytes(unit), MAX_CONSTANT_BYTES);
-    for (size_t i = 0; i < unit->part_count; i++)
-        if (strcmp(unit->parts[i].section, ".init_array") == 0 &&
-            writes_memory(unit, &unit->parts[i]))
-            text_append(&program->log,
-                        "error: a variable on the device needs code to initialize it\n");
 }
 
-static int keep_image(const pgpu_mock *mock, struct text *bytes, struct object *program)
+/* Does what the real compiler's back end would, and makes the job's image the object's code if it
+ * passes. */
+static int keep_image(const pgpu_mock *mock, struct gxx_job *job, struct object *object)
 {
+    struct text *bytes = &job->image;
     struct image image;
     if (!image_open(bytes->data, &image))
         return RTC_OUT_OF_MEMORY;
-    const size_t before = program->log.size;
-    lower_and_check(mock, &image.units[PASS_RACES], program);
+    const size_t before = object->log.size;
+    lower_names(mock, &image.units[PASS_RACES], job->is_linked, object);
+    if (object->log.size == before)
+        refusals_find(mock, &image, job, &object->log);
     image_close(&image);
-    if (program->log.failed || program->log.size > before)
-        return program->log.failed ? RTC_OUT_OF_MEMORY : RTC_COMPILATION;
-    program->code = *bytes;
+    if (object->log.failed || object->log.size > before)
+        return object->log.failed ? RTC_OUT_OF_MEMORY : RTC_COMPILATION;
+    object->code = *bytes;
     *bytes = (struct text){0};
     return 0;
+}
+
+/* Only the caller uses its program or linker, so other threads may use the mock while g++ runs. */
+static bool compile_and_link(pgpu_mock *mock, struct gxx_job *job, struct text *inputs)
+{
+    os_unlock(&mock->mutex);
+    bool made = !job->source || gxx_compile(job);
+    if (made && inputs->size > 0) {
+        if (job->source)
+            wire_put_bytes(inputs, job->image.data, job->image.size);
+        text_free(&job->image);
+        made = gxx_link(job->compiler, inputs, &job->image, &job->log);
+        job->is_linked = false;
+    }
+    os_lock(&mock->mutex);
+    return made && job->image.size > 0;
 }
 
 int sim_nvrtcCompileProgram(void *self, rtc_program program, int count, const char *const *options)
@@ -188,21 +188,38 @@ int sim_nvrtcCompileProgram(void *self, rtc_program program, int count, const ch
     mock->totals.compiles++;
 
     struct text source = {0};
-    struct gxx_job job = {.compiler = mock->simulator->hooks.compiler, .files = &object->files};
+    struct text inputs = {0};
+    struct gxx_job job = {.compiler = mock->simulator->hooks.compiler,
+                          .files = &object->files,
+                          .is_cuda = is_cuda(mock)};
     write_source(mock, object, &source);
     job.source = source.data;
-    int result = source.failed ? RTC_OUT_OF_MEMORY : read_options(mock, count, options, &job);
-    if (result == 0) {
-        /* Only the caller uses this program, so other threads may use the mock while g++ runs. */
-        os_unlock(&mock->mutex);
-        result = gxx_compile(&job) ? 0 : RTC_COMPILATION;
-        os_lock(&mock->mutex);
-    }
+    int result =
+        source.failed ? RTC_OUT_OF_MEMORY : read_options(mock, count, options, &job, &inputs);
+    if (result == 0 && !compile_and_link(mock, &job, &inputs))
+        result = RTC_COMPILATION;
     object->log = job.log;
     if (result == 0)
-        result = keep_image(mock, &job.image, object);
+        result = keep_image(mock, &job, object);
     text_free(&source);
+    text_free(&inputs);
     text_free(&job.image);
     strings_free(&job.options);
     return result;
+}
+
+int sim_nvJitLinkComplete(void *self, rtc_linker linker)
+{
+    pgpu_mock *mock = self;
+    struct object *object;
+    DEMAND(cuhip_use_linker(mock, linker, &object));
+    text_free(&object->log);
+    text_free(&object->code);
+    /* Each input's own compile has checked how its variables are initialised. */
+    struct gxx_job job = {.compiler = mock->simulator->hooks.compiler, .has_host_code = true};
+    const bool made = compile_and_link(mock, &job, &object->text);
+    object->log = job.log;
+    const bool kept = made && keep_image(mock, &job, object) == 0;
+    text_free(&job.image);
+    return kept ? 0 : LINK_INTERNAL_ERROR;
 }

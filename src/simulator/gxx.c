@@ -1,11 +1,11 @@
-/* Running g++, and addr2line on what it made. */
+/* Running g++, to compile a source into an image and to link images. */
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/elf_file.h"
 #include "base/scratch.h"
+#include "base/wire.h"
 #include "compile/includes.h"
 #include "simulator/simulator.h"
 
@@ -14,9 +14,6 @@ enum {
     LARGEST_OBJECT = 1 << 30
 };
 
-/* The folder name that stands for the scratch folder's headers in the debugging information. */
-#define MEMORY_FOLDER "/in memory/"
-
 /* clang-format off */
 #define DEVICE_HEADERS(X)                                                                     \
     X(atomics, cuh) X(bfloat, cuh) X(calls, h) X(device, cuh) X(half, cuh) X(intrinsics, cuh) \
@@ -24,27 +21,36 @@ enum {
 #define DECLARE(name, extension) extern const char embedded_##name##_##extension[];
 #define LIST(name, extension) {"polygpu/sim/" #name "." #extension, embedded_##name##_##extension},
 DEVICE_HEADERS(DECLARE)
-static const char *const own_headers[][2] = {
-    DEVICE_HEADERS(LIST)
-    {"polygpu/vendor/cuda_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
-    {"polygpu/vendor/cuda_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
-    {"polygpu/vendor/cuda_runtime.h", ""},
-    {"polygpu/vendor/vector_types.h", ""},
-    {"polygpu/vendor/math_constants.h",
-     "#define CUDART_INF_F __builtin_inff()\n#define CUDART_NAN_F __builtin_nanf(\"\")\n"
-     "#define CUDART_INF __builtin_inf()\n#define CUDART_NAN __builtin_nan(\"\")\n"
-     "#define CUDART_PI_F 3.14159265f\n#define CUDART_PI 3.14159265358979324\n"},
-    {"polygpu/vendor/device_launch_parameters.h", ""},
-    {"polygpu/vendor/hip/hip_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
-    {"polygpu/vendor/hip/hip_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
-    {"polygpu/vendor/hip/hip_runtime.h", ""}};
+static const char *const own_headers[][2] = {DEVICE_HEADERS(LIST)};
+
+#define ABSENT "#error the simulator does not have what this header declares\n"
+
+/* These stand for a toolkit's headers. Each vendor has only its own, since the library supplies the
+ * other's names as it does to the real compiler. */
+static const struct vendor_header {
+    bool is_cudas;
+    const char *name, *text;
+} vendor_headers[] = {
+    {true, "cuda_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
+    {true, "cuda_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
+    {true, "cuda_runtime.h", ""}, {true, "vector_types.h", ""},
+    {true, "device_launch_parameters.h", ""},
+    /* A toolkit's own may be among the system's headers, and would give errors that say less. */
+    {true, "cooperative_groups.h", ABSENT}, {true, "cuda_fp8.h", ABSENT},
+    {true, "curand_kernel.h", ABSENT}, {true, "mma.h", ABSENT},
+    {false, "hip/hip_cooperative_groups.h", ABSENT},
+    {false, "hip/hip_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
+    {false, "hip/hip_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
+    {false, "hip/hip_runtime.h", ""}};
 
 static const char *const common_flags[] = {
-    "-xc++", "-std=c++17", "-c", "-O1", "-pipe", "-nostdinc", "-U__linux__", "-U__x86_64__",
+    "-std=c++17", "-O1", "-pipe",
     "-gdwarf-4", "-g1", /* some versions of addr2line mix up the files of DWARF 5 */
     "-U_FORTIFY_SOURCE", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
     "-fdiagnostics-color=never", "-fmax-errors=20", "-ftrack-macro-expansion=0", "-Wno-attributes",
     "-Wunused-variable", "-Werror=vla",
+    /* The host can write to a static variable, which g++ would otherwise take for a constant. */
+    "-fno-ipa-reference-addressable",
     /* Tolerates what a GPU's compiler tolerates. */
     "-fno-strict-aliasing", "-fwrapv", "-fno-math-errno", "-ffp-contract=off", "-Wno-narrowing",
     /* Emits only the sections and relocations that worker/loader.c can load. */
@@ -65,16 +71,6 @@ static const char *const pass_flags[PASS_COUNT][5] = {
                      "--param=asan-globals=0", "-w"}};
 /* clang-format on */
 
-/* Returns whether the tool ran and succeeded. */
-static bool run_tool(const char *const *arguments, struct text *output)
-{
-    struct tool tool;
-    const int error = tool_start(arguments, &tool);
-    if (error)
-        text_append(output, "%s", strerror(error));
-    return !error && tool_finish(&tool, output) == 0;
-}
-
 void gxx_find(struct simulator *simulator)
 {
     const char *setting = os_getenv("POLYGPU_SIM_COMPILER");
@@ -84,7 +80,7 @@ void gxx_find(struct simulator *simulator)
     for (const char *const *name = setting ? given : usual; *name && !simulator->compiler.size;
          name++) {
         struct text output = {0};
-        const bool ran = run_tool(PGPU_LIST(*name, "-dumpfullversion"), &output);
+        const bool ran = tool_run(PGPU_LIST(*name, "-dumpfullversion"), &output);
         const char *version = text_string(&output);
         const int length = (int)strcspn(version, "\n");
         if (ran && strtol(version, NULL, 10) >= OLDEST_GXX) {
@@ -116,12 +112,14 @@ static bool write_file(const char *folder, const char *prefix, const char *name,
 
 /* Substitutes the simulator's version for a vendor header that was read from an include folder and
  * passed in memory. On the include path, the simulator's version would also have won. */
-static const char *text_to_use(const char *name, const char *text)
+static const char *text_to_use(const struct gxx_job *job, const char *name, const char *text)
 {
-    for (size_t i = 0; string_starts_with(name, ALIAS_FOLDER) && i < COUNT(own_headers); i++)
-        if (string_starts_with(own_headers[i][0], "polygpu/vendor/") &&
-            strcmp(strrchr(own_headers[i][0], '/'), strrchr(name, '/')) == 0)
-            return own_headers[i][1];
+    for (size_t i = 0; string_starts_with(name, ALIAS_FOLDER) && i < COUNT(vendor_headers); i++) {
+        const char *own = vendor_headers[i].name;
+        own += string_starts_with(own, "hip/") ? strlen("hip/") : 0;
+        if (vendor_headers[i].is_cudas == job->is_cuda && strcmp(own, strrchr(name, '/') + 1) == 0)
+            return vendor_headers[i].text;
+    }
     return text;
 }
 
@@ -130,24 +128,37 @@ static bool write_files(const char *folder, struct gxx_job *job)
     bool ok = write_file(folder, "", "source/source", job->source, &job->log);
     for (size_t i = 0; ok && i < COUNT(own_headers); i++)
         ok = write_file(folder, "headers/", own_headers[i][0], own_headers[i][1], &job->log);
+    for (size_t i = 0; ok && i < COUNT(vendor_headers); i++)
+        ok = vendor_headers[i].is_cudas != job->is_cuda ||
+             write_file(folder, "headers/polygpu/vendor/", vendor_headers[i].name,
+                        vendor_headers[i].text, &job->log);
     for (size_t i = 1; ok && i + 1 < job->files->count; i += 2)
-        ok = write_file(folder, "headers/", job->files->items[i],
-                        text_to_use(job->files->items[i], job->files->items[i + 1]), &job->log);
+        ok =
+            write_file(folder, "headers/", job->files->items[i],
+                       text_to_use(job, job->files->items[i], job->files->items[i + 1]), &job->log);
     return ok;
 }
 
-static int start_pass(const char *folder, const struct gxx_job *job, size_t pass, struct tool *tool)
+static void add_words(struct strings *words, const char *const *more)
 {
-    struct strings words = {0};
-    strings_add(&words, "%s", job->compiler);
-    for (const char *const *flag = common_flags; *flag; flag++)
-        strings_add(&words, "%s", *flag);
-    for (const char *const *flag = pass_flags[pass]; *flag; flag++)
-        strings_add(&words, "%s", *flag);
-    strings_add(&words, "-I%s/headers", folder);
-    strings_add(&words, "-I%s/headers/polygpu/vendor", folder);
-    strings_add(&words, "-fdebug-prefix-map=%s/headers/=" MEMORY_FOLDER, folder);
-    strings_add(&words, "-include%s/headers/polygpu/sim/device.cuh", folder);
+    for (; *more; more++)
+        strings_add(words, "%s", *more);
+}
+
+/* Adds all that a compile and a run of the preprocessor share. A preprocessed file is not affected
+ * by the options about headers. */
+static void add_options(const char *folder, const struct gxx_job *job, struct strings *words)
+{
+    strings_add(words, "%s", job->compiler);
+    add_words(words, common_flags);
+    add_words(words, job->has_host_code
+                         ? PGPU_LIST("-DPGPU_SIM_HOSTED", "-Wno-unused", "-Wno-register")
+                         : PGPU_LIST("-nostdinc", "-U__linux__", "-U__x86_64__"));
+    strings_add(words, "-iquote%s/headers", folder);
+    strings_add(words, "-I%s/headers", folder);
+    strings_add(words, "-I%s/headers/polygpu/vendor", folder);
+    strings_add(words, "-fdebug-prefix-map=%s/headers/=" MEMORY_FOLDER, folder);
+    strings_add(words, "-include%s/headers/polygpu/sim/device.cuh", folder);
     for (size_t i = 0; i < job->options.count; i++) {
         /* g++ would look in the current folder before the headers in memory. */
         const char *option = job->options.items[i];
@@ -155,18 +166,56 @@ static int start_pass(const char *folder, const struct gxx_job *job, size_t pass
         for (size_t j = 1; string_starts_with(option, "-include") && j < job->files->count; j += 2)
             in_memory |= strcmp(job->files->items[j], option + strlen("-include")) == 0;
         if (in_memory)
-            strings_add(&words, "-include%s/headers/%s", folder, option + strlen("-include"));
+            strings_add(words, "-include%s/headers/%s", folder, option + strlen("-include"));
         else
-            strings_add(&words, "%s", option);
+            strings_add(words, "%s", option);
     }
-    strings_add(&words, "-o%s/%zu.o", folder, pass);
-    strings_add(&words, "%s/source/source", folder);
+}
 
-    const char **arguments = words.failed ? NULL : calloc(words.count + 1, sizeof *arguments);
-    for (size_t i = 0; arguments && i < words.count; i++)
-        arguments[i] = words.items[i];
-    const int error = arguments ? tool_start(arguments, tool) : ENOMEM;
-    free(arguments);
+/* Runs g++ to its end, and frees `words`. */
+static bool run_words(struct strings *words, struct text *log)
+{
+    struct tool tool;
+    const int error = tool_start_words(words, &tool);
+    const bool ran = !error && tool_finish(&tool, log) == 0;
+    if (!ran && !log_find_error(text_string(log)))
+        text_append(log, "error: g++ did not finish%s%s\n", error ? ": " : "",
+                    error ? strerror(error) : "");
+    strings_free(words);
+    return ran;
+}
+
+/* Makes source/device.ii, which has the source's device code alone. */
+static bool preprocess(const char *folder, struct gxx_job *job)
+{
+    struct strings words = {0};
+    struct text path = {0};
+    struct text whole = {0};
+    struct text device = {0};
+    text_append(&path, "%s/whole.ii", folder);
+    add_options(folder, job, &words);
+    add_words(&words, PGPU_LIST("-xc++", "-E", "-o", text_string(&path)));
+    strings_add(&words, "%s/source/source", folder);
+    bool ok = run_words(&words, &job->log) &&
+              os_file_read(text_string(&path), LARGEST_OBJECT, &whole) == 0;
+    rewrite_for_gxx(text_string(&whole), &device);
+    ok = ok && !device.failed &&
+         write_file(folder, "source/", "device.ii", text_string(&device), &job->log);
+    text_free(&path);
+    text_free(&whole);
+    text_free(&device);
+    return ok;
+}
+
+static int start_pass(const char *folder, const struct gxx_job *job, size_t pass, struct tool *tool)
+{
+    struct strings words = {0};
+    add_options(folder, job, &words);
+    add_words(&words, pass_flags[pass]);
+    add_words(&words, PGPU_LIST("-c", job->has_host_code ? "-xc++-cpp-output" : "-xc++"));
+    strings_add(&words, "-o%s/%zu.o", folder, pass);
+    strings_add(&words, "%s/source/%s", folder, job->has_host_code ? "device.ii" : "source");
+    const int error = tool_start_words(&words, tool);
     strings_free(&words);
     return error;
 }
@@ -233,16 +282,21 @@ bool gxx_compile(struct gxx_job *job)
         text_append(&job->log, "error: cannot make a temporary folder: %s\n", strerror(error));
         return false;
     }
-    bool made = write_files(scratch.path.data, job) && run_passes(scratch.path.data, job);
-    /* Tracing the paths of lanes slows every kernel, so only a module with unmasked warp operations
-     * is recompiled with it. */
+    /* Tracing the paths of lanes slows every kernel, so a module gets it only if it has unmasked
+     * warp operations, or may be linked with one that has. */
+    const char *const tracing = "-fsanitize-coverage=trace-pc";
+    if (job->is_linked)
+        strings_add(&job->options, "%s", tracing);
+    bool made = !job->options.failed && write_files(scratch.path.data, job) &&
+                (!job->has_host_code || preprocess(scratch.path.data, job)) &&
+                run_passes(scratch.path.data, job);
     struct elf_symbol symbol;
-    if (made && !job->image.failed &&
+    if (made && !job->image.failed && !job->is_linked &&
         elf_find_symbol((struct elf_file){(void *)job->image.data, job->image.size},
                         "pgpu_sim_converged", &symbol)) {
         text_free(&job->image);
         text_free(&job->log);
-        strings_add(&job->options, "-fsanitize-coverage=trace-pc");
+        strings_add(&job->options, "%s", tracing);
         made = !job->options.failed && run_passes(scratch.path.data, job);
     }
     struct text folder = {0};
@@ -255,46 +309,51 @@ bool gxx_compile(struct gxx_job *job)
     return made && !job->image.failed;
 }
 
-/* Appends the first line of addr2line's output that is outside polygpu's headers. The output goes
- * from the innermost inlined function outward. */
-static void append_user_line(const char *lines, struct text *text)
+/* Links one pass's units. --unique keeps each function and variable in a section of its own. */
+static bool link_pass(const char *folder, const char *compiler, const struct text *inputs,
+                      size_t pass, struct text *image, struct text *log)
 {
-    const char *line = lines;
-    for (const char *next; string_starts_with(line, MEMORY_FOLDER "polygpu/") &&
-                           (next = strchr(line, '\n')) && next[1];)
-        line = next + 1;
-    struct text here = {0};
-    os_path_resolve(".", &here);
-    text_append(&here, "/");
-    if (string_starts_with(line, MEMORY_FOLDER))
-        line += strlen(MEMORY_FOLDER);
-    else if (here.size > 1 && string_starts_with(line, here.data))
-        line += here.size;
-    text_free(&here);
-
-    size_t length = strcspn(line, "\n");
-    const char *remark = strstr(line, " (discriminator");
-    length = remark && remark < line + length ? (size_t)(remark - line) : length;
-    if (!string_starts_with(line, "??"))
-        text_append_bytes(text, line, length);
+    struct strings words = {0};
+    struct text output = {0};
+    bool ok = true;
+    add_words(&words, PGPU_LIST(compiler, "-r", "-nostdlib",
+                                "-Wl,--unique=.text.*,--unique=.data.*,--unique=.bss.*",
+                                "-Wl,--unique=.rodata.*,--unique=.tbss.*,--unique=.tdata.*"));
+    strings_add(&words, "-o%s/%zu.o", folder, pass);
+    for (struct wire_reader reader = {inputs->data, inputs->data + inputs->size, false};
+         ok && reader.at < reader.end;) {
+        const char *unit = wire_take_bytes(&reader, NULL);
+        ok = image_measure(unit) > 0;
+        for (size_t earlier = 0; ok && earlier < pass; earlier++)
+            unit += elf_file_measure(unit);
+        strings_add(&words, "%s/%zu/%zu.o", folder, pass, words.count);
+        ok = ok && !words.failed &&
+             os_file_create(words.items[words.count - 1], unit, elf_file_measure(unit)) == 0;
+    }
+    ok = ok && run_words(&words, &output) && append_object(folder, pass, image);
+    const char *twice = strstr(text_string(&output), "multiple definition");
+    if (!ok)
+        text_append(log, "error: cannot link: %s\n", twice ? twice : text_string(&output));
+    strings_free(&words);
+    text_free(&output);
+    return ok;
 }
 
-void gxx_name_place(const struct image *image, struct place place, struct text *text)
+bool gxx_link(const char *compiler, const struct text *inputs, struct text *image, struct text *log)
 {
-    const struct unit *unit = &image->units[place.pass % PASS_COUNT];
     struct scratch scratch = {0};
-    if (place.part == 0 || place.part >= unit->part_count || scratch_create(&scratch) != 0)
-        return;
-    struct strings words = {0};
-    struct text lines = {0};
-    strings_add(&words, "%s/unit.o", scratch.path.data);
-    strings_add(&words, "%#" PRIx64, place.offset);
-    if (!words.failed && os_file_create(words.items[0], unit->file, unit->size) == 0 &&
-        run_tool(PGPU_LIST("addr2line", "-i", "-e", words.items[0], "-j",
-                           unit->parts[place.part].section, words.items[1]),
-                 &lines))
-        append_user_line(text_string(&lines), text);
+    bool ok = inputs->size > 0 && !inputs->failed && scratch_create(&scratch) == 0;
+    for (size_t pass = 0; ok && pass < PASS_COUNT; pass++)
+        ok = link_pass(scratch.path.data, compiler, inputs, pass, image, log);
     scratch_remove(&scratch);
-    text_free(&lines);
-    strings_free(&words);
+    const size_t before = image->size;
+    for (struct wire_reader reader = {inputs->data, inputs->data + inputs->size, false};
+         ok && reader.at < reader.end;) {
+        const char *lines = wire_take_bytes(&reader, NULL);
+        for (size_t pass = 0; pass < PASS_COUNT; pass++)
+            lines += elf_file_measure(lines);
+        text_append(image, "%s%s", *lines && image->size > before ? " or " : "", lines);
+    }
+    text_append_bytes(image, "", 1);
+    return ok && !image->failed;
 }

@@ -4,7 +4,10 @@ simulator_sources = files(
   'launch.c',
   'memory.c',
   'module.c',
+  'places.c',
+  'refusals.c',
   'report.c',
+  'rewrite.c',
   'simulator.c',
   'unit.c',
 )

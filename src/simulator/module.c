@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/demangle.h"
 #include "mock/objects.h"
 #include "mock/queue.h"
 #include "simulator/simulator.h"
@@ -157,7 +158,18 @@ int sim_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module m
         (const char *)unit_find_export(&image.units[PASS_RACES], "name", kernel->export_index)
             ->bytes;
     image_close(&image);
-    DEMAND(cuhip_find_part(self, owner, OBJECT_FUNCTION, spelt, 0, &object));
+    /* An overload was exported as a cast or through a constant, and is shown with its types. */
+    struct demangled found = {0};
+    const bool is_overload = *spelt == '*' || *spelt == '(';
+    if (is_overload && demangle(name, &found))
+        demangled_append_parameters(&found);
+    const int result =
+        found.name.failed
+            ? CUHIP_OUT_OF_MEMORY
+            : cuhip_find_part(self, owner, OBJECT_FUNCTION,
+                              found.has_parameters ? found.name.data : spelt, 0, &object);
+    demangled_free(&found);
+    DEMAND(result);
     object->function.definition = kernel;
     *function = handle_of(object);
     return 0;

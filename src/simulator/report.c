@@ -48,7 +48,7 @@ static void append_place(const struct image *image, struct place place, struct t
 {
     const size_t before = text->size;
     if (image->returned_local)
-        gxx_name_place(image, place, text);
+        place_name(image, place, text);
     if (text->size == before)
         text_append(text, "an unknown line");
 }

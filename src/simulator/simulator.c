@@ -53,6 +53,7 @@ static void take_over_calls(pgpu_mock *mock)
     TAKE_OVER(0, cuFuncGetAttribute);
     TAKE_OVER(1, nvrtcCreateProgram);
     TAKE_OVER(1, nvrtcCompileProgram);
+    TAKE_OVER(1, nvJitLinkComplete);
 }
 
 static const struct executor executor = {simulator_allocate, simulator_free, simulator_running,

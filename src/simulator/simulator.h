@@ -60,17 +60,39 @@ struct gxx_job {
     const char *source;
     const struct strings *files; /* the source's name; then each header's name and text */
     struct strings options;
+    bool is_cuda, has_host_code;
+    bool is_linked; /* the image is one of several that make a program */
     struct text log, image;
 };
 /* Compiles a job, without needing the mock's mutex. Returns whether the image was made. */
 bool gxx_compile(struct gxx_job *job);
+/* Links images, which `inputs` holds as wire strings, without needing the mock's mutex. */
+bool gxx_link(const char *compiler, const struct text *inputs, struct text *image,
+              struct text *log);
+
+/* refusals.c */
+
+/* Appends an error for each thing in the job's image that a GPU or the simulator cannot run. */
+void refusals_find(const pgpu_mock *mock, const struct image *image, const struct gxx_job *job,
+                   struct text *log);
+
+/* rewrite.c */
+
+void rewrite_for_gxx(const char *preprocessed, struct text *output);
+
+/* places.c */
+
+/* The folder name that stands for the scratch folder's headers in the debugging information. */
+#define MEMORY_FOLDER "/in memory/"
+
 /* Appends "FILE:LINE" for an instruction; or nothing. */
-void gxx_name_place(const struct image *image, struct place place, struct text *text);
+void place_name(const struct image *image, struct place place, struct text *text);
 
 /* compiler.c and module.c, whose functions stand in for the mock's own */
 
 nvrtcCreateProgram_function sim_nvrtcCreateProgram;
 nvrtcCompileProgram_function sim_nvrtcCompileProgram;
+nvJitLinkComplete_function sim_nvJitLinkComplete;
 cuModuleLoadData_function sim_cuModuleLoadData;
 cuModuleUnload_function sim_cuModuleUnload;
 cuModuleGetFunction_function sim_cuModuleGetFunction;

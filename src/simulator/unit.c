@@ -133,7 +133,8 @@ const char *unit_target_name(const struct unit *unit, const Elf64_Rela *relocati
     return unit->strings + unit->symbols[ELF64_R_SYM(relocation->r_info)].st_name;
 }
 
-bool *unit_reach(const struct unit *unit, const struct part *from)
+/* Starts at `from`, or with NULL at every export. */
+static bool *reach(const struct unit *unit, const struct part *from)
 {
     bool *reached = calloc(unit->part_count, sizeof *reached);
     const struct part **pending = calloc(unit->part_count, sizeof(const struct part *));
@@ -143,8 +144,14 @@ bool *unit_reach(const struct unit *unit, const struct part *from)
         return NULL;
     }
     size_t count = 0;
-    pending[count++] = from;
-    reached[from - unit->parts] = true;
+    for (size_t i = 0; i < unit->part_count; i++) {
+        const struct part *part = &unit->parts[i];
+        reached[i] = from ? part == from
+                          : string_starts_with(part->name, EXPORT_PREFIX "entry_") ||
+                                string_starts_with(part->name, EXPORT_PREFIX "kernel_");
+        if (reached[i])
+            pending[count++] = part;
+    }
     while (count > 0) {
         const struct part *part = pending[--count];
         for (size_t i = 0; i < part->relocation_count; i++) {
@@ -156,4 +163,14 @@ bool *unit_reach(const struct unit *unit, const struct part *from)
     }
     free(pending);
     return reached;
+}
+
+bool *unit_reach(const struct unit *unit, const struct part *from)
+{
+    return reach(unit, from);
+}
+
+bool *unit_reach_from_exports(const struct unit *unit)
+{
+    return reach(unit, NULL);
 }

@@ -70,6 +70,8 @@ const struct part *unit_target(const struct unit *unit, const Elf64_Rela *reloca
 const char *unit_target_name(const struct unit *unit, const Elf64_Rela *relocation);
 /* For each part, whether code that starts at `from` can reach it. The caller frees the list. */
 bool *unit_reach(const struct unit *unit, const struct part *from);
+/* The same, for code that starts at any kernel that was named. */
+bool *unit_reach_from_exports(const struct unit *unit);
 
 /* Whether a shared variable is a guard, by which g++ records that another has been constructed. */
 static inline bool is_guard(const struct part *part)

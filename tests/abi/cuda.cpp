@@ -1,6 +1,7 @@
 #include "driver/rtc_api.h"
 
 #include <cuda.h>
+#include <nvJitLink.h>
 #include <nvrtc.h>
 #include <string_view>
 
@@ -26,6 +27,8 @@ int main()
     CUHIP_CONSTANTS(CONSTANT)
     CUHIP_RESULTS(CONSTANT)
     RTC_RESULTS(CONSTANT)
+    LINK_RESULTS(CONSTANT)
+    LINK_CONSTANTS(CONSTANT)
     COPY_2D(cuhip_copy_2d, CUDA_MEMCPY2D)
     COPY_3D(cuda_copy_3d, CUDA_MEMCPY3D)
     ARRAY(CUDA_ARRAY3D_DESCRIPTOR)

@@ -2,7 +2,9 @@
 
 import functools
 import json
+import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -129,3 +131,94 @@ def test_a_header_that_an_option_also_reaches_is_included_once(option):
     includes = '#include "once.h"\n#if __has_include("a.h")\n#include "a.h"\n#endif\n'
     Path("k.cu").write_text(includes + "__global__ void k() {}")
     polygpu("compile", "k.cu", "k", "--target=sm_80", "--target=sm_90", f"--option={option}")
+
+
+def test_sources_with_standard_headers_hit_the_cache_and_go_into_bundles(target):
+    words = [ROOT / "tests/kernels/standard.cu", "standard", [target]]
+    assert [properties(*words)[0]["cached"] for _ in range(2)] == [False, True]
+    assert properties(*words, "-o", "k.bundle")[0]["cached"]
+
+
+@pytest.fixture
+def _nvcc():
+    need("nvrtc", cached_backend("cuda")["compiler"])
+    need("nvcc", shutil.which("nvcc") or Path(os.environ.get("CUDA_HOME", ""), "bin/nvcc").exists())
+
+
+@pytest.mark.usefixtures("_nvcc")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#include <cub/cub.cuh>\n__global__ void k(int *y) { typedef cub::WarpReduce<int> sum;\n"
+        "__shared__ sum::TempStorage t; *y = sum(t).Sum(*y); }",
+        "#include <thrust/complex.h>\n__global__ void k(thrust::complex<float> *y) { *y = exp(*y); }",
+        "#include <cuda.h>\n__global__ void k(int *y) { *y = CUDA_VERSION + sizeof(CUtensorMap); }",
+        "#include <climits>\n#include <cooperative_groups.h>\n__global__ void k(int *y) { *y = INT_MAX; }",
+        '__global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); }',
+        "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }",
+    ],
+    ids=["cub", "thrust", "driver", "groups", "wgmma", "launch"],
+)
+def test_nvrtc_alone_takes_the_toolkits_headers_and_features(text):
+    Path("k.cu").write_text(text)
+    done = polygpu(
+        "compile", "k.cu", "k", "--target=sm_90", "-o", "k.bundle", POLYGPU_NVCC="/absent"
+    )
+    assert "warning" not in done.stderr
+
+
+@pytest.mark.usefixtures("_nvcc")
+def test_a_define_that_breaks_a_vendors_header_is_named():
+    Path("k.cu").write_text("#include <cuda/std/array>\n__global__ void k() {}")
+    says = "the define size=64 replaces"
+    polygpu("compile", "k.cu", "k", "--target=sm_90", "-Dsize=64", status=1, says=says)
+
+
+@pytest.mark.usefixtures("_nvcc")
+def test_a_whole_program_is_cached_until_any_header_changes():
+    for folder in ["my $(é)", "system"]:
+        Path(folder).mkdir()
+    Path("my $(é)/own.h").write_text("#define A 2")
+    Path("my $(é)/time.h").write_text("#error a folder of sources is not searched for <time.h>")
+    Path("my $(é)/k.cu").write_text(
+        '#include <iostream>\n#include <hidden.h>\n#include "own.h"\n'
+        "__global__ void k(char *y) { __shared__ volatile char s[A * B]; s[*y] = 1; }\n"
+        "int main() { k<<<1, 1>>>(nullptr); }"
+    )
+
+    def compiled(*more):
+        words = ["compile", "my $(é)/k.cu", "k", "--target=sm_90", "--json", *more]
+        found = json.loads(polygpu(*words, CPATH=Path("system").resolve()).stdout)
+        return found["shared_bytes"], found["cached"]
+
+    Path("system/hidden.h").write_text("#define B 3")
+    assert [compiled(), compiled("-o", "k.bundle")] == [(6, False), (6, True)]
+    Path("system/hidden.h").write_text("#define B 4")
+    assert compiled() == (8, False)
+    Path("my $(é)/own.h").write_text("#define A 2\noops")
+    polygpu(
+        "compile",
+        "my $(é)/k.cu",
+        "k",
+        "--target=sm_90",
+        CPATH=Path("system").resolve(),
+        status=1,
+        says="my $(é)/",
+    )
+
+
+@pytest.mark.usefixtures("_nvcc")
+def test_a_whole_program_has_its_own_errors_and_only_its_own_kernels():
+    Path("k.cu").write_text("#include <iostream>\nvoid host() {}\n__global__ void k() { N; }")
+    words = ["compile", "k.cu", "--target=sm_90"]
+    polygpu(*words, "k", status=1, says='k.cu(3): error: identifier "N"')
+    for name in ["host", "absent"]:
+        polygpu(*words, name, "-DN=", status=1, says=f"__global__ function called '{name}'")
+    polygpu(*words, "k", status=1, says=["has host code", "POLYGPU_NVCC"], POLYGPU_NVCC="/absent")
+
+
+def test_the_code_for_one_target_is_saved(target):
+    words = ["compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--code=code"]
+    polygpu(*words, status=2, says="one --target")
+    polygpu(*words, "--target", target)
+    assert Path("code").read_bytes().startswith(b"\x7fELF")

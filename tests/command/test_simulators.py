@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, MOCKS, polygpu
+from conftest import EXAMPLES, MOCKS, ROOT, polygpu
 
 NOTHING = dict.fromkeys(MOCKS, "/absent/library.so")
 ADD = [EXAMPLES / "vector_add.pgpu", "vector_add", "--size=64", "--block=64"]
@@ -95,8 +95,59 @@ def test_a_kernel_that_prints_for_ever_meets_its_deadline(settings):
 
 
 def test_a_sweep_keeps_the_simulators_headers_ahead_of_the_vendors(settings):
-    Path("vendor").mkdir()
-    Path("vendor/cuda_fp16.h").write_text("#error this stands for the real one\n")
-    Path("k.cu").write_text("#include <cuda_fp16.h>\n__global__ void k(half *y) { *y = 1; }")
+    header = "cuda_fp16.h" if settings["POLYGPU_DEVICE"] == "sim-cuda" else "hip/hip_fp16.h"
+    Path("vendor/hip").mkdir(parents=True)
+    Path("vendor", header).write_text("#error this stands for the real one\n")
+    Path("k.cu").write_text(f"#include <{header}>\n__global__ void k(half *y) {{ *y = 1; }}")
     words = ["k.cu", "k", "--grid=1", "--block=1", "out:f16:1", "-Ivendor", "-DA=1,2"]
     assert "2 of 2" in polygpu("bench", *words, **settings).stdout
+
+
+def test_a_whole_program_needs_only_gxx(settings):
+    words = ["run", ROOT / "tests/kernels/whole.cu", "count", "--grid=1", "--block=4", "out:i32:4"]
+    assert "1 3 5 7" in polygpu(*words, POLYGPU_NVCC="/absent", **settings).stdout
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        ('asm volatile("exit;");', "k.cu:4: error: inline PTX"),
+        ("other<<<1, 1>>>();", "k.cu:4: error: a kernel that launches kernels"),
+        ("on_host();", "k.cu:2: error: a kernel calls this function"),
+        ('printf("%d", (int)list.size());', "needs code to initialize"),
+    ],
+)
+def test_only_the_named_kernel_has_to_be_one_that_can_be_simulated(settings, body, says):
+    Path("k.cu").write_text(
+        "#include <vector>\nvoid on_host() {} std::vector<int> list(3);\n"
+        f"__global__ void other() {{}}\n__global__ void k() {{ {body} }}\nint main() {{}}"
+    )
+    polygpu("run", "k.cu", "other", "--grid=1", "--block=1", **settings)
+    polygpu("run", "k.cu", "k", "--grid=1", "--block=1", status=1, says=says, **settings)
+
+
+def test_a_fault_beside_host_code_or_in_a_linked_source_has_its_line(settings):
+    Path("far.cu").write_text("#include <iostream>\n__device__ void far(int *y)\n{ y[4] = 1; }")
+    Path("k.cu").write_text("__device__ void far(int *);\n__global__ void k(int *y) { far(y); }")
+    words = ["run", "k.cu", "k", "--link=far.cu", "--grid=1", "--block=1", "out:i32:4"]
+    polygpu(*words, status=1, says="far.cu:3", **settings)
+
+
+def test_each_simulator_has_the_headers_of_its_real_compiler(settings):
+    for header in ["cuda_fp16.h", "cuda_bf16.h", "cuda_runtime.h", "hip/hip_runtime.h"]:
+        Path("k.cu").write_text(f"#include <{header}>\n__global__ void k() {{}}")
+        polygpu("compile", "k.cu", "k", **settings)
+    header = "hip/hip_bf16.h" if settings["POLYGPU_DEVICE"] == "sim-cuda" else "cuda_fp8.h"
+    Path("k.cu").write_text(f"#include <{header}>\n__global__ void k() {{}}")
+    polygpu("compile", "k.cu", "k", status=1, says=header, **settings)
+
+
+@pytest.mark.parametrize("name", ["k.cuh", "k.txt"])
+def test_a_language_comes_from_the_name_or_the_option(settings, name):
+    Path(name).write_text("__global__ void k(int *y) { *y = N; }")
+    words = ["bench", name, "k", "--grid=1", "--block=1", "out:i32:1", "-DN=1,2"]
+    if name == "k.txt":
+        polygpu(*words, status=2, says="--language", **settings)
+        polygpu(*words, "--language=c", status=2, says="cuda, hip, opencl or portable", **settings)
+        words.append("--language=CUDA")
+    assert "2 of 2" in polygpu(*words, **settings).stdout

@@ -170,6 +170,43 @@ TEST(code_that_needs_linking_is_refused)
                               "__global__ void k(int *y) { printf(\"%d\", s[*y]); assert(*y); }"));
 }
 
+TEST(compiled_code_is_checked_by_its_symbols_and_its_sizes)
+{
+    const char *text =
+        "struct large { char bytes[5000]; }; __global__ void k(large value, short last) {}";
+    pgpu_program *compiled = program;
+    pgpu_artifact *artifacts[2];
+    size_t size;
+    for (size_t i = 0; i < COUNT(artifacts); i++)
+        OK(pgpu_compile_offline(
+            pgpu_device_get_info(device)->architecture, NULL,
+            &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = i ? text : source},
+                                  .kernels =
+                                      i ? NULL : PGPU_LIST("a::scale<float>", "a::scale<double>")),
+            &artifacts[i]));
+    const void *code = pgpu_artifact_code(artifacts[0], &size);
+    OK(pgpu_program_load(device, code, size, &program));
+    each_instance_of_a_template_has_its_own_types(NULL);
+    an_array_matches_a_vector_a_struct_and_void(NULL);
+    a_constant_has_the_name_and_size_in_the_code(NULL);
+    pgpu_argument arguments[] = {
+        pgpu_argument_value(words, PGPU_I8, 1), pgpu_argument_value(floats, PGPU_F32, 4),
+        pgpu_argument_struct(doubles, 16), pgpu_argument_value(words, PGPU_I16, 1),
+        pgpu_argument_value(words, PGPU_BOOL, 1)};
+    OK(try_launch("values", arguments, 5));
+    arguments[3] = pgpu_argument_i32(1);
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("values", arguments, 5), "index 3");
+    pgpu_program_release(program);
+
+    code = pgpu_artifact_code(artifacts[1], &size);
+    OK(pgpu_program_load(device, code, size, &program));
+    REFUSED(PGPU_BAD_ARGUMENT, try_launch("k", arguments + 2, 2), "index 0", "5000");
+    pgpu_program_release(program);
+    program = compiled;
+    for (size_t i = 0; i < COUNT(artifacts); i++)
+        pgpu_artifact_release(artifacts[i]);
+}
+
 TEST(a_gpu_that_is_newer_than_nvrtc_loads_its_ptx)
 {
     const float gains[11] = {0};
@@ -206,6 +243,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(polygpus_own_headers_leave_no_variables_in_the_code),
         cmocka_unit_test(properties_are_read_from_the_code),
         cmocka_unit_test(code_that_needs_linking_is_refused),
+        cmocka_unit_test(compiled_code_is_checked_by_its_symbols_and_its_sizes),
         cmocka_unit_test(a_gpu_that_is_newer_than_nvrtc_loads_its_ptx),
     };
     const char *compiler = count > 1 ? arguments[1] : "nvrtc";

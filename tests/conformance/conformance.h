@@ -63,6 +63,7 @@ int test_compiling(void);
 int test_constants(void);
 int test_dispatching(void);
 int test_fault(void);
+int test_files(void);
 int test_launches(void);
 int test_portable(void);
 int test_restoring(void);

@@ -68,6 +68,11 @@ TEST(complex_numbers_multiply_and_divide)
     const float wanted[] = {11, 2, 1, 2, -6, 8};
     for (size_t i = 0; i < COUNT(out); i++)
         assert_float_equal(out[i], wanted[i], 1e-5);
+    const double wide[2][2] = {{1, 2}, {3, -4}};
+    double wide_out[6];
+    OK(CALL(1, OUT(PGPU_C128, wide_out), VALUE(PGPU_C128, wide[0]), VALUE(PGPU_C128, wide[1])));
+    for (size_t i = 0; i < COUNT(wide_out); i++)
+        assert_float_equal(wide_out[i], wanted[i], 1e-5);
 }
 
 TEST(the_backends_own_language_is_generic_too)

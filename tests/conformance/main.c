@@ -143,7 +143,7 @@ int main(int count, char **arguments)
                   {"textures", test_textures},   {"portable", test_portable},
                   {"caching", test_caching},     {"dispatching", test_dispatching},
                   {"sharing", test_sharing},     {"restoring", test_restoring},
-                  {"fault", test_fault}};
+                  {"files", test_files},         {"fault", test_fault}};
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)

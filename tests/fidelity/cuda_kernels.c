@@ -1,7 +1,22 @@
 /* Compiling, modules and launches. */
 #include <string.h>
 
+/* The header's own functions call exports that have the toolkit's version in their names. */
+#define NVJITLINK_NO_INLINE
+#include <nvJitLink.h>
+
 #include "cuda_scene.h"
+
+int nvJitLinkCreate(nvJitLinkHandle *linker, uint32_t count, const char **options);
+int nvJitLinkAddData(nvJitLinkHandle linker, nvJitLinkInputType kind, const void *image,
+                     size_t size, const char *name);
+int nvJitLinkAddFile(nvJitLinkHandle linker, nvJitLinkInputType kind, const char *path);
+int nvJitLinkComplete(nvJitLinkHandle linker);
+int nvJitLinkGetLinkedCubinSize(nvJitLinkHandle linker, size_t *size);
+int nvJitLinkGetLinkedCubin(nvJitLinkHandle linker, void *code);
+int nvJitLinkGetErrorLogSize(nvJitLinkHandle linker, size_t *size);
+int nvJitLinkGetErrorLog(nvJitLinkHandle linker, char *log);
+int nvJitLinkDestroy(nvJitLinkHandle *linker);
 
 CASE(USE, the_compiler_lists_its_targets)
 {
@@ -355,4 +370,52 @@ CASE(REFUSAL, an_illegal_access_sticks)
     SAY(cuStreamDestroy(stream));
     SAY(cuCtxPopCurrent(NULL));
     SAY(cuDevicePrimaryCtxRelease(0));
+}
+
+/* The mock's compiler makes no ELF file, so only the calls' results are compared. */
+CASE(USE, listing_the_functions_of_a_module)
+{
+    unsigned count = 0;
+    CUfunction functions[8];
+    const char *name = "";
+    load();
+    SAY(cuModuleGetFunctionCount(&count, module));
+    SAY(cuModuleEnumerateFunctions(functions, 1, module));
+    SAY(cuFuncGetName(&name, function));
+    note("%s", name);
+}
+
+CASE(USE, linking_a_cubin)
+{
+    nvJitLinkHandle linker;
+    size_t size = 0;
+    start();
+    create_program();
+    SET(nvrtcCompileProgram(program, 2, PGPU_LIST("-arch=sm_90", "-rdc=true")));
+    SET(nvrtcGetCUBINSize(program, &size));
+    SET(nvrtcGetCUBIN(program, code));
+    SAY(nvJitLinkCreate(&linker, 1, (const char *[]){"-arch=sm_90"}));
+    SAY(nvJitLinkAddData(linker, NVJITLINK_INPUT_CUBIN, code, size, "scene"));
+    SAY(nvJitLinkComplete(linker));
+    SAY(nvJitLinkGetLinkedCubinSize(linker, &size));
+    SAY(nvJitLinkGetLinkedCubin(linker, code));
+    SAY(cuModuleLoadData(&module, code));
+    SAY(cuModuleGetFunction(&function, module, "store"));
+    SAY(nvJitLinkGetErrorLogSize(linker, &size));
+    SAY(nvJitLinkGetErrorLog(linker, code));
+    SAY(nvJitLinkDestroy(&linker));
+    note("%d", size <= 1);
+}
+
+CASE(REFUSAL, linking_a_library_that_is_not_there)
+{
+    nvJitLinkHandle linker;
+    SET(nvJitLinkCreate(&linker, 1, (const char *[]){"-arch=sm_90"}));
+    SAY(nvJitLinkAddFile(linker, NVJITLINK_INPUT_LIBRARY, "absent.a"));
+}
+
+CASE(MISUSE, a_linker_with_no_target)
+{
+    nvJitLinkHandle linker;
+    SAY(nvJitLinkCreate(&linker, 1, (const char *[]){"-verbose"}));
 }

@@ -225,3 +225,18 @@ CASE(MISUSE, another_block_than_the_required_one)
     SET(clSetKernelArg(kernel, 0, 4, NULL));
     launch(1, 8, 8);
 }
+
+CASE(USE, linking_a_compiled_program)
+{
+    cl_program linked;
+    create_program();
+    SAY(clCompileProgram(program, 1, &device, "", 0, NULL, NULL, NULL, NULL));
+    SAY_MADE(linked, clLinkProgram(context, 1, &device, "", 1, &program, NULL, NULL, &error));
+    SAY_MADE(kernel, clCreateKernel(linked, "store", &error));
+}
+
+CASE(MISUSE, linking_a_program_that_is_not_compiled)
+{
+    create_program();
+    SAY_MADE(program, clLinkProgram(context, 1, &device, "", 1, &program, NULL, NULL, &error));
+}

@@ -1,6 +1,8 @@
 /* What hiprtc has built in and NVRTC lacks, so that the HIP side of each header is what runs. */
 #include <cuda_fp16.h>
 
+#define PGPU_SUPPLIED_CUDA_RUNTIME /* NVRTC has those names */
+#define __HIP__ 1
 #define __HIPCC_RTC__ 1
 #pragma nv_diag_suppress 1215, 1444
 

@@ -4,6 +4,7 @@
 #include <nvrtc.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "forwarder.h"
 
@@ -70,11 +71,17 @@ hiprtcResult hiprtcCreateProgram(hiprtcProgram *program, const char *source, con
     for (int i = 0; i < count; i++)
         if (!*headers[i])
             return HIPRTC_ERROR_INVALID_INPUT;
-    memcpy(all_headers + 1, headers, (size_t)count * sizeof *headers);
-    memcpy(all_names + 1, names, (size_t)count * sizeof *names);
+    /* NVRTC needs its toolkit's own headers, in place of those that map CUDA's names to HIP's. */
+    int kept = 1;
+    for (int i = 0; i < count; i++) {
+        snprintf(path, sizeof path, "%s/%s", CUDA_INCLUDE_FOLDER, names[i]);
+        all_headers[kept] = headers[i];
+        all_names[kept] = names[i];
+        kept += access(path, F_OK) != 0;
+    }
     snprintf(path, sizeof path, "/tmp/comgr-000000/input/%s", name);
-    return translate(nvrtcCreateProgram((nvrtcProgram *)program, source, path, count + 1,
-                                        all_headers, all_names));
+    return translate(
+        nvrtcCreateProgram((nvrtcProgram *)program, source, path, kept, all_headers, all_names));
 }
 
 hiprtcResult hiprtcDestroyProgram(hiprtcProgram *program)
@@ -90,8 +97,9 @@ hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char *expressi
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, STRINGS options)
 {
     static _Thread_local char spelt[MOST_ITEMS][LONGEST_ITEM];
-    const char *same[MOST_ITEMS] = {"--pre-include=hiprtc_runtime.h", "-I" CUDA_INCLUDE_FOLDER};
-    int made = 2;
+    const char *same[MOST_ITEMS] = {"--pre-include=hiprtc_runtime.h", "-I" CUDA_INCLUDE_FOLDER,
+                                    "-default-device"};
+    int made = 3;
     if (count > MOST_ITEMS - made)
         return HIPRTC_ERROR_INVALID_INPUT;
     for (int i = 0; i < count; i++, made++) {

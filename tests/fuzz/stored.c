@@ -49,7 +49,7 @@ static bool read_bundle(const char *bytes, size_t size)
 {
     struct text file = {0};
     pgpu_bundle *bundle;
-    wire_begin(&file, "PGPUBNDL", 2);
+    wire_begin(&file, "PGPUBNDL", STORED_VERSION);
     text_append_bytes(&file, bytes, size);
     wire_seal(&file);
     bool accepted = is_ok(pgpu_bundle_open_memory(file.data, file.size, &bundle));
@@ -95,7 +95,7 @@ static bool read_cache_entry(const char *bytes, size_t size)
     struct text entry = {0};
     bool accepted = false;
     memset(key.digits, 'a', HASH_DIGITS);
-    wire_begin(&entry, "PGPUCACH", 2);
+    wire_begin(&entry, "PGPUCACH", 3);
     wire_put_string(&entry, key.digits);
     text_append_bytes(&entry, bytes, size);
     wire_seal(&entry);
@@ -121,6 +121,7 @@ static void make_cache_entries(seed_taker *take)
         pgpu_compile_options options = opencl ? *OPENCL : *CUDA;
         pgpu_program *program;
         struct text wire = {0};
+        wire_put(&wire, 0); /* no files were read by a full compiler */
         options.flags = PGPU_COMPILE_CACHE;
         setenv("POLYGPU_CACHE_DIR", scratch_folder(), 1);
         if (!opencl)
@@ -146,8 +147,24 @@ static bool read_code(const char *bytes, size_t size)
     const struct elf_file file = {artifact.code, size};
     HOLDS(elf_file_is_truncated(file) || elf_file_measure(bytes) <= size);
     cubin_read_properties(&artifact, &kernel);
+    const bool is_cubin = kernel.properties.registers > 0;
     code_object_read_properties(&artifact, &kernel);
-    return kernel.properties.registers > 0;
+    (void)elf_follow_pointer(file, CODE_KERNEL);
+    return is_cubin || kernel.properties.registers > 0;
+}
+
+/* The mock, like a driver, trusts the code that it is given, so only polygpu's reading is run. */
+static bool load_code(const char *bytes, size_t size)
+{
+    bool accepted = false;
+    for (int hip = 0; hip < 2 && !string_starts_with(bytes, FATBIN_MAGIC); hip++) {
+        const struct scene scene = scene_open(hip ? PGPU_MOCK_MI250 : PGPU_MOCK_H100);
+        pgpu_artifact artifact = {0};
+        accepted |= is_ok(artifact_read_code(scene.device, bytes, size, &artifact));
+        artifact_clear(&artifact);
+        scene_close(scene);
+    }
+    return accepted;
 }
 
 static void make_code(seed_taker *take)
@@ -176,6 +193,7 @@ const struct fuzz_target stored_targets[] = {
     {"bundle", read_bundle, .make_seeds = make_bundle},
     {"cache-entry", read_cache_entry, .make_seeds = make_cache_entries},
     {"code", read_code, .make_seeds = make_code},
+    {"loaded-code", load_code, .texts = {CODE_PTX}, .make_seeds = make_code},
     {"compiled-code", read_code, .make_seeds = compile_code, .needs_compilers = true},
     {0},
 };

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend_cuhip/cuhip.h"
+#include "backend_cuhip/job.h"
+#include "base/demangle.h"
+#include "base/host_code.h"
 #include "compile/directives.h"
 #include "dispatch/dispatch.h"
 #include "driver/probe_format.h"
@@ -61,7 +63,11 @@ static bool read_mangled_name(const char *text, size_t size)
 {
     struct compiled_kernel kernel = {0};
     size_t codes = 0;
-    HOLDS(probe_read(text, &kernel) == PGPU_OK && kernel.parameter_count <= size);
+    const struct strings lowered = {(char *[]){(char *)"k", (char *)text}, 2, false};
+    HOLDS(probes_read(&lowered, &(pgpu_artifact){.kernels = &kernel, .kernel_count = 1}) ==
+          PGPU_OK);
+    HOLDS(kernel.parameter_count <= size);
+    free(kernel.lowered);
     for (const char *at = text; (at = strstr(at, "Ly")); at++)
         codes++;
     HOLDS(!kernel.checked || kernel.parameter_count == codes);
@@ -69,6 +75,35 @@ static bool read_mangled_name(const char *text, size_t size)
         HOLDS(pgpu_type_name(kernel.parameters[i].type));
     free(kernel.parameters);
     return kernel.checked;
+}
+
+static bool read_symbol(const char *text, size_t size)
+{
+    struct demangled found;
+    (void)size;
+    HOLDS(demangle(text, &found));
+    HOLDS(found.is_understood || strcmp(found.name.data, text) == 0);
+    const bool accepted = found.has_parameters;
+    demangled_free(&found);
+    return accepted;
+}
+
+static size_t count_lines(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == '\n';
+    return count;
+}
+
+static bool read_host_code(const char *text, size_t size)
+{
+    struct text device = {0};
+    (void)size;
+    host_code_remove(text, &device);
+    HOLDS(count_lines(text_string(&device)) == count_lines(text));
+    text_free(&device);
+    return host_code_is_in(text);
 }
 
 /* It is its own header too. The OpenCL mock reads its parameters. */
@@ -126,6 +161,11 @@ const struct fuzz_target text_targets[] = {
     {"spec", read_spec, .texts = {"CUDA:1", "auto", "cuda:local"}},
     {"mangled-name", read_mangled_name,
      .texts = {PROBE_LOWERED_START "Ly67109124ELy134283532E" PROBE_LOWERED_END}},
+    {"symbol", read_symbol,
+     .texts = {"_ZN1a5scaleIfLi3EJNS_1bEEEEvPT_PKS2_PPc", "_ZL1kSt4pairIiiEb"}},
+    {"host-code", read_host_code,
+     .texts = {"# 1 \"k.cu\" 3\nstruct s { s() : a{1} { f(R\"(})\"); } };\n# 2 \"k.cu\"\ntemplate "
+               "<int N = (1)> auto f() -> int {\n k<<<1, 1>>>(); }"}},
     {"source",
      read_source,
      {"\xEF\xBB\xBF#include \"in/b.h\"\n# include /* */ <a.h>\n#if __has_include(X)\n#endif\n"

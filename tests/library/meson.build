@@ -13,6 +13,8 @@ test(
     'exact_calls.c',
     'keeping.c',
     'launches.c',
+    'linking.c',
+    'loading.c',
     'memory.c',
     'named.c',
     'recording.c',
@@ -21,7 +23,9 @@ test(
     'shortcuts.c',
     'tensors.c',
     'timing.c',
+    code_files,
     fixture,
+    link_with: system_calls,
     include_directories: private_headers,
     dependencies: [support, polygpu_mock],
     c_args: '-DFAKE_NVML="@0@"'.format(fake_nvml.full_path()),
@@ -45,6 +49,18 @@ test(
     'code-suite',
     'code.c',
     code_files,
+    link_with: polygpu_objects,
+    include_directories: private_headers,
+    dependencies: [support, dl],
+  ),
+  kwargs: driver_free,
+)
+
+test(
+  'attempts',
+  executable(
+    'attempts-suite',
+    'attempts.c',
     link_with: polygpu_objects,
     include_directories: private_headers,
     dependencies: [support, dl],

@@ -11,10 +11,13 @@ struct section {
 
 /* The first section holds the names of symbols, and the names of sections are put after the last.
  */
-static struct text make_elf(const struct section *sections, size_t count)
+static struct text make_elf(Elf64_Half machine, const struct section *sections, size_t count)
 {
-    Elf64_Ehdr header = {
-        .e_ident = ELFMAG, .e_shnum = (Elf64_Half)(count + 1), .e_shstrndx = (Elf64_Half)count};
+    Elf64_Ehdr header = {.e_ident = ELFMAG,
+                         .e_machine = machine,
+                         .e_flags = 90,
+                         .e_shnum = (Elf64_Half)(count + 1),
+                         .e_shstrndx = (Elf64_Half)count};
     struct text file = {0};
     struct text names = {0};
     struct text table = {0};
@@ -43,23 +46,26 @@ static struct text make_elf(const struct section *sections, size_t count)
 struct text make_cubin(const pgpu_kernel_properties *stated)
 {
     static const char names[] = "other\0" CODE_KERNEL;
-    static const Elf64_Sym symbols[] = {
-        {.st_info = STT_FUNC},
-        {.st_name = sizeof "other", .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC)}};
+    static const Elf64_Sym symbols[] = {{.st_info = STT_FUNC, .st_other = 0x10},
+                                        {.st_name = sizeof "other",
+                                         .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
+                                         .st_other = 0x10}};
     const uint32_t info[][3] = {{RECORD(0x2FU, 2), 0, 99},
                                 {RECORD(0x2FU, 2), 1, (uint32_t)stated->registers},
                                 {RECORD(0x12U, 2), 1, (uint32_t)stated->local_bytes}};
-    const uint32_t bounds[] = {RECORD(0x05U, 3), (uint32_t)stated->max_threads / 4, 2, 2};
+    /* One parameter of 8 bytes, and then the launch bounds. */
+    const uint32_t own[] = {
+        RECORD(0x17U, 3), 0, 0, 8 << 18, RECORD(0x05U, 3), (uint32_t)stated->max_threads / 4, 2, 2};
     const struct section sections[] = {
         {".strtab", SHT_STRTAB, names, sizeof names},
         {".symtab", SHT_SYMTAB, symbols, sizeof symbols},
         {".nv.info", SHT_LOPROC, info, sizeof info},
-        {".nv.info." CODE_KERNEL, SHT_LOPROC, bounds, stated->max_threads ? sizeof bounds : 0},
+        {".nv.info." CODE_KERNEL, SHT_LOPROC, own,
+         stated->max_threads ? sizeof own : sizeof own / 2},
         {".nv.constant3", SHT_NOBITS, NULL, (size_t)stated->constant_bytes},
-        {".nv.shared.reserved.0", SHT_NOBITS, NULL, 0},
         {".nv.shared.other", SHT_NOBITS, NULL, 9999},
         {".nv.shared." CODE_KERNEL, SHT_NOBITS, NULL, 1024 + (size_t)stated->shared_bytes}};
-    return make_elf(sections, COUNT(sections));
+    return make_elf(EM_CUDA, sections, COUNT(sections));
 }
 
 /* These write MessagePack. */
@@ -85,7 +91,14 @@ static void pack_kernel(struct text *pack, const char *name, const pgpu_kernel_p
 {
     text_append_bytes(pack, "\xDE\0\6", 3); /* a map of six */
     pack_string(pack, ".args");
-    text_append(pack, "\x91\x81"); /* one map, of one */
+    text_append(pack, "\x92\x82"); /* two maps, of two and of three */
+    pack_figure(pack, ".size", 4);
+    pack_string(pack, ".value_kind");
+    pack_string(pack, "hidden_block_count_x");
+    text_append(pack, "\x83");
+    pack_figure(pack, ".size", 8);
+    pack_string(pack, ".value_kind");
+    pack_string(pack, "global_buffer");
     pack_string(pack, ".name");
     pack_string(pack, "a_parameter_with_a_name_of_over_32_bytes");
     pack_figure(pack, ".group_segment_fixed_size", stated->shared_bytes);
@@ -100,7 +113,9 @@ struct text make_code_object(const pgpu_kernel_properties *stated)
 {
     struct text pack = {0};
     struct text notes = {0};
-    text_append(&pack, "\x81");
+    text_append(&pack, "\x82");
+    pack_string(&pack, "amdhsa.target");
+    pack_string(&pack, "amdgcn-amd-amdhsa--gfx90a");
     pack_string(&pack, "amdhsa.kernels");
     text_append(&pack, "\x92");
     pack_kernel(&pack, "other", &(pgpu_kernel_properties){.registers = 99});
@@ -112,8 +127,14 @@ struct text make_code_object(const pgpu_kernel_properties *stated)
                       sizeof(Elf64_Nhdr));
     text_append_bytes(&notes, "AMDGPU\0", 8);
     text_append_bytes(&notes, pack.data, pack.size);
-    const struct text file =
-        make_elf(&(struct section){".note", SHT_NOTE, notes.data, notes.size}, 1);
+    static const char names[] = "\0" CODE_KERNEL ".kd\0" CODE_KERNEL;
+    static const Elf64_Sym symbols[] = {
+        {.st_name = 1, .st_info = STT_OBJECT},
+        {.st_name = sizeof CODE_KERNEL ".kd" + 1, .st_info = STT_FUNC}};
+    const struct section sections[] = {{".strtab", SHT_STRTAB, names, sizeof names},
+                                       {".symtab", SHT_SYMTAB, symbols, sizeof symbols},
+                                       {".note", SHT_NOTE, notes.data, notes.size}};
+    const struct text file = make_elf(EM_AMDGPU, sections, COUNT(sections));
     text_free(&pack);
     text_free(&notes);
     return file;

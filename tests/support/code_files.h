@@ -9,6 +9,15 @@
 
 #define CODE_KERNEL "_Z1kPi"
 
+/* The same two kernels, and one with a parameter of each form. */
+#define CODE_PTX                                                                         \
+    "// by hand\r\n.version 8.0\r\n.target sm_80\r\n.visible .entry other();\n"          \
+    ".visible .const .align 4 .b8 _Z5tableIfE[12];\n"                                    \
+    ".visible .entry " CODE_KERNEL "(.param .u64 .ptr .align 4 y) { ret; }\n"            \
+    "  .entry other() { ret; }\n"                                                        \
+    ".entry plain(\n\t.param .u64 p, // a pointer\n\t.param .f32 x,\n\t.param .u32 n,\n" \
+    "\t.param .align 8 .b8 s[16]\n)\n{ ret; }\n"
+
 /* A cubin's `max_threads` is its launch bound, or 0 for none. */
 struct text make_cubin(const pgpu_kernel_properties *stated);
 struct text make_code_object(const pgpu_kernel_properties *stated);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/wire.h"
 #include "driver/probe_format.h"
 #include "mock/cuhip/cuhip.h"
 #include "mock/kernels.h"
@@ -81,7 +82,7 @@ int mock_nvrtcCreateProgram(void *self, rtc_program *program, const char *source
     text_append(&object->text, "%s", source);
     /* The library's own headers would make names such as `size` seem to be in every source. */
     for (int i = 0; i < count; i++)
-        if (!is_library_header(names[i]))
+        if (!is_library_header(names[i]) && !string_starts_with(headers[i], SUPPLIED_MARK))
             text_append(&object->text, "\n%s", headers[i]);
     *program = handle_of(object);
     return 0;
@@ -224,6 +225,22 @@ static int read_options(pgpu_mock *mock, struct object *program, int count,
     return RTC_INVALID_OPTION;
 }
 
+/* Adds the sources of the images that the options link in. */
+static void link_bitcode(int count, const char *const *options, struct text *source)
+{
+    struct text inputs = {0};
+    for (int i = 0; i < count; i++)
+        cuhip_take_bitcode(count, options, &i, &inputs);
+    const char *start = text_string(&inputs);
+    for (struct wire_reader reader = {start, start + inputs.size, false};
+         !inputs.failed && reader.at < reader.end;) {
+        const char *image = wire_take_bytes(&reader, NULL);
+        text_append_string(source, image + strcspn(image, "\n"));
+    }
+    source->failed |= inputs.failed;
+    text_free(&inputs);
+}
+
 int mock_nvrtcCompileProgram(void *self, rtc_program program, int count, const char *const *options)
 {
     pgpu_mock *mock = self;
@@ -261,6 +278,7 @@ int mock_nvrtcCompileProgram(void *self, rtc_program program, int count, const c
     if (compile_log_fails(&object->log))
         return RTC_COMPILATION;
     text_append(&object->code, MOCK_IMAGE "%s\n%s", target, text_string(&object->text));
+    link_bitcode(count, options, &object->code);
     return object->code.failed ? RTC_OUT_OF_MEMORY : 0;
 }
 
@@ -301,6 +319,7 @@ static int get_output(pgpu_mock *mock, rtc_program program, enum output output, 
 DEFINE_OUTPUT(mock_nvrtcGetProgramLog, OUTPUT_LOG)
 DEFINE_OUTPUT(mock_nvrtcGetCUBIN, OUTPUT_BINARY)
 DEFINE_OUTPUT(mock_nvrtcGetPTX, OUTPUT_PTX)
+DEFINE_OUTPUT(mock_hiprtcGetBitcode, OUTPUT_BINARY)
 
 int mock_nvrtcGetLoweredName(void *self, rtc_program program, const char *expression,
                              const char **lowered)

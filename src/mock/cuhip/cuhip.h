@@ -34,6 +34,10 @@ int cuhip_destroy(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
 /* Finds the module's function or variable of that name, or makes it. */
 int cuhip_find_part(pgpu_mock *mock, struct object *module, enum object_kind kind, const char *name,
                     uint64_t size, struct object **part);
+int cuhip_use_linker(pgpu_mock *mock, rtc_linker linker, struct object **object);
+/* If the options from `*index` on name a file of bitcode to link, appends the file as a wire string
+ * and moves `*index` to the last of them. Returns whether they do. */
+bool cuhip_take_bitcode(int count, const char *const *options, int *index, struct text *inputs);
 /* The pinned memory that holds a host address, or NULL. */
 struct object *cuhip_find_pinned(const pgpu_mock *mock, uint64_t address);
 /* Adds an operation to the end of a list, and takes over its `arguments`. */

@@ -25,10 +25,29 @@ static bool runs_here(const pgpu_mock *mock, const char *target)
     return length >= stem && strncmp(target, own, stem) == 0;
 }
 
+/* The mock knows a fatbin only by its size, and finds in it a cubin that is not compressed. */
+static const void *find_cubin(const pgpu_mock *mock, const unsigned char *fatbin)
+{
+    const long own = strtol(mock->profile.architecture + strlen("sm_"), NULL, 10);
+    uint64_t size;
+    memcpy(&size, fatbin + 8, sizeof size);
+    const unsigned char *end = fatbin + 16 + size;
+    for (const unsigned char *at = fatbin; (at = memmem(at, (size_t)(end - at), "\177ELF", 4));
+         at++) {
+        const struct elf_file file = {at, (size_t)(end - at)};
+        if (elf_cubin_capability(file) == own && !elf_file_is_truncated(file))
+            return at;
+    }
+    return NULL;
+}
+
 int mock_cuModuleLoadData(void *self, cuhip_module *module, const void *image)
 {
     DEMAND_POINTER(module, CUHIP_INVALID_VALUE);
     DEMAND_POINTER(image, CUHIP_INVALID_VALUE);
+    if (string_starts_with(image, FATBIN_MAGIC) && is_cuda(self) &&
+        !(image = find_cubin(self, image)))
+        return CUHIP_NO_BINARY;
     const int capability = ptx_target(image);
     if (capability > 0 && !can_jit_compile(self, capability))
         return CUHIP_NO_BINARY;
@@ -92,6 +111,22 @@ static void append_plain_name(const char *name, struct text *plain)
     }
 }
 
+/* A function's text is its plain name, which overloads share, and its code is its symbol. */
+static int find_function(pgpu_mock *mock, struct object *module, const char *symbol,
+                         const char *plain, struct object **function)
+{
+    DEMAND(cuhip_sticky_error(mock, module->device));
+    LIST_FOREACH (*function, &module->parts, sibling)
+        if ((*function)->kind == OBJECT_FUNCTION &&
+            strcmp(text_string(&(*function)->code), symbol) == 0)
+            return 0;
+    DEMAND(cuhip_create(mock, OBJECT_FUNCTION, 0, function));
+    object_adopt(module, *function);
+    text_append_string(&(*function)->text, plain);
+    text_append_string(&(*function)->code, symbol);
+    return (*function)->text.failed || (*function)->code.failed ? CUHIP_OUT_OF_MEMORY : 0;
+}
+
 int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module module,
                              const char *name)
 {
@@ -109,12 +144,48 @@ int mock_cuModuleGetFunction(void *self, cuhip_function *function, cuhip_module 
                            : source_has_name(source, text_string(&plain)) &&
                                  (string_starts_with(name, "_Z") || strstr(source, "extern \"C\""));
     const int result =
-        found ? cuhip_find_part(self, owner, OBJECT_FUNCTION, text_string(&plain), 0, &object)
-              : CUHIP_NOT_FOUND;
+        found ? find_function(self, owner, name, text_string(&plain), &object) : CUHIP_NOT_FOUND;
     text_free(&plain);
     DEMAND(result);
     object->function.definition = kernel_definition_find(self, text_string(&object->text));
     *function = handle_of(object);
+    return 0;
+}
+
+/* Counts the kernels of a real compiler's ELF file, and stores as many as there is room for. */
+static int list_functions(pgpu_mock *mock, cuhip_module module, cuhip_function *functions,
+                          unsigned room, unsigned *count)
+{
+    struct object *owner;
+    struct elf_symbol symbol;
+    DEMAND(cuhip_use(mock, OBJECT_MODULE, module, &owner));
+    const struct elf_file file = {(const unsigned char *)owner->code.data, owner->code.size};
+    *count = 0;
+    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+        if (elf_kernel_name_length(&symbol) > 0 && ++*count <= room)
+            DEMAND(mock_cuModuleGetFunction(mock, functions++, module, symbol.name));
+    return 0;
+}
+
+int mock_cuModuleGetFunctionCount(void *self, unsigned *count, cuhip_module module)
+{
+    DEMAND_POINTER(count, CUHIP_INVALID_VALUE);
+    return list_functions(self, module, NULL, 0, count);
+}
+
+int mock_cuModuleEnumerateFunctions(void *self, cuhip_function *functions, unsigned count,
+                                    cuhip_module module)
+{
+    DEMAND_POINTER(functions, CUHIP_INVALID_VALUE);
+    return list_functions(self, module, functions, count, &(unsigned){0});
+}
+
+int mock_cuFuncGetName(void *self, const char **name, cuhip_function function)
+{
+    DEMAND_POINTER(name, CUHIP_INVALID_VALUE);
+    struct object *object;
+    DEMAND(cuhip_use(self, OBJECT_FUNCTION, function, &object));
+    *name = text_string(&object->code);
     return 0;
 }
 

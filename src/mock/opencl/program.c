@@ -260,10 +260,64 @@ int mock_clBuildProgram(void *self, cl_program program, cl_uint count, const cl_
     return object->code.failed || object->text.failed ? CL_OUT_OF_HOST_MEMORY : 0;
 }
 
+int mock_clCompileProgram(void *self, cl_program program, cl_uint count,
+                          const cl_device_id *devices, const char *options, cl_uint header_count,
+                          const cl_program *headers, const char **names,
+                          opencl_build_callback *notify, void *user)
+{
+    if (header_count > 0 || headers || names)
+        return mock_misuse(self, CL_INVALID_VALUE, "the mock takes no programs as headers");
+    const int result = mock_clBuildProgram(self, program, count, devices, options, notify, user);
+    if (result == 0)
+        object_at(self, (uintptr_t)program)->needs_linking = true;
+    return result == CL_BUILD_PROGRAM_FAILURE   ? CL_COMPILE_PROGRAM_FAILURE
+           : result == CL_INVALID_BUILD_OPTIONS ? CL_INVALID_COMPILER_OPTIONS
+                                                : result;
+}
+
+static int join_sources(pgpu_mock *mock, cl_uint count, const cl_program *inputs,
+                        struct object *joined)
+{
+    for (cl_uint i = 0; i < count; i++) {
+        struct object *input;
+        DEMAND(opencl_use(mock, OBJECT_SOURCE, inputs[i], &input));
+        DEMAND(opencl_check_context(mock, input, joined));
+        if (!input->needs_linking)
+            return mock_misuse(mock, CL_INVALID_OPERATION, "an input is not a compiled object");
+        text_append(&joined->text, "%s\n", text_string(&input->text));
+    }
+    DEMAND(find_kernels(mock, joined));
+    text_append(&joined->code, "linked");
+    return joined->code.failed || joined->text.failed ? CL_OUT_OF_HOST_MEMORY : 0;
+}
+
+int mock_clLinkProgram(void *self, cl_program *program, cl_context context, cl_uint count,
+                       const cl_device_id *devices, const char *options, cl_uint input_count,
+                       const cl_program *inputs, opencl_build_callback *notify, void *user)
+{
+    struct object *owner;
+    struct object *object;
+    (void)options;
+    DEMAND(opencl_use(self, OBJECT_CONTEXT, context, &owner));
+    if ((count > 0) != (devices != NULL) || input_count == 0 || !inputs || notify || user)
+        return mock_misuse(
+            self, CL_INVALID_VALUE,
+            "a count and its list disagree, or there is a callback, which the mock lacks");
+    for (cl_uint i = 0; i < count; i++)
+        DEMAND(opencl_check_device(self, owner, devices[i]));
+    DEMAND(opencl_create(self, OBJECT_SOURCE, owner, 0, &object));
+    const int result = join_sources(self, input_count, inputs, object);
+    if (result == 0)
+        *program = handle_of(object);
+    else
+        opencl_release(self, OBJECT_SOURCE, handle_of(object));
+    return result;
+}
+
 static int use_built(pgpu_mock *mock, cl_program program, struct object **object)
 {
     DEMAND(opencl_use(mock, OBJECT_SOURCE, program, object));
-    return (*object)->code.size > 0
+    return (*object)->code.size > 0 && !(*object)->needs_linking
                ? 0
                : mock_misuse(mock, CL_INVALID_PROGRAM_EXECUTABLE, "the program is not built");
 }

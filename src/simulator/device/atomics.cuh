@@ -62,7 +62,7 @@ PGPU_SIM_ATOMIC(unsigned, Dec, (unsigned most), old == 0 || old > most ? most : 
 PGPU_SIM_ATOMIC(float, Add, (float value), old + value)
 PGPU_SIM_ATOMIC(float, Exch, (float value), value)
 PGPU_SIM_ATOMIC(double, Add, (double value), old + value)
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 PGPU_SIM_ORDERED_ATOMICS(float)
 PGPU_SIM_ORDERED_ATOMICS(double)
 #endif

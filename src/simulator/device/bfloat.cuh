@@ -17,7 +17,7 @@ PGPU_SIM_INLINE float pgpu_sim_from_bfloat(unsigned short bits)
     return __uint_as_float((unsigned)bits << 16);
 }
 
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 PGPU_SIM_NARROW(__hip_bfloat16, __hip_bfloat162, bfloat16, pgpu_sim_to_bfloat, pgpu_sim_from_bfloat)
 #else
 PGPU_SIM_NARROW(__nv_bfloat16, __nv_bfloat162, bfloat16, pgpu_sim_to_bfloat, pgpu_sim_from_bfloat)

@@ -1,6 +1,20 @@
 /* Goes ahead of every simulated source, and makes g++ take it as CUDA or HIP. */
 #pragma GCC system_header
 
+/* A file with host code gets the system's library, which must come ahead of the macros below. */
+#ifdef PGPU_SIM_HOSTED
+#include <algorithm>
+#include <cassert>
+#include <climits>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <ctime>
+#include <math.h>
+#include <new>
+#include <stdlib.h>
+#endif
+
 extern "C" {
 #include "calls.h"
 }
@@ -11,18 +25,23 @@ extern "C" {
 typedef decltype(sizeof 0) size_t;
 typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 
-/* sim/unit.c reads how these come out: shared memory is thread-local, the section of a kernel or a
+/* unit.c reads how these come out: shared memory is thread-local, the section of a kernel or a
  * constant is aligned to 256, and a kernel starts as many bytes into it as its bound. */
 #define __host__
+#ifdef PGPU_SIM_HOSTED
+/* g++ ignores this attribute, by which host functions are told from the others. */
+#define __device__ __attribute__((device))
+#else
 #define __device__
-#define __global__ __attribute__((noipa, aligned(256)))
+#define __noinline__ __attribute__((noinline))
+#endif
+#define __global__ __device__ __attribute__((noipa, aligned(256)))
 #define __shared__ thread_local __attribute__((used))
-#define __constant__ __attribute__((aligned(256)))
+#define __constant__ __attribute__((used, aligned(256)))
 #define __launch_bounds__(threads, ...) \
     __attribute__((patchable_function_entry((int)(threads), (int)(threads))))
 #define __grid_constant__
 #define __forceinline__ inline
-#define __noinline__ __attribute__((noinline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) ((void)0)
 
@@ -44,21 +63,25 @@ struct dim3 {
 extern "C" const uint3 threadIdx, blockIdx;
 extern "C" const dim3 blockDim, gridDim;
 
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 constexpr int warpSize = 64;
 typedef unsigned long long pgpu_sim_lanes;
+#ifndef PGPU_SIM_HOSTED
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
 typedef long long int64_t;
-typedef unsigned char uint8_t, uchar;
+typedef unsigned char uint8_t;
 typedef unsigned short uint16_t, ushort;
 typedef unsigned uint32_t, uint;
 typedef unsigned long long uint64_t;
+#endif
+typedef unsigned char uchar;
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 #else
 constexpr int warpSize = 32;
 typedef unsigned pgpu_sim_lanes;
+#undef NULL
 #define NULL __null
 #endif
 
@@ -67,7 +90,13 @@ typedef unsigned pgpu_sim_lanes;
 #define memset pgpu_sim_fill
 #define __trap() pgpu_sim_trap(nullptr)
 #define __builtin_trap() pgpu_sim_trap(nullptr)
-#ifdef NDEBUG
+#if defined(PGPU_SIM_HOSTED)
+#define __assert_fail(assertion, ...) pgpu_sim_trap(assertion)
+namespace std
+{
+using ::memcpy, ::memset, ::printf;
+}
+#elif defined(NDEBUG)
 #define assert(...) ((void)0)
 #else
 #define assert(...) ((__VA_ARGS__) ? (void)0 : pgpu_sim_trap(#__VA_ARGS__))
@@ -80,13 +109,19 @@ typedef unsigned pgpu_sim_lanes;
 #include "language.cuh"
 #include "textures.cuh"
 #include "warps.cuh"
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 #include "half.cuh"
 #endif
 
+#ifdef PGPU_SIM_HOSTED
+/* rewrite.c puts these in place of what cannot be simulated. Nothing defines them. */
+extern "C" void pgpu_sim_assembly(), pgpu_sim_launch();
+#include <polygpu/supplied/host_api.cuh>
+#else
 #define asm _Pragma("GCC error \"inline PTX and other assembly cannot be simulated\"") asm
 #define __asm asm
 #define __asm__ asm
+#endif
 
 /* What the worker needs to know about each kernel that was named. */
 
@@ -113,7 +148,7 @@ pgpu_sim_parameters<Parameters...> pgpu_sim_describe(void (*)(Parameters...));
     auto pgpu_sim_kernel_##index = __VA_ARGS__;                             \
     char pgpu_sim_name_##index[] = #__VA_ARGS__;                            \
     pgpu_sim_type_##index pgpu_sim_sizes_##index;                           \
-    void pgpu_sim_entry_##index(void **pgpu_values)                         \
+    __device__ void pgpu_sim_entry_##index(void **pgpu_values)              \
     {                                                                       \
         pgpu_sim_type_##index::call(__VA_ARGS__, pgpu_values);              \
     }                                                                       \

@@ -1,6 +1,7 @@
 /* The little of C++'s library that the vendors' compilers have built in. */
 #pragma GCC system_header
 
+#ifndef PGPU_SIM_HOSTED
 namespace std
 {
 template <class T> class initializer_list
@@ -36,6 +37,12 @@ inline void *operator new[](size_t, void *place) noexcept
 {
     return place;
 }
+
+/* The simulator has no heap. These make the names known, and loading a kernel that calls one fails.
+ */
+extern "C" void *malloc(size_t) noexcept;
+extern "C" void free(void *) noexcept;
+#endif
 
 /* g++ takes no alignas after __shared__, which the vendors' compilers do. */
 template <class T> constexpr size_t pgpu_sim_alignment()

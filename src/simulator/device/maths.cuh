@@ -11,11 +11,16 @@
     {                                                            \
         return name((double)x);                                  \
     }
+#define PGPU_SIM_UNARY(name) PGPU_SIM_LIBRARY_1(float, double, name)
+#ifdef PGPU_SIM_HOSTED
+/* The system's <math.h> has what standard C++ has. */
+#define PGPU_SIM_LIBRARY_1(Single, Double, name)
+#define PGPU_SIM_BINARY(name)
+#else
 #define PGPU_SIM_LIBRARY_1(Single, Double, name) \
     extern "C" Single name##f(float) noexcept;   \
     extern "C" Double name(double) noexcept;     \
     PGPU_SIM_OVERLOAD_1(name)
-#define PGPU_SIM_UNARY(name) PGPU_SIM_LIBRARY_1(float, double, name)
 #define PGPU_SIM_BINARY(name)                                                \
     extern "C" float name##f(float, float) noexcept;                         \
     extern "C" double name(double, double) noexcept;                         \
@@ -28,6 +33,7 @@
     {                                                                        \
         return name((double)x, (double)y);                                   \
     }
+#endif
 #define PGPU_SIM_DERIVED(name, ...)        \
     PGPU_SIM_INLINE double name(double x)  \
     {                                      \
@@ -62,19 +68,38 @@ PGPU_SIM_BINARY(atan2) PGPU_SIM_BINARY(copysign) PGPU_SIM_BINARY(fdim) PGPU_SIM_
 PGPU_SIM_BINARY(fmin) PGPU_SIM_BINARY(fmod) PGPU_SIM_BINARY(hypot) PGPU_SIM_BINARY(nextafter)
 PGPU_SIM_BINARY(pow) PGPU_SIM_BINARY(remainder)
 
+/* Newer C libraries declare some of CUDA's additions too. */
+#ifdef PGPU_SIM_HOSTED
+PGPU_SIM_OVERLOAD_1(exp10)
+#define rsqrt pgpu_sim_rsqrt
+#define rsqrtf pgpu_sim_rsqrtf
+#define sinpi pgpu_sim_sinpi
+#define sinpif pgpu_sim_sinpif
+#define cospi pgpu_sim_cospi
+#define cospif pgpu_sim_cospif
+#endif
+
 PGPU_SIM_DERIVED(rsqrt, 1 / sqrt(x))
 PGPU_SIM_DERIVED(rcbrt, 1 / cbrt(x))
 PGPU_SIM_DERIVED(normcdf, erfc(-x * 0.70710678118654752) / 2)
 PGPU_SIM_DERIVED(sinpi, x == trunc(x) ? 0 * x : sin(remainder(x, 2.0) * 3.14159265358979324))
 PGPU_SIM_DERIVED(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
 
+#define PGPU_SIM_SINCOSPI(T, name)                                                                \
+    PGPU_SIM_DEFINE(void, name, (T x, T *s, T *c), (void)(*s = sinpi(x), *c = cospi(x)))
+PGPU_SIM_SINCOSPI(double, sincospi) PGPU_SIM_SINCOSPI(float, sincospi)
+PGPU_SIM_SINCOSPI(float, sincospif)
+PGPU_SIM_DEFINE(float, pow, (float x, int n), (float)pow((double)x, (double)n))
+PGPU_SIM_DEFINE(double, pow, (double x, int n), pow(x, (double)n))
+
+#ifdef PGPU_SIM_HOSTED
+PGPU_SIM_DEFINE(void, sincos, (float x, float *s, float *c), (void)(*s = sin(x), *c = cos(x)))
+#else
 #define PGPU_SIM_BOTH(T, f, name_f)                                                               \
     PGPU_SIM_DEFINE(T, fma##name_f, (T x, T y, T z), __builtin_fma##f(x, y, z))                   \
     PGPU_SIM_DEFINE(T, ldexp##name_f, (T x, int n), __builtin_ldexp##f(x, n))                     \
     PGPU_SIM_DEFINE(T, scalbn##name_f, (T x, int n), __builtin_ldexp##f(x, n))                    \
     PGPU_SIM_DEFINE(void, sincos##name_f, (T x, T *s, T *c), (void)(*s = sin(x), *c = cos(x)))    \
-    PGPU_SIM_DEFINE(void, sincospi##name_f, (T x, T *s, T *c),                                    \
-                    (void)(*s = sinpi(x), *c = cospi(x)))                                         \
     PGPU_SIM_DEFINE(T, modf##name_f, (T x, T *whole),                                             \
                     (*whole = trunc(x), copysign(x == trunc(x) ? 0 : x - trunc(x), x)))           \
     PGPU_SIM_INLINE T remquo##name_f(T x, T y, int *quotient)                                     \
@@ -90,10 +115,16 @@ PGPU_SIM_BOTH(float, f, f)
     PGPU_SIM_DEFINE(bool, isinf, (T x), __builtin_isinf(x))                                       \
     PGPU_SIM_DEFINE(bool, isfinite, (T x), __builtin_isfinite(x))                                 \
     PGPU_SIM_DEFINE(bool, signbit, (T x), __builtin_signbit(x))                                   \
-    PGPU_SIM_DEFINE(T, abs, (T x), fabs(x))                                                       \
-    PGPU_SIM_DEFINE(T, pow, (T x, int n), (T)pow((double)x, (double)n))
+    PGPU_SIM_DEFINE(T, abs, (T x), fabs(x))
 PGPU_SIM_REAL(float)
 PGPU_SIM_REAL(double)
+
+#define PGPU_SIM_ABS(T, name) PGPU_SIM_DEFINE(T, name, (T x), x < 0 ? -x : x)
+PGPU_SIM_ABS(int, abs) PGPU_SIM_ABS(long, abs) PGPU_SIM_ABS(long long, abs)
+PGPU_SIM_ABS(long, labs) PGPU_SIM_ABS(long long, llabs)
+PGPU_SIM_DEFINE(float, nanf, (const char *), __builtin_nanf(""))
+PGPU_SIM_DEFINE(double, nan, (const char *), __builtin_nan(""))
+#endif
 
 #define PGPU_SIM_REAL_ORDER(T, X, Y)                                                              \
     PGPU_SIM_DEFINE(T, min, (X x, Y y), fmin((T)x, (T)y))                                         \
@@ -106,15 +137,10 @@ PGPU_SIM_REAL_ORDER(double, float, double) PGPU_SIM_REAL_ORDER(double, double, f
     PGPU_SIM_DEFINE(T, max, (X x, Y y), (T)x > (T)y ? x : y)
 #define PGPU_SIM_INTEGER(T)                                                                       \
     PGPU_SIM_ORDER(T, T, T) PGPU_SIM_ORDER(unsigned T, unsigned T, unsigned T)                    \
-    PGPU_SIM_ORDER(unsigned T, T, unsigned T) PGPU_SIM_ORDER(unsigned T, unsigned T, T)           \
-    PGPU_SIM_DEFINE(T, abs, (T x), x < 0 ? -x : x)
+    PGPU_SIM_ORDER(unsigned T, T, unsigned T) PGPU_SIM_ORDER(unsigned T, unsigned T, T)
 PGPU_SIM_INTEGER(int) PGPU_SIM_INTEGER(long) PGPU_SIM_INTEGER(long long)
-PGPU_SIM_DEFINE(long, labs, (long x), abs(x))
-PGPU_SIM_DEFINE(long long, llabs, (long long x), abs(x))
 PGPU_SIM_DEFINE(unsigned, umin, (unsigned x, unsigned y), min(x, y))
 PGPU_SIM_DEFINE(unsigned, umax, (unsigned x, unsigned y), max(x, y))
-PGPU_SIM_DEFINE(float, nanf, (const char *), __builtin_nanf(""))
-PGPU_SIM_DEFINE(double, nan, (const char *), __builtin_nan(""))
 PGPU_SIM_DEFINE(float, fdividef, (float x, float y), x / y)
 PGPU_SIM_DEFINE(float, rhypotf, (float x, float y), 1 / hypotf(x, y))
 PGPU_SIM_DEFINE(float, norm3df, (float x, float y, float z), hypotf(hypotf(x, y), z))

@@ -1,7 +1,7 @@
 /* Reads through texture objects. The worker does the addressing and filtering. */
 #pragma GCC system_header
 
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 typedef struct __hip_texture *hipTextureObject_t, *pgpu_sim_texture_object;
 #else
 typedef unsigned long long cudaTextureObject_t, pgpu_sim_texture_object;

@@ -1,7 +1,7 @@
 /* char1 to double4. HIP's have constructors and arithmetic; CUDA's are plain structs. */
 #pragma GCC system_header
 
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 #define PGPU_SIM_CONSTRUCT(name, Element, splat, parameters, ...) \
     name() = default;                                             \
     constexpr name parameters : __VA_ARGS__                       \
@@ -68,7 +68,7 @@ PGPU_SIM_VECTORS(double, double)
     if constexpr (V::pgpu_lanes > 3)     \
         statement(w);
 
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 #define PGPU_SIM_OPERATOR(op)                                                                     \
     template <class V, int = V::pgpu_lanes> PGPU_SIM_INLINE V operator op(V a, V b)               \
     {                                                                                             \

@@ -42,7 +42,7 @@ PGPU_SIM_INLINE unsigned pgpu_sim_lane()
         return pgpu_sim_unpack<T>(                                                    \
             group.call(PGPU_SIM_SHUFFLE, pgpu_sim_pack(value), __VA_ARGS__));         \
     }
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 #define PGPU_SIM_DISTANCE n
 #else
 #define PGPU_SIM_DISTANCE (n % warpSize)
@@ -68,7 +68,7 @@ PGPU_SIM_INLINE pgpu_sim_lanes pgpu_sim_ballot(pgpu_sim_group group, int vote)
 #define __all_sync(mask, ...) (int(__ballot_sync(mask, !(__VA_ARGS__)) == 0))
 #define __activemask() pgpu_sim_ballot(PGPU_SIM_HERE, 1)
 
-#ifdef __HIPCC_RTC__
+#ifdef __HIP__
 #define __shfl(...) pgpu_sim_shfl(PGPU_SIM_HERE, __VA_ARGS__)
 #define __shfl_up(...) pgpu_sim_shfl_up(PGPU_SIM_HERE, __VA_ARGS__)
 #define __shfl_down(...) pgpu_sim_shfl_down(PGPU_SIM_HERE, __VA_ARGS__)

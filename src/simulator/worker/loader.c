@@ -85,6 +85,8 @@ static const char *copy_and_relocate(struct module *module, enum pass pass)
         if (addresses[i] && addresses[i] <= module->code_size)
             addresses[i] += (uintptr_t)module->code - 1;
 
+    /* What no named kernel reaches may be the host's, and may lack symbols. */
+    bool *reached = must(unit_reach_from_exports(unit));
     const char *missing = NULL;
     for (size_t i = 0; i < unit->part_count && !missing; i++) {
         const struct part *part = &unit->parts[i];
@@ -92,9 +94,11 @@ static const char *copy_and_relocate(struct module *module, enum pass pass)
                          (pass == PASS_RACES && part->kind == PART_VARIABLE);
         if (own && part->bytes)
             memcpy(pointer_to(addresses[i]), part->bytes, part->size);
-        if (own)
+        if (own && (reached[i] || part->kind == PART_VARIABLE))
             missing = relocate(unit, addresses, i);
+        missing = reached[i] ? missing : NULL;
     }
+    free(reached);
     return missing;
 }
 

@@ -1,0 +1,292 @@
+/* Compiles a whole program's file with nvcc or AMD's clang, in another process. nvcc passes paths
+ * through a shell, so every path that a compiler gets is made of plain characters: the user's text
+ * goes into files, and a folder with any other character is reached through a link. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_cuhip/job.h"
+#include "base/ptx.h"
+#include "driver/probe_format.h"
+
+enum {
+    LARGEST_OUTPUT = 1 << 30
+};
+
+#define POINTER_PREFIX "pgpu_lowered_"
+
+static pgpu_status check_file(int error, const char *what)
+{
+    if (error == ENOMEM)
+        return FAIL_HOST_MEMORY();
+    return error
+               ? FAIL(PGPU_FILE_ERROR, "cannot make %s for the compiler: %s", what, strerror(error))
+               : PGPU_OK;
+}
+
+pgpu_status full_write(const struct full_job *full, const char *name, const struct text *contents,
+                       struct text *path)
+{
+    text_append(path, "%s/%s", full->scratch.path.data, name);
+    return check_file(path->failed || contents->failed
+                          ? ENOMEM
+                          : os_file_create(path->data, text_string(contents), contents->size),
+                      name);
+}
+
+static pgpu_status write_header(const struct full_job *full, const char *name, const char *text)
+{
+    struct text path = {0};
+    text_append(&path, "%s/headers/%s", full->scratch.path.data, name);
+    const int error = path.failed ? ENOMEM : os_file_create(path.data, text, strlen(text));
+    text_free(&path);
+    return check_file(error, name);
+}
+
+static pgpu_status write_headers(struct full_job *full)
+{
+    const struct compile_request *request = full->job->request;
+    const char *scratch = full->scratch.path.data;
+    size_t count = 0;
+    struct text early = {0};
+    pgpu_header *headers = job_list_headers(full->job, &count);
+    for (const char *const *define = request->defines; *define; define++)
+        if (define_comes_early(*define))
+            text_append_definition(&early, *define);
+    pgpu_status status = headers && !early.failed
+                             ? write_header(full, "pgpu_early.h", text_string(&early))
+                             : FAIL_HOST_MEMORY();
+    for (size_t i = 0; headers && i < count && status == PGPU_OK; i++)
+        status = write_header(full, headers[i].name, headers[i].text);
+    free(headers);
+    text_free(&early);
+
+    strings_add(&full->preprocessor_options, "-imacros%s/headers/pgpu_early.h", scratch);
+    strings_add(&full->preprocessor_options, "-iquote%s/headers", scratch);
+    strings_add(&full->preprocessor_options, "-I%s/headers", scratch);
+    strings_add(&full->preprocessor_options, "-include%s/headers/" PROBE_HEADER, scratch);
+    for (size_t i = 0; i < request->prelude_count; i++)
+        strings_add(&full->preprocessor_options, "-include%s/headers/%s", scratch,
+                    request->preludes[i].name);
+    return status;
+}
+
+/* The compiler knows its own toolkit's folders. */
+static pgpu_status add_folders(struct full_job *full)
+{
+    const struct compile_request *request = full->job->request;
+    pgpu_status status = PGPU_OK;
+    for (size_t i = 0; i < full->job->own_folder_count && status == PGPU_OK; i++) {
+        const char *given = request->folders.items[i];
+        struct text folder = {0};
+        struct text link = {0};
+        if (os_path_is_plain(given) && *given != '-') {
+            text_append_string(&link, given);
+        } else if (os_path_resolve(given, &folder)) {
+            text_append(&link, "%s/%zu", full->scratch.path.data, i);
+            status = check_file(
+                link.failed || folder.failed ? ENOMEM : os_link_create(link.data, folder.data),
+                "a link to an include folder");
+        }
+        if (link.size > 0)
+            strings_add(&full->preprocessor_options, "%s%s",
+                        given == request->quoted_folder ? "-iquote" : "-I", link.data);
+        full->preprocessor_options.failed |= link.failed || folder.failed;
+        text_free(&folder);
+        text_free(&link);
+    }
+    return status;
+}
+
+/* A full compiler takes no name expressions, so each becomes a pointer in the code, which both
+ * instantiates a template and leads to its symbol. */
+static pgpu_status write_source(struct full_job *full, const char *name)
+{
+    const struct job *job = full->job;
+    struct text source = {0};
+    text_append(&source, "#line 1 ");
+    text_append_quoted(&source, job->request->name, "");
+    text_append(&source, "\n%s\n\n#line 1 \"%s\"\n%s", text_string(&job->request->source),
+                job->name_marker, text_string(&job->appendix));
+    for (size_t i = 0; i < job->expressions.count; i++)
+        text_append(&source,
+                    "extern \"C\" { __device__ const void *" POINTER_PREFIX
+                    "%zu = (const void *)(%s); }\n",
+                    i, job->expressions.items[i]);
+    const pgpu_status status = full_write(full, name, &source, &full->source);
+    text_free(&source);
+    return status;
+}
+
+pgpu_status full_run(struct full_job *full, struct strings *words)
+{
+    const struct job *job = full->job;
+    struct strings all = {0};
+    strings_add(&all, "%s", full->program.data);
+    for (size_t i = 0; i < job->options.count; i++)
+        strings_add(&all, "%s", job->options.items[i]);
+    for (const char *const *option = job->request->options; *option; option++)
+        strings_add(&all, "%s", *option);
+    for (size_t i = 0; i < words->count; i++)
+        strings_add(&all, "%s", words->items[i]);
+    struct tool tool;
+    all.failed |= words->failed || job->options.failed || full->preprocessor_options.failed;
+    const int error = tool_start_words(&all, &tool);
+    strings_free(&all);
+    strings_free(words);
+    if (error)
+        return error == ENOMEM ? FAIL_HOST_MEMORY()
+                               : FAIL(PGPU_NO_DRIVER, "cannot start %s: %s", full->program.data,
+                                      strerror(error));
+    const int ending = tool_finish(&tool, full->log);
+    if (ending != 0 && !log_find_error(text_string(full->log)) && ending < 0)
+        text_append(full->log, "error: %s died of signal %d\n", full->program.data, -ending);
+    /* An application that reaps its own children hides the exit status. */
+    if (ending == 0 && !log_find_error(text_string(full->log)))
+        return PGPU_OK;
+    const char *log = text_string(full->log);
+    return FAIL(PGPU_COMPILE_FAILED, "%s cannot compile %s: %.*s", full->program.data,
+                job->request->name, (int)strcspn(log, "\n"), log);
+}
+
+/* Gives files in the log the names that the user knows them by. */
+static void restore_names(const struct full_job *full)
+{
+    const struct strings *folders = &full->job->request->folders;
+    for (size_t i = 0; i <= full->job->own_folder_count; i++) {
+        const bool is_link = i < full->job->own_folder_count;
+        struct text from = {0};
+        struct text to = {0};
+        if (is_link) {
+            text_append(&from, "%s/%zu/", full->scratch.path.data, i);
+            text_append(&to, "%s/", folders->items[i]);
+        } else {
+            text_append(&from, "%s/headers/", full->scratch.path.data);
+        }
+        if (!from.failed)
+            text_replace(full->log, from.data, text_string(&to));
+        text_free(&from);
+        text_free(&to);
+    }
+}
+
+static pgpu_status explain_failure(const struct full_job *full,
+                                   const struct full_compiler *compiler)
+{
+    const char *log = text_string(full->log);
+    for (const char *const *sign = compiler->signs_of_absence; *sign; sign++) {
+        const char *found = strstr(log, *sign);
+        if (found)
+            return FAIL(PGPU_NO_DRIVER, "%s cannot compile it (%.*s); install %s, or set %s to it",
+                        full->program.data, (int)strcspn(found, ";\n"), found, compiler->title,
+                        compiler->setting);
+    }
+    TRY(job_check_names(full->job, log));
+    return PGPU_COMPILE_FAILED;
+}
+
+/* Reads "TARGET: FILE FILE...", in which a backslash continues a line or escapes a space, and
+ * a dollar sign is doubled. */
+static void list_files_read(const struct full_job *full, const char *rule, struct strings *files)
+{
+    struct text path = {0};
+    struct text real = {0};
+    for (const char *at = rule + strcspn(rule, ":"); *at++;) {
+        if (*at && !strchr(" \t\n", *at) && !string_starts_with(at, "\\\n")) {
+            at += string_starts_with(at, "\\ ") || string_starts_with(at, "$$");
+            text_append_bytes(&path, at, 1);
+            continue;
+        }
+        /* The scratch folder's own files are in the cache key, and its links are about to go. */
+        const bool in_scratch = string_starts_with(text_string(&path), full->scratch.path.data);
+        /* nvcc also lists the names that #line gives. */
+        if (strcmp(text_string(&path), full->job->name_marker) == 0 ||
+            strcmp(text_string(&path), full->job->request->name) == 0)
+            path.size = 0;
+        if (path.size > 0 && !in_scratch)
+            strings_add(files, "%s", path.data);
+        else if (path.size > 0 && os_path_resolve(path.data, &real) &&
+                 !strstr(text_string(&real), strrchr(full->scratch.path.data, '/')))
+            strings_add(files, "%s", text_string(&real));
+        files->failed |= path.failed || real.failed;
+        text_free(&path);
+        text_free(&real);
+    }
+}
+
+static pgpu_status read_results(const struct full_job *full, pgpu_artifact *artifact)
+{
+    struct text code = {0};
+    struct text rule = {0};
+    int error = os_file_read(full->output.data, LARGEST_OUTPUT, &code);
+    error = error ? error : os_file_read(full->files_read.data, LARGEST_OUTPUT, &rule);
+    free(artifact->code);
+    artifact->code_size = code.size;
+    artifact->code = text_take(&code);
+    strings_free(&artifact->files_read);
+    strings_add(&artifact->files_read, "%s", full->program.data);
+    list_files_read(full, text_string(&rule), &artifact->files_read);
+    text_free(&rule);
+    if (error == ENOMEM || !artifact->code || artifact->files_read.failed)
+        return FAIL_HOST_MEMORY();
+    return error ? FAIL(PGPU_COMPILE_FAILED, "%s made no code: %s", full->program.data,
+                        strerror(error))
+                 : PGPU_OK;
+}
+
+static pgpu_status read_lowered(struct job *job, const pgpu_artifact *artifact)
+{
+    const struct elf_file file = {artifact->code, artifact->code_size};
+    struct strings kernels = {0};
+    pgpu_status status = PGPU_OK;
+    code_list_kernels(artifact, &kernels);
+    for (size_t i = 0; i < job->expressions.count && status == PGPU_OK; i++) {
+        char pointer[sizeof POINTER_PREFIX + 20];
+        (void)snprintf(pointer, sizeof pointer, POINTER_PREFIX "%zu", i);
+        const char *name = ptx_target(artifact->code) ? ptx_follow_pointer(artifact->code, pointer)
+                                                      : elf_follow_pointer(file, pointer);
+        strings_add(&job->lowered, "%.*s", name ? (int)ptx_name_length(name) : 0, name ? name : "");
+        if (job->lowered.failed || kernels.failed)
+            status = FAIL_HOST_MEMORY();
+        else if (!name || (job->request->unit_count == 0 &&
+                           !strings_contain(&kernels, job->lowered.items[i])))
+            status = FAIL(PGPU_NOT_FOUND, "%s has no single __global__ function called '%s'",
+                          job->request->name, job->expressions.items[i]);
+    }
+    strings_free(&kernels);
+    return status;
+}
+
+static pgpu_status compile_in_scratch(struct full_job *full, pgpu_artifact *artifact)
+{
+    const struct connection *connection = full->job->target->connection;
+    const struct full_compiler *compiler = vendor_of(connection)->full_compiler;
+    TRY(full_find(connection, &full->program));
+    TRY(check_file(scratch_create(&full->scratch), "a temporary folder"));
+    text_append(&full->output, "%s/output", full->scratch.path.data);
+    text_append(&full->files_read, "%s/files_read", full->scratch.path.data);
+    if (full->output.failed || full->files_read.failed)
+        return FAIL_HOST_MEMORY();
+    TRY(write_headers(full));
+    TRY(add_folders(full));
+    TRY(write_source(full, compiler->source_name));
+    const pgpu_status status = compiler->run(full);
+    restore_names(full);
+    TRY(status == PGPU_COMPILE_FAILED ? explain_failure(full, compiler) : status);
+    TRY(read_results(full, artifact));
+    return read_lowered(full->job, artifact);
+}
+
+pgpu_status full_compile(struct job *job, pgpu_artifact *artifact)
+{
+    struct full_job full = {.job = job, .log = &artifact->log};
+    const pgpu_status status = compile_in_scratch(&full, artifact);
+    scratch_remove(&full.scratch);
+    text_free(&full.program);
+    text_free(&full.source);
+    text_free(&full.output);
+    text_free(&full.files_read);
+    strings_free(&full.preprocessor_options);
+    return status;
+}
