@@ -206,12 +206,25 @@ class source
     {
         return with(&source::constants_, std::move(names));
     }
+    /* The paths of further sources, which are linked into the program. */
+    [[nodiscard]] source linked(list paths) const
+    {
+        return with(&source::linked_, std::move(paths));
+    }
+    /* Allows host code in the source, as PGPU_COMPILE_HOST_CODE does. */
+    [[nodiscard]] source with_host_code() const
+    {
+        source copy = *this;
+        copy.flags_ |= PGPU_COMPILE_HOST_CODE;
+        return copy;
+    }
 
   private:
     friend class device;
     std::string path_;
     std::optional<std::string> text_;
-    list kernels_, defines_, include_folders_, options_, constants_;
+    list kernels_, defines_, include_folders_, options_, constants_, linked_;
+    uint32_t flags_ = 0;
 
     source(std::string path, std::optional<std::string> code)
         : path_(std::move(path)), text_(std::move(code))
@@ -236,7 +249,13 @@ class source
         const auto names = null_terminated(kernels_), macros = null_terminated(defines_),
                    folders = null_terminated(include_folders_), words = null_terminated(options_),
                    variables = null_terminated(constants_);
+        std::vector<pgpu_source> others(linked_.size());
+        for (size_t i = 0; i < others.size(); i++)
+            others[i].path = linked_[i].c_str();
         auto request = pgpu_sized(pgpu_compile_options{});
+        request.flags = flags_;
+        request.linked = others.data();
+        request.linked_count = others.size();
         request.source.path = path_.c_str();
         request.source.text = text_ ? text_->c_str() : nullptr;
         request.kernels = kernels_.empty() ? nullptr : names.data();

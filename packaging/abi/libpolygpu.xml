@@ -25,6 +25,7 @@
     <elf-symbol name='pgpu_array_3d' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_array_copy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_array_size' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_artifact_code' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_artifact_get_properties' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_artifact_is_cached' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_artifact_log' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -110,6 +111,7 @@
     <elf-symbol name='pgpu_program_get_kernel' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_is_cached' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_kernel_name' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_load' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_log' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_set_constant' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -227,6 +229,7 @@
     <pointer-type-def type-id='d418e752' size-in-bits='64' id='5b3461e8'/>
     <pointer-type-def type-id='5b3461e8' size-in-bits='64' id='5575e466'/>
     <pointer-type-def type-id='d72efd81' size-in-bits='64' id='1a8efe10'/>
+    <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <function-decl name='pgpu_artifact_release' mangled-name='pgpu_artifact_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_artifact_release@@POLYGPU_1.0'>
       <parameter type-id='1a8efe10'/>
       <return type-id='48b5725f'/>
@@ -238,6 +241,11 @@
     <function-decl name='pgpu_artifact_log' mangled-name='pgpu_artifact_log' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_artifact_log@@POLYGPU_1.0'>
       <parameter type-id='7760bb61'/>
       <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='pgpu_artifact_code' mangled-name='pgpu_artifact_code' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_artifact_code@@POLYGPU_1.0'>
+      <parameter type-id='7760bb61'/>
+      <parameter type-id='78c01427'/>
+      <return type-id='eaa32e2f'/>
     </function-decl>
     <function-decl name='pgpu_artifact_get_properties' mangled-name='pgpu_artifact_get_properties' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_artifact_get_properties@@POLYGPU_1.0'>
       <parameter type-id='7760bb61'/>
@@ -1257,7 +1265,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/launch/kernel.c' language='LANG_C11'>
-    <class-decl name='pgpu_compile_options' size-in-bits='832' is-struct='yes' visibility='default' id='db212020'>
+    <class-decl name='pgpu_compile_options' size-in-bits='960' is-struct='yes' visibility='default' id='db212020'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1293,6 +1301,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='constants' type-id='13956559' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='linked' type-id='a1807cf0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='linked_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='pgpu_header' size-in-bits='128' is-struct='yes' visibility='default' id='60694fd5'>
@@ -1491,6 +1505,13 @@
       <parameter type-id='0614c960'/>
       <return type-id='463a5ef9'/>
     </function-decl>
+    <function-decl name='pgpu_program_load' mangled-name='pgpu_program_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_load@@POLYGPU_1.0'>
+      <parameter type-id='ebba4548'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='0614c960'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
     <function-decl name='pgpu_program_is_cached' mangled-name='pgpu_program_is_cached' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_is_cached@@POLYGPU_1.0'>
       <parameter type-id='37414e21'/>
       <return type-id='c894953d'/>
@@ -1548,7 +1569,6 @@
     <pointer-type-def type-id='7ddd7f35' size-in-bits='64' id='42af1dcd'/>
     <pointer-type-def type-id='3f998fd7' size-in-bits='64' id='f722888e'/>
     <pointer-type-def type-id='f722888e' size-in-bits='64' id='af5d1a2c'/>
-    <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <class-decl name='pgpu_driver' is-struct='yes' visibility='default' is-declaration-only='yes' id='7f6e5abe'/>
     <class-decl name='pgpu_bundle' is-struct='yes' visibility='default' is-declaration-only='yes' id='a072e558'/>
     <function-decl name='pgpu_bundle_create' mangled-name='pgpu_bundle_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_bundle_create@@POLYGPU_1.0'>

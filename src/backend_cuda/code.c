@@ -8,16 +8,9 @@
 #include "base/ptx.h"
 #include "base/range.h"
 
-static pgpu_status read_ptx_parameters(const char *ptx, struct compiled_kernel *kernel,
-                                       const char **rest)
+static pgpu_status read_ptx_kernel(const char *name, struct compiled_kernel *kernel)
 {
-    /* The kernels are in the order of the text, so each search goes on from the last. */
-    const char *name = *rest ? *rest : ptx;
-    while ((name = ptx_next_kernel(name)) && !(string_starts_with(name, kernel->lowered) &&
-                                               ptx_name_length(name) == strlen(kernel->lowered)))
-        continue;
-    *rest = name;
-    for (struct ptx_parameter stated; name && (name = ptx_next_parameter(name, &stated));) {
+    for (struct ptx_parameter stated; kernel && (name = ptx_next_parameter(name, &stated));) {
         struct parameter parameter = parameter_of_size(stated.size);
         if (stated.kind == 'f' && stated.size >= 4)
             parameter = (struct parameter){
@@ -29,21 +22,10 @@ static pgpu_status read_ptx_parameters(const char *ptx, struct compiled_kernel *
     return PGPU_OK;
 }
 
-static pgpu_status read_file(const pgpu_device *device, pgpu_artifact *artifact)
+static pgpu_status read_ptx(const struct code_kernels *kernels)
 {
-    struct strings symbols = {0};
-    const char *rest = NULL;
-    code_list_kernels(artifact, &symbols);
-    const pgpu_status status = code_name_kernels(&symbols, artifact);
-    strings_free(&symbols);
-    TRY(status);
-    for (size_t i = 0; i < artifact->kernel_count; i++) {
-        struct compiled_kernel *kernel = &artifact->kernels[i];
-        cubin_read_properties(artifact, kernel);
-        TRY(ptx_target(artifact->code) ? read_ptx_parameters(artifact->code, kernel, &rest)
-                                       : cubin_read_parameters(artifact, kernel));
-        TRY(code_finish_kernel(device, kernel));
-    }
+    for (const char *name = kernels->artifact->code; (name = ptx_next_kernel(name));)
+        TRY(read_ptx_kernel(name, code_find_kernel(kernels, name, ptx_name_length(name))));
     return PGPU_OK;
 }
 
@@ -147,5 +129,5 @@ pgpu_status cuda_read_code(pgpu_device *device, pgpu_artifact *artifact)
     if (capability > 0 && elf_file_is_relocatable_cubin(file))
         return FAIL(PGPU_UNSUPPORTED,
                     "the cubin is relocatable; link it first, with nvcc -dlink -cubin");
-    return read_file(device, artifact);
+    return code_read_kernels(device, capability > 0 ? cubin_read_parameters : read_ptx, artifact);
 }

@@ -94,22 +94,36 @@ void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel
 
 /* A parameter's record has its position in the low half of the second word, and its size in the
  * third. The records come in any order. */
-pgpu_status cubin_read_parameters(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
+static pgpu_status read_parameters(struct elf_section own_info, struct compiled_kernel *kernel)
 {
     static const struct {
         int attribute;
         unsigned shift;
     } forms[] = {{ATTRIBUTE_PARAMETER, 18}, {ATTRIBUTE_LARGE_PARAMETER, 0}};
     for (size_t i = 0; i < COUNT(forms); i++) {
-        struct elf_section info;
-        elf_find_section((struct elf_file){artifact->code, artifact->code_size}, ".nv.info.",
-                         kernel->lowered, &info);
+        struct elf_section info = own_info;
         for (uint32_t words[3] = {0}; take_record(&info, forms[i].attribute, words);) {
             const size_t position = words[1] & 0xFFFF;
             while (kernel->parameter_count <= position)
                 TRY(code_add_parameter(kernel, (struct parameter){0}));
             kernel->parameters[position] = parameter_of_size(words[2] >> forms[i].shift & 0xFFFF);
         }
+    }
+    return PGPU_OK;
+}
+
+pgpu_status cubin_read_parameters(const struct code_kernels *kernels)
+{
+    const struct elf_file file = {kernels->artifact->code, kernels->artifact->code_size};
+    const size_t prefix = strlen(".nv.info.");
+    struct elf_section section;
+    const char *name;
+    for (size_t i = 0; (name = elf_read_section(file, i, &section)); i++) {
+        struct compiled_kernel *kernel =
+            string_starts_with(name, ".nv.info.")
+                ? code_find_kernel(kernels, name + prefix, strlen(name) - prefix)
+                : NULL;
+        TRY(kernel ? read_parameters(section, kernel) : PGPU_OK);
     }
     return PGPU_OK;
 }

@@ -45,7 +45,7 @@ const struct full_compiler cuda_nvcc = {
     .settings = PGPU_LIST("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH",
                           "CPLUS_INCLUDE_PATH"),
     .signs_of_absence = PGPU_LIST("Failed to preprocess host compiler", "unsupported GNU version",
-                                  "Unsupported gpu architecture", "Unknown option"),
+                                  "Unsupported gpu architecture"),
     .source_name = "source/source.cu",
     .has_cuda_headers = true,
     .run = run,

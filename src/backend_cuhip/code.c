@@ -5,6 +5,7 @@
 
 #include "backend_cuhip/cuhip.h"
 #include "base/demangle.h"
+#include "base/hash.h"
 #include "base/ptx.h"
 #include "driver/probe_format.h"
 
@@ -149,6 +150,38 @@ pgpu_status code_finish_kernel(const pgpu_device *device, struct compiled_kernel
         kernel->properties.parameter_count = (int64_t)kernel->parameter_count;
     demangled_free(&found);
     return failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+struct compiled_kernel *code_find_kernel(const struct code_kernels *kernels, const char *symbol,
+                                         size_t length)
+{
+    char key[HASH_DIGITS + 1];
+    size_t index;
+    hash_128_hex(symbol, length, key);
+    return map_find(&kernels->by_symbol, key, &index) ? &kernels->artifact->kernels[index] : NULL;
+}
+
+pgpu_status code_read_kernels(const pgpu_device *device,
+                              pgpu_status (*read)(const struct code_kernels *),
+                              pgpu_artifact *artifact)
+{
+    struct strings symbols = {0};
+    struct code_kernels kernels = {.artifact = artifact};
+    code_list_kernels(artifact, &symbols);
+    pgpu_status status = code_name_kernels(&symbols, artifact);
+    strings_free(&symbols);
+    /* A symbol in the code need not be terminated, so the keys are hashes. */
+    for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++) {
+        char key[HASH_DIGITS + 1];
+        hash_128_hex(artifact->kernels[i].lowered, strlen(artifact->kernels[i].lowered), key);
+        map_add(&kernels.by_symbol, key, i);
+    }
+    if (status == PGPU_OK)
+        status = kernels.by_symbol.failed ? FAIL_HOST_MEMORY() : read(&kernels);
+    for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)
+        status = code_finish_kernel(device, &artifact->kernels[i]);
+    map_free(&kernels.by_symbol);
+    return status;
 }
 
 pgpu_status cuhip_read_code(pgpu_device *device, pgpu_artifact *artifact)

@@ -123,6 +123,18 @@ void cuhip_find_compiler_file(const struct connection *connection, struct text *
 void code_list_kernels(const pgpu_artifact *artifact, struct strings *symbols);
 /* Gives an artifact the kernels that have these symbols, but not yet their parameters. */
 pgpu_status code_name_kernels(const struct strings *symbols, pgpu_artifact *artifact);
+/* Gives an artifact all the kernels in its code. `read` adds their parameters, in one pass over the
+ * code, and finds a kernel by its symbol with code_find_kernel. */
+struct code_kernels {
+    pgpu_artifact *artifact;
+    struct map by_symbol;
+};
+pgpu_status code_read_kernels(const pgpu_device *device,
+                              pgpu_status (*read)(const struct code_kernels *),
+                              pgpu_artifact *artifact);
+/* NULL if there is no such kernel. */
+struct compiled_kernel *code_find_kernel(const struct code_kernels *kernels, const char *symbol,
+                                         size_t length);
 /* Adds a parameter as the code states it. */
 pgpu_status code_add_parameter(struct compiled_kernel *kernel, struct parameter parameter);
 /* Adds the types that the kernel's symbol spells, once the code's parameters are all there. */

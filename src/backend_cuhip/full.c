@@ -44,6 +44,34 @@ static pgpu_status write_header(const struct full_job *full, const char *name, c
     return check_file(error, name);
 }
 
+static bool is_define(const char *option)
+{
+    return string_starts_with(option, "-D") && string_identifier_length(option + strlen("-D")) > 0;
+}
+
+/* These tell NVRTC to do what a full compiler does anyway, or has no need of. */
+static bool is_only_for_nvrtc(const char *option)
+{
+    const char *const *prefix = PGPU_LIST("default-device", "device-as-default", "device-int128",
+                                          "minimal", "no-cache", "builtin-", "no-source-include");
+    while (*prefix && !string_starts_with(option + strspn(option, "-"), *prefix))
+        prefix++;
+    return *option == '-' && *prefix;
+}
+
+static pgpu_status check_options(const char *const *option)
+{
+    for (; *option; option++)
+        for (const char *at = is_define(*option) ? "" : *option; *at; at++)
+            if (!char_is_in_identifier(*at) && !strchr("-+./=,:@", *at))
+                return FAIL(
+                    PGPU_BAD_ARGUMENT,
+                    "the option '%s' has a '%c', which a full compiler could pass to a shell; give "
+                    "defines and include folders as such, and not as options",
+                    *option, *at);
+    return PGPU_OK;
+}
+
 static pgpu_status write_headers(struct full_job *full)
 {
     const struct compile_request *request = full->job->request;
@@ -54,6 +82,9 @@ static pgpu_status write_headers(struct full_job *full)
     for (const char *const *define = request->defines; *define; define++)
         if (define_comes_early(*define))
             text_append_definition(&early, *define);
+    for (const char *const *option = request->options; *option; option++)
+        if (is_define(*option))
+            text_append_definition(&early, *option + strlen("-D"));
     pgpu_status status = headers && !early.failed
                              ? write_header(full, "pgpu_early.h", text_string(&early))
                              : FAIL_HOST_MEMORY();
@@ -127,7 +158,8 @@ pgpu_status full_run(struct full_job *full, struct strings *words)
     for (size_t i = 0; i < job->options.count; i++)
         strings_add(&all, "%s", job->options.items[i]);
     for (const char *const *option = job->request->options; *option; option++)
-        strings_add(&all, "%s", *option);
+        if (!is_define(*option) && !is_only_for_nvrtc(*option))
+            strings_add(&all, "%s", *option);
     for (size_t i = 0; i < words->count; i++)
         strings_add(&all, "%s", words->items[i]);
     struct tool tool;
@@ -263,6 +295,7 @@ static pgpu_status compile_in_scratch(struct full_job *full, pgpu_artifact *arti
     const struct connection *connection = full->job->target->connection;
     const struct full_compiler *compiler = vendor_of(connection)->full_compiler;
     TRY(full_find(connection, &full->program));
+    TRY(check_options(full->job->request->options));
     TRY(check_file(scratch_create(&full->scratch), "a temporary folder"));
     text_append(&full->output, "%s/output", full->scratch.path.data);
     text_append(&full->files_read, "%s/files_read", full->scratch.path.data);

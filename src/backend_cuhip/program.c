@@ -106,7 +106,12 @@ static size_t match_symbols(const pgpu_artifact *artifact, const char *name, str
          (at = ptx_next_variable(at));)
         strings_add(&symbols, "%.*s", (int)ptx_name_length(at), at);
     for (size_t i = 0; i < symbols.count; i++) {
-        if (!symbol_has_name(symbols.items[i], name))
+        struct demangled found;
+        symbols.failed |= !demangle(symbols.items[i], &found);
+        const bool matches =
+            strcmp(symbols.items[i], name) == 0 || names_are_equal(text_string(&found.name), name);
+        demangled_free(&found);
+        if (!matches)
             continue;
         lowered->size = 0;
         text_append_string(lowered, symbols.items[i]);

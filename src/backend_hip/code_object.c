@@ -136,9 +136,9 @@ void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_
 }
 
 /* The runtime fills in the arguments whose kind starts with "hidden". */
-static pgpu_status read_parameters(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
+static pgpu_status read_parameters(struct reader map, struct compiled_kernel *kernel)
 {
-    struct reader list = look_up(find_kernel(artifact, kernel->lowered), ".args");
+    struct reader list = look_up(map, ".args");
     for (uint64_t left = take_item(&list).children; left > 0 && list.at; left--) {
         struct reader value = look_up(list, ".value_kind");
         const struct item kind = take_item(&value);
@@ -154,7 +154,23 @@ static pgpu_status read_parameters(const pgpu_artifact *artifact, struct compile
     return PGPU_OK;
 }
 
-/* Whether `text`, such as "amdgcn-amd-amdhsa--gfx90a:xnack-", ends in a target that suits. */
+static pgpu_status read_kernels(const struct code_kernels *kernels)
+{
+    const struct elf_file file = {kernels->artifact->code, kernels->artifact->code_size};
+    struct reader list = look_up(find_metadata(file), "amdhsa.kernels");
+    for (uint64_t left = take_item(&list).children; left > 0 && list.at; left--) {
+        struct reader value = look_up(list, ".name");
+        const struct item name = take_item(&value);
+        struct compiled_kernel *kernel =
+            name.string ? code_find_kernel(kernels, name.string, name.number) : NULL;
+        TRY(kernel ? read_parameters(list, kernel) : PGPU_OK);
+        take_whole(&list);
+    }
+    return PGPU_OK;
+}
+
+/* How well code for a triple such as "amdgcn-amd-amdhsa--gfx90a:xnack-" suits the device; 0 if not.
+ */
 static int rank_triple(const pgpu_device *device, const char *text, uint64_t length)
 {
     char triple[256] = "";
@@ -215,18 +231,8 @@ static pgpu_status check_target(const pgpu_device *device, struct elf_file file)
 
 pgpu_status hip_read_code(pgpu_device *device, pgpu_artifact *artifact)
 {
-    struct strings symbols = {0};
     if (string_starts_with(artifact->code, BUNDLE_MAGIC))
         TRY(unbundle(device, artifact));
     TRY(check_target(device, (struct elf_file){artifact->code, artifact->code_size}));
-    code_list_kernels(artifact, &symbols);
-    const pgpu_status status = code_name_kernels(&symbols, artifact);
-    strings_free(&symbols);
-    TRY(status);
-    for (size_t i = 0; i < artifact->kernel_count; i++) {
-        code_object_read_properties(artifact, &artifact->kernels[i]);
-        TRY(read_parameters(artifact, &artifact->kernels[i]));
-        TRY(code_finish_kernel(device, &artifact->kernels[i]));
-    }
-    return PGPU_OK;
+    return code_read_kernels(device, read_kernels, artifact);
 }

@@ -1,5 +1,6 @@
 /* Compiling with hiprtc, which crashes on an unknown target, so every target is checked first. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend_hip/hip_backend.h"
@@ -140,15 +141,16 @@ static pgpu_status add_objects(const struct compile_request *request, struct scr
                  : PGPU_OK;
 }
 
-pgpu_status hip_compile(const struct table *compiler, const struct target *target,
-                        struct compile_request *request, pgpu_artifact *artifact)
+static pgpu_status run(const struct table *compiler, const struct target *target,
+                       struct compile_request *request, bool only_listed_statics,
+                       pgpu_artifact *artifact)
 {
-    TRY(check_request(compiler, target, request));
+    const size_t own_folder_count = request->folders.count;
     struct scratch scratch = {0};
     struct job job = {.target = target,
                       .compiler = compiler,
                       .request = request,
-                      .own_folder_count = request->folders.count,
+                      .own_folder_count = own_folder_count,
                       .file_name = FILE_NAME,
                       .pre_include = pre_include,
                       .name_marker = "__amdgcn_name_expr",
@@ -166,11 +168,29 @@ pgpu_status hip_compile(const struct table *compiler, const struct target *targe
     job.options.failed |= request->folders.failed;
     pgpu_status status = add_objects(request, &scratch, &job.options);
     if (status == PGPU_OK) {
-        hip_expose_statics(request, &job.appendix);
+        hip_expose_statics(request, only_listed_statics, &job.appendix);
         status = job_compile(&job, artifact);
     }
     strings_free(&job.options);
     scratch_remove(&scratch);
+    while (request->folders.count > own_folder_count)
+        free(request->folders.items[--request->folders.count]);
+    return status;
+}
+
+pgpu_status hip_compile(const struct table *compiler, const struct target *target,
+                        struct compile_request *request, pgpu_artifact *artifact)
+{
+    struct saved_error earlier;
+    TRY(check_request(compiler, target, request));
+    error_save(&earlier);
+    pgpu_status status = run(compiler, target, request, false, artifact);
+    /* The text may have misled the search for static variables. */
+    if (status != PGPU_OK && strstr(text_string(&artifact->log), STATICS_MARK)) {
+        text_free(&artifact->log);
+        status = run(compiler, target, request, true, artifact);
+    }
+    status = error_restore_unless(status, &earlier);
     restore_names(request->name, &artifact->log);
     for (size_t i = 0; status == PGPU_OK && i < artifact->kernel_count; i++)
         code_object_read_properties(artifact, &artifact->kernels[i]);

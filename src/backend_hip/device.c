@@ -148,6 +148,7 @@ const struct backend hip_backend = {
     .target_prefix = "gfx",
     .dlpack_device = DL_ROCM,
     .header_form = SOURCE_MARKED,
+    .finds_system_headers = true,
     .has_addresses = true,
     .rank_target = rank_target,
     .vtable = &cuhip_vtable,

@@ -30,8 +30,11 @@ pgpu_status hip_read_code(pgpu_device *device, pgpu_artifact *artifact);
 
 /* statics.c */
 /* Appends host code that names the source's static device variables. The compiler gives such a
- * variable a symbol only if the host uses it, and otherwise takes it for a constant. */
-void hip_expose_statics(const struct compile_request *request, struct text *appendix);
+ * variable a symbol only if the host uses it, and otherwise takes it for a constant. Each line
+ * for a variable that was found in the text, and not listed, has STATICS_MARK. */
+#define STATICS_MARK "pgpu_statics"
+void hip_expose_statics(const struct compile_request *request, bool only_listed,
+                        struct text *appendix);
 
 /* clang.c */
 extern const struct full_compiler hip_clang;

@@ -36,7 +36,8 @@ static void find_statics(const char *text, struct strings *names)
         read_declaration(&scanner, names);
 }
 
-void hip_expose_statics(const struct compile_request *request, struct text *appendix)
+void hip_expose_statics(const struct compile_request *request, bool only_listed,
+                        struct text *appendix)
 {
     const struct includes *files = &request->snapshot.includes;
     struct strings names = {0};
@@ -49,18 +50,22 @@ void hip_expose_statics(const struct compile_request *request, struct text *appe
         find_statics(text_string(&files->files[i].text), &names);
 
     /* A declaration may be under a false #if. Then ::NAME finds the stand-in, which it otherwise
-     * ignores. With `auto`, host_code_remove keeps the bodies. */
-    for (size_t i = 0; i < names.count; i++) {
-        if (map_find(&seen, names.items[i], NULL))
+     * ignores. A function for both sides counts as the host's, and keeps its body in host_code.c.
+     */
+    for (size_t i = 0; !only_listed && i < names.count; i++) {
+        const char *name = names.items[i];
+        if (map_find(&seen, name, NULL))
             continue;
-        map_add(&seen, names.items[i], i);
+        map_add(&seen, name, i);
         text_append(&uses,
-                    "namespace pgpu_absent { extern int %s; } using namespace pgpu_absent;\n"
-                    "static __host__ auto pgpu_use_%zu() { (void)&::%s; }\n",
-                    names.items[i], i, names.items[i]);
+                    "#ifndef %s\nnamespace " STATICS_MARK
+                    " { extern __device__ int %s; } using namespace " STATICS_MARK ";\n"
+                    "static __host__ __device__ void " STATICS_MARK
+                    "_%zu() { (void)&::%s; }\n#endif\n",
+                    name, name, i, name);
     }
     for (const char *const *name = request->constants; *name; name++)
-        text_append(&uses, "static __host__ auto pgpu_list_%td() { (void)&%s; }\n",
+        text_append(&uses, "static __host__ __device__ void pgpu_listed_%td() { (void)&%s; }\n",
                     name - request->constants, *name);
     if (uses.size > 0)
         text_append(appendix, "#ifdef __clang__\n%s#endif\n", uses.data);

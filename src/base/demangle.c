@@ -14,6 +14,7 @@ struct reader {
     struct strings earlier;   /* the names and types that S_, S0_, S1_... refer to */
     struct strings arguments; /* the template arguments that T_, T0_, T1_... refer to */
     int depth;
+    bool failed;      /* memory ran out */
     bool is_template; /* the name that was read last ends in template arguments */
 };
 
@@ -24,6 +25,12 @@ static bool take(struct reader *reader, const char *prefix)
     const bool found = string_starts_with(reader->at, prefix);
     reader->at += found ? strlen(prefix) : 0;
     return found;
+}
+
+static void free_text(struct reader *reader, struct text *text)
+{
+    reader->failed |= text->failed;
+    text_free(text);
 }
 
 static bool remember(struct reader *reader, const struct text *text)
@@ -60,6 +67,8 @@ static bool read_word(struct reader *reader, struct text *text)
     return true;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it */
+
 /* An integer is written bare, and an enumerator as a cast, since its name is not known. */
 static bool read_literal(struct reader *reader, struct text *text)
 {
@@ -69,7 +78,7 @@ static bool read_literal(struct reader *reader, struct text *text)
     const bool typed = read_type(reader, &type);
     if (!is_builtin)
         text_append(text, "(%s)", text_string(&type));
-    text_free(&type);
+    free_text(reader, &type);
     text_append_string(text, take(reader, "n") ? "-" : "");
     const size_t digits = strspn(reader->at, "0123456789");
     if (is_bool)
@@ -94,12 +103,12 @@ static bool read_arguments(struct reader *reader, struct text *text)
         strings_add(&arguments, "%s", text_string(&argument));
         text_separate(&list, argument.size > 0 ? ", " : "");
         text_append_string(&list, text_string(&argument));
-        known &= list.size < LONGEST_TYPE && !argument.failed;
-        text_free(&argument);
+        known &= list.size < LONGEST_TYPE;
+        free_text(reader, &argument);
     }
     text_append_string(text, text_string(&list));
-    known &= !list.failed && !arguments.failed;
-    text_free(&list);
+    reader->failed |= arguments.failed;
+    free_text(reader, &list);
     if (--reader->depth == 0) {
         strings_free(&reader->arguments);
         reader->arguments = arguments;
@@ -179,8 +188,7 @@ static bool read_qualified(struct reader *reader, struct text *text)
     else
         text_append(text, "%s%s%s", is_const ? "const " : "", is_volatile ? "volatile " : "",
                     text_string(&inner));
-    text->failed |= inner.failed;
-    text_free(&inner);
+    free_text(reader, &inner);
     return known;
 }
 
@@ -206,8 +214,10 @@ static bool read_type(struct reader *reader, struct text *text)
     const bool known =
         ++reader->depth < MAX_DEPTH && (read_builtin(reader, text) || read_compound(reader, text));
     reader->depth--;
-    return known && !text->failed;
+    return known;
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 static bool read_parameters(struct reader *reader, struct strings *parameters)
 {
@@ -217,7 +227,7 @@ static bool read_parameters(struct reader *reader, struct strings *parameters)
         struct text type = {0};
         known = read_type(reader, &type);
         strings_add(parameters, "%s", text_string(&type));
-        text_free(&type);
+        free_text(reader, &type);
     }
     return known;
 }
@@ -230,11 +240,12 @@ bool demangle(const char *symbol, struct demangled *found)
     const bool is_read = is_mangled && read_name(&reader, false, &found->name);
     found->is_understood = is_read || !is_mangled;
     found->has_parameters = is_read && read_parameters(&reader, &found->parameters);
-    if (!is_read && !found->name.failed) {
-        text_free(&found->name);
+    if (!is_read) {
+        free_text(&reader, &found->name);
         text_append_string(&found->name, symbol);
     }
-    const bool failed = found->name.failed || found->parameters.failed || reader.earlier.failed;
+    const bool failed =
+        reader.failed || found->name.failed || found->parameters.failed || reader.earlier.failed;
     strings_free(&reader.earlier);
     strings_free(&reader.arguments);
     return !failed;
@@ -264,14 +275,4 @@ bool names_are_equal(const char *left, const char *right)
         if (*left != *right || !*left)
             return *left == *right;
     }
-}
-
-bool symbol_has_name(const char *symbol, const char *name)
-{
-    struct demangled found = {0};
-    const bool same = strcmp(symbol, name) == 0 ||
-                      (string_starts_with(symbol, "_Z") && demangle(symbol, &found) &&
-                       names_are_equal(found.name.data, name));
-    demangled_free(&found);
-    return same;
 }

@@ -22,7 +22,5 @@ void demangled_free(struct demangled *found);
 
 /* Whether two C++ names are the same but for their spaces. */
 bool names_are_equal(const char *left, const char *right);
-/* Whether `name` is the symbol itself, or its name in the source. */
-bool symbol_has_name(const char *symbol, const char *name);
 
 #endif

@@ -62,23 +62,26 @@ bool elf_file_is_truncated(struct elf_file file)
     return false;
 }
 
-bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
-                      struct elf_section *section)
+const char *elf_read_section(struct elf_file file, size_t index, struct elf_section *section)
 {
     Elf64_Ehdr header;
     Elf64_Shdr found;
     *section = (struct elf_section){0};
-    if (!read_at(file, 0, &header, sizeof header))
-        return false;
-    for (size_t i = 0; read_section(file, i, &found); i++) {
-        const char *name = string_at(file, header.e_shstrndx, found.sh_name);
-        if (!string_starts_with(name, prefix) || strcmp(name + strlen(prefix), suffix) != 0)
-            continue;
-        section->size = found.sh_size;
-        if (found.sh_type != SHT_NOBITS && range_fits(found.sh_offset, found.sh_size, file.size))
-            section->bytes = file.bytes + found.sh_offset;
-        return true;
-    }
+    if (!read_at(file, 0, &header, sizeof header) || !read_section(file, index, &found))
+        return NULL;
+    section->size = found.sh_size;
+    if (found.sh_type != SHT_NOBITS && range_fits(found.sh_offset, found.sh_size, file.size))
+        section->bytes = file.bytes + found.sh_offset;
+    return string_at(file, header.e_shstrndx, found.sh_name);
+}
+
+bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
+                      struct elf_section *section)
+{
+    const char *name;
+    for (size_t i = 0; (name = elf_read_section(file, i, section)); i++)
+        if (string_starts_with(name, prefix) && strcmp(name + strlen(prefix), suffix) == 0)
+            return true;
     return false;
 }
 

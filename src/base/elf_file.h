@@ -34,6 +34,8 @@ size_t elf_file_measure(const void *bytes);
 /* Whether this is an ELF file whose tables or sections lie past its end. */
 bool elf_file_is_truncated(struct elf_file file);
 
+/* Gives a section's name, or NULL if `index` is past the last section. */
+const char *elf_read_section(struct elf_file file, size_t index, struct elf_section *section);
 /* Finds the section whose name is `prefix` followed by `suffix`. */
 bool elf_find_section(struct elf_file file, const char *prefix, const char *suffix,
                       struct elf_section *section);

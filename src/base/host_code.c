@@ -68,6 +68,13 @@ static void skip_operator(struct scanner *scanner)
         *scanner = next;
 }
 
+/* Whether an '=' is part of ==, !=, <= or >=, as among a return type's template arguments. */
+static bool is_in_comparison(const struct scanner *scanner, const struct head *head)
+{
+    return scanner->at[1] == '=' ||
+           (head->previous.at + 1 == scanner->at && strchr("=!<>", *head->previous.at));
+}
+
 static void read_head(struct scanner *scanner, struct head *head)
 {
     if (token_is(scanner, "("))
@@ -77,7 +84,8 @@ static void read_head(struct scanner *scanner, struct head *head)
     else if (token_is(scanner, "operator"))
         skip_operator(scanner);
     else if (token_is(scanner, "="))
-        head->has_value |= !head->has_parameters || token_is(&head->previous, ")");
+        head->has_value |= !is_in_comparison(scanner, head) &&
+                           (!head->has_parameters || token_is(&head->previous, ")"));
     else if (token_is(scanner, ":"))
         head->has_initializers |=
             head->has_parameters && token_is_any(&head->previous, PGPU_LIST(")", "noexcept"));

@@ -47,8 +47,9 @@ static void retry(struct attempts *attempts, enum compile_mode mode)
     if (attempts->lacks_compiler)
         text_append_string(&attempts->advice, pgpu_last_error()->message);
     const bool is_no_better =
-        attempts->lacks_compiler || (status == PGPU_COMPILE_FAILED && mode != MODE_WHOLE &&
-                                     repeats_first_error(attempts->artifact, &artifact));
+        attempts->lacks_compiler ||
+        (status == PGPU_COMPILE_FAILED && mode != MODE_WHOLE &&
+         (mode == MODE_SYSTEM_LIBRARY || repeats_first_error(attempts->artifact, &artifact)));
     (void)error_restore_unless(is_no_better ? PGPU_OK : status, &earlier);
     artifact_clear(is_no_better ? &artifact : attempts->artifact);
     if (!is_no_better) {
@@ -111,13 +112,20 @@ static void try_full_compiler(struct attempts *attempts, bool is_whole)
 static void try_other_modes(struct attempts *attempts)
 {
     const struct compile_request *request = attempts->request;
+    const struct connection *connection = attempts->target->connection;
     const bool is_native = request->language != PGPU_LANGUAGE_PORTABLE;
     const bool has_host = is_native && has_host_code(request);
     enum cause cause = cause_of(attempts);
-    if (cause == CAUSE_SYSTEM_HEADER && !has_host)
-        retry(attempts, MODE_SYSTEM_LIBRARY);
-    else if (cause == CAUSE_OTHER || cause == CAUSE_UNKNOWN_NAME || cause == CAUSE_HOST_FUNCTION)
+    const bool may_lack_names =
+        cause == CAUSE_OTHER || cause == CAUSE_UNKNOWN_NAME || cause == CAUSE_HOST_FUNCTION;
+    if (may_lack_names)
         retry(attempts, MODE_IMPLICIT);
+    /* The system's library has more than the supplied one, and the two cannot be mixed. */
+    if (attempts->status == PGPU_COMPILE_FAILED &&
+        (may_lack_names || cause == CAUSE_SYSTEM_HEADER) && !has_host &&
+        request->snapshot.includes.any_missing && !connection->substitute_compiler &&
+        connection->backend->finds_system_headers)
+        retry(attempts, MODE_SYSTEM_LIBRARY);
 
     /* A plain mistake in a source that includes nothing from outside is one to any compiler. */
     cause = cause_of(attempts);

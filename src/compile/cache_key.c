@@ -29,6 +29,12 @@ static bool put_files(const struct compile_request *request, const struct string
     for (size_t i = 0; i < request->folders.count; i++)
         strings_add(&folders, "%s", request->folders.items[i]);
     strings_add(&folders, ".");
+    for (const char *const *name = PGPU_LIST("CPATH", "CPLUS_INCLUDE_PATH");
+         request->may_have_host_code && *name; name++)
+        for (const char *rest = os_getenv(*name); rest && *rest; rest += *rest == ':') {
+            strings_add(&folders, "%.*s", (int)strcspn(rest, ":"), rest);
+            rest += strcspn(rest, ":");
+        }
     for (size_t i = 0; i < toolkit->count; i++)
         strings_add(&folders, "%s", toolkit->items[i]);
 
@@ -91,8 +97,8 @@ bool cache_make_key(const struct target *target, const struct compile_request *r
                     struct cache_key *key)
 {
     const struct connection *connection = target->connection;
-    const bool includes =
-        request->header_count > 0 || directives_may_include(text_string(&request->source));
+    const bool includes = request->header_count > 0 || request->unit_count > 0 ||
+                          directives_may_include(text_string(&request->source));
     struct text wire = {0};
     struct text identity = {0};
     struct strings toolkit = {0};
@@ -112,10 +118,9 @@ bool cache_make_key(const struct target *target, const struct compile_request *r
     known &= connection->backend->vtable->describe_compiler || !connection_has_drop_in(connection);
     known =
         known && put_request(request, &wire) && (!includes || put_files(request, &toolkit, &wire));
-    for (size_t i = 0; known && i < request->unit_count; i++) {
-        known = cache_make_key(target, &request->units[i], key);
-        wire_put_string(&wire, known ? key->digits : "");
-    }
+    for (size_t i = 0; known && i < request->unit_count; i++)
+        known = put_request(&request->units[i], &wire) &&
+                put_files(&request->units[i], &toolkit, &wire);
     known = known && !wire.failed && !identity.failed && !toolkit.failed;
     if (known)
         hash_128_hex(wire.data, wire.size, key->digits);

@@ -131,6 +131,16 @@ pgpu_status request_take_snapshot(const pgpu_compile_options *options, struct sn
                : FAIL_HOST_MEMORY();
 }
 
+/* Most compilers get the source in a temporary folder, beside which they look first. A name that
+ * climbs out of that folder could mean anyone's file. */
+static bool climbs_far(const struct includes *found)
+{
+    for (size_t i = 0; i < found->name_count; i++)
+        if (!found->names[i].is_beside && strstr(found->names[i].name, "../../"))
+            return true;
+    return false;
+}
+
 /* The compiler reads header files itself wherever possible. If it would refuse a file's encoding or
  * pick the wrong header, it gets all of them frozen and in memory instead. */
 static pgpu_status gather_texts(const struct backend *backend, struct compile_request *request)
@@ -138,7 +148,7 @@ static pgpu_status gather_texts(const struct backend *backend, struct compile_re
     struct snapshot *snapshot = &request->snapshot;
     const pgpu_compile_options *options = &snapshot->options;
     if (snapshot->header_form > backend->header_form || snapshot->includes.shadowed ||
-        supplied_would_shadow(request))
+        supplied_would_shadow(request) || climbs_far(&snapshot->includes))
         snapshot_freeze(snapshot);
     else
         request->files = &snapshot->includes;
@@ -237,15 +247,20 @@ pgpu_status request_prepare(const struct connection *connection,
     return PGPU_OK;
 }
 
-void request_clear(struct compile_request *request)
+static void clear_one(struct compile_request *request)
 {
-    for (size_t i = 0; i < request->unit_count; i++)
-        request_clear(&request->units[i]);
-    free(request->units);
-    free(request->objects);
     text_free(&request->source);
     text_free(&request->definitions);
     strings_free(&request->folders);
     snapshot_free(&request->snapshot);
     free(request->headers);
+}
+
+void request_clear(struct compile_request *request)
+{
+    for (size_t i = 0; i < request->unit_count; i++)
+        clear_one(&request->units[i]);
+    free(request->units);
+    free(request->objects);
+    clear_one(request);
 }

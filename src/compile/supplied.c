@@ -150,5 +150,6 @@ uint64_t supplied_hash(void)
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT(own_files); i++)
         hash = hash * 31 + hash_bytes(own_files[i].text, strlen(own_files[i].text));
-    return known = hash;
+    known = hash;
+    return hash;
 }

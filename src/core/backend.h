@@ -181,6 +181,7 @@ struct backend {
     const char *target_prefix;    /* that its offline targets start with; or NULL */
     int dlpack_device;            /* its DLPack device type */
     enum source_form header_form; /* the highest form of header file that its compiler accepts */
+    bool finds_system_headers;    /* its run-time compiler can use the system's C++ library */
     bool pads_triples;            /* a vector of three takes the room of four */
     /* Device memory is named by addresses, not handles, and a stream can wait for an event of
      * another device. */

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -151,9 +152,11 @@ def _nvcc():
     [
         "#include <cub/cub.cuh>\n__global__ void k(int *y) { typedef cub::WarpReduce<int> sum;\n"
         "__shared__ sum::TempStorage t; *y = sum(t).Sum(*y); }",
-        "#include <thrust/complex.h>\n__global__ void k(thrust::complex<float> *y) { *y = exp(*y); }",
+        "#include <thrust/complex.h>\n"
+        "__global__ void k(thrust::complex<float> *y) { *y = exp(*y); }",
         "#include <cuda.h>\n__global__ void k(int *y) { *y = CUDA_VERSION + sizeof(CUtensorMap); }",
-        "#include <climits>\n#include <cooperative_groups.h>\n__global__ void k(int *y) { *y = INT_MAX; }",
+        "#include <climits>\n#include <cooperative_groups.h>\n"
+        "__global__ void k(int *y) { *y = INT_MAX; }",
         '__global__ void k() { asm volatile("wgmma.fence.sync.aligned;"); }',
         "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }",
     ],
@@ -176,7 +179,7 @@ def test_a_define_that_breaks_a_vendors_header_is_named():
 
 @pytest.mark.usefixtures("_nvcc")
 def test_a_whole_program_is_cached_until_any_header_changes():
-    for folder in ["my $(é)", "system"]:
+    for folder in ["my $(é)", "first", "system"]:
         Path(folder).mkdir()
     Path("my $(é)/own.h").write_text("#define A 2")
     Path("my $(é)/time.h").write_text("#error a folder of sources is not searched for <time.h>")
@@ -188,20 +191,22 @@ def test_a_whole_program_is_cached_until_any_header_changes():
 
     def compiled(*more):
         words = ["compile", "my $(é)/k.cu", "k", "--target=sm_90", "--json", *more]
-        found = json.loads(polygpu(*words, CPATH=Path("system").resolve()).stdout)
+        found = json.loads(polygpu(*words, CPATH="first:system").stdout)
         return found["shared_bytes"], found["cached"]
 
     Path("system/hidden.h").write_text("#define B 3")
     assert [compiled(), compiled("-o", "k.bundle")] == [(6, False), (6, True)]
     Path("system/hidden.h").write_text("#define B 4")
     assert compiled() == (8, False)
+    Path("first/hidden.h").write_text("#define B 5")
+    assert compiled() == (10, False)
     Path("my $(é)/own.h").write_text("#define A 2\noops")
     polygpu(
         "compile",
         "my $(é)/k.cu",
         "k",
         "--target=sm_90",
-        CPATH=Path("system").resolve(),
+        CPATH="first:system",
         status=1,
         says="my $(é)/",
     )
@@ -222,3 +227,25 @@ def test_the_code_for_one_target_is_saved(target):
     polygpu(*words, status=2, says="one --target")
     polygpu(*words, "--target", target)
     assert Path("code").read_bytes().startswith(b"\x7fELF")
+
+
+def test_a_header_far_above_the_source_is_not_taken_from_the_temporary_folder(target):
+    for folder in ["project/a/b", "project/common", "temporary/common"]:
+        Path(folder).mkdir(parents=True)
+    Path("project/common/h.h").write_text("#define SIZE 3")
+    Path("temporary/common/h.h").write_text("#error this is not the project's")
+    Path("project/a/b/k.cu").write_text('#include "../../common/h.h"\n__global__ void k() {}')
+    for where in [f"--target={target}", "--device=sim-cuda"]:
+        polygpu("compile", "project/a/b/k.cu", "k", where, TMPDIR=Path("temporary").resolve())
+
+
+@pytest.mark.parametrize("target", ["gfx90a"], indirect=True)
+@pytest.mark.parametrize("otherwise", ["", "#define N 4", "void N(int); void N(float);"])
+def test_a_static_variable_has_a_symbol_and_may_be_under_a_false_condition(target, otherwise):
+    Path("k.hip").write_text(
+        f"#if 0\nstatic __constant__ int N;\n#else\n{otherwise}\n#endif\n"
+        "static __device__ int kept; __global__ void k(int *y) { *y = kept; }"
+    )
+    properties("k.hip", "k", [target], "--option=-std=c++11", "--code=code")
+    symbols = subprocess.check_output(["readelf", "-sW", "code"], text=True)
+    assert re.search("GLOBAL .*kept", symbols) or "float" in otherwise

@@ -1,4 +1,4 @@
-"""Every compiler that polygpu claims to work with. .ci/run installs them under POLYGPU_TEST_TOOLS."""
+"""Every compiler that polygpu claims. .ci/run installs them under POLYGPU_TEST_TOOLS."""
 
 import json
 import os

@@ -366,6 +366,8 @@ void compile_settings_reach_the_compiler(const pgpu::device &device)
     const std::string calls = pgpu_mock_calls(mock, PGPU_MOCK_EXACT);
     assert_non_null(std::strstr(calls.c_str(), "-I/usr"));
     assert_non_null(std::strstr(calls.c_str(), "-w"));
+    assert_throws(PGPU_FILE_ERROR,
+                  device.compile(source_of_k().with_host_code().linked({"absent.pgpu"})));
     if (profile == PGPU_MOCK_OPENCL_GPU)
         return;
     /* These mocks find a kernel whose name is anywhere in the text, where defines are put. */

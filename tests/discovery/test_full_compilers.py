@@ -1,10 +1,11 @@
-"""Finding and running nvcc and hipcc. A script stands for each, and makes a file of the right shape.
+"""Finding and running nvcc and hipcc. A script stands for each, and gives a prepared file.
 
 The mock's compilers refuse the other vendor's option for fast maths, which sends a source on.
 """
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -79,7 +80,9 @@ def test_the_users_text_never_reaches_the_command_line(vendor):
     folder.mkdir()
     done = vendor.compile(f"-I{folder}", '-DWORD="; touch hit"', "-D_EARLY=`touch hit`")
     assert json.loads(done.stdout)["kernel"] == "k"
-    assert "touch" not in Path("calls").read_text()
+    vendor.compile("--option=-DX=$(touch hit),2", "--option=-default-device")
+    vendor.compile("--option=-I$(touch hit)", status=2, says="has a '$'")
+    assert not {"touch", "default-device"} & set(re.findall(r"\w[\w-]*", Path("calls").read_text()))
     assert "-iquote. " in Path("calls").read_text()
 
 

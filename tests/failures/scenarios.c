@@ -467,6 +467,33 @@ static pgpu_status pin_headers(struct world *world)
     return pgpu_program_get_kernel(world->program, "k", &world->kernel);
 }
 
+static pgpu_status link_sources(struct world *world)
+{
+    static const pgpu_source alternative = {.path = "k.cl", .text = "__kernel void k() {}"};
+    static const pgpu_source linked[] = {{.path = "far.pgpu", .text = "void far() {}"}};
+    return pgpu_compile(
+        world->device,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu",
+                                         .text = "#include <cmath>\nstatic __device__ int own;\n"
+                                                 "__global__ void k(int *) {}"},
+                              .kernels = kernel_names, .alternatives = &alternative,
+                              .alternative_count = 1, .linked = linked, .linked_count = 1),
+        &world->program);
+}
+
+static pgpu_status load_code(struct world *world)
+{
+    static const char ptx[] = ".version 8.0\n.target sm_80\n.const .b8 _ZL5gains[16];\n"
+                              ".entry _Z1kPfS_f(.param .u64 a, .param .u64 b, .param .f32 c) {}\n"
+                              ".entry _Z1kN1a1bIiEE(.param .b8 a[4]) {}\n";
+    const char *name = "k(float *, float *, float)";
+    if (strcmp(pgpu_device_get_info(world->device)->backend, "cuda") != 0)
+        return link_sources(world);
+    STEP(pgpu_program_load(world->device, ptx, sizeof ptx, &world->program));
+    STEP(pgpu_copy_constant_memory(world->program, "gains", values, sizeof values, NULL));
+    return pgpu_program_get_kernel(world->program, name, &world->kernel);
+}
+
 const struct scenario scenarios[SCENARIO_COUNT] = {
     {"share", .steps = share},
     {"record", .steps = record},
@@ -486,6 +513,8 @@ const struct scenario scenarios[SCENARIO_COUNT] = {
     {"restore", .steps = restore},
     {"set for all", .steps = set_for_all},
     {"pin headers", .steps = pin_headers},
+    {"link", .steps = link_sources},
+    {"load code", .steps = load_code},
 };
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)

@@ -97,7 +97,7 @@ hiprtcResult hiprtcAddNameExpression(hiprtcProgram program, const char *expressi
 hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, STRINGS options)
 {
     static _Thread_local char spelt[MOST_ITEMS][LONGEST_ITEM];
-    const char *same[MOST_ITEMS] = {"--pre-include=hiprtc_runtime.h", "-I" CUDA_INCLUDE_FOLDER,
+    const char *same[MOST_ITEMS] = {"--pre-include=hiprtc_runtime.h", ("-I" CUDA_INCLUDE_FOLDER),
                                     "-default-device"};
     int made = 3;
     if (count > MOST_ITEMS - made)

@@ -51,6 +51,12 @@ HOLDS(limits<int>::max() == INT_MAX && limits<int>::min() == INT_MIN && limits<i
 HOLDS(limits<uint64_t>::max() == UINT64_MAX && limits<uint64_t>::lowest() == 0);
 HOLDS(limits<int64_t>::min() == INT64_MIN && limits<int64_t>::digits10 == 18);
 HOLDS(limits<int8_t>::lowest() == -128 && limits<const uint8_t>::max() == 255);
+HOLDS(limits<char32_t>::max() == UINT32_MAX && limits<long double>::max() >= DBL_MAX);
+#if defined(__SIZEOF_INT128__) && !defined(__STRICT_ANSI__)
+HOLDS(limits<unsigned __int128>::max() >> 64 == UINT64_MAX && limits<__int128>::min() < INT64_MIN);
+#endif
+HOLDS(std::extent_v<int[][3], 1> == 3 && std::is_integral_v<char16_t>);
+SAME(std::make_unsigned_t<volatile int>, volatile unsigned);
 HOLDS(limits<bool>::max() && !limits<bool>::min() && !limits<padded>::is_specialized);
 HOLDS(limits<float>::lowest() == -FLT_MAX && limits<float>::max_digits10 == 9);
 HOLDS(limits<double>::max_digits10 == 17 && limits<double>::denorm_min() == 0x1p-1074);

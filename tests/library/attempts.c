@@ -52,7 +52,8 @@ static pgpu_status compile_with(struct script given)
 {
     static const struct vtable vtable = {.compile = compile_by_script,
                                          .identify_full_compiler = identify_nothing};
-    static const struct backend backend = {.languages = {PGPU_LANGUAGE_CUDA}, .vtable = &vtable};
+    static const struct backend backend = {
+        .languages = {PGPU_LANGUAGE_CUDA}, .finds_system_headers = true, .vtable = &vtable};
     pgpu_artifact artifact = {0};
     script = given;
     memset(tried, 0, sizeof tried);
@@ -109,6 +110,10 @@ TEST(the_systems_library_is_not_mixed_with_the_supplied_one)
     OK(COMPILE(.logs = {"/usr/include/c++/12/tuple:9:1: error: unknown type\n"},
                .text = "#include <tuple>"));
     assert_string_equal(tried, "ps");
+    OK(COMPILE(.logs = {UNDEFINED, UNDEFINED}, .text = "#include <limits>"));
+    assert_string_equal(tried, "pis");
+    REFUSED(PGPU_COMPILE_FAILED,
+            COMPILE(.logs = {TYPO, TYPO, NO_IOSTREAM}, .text = "#include <limits>"), "k.cu(3)");
 }
 
 TEST(host_code_starts_a_process_only_if_that_is_allowed)

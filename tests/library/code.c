@@ -157,6 +157,8 @@ TEST(only_the_bodies_of_host_functions_are_removed)
          "namespace n { struct s { s() : a{1'0}, b(2) " EMPTIED " }; }"},
         {"template <int N = (1 > 0)> bool operator==(s, s) { x; }",
          "template <int N = (1 > 0)> bool operator==(s, s) " EMPTIED},
+        {DEVICE "t<N == 1, M >= 2> f() { x; } void g() { x; }",
+         DEVICE "t<N == 1, M >= 2> f() { x; } void g() " EMPTIED},
         {"auto f() -> int { x; }", "auto f() -> int " EMPTIED},
         {"void f() {\n#pragma unroll\n# 7 \"h.h\"\nx; }",
          "void f() { " HOST_CODE_MARK "();\n\n# 7 \"h.h\"\n}"},

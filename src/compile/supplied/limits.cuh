@@ -2,7 +2,6 @@
 #ifndef PGPU_SUPPLIED_LIMITS
 #define PGPU_SUPPLIED_LIMITS
 
-#include <polygpu/supplied/climits.cuh>
 #include <polygpu/supplied/float.cuh>
 #include <polygpu/supplied/type_traits.cuh>
 
@@ -21,15 +20,19 @@ template <class _T> struct numeric_limits {
                          digits10 = digits * 301 / 1000, max_digits10 = 0, radix = 2 * is_integer,
                          min_exponent = 0, max_exponent = 0, min_exponent10 = 0, max_exponent10 = 0;
     /* As in the standard, a type that is no number gets its default value for each. */
-    PGPU_STD_LIMIT(max, __from(integral_constant<bool, is_integer>(), ~0ULL >> (64 - digits) % 64))
-    PGPU_STD_LIMIT(min, __from(integral_constant<bool, is_signed>(), -(long long)(~0ULL >> (64 - digits) % 64 & LLONG_MAX) - 1))
+    PGPU_STD_LIMIT(max, __largest<_T>(bool_constant<is_integer>()))
+    PGPU_STD_LIMIT(min, __least<_T>(bool_constant<is_signed>()))
     PGPU_STD_LIMIT(lowest, (min)()) PGPU_STD_LIMIT(epsilon, _T()) PGPU_STD_LIMIT(round_error, _T())
     PGPU_STD_LIMIT(infinity, _T()) PGPU_STD_LIMIT(quiet_NaN, _T()) PGPU_STD_LIMIT(signaling_NaN, _T())
     PGPU_STD_LIMIT(denorm_min, _T())
 
   private:
-    template <class _U> static __device__ constexpr _T __from(true_type, _U __x) { return (_T)__x; }
-    template <class _U> static __device__ constexpr _T __from(false_type, _U) { return _T(); }
+    template <class _U> static __device__ constexpr _U __largest(true_type) {
+        return _U(((_U(1) << (digits - 1)) - 1) * 2 + 1);
+    }
+    template <class _U> static __device__ constexpr _U __least(true_type) { return _U(-(max)() - 1); }
+    template <class _U> static __device__ constexpr _U __largest(false_type) { return _U(); }
+    template <class _U> static __device__ constexpr _U __least(false_type) { return _U(); }
 };
 PGPU_STD_IGNORE_CV(numeric_limits)
 
@@ -53,6 +56,8 @@ PGPU_STD_IGNORE_CV(numeric_limits)
         PGPU_STD_LIMIT(denorm_min, prefix##_MIN * prefix##_EPSILON)                                \
     };
 PGPU_STD_REAL(float, FLT, __int_as_float(0x7FA00000))
+/* On a GPU, a long double is a double. */
+PGPU_STD_REAL(long double, DBL, __longlong_as_double(0x7FF4000000000000))
 PGPU_STD_REAL(double, DBL, __longlong_as_double(0x7FF4000000000000))
 
 }

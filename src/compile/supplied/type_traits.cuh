@@ -46,6 +46,13 @@ template <class _T> struct __signs : __signs<__underlying_type(_T)> {};
 PGPU_STD_BOTH_SIGNS(char) PGPU_STD_BOTH_SIGNS(short) PGPU_STD_BOTH_SIGNS(int)
 PGPU_STD_BOTH_SIGNS(long) PGPU_STD_BOTH_SIGNS(long long)
 template <> struct __signs<char> : __signs<signed char> {};
+#define PGPU_STD_NEW_INTEGER(_T)                                                                   \
+    template <> struct is_integral<_T> : true_type {};                                             \
+    template <> struct is_arithmetic<_T> : true_type {};
+PGPU_STD_NEW_INTEGER(char16_t) PGPU_STD_NEW_INTEGER(char32_t)
+#if defined(__SIZEOF_INT128__) || defined(__CUDACC_RTC_INT128__)
+PGPU_STD_NEW_INTEGER(__int128) PGPU_STD_NEW_INTEGER(unsigned __int128)
+#endif
 PGPU_STD_IS(is_floating_point, float) PGPU_STD_IS(is_floating_point, double)
 PGPU_STD_IS(is_floating_point, long double)
 
@@ -153,11 +160,14 @@ template <class _T> constexpr size_t rank_v = rank<_T>::value;
 template <class, unsigned = 0> struct extent : integral_constant<size_t, 0> {};
 template <class _T, size_t _Count, unsigned _Axis> struct extent<_T[_Count], _Axis>
     : integral_constant<size_t, _Axis ? extent<_T, _Axis - 1>::value : _Count> {};
+template <class _T, unsigned _Axis> struct extent<_T[], _Axis>
+    : integral_constant<size_t, _Axis ? extent<_T, _Axis - 1>::value : 0> {};
 template <class _T, unsigned _Axis = 0> constexpr size_t extent_v = extent<_T, _Axis>::value;
 
-template <class _T, class _U> using __const_like = conditional_t<is_const_v<_T>, const _U, _U>;
-PGPU_STD_TYPE(make_signed, __const_like<_T, typename __signs<remove_cv_t<_T>>::__with>)
-PGPU_STD_TYPE(make_unsigned, __const_like<_T, typename __signs<remove_cv_t<_T>>::__without>)
+template <class _T, class _U, class _V = conditional_t<is_const_v<_T>, const _U, _U>>
+using __cv_like = conditional_t<is_volatile_v<_T>, volatile _V, _V>;
+PGPU_STD_TYPE(make_signed, __cv_like<_T, typename __signs<remove_cv_t<_T>>::__with>)
+PGPU_STD_TYPE(make_unsigned, __cv_like<_T, typename __signs<remove_cv_t<_T>>::__without>)
 PGPU_STD_TYPE(decay, conditional_t<is_array_v<remove_reference_t<_T>> || is_function_v<remove_reference_t<_T>>,
                                    add_pointer_t<remove_extent_t<remove_reference_t<_T>>>,
                                    remove_cvref_t<_T>>)
