@@ -130,6 +130,7 @@ library_sources += embed.process(
   'compile/supplied/cuda_bf16.cuh',
   'compile/supplied/cuda_runtime.cuh',
   'compile/supplied/float.cuh',
+  'compile/supplied/hip_runtime.cuh',
   'compile/supplied/host_api.cuh',
   'compile/supplied/implicit.cuh',
   'compile/supplied/infinity.cuh',

@@ -12,16 +12,23 @@ static bool asks_for_ptx(const struct job *job)
     return asks;
 }
 
-static pgpu_status run(struct full_job *full)
+static pgpu_status run_on(struct full_job *full, const char *input, struct strings *words)
+{
+    /* Its own temporary files go with the scratch folder, however this process ends. */
+    strings_add(words, "--keep");
+    strings_add(words, "--keep-dir=%s", full->scratch.path.data);
+    strings_add(words, "--output-file=%s", full->output.data);
+    strings_add(words, "%s", input);
+    return full_run(full, words);
+}
+
+static pgpu_status make_ptx(struct full_job *full)
 {
     struct strings words = {0};
-    strings_add(&words, asks_for_ptx(full->job) ? "-ptx" : "-cubin");
+    strings_add(&words, "-ptx");
     /* With these, device code can call std::min and its like, as it can on NVRTC. */
     strings_add(&words, "--expt-relaxed-constexpr");
     strings_add(&words, "--extended-lambda");
-    /* Its own temporary files go with the scratch folder, however this process ends. */
-    strings_add(&words, "--keep");
-    strings_add(&words, "--keep-dir=%s", full->scratch.path.data);
     for (size_t i = 0; i < full->preprocessor_options.count; i++) {
         const char *option = full->preprocessor_options.items[i];
         if (string_starts_with(option, "-include"))
@@ -32,9 +39,40 @@ static pgpu_status run(struct full_job *full)
     }
     strings_add(&words, "-MD");
     strings_add(&words, "--dependency-output=%s", full->files_read.data);
-    strings_add(&words, "--output-file=%s", full->output.data);
-    strings_add(&words, "%s", full->source.data);
-    return full_run(full, &words);
+    TRY(run_on(full, full->source.data, &words));
+    return full_read_output(full, &full->ptx);
+}
+
+/* ptxas makes other code for a kernel whose address is taken, so the pointers lose their values. */
+static void append_without_pointers(const char *ptx, struct text *text)
+{
+    for (const char *name; (name = strstr(ptx, ".u64 " POINTER_PREFIX));) {
+        name += strlen(".u64 ");
+        text_append_bytes(text, ptx, (size_t)(name - ptx) + string_identifier_length(name));
+        ptx = name + strcspn(name, ";\n");
+    }
+    text_append_string(text, ptx);
+}
+
+static pgpu_status run(struct full_job *full)
+{
+    TRY(make_ptx(full));
+    struct text ptx = {0};
+    struct text path = {0};
+    struct strings words = {0};
+    append_without_pointers(text_string(&full->ptx), &ptx);
+    pgpu_status status = full_write(full, "source/device.ptx", &ptx, &path);
+    if (status == PGPU_OK && asks_for_ptx(full->job)) {
+        text_free(&full->output);
+        full->output = path;
+        path = (struct text){0};
+    } else if (status == PGPU_OK) {
+        strings_add(&words, "-cubin");
+        status = run_on(full, path.data, &words);
+    }
+    text_free(&ptx);
+    text_free(&path);
+    return status;
 }
 
 const struct full_compiler cuda_nvcc = {

@@ -14,8 +14,6 @@ enum {
     LARGEST_OUTPUT = 1 << 30
 };
 
-#define POINTER_PREFIX "pgpu_lowered_"
-
 static pgpu_status check_file(int error, const char *what)
 {
     if (error == ENOMEM)
@@ -130,8 +128,6 @@ static pgpu_status add_folders(struct full_job *full)
     return status;
 }
 
-/* A full compiler takes no name expressions, so each becomes a pointer in the code, which both
- * instantiates a template and leads to its symbol. */
 static pgpu_status write_source(struct full_job *full, const char *name)
 {
     const struct job *job = full->job;
@@ -247,12 +243,28 @@ static void list_files_read(const struct full_job *full, const char *rule, struc
     }
 }
 
+static pgpu_status read_file(const struct full_job *full, const struct text *path,
+                             struct text *text)
+{
+    const int error = os_file_read(path->data, LARGEST_OUTPUT, text);
+    if (error == ENOMEM)
+        return FAIL_HOST_MEMORY();
+    return error ? FAIL(PGPU_COMPILE_FAILED, "%s made no code: %s", full->program.data,
+                        strerror(error))
+                 : PGPU_OK;
+}
+
+pgpu_status full_read_output(const struct full_job *full, struct text *output)
+{
+    return read_file(full, &full->output, output);
+}
+
 static pgpu_status read_results(const struct full_job *full, pgpu_artifact *artifact)
 {
     struct text code = {0};
     struct text rule = {0};
-    int error = os_file_read(full->output.data, LARGEST_OUTPUT, &code);
-    error = error ? error : os_file_read(full->files_read.data, LARGEST_OUTPUT, &rule);
+    pgpu_status status = full_read_output(full, &code);
+    status = status == PGPU_OK ? read_file(full, &full->files_read, &rule) : status;
     free(artifact->code);
     artifact->code_size = code.size;
     artifact->code = text_take(&code);
@@ -260,15 +272,12 @@ static pgpu_status read_results(const struct full_job *full, pgpu_artifact *arti
     strings_add(&artifact->files_read, "%s", full->program.data);
     list_files_read(full, text_string(&rule), &artifact->files_read);
     text_free(&rule);
-    if (error == ENOMEM || !artifact->code || artifact->files_read.failed)
-        return FAIL_HOST_MEMORY();
-    return error ? FAIL(PGPU_COMPILE_FAILED, "%s made no code: %s", full->program.data,
-                        strerror(error))
-                 : PGPU_OK;
+    return !artifact->code || artifact->files_read.failed ? FAIL_HOST_MEMORY() : status;
 }
 
-static pgpu_status read_lowered(struct job *job, const pgpu_artifact *artifact)
+static pgpu_status read_lowered(const struct full_job *full, const pgpu_artifact *artifact)
 {
+    struct job *job = full->job;
     const struct elf_file file = {artifact->code, artifact->code_size};
     struct strings kernels = {0};
     pgpu_status status = PGPU_OK;
@@ -276,8 +285,8 @@ static pgpu_status read_lowered(struct job *job, const pgpu_artifact *artifact)
     for (size_t i = 0; i < job->expressions.count && status == PGPU_OK; i++) {
         char pointer[sizeof POINTER_PREFIX + 20];
         (void)snprintf(pointer, sizeof pointer, POINTER_PREFIX "%zu", i);
-        const char *name = ptx_target(artifact->code) ? ptx_follow_pointer(artifact->code, pointer)
-                                                      : elf_follow_pointer(file, pointer);
+        const char *name = full->ptx.data ? ptx_follow_pointer(full->ptx.data, pointer)
+                                          : elf_follow_pointer(file, pointer);
         strings_add(&job->lowered, "%.*s", name ? (int)ptx_name_length(name) : 0, name ? name : "");
         if (job->lowered.failed || kernels.failed)
             status = FAIL_HOST_MEMORY();
@@ -308,7 +317,7 @@ static pgpu_status compile_in_scratch(struct full_job *full, pgpu_artifact *arti
     restore_names(full);
     TRY(status == PGPU_COMPILE_FAILED ? explain_failure(full, compiler) : status);
     TRY(read_results(full, artifact));
-    return read_lowered(full->job, artifact);
+    return read_lowered(full, artifact);
 }
 
 pgpu_status full_compile(struct job *job, pgpu_artifact *artifact)
@@ -319,6 +328,7 @@ pgpu_status full_compile(struct job *job, pgpu_artifact *artifact)
     text_free(&full.program);
     text_free(&full.source);
     text_free(&full.output);
+    text_free(&full.ptx);
     text_free(&full.files_read);
     strings_free(&full.preprocessor_options);
     return status;

@@ -38,15 +38,15 @@ pgpu_header *job_list_headers(const struct job *job, size_t *count)
     return headers;
 }
 
-/* The listed constant whose name appears in quotes in the diagnostic; or NULL. */
-static const char *find_quoted(const char *const *constants, const char *error, size_t length)
+/* The listed name that appears in quotes in the diagnostic; or NULL. */
+static const char *find_quoted(const char *const *names, const char *error, size_t length)
 {
-    for (; *constants; constants++) {
-        const char *colon = strrchr(*constants, ':');
-        const char *name = colon ? colon + 1 : *constants;
+    for (; *names; names++) {
+        const char *colon = strrchr(*names, ':');
+        const char *name = colon ? colon + 1 : *names;
         for (const char *at = error + 1; (at = strstr(at, name)) && at < error + length; at++)
             if (strchr("'\"", at[-1]) && at[strlen(name)] == at[-1])
-                return *constants;
+                return *names;
     }
     return NULL;
 }
@@ -74,9 +74,11 @@ pgpu_status job_check_names(const struct job *job, const char *log)
     const char *const *names = job->request->kernels;
     if (!names[0])
         return PGPU_OK;
+    const char *kernel = find_quoted(names, error, length);
     return FAIL(PGPU_NOT_FOUND, "%s has no single __global__ function called '%s'%s: %.*s",
-                job->request->name, names[0], names[1] ? ", or by another name that was given" : "",
-                (int)length, error);
+                job->request->name, kernel ? kernel : names[0],
+                !kernel && names[1] ? ", or by another name that was given" : "", (int)length,
+                error);
 }
 
 static pgpu_status compile(struct job *job, pgpu_artifact *artifact)

@@ -55,6 +55,10 @@ pgpu_status rtc_compile(struct job *job, pgpu_artifact *artifact);
 
 /* full.c and full_search.c */
 
+/* A full compiler takes no name expressions, so each becomes a pointer with this name and its
+ * index, which both instantiates a template and leads to its symbol. */
+#define POINTER_PREFIX "pgpu_lowered_"
+
 /* A compile by another process, all of whose files are in a scratch folder. */
 struct full_job {
     struct job *job;
@@ -62,6 +66,7 @@ struct full_job {
     struct scratch scratch;
     struct text source, output, files_read; /* paths; the last is a makefile's rule */
     struct strings preprocessor_options;    /* as GCC spells them, each in one word */
+    struct text ptx; /* if the compiler keeps it, the pointers to kernels are read from this */
     struct text *log;
 };
 
@@ -86,6 +91,8 @@ pgpu_status full_compile(struct job *job, pgpu_artifact *artifact);
 /* Runs the program with the job's options, the user's options and then `words`. Adds its output to
  * the log, and frees `words`. */
 pgpu_status full_run(struct full_job *full, struct strings *words);
+/* Appends what the last run made. */
+pgpu_status full_read_output(const struct full_job *full, struct text *output);
 /* Writes a file, whose path is appended, in the scratch folder. */
 pgpu_status full_write(const struct full_job *full, const char *name, const struct text *contents,
                        struct text *path);

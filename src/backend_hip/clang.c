@@ -1,12 +1,6 @@
 /* AMD's clang or hipcc, as the compiler of files with host code. It runs only its device side. */
-#include <errno.h>
-
 #include "backend_hip/hip_backend.h"
 #include "base/host_code.h"
-
-enum {
-    LARGEST_PREPROCESSED = 1 << 30
-};
 
 static void add_words(struct strings *words, const char *const *more)
 {
@@ -16,9 +10,10 @@ static void add_words(struct strings *words, const char *const *more)
 
 static void add_common(struct strings *words)
 {
-    add_words(words, PGPU_LIST("--cuda-device-only", "--no-gpu-bundle-output",
-                               "-fno-color-diagnostics", "-Wno-unused-command-line-argument",
-                               "-Wno-register", "-Wno-c++11-narrowing", "-x", "hip"));
+    add_words(words,
+              PGPU_LIST("--cuda-device-only", "--no-gpu-bundle-output", "-fno-color-diagnostics",
+                        "-Wno-unused-command-line-argument", "-Wno-register",
+                        "-Wno-reserved-user-defined-literal", "-Wno-c++11-narrowing", "-x", "hip"));
 }
 
 static pgpu_status read_source(struct full_job *full, bool only_preprocess)
@@ -42,9 +37,9 @@ static pgpu_status compile_device_code(struct full_job *full)
     struct text device = {0};
     struct text path = {0};
     struct strings words = {0};
-    device.failed = os_file_read(full->output.data, LARGEST_PREPROCESSED, &whole) == ENOMEM;
+    pgpu_status status = full_read_output(full, &whole);
     host_code_remove(text_string(&whole), &device);
-    pgpu_status status = full_write(full, "device.hip", &device, &path);
+    status = status == PGPU_OK ? full_write(full, "device.hip", &device, &path) : status;
     if (status == PGPU_OK) {
         add_common(&words);
         add_words(&words, PGPU_LIST("-nogpuinc", "-w", "-c", "-o", full->output.data, path.data));

@@ -103,6 +103,19 @@ static bool precedes_body(const struct head *head)
                                                     "noexcept", "override", "final", "try")));
 }
 
+/* Moves from a body's opening brace to its last, which is a handler's if the body is a try block.
+ */
+static void skip_body(struct scanner *scanner)
+{
+    scanner_find_closing(scanner);
+    for (struct scanner next; next = scanner_peek(*scanner), token_is(&next, "catch");) {
+        *scanner = scanner_peek(next);
+        scanner_find_closing(scanner);
+        scanner_advance(scanner);
+        scanner_find_closing(scanner);
+    }
+}
+
 void host_code_remove(const char *preprocessed, struct text *text)
 {
     const struct head empty = {.previous.at = ""};
@@ -110,11 +123,11 @@ void host_code_remove(const char *preprocessed, struct text *text)
     const char *copied = preprocessed;
     for (struct scanner scanner = scanner_start(preprocessed); scanner.length > 0;
          scanner_advance(&scanner)) {
-        const struct scanner first = scanner;
+        const struct scanner first = token_is(&head.previous, "try") ? head.previous : scanner;
         const bool opens = token_is(&scanner, "{");
         bool ends_head = opens || token_is_any(&scanner, PGPU_LIST(";", "}"));
         if (opens && precedes_body(&head)) {
-            scanner_find_closing(&scanner);
+            skip_body(&scanner);
             if (!first.in_system_header && !head.is_for_device &&
                 (!head.deduces_type || head.has_arrow)) {
                 text_append_bytes(text, copied, (size_t)(first.at - copied));

@@ -37,7 +37,9 @@ void print_log(const char *log)
 
 void complain_of_library(void)
 {
-    print_log(pgpu_last_error()->log);
+    /* The log of a wrong name is about polygpu's own lines, and the message has its first error. */
+    if (pgpu_last_error()->status != PGPU_NOT_FOUND)
+        print_log(pgpu_last_error()->log);
     show_error("%s", pgpu_last_error()->message);
 }
 

@@ -35,7 +35,8 @@ outcome sources_read(const struct options *options, struct sources *sources)
     describe(options, sources);
     const char *path = sources->options.source.path;
     if (options->language == PGPU_LANGUAGE_DEFAULT)
-        return MISUSE("%s does not end in .pgpu, .cu, .hip or .cl, so its language is unknown; "
+        return MISUSE("%s does not end in .pgpu, .cu, .cuh, .hip, .cl, .ocl or .opencl, so its "
+                      "language is unknown; "
                       "give --language",
                       path);
     if (!snapshot_take(&sources->options, &sources->snapshot))

@@ -43,11 +43,12 @@ static void retry(struct attempts *attempts, enum compile_mode mode)
     pgpu_status status = request_set_mode(target->connection->backend, mode, attempts->request);
     if (status == PGPU_OK)
         status = compile_in_mode(target, attempts->request, &artifact);
-    attempts->lacks_compiler = status == PGPU_NO_DRIVER && mode == MODE_WHOLE && !artifact.code;
-    if (attempts->lacks_compiler)
+    const bool is_absent = status == PGPU_NO_DRIVER && mode == MODE_WHOLE && !artifact.code;
+    attempts->lacks_compiler |= is_absent;
+    if (is_absent)
         text_append_string(&attempts->advice, pgpu_last_error()->message);
     const bool is_no_better =
-        attempts->lacks_compiler ||
+        is_absent ||
         (status == PGPU_COMPILE_FAILED && mode != MODE_WHOLE &&
          (mode == MODE_SYSTEM_LIBRARY || repeats_first_error(attempts->artifact, &artifact)));
     (void)error_restore_unless(is_no_better ? PGPU_OK : status, &earlier);
@@ -118,6 +119,13 @@ static void try_other_modes(struct attempts *attempts)
     enum cause cause = cause_of(attempts);
     const bool may_lack_names =
         cause == CAUSE_OTHER || cause == CAUSE_UNKNOWN_NAME || cause == CAUSE_HOST_FUNCTION;
+    /* The implicit mode would take a plain `main` for device code, so it comes second here. */
+    if (has_host && request->may_have_host_code && may_lack_names) {
+        try_full_compiler(attempts, true);
+        if (attempts->lacks_compiler)
+            retry(attempts, MODE_IMPLICIT);
+        return;
+    }
     if (may_lack_names)
         retry(attempts, MODE_IMPLICIT);
     /* The system's library has more than the supplied one, and the two cannot be mixed. */
@@ -153,7 +161,7 @@ static pgpu_status compile_source(const struct target *target, struct compile_re
         status = diagnosis_explain(request, log, text_string(&attempts.advice));
     if (status != PGPU_OK)
         error_set_log(log);
-    *lacks_compiler = attempts.lacks_compiler;
+    *lacks_compiler = attempts.lacks_compiler && status != PGPU_OK;
     text_free(&attempts.advice);
     TRY(error_restore_unless(status, &earlier));
     return request->mode == MODE_PLAIN ? PGPU_OK

@@ -44,9 +44,15 @@ uint64_t supplied_hash(void);
 
 /* kernel_names.c */
 
-/* Adds the name of each kernel that the text seems to define, with its namespaces. Templates are
- * left out, since only an instance has code. `with_parameters` gives "k(float *y, int n)". */
-void kernel_names_find(const char *text, pgpu_language language, bool with_parameters,
+/* Only an instance of a template has code, so the first two forms leave templates out. */
+enum name_form {
+    NAME_ALONE,
+    NAME_WITH_PARAMETERS, /* "k(float *y, int n)" */
+    NAME_OR_TEMPLATE      /* "k" or "k<...>", for a message */
+};
+
+/* Adds the name of each kernel that the request's texts seem to define, with its namespaces. */
+void kernel_names_find(const struct compile_request *request, enum name_form form,
                        struct strings *names);
 
 /* attempts.c, named.c and unnamed.c */

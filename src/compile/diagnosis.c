@@ -4,6 +4,8 @@
 
 #include "compile/compile.h"
 
+#define GLUED_LINKAGE "extern \"C\"__"
+
 static bool mentions(const char *text, const char *const *phrases)
 {
     while (*phrases && !strstr(text, *phrases))
@@ -43,6 +45,9 @@ enum cause diagnosis_find_cause(const char *log)
           "unknown type name"}}};
     if (mentions(log, PGPU_LIST("uses too much", "exceeds limit")))
         return CAUSE_LIMIT;
+    /* Only nvcc expands a macro that touches a string. */
+    if (strstr(log, GLUED_LINKAGE))
+        return CAUSE_UNKNOWN_NAME;
     struct text line = {0};
     size_t i = 0;
     diagnosis_append_first_error(log, &line);
@@ -138,6 +143,9 @@ static void append_remedy(const char *log, const char *first_error, struct text 
          "__shfl and its like with warpSize"},
         {{"invalid output constraint", "invalid input constraint", "invalid instruction"},
          "inline PTX is only for NVIDIA's GPUs: put it under #ifdef __CUDA_ARCH__"},
+        {{"'cuda/", "'cub/", "'thrust/"}, "this library is only for NVIDIA's GPUs"},
+        {{"identifier \"hip"},
+         "HIP's host code compiles only for HIP: move the kernels to a file of their own"},
         {{"requires .target", "not supported on .target"},
          "the source needs another GPU than this target"},
         {{"Unresolved extern", "Undefined reference", "undefined hidden symbol"},
@@ -148,6 +156,8 @@ static void append_remedy(const char *log, const char *first_error, struct text 
                     "\n  texture references no longer exist: declare `__device__ "
                     "cudaTextureObject_t NAME;`, read it with `tex2D<float>(NAME, x, y)`, and "
                     "fill it with pgpu_copy_texture_memory");
+    if (strstr(log, GLUED_LINKAGE))
+        text_append(message, "\n  put a space after extern \"C\"");
     for (size_t i = 0; i < COUNT(remedies); i++)
         if (mentions(first_error, remedies[i].phrases))
             text_append(message, "\n  %s", remedies[i].remedy);
@@ -182,6 +192,7 @@ pgpu_status diagnosis_explain(const struct compile_request *request, const char 
         text_append(&remedies, "\n  looked among %zu headers in memory, and in %s",
                     request->header_count, request->folders.count > 0 ? "" : "no folder");
         strings_join(&request->folders, ", ", &remedies);
+        text_append(&remedies, "; add its folder to `include_folders`, or with the command's -I");
     } else if (cause != CAUSE_LIMIT && !is_in_users_file(request, text_string(&first))) {
         append_origin(request, log, &remedies);
     }

@@ -30,8 +30,8 @@ static void append_parameters(struct scanner scanner, struct text *text)
 
 /* Adds a kernel's name: the word before the last parentheses ahead of the body, attributes aside.
  * Stops at the '{' or ';' that ends the declaration's head. */
-static void read_kernel(struct scanner *scanner, const char *scope, bool with_parameters,
-                        struct strings *names)
+static void read_kernel(struct scanner *scanner, const char *scope, enum name_form form,
+                        bool is_template, struct strings *names)
 {
     struct scanner name = {0};
     for (struct scanner word = {0};
@@ -48,8 +48,9 @@ static void read_kernel(struct scanner *scanner, const char *scope, bool with_pa
     }
     struct text qualified = {0};
     if (name.at && token_is(scanner, "{"))
-        text_append(&qualified, "%s%.*s", scope, (int)name.length, name.at);
-    if (qualified.size > 0 && with_parameters)
+        text_append(&qualified, "%s%.*s%s", scope, (int)name.length, name.at,
+                    is_template ? "<...>" : "");
+    if (qualified.size > 0 && form == NAME_WITH_PARAMETERS)
         append_parameters(scanner_peek(name), &qualified);
     if (qualified.size > 0 && !strings_contain(names, qualified.data))
         strings_add(names, "%s", qualified.data);
@@ -72,8 +73,8 @@ static void read_namespace(struct scanner *scanner, struct text *scope)
     text_free(&names);
 }
 
-void kernel_names_find(const char *text, pgpu_language language, bool with_parameters,
-                       struct strings *names)
+static void read_text(const char *text, pgpu_language language, enum name_form form,
+                      struct strings *names)
 {
     struct text scope = {0};
     size_t outer_scopes[MAX_DEPTH] = {0}; /* the scope's size outside each open brace */
@@ -85,8 +86,8 @@ void kernel_names_find(const char *text, pgpu_language language, bool with_param
         in_template |= token_is(&scanner, "template");
         if (token_is(&scanner, "namespace") && language != PGPU_LANGUAGE_OPENCL)
             read_namespace(&scanner, &scope);
-        else if (marks_kernel(&scanner, language) && !in_template)
-            read_kernel(&scanner, text_string(&scope), with_parameters, names);
+        else if (marks_kernel(&scanner, language) && (!in_template || form == NAME_OR_TEMPLATE))
+            read_kernel(&scanner, text_string(&scope), form, in_template, names);
         in_template &= !token_is(&scanner, "{") && !token_is(&scanner, ";");
         if (token_is(&scanner, "{") && depth++ < MAX_DEPTH)
             outer_scopes[depth - 1] = before;
@@ -95,4 +96,12 @@ void kernel_names_find(const char *text, pgpu_language language, bool with_param
     }
     names->failed |= scope.failed;
     text_free(&scope);
+}
+
+void kernel_names_find(const struct compile_request *request, enum name_form form,
+                       struct strings *names)
+{
+    const char *text;
+    for (size_t i = 0; (text = snapshot_text_at(&request->snapshot, i)); i++)
+        read_text(text, request->language, form, names);
 }

@@ -101,7 +101,10 @@ static pgpu_status retry_with_parameters(const struct target *target,
     if (overloads.size > 0) {
         status =
             error_explain(status, "name an overload with its parameters, as %s", overloads.data);
-    } else if (differs) {
+    } else if (!differs) {
+        status = error_explain(status, "where functions share a name, give the parameters too, as "
+                                       "in 'k<float>(float *, int)'");
+    } else {
         artifact_clear(artifact);
         status = run_backend(target, request, names, artifact);
     }
@@ -113,19 +116,38 @@ static pgpu_status retry_with_parameters(const struct target *target,
     return status;
 }
 
+/* Adds the kernels that there seem to be to the message, if one that was named is not among them.
+ */
+static void suggest_kernels(const struct compile_request *request, const struct strings *defined)
+{
+    const char *const *name = request->kernels;
+    while (*name && strings_contain(defined, *name))
+        name++;
+    const pgpu_error failed = *pgpu_last_error();
+    struct text list = {0};
+    strings_join(defined, ", ", &list);
+    if (*name && list.size > 0) {
+        error_record(failed.status, "%s\n  the source defines %s", failed.message, list.data);
+        error_set_call(failed.call, failed.native_code);
+    }
+    text_free(&list);
+}
+
 pgpu_status compile_named(const struct target *target, struct compile_request *request,
                           pgpu_artifact *artifact)
 {
     pgpu_status status = run_backend(target, request, request->kernels, artifact);
-    const char *log = text_string(&artifact->log);
-    if (status != PGPU_NOT_FOUND ||
-        (!strstr(log, "overloaded function") && !strstr(log, "no matches converting function")))
+    if (status != PGPU_NOT_FOUND)
         return status;
+    const char *log = text_string(&artifact->log);
+    const bool is_shared =
+        strstr(log, "overloaded function") || strstr(log, "no matches converting function");
     struct strings defined = {0};
-    const char *text;
-    for (size_t i = 0; (text = snapshot_text_at(&request->snapshot, i)); i++)
-        kernel_names_find(text, request->language, true, &defined);
-    status = retry_with_parameters(target, request, &defined, artifact);
+    kernel_names_find(request, is_shared ? NAME_WITH_PARAMETERS : NAME_OR_TEMPLATE, &defined);
+    if (is_shared)
+        status = retry_with_parameters(target, request, &defined, artifact);
+    else
+        suggest_kernels(request, &defined);
     strings_free(&defined);
     return status;
 }

@@ -6,8 +6,9 @@
 /* clang-format off */
 #define OWN_FILES(X)                                                                        \
     X(algorithm) X(assert) X(climits) X(cu_complex) X(cub) X(cuda_bf16) X(cuda_runtime)     \
-    X(float) X(host_api) X(implicit) X(infinity) X(limits) X(math) X(math_constants)        \
-    X(stddef) X(stdint) X(stdio) X(stdlib) X(string) X(thrust_needs) X(type_traits) X(utility)
+    X(float) X(hip_runtime) X(host_api) X(implicit) X(infinity) X(limits) X(math)           \
+    X(math_constants) X(stddef) X(stdint) X(stdio) X(stdlib) X(string) X(thrust_needs)      \
+    X(type_traits) X(utility)
 #define PATH(file) "polygpu/supplied/" #file ".cuh"
 #define DECLARE(file) extern const char embedded_##file##_cuh[];
 #define LIST(file) {"polygpu/supplied/" #file ".cuh", embedded_##file##_cuh},
@@ -29,6 +30,7 @@ enum {
 #define NAME(name, traits, text) {{name, SUPPLIED_MARK text}, traits}
 #define STANDARD(name, file) NAME(name, ON_BOTH | BARE, OWN(file))
 #define C_LIBRARY(stem, file) STANDARD(stem ".h", file), STANDARD("c" stem, file)
+#define NVIDIAS(name) NAME(name, ON_HIP | ALWAYS, "#error <" name "> is only for NVIDIA GPUs\n")
 #define RUNTIME(name) NAME(name, ON_BOTH | ALWAYS | FALLBACK, OWN(cuda_runtime))
 /* The host code of a CUDA file is removed wherever these are used, so they need only types. */
 #define HOST_ONLY (ON_BOTH | FULL | FALLBACK | FOR_CUDA_SOURCE)
@@ -50,13 +52,15 @@ static const struct name {
     NAME("complex", ON_CUDA | BARE | FOR_THRUST, OWN(thrust_needs)),
     NAME("sstream", ON_CUDA | BARE | FOR_THRUST, OWN(thrust_needs)),
 
-    NAME("hip/hip_runtime.h", ON_CUDA | ALWAYS, ""),
+    NAME("hip/hip_runtime.h", ON_CUDA | ALWAYS, OWN(hip_runtime)),
     NAME("hip/hip_fp16.h", ON_CUDA | ALWAYS, VENDOR("cuda_fp16.h")),
-    NAME("hip/hip_runtime.h", ON_HIP | RUN_TIME, ""),
+    NAME("hip/hip_runtime.h", ON_HIP | RUN_TIME, OWN(hip_runtime)),
     NAME("cuda_fp16.h", ON_HIP | ALWAYS, VENDOR("hip/hip_fp16.h")),
     NAME("cuda_bf16.h", ON_HIP | ALWAYS, VENDOR("hip/hip_bf16.h") OWN(cuda_bf16)),
     NAME("cuComplex.h", ON_HIP | ALWAYS, VENDOR("hip/hip_complex.h") OWN(cu_complex)),
     NAME("cooperative_groups.h", ON_HIP | ALWAYS, VENDOR("hip/hip_cooperative_groups.h")),
+    /* A toolkit's own may be among the system's headers, and would give errors that say less. */
+    NVIDIAS("curand_kernel.h"), NVIDIAS("mma.h"),
 
     /* hiprtc has the first of these built in. */
     NAME("hip/hip_fp16.h", ON_HIP | RUN_TIME | FALLBACK, ""),
@@ -127,7 +131,7 @@ static pgpu_status add_names(const struct backend *backend, struct compile_reque
 
 pgpu_status supplied_choose(const struct backend *backend, struct compile_request *request)
 {
-    const pgpu_header runtime = {"hip/hip_runtime.h", ""};
+    const pgpu_header runtime = {"hip/hip_runtime.h", embedded_hip_runtime_cuh};
     struct supplied *supplied = &request->supplied;
     supplied->count = 0;
     supplied->prelude = request->mode == MODE_IMPLICIT ? PATH(implicit) : NULL;

@@ -106,9 +106,7 @@ pgpu_status compile_unnamed(const struct target *target, struct compile_request 
                             pgpu_artifact *artifact)
 {
     struct search search = {0};
-    const char *text;
-    for (size_t i = 0; (text = snapshot_text_at(&request->snapshot, i)); i++)
-        kernel_names_find(text, request->language, false, &search.guesses);
+    kernel_names_find(request, NAME_ALONE, &search.guesses);
     struct saved_error earlier;
     error_save(&earlier);
     const pgpu_status status = search_kernels(target, request, &search, artifact);

@@ -41,7 +41,7 @@ static const struct vendor_header {
     {false, "hip/hip_cooperative_groups.h", ABSENT},
     {false, "hip/hip_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
     {false, "hip/hip_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
-    {false, "hip/hip_runtime.h", ""}};
+    {false, "hip/hip_runtime.h", "#include <polygpu/supplied/hip_runtime.cuh>\n"}};
 
 static const char *const common_flags[] = {
     "-std=c++17", "-O1", "-pipe",

@@ -78,7 +78,7 @@ def test_the_code_runs(shell, page):
 def test_links_and_names_lead_somewhere(page):
     text = page.read_text()
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
-        target = page.parent / path
+        target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
     headers = "".join(header.read_text() for header in (ROOT / "include/polygpu").iterdir())

@@ -222,6 +222,33 @@ def test_a_whole_program_has_its_own_errors_and_only_its_own_kernels():
     polygpu(*words, "k", status=1, says=["has host code", "POLYGPU_NVCC"], POLYGPU_NVCC="/absent")
 
 
+@pytest.mark.usefixtures("_nvcc")
+def test_a_whole_program_gets_as_many_instructions_as_from_nvcc_alone():
+    """ptxas makes this kernel longer if its address is taken."""
+    Path("k.cu").write_text(
+        'extern "C"__global__ void k(float *y, int n) { const float x = n + threadIdx.x;\n'
+        "y[threadIdx.x] += sqrtf(sinf(x) * sinf(x) + cosf(x) * cosf(x)); }\n"
+        "int main() { k<<<1, 1>>>(nullptr, 0); }"
+    )
+    polygpu("compile", "k.cu", "k", "--target=sm_90", "--code=ours")
+    subprocess.run(["nvcc", "-arch=sm_90", "-cubin", "k.cu", "-o", "theirs"], check=True)
+    ours, theirs = (
+        re.findall(r"0x\w+ .*", subprocess.getoutput(f"readelf -x .text.k {name} 2>/dev/null"))
+        for name in ["ours", "theirs"]
+    )
+    assert len(ours) == len(theirs) > 0
+    assert Path("ours").stat().st_size < 2 * Path("theirs").stat().st_size
+
+
+def test_a_wrong_name_is_answered_with_the_kernels_that_there_are(target):
+    Path("k.cu").write_text(
+        "__global__ void k() {}\nnamespace n { template <class T> __global__ void t(T) {} }"
+    )
+    says = ["function called 'nope':", "the source defines k, n::t<...>"]
+    done = polygpu("compile", "k.cu", "k", "nope", "-ob", f"--target={target}", status=1, says=says)
+    assert len(done.stderr.splitlines()) == 2
+
+
 def test_the_code_for_one_target_is_saved(target):
     words = ["compile", EXAMPLES / "vector_add.pgpu", "vector_add", "--code=code"]
     polygpu(*words, status=2, says="one --target")

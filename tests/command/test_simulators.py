@@ -151,3 +151,22 @@ def test_a_language_comes_from_the_name_or_the_option(settings, name):
         polygpu(*words, "--language=c", status=2, says="cuda, hip, opencl or portable", **settings)
         words.append("--language=CUDA")
     assert "2 of 2" in polygpu(*words, **settings).stdout
+
+
+def test_no_constructor_or_destructor_of_a_parameter_runs(settings):
+    Path("k.cu").write_text(
+        "struct owner { int n; owner(const owner &o) { n = -o.n; } ~owner() { cudaFree(0); } };\n"
+        "__global__ void k(int *y, owner o) { y[threadIdx.x] = o.n += threadIdx.x; }"
+    )
+    words = ["run", "k.cu", "k", "--grid=1", "--block=3", "out:i32:3", "i32:5"]
+    assert "5 6 7" in polygpu(*words, POLYGPU_NVCC="/absent", **settings).stdout
+
+
+@pytest.mark.parametrize("name", ["k.cu", "k.hip"])
+def test_hips_older_names_are_known(settings, name):
+    Path(name).write_text(
+        "#include <hip/hip_runtime.h>\n__global__ void k(int *y) { HIP_DYNAMIC_SHARED(int, s)\n"
+        "y[hipBlockIdx_x * hipBlockDim_x + hipThreadIdx_x] = hipGridDim_x + hipBlockIdx_x; }"
+    )
+    words = ["run", name, "k", "--grid=2", "--block=2", "out:i32:4"]
+    assert "2 2 3 3" in polygpu(*words, **settings).stdout

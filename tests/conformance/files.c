@@ -124,6 +124,12 @@ TEST(a_whole_program_runs_its_kernels_when_host_code_is_allowed)
     pgpu_program_release(program);
 }
 
+/* Its linker ends the process on a variable of another source, and on a symbol defined twice. */
+static bool is_oclgrind(void)
+{
+    return strcmp(info->platform, "Oclgrind") == 0;
+}
+
 static pgpu_status link_with(const char *other, pgpu_program **program)
 {
     const pgpu_source linked[] = {
@@ -131,11 +137,12 @@ static pgpu_status link_with(const char *other, pgpu_program **program)
          .text = "static __device__ int own = 100; __device__ int base = 5;\n"
                  "__device__ int far(int x) { return N * x + own + sqrtf(x * x); }"},
         {.path = "far.cl",
-         .text = "constant int base = 5; int far(int x) { return N * x + 100 + x; }"},
+         .text = "#ifndef base\nconstant int base = 5;\n#endif\nint far(int x) { return N * x + "
+                 "100 + x; }"},
         {.path = on_opencl ? "other.cl" : "other.cu", .text = other}};
     const pgpu_source alternative = {
         .path = "k.cl",
-        .text = "extern constant int base; int far(int);\n"
+        .text = "#ifndef base\nextern constant int base;\n#endif\nint far(int);\n"
                 "kernel void k(global int *y) { int i = get_global_id(0); y[i] = far(i) + base; }"};
     return pgpu_compile(
         device,
@@ -144,8 +151,9 @@ static pgpu_status link_with(const char *other, pgpu_program **program)
                            .text = "static __device__ int own; extern __device__ int base;\n"
                                    "__device__ int far(int); __global__ void k(int *y)\n"
                                    "{ y[threadIdx.x] = far(threadIdx.x) + base + own; }"},
-                .alternatives = &alternative, .alternative_count = 1, .defines = PGPU_LIST("N=9"),
-                .linked = linked, .linked_count = COUNT(linked)),
+                .alternatives = &alternative, .alternative_count = 1,
+                .defines = PGPU_LIST("N=9", is_oclgrind() ? "base=5" : NULL), .linked = linked,
+                .linked_count = COUNT(linked)),
         program);
 }
 
@@ -162,10 +170,11 @@ TEST(several_sources_link_into_one_program)
     REFUSED(PGPU_BAD_ARGUMENT, RUN(program, "k", FOUR_THREADS, OUT(PGPU_F32, reals)),
             "i32 pointer");
     pgpu_program_release(program);
-    assert_int_equal(link_with(on_opencl ? "int far(int x) { return x; }"
-                                         : "__device__ int far(int x) { return x; }",
-                               &program),
-                     PGPU_COMPILE_FAILED);
+    if (!is_oclgrind())
+        assert_int_equal(link_with(on_opencl ? "int far(int x) { return x; }"
+                                             : "__device__ int far(int x) { return x; }",
+                                   &program),
+                         PGPU_COMPILE_FAILED);
     REFUSED(PGPU_COMPILE_FAILED, link_with("oops", &program), "other.c");
 }
 

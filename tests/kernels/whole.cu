@@ -85,9 +85,13 @@ __global__ void fill(float *y, float value)
     y[threadIdx.x] = value;
 }
 
-void count(int *y, int blocks)
-{
-    count<<<blocks, 4>>>(y);
+void count(int *y, int blocks, cudaStream_t stream = cudaStreamDefault)
+try {
+    count<<<blocks, 4, 0, stream>>>(y);
+} catch (const std::bad_alloc &) {
+    throw;
+} catch (...) {
+    std::cerr << usage;
 }
 
 template <class T> auto launch(T *y) -> cudaError_t

@@ -127,6 +127,15 @@ TEST(host_code_starts_a_process_only_if_that_is_allowed)
             COMPILE(.logs = {NO_IOSTREAM, [MODE_WHOLE] = TYPO}, .text = PROGRAM, WHOLE), "k.cu(3)");
 }
 
+TEST(a_plain_main_becomes_device_code_only_for_want_of_a_full_compiler)
+{
+    const char *log = "k.cu(2): error: host functions are not allowed in JIT mode\n";
+    OK(COMPILE(.logs = {log}, .text = "int main() {}", WHOLE));
+    assert_string_equal(tried, "pw");
+    OK(COMPILE(.logs = {log, [MODE_WHOLE] = ABSENT}, .text = "int main() {}", WHOLE));
+    assert_string_equal(tried, "pwi");
+}
+
 TEST(with_no_full_compiler_only_host_code_is_blamed_on_that)
 {
     for (const char *const *text = PGPU_LIST(PROGRAM, "#include <iostream>"); *text; text++)
@@ -170,6 +179,7 @@ TEST(a_kernel_may_share_its_name_with_a_host_function)
             COMPILE(.logs = {AMBIGUOUS},
                     .text = "__global__ void k(int) {} __global__ void k(float x) {}"),
             "'k(int)' or 'k(float x)'");
+    REFUSED(PGPU_NOT_FOUND, COMPILE(.logs = {AMBIGUOUS}), "give the parameters too");
 }
 
 int main(void)
@@ -181,6 +191,7 @@ int main(void)
         cmocka_unit_test(a_limit_or_an_assertion_is_not_tried_again),
         cmocka_unit_test(the_systems_library_is_not_mixed_with_the_supplied_one),
         cmocka_unit_test(host_code_starts_a_process_only_if_that_is_allowed),
+        cmocka_unit_test(a_plain_main_becomes_device_code_only_for_want_of_a_full_compiler),
         cmocka_unit_test(with_no_full_compiler_only_host_code_is_blamed_on_that),
         cmocka_unit_test(an_error_in_a_vendors_header_names_the_define_and_the_users_line),
         cmocka_unit_test(a_kernel_may_share_its_name_with_a_host_function),

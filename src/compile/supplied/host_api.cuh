@@ -39,6 +39,9 @@ extern "C" __attribute__((noreturn)) void pgpu_host_code();
     PGPU_HOST_STRUCT(p##FuncAttributes) PGPU_HOST_STRUCT(p##KernelNodeParams)                      \
     PGPU_HOST_STRUCT(p##IpcMemHandle_t) PGPU_HOST_STRUCT(p##IpcEventHandle_t)                      \
     PGPU_HOST_STRUCT(p##AccessPolicyWindow)                                                        \
+    constexpr int p##StreamNonBlocking = 1;                                                        \
+    enum { p##EventDefault, p##EventBlockingSync, p##EventDisableTiming };                         \
+    constexpr p##Stream_t p##StreamLegacy = nullptr, p##StreamPerThread = nullptr;                 \
     p##Extent make_##p##Extent(size_t, size_t, size_t);
 
 PGPU_HOST_RUNTIME(cuda)
@@ -46,7 +49,9 @@ PGPU_HOST_STRUCT(cudaDeviceProp)
 #if defined(PGPU_SIMULATOR) && defined(__HIP__)
 PGPU_HOST_RUNTIME(hip)
 PGPU_HOST_STRUCT(hipDeviceProp_t)
+#define hipStreamDefault 0
 #endif
+#define cudaStreamDefault 0 /* people also give it as a stream */
 #define CUDART_CB
 #define CUDARTAPI
 #define CUDAAPI
@@ -54,7 +59,8 @@ PGPU_HOST_STRUCT(hipDeviceProp_t)
 #undef CUDA_SUCCESS /* HIP defines it */
 PGPU_HOST_CODE(CUresult, CUDA_SUCCESS)
 typedef int CUdevice;
-typedef unsigned long long CUdeviceptr;
+typedef unsigned long long CUdeviceptr, CUmemGenericAllocationHandle;
+PGPU_HOST_STRUCT(CUmemAccessDesc) PGPU_HOST_STRUCT(CUmemAllocationProp)
 PGPU_HOST_HANDLE(CUcontext) PGPU_HOST_HANDLE(CUmodule) PGPU_HOST_HANDLE(CUfunction)
 PGPU_HOST_HANDLE(CUarray)
 typedef cudaStream_t CUstream;

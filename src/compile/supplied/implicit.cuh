@@ -5,6 +5,7 @@
 #include <polygpu/supplied/algorithm.cuh>
 #include <polygpu/supplied/assert.cuh>
 #include <polygpu/supplied/cuda_runtime.cuh>
+#include <polygpu/supplied/hip_runtime.cuh>
 #include <polygpu/supplied/limits.cuh>
 #include <polygpu/supplied/math.cuh>
 #include <polygpu/supplied/stdint.cuh>

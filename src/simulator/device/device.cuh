@@ -40,6 +40,7 @@ typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 #define __constant__ __attribute__((used, aligned(256)))
 #define __launch_bounds__(threads, ...) \
     __attribute__((patchable_function_entry((int)(threads), (int)(threads))))
+#define __managed__
 #define __grid_constant__
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -125,6 +126,28 @@ extern "C" void pgpu_sim_assembly(), pgpu_sim_launch();
 
 /* What the worker needs to know about each kernel that was named. */
 
+/* A GPU runs no constructor or destructor of a parameter. The ABI passes a class that has one by
+ * its address, so it is passed as a reference to the thread's own copy of the bytes. */
+template <class T, bool = __has_trivial_copy(T) && __has_trivial_destructor(T) &&
+                          __is_trivially_constructible(T, T &&)>
+struct pgpu_sim_passed {
+    typedef T type;
+    static PGPU_SIM_INLINE T &from(void *value)
+    {
+        return *(T *)value;
+    }
+};
+template <class T> struct pgpu_sim_passed<T, false> {
+    struct alignas(T) copy {
+        char bytes[sizeof(T)];
+    };
+    typedef const copy &type;
+    __attribute__((no_sanitize("address", "thread", "undefined"))) static copy from(void *value)
+    {
+        return *(copy *)value;
+    }
+};
+
 template <class... Parameters> struct pgpu_sim_parameters {
     unsigned sizes[sizeof...(Parameters) + 1] = {sizeof(Parameters)..., 0};
 
@@ -132,7 +155,8 @@ template <class... Parameters> struct pgpu_sim_parameters {
     __attribute__((no_sanitize("address", "thread", "undefined"))) static void
     spread(void (*kernel)(Parameters...), void **values)
     {
-        kernel(*(Parameters *)values[Indices]...);
+        ((void (*)(typename pgpu_sim_passed<Parameters>::type...))kernel)(
+            pgpu_sim_passed<Parameters>::from(values[Indices])...);
     }
     static void call(void (*kernel)(Parameters...), void **values)
     {
