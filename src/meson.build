@@ -89,6 +89,7 @@ library_sources = files(
   'launch/argument_list.c',
   'launch/binding.c',
   'launch/contents.c',
+  'launch/geometry.c',
   'launch/history.c',
   'launch/kernel.c',
   'launch/launch.c',

@@ -30,6 +30,7 @@ conformance = executable(
   'conformance/launches.c',
   'conformance/main.c',
   'conformance/portable.c',
+  'conformance/reach.c',
   'conformance/restoring.c',
   'conformance/sharing.c',
   'conformance/streams.c',

@@ -30,6 +30,13 @@ PGPU_BEGIN
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create(pgpu_device *device, uint64_t size,
                                                       pgpu_buffer **buffer);
 
+/* Creates a buffer of managed memory, which the driver moves to whichever side touches it. The host
+ * reads and writes it at `*data`, which is NULL for an empty buffer, and must first wait for the
+ * work that uses it. Fails as pgpu_buffer_create does, and with PGPU_UNSUPPORTED on a device
+ * without PGPU_FEATURE_MANAGED. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create_managed(pgpu_device *device, uint64_t size,
+                                                              pgpu_buffer **buffer, void **data);
+
 /* Creates a view: a buffer that shares `size` bytes of `buffer`, from `offset`, and keeps that
  * memory alive. `size` may be PGPU_REST. A view at any offset can be copied. As a kernel argument,
  * a view must start at a multiple of the device's view_alignment and be aligned for its

@@ -36,7 +36,11 @@ enum {
     PGPU_FEATURE_OCCUPANCY = 1 << 5,        /* pgpu_kernel_occupancy has an answer */
     PGPU_FEATURE_SIMULATED = 1 << 6,        /* a simulator, whose times are not a GPU's */
     PGPU_FEATURE_GRAPHS = 1 << 7,           /* a sequence is one call to the driver */
-    PGPU_FEATURE_GATES = 1 << 8             /* a benchmark can be gated */
+    PGPU_FEATURE_GATES = 1 << 8,            /* a benchmark can be gated */
+    PGPU_FEATURE_COOPERATIVE = 1 << 9,      /* launches whose blocks all run at once */
+    PGPU_FEATURE_CLUSTERS = 1 << 10,        /* launches in clusters of blocks */
+    PGPU_FEATURE_MANAGED = 1 << 11,         /* buffers that the host can address too */
+    PGPU_FEATURE_PRIORITIES = 1 << 12       /* streams with a priority */
 };
 
 /* A device's names and limits. The library owns this struct, and later versions may append fields.
@@ -140,6 +144,10 @@ PGPU_API const pgpu_device_info *pgpu_device_get_info(const pgpu_device *device)
 /* Blocks until every stream of the device is idle. Fails with PGPU_TIMEOUT after `timeout_seconds`,
  * unless the timeout is PGPU_NO_TIMEOUT. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds);
+
+/* Gives how many of the device's memory_bytes are free for new buffers, counting what the pool
+ * would give back. Other processes can change this at any time. Gives PGPU_UNKNOWN on OpenCL. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_free_bytes(pgpu_device *device, int64_t *bytes);
 
 /* Frees the memory that the buffer pool and staging keep for reuse. Live buffers are not affected.
  * May block until the device is idle. */

@@ -15,6 +15,13 @@
 
 PGPU_BEGIN
 
+/* Flags for pgpu_launch_options.flags. */
+enum {
+    /* All blocks run at once, as grid.sync() needs. Needs PGPU_FEATURE_COOPERATIVE, and a grid of
+     * at most pgpu_kernel_resident_blocks. */
+    PGPU_LAUNCH_COOPERATIVE = 1
+};
+
 /* The geometry of a launch. Set `block`, and either `grid` or `size`. Extents are x, y, z, and a
  * zero y or z means 1.
  *
@@ -31,15 +38,27 @@ typedef struct pgpu_launch_options {
     /* Dynamic shared memory per block. On OpenCL this memory goes to the kernel's last __local
      * parameter, which is then left out of the positional arguments. */
     uint64_t shared_bytes;
+    /* Blocks in a cluster, which must divide the grid on each axis. Needs PGPU_FEATURE_CLUSTERS.
+     * Leave it zero for none, or for the size that the source gives with __cluster_dims__. */
+    uint64_t cluster[3];
+    uint64_t flags; /* PGPU_LAUNCH_* flags */
 } pgpu_launch_options;
 #define PGPU_LAUNCH_OPTIONS(...) PGPU_SIZED(pgpu_launch_options, __VA_ARGS__)
+
+/* Gives how many blocks of the kernel the whole device can run at once, with the `block`,
+ * `shared_bytes` and `cluster` of `options`. Gives PGPU_UNKNOWN on a device without
+ * PGPU_FEATURE_OCCUPANCY. Does not wait for the device. Fails as pgpu_launch_create does for such a
+ * block. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_resident_blocks(pgpu_kernel *kernel,
+                                                               const pgpu_launch_options *options,
+                                                               int64_t *blocks);
 
 /* Creates a launch, which keeps the kernel and the list alive. Does not wait for the device. For a
  * kernel in plain OpenCL C, set its named constants and textures before this call.
  *
  * Fails with PGPU_BAD_ARGUMENT if the arguments do not match the kernel's parameters, or if the
  * list belongs to another device. Fails with PGPU_RESOURCE_LIMIT if the geometry is over a limit of
- * the device or the kernel.
+ * the device or the kernel, and with PGPU_UNSUPPORTED for a kind of launch that the device lacks.
  */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_launch_create(pgpu_kernel *kernel, pgpu_argument_list *list,
                                                       const pgpu_launch_options *options,

@@ -161,6 +161,8 @@ typedef struct pgpu_mock_launch {
      * out. */
     void *const *arguments;
     size_t argument_count; /* 0 if the kernel's parameters were not given */
+    uint64_t cluster[3];   /* in blocks; zeros for none */
+    bool is_cooperative;
 } pgpu_mock_launch;
 
 /* A host function that stands in for a whole launch, and is called when something waits for the
@@ -186,6 +188,7 @@ typedef struct pgpu_mock_kernel {
     uint32_t max_threads;
     pgpu_mock_body *body; /* may be NULL */
     void *user;           /* passed to `body` */
+    uint64_t cluster[3];  /* all three extents of the source's __cluster_dims__; or zeros */
 } pgpu_mock_kernel;
 #define PGPU_MOCK_KERNEL(...) PGPU_SIZED(pgpu_mock_kernel, __VA_ARGS__)
 

@@ -12,6 +12,10 @@
  *     stream   CUstream     hipStream_t    cl_command_queue
  *     event    CUevent      hipEvent_t     cl_event
  *     buffer   a pointer    a pointer      cl_mem
+ *     program  CUmodule     hipModule_t    cl_program
+ *     kernel   CUfunction   hipFunction_t  cl_kernel
+ *     storage  CUarray      hipArray_t     cl_mem
+ *     sampler  CUtexObject  hipTextureObject_t  cl_sampler
  *
  * An adopted native handle stays the caller's: polygpu never retains or destroys it, and it must
  * outlive the polygpu handle and that handle's children. A native handle that polygpu hands out
@@ -34,9 +38,9 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_adopt(const char *backend, void *
                                                      pgpu_device **device);
 
 /* Wraps a native stream or command queue as a stream. On CUDA and HIP, a NULL `native` is the
- * legacy default stream. Releasing the stream waits for its work. Fails with PGPU_BAD_ARGUMENT for
- * a stream of another device or context, and with PGPU_UNSUPPORTED for the per-thread stream or an
- * out-of-order queue. */
+ * legacy default stream. A stream of one of the device's green contexts needs CUDA 12.8. Releasing
+ * the stream waits for its work. Fails with PGPU_BAD_ARGUMENT for a stream of another device or
+ * context, and with PGPU_UNSUPPORTED for the per-thread stream or an out-of-order queue. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_adopt(pgpu_device *device, void *native,
                                                      pgpu_stream **stream);
 
@@ -65,6 +69,18 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_event_get_native(pgpu_event *event, void
  * PGPU_BAD_ARGUMENT. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_get_native(pgpu_buffer *buffer, void **native,
                                                           uint64_t *offset);
+
+/* Gives a program's native module or program. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_get_native(pgpu_program *program, void **native);
+
+/* Gives a kernel's native function or kernel. polygpu's own launches never use this cl_kernel, so
+ * its arguments are the caller's to set. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_get_native(pgpu_kernel *kernel, void **native);
+
+/* Gives a texture's native storage and sampler. Either output may be NULL. Fails with
+ * PGPU_UNSUPPORTED for a texture that is read in software, which only portable kernels can use. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_get_native(pgpu_texture *texture, void **storage,
+                                                           void **sampler);
 
 PGPU_END
 

@@ -304,9 +304,9 @@ class stream : public handle<pgpu_stream>
   public:
     /* Stands for the default stream, and owns nothing. */
     stream() = default;
-    /* Makes a stream that is independent of all others. */
-    explicit stream(const device &owner)
-        : unique_ptr(create<pgpu_stream>(pgpu_stream_create, owner.get()))
+    /* Makes a stream that is independent of all others. A higher priority is more urgent. */
+    explicit stream(const device &owner, int priority = 0)
+        : unique_ptr(create<pgpu_stream>(pgpu_stream_create_with_priority, owner.get(), priority))
     {
     }
     /* Blocks until the stream is idle. For the default stream, use device::wait. */
@@ -465,12 +465,27 @@ struct geometry {
         copy.options.shared_bytes = bytes;
         return copy;
     }
+    /* The blocks in one cluster. */
+    [[nodiscard]] geometry cluster(uint64_t x, uint64_t y = 1, uint64_t z = 1) const
+    {
+        geometry copy = *this;
+        std::copy_n(std::array{x, y, z}.data(), 3, copy.options.cluster);
+        return copy;
+    }
+    /* All blocks run at once, as grid.sync() needs. */
+    [[nodiscard]] geometry cooperative() const
+    {
+        geometry copy = *this;
+        copy.options.flags |= PGPU_LAUNCH_COOPERATIVE;
+        return copy;
+    }
 };
 
 /* A launch of this many threads, rounded up to whole blocks. If any extent is 0, nothing runs. */
 inline geometry size(uint64_t x, uint64_t y = 1, uint64_t z = 1)
 {
-    return {{sizeof(pgpu_launch_options), 0, {}, {y && z ? x : 0, y ? y : 1, z ? z : 1}, {}, 0}};
+    return {
+        {sizeof(pgpu_launch_options), 0, {}, {y && z ? x : 0, y ? y : 1, z ? z : 1}, {}, 0, {}, 0}};
 }
 
 /* A launch of this many blocks. If any extent is 0, nothing runs. */

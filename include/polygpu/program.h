@@ -143,6 +143,13 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_copy_constant_memory(pgpu_program *progr
                                                              const char *name, const void *host,
                                                              uint64_t size, pgpu_stream *stream);
 
+/* Copies the first `size` bytes of a __device__ or __constant__ variable to `host`, once the runs
+ * that are enqueued on any stream are done. Blocks until done. Fails as pgpu_copy_constant_memory
+ * does, and with PGPU_UNSUPPORTED on OpenCL, whose API cannot reach a program's variables. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_read_variable(pgpu_program *program,
+                                                              const char *name, void *host,
+                                                              uint64_t size, pgpu_stream *stream);
+
 /* Binds a texture to a name in the program, which keeps the texture alive. On CUDA and HIP, `name`
  * is a __device__ or __constant__ texture object. On OpenCL, `name` is an image parameter with the
  * sampler NAME_sampler, and from then on both are left out of the positional arguments.
@@ -200,6 +207,14 @@ pgpu_kernel_get_properties(pgpu_kernel *kernel, const pgpu_kernel_properties **p
  * threads. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads,
                                                          uint64_t shared_bytes, double *occupancy);
+
+/* Suggests the threads of a block with `shared_bytes` of dynamic shared memory: the number that the
+ * kernel requires, or else the largest that gives the best occupancy. Without
+ * PGPU_FEATURE_OCCUPANCY, it is 256 or the kernel's limit. Only a benchmark finds the fastest.
+ * Fails as pgpu_kernel_occupancy does. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_suggest_block(pgpu_kernel *kernel,
+                                                             uint64_t shared_bytes,
+                                                             uint64_t *threads);
 
 PGPU_END
 

@@ -24,6 +24,24 @@ typedef pgpu_status pgpu_pipeline(void *user, pgpu_stream *stream);
  * stream included. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream);
 
+/* Creates a stream whose kernels start ahead of those of streams with a lower `priority`. Other
+ * streams have 0, and a priority outside the device's range is the nearest one inside it. Any but 0
+ * is PGPU_UNSUPPORTED on a device without PGPU_FEATURE_PRIORITIES. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_create_with_priority(pgpu_device *device,
+                                                                    int priority,
+                                                                    pgpu_stream **stream);
+
+/* A function for pgpu_stream_call. It must not call polygpu or a GPU's driver, nor wait for a
+ * thread that does. */
+typedef void pgpu_callback(void *user);
+
+/* Calls `callback` once the work that is now on `stream` is done, and holds back later work until
+ * it returns. On CUDA and HIP, a thread of the driver makes the call; on OpenCL, this function
+ * blocks and makes it. There is no call if this function fails or the device is lost. `stream`
+ * cannot be NULL here: use pgpu_device_default_stream. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_call(pgpu_stream *stream, pgpu_callback *callback,
+                                                    void *user);
+
 /* Blocks until the stream's work is done, and then releases the stream. */
 PGPU_API void pgpu_stream_release(pgpu_stream *stream);
 

@@ -26,8 +26,9 @@
     <elf-symbol name='pgpu_mock_verify_use' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='../src/mock/definitions.c' language='LANG_C11'>
+    <type-decl name='bool' size-in-bits='8' id='c894953d'/>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
-    <class-decl name='pgpu_mock_kernel' size-in-bits='448' is-struct='yes' visibility='default' id='f184878a'>
+    <class-decl name='pgpu_mock_kernel' size-in-bits='640' is-struct='yes' visibility='default' id='f184878a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -58,8 +59,11 @@
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='cluster' type-id='c5bff621' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='pgpu_mock_launch' size-in-bits='640' is-struct='yes' visibility='default' id='65dacaec'>
+    <class-decl name='pgpu_mock_launch' size-in-bits='896' is-struct='yes' visibility='default' id='65dacaec'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='kernel' type-id='80f4b756' visibility='default'/>
       </data-member>
@@ -77,6 +81,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='argument_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='cluster' type-id='c5bff621' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='is_cooperative' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
@@ -249,7 +259,6 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='../src/mock/faults.c' language='LANG_C11'>
-    <type-decl name='bool' size-in-bits='8' id='c894953d'/>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <class-decl name='pgpu_mock_fault' size-in-bits='192' is-struct='yes' visibility='default' id='78d1dcf5'>
       <data-member access='public' layout-offset-in-bits='0'>

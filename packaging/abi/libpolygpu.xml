@@ -39,6 +39,7 @@
     <elf-symbol name='pgpu_buffer_copy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_copy_2d' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_buffer_create_managed' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_download' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_download_async' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_fill' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -66,6 +67,7 @@
     <elf-symbol name='pgpu_copy_texture_memory' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_adopt' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_default_stream' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_device_free_bytes' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_get_info' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_open' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -95,11 +97,14 @@
     <elf-symbol name='pgpu_host_buffer_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_host_buffer_size' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_enqueue' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_get_program' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_get_properties' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_occupancy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_resident_blocks' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_suggest_block' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_language_of_path' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_last_error' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_launch_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -109,10 +114,12 @@
     <elf-symbol name='pgpu_launch_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_bind_texture' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_get_kernel' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_is_cached' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_kernel_name' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_load' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_log' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_read_variable' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_set_constant' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_ready_argument_list' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -121,7 +128,9 @@
     <elf-symbol name='pgpu_sequence_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_status_name' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_adopt' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_stream_call' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_stream_create_with_priority' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_follow' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -138,6 +147,7 @@
     <elf-symbol name='pgpu_tensor_import_legacy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_tensor_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_texture_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_write' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_timing_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -440,11 +450,19 @@
     <pointer-type-def type-id='0d3b94d5' size-in-bits='64' id='d3cb8d6d'/>
     <pointer-type-def type-id='78e8f9e8' size-in-bits='64' id='18c12c66'/>
     <pointer-type-def type-id='8ff17f25' size-in-bits='64' id='ebba4548'/>
+    <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <class-decl name='pgpu_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='b4e7f72a'/>
     <function-decl name='pgpu_buffer_create' mangled-name='pgpu_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_buffer_create@@POLYGPU_1.0'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='18c12c66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_buffer_create_managed' mangled-name='pgpu_buffer_create_managed' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_buffer_create_managed@@POLYGPU_1.0'>
+      <parameter type-id='ebba4548'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='18c12c66'/>
+      <parameter type-id='63e171df'/>
       <return type-id='463a5ef9'/>
     </function-decl>
     <function-decl name='pgpu_buffer_adopt' mangled-name='pgpu_buffer_adopt' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_buffer_adopt@@POLYGPU_1.0'>
@@ -724,13 +742,27 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/device/pool.c' language='LANG_C11'>
+    <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
     <function-decl name='pgpu_device_trim' mangled-name='pgpu_device_trim' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_trim@@POLYGPU_1.0'>
       <parameter type-id='ebba4548'/>
       <return type-id='463a5ef9'/>
     </function-decl>
+    <function-decl name='pgpu_device_free_bytes' mangled-name='pgpu_device_free_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_free_bytes@@POLYGPU_1.0'>
+      <parameter type-id='ebba4548'/>
+      <parameter type-id='cb785ebf'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/device/stream.c' language='LANG_C11'>
+    <typedef-decl name='pgpu_callback' type-id='c5c76c9c' id='d8cfc2f8'/>
+    <pointer-type-def type-id='d8cfc2f8' size-in-bits='64' id='3f1dfdcb'/>
     <pointer-type-def type-id='a2e88a66' size-in-bits='64' id='c011b5a4'/>
+    <function-decl name='pgpu_stream_create_with_priority' mangled-name='pgpu_stream_create_with_priority' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_stream_create_with_priority@@POLYGPU_1.0'>
+      <parameter type-id='ebba4548'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='c011b5a4'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
     <function-decl name='pgpu_stream_create' mangled-name='pgpu_stream_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_stream_create@@POLYGPU_1.0'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='c011b5a4'/>
@@ -755,11 +787,21 @@
       <parameter type-id='a0eb0f08'/>
       <return type-id='463a5ef9'/>
     </function-decl>
+    <function-decl name='pgpu_stream_call' mangled-name='pgpu_stream_call' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_stream_call@@POLYGPU_1.0'>
+      <parameter type-id='a2e88a66'/>
+      <parameter type-id='3f1dfdcb'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
     <function-decl name='pgpu_device_wait' mangled-name='pgpu_device_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_wait@@POLYGPU_1.0'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='a0eb0f08'/>
       <return type-id='463a5ef9'/>
     </function-decl>
+    <function-type size-in-bits='64' id='c5c76c9c'>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='../src/device/texture.c' language='LANG_C11'>
     <enum-decl name='pgpu_address' id='fda12301'>
@@ -1062,7 +1104,9 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/interop/native.c' language='LANG_C11'>
-    <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
+    <typedef-decl name='pgpu_program' type-id='8139299c' id='7dfb8821'/>
+    <pointer-type-def type-id='7dfb8821' size-in-bits='64' id='ca936d0a'/>
+    <class-decl name='pgpu_program' is-struct='yes' visibility='default' is-declaration-only='yes' id='8139299c'/>
     <function-decl name='pgpu_device_get_native' mangled-name='pgpu_device_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_get_native@@POLYGPU_1.0'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='63e171df'/>
@@ -1084,6 +1128,17 @@
       <parameter type-id='78e8f9e8'/>
       <parameter type-id='63e171df'/>
       <parameter type-id='5d6479ae'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_program_get_native' mangled-name='pgpu_program_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_get_native@@POLYGPU_1.0'>
+      <parameter type-id='ca936d0a'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_texture_get_native' mangled-name='pgpu_texture_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_texture_get_native@@POLYGPU_1.0'>
+      <parameter type-id='3d19e59b'/>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='63e171df'/>
       <return type-id='463a5ef9'/>
     </function-decl>
   </abi-instr>
@@ -1264,6 +1319,49 @@
       <return type-id='463a5ef9'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='../src/launch/geometry.c' language='LANG_C11'>
+    <class-decl name='pgpu_launch_options' size-in-bits='960' is-struct='yes' visibility='default' id='5358b81a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='grid' type-id='c5bff621' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='size' type-id='c5bff621' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='block' type-id='c5bff621' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='shared_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='cluster' type-id='c5bff621' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='flags' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='pgpu_kernel' type-id='d5f99285' id='bb612036'/>
+    <typedef-decl name='pgpu_launch_options' type-id='5358b81a' id='ff9d084d'/>
+    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='192' id='c5bff621'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
+    <qualified-type-def type-id='ff9d084d' const='yes' id='4675315d'/>
+    <pointer-type-def type-id='4675315d' size-in-bits='64' id='617cde55'/>
+    <pointer-type-def type-id='bb612036' size-in-bits='64' id='8faf5445'/>
+    <class-decl name='pgpu_kernel' is-struct='yes' visibility='default' is-declaration-only='yes' id='d5f99285'/>
+    <function-decl name='pgpu_kernel_resident_blocks' mangled-name='pgpu_kernel_resident_blocks' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_resident_blocks@@POLYGPU_1.0'>
+      <parameter type-id='8faf5445'/>
+      <parameter type-id='617cde55'/>
+      <parameter type-id='cb785ebf'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='../src/launch/kernel.c' language='LANG_C11'>
     <class-decl name='pgpu_compile_options' size-in-bits='960' is-struct='yes' visibility='default' id='db212020'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1333,8 +1431,6 @@
     </class-decl>
     <typedef-decl name='pgpu_compile_options' type-id='db212020' id='2e2feeb9'/>
     <typedef-decl name='pgpu_header' type-id='60694fd5' id='86193286'/>
-    <typedef-decl name='pgpu_kernel' type-id='d5f99285' id='bb612036'/>
-    <typedef-decl name='pgpu_program' type-id='8139299c' id='7dfb8821'/>
     <typedef-decl name='pgpu_source' type-id='195ea005' id='a15c272a'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
     <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
@@ -1346,11 +1442,7 @@
     <pointer-type-def type-id='3e6711d1' size-in-bits='64' id='37414e21'/>
     <qualified-type-def type-id='a15c272a' const='yes' id='bc3b657a'/>
     <pointer-type-def type-id='bc3b657a' size-in-bits='64' id='a1807cf0'/>
-    <pointer-type-def type-id='bb612036' size-in-bits='64' id='8faf5445'/>
     <pointer-type-def type-id='8faf5445' size-in-bits='64' id='a001eabd'/>
-    <pointer-type-def type-id='7dfb8821' size-in-bits='64' id='ca936d0a'/>
-    <class-decl name='pgpu_kernel' is-struct='yes' visibility='default' is-declaration-only='yes' id='d5f99285'/>
-    <class-decl name='pgpu_program' is-struct='yes' visibility='default' is-declaration-only='yes' id='8139299c'/>
     <function-decl name='pgpu_program_get_kernel' mangled-name='pgpu_program_get_kernel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_get_kernel@@POLYGPU_1.0'>
       <parameter type-id='ca936d0a'/>
       <parameter type-id='80f4b756'/>
@@ -1388,35 +1480,20 @@
       <parameter type-id='7408d286'/>
       <return type-id='463a5ef9'/>
     </function-decl>
+    <function-decl name='pgpu_kernel_suggest_block' mangled-name='pgpu_kernel_suggest_block' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_suggest_block@@POLYGPU_1.0'>
+      <parameter type-id='8faf5445'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='5d6479ae'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_kernel_get_native' mangled-name='pgpu_kernel_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_get_native@@POLYGPU_1.0'>
+      <parameter type-id='8faf5445'/>
+      <parameter type-id='63e171df'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/launch/launch.c' language='LANG_C11'>
-    <class-decl name='pgpu_launch_options' size-in-bits='704' is-struct='yes' visibility='default' id='5358b81a'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='grid' type-id='c5bff621' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='size' type-id='c5bff621' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='block' type-id='c5bff621' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='shared_bytes' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-    </class-decl>
     <typedef-decl name='pgpu_launch' type-id='19268553' id='68492ef0'/>
-    <typedef-decl name='pgpu_launch_options' type-id='5358b81a' id='ff9d084d'/>
-    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='192' id='c5bff621'>
-      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
-    </array-type-def>
-    <qualified-type-def type-id='ff9d084d' const='yes' id='4675315d'/>
-    <pointer-type-def type-id='4675315d' size-in-bits='64' id='617cde55'/>
     <pointer-type-def type-id='68492ef0' size-in-bits='64' id='63879e83'/>
     <pointer-type-def type-id='63879e83' size-in-bits='64' id='577ec40b'/>
     <class-decl name='pgpu_launch' is-struct='yes' visibility='default' is-declaration-only='yes' id='19268553'/>
@@ -1467,6 +1544,14 @@
   </abi-instr>
   <abi-instr address-size='64' path='../src/launch/named.c' language='LANG_C11'>
     <function-decl name='pgpu_copy_constant_memory' mangled-name='pgpu_copy_constant_memory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_copy_constant_memory@@POLYGPU_1.0'>
+      <parameter type-id='ca936d0a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
+    <function-decl name='pgpu_program_read_variable' mangled-name='pgpu_program_read_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_read_variable@@POLYGPU_1.0'>
       <parameter type-id='ca936d0a'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='eaa32e2f'/>
@@ -1874,10 +1959,6 @@
       <parameter type-id='1bd8fd58'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <function-type size-in-bits='64' id='c5c76c9c'>
-      <parameter type-id='eaa32e2f'/>
-      <return type-id='48b5725f'/>
-    </function-type>
     <function-type size-in-bits='64' id='498a3547'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='a0eb0f08'/>

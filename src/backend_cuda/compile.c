@@ -126,16 +126,31 @@ static pgpu_status fall_back_to_ptx(struct plan *plan, pgpu_artifact *artifact)
 
 /* From sm_90 on, instructions such as wgmma need a target like sm_90a, whose code runs on that
  * architecture alone. */
-static bool needs_own_features(const struct plan *plan, const pgpu_artifact *artifact)
+static bool take_own_features(struct plan *plan)
 {
     char *suffix;
     const long capability = strtol(plan->architecture + strlen("sm_"), &suffix, 10);
-    return !plan->is_given && capability >= 90 && !*suffix &&
-           log_says(artifact, "not supported on .target");
+    if (plan->is_given || capability < 90 || *suffix)
+        return false;
+    strcat(plan->architecture, "a"); /* NOLINT(*insecureAPI*): a number leaves room */
+    return true;
+}
+
+/* Libraries such as CUTLASS compile a stub that traps unless these macros are defined. */
+static bool asks_about_own_features(const struct compile_request *request)
+{
+    const char *text;
+    for (size_t i = 0; (text = snapshot_text_at(&request->snapshot, i)); i++)
+        if (strstr(text, "__CUDA_ARCH_FEAT_") || strstr(text, "__CUDA_ARCH_SPECIFIC__"))
+            return true;
+    return false;
 }
 
 static pgpu_status run_until_settled(struct plan *plan, pgpu_artifact *artifact)
 {
+    const bool is_nvrtc_11 = plan->job.compiler->path && cuda_compiler_major() == 11;
+    if (!is_nvrtc_11 && asks_about_own_features(plan->job.request))
+        take_own_features(plan);
     pgpu_status status = run(plan, artifact);
     if (status != PGPU_OK && !plan->is_given &&
         pgpu_last_error()->native_code == RTC_INVALID_OPTION &&
@@ -150,10 +165,9 @@ static pgpu_status run_until_settled(struct plan *plan, pgpu_artifact *artifact)
         plan->is_relocatable = true;
         status = run(plan, artifact);
     }
-    if (status == PGPU_COMPILE_FAILED && needs_own_features(plan, artifact)) {
-        strcat(plan->architecture, "a"); /* NOLINT(*insecureAPI*): a number leaves room */
+    if (status == PGPU_COMPILE_FAILED && log_says(artifact, "not supported on .target") &&
+        take_own_features(plan))
         status = run(plan, artifact);
-    }
     return status;
 }
 

@@ -9,6 +9,7 @@ enum {
     ATTRIBUTE_STACK_BYTES = 0x12,
     ATTRIBUTE_PARAMETER = 0x17,
     ATTRIBUTE_REGISTERS = 0x2F,
+    ATTRIBUTE_CLUSTER = 0x3D,
     ATTRIBUTE_LARGE_PARAMETER = 0x45, /* for a kernel with over 4 KiB of them */
     FORMAT_WITH_PAYLOAD = 4,
 
@@ -62,6 +63,14 @@ static int64_t most_threads(struct elf_section own_info, int64_t registers)
         return most;
     const uint32_t bound = bounds[0] * bounds[1] * bounds[2];
     return bound < most ? bound : most;
+}
+
+bool cubin_requires_cluster(const pgpu_artifact *artifact, const struct compiled_kernel *kernel)
+{
+    struct elf_section info;
+    return elf_find_section((struct elf_file){artifact->code, artifact->code_size}, ".nv.info.",
+                            kernel->lowered, &info) &&
+           take_record(&info, ATTRIBUTE_CLUSTER, (uint32_t[3]){0});
 }
 
 void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel)

@@ -57,8 +57,10 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     int capability = (int)(major * 10 + minor);
     (void)snprintf(info->platform, sizeof info->platform, "NVIDIA CUDA");
     (void)snprintf(info->architecture, sizeof info->architecture, "sm_%d", capability);
-    info->features = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS |
-                     (capability >= 53 ? PGPU_FEATURE_F16 : 0);
+    info->features = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_MANAGED |
+                     (capability >= 53 ? PGPU_FEATURE_F16 : 0) |
+                     (capability >= 60 ? PGPU_FEATURE_COOPERATIVE : 0) |
+                     (capability >= 90 ? PGPU_FEATURE_CLUSTERS : 0);
     info->memory_bytes = (int64_t)memory;
     info->max_threads_per_axis = INT64_MAX;
     if (info->max_shared_bytes <= 0) /* an older GPU, with no opt-in limit */
@@ -111,6 +113,24 @@ static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)
                      (int)(device->info.max_shared_bytes - fixed));
 }
 
+/* The driver is asked only about code that may have clusters, so other kernels cost no more calls.
+ */
+static pgpu_status describe_cluster(pgpu_kernel *kernel)
+{
+    const pgpu_artifact *artifact = &kernel->program->artifact;
+    const bool may_have =
+        string_starts_with(artifact->code, "\177ELF")
+            ? cubin_requires_cluster(artifact, kernel->compiled)
+            : string_starts_with(artifact->code, FATBIN_MAGIC) || strstr(artifact->code, "cluster");
+    for (int axis = 0; may_have && axis < 3; axis++) {
+        int extent = 0;
+        TRY(CUHIP_TRY(kernel->program->device, cuFuncGetAttribute, &extent,
+                      CUDA_FUNCTION_CLUSTER_X + axis, kernel->native.pointer));
+        kernel->native_cluster[axis] = (size_t)extent;
+    }
+    return PGPU_OK;
+}
+
 static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream)
 {
     const struct cuda_copy_3d copy = CUHIP_COPY_3D(slice, depth);
@@ -119,9 +139,18 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
 
 static pgpu_status owns_stream(const pgpu_stream *stream, bool *owned)
 {
+    const pgpu_device *device = stream->device;
     cuda_context context = NULL;
-    TRY(CUHIP_TRY(stream->device, cuStreamGetCtx, stream->native.pointer, &context));
-    *owned = context == stream->device->native_context;
+    TRY(CUHIP_TRY(device, cuStreamGetCtx, stream->native.pointer, &context));
+    *owned = context == device->native_context;
+    if (*owned || !CUHIP_HAS(device, cuStreamGetGreenCtx) || !CUHIP_HAS(device, cuStreamGetDevice))
+        return PGPU_OK;
+    /* A green context is a part of its device's primary context, but has a handle of its own. */
+    cuda_green_context green = NULL;
+    int owner = -1;
+    TRY(CUHIP_TRY(device, cuStreamGetGreenCtx, stream->native.pointer, &green));
+    TRY(green ? CUHIP_TRY(device, cuStreamGetDevice, stream->native.pointer, &owner) : PGPU_OK);
+    *owned = owner == ((const struct cuhip_device *)device->native)->handle;
     return PGPU_OK;
 }
 
@@ -134,6 +163,7 @@ static pgpu_status gate(pgpu_stream *stream, cuhip_address word, uint32_t number
 static const struct vendor nvidia = {
     .compiler_name = "NVRTC",
     .counts_constants = true,
+    .captures_cooperative = true,
     .array_memory = CUDA_MEMORY_ARRAY,
     .load_runtime = cuda_load_runtime,
     .start = cuda_start,
@@ -151,6 +181,7 @@ static const struct vendor nvidia = {
     .full_compiler = &cuda_nvcc,
     .read_code = cuda_read_code,
     .allow_shared = allow_shared,
+    .describe_cluster = describe_cluster,
     .owns_stream = owns_stream,
     .gate_function = cuStreamWaitValue32_index,
     .gate = gate,

@@ -6,7 +6,9 @@
 pgpu_status cuhip_buffer_create(pgpu_buffer *buffer)
 {
     cuhip_address made = 0;
-    TRY(CUHIP_TRY(buffer->device, cuMemAlloc, &made, buffer->size));
+    TRY(buffer->is_managed
+            ? CUHIP_TRY(buffer->device, cuMemAllocManaged, &made, buffer->size, CUHIP_ATTACH_GLOBAL)
+            : CUHIP_TRY(buffer->device, cuMemAlloc, &made, buffer->size));
     buffer->native.address = made;
     return PGPU_OK;
 }
@@ -16,6 +18,30 @@ void cuhip_buffer_destroy(pgpu_buffer *buffer)
     /* The driver waits for work in flight before it frees. */
     if (buffer->native.address)
         CUHIP_CALL(buffer->device, cuMemFree, buffer->native.address);
+}
+
+pgpu_status cuhip_count_free_bytes(pgpu_device *device, int64_t *bytes)
+{
+    size_t free_bytes = 0;
+    if (!CUHIP_HAS(device, cuMemGetInfo))
+        return PGPU_OK;
+    TRY(CUHIP_TRY(device, cuMemGetInfo, &free_bytes, &(size_t){0}));
+    *bytes = (int64_t)free_bytes;
+    return PGPU_OK;
+}
+
+/* All devices of one driver share an address space. CUDA's copies take the direct path only with
+ * peer access; where that is refused, the driver stages them itself. */
+bool cuhip_reach(pgpu_device *device, const pgpu_device *other)
+{
+    struct cuhip_device *state = device->native;
+    if (device->connection.runtime != other->connection.runtime)
+        return false;
+    const uint64_t bit = UINT64_C(1) << other->info.index % 64;
+    if (other->native_context != device->native_context &&
+        CUHIP_HAS(device, cuCtxEnablePeerAccess) && !(atomic_fetch_or(&state->peers, bit) & bit))
+        CUHIP_CALL(device, cuCtxEnablePeerAccess, other->native_context, 0);
+    return true;
 }
 
 static pgpu_status check_address(const pgpu_device *device, cuhip_address address,

@@ -20,7 +20,8 @@ struct cuhip_device {
     int handle;
     cuda_context context;
     os_mutex mutex;
-    struct spare *spares; /* released streams, kept for reuse; under the mutex */
+    _Atomic(uint64_t) peers; /* a bit for each device that access has been asked for */
+    struct spare *spares;    /* released streams, kept for reuse; under the mutex */
 };
 
 struct vendor {
@@ -28,6 +29,7 @@ struct vendor {
     bool counts_constants; /* whether the driver reports a function's real constant bytes */
     /* Whether an event still reads the stream it was recorded on after that stream is destroyed. */
     bool events_need_streams;
+    bool captures_cooperative; /* whether a graph can hold a cooperative launch */
     /* The first runtime versions whose graphs preserve copy pitches, and that can fill a texture
      * from an offset in a buffer. 0 means every version. */
     int first_with_graphs, first_with_texture_offsets;
@@ -57,6 +59,8 @@ struct vendor {
     pgpu_status (*read_code)(pgpu_device *device, pgpu_artifact *artifact);
     /* Opts a kernel in to `bytes` of dynamic shared memory. NULL if the vendor needs no opt-in. */
     pgpu_status (*allow_shared)(pgpu_kernel *kernel, uint64_t bytes);
+    /* Fills in the cluster that a kernel requires. NULL if the vendor has no clusters. */
+    pgpu_status (*describe_cluster)(pgpu_kernel *kernel);
     /* Names a feature that the texture needs and the hardware lacks, or returns NULL. Optional. */
     const char *(*missing_texture_feature)(const pgpu_texture *texture);
     pgpu_status (*owns_stream)(const pgpu_stream *stream, bool *owned);
@@ -93,6 +97,7 @@ static inline const struct table *calls_of(const pgpu_device *device)
     return &((const struct cuhip_device *)device->native)->scoped;
 }
 
+#define CUHIP_HAS(device, slot) ((device)->connection.runtime->entries[slot##_index] != NULL)
 #define CUHIP_TRY(device, slot, ...) TABLE_TRY(calls_of(device), slot, __VA_ARGS__)
 #define CUHIP_CALL(device, slot, ...) TABLE_CALL(calls_of(device), slot, __VA_ARGS__)
 
@@ -116,6 +121,15 @@ struct cuhip_side_2d cuhip_side(const pgpu_rows *rows);
 
 /* Appends the path of the run-time compiler's library, if one can be found. */
 void cuhip_find_compiler_file(const struct connection *connection, struct text *file);
+
+/* launch.c */
+
+/* Opts a kernel in to `bytes` of dynamic shared memory, where the vendor needs that. */
+pgpu_status cuhip_allow_shared(pgpu_kernel *kernel, uint64_t bytes);
+
+/* cluster.c */
+
+pgpu_status cuhip_launch_clusters(const pgpu_launch *launch, const pgpu_stream *stream);
 
 /* code.c */
 

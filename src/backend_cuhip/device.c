@@ -10,7 +10,9 @@ const struct vtable cuhip_vtable = BACKEND_VTABLE(
     cuhip, struct cuhip_device, SLOT(cuhip, describe_compiler), SLOT(cuhip, identify_full_compiler),
     SLOT(cuhip, read_code), SLOT(cuhip, stream_is_idle), SLOT(cuhip, stream_gate),
     SLOT(cuhip, event_create), SLOT(cuhip, kernel_describe), SLOT(cuhip, kernel_occupancy),
-    SLOT(cuhip, sequence_create), SLOT(cuhip, sequence_destroy), SLOT(cuhip, sequence_run));
+    SLOT(cuhip, sequence_create), SLOT(cuhip, sequence_destroy), SLOT(cuhip, sequence_run),
+    SLOT(cuhip, stream_call), SLOT(cuhip, count_free_bytes), SLOT(cuhip, reach),
+    SLOT(cuhip, read_variable), SLOT(cuhip, texture_check_native), SLOT(cuhip, count_clusters));
 
 #define DEFINE_SCOPED(need, slot, cuda, hip, ...)                          \
     static int scoped_##slot(void *self, PARAMETERS(__VA_ARGS__))          \
@@ -142,9 +144,21 @@ pgpu_status cuhip_describe_device(const struct connection *connection, size_t in
                                   pgpu_device_info *info)
 {
     TRY(vendor_of(connection)->describe_device(connection->runtime, (int)index, info));
-    info->features |= PGPU_FEATURE_GPU | PGPU_FEATURE_F64;
-    if (connection->runtime->entries[cuOccupancyMaxActiveBlocksPerMultiprocessor_index])
-        info->features |= PGPU_FEATURE_OCCUPANCY;
+    static const struct {
+        uint64_t features;
+        size_t function;
+    } needs[] = {{PGPU_FEATURE_OCCUPANCY | PGPU_FEATURE_COOPERATIVE,
+                  cuOccupancyMaxActiveBlocksPerMultiprocessor_index},
+                 {PGPU_FEATURE_COOPERATIVE, cuLaunchCooperativeKernel_index},
+                 {PGPU_FEATURE_CLUSTERS, cuLaunchKernelEx_index},
+                 {PGPU_FEATURE_CLUSTERS, cuOccupancyMaxActiveClusters_index},
+                 {PGPU_FEATURE_MANAGED, cuMemAllocManaged_index},
+                 {PGPU_FEATURE_PRIORITIES, cuStreamCreateWithPriority_index}};
+    info->features |=
+        PGPU_FEATURE_GPU | PGPU_FEATURE_F64 | PGPU_FEATURE_OCCUPANCY | PGPU_FEATURE_PRIORITIES;
+    for (size_t i = 0; i < COUNT(needs); i++)
+        info->features &=
+            connection->runtime->entries[needs[i].function] ? UINT64_MAX : ~needs[i].features;
     if (connection->runtime->entries[vendor_of(connection)->gate_function])
         info->features |= PGPU_FEATURE_GATES;
     if (cuhip_is_at_least(connection, vendor_of(connection)->first_with_graphs))

@@ -13,7 +13,7 @@ pgpu_status cuhip_ready_argument_list(struct binding *const *bindings, size_t co
     return PGPU_OK;
 }
 
-static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)
+pgpu_status cuhip_allow_shared(pgpu_kernel *kernel, uint64_t bytes)
 {
     const struct vendor *vendor = vendor_of(&kernel->program->device->connection);
     return vendor->allow_shared ? vendor->allow_shared(kernel, bytes) : PGPU_OK;
@@ -25,7 +25,7 @@ pgpu_status cuhip_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64
     const pgpu_device *device = kernel->program->device;
     if (!(device->info.features & PGPU_FEATURE_OCCUPANCY))
         return PGPU_OK;
-    TRY(allow_shared(kernel, shared_bytes));
+    TRY(cuhip_allow_shared(kernel, shared_bytes));
     return CUHIP_TRY(device, cuOccupancyMaxActiveBlocksPerMultiprocessor, blocks,
                      kernel->native.pointer, (int)threads, shared_bytes);
 }
@@ -61,11 +61,26 @@ pgpu_status cuhip_launch_bind(pgpu_launch *launch)
             launch->native_values[i] =
                 cuhip_texture_object(launch->kernel->program, binding->texture);
     }
-    return allow_shared(launch->kernel, launch->shared_bytes);
+    return cuhip_allow_shared(launch->kernel, launch->shared_bytes);
+}
+
+__attribute__((cold, noinline)) static pgpu_status run_together(const pgpu_launch *launch,
+                                                                const pgpu_stream *stream)
+{
+    const size_t *grid = launch->grid;
+    const size_t *block = launch->block;
+    if (launch->cluster[0] > 0)
+        return cuhip_launch_clusters(launch, stream);
+    return CUHIP_TRY(launch->device, cuLaunchCooperativeKernel, launch->kernel->native.pointer,
+                     (unsigned)grid[0], (unsigned)grid[1], (unsigned)grid[2], (unsigned)block[0],
+                     (unsigned)block[1], (unsigned)block[2], (unsigned)launch->shared_bytes,
+                     stream->native.pointer, launch->native_values);
 }
 
 pgpu_status cuhip_launch_run(pgpu_launch *launch, pgpu_stream *stream)
 {
+    if (launch->is_cooperative || launch->cluster[0] > 0)
+        return run_together(launch, stream);
     const size_t *grid = launch->grid;
     const size_t *block = launch->block;
     return CUHIP_TRY(launch->device, cuLaunchKernel, launch->kernel->native.pointer,

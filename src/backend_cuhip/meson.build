@@ -1,5 +1,6 @@
 library_sources += files(
   'buffer.c',
+  'cluster.c',
   'code.c',
   'device.c',
   'full.c',

@@ -72,7 +72,10 @@ pgpu_status cuhip_kernel_describe(pgpu_kernel *kernel)
         if (value != PGPU_UNKNOWN)
             *wanted[i].figure = value;
     }
-    return PGPU_OK;
+    const pgpu_device *device = kernel->program->device;
+    return device->info.features & PGPU_FEATURE_CLUSTERS
+               ? vendor_of(&device->connection)->describe_cluster(kernel)
+               : PGPU_OK;
 }
 
 /* A variable in a namespace goes by its mangled name: a::b is _ZN1a1bE. */
@@ -168,6 +171,20 @@ pgpu_status cuhip_copy_constant_memory(pgpu_program *program, struct binding *co
         return PGPU_OK;
     return CUHIP_TRY(program->device, cuMemcpyHtoDAsync, constant->native.address, host, size,
                      stream->native.pointer);
+}
+
+pgpu_status cuhip_read_variable(pgpu_program *program, const char *name, void *host, uint64_t size,
+                                pgpu_stream *stream)
+{
+    cuhip_address variable = 0;
+    size_t capacity = 0;
+    TRY(find_variable(program, "variable", name, &variable, &capacity));
+    if (size > capacity)
+        return FAIL(PGPU_BAD_ARGUMENT, "cannot read %" PRIu64 " bytes of '%s', which holds %zu",
+                    size, name, capacity);
+    return size > 0 ? CUHIP_TRY(program->device, cuMemcpyDtoHAsync, host, variable, size,
+                                stream->native.pointer)
+                    : PGPU_OK;
 }
 
 pgpu_status cuhip_copy_texture_memory(pgpu_program *program, struct binding *named,

@@ -7,6 +7,10 @@ pgpu_status cuhip_sequence_create(pgpu_sequence *sequence, pgpu_pipeline *replay
     const pgpu_device *device = stream->device;
     cuhip_graph graph = NULL;
     cuhip_graph_exec made = NULL;
+    for (size_t i = 0; i < sequence->count && !vendor_of(&device->connection)->captures_cooperative;
+         i++)
+        if (sequence->steps[i].launch && sequence->steps[i].launch->is_cooperative)
+            return PGPU_OK;
     /* A stricter capture mode would make other threads' allocations fail during the capture. */
     TRY(CUHIP_TRY(device, cuStreamBeginCapture, stream->native.pointer, CUHIP_CAPTURE_RELAXED));
     pgpu_status status = replay(sequence, stream);

@@ -1,4 +1,5 @@
 /* Streams and events. */
+#include <limits.h>
 #include <stdlib.h>
 
 #include "backend_cuhip/cuhip.h"
@@ -13,6 +14,7 @@ enum {
 struct spare {
     struct spare *next;
     cuhip_stream stream;
+    int priority;
 };
 
 static bool is_recycled(const pgpu_stream *stream)
@@ -26,13 +28,20 @@ pgpu_status cuhip_stream_create(pgpu_stream *stream)
     struct spare *spare = NULL;
     if (is_recycled(stream)) {
         os_lock(&state->mutex);
-        spare = state->spares;
-        state->spares = spare ? spare->next : NULL;
+        struct spare **link = &state->spares;
+        while (*link && (*link)->priority != stream->priority)
+            link = &(*link)->next;
+        spare = *link;
+        *link = spare ? spare->next : NULL;
         os_unlock(&state->mutex);
     }
     cuhip_stream made = spare ? spare->stream : NULL;
     free(spare);
-    if (!made)
+    /* To the drivers, a lower number is more urgent. They clamp it to their range. */
+    if (!made && stream->priority != 0)
+        TRY(CUHIP_TRY(stream->device, cuStreamCreateWithPriority, &made, CUHIP_STREAM_NON_BLOCKING,
+                      stream->priority == INT_MIN ? INT_MAX : -stream->priority));
+    else if (!made)
         TRY(CUHIP_TRY(stream->device, cuStreamCreate, &made, CUHIP_STREAM_NON_BLOCKING));
     stream->native.pointer = made;
     return PGPU_OK;
@@ -86,7 +95,7 @@ void cuhip_stream_destroy(pgpu_stream *stream)
         return;
     }
     os_lock(&state->mutex);
-    *spare = (struct spare){state->spares, stream->native.pointer};
+    *spare = (struct spare){state->spares, stream->native.pointer, stream->priority};
     state->spares = spare;
     os_unlock(&state->mutex);
 }
@@ -100,6 +109,14 @@ pgpu_status cuhip_stream_follow(pgpu_stream *stream, pgpu_event *event)
 {
     return CUHIP_TRY(stream->device, cuStreamWaitEvent, stream->native.pointer,
                      event->native.pointer, 0);
+}
+
+pgpu_status cuhip_stream_call(pgpu_stream *stream, pgpu_callback *callback, void *user)
+{
+    if (!CUHIP_HAS(stream->device, cuLaunchHostFunc))
+        return FAIL(PGPU_UNSUPPORTED, "the driver of %s has no host callbacks",
+                    stream->device->info.spec);
+    return CUHIP_TRY(stream->device, cuLaunchHostFunc, stream->native.pointer, callback, user);
 }
 
 pgpu_status cuhip_event_create(pgpu_event *event)

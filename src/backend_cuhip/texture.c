@@ -19,6 +19,14 @@ pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture 
                 missing_feature(texture), texture->device->info.spec);
 }
 
+pgpu_status cuhip_texture_check_native(const pgpu_texture *texture)
+{
+    if (!missing_feature(texture))
+        return PGPU_OK;
+    return FAIL(PGPU_UNSUPPORTED, "the texture needs %s, which %s lacks, so it has no native form",
+                missing_feature(texture), texture->device->info.spec);
+}
+
 static size_t texel_bytes(const pgpu_texture *texture)
 {
     return texture->row_bytes * texture->extent[1] * texture->extent[2];

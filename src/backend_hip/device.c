@@ -11,7 +11,8 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     (void)snprintf(info->name, sizeof info->name, "%.255s", found.name);
     (void)snprintf(info->platform, sizeof info->platform, "AMD HIP");
     (void)snprintf(info->architecture, sizeof info->architecture, "%.127s", found.architecture);
-    info->features = PGPU_FEATURE_F16;
+    info->features = PGPU_FEATURE_F16 | (found.has_managed_memory ? PGPU_FEATURE_MANAGED : 0) |
+                     (found.has_cooperative_launch ? PGPU_FEATURE_COOPERATIVE : 0);
     info->memory_bytes = (int64_t)found.memory_bytes;
     info->compute_units = found.compute_units;
     info->warp_size = found.warp_size;

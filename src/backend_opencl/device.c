@@ -308,9 +308,10 @@ void opencl_close(pgpu_device *device)
         OPENCL_CALL(device, clReleaseContext, state_of(device)->context);
 }
 
-static const struct vtable vtable = BACKEND_VTABLE(
-    opencl, struct opencl_device, SLOT(opencl, find_in_context), SLOT(opencl, export_code),
-    SLOT(opencl, binding_destroy), SLOT(opencl, launch_destroy));
+static const struct vtable vtable =
+    BACKEND_VTABLE(opencl, struct opencl_device, SLOT(opencl, find_in_context),
+                   SLOT(opencl, export_code), SLOT(opencl, binding_destroy),
+                   SLOT(opencl, launch_destroy), SLOT(opencl, kernel_create_native));
 
 const struct backend opencl_backend = {
     .name = "opencl",

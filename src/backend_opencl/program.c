@@ -57,8 +57,21 @@ pgpu_status opencl_load(pgpu_program *program)
     return PGPU_OK;
 }
 
+/* Each launch has a cl_kernel of its own, since that holds the arguments. */
+pgpu_status opencl_kernel_create_native(pgpu_kernel *kernel)
+{
+    cl_kernel made = NULL;
+    TRY(OPENCL_TRY(kernel->program->device, clCreateKernel, &made, kernel->program->native.pointer,
+                   kernel->compiled->name));
+    kernel->native.pointer = made;
+    return PGPU_OK;
+}
+
 void opencl_unload(pgpu_program *program)
 {
+    for (size_t i = 0; program->kernels && i < program->artifact.kernel_count; i++)
+        if (program->kernels[i].native.pointer)
+            OPENCL_CALL(program->device, clReleaseKernel, program->kernels[i].native.pointer);
     if (program->artifact.built)
         OPENCL_CALL(program->device, clReleaseProgram, program->artifact.built);
 }

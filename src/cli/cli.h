@@ -114,8 +114,8 @@ struct options {
     struct words conditions, linked;
     const char *device, *output, *code_output;
     pgpu_language language; /* of the source: from --language, or else from its name */
-    const char *grid, *size, *block, *shared, *flops, *bytes; /* expressions */
-    bool help, json, fast_math, cold, no_gate, restore, no_restore, sensors;
+    const char *grid, *size, *block, *cluster, *shared, *flops, *bytes; /* expressions */
+    bool help, json, fast_math, cooperative, cold, no_gate, restore, no_restore, sensors;
     uint64_t iterations, seed, sample, jobs;
     double rtol, atol; /* negative if not given */
     double timeout, compile_timeout, warm_up, noise, budget;
@@ -126,10 +126,7 @@ outcome options_parse(enum command command, char **arguments, size_t count,
                       struct options *options);
 void options_free(struct options *options);
 
-/* compile.c */
-
-/* Opens the device that can compile the file that is the first positional argument. */
-outcome open_device(const struct options *options, pgpu_device **device);
+/* The commands, each in the file of its name; run is in job.c. */
 
 outcome command_cache(const struct options *options);
 outcome command_info(const struct options *options);

@@ -5,12 +5,6 @@
 #include "sources.h"
 #include "space.h"
 
-outcome open_device(const struct options *options, pgpu_device **device)
-{
-    return check_user_status(pgpu_device_open(
-        options->device, &PGPU_DEVICE_OPTIONS(.language = options->language), device));
-}
-
 static void print_figure(const char *label, int64_t figure, const char *unit)
 {
     if (figure == PGPU_UNKNOWN)
@@ -43,26 +37,20 @@ static void report(const struct options *options, const char *target,
     print_figure("max threads", properties->max_threads, "per block");
 }
 
-static outcome compile_on_device(const struct options *options, const pgpu_compile_options *compile,
-                                 json_t *results)
+static outcome compile_on_device(const struct options *options, const struct sources *sources,
+                                 const char *const *defines, json_t *results)
 {
     pgpu_device *device;
-    pgpu_program *program = NULL;
     pgpu_kernel *kernel = NULL;
     const pgpu_kernel_properties *properties = NULL;
-    CHECK(open_device(options, &device));
-    outcome result = check_user_status(pgpu_compile(device, compile, &program));
-    if (result == DONE)
-        result = library(pgpu_program_get_kernel(program, NULL, &kernel));
+    CHECK(program_open_device(options, sources, &device));
+    outcome result = program_make_kernel(sources, device, defines, &kernel);
     if (result == DONE)
         result = library(pgpu_kernel_get_properties(kernel, &properties));
-    if (result == DONE) {
-        print_log(pgpu_program_log(program));
+    if (result == DONE)
         report(options, pgpu_device_get_info(device)->architecture, properties,
-               pgpu_program_is_cached(program), results);
-    }
+               pgpu_program_is_cached(pgpu_kernel_get_program(kernel)), results);
     pgpu_kernel_release(kernel);
-    pgpu_program_release(program);
     pgpu_device_release(device);
     return result;
 }
@@ -127,7 +115,8 @@ static outcome compile_all(const struct options *options, struct sources *source
     if (options->output && targets->count == 0)
         return save_bundle(options, compile);
     json_t *results = must(json_array());
-    outcome result = targets->count == 0 ? compile_on_device(options, &compile, results) : DONE;
+    outcome result =
+        targets->count == 0 ? compile_on_device(options, sources, defines, results) : DONE;
     for (size_t i = 0; i < targets->count && result == DONE; i++)
         result = compile_offline(options, &compile, targets->items[i], results);
     if (result == DONE)

@@ -18,6 +18,10 @@ static const struct {
     {PGPU_FEATURE_SIMULATED, "simulated"},
     {PGPU_FEATURE_GRAPHS, "graphs"},
     {PGPU_FEATURE_GATES, "gates"},
+    {PGPU_FEATURE_COOPERATIVE, "cooperative"},
+    {PGPU_FEATURE_CLUSTERS, "clusters"},
+    {PGPU_FEATURE_MANAGED, "managed"},
+    {PGPU_FEATURE_PRIORITIES, "priorities"},
 };
 
 static json_t *json_figures(const int64_t *figures, size_t count)

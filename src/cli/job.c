@@ -53,8 +53,8 @@ static outcome check_commas(const char *name, const char *text, const char *bloc
 static outcome read_geometry(const struct options *options, struct scope *scope,
                              pgpu_launch_options *geometry)
 {
-    size_t counts[] = {3, 3, 1};
-    *geometry = PGPU_LAUNCH_OPTIONS();
+    size_t counts[] = {3, 3, 1, 3};
+    *geometry = PGPU_LAUNCH_OPTIONS(.flags = options->cooperative ? PGPU_LAUNCH_COOPERATIVE : 0);
     uint64_t *extent = options->grid ? geometry->grid : geometry->size;
     const char *name = options->grid ? "--grid" : "--size";
     const char *text = options->grid ? options->grid : options->size;
@@ -63,6 +63,10 @@ static outcome read_geometry(const struct options *options, struct scope *scope,
     CHECK(read_extents(scope, name, text, extent, &counts[0]));
     CHECK(read_extents(scope, "--block", options->block, geometry->block, &counts[1]));
     CHECK(read_extents(scope, "--shared", options->shared, &geometry->shared_bytes, &counts[2]));
+    CHECK(read_extents(scope, "--cluster", options->cluster, geometry->cluster, &counts[3]));
+    for (size_t axis = 0; axis < counts[3]; axis++)
+        if (geometry->cluster[axis] == 0)
+            return MISUSE("--cluster %s: an extent is at least 1", options->cluster);
     for (size_t axis = 0; axis < counts[1]; axis++)
         if (geometry->block[axis] == 0 || geometry->block[axis] > UINT32_MAX)
             return MISUSE("--block %s: an extent is from 1 to %u", options->block, UINT32_MAX);
@@ -160,10 +164,11 @@ outcome job_check_outputs(const struct options *options, const struct sources *s
     return job_finish(&job, result);
 }
 
-static bool is_array(const struct operand *operand)
+/* Whether the operand is the same in every configuration that gives it the same shape and type. */
+static bool is_loaded(const struct operand *operand)
 {
-    return operand->argument.kind != PGPU_ARGUMENT_VALUE &&
-           operand->argument.kind != PGPU_ARGUMENT_LOCAL;
+    return operand->input || (operand->argument.kind != PGPU_ARGUMENT_VALUE &&
+                              operand->argument.kind != PGPU_ARGUMENT_LOCAL);
 }
 
 /* Whether the loaded arrays can be reused for `fresh`. Only generated arrays have a shape before
@@ -173,18 +178,19 @@ static bool have_the_same_arrays(const struct job *job, const struct operand *fr
     bool same = job->list != NULL;
     for (size_t i = 0; same && i < operand_count(job); i++)
         same = fresh[i].data.dimensions == 0 ||
-               memcmp(fresh[i].data.shape, job->operands[i].data.shape,
-                      sizeof fresh[i].data.shape) == 0;
+               (fresh[i].data.array.type == job->operands[i].data.array.type &&
+                memcmp(fresh[i].data.shape, job->operands[i].data.shape,
+                       sizeof fresh[i].data.shape) == 0);
     return same;
 }
 
 /* Makes `fresh` the job's operands, and takes ownership. Reuses the loaded arrays if no shape
- * changed. */
+ * or type changed. */
 static outcome load_operands(struct job *job, struct operand *fresh)
 {
     const bool same = have_the_same_arrays(job, fresh);
     for (size_t i = 0; same && i < operand_count(job); i++) {
-        if (is_array(&fresh[i])) {
+        if (is_loaded(&fresh[i])) {
             const struct operand unloaded = fresh[i];
             fresh[i] = job->operands[i];
             job->operands[i] = unloaded;
@@ -223,14 +229,10 @@ static outcome read_inputs(struct job *job, struct scope *scope)
 
 static outcome compile(struct job *job, const char *const *defines)
 {
-    pgpu_compile_options options = job->sources->options;
-    options.defines = defines;
-    double start = os_seconds();
-    outcome result = check_user_status(pgpu_compile(job->device, &options, &job->program));
+    const double start = os_seconds();
+    const outcome result = program_make_kernel(job->sources, job->device, defines, &job->kernel);
     job->compile_ms = (os_seconds() - start) * 1e3;
-    CHECK(result);
-    print_log(pgpu_program_log(job->program));
-    return library(pgpu_program_get_kernel(job->program, NULL, &job->kernel));
+    return result;
 }
 
 /* Updates the scalar arguments and restores the arrays, since an earlier configuration may have
@@ -238,7 +240,7 @@ static outcome compile(struct job *job, const char *const *defines)
 static outcome reset_arguments(const struct job *job)
 {
     for (size_t i = 0; i < operand_count(job); i++)
-        if (!is_array(&job->operands[i]))
+        if (!is_loaded(&job->operands[i]))
             CHECK(library(
                 pgpu_argument_list_replace(job->list, i, &job->operands[i].argument, NULL)));
     return library(pgpu_argument_list_restore(job->list, NULL));
@@ -246,6 +248,8 @@ static outcome reset_arguments(const struct job *job)
 
 static outcome create_arguments(struct job *job)
 {
+    for (size_t i = 0; i < operand_count(job); i++)
+        CHECK(operand_create_texture(&job->operands[i], job->device));
     pgpu_argument *arguments = must(calloc(operand_count(job) + 1, sizeof *arguments));
     for (size_t i = 0; i < operand_count(job); i++)
         arguments[i] = job->operands[i].argument;
@@ -258,7 +262,7 @@ static outcome create_arguments(struct job *job)
 static outcome run_once(struct job *job)
 {
     for (size_t i = 0; i < job->named_count; i++)
-        CHECK(named_copy(&job->named[i], job->program));
+        CHECK(named_copy(&job->named[i], pgpu_kernel_get_program(job->kernel)));
     CHECK(job->list ? reset_arguments(job) : create_arguments(job));
     CHECK(library(pgpu_launch_create(job->kernel, job->list, &job->geometry, &job->launch)));
     CHECK(library(pgpu_launch_run(job->launch, NULL)));
@@ -302,10 +306,8 @@ static void release_kernel(struct job *job)
 {
     pgpu_launch_release(job->launch);
     pgpu_kernel_release(job->kernel);
-    pgpu_program_release(job->program);
     job->launch = NULL;
     job->kernel = NULL;
-    job->program = NULL;
 }
 
 outcome job_run(struct job *job, struct scope scope, bool verbose)
@@ -314,7 +316,7 @@ outcome job_run(struct job *job, struct scope scope, bool verbose)
     job->stage = STAGE_EXPRESSIONS;
     job->compile_ms = 0;
     CHECK(read_inputs(job, &scope));
-    CHECK(job->device ? DONE : open_device(job->options, &job->device));
+    CHECK(job->device ? DONE : program_open_device(job->options, job->sources, &job->device));
     job->stage = STAGE_COMPILE;
     CHECK(compile(job, scope.defines));
     job->stage = STAGE_RUN;

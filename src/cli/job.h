@@ -26,7 +26,6 @@ struct job {
     pgpu_launch_options geometry;
     double flops, bytes;
     pgpu_device *device;
-    pgpu_program *program;
     pgpu_kernel *kernel;
     pgpu_argument_list *list;
     pgpu_launch *launch;

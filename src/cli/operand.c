@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/types.h"
+
 /* Ends `text` at its first colon and returns what follows, or NULL if it has none. */
 static char *cut(char *text)
 {
@@ -20,21 +22,43 @@ static char *cut_paths(char *text)
     return cut(end ? end : text);
 }
 
+/* Reads a type's own name, or a define whose value names a C type. `kind` completes the message. */
+static outcome parse_type(const struct operand *operand, const struct scope *scope,
+                          const char *name, const char *kind, pgpu_type *type, uint32_t *lanes)
+{
+    const size_t length = strlen(name);
+    *lanes = 1;
+    if (type_parse(name, length, type))
+        return DONE;
+    const char *value = NULL;
+    for (const char *const *define = scope->defines; define && *define; define++)
+        if (strncmp(*define, name, length) == 0 && (*define)[length] == '=')
+            value = *define + length + 1;
+    if (!value)
+        return MISUSE("%s: '%s' is %s; see polygpu --help", operand->text, name, kind);
+    if (!type_from_c_name(value, strlen(value), type, lanes))
+        return MISUSE("%s: %s is '%s', which is not a C type that the command knows", operand->text,
+                      name, value);
+    return DONE;
+}
+
 /* Reads TYPE:SHAPE, and sets `*rest` to what follows another colon. */
 static outcome parse_shape(struct operand *operand, struct scope *scope, char *fields,
                            const char **rest)
 {
     struct npy_array *data = &operand->data;
     const char *shape = cut(fields);
-    if (!type_parse(fields, strlen(fields), &data->array.type))
-        return MISUSE("%s: '%s' is not a type; see polygpu --help", operand->text, fields);
+    uint32_t lanes;
+    CHECK(parse_type(operand, scope, fields, "not a type", &data->array.type, &lanes));
     data->array.lanes = 1;
-    data->dimensions = MAX_DIMENSIONS;
+    data->dimensions = MAX_DIMENSIONS - (lanes > 1);
     if (!shape || !expression_read_list(scope, &shape, 'x', data->shape, &data->dimensions) ||
         (*shape && *shape != ':'))
         return MISUSE("%s: the type must be followed by a shape, such as :1000 or :512x512%s%s",
                       operand->text, *scope->problem ? "; " : "", scope->problem);
     *rest = *shape ? shape + 1 : NULL;
+    if (lanes > 1)
+        data->shape[data->dimensions++] = lanes;
     return npy_measure(data) ? DONE : MISUSE("%s: the size overflows", operand->text);
 }
 
@@ -65,9 +89,10 @@ static outcome parse_scalar(struct operand *operand, struct scope *scope, const 
                             const char *value)
 {
     pgpu_type type;
-    if (!type_parse(name, strlen(name), &type))
-        return MISUSE("%s: '%s' is neither a type nor a kind of argument; see polygpu --help",
-                      operand->text, name);
+    uint32_t lanes;
+    CHECK(parse_type(operand, scope, name, "neither a type nor a kind of argument", &type, &lanes));
+    if (lanes > 1)
+        return MISUSE("%s: %s is a vector; give it as value:FILE.npy", operand->text, name);
     char digits[32];
     int64_t whole;
     if (!element_parse(type, value, operand->value) && !type_is_float(type) &&
@@ -107,6 +132,13 @@ outcome operand_parse(const char *text, struct scope *scope, struct operand *ope
     } else if (strcmp(kind, "expect") == 0) {
         operand->argument.kind = PGPU_ARGUMENT_OUT;
         operand->reference = rest;
+    } else if (strcmp(kind, "value") == 0) {
+        operand->argument.kind = PGPU_ARGUMENT_VALUE;
+        operand->input = rest;
+    } else if (strcmp(kind, "texture") == 0) {
+        operand->argument.kind = PGPU_ARGUMENT_TEXTURE;
+        operand->input = rest;
+        return texture_parse(rest, &operand->modes);
     } else if (strcmp(kind, "local") == 0) {
         int64_t bytes;
         if (!expression_evaluate(scope, rest, &bytes) || bytes < 0)
@@ -150,11 +182,27 @@ static outcome read_file(const struct operand *operand, npy_reader *read, const 
     return DONE;
 }
 
+/* A few numbers keep their type, so that they are checked against a vector's. */
+static outcome describe_value(struct operand *operand)
+{
+    const struct npy_array *data = &operand->data;
+    const size_t largest = 32764;
+    const size_t count = npy_count(data);
+    if (npy_bytes(data) == 0 || npy_bytes(data) > largest)
+        return FAILURE("%s has %zu bytes, but a value has from 1 to %zu", operand->input,
+                       npy_bytes(data), largest);
+    operand->argument =
+        data->array.type != PGPU_UNTYPED && count <= 4
+            ? pgpu_argument_value(data->array.host, data->array.type, (uint32_t)count)
+            : pgpu_argument_struct(data->array.host, (uint32_t)npy_bytes(data));
+    return DONE;
+}
+
 outcome operand_load(struct operand *operand, npy_reader *read, uint64_t seed)
 {
     struct npy_array *data = &operand->data;
-    if (operand->argument.kind == PGPU_ARGUMENT_VALUE ||
-        operand->argument.kind == PGPU_ARGUMENT_LOCAL)
+    const pgpu_argument_kind kind = operand->argument.kind;
+    if (!operand->input && (kind == PGPU_ARGUMENT_VALUE || kind == PGPU_ARGUMENT_LOCAL))
         return DONE;
     if (operand->reference) {
         CHECK(read_file(operand, read, operand->reference, &operand->expected));
@@ -167,12 +215,29 @@ outcome operand_load(struct operand *operand, npy_reader *read, uint64_t seed)
         CHECK(check_comparable(operand));
     if (operand->random)
         npy_randomise(data, seed);
+    if (kind == PGPU_ARGUMENT_VALUE)
+        return describe_value(operand);
+    if (kind == PGPU_ARGUMENT_TEXTURE)
+        return texture_describe(operand->input, data, &operand->modes, &operand->argument.array);
     operand->argument.array = data->array;
+    return DONE;
+}
+
+outcome operand_create_texture(struct operand *operand, pgpu_device *device)
+{
+    pgpu_argument *argument = &operand->argument;
+    pgpu_texture *texture;
+    if (argument->kind != PGPU_ARGUMENT_TEXTURE || argument->texture)
+        return DONE;
+    CHECK(library(
+        pgpu_texture_create(device, &argument->array, &operand->modes.options, NULL, &texture)));
+    *argument = pgpu_argument_texture(texture);
     return DONE;
 }
 
 void operand_free(struct operand *operand)
 {
+    pgpu_texture_release(operand->argument.texture);
     free(operand->fields);
     free(operand->data.array.host);
     free(operand->expected.array.host);

@@ -44,6 +44,8 @@ static const struct option {
     {"--grid", LAUNCHING, ONCE, offsetof(struct options, grid)},
     {"--size", LAUNCHING, ONCE, offsetof(struct options, size)},
     {"--block", LAUNCHING, ONCE, offsetof(struct options, block)},
+    {"--cluster", LAUNCHING, ONCE, offsetof(struct options, cluster)},
+    {"--cooperative", LAUNCHING, FLAG, offsetof(struct options, cooperative)},
     {"--shared", LAUNCHING, TEXT, offsetof(struct options, shared)},
     {"--const", LAUNCHING, LIST, offsetof(struct options, constants)},
     {"--texture", LAUNCHING, LIST, offsetof(struct options, textures)},

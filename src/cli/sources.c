@@ -33,12 +33,8 @@ static void describe(const struct options *options, struct sources *sources)
 outcome sources_read(const struct options *options, struct sources *sources)
 {
     describe(options, sources);
-    const char *path = sources->options.source.path;
     if (options->language == PGPU_LANGUAGE_DEFAULT)
-        return MISUSE("%s does not end in .pgpu, .cu, .cuh, .hip, .cl, .ocl or .opencl, so its "
-                      "language is unknown; "
-                      "give --language",
-                      path);
+        return compiled_read(options, sources);
     if (!snapshot_take(&sources->options, &sources->snapshot))
         return FAILURE("%s", (char *)must(sources->snapshot.problem.data));
     sources->options = sources->snapshot.options;
@@ -58,6 +54,8 @@ outcome sources_check_output(const struct sources *sources, const char *path)
 void sources_freeze(struct sources *sources)
 {
     const struct includes *found = &sources->snapshot.includes;
+    if (sources->compiled.size > 0)
+        return;
     if (snapshot_can_be_frozen(&sources->snapshot)) {
         snapshot_freeze(&sources->snapshot);
         sources->options = sources->snapshot.options;
@@ -82,7 +80,8 @@ outcome sources_check_unchanged(const struct sources *sources)
 }
 
 /* The message is the count of headers, and then strings that each end with a zero: the sources, the
- * name and the text of each header, and the folders. */
+ * name and the text of each header, and the folders. For compiled code, the file takes the place of
+ * the strings. */
 static void pack(struct text *body, const char *string)
 {
     text_append_bytes(body, string, strlen(string) + 1);
@@ -98,6 +97,9 @@ static const char *unpack(const char **next)
 bool sources_send(const struct sources *sources, int channel)
 {
     const pgpu_compile_options *compile = &sources->options;
+    if (sources->compiled.size > 0)
+        return message_send(channel, &compile->header_count, sizeof compile->header_count,
+                            &sources->compiled);
     struct text body = {0};
     for (size_t i = 0; i < source_count(compile); i++)
         pack(&body, source_at(compile, i)->text);
@@ -119,8 +121,10 @@ bool sources_receive(const struct options *options, int channel, struct sources 
     pgpu_compile_options *compile = &sources->options;
     describe(options, sources);
     if (!message_receive(channel, &compile->header_count, sizeof compile->header_count,
-                         &sources->received))
+                         options->language ? &sources->received : &sources->compiled))
         return false;
+    if (!options->language)
+        return compiled_open(sources) == DONE;
     const char *next = sources->received.data;
     compile->source.text = unpack(&next);
     for (size_t i = 0; i < compile->linked_count; i++)
@@ -145,6 +149,8 @@ void sources_free(struct sources *sources)
     snapshot_free(&sources->snapshot);
     free(sources->unfrozen);
     text_free(&sources->received);
+    text_free(&sources->compiled);
+    pgpu_bundle_release(sources->bundle);
     free(sources->headers);
     free(sources->folders.items);
 }

@@ -1,4 +1,5 @@
-/* A command's source and its headers, which are read once, however often they are compiled. */
+/* A command's source and its headers, which are read once, however often they are compiled; or the
+ * bundle or compiled code that stands for them. */
 #ifndef CLI_SOURCES_H
 #define CLI_SOURCES_H
 
@@ -13,6 +14,9 @@ struct sources {
     struct strings constants;
     struct words constant_list;
     pgpu_source *linked;
+
+    struct text compiled; /* the file, if it is no source */
+    pgpu_bundle *bundle;  /* if that file is one */
 
     struct snapshot snapshot;       /* in the process that read the files */
     struct os_file_facts *unfrozen; /* each header's state, if the compiler rereads them */
@@ -32,5 +36,18 @@ outcome sources_check_unchanged(const struct sources *sources);
 bool sources_send(const struct sources *sources, int channel);
 bool sources_receive(const struct options *options, int channel, struct sources *sources);
 void sources_free(struct sources *sources);
+
+/* program.c */
+
+/* Reads a file whose name is no source's as a bundle or as compiled code. */
+outcome compiled_read(const struct options *options, struct sources *sources);
+/* Opens the bundle if `sources->compiled` is one. */
+outcome compiled_open(struct sources *sources);
+/* Opens a device that can run the file. */
+outcome program_open_device(const struct options *options, const struct sources *sources,
+                            pgpu_device **device);
+/* Compiles or loads the file, prints the log, and gives the kernel that the command names. */
+outcome program_make_kernel(const struct sources *sources, pgpu_device *device,
+                            const char *const *defines, pgpu_kernel **kernel);
 
 #endif

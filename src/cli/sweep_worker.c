@@ -11,7 +11,7 @@
 
 static outcome open_once(struct job *job)
 {
-    return job->device ? DONE : open_device(job->options, &job->device);
+    return job->device ? DONE : program_open_device(job->options, job->sources, &job->device);
 }
 
 static outcome compile(struct job *job, struct scope scope, const char *target, json_t **body)
@@ -20,6 +20,10 @@ static outcome compile(struct job *job, struct scope scope, const char *target, 
     pgpu_artifact *artifact = NULL;
     pgpu_program *program = NULL;
     options.defines = scope.defines;
+    if (job->sources->compiled.size > 0) {
+        *body = json_real(0);
+        return DONE;
+    }
     CHECK(*target ? DONE : open_once(job));
     const double start = os_seconds();
     const pgpu_status status = *target ? pgpu_compile_offline(target, NULL, &options, &artifact)

@@ -143,7 +143,7 @@ static void append_remedy(const char *log, const char *first_error, struct text 
          "__shfl and its like with warpSize"},
         {{"invalid output constraint", "invalid input constraint", "invalid instruction"},
          "inline PTX is only for NVIDIA's GPUs: put it under #ifdef __CUDA_ARCH__"},
-        {{"'cuda/", "'cub/", "'thrust/"}, "this library is only for NVIDIA's GPUs"},
+        {{"'cuda/", "'cub/", "'thrust/"}, "libcu++, CUB and Thrust are only for NVIDIA's GPUs"},
         {{"identifier \"hip"},
          "HIP's host code compiles only for HIP: move the kernels to a file of their own"},
         {{"requires .target", "not supported on .target"},

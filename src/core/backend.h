@@ -134,6 +134,17 @@ struct sample {
     X(p, bool, stream_is_idle, (pgpu_stream *))                                                    \
     /* With PGPU_FEATURE_GATES: holds back later work until `word` is at least `number`. */        \
     X(p, pgpu_status, stream_gate, (pgpu_stream *, const pgpu_host_buffer *word, uint32_t number)) \
+    /* Absent where the front end has to wait, and then make the call itself. */                   \
+    X(p, pgpu_status, stream_call, (pgpu_stream *, pgpu_callback *, void *user))                   \
+    X(p, pgpu_status, count_free_bytes, (pgpu_device *, int64_t * bytes))                          \
+    /* Returns whether buffer_copy on a stream of `device` takes the buffers of `other`, and */    \
+    /* prepares for that. Records no error. */                                                     \
+    X(p, bool, reach, (pgpu_device * device, const pgpu_device *other))                            \
+    /* Enqueues a copy from a program's variable, which the caller is about to wait for. */        \
+    X(p, pgpu_status, read_variable,                                                               \
+      (pgpu_program *, const char *name, void *host, uint64_t size, pgpu_stream *))                \
+    /* Absent where every texture has a native form. Fails for one that is read in software. */    \
+    X(p, pgpu_status, texture_check_native, (const pgpu_texture *))                                \
     /* Absent where event_record creates the event. */                                             \
     X(p, pgpu_status, event_create, (pgpu_event *))                                                \
     /* Reads the binary out of a program that the driver has built, so that it can be cached. */   \
@@ -141,12 +152,17 @@ struct sample {
     X(p, bool, export_code, (const struct target *, pgpu_artifact *))                              \
     /* Absent where the compile has already given every kernel property. */                        \
     X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
+    /* Absent where loading gives each kernel a native handle. Makes one for the caller. */        \
+    X(p, pgpu_status, kernel_create_native, (pgpu_kernel *))                                       \
     /* With PGPU_FEATURE_OCCUPANCY. */                                                             \
     X(p, pgpu_status, kernel_occupancy,                                                            \
       (pgpu_kernel *, uint32_t threads, uint64_t shared_bytes, int *blocks))                       \
+    /* With PGPU_FEATURE_CLUSTERS: how many of the launch's clusters can be resident at once. */   \
+    X(p, pgpu_status, count_clusters, (const pgpu_launch *, int *clusters))                        \
     X(p, void, binding_destroy, (struct binding *))                                                \
     X(p, void, launch_destroy, (pgpu_launch *))                                                    \
     /* With PGPU_FEATURE_GRAPHS: captures as a graph what `replay(sequence, stream)` enqueues. */  \
+    /* It may make none, and the steps are then replayed. */                                       \
     X(p, pgpu_status, sequence_create, (pgpu_sequence *, pgpu_pipeline * replay, pgpu_stream *))   \
     X(p, void, sequence_destroy, (pgpu_sequence *))                                                \
     X(p, pgpu_status, sequence_run, (pgpu_sequence *, pgpu_stream *))

@@ -61,7 +61,8 @@ struct pgpu_stream {
     bool user_created; /* made or adopted through the API */
     bool releasing;    /* being released, so it takes no new references; under streams_mutex */
     bool foreign;      /* adopted, and so never destroyed */
-    bool captures;     /* its work is captured into a graph */
+    int priority;
+    bool captures;            /* its work is captured into a graph */
     pgpu_sequence *recording; /* the sequence that gets its work instead of the driver; or NULL */
     union native native;
 };
@@ -130,7 +131,7 @@ struct pgpu_buffer {
     uint64_t size;
     union native native; /* the allocation's; an empty one has none */
     /* The remaining fields are valid only in an allocation, not in a view. */
-    bool foreign, read_only;
+    bool foreign, read_only, is_managed;
     bool is_part;        /* foreign, and only a part of the memory behind its native handle */
     atomic_bool exposed; /* made by an argument list for a host array, then given to the caller */
     bool has_producer;   /* imported with a stream, which must follow all work on the buffer */
@@ -189,6 +190,8 @@ struct pgpu_kernel {
     pgpu_program *program;
     struct compiled_kernel *compiled;
     atomic_bool described; /* compiled->properties has the device's own figures */
+    size_t
+        native_cluster[3]; /* once described, the blocks in a cluster that it requires; or zeros */
     union native native;
 };
 
@@ -227,6 +230,8 @@ struct pgpu_launch {
     _Atomic(const pgpu_stream *) noted_stream;
     size_t grid[3], block[3], threads[3];
     uint64_t shared_bytes;
+    bool is_cooperative;
+    size_t cluster[3];            /* zeros for none */
     pgpu_launch_options geometry; /* the last that launch_run_again checked; or zeros */
     os_mutex mutex;
     uint_fast64_t version; /* the list's plus the program's, when last bound; else 0 */

@@ -24,7 +24,8 @@ static pgpu_status create_native(void *buffer)
 static pgpu_status allocate_memory(pgpu_buffer *buffer)
 {
     pgpu_device *device = buffer->device;
-    if (!device->pools || !pool_take(buffer)) {
+    const bool pools = device->pools && !buffer->is_managed;
+    if (!pools || !pool_take(buffer)) {
         /* OpenCL may report running out of memory only at a buffer's first use, so the pool is
          * emptied early when the device is nearly full. */
         if (device->allocated + buffer->size > (uint64_t)device->info.memory_bytes / 8 * 7)
@@ -32,7 +33,7 @@ static pgpu_status allocate_memory(pgpu_buffer *buffer)
         TRY(memory_try(device, create_native, buffer));
         device->allocated += buffer->size;
     }
-    buffer->pooled = device->pools;
+    buffer->pooled = pools;
     return PGPU_OK;
 }
 
@@ -42,23 +43,42 @@ void buffer_free_memory(pgpu_buffer *buffer)
     buffer->device->allocated -= buffer->native.pointer ? buffer->size : 0;
 }
 
-pgpu_status pgpu_buffer_create(pgpu_device *device, uint64_t size, pgpu_buffer **buffer)
+static pgpu_status create(pgpu_device *device, uint64_t size, bool is_managed, pgpu_buffer **buffer)
 {
-    REQUIRE_OUTPUT(buffer);
-    REQUIRE(device);
     TRY(device_check(device));
-    if (size > (uint64_t)device->info.max_buffer_bytes)
+    /* Managed memory may be larger than the device's own. */
+    if (!is_managed && size > (uint64_t)device->info.max_buffer_bytes)
         return FAIL(PGPU_OUT_OF_MEMORY,
                     "cannot allocate %" PRIu64 " bytes: a buffer on %s holds at most %" PRId64,
                     size, device->info.spec, device->info.max_buffer_bytes);
     pgpu_buffer *made;
     TRY(allocate(device, size, &made));
+    made->is_managed = is_managed;
     const pgpu_status status = size > 0 ? allocate_memory(made) : PGPU_OK;
     if (status == PGPU_OK)
         *buffer = made;
     else
         pgpu_buffer_release(made);
     return error_explain(status, "cannot allocate %" PRIu64 " bytes", size);
+}
+
+pgpu_status pgpu_buffer_create(pgpu_device *device, uint64_t size, pgpu_buffer **buffer)
+{
+    REQUIRE_OUTPUT(buffer);
+    REQUIRE(device);
+    return create(device, size, false, buffer);
+}
+
+pgpu_status pgpu_buffer_create_managed(pgpu_device *device, uint64_t size, pgpu_buffer **buffer,
+                                       void **data)
+{
+    REQUIRE_OUTPUT(buffer);
+    REQUIRE_OUTPUT(data);
+    REQUIRE(device);
+    TRY(device_require(device, PGPU_FEATURE_MANAGED, "managed memory"));
+    TRY(create(device, size, true, buffer));
+    *data = (*buffer)->native.pointer;
+    return PGPU_OK;
 }
 
 pgpu_status pgpu_buffer_adopt(pgpu_device *device, void *native, uint64_t size,

@@ -95,6 +95,21 @@ static pgpu_status enqueue(struct step copy, pgpu_stream *stream)
     return PGPU_OK;
 }
 
+/* The driver copies between two of its own devices. A watcher sees only its own device's streams,
+ * and two handles of one device may have adopted the same memory, so those go through the host. */
+static pgpu_status copy_between_devices(struct step copy, pgpu_stream *stream)
+{
+    pgpu_device *device = stream->device;
+    pgpu_device *other = (copy.to.buffer->device == device ? copy.from : copy.to).buffer->device;
+    TRY(device_check(other));
+    if (device->watchers > 0 || other->watchers > 0 ||
+        !OPTIONAL_SLOT(device->vtable, reach, false, device, other) ||
+        rows_overlap(&copy.to, &copy.from, copy.width, copy.height))
+        return copy_across(copy.to, copy.from, copy.width, copy.height, stream);
+    TRY(stream_wait(&other->stream, PGPU_NO_TIMEOUT));
+    return stream_wait_after(stream, enqueue(copy, stream));
+}
+
 pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, const pgpu_rows *from, uint64_t width,
                                 uint64_t height, pgpu_stream *stream)
 {
@@ -116,7 +131,7 @@ pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, const pgpu_rows *from, uint
     if (width == 0 || height == 0)
         return PGPU_OK;
     if (across)
-        return copy_across(copy.to, copy.from, width, height, stream);
+        return copy_between_devices(copy, stream);
     const pgpu_status status = enqueue(copy, stream);
     return blocks ? stream_wait_after(stream, status) : status;
 }

@@ -110,6 +110,13 @@ const pgpu_device_info *pgpu_device_get_info(const pgpu_device *device)
     return device ? &device->info : NULL;
 }
 
+pgpu_status device_require(const pgpu_device *device, uint64_t feature, const char *what)
+{
+    return device->info.features & feature ? PGPU_OK
+                                           : FAIL(PGPU_UNSUPPORTED, "%s (%s) has no %s",
+                                                  device->info.spec, device->info.name, what);
+}
+
 void device_record_foreign(const pgpu_device *device, const char *what, const pgpu_device *owner)
 {
     if (strcmp(owner->info.spec, device->info.spec) == 0)

@@ -30,6 +30,9 @@ static inline pgpu_status device_check(pgpu_device *device)
     return device_is_in_this_process(device) && !device->lost ? PGPU_OK : device_refuse(device);
 }
 
+/* Fails with PGPU_UNSUPPORTED, saying that the device has no `what`, if it lacks the feature. */
+pgpu_status device_require(const pgpu_device *device, uint64_t feature, const char *what);
+
 void device_record_foreign(const pgpu_device *device, const char *what, const pgpu_device *owner);
 /* Records PGPU_BAD_ARGUMENT: the object `what` belongs to `owner`, a different device. */
 #define device_refuse_other(...) (device_record_foreign(__VA_ARGS__), PGPU_BAD_ARGUMENT)

@@ -163,3 +163,18 @@ pgpu_status pgpu_device_trim(pgpu_device *device)
     memory_trim(device);
     return PGPU_OK;
 }
+
+pgpu_status pgpu_device_free_bytes(pgpu_device *device, int64_t *bytes)
+{
+    REQUIRE(device);
+    REQUIRE(bytes);
+    *bytes = PGPU_UNKNOWN;
+    TRY(device_check(device));
+    TRY(BACKEND_TRY_OPTIONAL(device, count_free_bytes, device, bytes));
+    os_lock(&device->memory_mutex);
+    for (const struct block *block = device->pool; block && *bytes != PGPU_UNKNOWN;
+         block = block->next)
+        *bytes += (int64_t)block->buffer.size;
+    os_unlock(&device->memory_mutex);
+    return PGPU_OK;
+}

@@ -45,11 +45,18 @@ static pgpu_status add_stream(pgpu_stream wanted, pgpu_stream **stream)
     return PGPU_OK;
 }
 
-pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
+pgpu_status pgpu_stream_create_with_priority(pgpu_device *device, int priority,
+                                             pgpu_stream **stream)
 {
     REQUIRE_OUTPUT(stream);
     REQUIRE(device);
-    return add_stream((pgpu_stream){.device = device}, stream);
+    TRY(priority ? device_require(device, PGPU_FEATURE_PRIORITIES, "stream priorities") : PGPU_OK);
+    return add_stream((pgpu_stream){.device = device, .priority = priority}, stream);
+}
+
+pgpu_status pgpu_stream_create(pgpu_device *device, pgpu_stream **stream)
+{
+    return pgpu_stream_create_with_priority(device, 0, stream);
 }
 
 pgpu_status pgpu_stream_adopt(pgpu_device *device, void *native, pgpu_stream **stream)
@@ -184,6 +191,18 @@ pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds)
     TRY(options_check_timeout(timeout_seconds));
     TRY(stream_choose(stream->device, &stream));
     return stream_wait(stream, timeout_seconds);
+}
+
+pgpu_status pgpu_stream_call(pgpu_stream *stream, pgpu_callback *callback, void *user)
+{
+    REQUIRE(stream);
+    REQUIRE(callback);
+    TRY(stream_choose(stream->device, &stream));
+    if (stream->device->vtable->stream_call)
+        return BACKEND_TRY(stream->device, stream_call, stream, callback, user);
+    TRY(stream_wait(stream, PGPU_NO_TIMEOUT));
+    callback(user);
+    return PGPU_OK;
 }
 
 pgpu_status pgpu_device_wait(pgpu_device *device, double timeout_seconds)

@@ -1,4 +1,5 @@
 /* Expands the rows of cuhip_api.h and rtc_api.h into the CUDA, HIP, NVRTC and hiprtc APIs. */
+#include "driver/cuhip_other_results.h"
 #include "driver/probe_format.h"
 #include "driver/rtc_api.h"
 #include "driver/tracer.h"
@@ -77,6 +78,22 @@ static void show_values(struct trace_line *line, cuhip_function function, void *
         trace_bytes(line, values[i], size);
 }
 
+static void show_launch(struct trace_line *line, const struct cuda_launch *launch)
+{
+    trace_item(line, "grid=%ux%ux%u, block=%ux%ux%u, shared=%u", launch->grid[0], launch->grid[1],
+               launch->grid[2], launch->block[0], launch->block[1], launch->block[2],
+               launch->shared_bytes);
+    SHOW_handle(line, launch->stream, 0);
+    for (unsigned i = 0; launch->attributes && i < launch->attribute_count; i++) {
+        const struct cuda_launch_attribute *attribute = &launch->attributes[i];
+        const unsigned *cluster = attribute->value.cluster;
+        if (attribute->id == CUDA_LAUNCH_CLUSTER)
+            trace_item(line, "cluster=%ux%ux%u", cluster[0], cluster[1], cluster[2]);
+        else if (attribute->id == CUDA_LAUNCH_COOPERATIVE && attribute->value.cooperative)
+            trace_item(line, "cooperative");
+    }
+}
+
 #define SHOW_values(line, argument, detail) show_values(line, function, argument)
 #define SHOW_headers(line, argument, detail) show_headers(line, names, argument, count)
 #define SHOW_SIDE(line, side, size) \
@@ -95,6 +112,8 @@ static void show_values(struct trace_line *line, cuhip_function function, void *
     UNLESS_NULL(line, argument, SHOW_COPY(line, argument, 1))
 #define SHOW_cuda_copy_3d(line, argument, detail) \
     UNLESS_NULL(line, argument, SHOW_COPY(line, argument, (argument)->depth))
+#define SHOW_cuda_launch(line, argument, detail) \
+    UNLESS_NULL(line, argument, show_launch(line, argument))
 #define SHOW_hip_copy_3d SHOW_cuda_copy_3d
 #define SHOW_cuhip_array_descriptor(line, argument, detail) \
     UNLESS_NULL(line, argument, show_array_descriptor(line, argument))
@@ -119,6 +138,10 @@ static void show_values(struct trace_line *line, cuhip_function function, void *
 #define HIP_SYMBOL(need, slot, cuda, hip, ...) {#hip, #hip, NEED_##need},
 #define CUDA_RESULT(name, value, cuda, hip, status) {value, #cuda, status},
 #define HIP_RESULT(name, value, cuda, hip, status) {value, #hip, status},
+#define OTHER_RESULT(value, name, status) {value, #name, status},
+#define ALL_CUDA_RESULTS(X) CUHIP_RESULTS(X) CUDA_OTHER_RESULTS(OTHER_RESULT)
+#define ALL_HIP_RESULTS(X) \
+    CUHIP_RESULTS(X) HIP_OTHER_RESULTS(OTHER_RESULT) HIP_7_RESULTS(OTHER_RESULT)
 
 #define DEFINE_API(name, VENDOR, FUNCTIONS, RESULTS, family)                                     \
     static const struct symbol name##_symbols[] = {FUNCTIONS(VENDOR##_SYMBOL)};                  \
@@ -130,8 +153,8 @@ static void show_values(struct trace_line *line, cuhip_function function, void *
 CUHIP_FUNCTIONS(DEFINE)
 static os_function *const cuhip_direct[] = {CUHIP_FUNCTIONS(DIRECT)};
 static os_function *const cuhip_traced[] = {CUHIP_FUNCTIONS(TRACED)};
-DEFINE_API(cuda, CUDA, CUHIP_FUNCTIONS, CUHIP_RESULTS, cuhip);
-DEFINE_API(hip, HIP, CUHIP_FUNCTIONS, CUHIP_RESULTS, cuhip);
+DEFINE_API(cuda, CUDA, CUHIP_FUNCTIONS, ALL_CUDA_RESULTS, cuhip);
+DEFINE_API(hip, HIP, CUHIP_FUNCTIONS, ALL_HIP_RESULTS, cuhip);
 
 RTC_FUNCTIONS(DEFINE)
 static os_function *const rtc_direct[] = {RTC_FUNCTIONS(DIRECT)};

@@ -14,6 +14,10 @@
 #define CUHIP_FUNCTION USED(cuhip_function, function)
 #define CUHIP_TO USED(cuhip_address, to)
 #define CUHIP_FROM USED(cuhip_address, from)
+#define CUHIP_GEOMETRY                                                                            \
+    IN_NUMBER(unsigned, grid_x), IN_NUMBER(unsigned, grid_y), IN_NUMBER(unsigned, grid_z),        \
+        IN_NUMBER(unsigned, block_x), IN_NUMBER(unsigned, block_y), IN_NUMBER(unsigned, block_z), \
+        IN_NUMBER(unsigned, shared_bytes)
 #define CUHIP_STRUCT(type, name) (const struct type *, name, IN, type)
 
 #define CUHIP_FUNCTIONS(X)                                                                         \
@@ -43,6 +47,12 @@
     X(HOUSEKEEPING, hipGetLastError, none, hipGetLastError, IN_HIDDEN(int, unused))                \
     X(REQUIRED, cuMemAlloc, cuMemAlloc_v2, hipMalloc,                                              \
       (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size))                                 \
+    X(OPTIONAL, cuMemAllocManaged, cuMemAllocManaged, hipMallocManaged,                            \
+      (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size), CUHIP_FLAGS)                    \
+    X(OPTIONAL, cuMemGetInfo, cuMemGetInfo_v2, hipMemGetInfo, OUT_SIZE(free_bytes),                \
+      OUT_SIZE(total_bytes))                                                                       \
+    X(OPTIONAL, cuCtxEnablePeerAccess, cuCtxEnablePeerAccess, none, USED(cuda_context, context),   \
+      CUHIP_FLAGS)                                                                                 \
     X(REQUIRED, cuMemFree, cuMemFree_v2, hipFree, DESTROYED(cuhip_address, memory))                \
     X(REQUIRED, cuMemHostAlloc, cuMemHostAlloc, hipHostMalloc,                                     \
       (void **, memory, OUT, pinned, size), IN_SIZE(size), CUHIP_FLAGS)                            \
@@ -69,12 +79,18 @@
       IN_NUMBER(unsigned, value), IN_SIZE(count), CUHIP_STREAM)                                    \
     X(REQUIRED, cuStreamCreate, cuStreamCreate, hipStreamCreateWithFlags,                          \
       CREATED(cuhip_stream, stream), CUHIP_FLAGS)                                                  \
+    X(OPTIONAL, cuStreamCreateWithPriority, cuStreamCreateWithPriority,                            \
+      hipStreamCreateWithPriority, CREATED(cuhip_stream, stream), CUHIP_FLAGS,                     \
+      IN_NUMBER(int, priority))                                                                    \
     X(REQUIRED, cuStreamDestroy, cuStreamDestroy_v2, hipStreamDestroy,                             \
       DESTROYED(cuhip_stream, stream))                                                             \
     X(REQUIRED, cuStreamSynchronize, cuStreamSynchronize, hipStreamSynchronize, CUHIP_STREAM)      \
     X(REQUIRED, cuStreamQuery, cuStreamQuery, hipStreamQuery, CUHIP_STREAM)                        \
     X(REQUIRED, cuStreamGetCtx, cuStreamGetCtx, none, CUHIP_STREAM,                                \
       OUT_HIDDEN(cuda_context *, context))                                                         \
+    X(OPTIONAL, cuStreamGetGreenCtx, cuStreamGetGreenCtx, none, CUHIP_STREAM,                      \
+      OUT_HIDDEN(cuda_green_context *, green))                                                     \
+    X(OPTIONAL, cuStreamGetDevice, cuStreamGetDevice, none, CUHIP_STREAM, OUT_INT(device))         \
     X(REQUIRED, hipStreamGetDevice, none, hipStreamGetDevice, CUHIP_STREAM, OUT_INT(device))       \
     X(OPTIONAL, cuStreamWaitValue32, cuStreamWaitValue32_v2, none, CUHIP_STREAM,                   \
       USED(cuhip_address, word), IN_NUMBER(uint32_t, value), CUHIP_FLAGS)                          \
@@ -128,11 +144,17 @@
       cuOccupancyMaxActiveBlocksPerMultiprocessor,                                                 \
       hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, OUT_INT(blocks), CUHIP_FUNCTION,         \
       IN_NUMBER(int, threads), IN_SIZE(shared_bytes))                                              \
+    X(OPTIONAL, cuOccupancyMaxActiveClusters, cuOccupancyMaxActiveClusters, none,                  \
+      OUT_INT(clusters), CUHIP_FUNCTION, CUHIP_STRUCT(cuda_launch, launch))                        \
     X(REQUIRED, cuLaunchKernel, cuLaunchKernel, hipModuleLaunchKernel, CUHIP_FUNCTION,             \
-      IN_NUMBER(unsigned, grid_x), IN_NUMBER(unsigned, grid_y), IN_NUMBER(unsigned, grid_z),       \
-      IN_NUMBER(unsigned, block_x), IN_NUMBER(unsigned, block_y), IN_NUMBER(unsigned, block_z),    \
-      IN_NUMBER(unsigned, shared_bytes), CUHIP_STREAM, (void **, values, IN, values),              \
-      IN_HIDDEN(void **, extra))                                                                   \
+      CUHIP_GEOMETRY, CUHIP_STREAM, (void **, values, IN, values), IN_HIDDEN(void **, extra))      \
+    X(OPTIONAL, cuLaunchCooperativeKernel, cuLaunchCooperativeKernel,                              \
+      hipModuleLaunchCooperativeKernel, CUHIP_FUNCTION, CUHIP_GEOMETRY, CUHIP_STREAM,              \
+      (void **, values, IN, values))                                                               \
+    X(OPTIONAL, cuLaunchKernelEx, cuLaunchKernelEx, none, CUHIP_STRUCT(cuda_launch, launch),       \
+      CUHIP_FUNCTION, (void **, values, IN, values), IN_HIDDEN(void **, extra))                    \
+    X(OPTIONAL, cuLaunchHostFunc, cuLaunchHostFunc, hipLaunchHostFunc, CUHIP_STREAM,               \
+      IN_HIDDEN(cuhip_callback *, callback), IN_HIDDEN(void *, user))                              \
     X(REQUIRED, cuArray3DCreate, cuArray3DCreate_v2, hipArray3DCreate,                             \
       CREATED(cuhip_array, array), CUHIP_STRUCT(cuhip_array_descriptor, descriptor))               \
     X(REQUIRED, cuArrayDestroy, cuArrayDestroy, hipArrayDestroy, DESTROYED(cuhip_array, array))    \

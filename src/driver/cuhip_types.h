@@ -16,6 +16,8 @@ typedef struct cuhip_replay_handle *cuhip_graph_exec; /* a graph that is ready t
 typedef struct cuhip_module_handle *cuhip_module;
 typedef struct cuhip_stream_handle *cuhip_stream;
 typedef struct cuda_context_handle *cuda_context;
+typedef struct cuda_green_context_handle *cuda_green_context;
+typedef void cuhip_callback(void *user);
 
 /* (our name, value, CUDA's name, HIP's name) */
 #define CUHIP_CONSTANTS(X)                                                                         \
@@ -24,6 +26,7 @@ typedef struct cuda_context_handle *cuda_context;
     X(CUHIP_WAIT_AT_LEAST, 0, CU_STREAM_WAIT_VALUE_GEQ, hipStreamWaitValueGte)                     \
     X(CUHIP_HOST_PORTABLE, 1, CU_MEMHOSTALLOC_PORTABLE, hipHostMallocPortable)                     \
     X(CUHIP_HOST_MAPPED, 2, CU_MEMHOSTALLOC_DEVICEMAP, hipHostMallocMapped)                        \
+    X(CUHIP_ATTACH_GLOBAL, 1, CU_MEM_ATTACH_GLOBAL, hipMemAttachGlobal)                            \
     X(CUHIP_POINTER_IS_MANAGED, 8, CU_POINTER_ATTRIBUTE_IS_MANAGED,                                \
       HIP_POINTER_ATTRIBUTE_IS_MANAGED)                                                            \
     X(CUHIP_POINTER_DEVICE, 9, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,                                \
@@ -60,6 +63,12 @@ typedef struct cuda_context_handle *cuda_context;
       HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)                                                         \
     X(CUHIP_FUNCTION_REGISTERS, 4, CU_FUNC_ATTRIBUTE_NUM_REGS, HIP_FUNC_ATTRIBUTE_NUM_REGS)        \
     X(CUDA_FUNCTION_MAX_DYNAMIC_SHARED, 8, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, none)  \
+    X(CUDA_FUNCTION_CLUSTER_X, 11, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, none)                 \
+    X(CUDA_FUNCTION_CLUSTER_Y, 12, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT, none)                \
+    X(CUDA_FUNCTION_CLUSTER_Z, 13, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH, none)                 \
+    X(CUDA_FUNCTION_LARGE_CLUSTERS, 14, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, none) \
+    X(CUDA_LAUNCH_COOPERATIVE, 2, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, none)                           \
+    X(CUDA_LAUNCH_CLUSTER, 4, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, none)                         \
     X(CUDA_MAX_THREADS_PER_BLOCK, 1, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, none)              \
     X(CUDA_MAX_BLOCK_X, 2, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, none)                              \
     X(CUDA_MAX_BLOCK_Y, 3, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, none)                              \
@@ -102,6 +111,8 @@ typedef struct cuda_context_handle *cuda_context;
       PGPU_UNSUPPORTED)                                                                            \
     X(CUHIP_UNCORRECTABLE, 214, CUDA_ERROR_ECC_UNCORRECTABLE, hipErrorECCNotCorrectable,           \
       PGPU_DEVICE_LOST)                                                                            \
+    X(CUHIP_PEER_UNSUPPORTED, 217, CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,                             \
+      hipErrorPeerAccessUnsupported, PGPU_UNSUPPORTED)                                             \
     X(CUHIP_INVALID_CODE, 218, CUDA_ERROR_INVALID_PTX, hipErrorInvalidKernelFile,                  \
       PGPU_COMPILE_FAILED)                                                                         \
     X(CUDA_PTX_TOO_NEW, 222, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, none, PGPU_UNSUPPORTED)           \
@@ -115,6 +126,8 @@ typedef struct cuda_context_handle *cuda_context;
     X(CUHIP_OUT_OF_RESOURCES, 701, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,                             \
       hipErrorLaunchOutOfResources, PGPU_RESOURCE_LIMIT)                                           \
     X(CUHIP_WATCHDOG, 702, CUDA_ERROR_LAUNCH_TIMEOUT, hipErrorLaunchTimeOut, PGPU_DEVICE_LOST)     \
+    X(CUHIP_PEER_ALREADY_ENABLED, 704, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED,                     \
+      hipErrorPeerAccessAlreadyEnabled, PGPU_DRIVER_ERROR)                                         \
     X(CUHIP_CONTEXT_DESTROYED, 709, CUDA_ERROR_CONTEXT_IS_DESTROYED, hipErrorContextIsDestroyed,   \
       PGPU_DEVICE_LOST)                                                                            \
     X(CUHIP_ASSERT, 710, CUDA_ERROR_ASSERT, hipErrorAssert, PGPU_DEVICE_LOST)                      \
@@ -124,6 +137,8 @@ typedef struct cuda_context_handle *cuda_context;
     X(CUDA_INVALID_ADDRESS_SPACE, 717, CUDA_ERROR_INVALID_ADDRESS_SPACE, none, PGPU_DEVICE_LOST)   \
     X(CUDA_INVALID_PC, 718, CUDA_ERROR_INVALID_PC, none, PGPU_DEVICE_LOST)                         \
     X(CUHIP_LAUNCH_FAILED, 719, CUDA_ERROR_LAUNCH_FAILED, hipErrorLaunchFailure, PGPU_DEVICE_LOST) \
+    X(CUHIP_GRID_NOT_RESIDENT, 720, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,                       \
+      hipErrorCooperativeLaunchTooLarge, PGPU_RESOURCE_LIMIT)                                      \
     X(CUHIP_NOT_SUPPORTED, 801, CUDA_ERROR_NOT_SUPPORTED, hipErrorNotSupported, PGPU_UNSUPPORTED)  \
     X(CUDA_SYSTEM_NOT_READY, 802, CUDA_ERROR_SYSTEM_NOT_READY, none, PGPU_NO_DRIVER)               \
     X(CUDA_DRIVER_MISMATCH, 803, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, none, PGPU_NO_DRIVER)          \
@@ -131,6 +146,7 @@ typedef struct cuda_context_handle *cuda_context;
       PGPU_NO_DRIVER)                                                                              \
     X(CUHIP_CAPTURE_UNSUPPORTED, 900, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,                       \
       hipErrorStreamCaptureUnsupported, PGPU_DRIVER_ERROR)                                         \
+    X(CUDA_INVALID_CLUSTER, 912, CUDA_ERROR_INVALID_CLUSTER_SIZE, none, PGPU_RESOURCE_LIMIT)       \
     X(CUHIP_UNKNOWN, 999, CUDA_ERROR_UNKNOWN, hipErrorUnknown, PGPU_DRIVER_ERROR)
 
 #define CUHIP_ENUMERATOR(name, value, ...) name = (value),
@@ -203,6 +219,22 @@ struct cuhip_texture_descriptor {
     unsigned unused[21];
 };
 
+struct cuda_launch_attribute {
+    int id;
+    union {
+        uint64_t reserved[8];
+        int cooperative;
+        unsigned cluster[3];
+    } value;
+};
+
+struct cuda_launch {
+    unsigned grid[3], block[3], shared_bytes;
+    cuhip_stream stream;
+    const struct cuda_launch_attribute *attributes;
+    unsigned attribute_count;
+};
+
 /* hipDeviceProp_tR0600, with what polygpu does not read left as filler. */
 struct hip_properties {
     char name[256];
@@ -218,9 +250,11 @@ struct hip_properties {
     int max_texture_1d, unused_4[2], max_texture_2d[2], unused_5[7], max_texture_3d[3];
     char unused_6[156];
     int max_threads_per_unit;
-    char unused_7[532];
+    char unused_7[24];
+    int has_managed_memory, unused_8[8], has_cooperative_launch;
+    char unused_9[468];
     char architecture[256];
-    char unused_8[56];
+    char unused_10[56];
 };
 
 /* The first bytes of a fatbin. */

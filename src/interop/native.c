@@ -50,3 +50,22 @@ pgpu_status pgpu_buffer_get_native(pgpu_buffer *buffer, void **native, uint64_t 
     *native = handle.pointer;
     return PGPU_OK;
 }
+
+pgpu_status pgpu_program_get_native(pgpu_program *program, void **native)
+{
+    REQUIRE_OUTPUT(native);
+    REQUIRE(program);
+    *native = program->native.pointer;
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_texture_get_native(pgpu_texture *texture, void **storage, void **sampler)
+{
+    REQUIRE(texture);
+    TRY(BACKEND_TRY_OPTIONAL(texture->device, texture_check_native, texture));
+    if (storage)
+        *storage = texture->native_storage.pointer;
+    if (sampler)
+        *sampler = texture->native_sampler.pointer;
+    return PGPU_OK;
+}

@@ -105,3 +105,44 @@ pgpu_status pgpu_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64_
     }
     return PGPU_OK;
 }
+
+pgpu_status pgpu_kernel_suggest_block(pgpu_kernel *kernel, uint64_t shared_bytes, uint64_t *threads)
+{
+    REQUIRE(kernel);
+    REQUIRE(threads);
+    const pgpu_device_info *info = &kernel->program->device->info;
+    const uint64_t *required = kernel->compiled->required_block;
+    TRY(kernel_check_block(kernel, 1, shared_bytes));
+    const int64_t own = kernel->compiled->properties.max_threads;
+    const int64_t most =
+        own > 0 && own < info->max_threads_per_block ? own : info->max_threads_per_block;
+    const int64_t usual = 256;
+    *threads = required[0] ? required[0] * required[1] * required[2]
+                           : (uint64_t)(most < usual ? most : usual);
+    if (required[0] || !(info->features & PGPU_FEATURE_OCCUPANCY))
+        return PGPU_OK;
+    double best = 0;
+    for (int64_t block = most - most % info->warp_size; block > 0 && best < 1;
+         block -= info->warp_size) {
+        double occupancy;
+        TRY(pgpu_kernel_occupancy(kernel, (uint32_t)block, shared_bytes, &occupancy));
+        *threads = occupancy > best ? (uint64_t)block : *threads;
+        best = occupancy > best ? occupancy : best;
+    }
+    return PGPU_OK;
+}
+
+pgpu_status pgpu_kernel_get_native(pgpu_kernel *kernel, void **native)
+{
+    REQUIRE_OUTPUT(native);
+    REQUIRE(kernel);
+    pgpu_program *program = kernel->program;
+    TRY(device_check(program->device));
+    os_lock(&program->mutex);
+    const pgpu_status status = kernel->native.pointer
+                                   ? PGPU_OK
+                                   : BACKEND_TRY(program->device, kernel_create_native, kernel);
+    *native = kernel->native.pointer;
+    os_unlock(&program->mutex);
+    return status;
+}

@@ -1,108 +1,14 @@
-/* Launches: checking the geometry, binding the arguments and enqueueing the kernel. */
-#include <inttypes.h>
+/* Launches: binding the arguments and enqueueing the kernel. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "launch/launches.h"
 
-#define MAX_PORTABLE_THREADS UINT32_MAX
 /* Keeps rare paths out of line. A driver call evicts most of this library from the CPU's cache, so
  * a run should touch little code. */
 #define COLD __attribute__((cold, noinline))
 /* The value of launch->noted_at while a thread is updating it. */
 #define NOTING UINT64_MAX
-
-static uint64_t or_one(uint64_t extent)
-{
-    return extent > 0 ? extent : 1;
-}
-
-static pgpu_status read_axis(const pgpu_launch_options *options, size_t axis, pgpu_launch *launch)
-{
-    const pgpu_device_info *info = &launch->device->info;
-    const uint64_t *required = launch->kernel->compiled->required_block;
-    const char name = "xyz"[axis];
-    uint64_t block = or_one(options->block[axis]);
-    uint64_t grid =
-        options->size[axis] > 0 ? (options->size[axis] - 1) / block + 1 : options->grid[axis];
-    if (axis > 0)
-        grid = or_one(grid);
-
-    if (block > (uint64_t)info->max_block[axis])
-        return FAIL(PGPU_RESOURCE_LIMIT,
-                    "the block's %c extent of %" PRIu64 " is over the limit of %" PRId64 " on %s",
-                    name, block, info->max_block[axis], info->spec);
-    if (required[axis] != 0 && block != required[axis])
-        return FAIL(PGPU_RESOURCE_LIMIT,
-                    "the block's %c extent is %" PRIu64 ", but the kernel requires %" PRIu64, name,
-                    block, required[axis]);
-    if (grid > (uint64_t)info->max_grid[axis])
-        return FAIL(PGPU_RESOURCE_LIMIT,
-                    "the grid's %c extent of %" PRIu64 " blocks is over the limit of %" PRId64
-                    " on %s",
-                    name, grid, info->max_grid[axis], info->spec);
-    if (grid * block > (uint64_t)info->max_threads_per_axis)
-        return FAIL(PGPU_RESOURCE_LIMIT,
-                    "%" PRIu64 " threads along %c are over the limit of %" PRId64 " on %s",
-                    grid * block, name, info->max_threads_per_axis, info->spec);
-    if (grid * block > MAX_PORTABLE_THREADS &&
-        launch->kernel->program->artifact.language == PGPU_LANGUAGE_PORTABLE)
-        return FAIL(PGPU_RESOURCE_LIMIT,
-                    "%" PRIu64 " threads along %c are over the limit of %" PRIu32
-                    " for a portable kernel, whose indices have 32 bits",
-                    grid * block, name, MAX_PORTABLE_THREADS);
-    launch->grid[axis] = grid;
-    launch->block[axis] = block;
-    launch->threads[axis] = grid * block;
-    return PGPU_OK;
-}
-
-/* A y or z extent of 0 normally means that the axis was left out. Where the rest of the geometry
- * uses the axis, the 0 could equally be the extent of an empty array, so it is refused. */
-static pgpu_status refuse_ambiguous_zero(const pgpu_launch_options *options)
-{
-    const bool by_size = options->size[0] > 0;
-    const uint64_t *extent = by_size ? options->size : options->grid;
-    for (size_t axis = 1; axis < 3 && extent[0] > 0; axis++)
-        if (extent[axis] == 0 &&
-            ((by_size && options->block[axis] > 1) || (axis == 1 && extent[2] > 0)))
-            return FAIL(PGPU_BAD_ARGUMENT,
-                        "the %s's %c extent is 0 or left out, but %s, which is ambiguous: give 1 "
-                        "for one layer, or make x 0 for no work",
-                        by_size ? "size" : "grid", "xyz"[axis],
-                        by_size && options->block[axis] > 1 ? "the block's is over 1"
-                                                            : "its z extent is set");
-    return PGPU_OK;
-}
-
-static pgpu_status read_geometry(const pgpu_launch_options *given, pgpu_launch *launch)
-{
-    pgpu_launch_options options;
-    TRY(OPTIONS_READ(pgpu_launch_options, given, &options));
-    TRY(options_check_reserved(options.reserved));
-    if (options.block[0] == 0)
-        return FAIL(PGPU_BAD_ARGUMENT, "the block's x extent is 0: a launch needs a block size");
-    if ((options.grid[0] | options.grid[1] | options.grid[2]) != 0 &&
-        (options.size[0] | options.size[1] | options.size[2]) != 0)
-        return FAIL(PGPU_BAD_ARGUMENT, "both a grid and a size are set");
-    TRY(refuse_ambiguous_zero(&options));
-    for (size_t axis = 0; axis < 3; axis++)
-        TRY(read_axis(&options, axis, launch));
-    launch->shared_bytes = options.shared_bytes;
-    return PGPU_OK;
-}
-
-static pgpu_status check_resources(pgpu_launch *launch)
-{
-    uint64_t dynamic = launch->shared_bytes;
-    for (size_t i = 0; i < launch->count; i++) {
-        const struct binding *binding = launch->bindings[i];
-        if (binding && binding->kind == PGPU_ARGUMENT_LOCAL)
-            dynamic = binding->size < UINT64_MAX - dynamic ? dynamic + binding->size : UINT64_MAX;
-    }
-    return kernel_check_block(launch->kernel,
-                              launch->block[0] * launch->block[1] * launch->block[2], dynamic);
-}
 
 static void release_bindings(pgpu_launch *launch)
 {
@@ -139,7 +45,7 @@ static pgpu_status rebind(pgpu_launch *launch)
 
     TRY(status);
     TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
-    TRY(check_resources(launch));
+    TRY(geometry_check(launch));
     TRY(BACKEND_TRY(launch->device, launch_bind, launch));
     launch->version = version;
     return PGPU_OK;
@@ -206,7 +112,7 @@ static pgpu_status prepare(pgpu_launch *launch, const pgpu_launch_options *optio
     if (!launch->bindings || !launch->native_values)
         return FAIL_HOST_MEMORY();
     launch->count = count;
-    TRY(read_geometry(options, launch));
+    TRY(geometry_read(options, launch));
     return rebind(launch);
 }
 
@@ -265,7 +171,9 @@ static void release_step(const struct step *step)
 /* Records a copy of the launch as it is now, which later changes to its list do not affect. */
 COLD static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
 {
-    pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.shared_bytes = launch->shared_bytes);
+    pgpu_launch_options geometry =
+        PGPU_LAUNCH_OPTIONS(.shared_bytes = launch->shared_bytes,
+                            .flags = launch->is_cooperative ? PGPU_LAUNCH_COOPERATIVE : 0);
     pgpu_argument_list *list;
     struct step step = {.run = run_step, .release = release_step};
     if (launch->grid[0] == 0)
@@ -273,6 +181,7 @@ COLD static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequenc
     for (size_t axis = 0; axis < 3; axis++) {
         geometry.grid[axis] = launch->grid[axis];
         geometry.block[axis] = launch->block[axis];
+        geometry.cluster[axis] = launch->cluster[axis];
     }
     TRY(argument_list_copy(launch->list, &list));
     const pgpu_status status = pgpu_launch_create(launch->kernel, list, &geometry, &step.launch);
@@ -297,12 +206,13 @@ pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
 
 static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *geometry)
 {
-    const bool same = geometry->struct_size == sizeof *geometry &&
-                      memcmp(geometry, &launch->geometry, sizeof *geometry) == 0;
+    const uint32_t size = geometry->struct_size;
+    const bool same = size > 0 && size == launch->geometry.struct_size &&
+                      memcmp(geometry, &launch->geometry, size) == 0;
     if (!same) {
         const bool had_shared = launch->shared_bytes > 0;
         launch->geometry.struct_size = 0;
-        TRY(read_geometry(geometry, launch));
+        TRY(geometry_read(geometry, launch));
         /* Dynamic shared memory decides which of an OpenCL kernel's parameters are positional. */
         if (had_shared != (launch->shared_bytes > 0))
             launch->version = 0;
@@ -311,11 +221,11 @@ static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *ge
         TRY(rebind(launch));
     } else {
         TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
-        TRY(same ? PGPU_OK : check_resources(launch));
+        TRY(same ? PGPU_OK : geometry_check(launch));
         TRY(BACKEND_TRY(launch->device, launch_bind, launch));
     }
-    if (!same && geometry->struct_size == sizeof *geometry)
-        launch->geometry = *geometry;
+    if (!same && size <= sizeof *geometry)
+        memcpy(&launch->geometry, geometry, size);
     return PGPU_OK;
 }
 

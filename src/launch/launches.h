@@ -129,6 +129,13 @@ pgpu_status contents_check(const struct binding *binding, const void *bytes,
 /* Runs contents_check on every argument of a launch that has been matched. */
 pgpu_status contents_check_launch(const pgpu_launch *launch);
 
+/* geometry.c */
+
+/* Fills in the launch's geometry, and checks what needs no call to the driver. */
+pgpu_status geometry_read(const pgpu_launch_options *given, pgpu_launch *launch);
+/* Checks the geometry of a launch that has its bindings against the kernel's resources. */
+pgpu_status geometry_check(pgpu_launch *launch);
+
 /* launch.c */
 
 /* Brings a launch up to date with its list and its program. Its mutex must be held. */

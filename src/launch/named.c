@@ -121,6 +121,28 @@ pgpu_status pgpu_copy_constant_memory(pgpu_program *program, const char *name, c
     return copy_named(program, name, (struct named_value){NULL, host, size, true}, stream);
 }
 
+pgpu_status pgpu_program_read_variable(pgpu_program *program, const char *name, void *host,
+                                       uint64_t size, pgpu_stream *stream)
+{
+    REQUIRE(program);
+    REQUIRE(name);
+    if (size > 0)
+        REQUIRE(host);
+    pgpu_device *device = program->device;
+    TRY(stream_choose(device, &stream));
+    if (!device->vtable->read_variable)
+        return FAIL(PGPU_UNSUPPORTED,
+                    "%s cannot read a program's variables: have a kernel write '%s' to a buffer",
+                    device->info.spec, name);
+    os_lock(&program->mutex);
+    pgpu_status status = use_await_elsewhere(&program->use, stream);
+    if (status == PGPU_OK)
+        status = stream_wait_after(
+            stream, BACKEND_TRY(device, read_variable, program, name, host, size, stream));
+    os_unlock(&program->mutex);
+    return status;
+}
+
 pgpu_status constant_locate(const pgpu_array *values, const void **host, uint64_t *size)
 {
     pgpu_rows place;

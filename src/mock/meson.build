@@ -14,6 +14,7 @@ mock_library = shared_library(
   'cuhip/compiler.c',
   'cuhip/device.c',
   'cuhip/graph.c',
+  'cuhip/launch.c',
   'cuhip/linker.c',
   'cuhip/memory.c',
   'cuhip/module.c',

@@ -39,6 +39,7 @@ struct profile {
     int max_block[3], max_grid[3];
     int shared_bytes, shared_opt_in_bytes, shared_per_unit_bytes;
     int blocks_per_unit, reserved_shared_bytes; /* shared memory is reserved for each block */
+    int groups[8]; /* the compute units in each group that a cluster must fit in; or zeros */
     int max_texture_1d, max_texture_2d[2], max_texture_3d[3];
 };
 
@@ -99,7 +100,10 @@ struct object {
     struct strings files;  /* simulator: the source's name, then each header's name and text */
     struct strings names;  /* name expressions, each followed by its lowered name */
     union {
-        unsigned retained;
+        struct {
+            unsigned retained;
+            uint32_t peers; /* a bit for each device whose memory it has access to */
+        };
         struct {
             uint64_t record; /* the operation that completes the event; 0 if never recorded */
             double start, time;
@@ -116,6 +120,7 @@ struct object {
         struct {
             const struct kernel_definition *definition;
             bool limited; /* `max_dynamic_shared` overrides the default limit */
+            bool has_large_clusters;
             int max_dynamic_shared;
         } function;
         struct {
@@ -180,6 +185,7 @@ enum operation_kind {
     OPERATION_LAUNCH,
     OPERATION_RECORD,
     OPERATION_WAIT_EVENT,
+    OPERATION_CALL,
     OPERATION_GATE /* waits until the word at `from` is at least `width` */
 };
 
@@ -198,6 +204,8 @@ struct operation {
     uint64_t *total; /* the counter that a copy's bytes are added to when enqueued; or NULL */
     uint64_t event;  /* the event that this operation completes; or 0 */
     uint64_t follow; /* the number of the operation to wait for */
+    cuhip_callback *callback;
+    void *user;
     const struct object *function;
     pgpu_mock_launch launch;
     void **arguments; /* one block: the pointers, then the values that they point to */

@@ -106,6 +106,14 @@ struct object *object_create(pgpu_mock *mock, enum object_kind kind, int device,
     return object;
 }
 
+bool object_make_managed(pgpu_mock *mock, struct object *memory)
+{
+    spans_remove(&mock->addresses, &memory->addresses);
+    memory->handle = (uintptr_t)memory->bytes;
+    memory->addresses = (struct span){memory->handle, memory->size, memory};
+    return spans_add(&mock->addresses, &memory->addresses);
+}
+
 void object_adopt(struct object *parent, struct object *part)
 {
     part->parent = parent;
@@ -135,6 +143,11 @@ static void retire(pgpu_mock *mock, struct object *object)
         LIST_REMOVE(object, sibling);
     if (object->kind == OBJECT_PINNED)
         spans_remove(&mock->pinned, &object->host_addresses);
+    /* The host reuses its addresses, so they must not go on naming a dead object. */
+    if (object_is_managed(object)) {
+        spans_remove(&mock->addresses, &object->addresses);
+        object->addresses = (struct span){0};
+    }
     free_contents(mock, object);
     object->is_dead = true;
     STAILQ_INSERT_TAIL(&mock->dead, object, by_death);

@@ -28,4 +28,11 @@ static inline void *handle_of(const struct object *object)
     return (void *)(uintptr_t)object->handle; /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* Makes new memory's handle the host's address of its bytes. Returns false if memory runs out. */
+bool object_make_managed(pgpu_mock *mock, struct object *memory);
+static inline bool object_is_managed(const struct object *object)
+{
+    return object->kind == OBJECT_MEMORY && object->handle == (uintptr_t)object->bytes;
+}
+
 #endif

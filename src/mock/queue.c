@@ -92,6 +92,8 @@ static void run(pgpu_mock *mock, const struct operation *operation)
         run_copy(operation);
     else if (operation->kind == OPERATION_GATE)
         run_gate(mock, operation);
+    else if (operation->kind == OPERATION_CALL)
+        operation->callback(operation->user);
     struct object *event = operation->event ? object_at(mock, operation->event) : NULL;
     if (event && event->event.record == operation->number) {
         event->event.start = start;

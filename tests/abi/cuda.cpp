@@ -1,3 +1,4 @@
+#include "driver/cuhip_other_results.h"
 #include "driver/rtc_api.h"
 
 #include <cuda.h>
@@ -20,17 +21,45 @@ decltype(cuEventElapsedTime_v2) cuEventElapsedTime;
     UNLESS_NONE(FUNCTION_AND_EXPORT, cuda, slot, __VA_ARGS__)
 #define CONSTANT(ours, value, cuda, ...) UNLESS_NONE(VALUE, cuda, ours)
 
+// The compiler refuses a switch that leaves out one of the vendor's codes.
+#pragma GCC diagnostic error "-Wswitch"
+#define LABEL(name, ...) case name:
+#define LISTED(ours, value, cuda, hip, status) UNLESS_NONE(LABEL, cuda, ~)
+#define OTHER_LABEL(value, name, status) case name:
+#define OTHER(value, name, status) VALUE(name, value)
+[[maybe_unused]] static bool is_named(CUresult result)
+{
+    switch (result) {
+        CUHIP_RESULTS(LISTED)
+        CUDA_OTHER_RESULTS(OTHER_LABEL)
+    case CUDA_SUCCESS:
+        return true;
+    }
+    return false;
+}
+
 int main()
 {
     CUHIP_FUNCTIONS(FUNCTION)
     RTC_FUNCTIONS(FUNCTION)
     CUHIP_CONSTANTS(CONSTANT)
     CUHIP_RESULTS(CONSTANT)
+    CUDA_OTHER_RESULTS(OTHER)
     RTC_RESULTS(CONSTANT)
     LINK_RESULTS(CONSTANT)
     LINK_CONSTANTS(CONSTANT)
     COPY_2D(cuhip_copy_2d, CUDA_MEMCPY2D)
     COPY_3D(cuda_copy_3d, CUDA_MEMCPY3D)
+    SIZE(cuda_launch, CUlaunchConfig)
+    FIELD(cuda_launch, grid[0], CUlaunchConfig, gridDimX)
+    FIELD(cuda_launch, block[0], CUlaunchConfig, blockDimX)
+    FIELD(cuda_launch, shared_bytes, CUlaunchConfig, sharedMemBytes)
+    FIELD(cuda_launch, stream, CUlaunchConfig, hStream)
+    FIELD(cuda_launch, attributes, CUlaunchConfig, attrs)
+    FIELD(cuda_launch, attribute_count, CUlaunchConfig, numAttrs)
+    SIZE(cuda_launch_attribute, CUlaunchAttribute)
+    FIELD(cuda_launch_attribute, value.cooperative, CUlaunchAttribute, value.cooperative)
+    FIELD(cuda_launch_attribute, value.cluster, CUlaunchAttribute, value.clusterDim)
     ARRAY(CUDA_ARRAY3D_DESCRIPTOR)
     RESOURCE(CUDA_RESOURCE_DESC)
     TEXTURE(CUDA_TEXTURE_DESC)

@@ -1,3 +1,4 @@
+#include "driver/cuhip_other_results.h"
 #include "driver/rtc_api.h"
 
 #define __HIP_DISABLE_CPP_FUNCTIONS__ // NOLINT(*reserved-identifier,cert-dcl*)
@@ -16,12 +17,37 @@ static_assert(same_prototype<int(), decltype(hipGetLastError)>);
 #define RESULT(ours, value, cuda, hip, status) UNLESS_NONE(VALUE, hip, ours)
 #define PROPERTY(ours, theirs) FIELD(hip_properties, ours, hipDeviceProp_tR0600, theirs)
 
+#if HIP_VERSION_MAJOR >= 7
+#define OTHER_RESULTS(X) HIP_OTHER_RESULTS(X) HIP_7_RESULTS(X)
+#else
+#define OTHER_RESULTS HIP_OTHER_RESULTS
+#endif
+
+// The compiler refuses a switch that leaves out one of the vendor's codes.
+#pragma GCC diagnostic error "-Wswitch"
+#define LABEL(name, ...) case name:
+#define LISTED(ours, value, cuda, hip, status) UNLESS_NONE(LABEL, hip, ~)
+#define OTHER_LABEL(value, name, status) case name:
+#define OTHER(value, name, status) VALUE(name, value)
+[[maybe_unused]] static bool is_named(hipError_t result)
+{
+    switch (result) {
+        CUHIP_RESULTS(LISTED)
+        OTHER_RESULTS(OTHER_LABEL)
+    case hipSuccess:
+    case hipErrorTbd: // it only marks the end
+        return true;
+    }
+    return false;
+}
+
 int main()
 {
     CUHIP_FUNCTIONS(FUNCTION)
     RTC_FUNCTIONS(FUNCTION)
     CUHIP_CONSTANTS(CONSTANT)
     CUHIP_RESULTS(RESULT)
+    OTHER_RESULTS(OTHER)
     RTC_RESULTS(RESULT)
     COPY_2D(cuhip_copy_2d, hip_Memcpy2D)
     COPY_3D(hip_copy_3d, HIP_MEMCPY3D)
@@ -45,6 +71,8 @@ int main()
     PROPERTY(max_texture_2d, maxTexture2D)
     PROPERTY(max_texture_3d, maxTexture3D)
     PROPERTY(max_threads_per_unit, maxThreadsPerMultiProcessor)
+    PROPERTY(has_managed_memory, managedMemory)
+    PROPERTY(has_cooperative_launch, cooperativeLaunch)
     PROPERTY(architecture, gcnArchName)
     printf("%d checks against HIP %d.%d\n", checks, HIP_VERSION_MAJOR, HIP_VERSION_MINOR);
 }

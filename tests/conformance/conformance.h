@@ -66,6 +66,7 @@ int test_fault(void);
 int test_files(void);
 int test_launches(void);
 int test_portable(void);
+int test_reach(void);
 int test_restoring(void);
 int test_sharing(void);
 int test_streams(void);

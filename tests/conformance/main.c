@@ -13,15 +13,26 @@ pgpu_program *native;
 enum {
     UNITS = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS,
     QUEUES = PGPU_FEATURE_GRAPHS | PGPU_FEATURE_GATES,
-    FULL_GPU = PGPU_FEATURE_GPU | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 | PGPU_FEATURE_OCCUPANCY |
-               PGPU_FEATURE_GATES,
+    NOT_SIMULATED = PGPU_FEATURE_GPU | PGPU_FEATURE_COOPERATIVE | PGPU_FEATURE_MANAGED,
+    FULL_GPU = NOT_SIMULATED | PGPU_FEATURE_PRIORITIES | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 |
+               PGPU_FEATURE_OCCUPANCY | PGPU_FEATURE_GATES,
     ANY_OPENCL = PGPU_FEATURE_F64 | PGPU_FEATURE_TEXTURES,
     OPENCL_GPU = ANY_OPENCL | PGPU_FEATURE_GPU,
-    NO_OPENCL = PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_OCCUPANCY | QUEUES
+    NO_OPENCL = PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_OCCUPANCY | QUEUES |
+                PGPU_FEATURE_COOPERATIVE | PGPU_FEATURE_CLUSTERS
 };
 
 /* The first that matches counts. */
 static const struct expectations pinned[] = {
+    {"NVIDIA CUDA",
+     "sm_90",
+     FULL_GPU | UNITS | QUEUES | PGPU_FEATURE_CLUSTERS,
+     0,
+     {0},
+     true,
+     true,
+     true,
+     true},
     {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS | QUEUES, 0, {0}, true, true, true, true},
     {"AMD HIP", "gfx94", FULL_GPU, UNITS, {0}, true, true, false, true},
     {"AMD HIP", "gfx95", FULL_GPU, UNITS, {0}, true, true, false, true},
@@ -125,8 +136,9 @@ static const struct expectations *as_simulated(const struct expectations *real)
     pgpu_backend_info *vendor;
     OK(pgpu_backend_query(info->backend, NULL, &vendor));
     own = *real;
-    own.features = (real->features & ~(uint64_t)PGPU_FEATURE_GPU) | PGPU_FEATURE_SIMULATED;
-    own.lacks |= PGPU_FEATURE_GPU;
+    own.features = (real->features & ~(uint64_t)(NOT_SIMULATED | PGPU_FEATURE_CLUSTERS)) |
+                   PGPU_FEATURE_SIMULATED;
+    own.lacks |= NOT_SIMULATED | PGPU_FEATURE_CLUSTERS;
     own.registers = own.local_bytes = *vendor->compiler != '\0';
     pgpu_backend_info_release(vendor);
     return &own;
@@ -143,7 +155,8 @@ int main(int count, char **arguments)
                   {"textures", test_textures},   {"portable", test_portable},
                   {"caching", test_caching},     {"dispatching", test_dispatching},
                   {"sharing", test_sharing},     {"restoring", test_restoring},
-                  {"files", test_files},         {"fault", test_fault}};
+                  {"files", test_files},         {"reach", test_reach},
+                  {"fault", test_fault}};
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)

@@ -290,6 +290,11 @@ void dynamic_shared_memory_reaches_the_driver(const pgpu::device &device)
     const auto code = pgpu::source::text("k.pgpu", "PGPU_KERNEL void k(int n PGPU_USES_SHARED) {}");
     device.kernel(code.kernels({"k"}))(one().shared(512), 1);
     assert_int_equal(pgpu_mock_get_launch(mock, 0)->shared_bytes, 512);
+    if (device.info().features & PGPU_FEATURE_CLUSTERS) {
+        device.kernel(code)(pgpu::grid(4, 2).block(1).cluster(2, 2).cooperative(), 1);
+        assert_int_equal(pgpu_mock_get_launch(mock, 1)->cluster[1], 2);
+        assert_true(pgpu_mock_get_launch(mock, 1)->is_cooperative);
+    }
 }
 
 void an_extent_of_zero_runs_nothing(const pgpu::device &device)

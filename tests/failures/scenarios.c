@@ -494,6 +494,36 @@ static pgpu_status load_code(struct world *world)
     return pgpu_program_get_kernel(world->program, name, &world->kernel);
 }
 
+static void do_nothing(void *user)
+{
+    (void)user;
+}
+
+static pgpu_status reach(struct world *world)
+{
+    const uint64_t features = pgpu_device_get_info(world->device)->features;
+    void *native;
+    int64_t count;
+    STEP(pgpu_compile_kernel(world->device, &build, &world->kernel));
+    STEP(pgpu_kernel_get_native(world->kernel, &native));
+    STEP(pgpu_kernel_suggest_block(world->kernel, 0, &(uint64_t){0}));
+    STEP(pgpu_device_free_bytes(world->device, &count));
+    STEP(pgpu_stream_create_with_priority(world->device, !!(features & PGPU_FEATURE_PRIORITIES),
+                                          &world->stream));
+    STEP(pgpu_stream_call(world->stream, do_nothing, NULL));
+    if (!(features & PGPU_FEATURE_MANAGED))
+        return PGPU_OK;
+    STEP(pgpu_buffer_create_managed(world->device, sizeof values, &world->buffers[1], &native));
+    const pgpu_argument array = pgpu_argument_buffer(world->buffers[1], PGPU_F32);
+    STEP(pgpu_kernel_enqueue(
+        world->kernel, PGPU_ARGUMENTS(array, array, pgpu_argument_f32(2)),
+        &PGPU_LAUNCH_OPTIONS(.grid = {16}, .block = {1}, .flags = PGPU_LAUNCH_COOPERATIVE,
+                             .cluster = {features & PGPU_FEATURE_CLUSTERS ? 16 : 0}),
+        world->stream));
+    return pgpu_program_read_variable(pgpu_kernel_get_program(world->kernel), "gains", world->out,
+                                      4, NULL);
+}
+
 const struct scenario scenarios[SCENARIO_COUNT] = {
     {"share", .steps = share},
     {"record", .steps = record},
@@ -515,6 +545,7 @@ const struct scenario scenarios[SCENARIO_COUNT] = {
     {"pin headers", .steps = pin_headers},
     {"link", .steps = link_sources},
     {"load code", .steps = load_code},
+    {"reach", .steps = reach},
 };
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)

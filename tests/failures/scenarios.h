@@ -16,7 +16,7 @@ struct scenario {
 };
 
 enum {
-    SCENARIO_COUNT = 20
+    SCENARIO_COUNT = 21
 };
 extern const struct scenario scenarios[SCENARIO_COUNT];
 

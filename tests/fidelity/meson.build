@@ -1,10 +1,10 @@
 # Each program is linked with the vendor's library, and meets the mock as any other program would.
 fidelity = {}
 if have_cuda_libraries
-  fidelity += {'cuda': [cuda_args, cuda_link_args, [libnvrtc, libnvjitlink]]}
+  fidelity += {'cuda': [cuda_args, cuda_link_args, [libnvrtc, libnvjitlink], 'cuda_reach.c']}
 endif
 if cc.has_link_argument('-l:libOpenCL.so.1')
-  fidelity += {'opencl': [[], '-l:libOpenCL.so.1', []]}
+  fidelity += {'opencl': [[], '-l:libOpenCL.so.1', [], []]}
 endif
 
 foreach name, vendor : fidelity
@@ -16,6 +16,7 @@ foreach name, vendor : fidelity
     name + '_memory.c',
     name + '_scene.c',
     name + '_sharing.c',
+    vendor[3],
     c_args: vendor[0],
     link_args: vendor[1],
     link_with: [foundation, mock_library],

@@ -35,6 +35,8 @@ static hipError_t translate(CUresult result)
         return hipErrorIllegalAddress;
     case CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES:
         return hipErrorLaunchOutOfResources;
+    case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
+        return hipErrorCooperativeLaunchTooLarge;
     default:
         return hipErrorUnknown;
     }
@@ -102,6 +104,8 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device)
     properties->multiProcessorCount = ATTRIBUTE(MULTIPROCESSOR_COUNT);
     properties->maxThreadsPerBlock = ATTRIBUTE(MAX_THREADS_PER_BLOCK);
     properties->maxThreadsPerMultiProcessor = ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR);
+    properties->managedMemory = ATTRIBUTE(MANAGED_MEMORY);
+    properties->cooperativeLaunch = ATTRIBUTE(COOPERATIVE_LAUNCH);
     properties->maxThreadsDim[0] = ATTRIBUTE(MAX_BLOCK_DIM_X);
     properties->maxThreadsDim[1] = ATTRIBUTE(MAX_BLOCK_DIM_Y);
     properties->maxThreadsDim[2] = ATTRIBUTE(MAX_BLOCK_DIM_Z);
@@ -125,6 +129,18 @@ hipError_t hipDeviceGetPCIBusId(char *bus, int capacity, int device)
 hipError_t hipMalloc(void **memory, size_t size)
 {
     return FORWARD(cuMemAlloc((CUdeviceptr *)memory, size));
+}
+
+hipError_t hipMallocManaged(void **memory, size_t size, unsigned flags)
+{
+    return flags == hipMemAttachGlobal
+               ? FORWARD(cuMemAllocManaged((CUdeviceptr *)memory, size, CU_MEM_ATTACH_GLOBAL))
+               : hipErrorNotSupported;
+}
+
+hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes)
+{
+    return FORWARD(cuMemGetInfo(free_bytes, total_bytes));
 }
 
 hipError_t hipFree(void *memory)
@@ -235,6 +251,17 @@ hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags)
 {
     return FORWARD(cuStreamCreate((CUstream *)stream,
                                   flags == hipStreamNonBlocking ? CU_STREAM_NON_BLOCKING : 0));
+}
+
+hipError_t hipStreamCreateWithPriority(hipStream_t *stream, unsigned flags, int priority)
+{
+    return FORWARD(cuStreamCreateWithPriority(
+        (CUstream *)stream, flags == hipStreamNonBlocking ? CU_STREAM_NON_BLOCKING : 0, priority));
+}
+
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t callback, void *user)
+{
+    return FORWARD(cuLaunchHostFunc(STREAM(stream), callback, user));
 }
 
 hipError_t hipStreamDestroy(hipStream_t stream)
@@ -398,6 +425,17 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
         return hipErrorInvalidConfiguration;
     return FORWARD(cuLaunchKernel((CUfunction)function, grid_x, grid_y, grid_z, block_x, block_y,
                                   block_z, shared_bytes, STREAM(stream), values, NULL));
+}
+
+hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned grid_x,
+                                            unsigned grid_y, unsigned grid_z, unsigned block_x,
+                                            unsigned block_y, unsigned block_z,
+                                            unsigned shared_bytes, hipStream_t stream,
+                                            void **values)
+{
+    return FORWARD(cuLaunchCooperativeKernel((CUfunction)function, grid_x, grid_y, grid_z, block_x,
+                                             block_y, block_z, shared_bytes, STREAM(stream),
+                                             values));
 }
 
 static CUarray_format array_format(hipArray_Format format)

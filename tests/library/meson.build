@@ -17,6 +17,7 @@ test(
     'loading.c',
     'memory.c',
     'named.c',
+    'reach.c',
     'recording.c',
     'sampling.c',
     'sharing.c',

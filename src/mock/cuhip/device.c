@@ -10,6 +10,12 @@
 static void fill_runtime(struct table *table)
 {
     CUHIP_FUNCTIONS(MOCK_ENTRY)
+    /* A simulator runs one block after another, and in another process. */
+    if (((const pgpu_mock *)table->self)->flags & PGPU_MOCK_EXECUTE) {
+        table->entries[cuLaunchCooperativeKernel_index] = NULL;
+        table->entries[cuLaunchKernelEx_index] = NULL;
+        table->entries[cuMemAllocManaged_index] = NULL;
+    }
 }
 
 static void fill_compiler(struct table *table)
@@ -250,6 +256,8 @@ int mock_hipGetDeviceProperties(void *self, struct hip_properties *properties, i
         .compute_units = profile->compute_units,
         .max_texture_1d = profile->max_texture_1d,
         .max_threads_per_unit = profile->threads_per_unit,
+        .has_managed_memory = 1,
+        .has_cooperative_launch = 1,
     };
     memcpy(properties->max_block, profile->max_block, sizeof profile->max_block);
     memcpy(properties->max_grid, profile->max_grid, sizeof profile->max_grid);
@@ -309,6 +317,23 @@ int mock_cuStreamGetCtx(void *self, cuhip_stream stream, cuda_context *context)
     const struct object *object = find_context(self, device);
     *context = object ? handle_of(object) : NULL;
     return object ? 0 : mock_misuse(self, CUHIP_CONTEXT_DESTROYED, "its context has been released");
+}
+
+int mock_cuCtxEnablePeerAccess(void *self, cuda_context context, unsigned flags)
+{
+    int device;
+    DEMAND(cuhip_current_device(self, &device));
+    const struct object *peer = object_use(self, OBJECT_CONTEXT, (uintptr_t)context);
+    if (!peer)
+        return CUHIP_INVALID_CONTEXT;
+    if (flags != 0)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "the flags must be 0");
+    if (peer->device == device)
+        return mock_misuse(self, CUHIP_PEER_UNSUPPORTED, "a device is not its own peer");
+    uint32_t *peers = &find_context(self, device)->peers;
+    const bool had = *peers >> peer->device & 1;
+    *peers |= 1U << peer->device;
+    return had ? CUHIP_PEER_ALREADY_ENABLED : 0;
 }
 
 int mock_cuCtxPushCurrent(void *self, cuda_context context)

@@ -16,6 +16,33 @@ int mock_cuMemAlloc(void *self, cuhip_address *memory, size_t size)
     return 0;
 }
 
+int mock_cuMemAllocManaged(void *self, cuhip_address *memory, size_t size, unsigned flags)
+{
+    const unsigned attach_host = 2;
+    if (flags != CUHIP_ATTACH_GLOBAL && flags != attach_host)
+        return mock_misuse(self, CUHIP_INVALID_VALUE, "unknown flags");
+    DEMAND(mock_cuMemAlloc(self, memory, size));
+    struct object *object = object_at(self, *memory);
+    const bool made = object_make_managed(self, object);
+    *memory = made ? object->handle : 0;
+    if (!made)
+        object_destroy(self, object);
+    return made ? 0 : CUHIP_OUT_OF_MEMORY;
+}
+
+int mock_cuMemGetInfo(void *self, size_t *free_bytes, size_t *total_bytes)
+{
+    const pgpu_mock *mock = self;
+    int device;
+    DEMAND(cuhip_current_device(self, &device));
+    DEMAND(cuhip_sticky_error(mock, device));
+    if (free_bytes)
+        *free_bytes = mock->profile.memory_bytes - mock->used_bytes[device];
+    if (total_bytes)
+        *total_bytes = mock->profile.memory_bytes;
+    return 0;
+}
+
 int mock_cuMemFree(void *self, cuhip_address memory)
 {
     return memory ? cuhip_destroy(self, OBJECT_MEMORY, memory) : 0;
@@ -61,7 +88,7 @@ int mock_cuPointerGetAttribute(void *self, void *value, int attribute, cuhip_add
         object = cuhip_find_pinned(self, memory);
     if (!object)
         return CUHIP_INVALID_VALUE;
-    *(int *)value = attribute == CUHIP_POINTER_DEVICE ? object->device : 0;
+    *(int *)value = attribute == CUHIP_POINTER_DEVICE ? object->device : object_is_managed(object);
     return 0;
 }
 
@@ -97,7 +124,8 @@ static int locate(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t widt
     }
     if (side->memory != CUHIP_MEMORY_HOST)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "%d is not a memory type", side->memory);
-    if (!side->host || object_at(mock, (uintptr_t)side->host))
+    const struct object *object = object_at(mock, (uintptr_t)side->host);
+    if (!side->host || (object && !object_is_managed(object)))
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the host pointer is not host memory");
     const struct object *pinned = cuhip_find_pinned(mock, (uintptr_t)side->host);
     if (pinned &&

@@ -1,4 +1,4 @@
-/* Modules, their functions and variables, and launches. A module is a mock compiler's image, which
+/* Modules, and their functions and variables. A module is a mock compiler's image, which
  * holds the source, or a real compiler's ELF file or PTX. */
 #include <stdlib.h>
 #include <string.h>
@@ -229,6 +229,11 @@ int mock_cuFuncGetAttribute(void *self, int *value, int attribute, cuhip_functio
                                        is_cuda(mock) ? kernel.constant_bytes : 0,
                                    [CUHIP_FUNCTION_LOCAL_BYTES] = kernel.local_bytes,
                                    [CUHIP_FUNCTION_REGISTERS] = kernel.registers};
+    if (is_cuda(mock) && attribute >= CUDA_FUNCTION_CLUSTER_X &&
+        attribute <= CUDA_FUNCTION_CLUSTER_Z) {
+        *value = (int)kernel.cluster[attribute - CUDA_FUNCTION_CLUSTER_X];
+        return 0;
+    }
     if (attribute < 0 || (size_t)attribute >= COUNT(attributes))
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the mock has no attribute %d", attribute);
     *value = (int)attributes[attribute];
@@ -265,6 +270,10 @@ int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, 
     pgpu_mock *mock = self;
     struct object *object;
     DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    if (attribute == CUDA_FUNCTION_LARGE_CLUSTERS) {
+        object->function.has_large_clusters = value != 0;
+        return 0;
+    }
     if (attribute != CUDA_FUNCTION_MAX_DYNAMIC_SHARED)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the attribute %d cannot be set", attribute);
     if (value < 0 || (int64_t)value + function_properties(mock, object).shared_bytes >
@@ -273,79 +282,4 @@ int mock_cuFuncSetAttribute(void *self, cuhip_function function, int attribute, 
     object->function.limited = true;
     object->function.max_dynamic_shared = value;
     return 0;
-}
-
-static bool shared_fits(const pgpu_mock *mock, const struct object *function, uint64_t dynamic)
-{
-    if (function->function.limited)
-        return dynamic <= (uint64_t)function->function.max_dynamic_shared;
-    return dynamic + function_properties(mock, function).shared_bytes <=
-           (uint64_t)mock->profile.shared_bytes;
-}
-
-int mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(void *self, int *blocks,
-                                                     cuhip_function function, int threads,
-                                                     size_t shared_bytes)
-{
-    DEMAND_POINTER(blocks, CUHIP_INVALID_VALUE);
-    pgpu_mock *mock = self;
-    const struct profile *profile = &mock->profile;
-    struct object *object;
-    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
-    if (threads <= 0)
-        return mock_misuse(mock, CUHIP_INVALID_VALUE, "a block needs a thread");
-    int warps = (threads - 1) / profile->warp_size + 1;
-    size_t shared = shared_bytes + function_properties(mock, object).shared_bytes +
-                    (size_t)profile->reserved_shared_bytes;
-    *blocks = profile->threads_per_unit / profile->warp_size / warps;
-    *blocks = *blocks < profile->blocks_per_unit ? *blocks : profile->blocks_per_unit;
-    if (shared > 0 && (size_t)profile->shared_per_unit_bytes / shared < (size_t)*blocks)
-        *blocks = (int)((size_t)profile->shared_per_unit_bytes / shared);
-    if (threads > profile->threads_per_block || !shared_fits(mock, object, shared_bytes))
-        *blocks = 0;
-    return 0;
-}
-
-static int check_geometry(pgpu_mock *mock, const struct object *function,
-                          const pgpu_mock_launch *launch)
-{
-    const struct profile *profile = &mock->profile;
-    for (size_t axis = 0; axis < 3; axis++) {
-        if (launch->grid[axis] - 1 >= (uint64_t)profile->max_grid[axis] ||
-            launch->block[axis] - 1 >= (uint64_t)profile->max_block[axis])
-            return mock_misuse(mock, CUHIP_INVALID_VALUE, "the %c extent is out of range",
-                               "xyz"[axis]);
-        if (!is_cuda(mock) && launch->grid[axis] * launch->block[axis] > UINT32_MAX)
-            return mock_misuse(mock, HIP_INVALID_CONFIGURATION,
-                               "the threads along %c do not fit 32 bits", "xyz"[axis]);
-    }
-    if (launch->block[0] * launch->block[1] * launch->block[2] >
-        function_properties(mock, function).max_threads)
-        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the block has too many threads");
-    if (!shared_fits(mock, function, launch->shared_bytes))
-        return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is too much shared memory");
-    return 0;
-}
-
-int mock_cuLaunchKernel(void *self, cuhip_function function, unsigned grid_x, unsigned grid_y,
-                        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
-                        unsigned shared_bytes, cuhip_stream stream, void **values, void **extra)
-{
-    struct object *object;
-    DEMAND(cuhip_use(self, OBJECT_FUNCTION, function, &object));
-    if (extra)
-        return mock_misuse(self, CUHIP_NOT_SUPPORTED, "the mock takes no packed arguments");
-    struct operation operation = {.kind = OPERATION_LAUNCH,
-                                  .function = object,
-                                  .launch = {.kernel = text_string(&object->text),
-                                             .grid = {grid_x, grid_y, grid_z},
-                                             .block = {block_x, block_y, block_z},
-                                             .shared_bytes = shared_bytes}};
-    DEMAND(check_geometry(self, object, &operation.launch));
-    const struct kernel_definition *kernel = object->function.definition;
-    if (!values && kernel && kernel->parameter_count > 0)
-        return mock_misuse(self, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
-    if (!launch_take_arguments(self, values, &operation))
-        return CUHIP_OUT_OF_MEMORY;
-    return cuhip_enqueue(self, stream, &operation, NULL);
 }

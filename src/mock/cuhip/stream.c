@@ -60,6 +60,20 @@ int mock_cuStreamCreate(void *self, cuhip_stream *stream, unsigned flags)
     return 0;
 }
 
+/* Work runs only when something waits for it, so a priority changes nothing. */
+int mock_cuStreamCreateWithPriority(void *self, cuhip_stream *stream, unsigned flags, int priority)
+{
+    (void)priority;
+    return mock_cuStreamCreate(self, stream, flags);
+}
+
+int mock_cuLaunchHostFunc(void *self, cuhip_stream stream, cuhip_callback *callback, void *user)
+{
+    DEMAND_POINTER(callback, CUHIP_INVALID_VALUE);
+    struct operation call = {.kind = OPERATION_CALL, .callback = callback, .user = user};
+    return cuhip_enqueue(self, stream, &call, NULL);
+}
+
 int mock_cuStreamDestroy(void *self, cuhip_stream stream)
 {
     return cuhip_destroy(self, OBJECT_STREAM, (uintptr_t)stream);
@@ -94,6 +108,19 @@ int mock_hipStreamGetDevice(void *self, cuhip_stream stream, int *device)
     const struct object *object = object_use(self, OBJECT_STREAM, (uintptr_t)stream);
     *device = object ? object->device : 0;
     return object ? 0 : CUHIP_INVALID_HANDLE;
+}
+
+int mock_cuStreamGetDevice(void *self, cuhip_stream stream, int *device)
+{
+    return mock_hipStreamGetDevice(self, stream, device);
+}
+
+/* The mock makes no green contexts. */
+int mock_cuStreamGetGreenCtx(void *self, cuhip_stream stream, cuda_green_context *green)
+{
+    DEMAND_POINTER(green, CUHIP_INVALID_VALUE);
+    *green = NULL;
+    return mock_hipStreamGetDevice(self, stream, &(int){0});
 }
 
 int mock_hipStreamWaitValue32(void *self, cuhip_stream stream, cuhip_address word, uint32_t value,

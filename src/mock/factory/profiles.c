@@ -45,6 +45,7 @@ static const struct profile profiles[] = {
                         .shared_per_unit_bytes = 228 << 10,
                         .reserved_shared_bytes = 1 << 10,
                         .blocks_per_unit = 32,
+                        .groups = {16, 16, 16, 16, 16, 16, 18, 18},
                         .max_texture_1d = 131072,
                         .max_texture_2d = {131072, 65536},
                         .max_texture_3d = {16384, 16384, 16384}},

@@ -1,0 +1,75 @@
+/* The modes and the texels of a texture, whether it is named or an argument. */
+#include <string.h>
+
+#include "operand.h"
+
+static outcome parse_address(char *modes, pgpu_texture_options *options)
+{
+    static const char *const names[] = {[PGPU_ADDRESS_BORDER] = "border",
+                                        [PGPU_ADDRESS_CLAMP] = "clamp",
+                                        [PGPU_ADDRESS_MIRROR] = "mirror",
+                                        [PGPU_ADDRESS_WRAP] = "wrap"};
+    for (size_t axis = 0; modes; axis++) {
+        const char *name = strsep(&modes, ":");
+        size_t mode = PGPU_ADDRESS_BORDER;
+        while (mode < COUNT(names) && strcmp(name, names[mode]) != 0)
+            mode++;
+        if (mode == COUNT(names) || axis == COUNT(options->address))
+            return MISUSE(
+                "a texture's address takes one to three of border, clamp, mirror and wrap, "
+                "and '%s' is %s",
+                name, mode == COUNT(names) ? "none of them" : "a fourth");
+        options->address[axis] = (pgpu_address)mode;
+    }
+    return DONE;
+}
+
+static outcome parse_texture_option(char *option, struct texture_modes *modes)
+{
+    if (string_starts_with(option, "address="))
+        return parse_address(option + strlen("address="), &modes->options);
+    if (strcmp(option, "filter=linear") == 0)
+        modes->options.filter = PGPU_FILTER_LINEAR;
+    else if (strcmp(option, "filter=point") == 0)
+        modes->options.filter = PGPU_FILTER_POINT;
+    else if (strcmp(option, "normalized") == 0)
+        modes->options.flags |= PGPU_TEXTURE_NORMALIZED_COORDINATES;
+    else if (strcmp(option, "normalized-values") == 0)
+        modes->options.flags |= PGPU_TEXTURE_NORMALIZED_VALUES;
+    else if (strcmp(option, "channels=2") == 0 || strcmp(option, "channels=4") == 0)
+        modes->channels = (uint32_t)(option[strlen("channels=")] - '0');
+    else
+        return MISUSE("unknown option '%s' of a texture; see polygpu --help", option);
+    return DONE;
+}
+
+outcome texture_parse(char *text, struct texture_modes *modes)
+{
+    *modes = (struct texture_modes){.options = PGPU_TEXTURE_OPTIONS()};
+    /* A path may have commas of its own before its extension. */
+    char *extension = strstr(text, ".npy");
+    char *options = extension ? extension : text;
+    strsep(&options, ",");
+    while (options)
+        CHECK(parse_texture_option(strsep(&options, ","), modes));
+    return DONE;
+}
+
+outcome texture_describe(const char *path, const struct npy_array *data,
+                         const struct texture_modes *modes, pgpu_array *texels)
+{
+    char shape[128];
+    size_t dimensions = data->dimensions;
+    if (modes->channels > 0 && (dimensions == 0 || data->shape[--dimensions] != modes->channels))
+        return FAILURE("%s is %s, so its last axis is not %u channels", path,
+                       npy_describe(data, shape, sizeof shape), modes->channels);
+    if (dimensions < 1 || dimensions > 3)
+        return FAILURE("%s is %s, but a texture has 1 to 3 dimensions", path,
+                       npy_describe(data, shape, sizeof shape));
+    *texels = (pgpu_array){.host = data->array.host,
+                           .type = data->array.type,
+                           .lanes = modes->channels,
+                           .dimensions = (uint32_t)dimensions};
+    memcpy(texels->shape, data->shape, dimensions * sizeof *texels->shape);
+    return DONE;
+}

@@ -1,0 +1,194 @@
+/* Launches of every kind, and how many blocks can be resident. */
+#include <string.h>
+
+#include "mock/cuhip/cuhip.h"
+#include "mock/kernels.h"
+
+enum {
+    LARGEST_PORTABLE_CLUSTER = 8,
+    LARGEST_CLUSTER = 16,
+    CLUSTERED_BLOCKS_PER_UNIT = 8
+};
+
+static bool shared_fits(const pgpu_mock *mock, const struct object *function, uint64_t dynamic)
+{
+    if (function->function.limited)
+        return dynamic <= (uint64_t)function->function.max_dynamic_shared;
+    return dynamic + function_properties(mock, function).shared_bytes <=
+           (uint64_t)mock->profile.shared_bytes;
+}
+
+int mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(void *self, int *blocks,
+                                                     cuhip_function function, int threads,
+                                                     size_t shared_bytes)
+{
+    DEMAND_POINTER(blocks, CUHIP_INVALID_VALUE);
+    pgpu_mock *mock = self;
+    const struct profile *profile = &mock->profile;
+    struct object *object;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    if (threads <= 0)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "a block needs a thread");
+    int warps = (threads - 1) / profile->warp_size + 1;
+    size_t shared = shared_bytes + function_properties(mock, object).shared_bytes +
+                    (size_t)profile->reserved_shared_bytes;
+    *blocks = profile->threads_per_unit / profile->warp_size / warps;
+    *blocks = *blocks < profile->blocks_per_unit ? *blocks : profile->blocks_per_unit;
+    if (shared > 0 && (size_t)profile->shared_per_unit_bytes / shared < (size_t)*blocks)
+        *blocks = (int)((size_t)profile->shared_per_unit_bytes / shared);
+    if (threads > profile->threads_per_block || !shared_fits(mock, object, shared_bytes))
+        *blocks = 0;
+    return 0;
+}
+
+static int check_geometry(pgpu_mock *mock, const struct object *function,
+                          const pgpu_mock_launch *launch)
+{
+    const struct profile *profile = &mock->profile;
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (launch->grid[axis] - 1 >= (uint64_t)profile->max_grid[axis] ||
+            launch->block[axis] - 1 >= (uint64_t)profile->max_block[axis])
+            return mock_misuse(mock, CUHIP_INVALID_VALUE, "the %c extent is out of range",
+                               "xyz"[axis]);
+        if (!is_cuda(mock) && launch->grid[axis] * launch->block[axis] > UINT32_MAX)
+            return mock_misuse(mock, HIP_INVALID_CONFIGURATION,
+                               "the threads along %c do not fit 32 bits", "xyz"[axis]);
+    }
+    if (launch->block[0] * launch->block[1] * launch->block[2] >
+        function_properties(mock, function).max_threads)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the block has too many threads");
+    if (!shared_fits(mock, function, launch->shared_bytes))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "that is too much shared memory");
+    return 0;
+}
+
+static uint64_t volume(const uint64_t extent[3])
+{
+    return extent[0] * extent[1] * extent[2];
+}
+
+/* Takes on the kernel's own cluster, and returns whether the launch's is then valid. */
+static bool settle_cluster(pgpu_mock *mock, const struct object *function, pgpu_mock_launch *launch)
+{
+    const pgpu_mock_kernel kernel = function_properties(mock, function);
+    if (launch->cluster[0] == 0)
+        memcpy(launch->cluster, kernel.cluster, sizeof kernel.cluster);
+    bool is_valid =
+        volume(launch->cluster) <=
+        (function->function.has_large_clusters ? LARGEST_CLUSTER : LARGEST_PORTABLE_CLUSTER);
+    for (size_t axis = 0; launch->cluster[0] > 0 && axis < 3; axis++)
+        is_valid &= mock->profile.groups[0] > 0 && launch->cluster[axis] > 0 &&
+                    launch->grid[axis] % launch->cluster[axis] == 0 &&
+                    (kernel.cluster[0] == 0 || kernel.cluster[axis] == launch->cluster[axis]);
+    return is_valid;
+}
+
+static int count_resident(pgpu_mock *mock, cuhip_function function, const pgpu_mock_launch *launch,
+                          uint64_t *blocks)
+{
+    const uint64_t cluster = volume(launch->cluster);
+    int per_unit;
+    DEMAND(mock_cuOccupancyMaxActiveBlocksPerMultiprocessor(
+        mock, &per_unit, function, (int)volume(launch->block), launch->shared_bytes));
+    *blocks = cluster > 0 ? 0 : (uint64_t)per_unit * (uint64_t)mock->profile.compute_units;
+    per_unit = per_unit < CLUSTERED_BLOCKS_PER_UNIT ? per_unit : CLUSTERED_BLOCKS_PER_UNIT;
+    for (size_t i = 0; cluster > 0 && i < COUNT(mock->profile.groups); i++)
+        *blocks += (uint64_t)(mock->profile.groups[i] * per_unit) / cluster * cluster;
+    return 0;
+}
+
+static int enqueue(pgpu_mock *mock, cuhip_function function, pgpu_mock_launch launch,
+                   cuhip_stream stream, void **values, void **extra)
+{
+    struct object *object;
+    uint64_t resident = UINT64_MAX;
+    DEMAND(cuhip_use(mock, OBJECT_FUNCTION, function, &object));
+    if (extra)
+        return mock_misuse(mock, CUHIP_NOT_SUPPORTED, "the mock takes no packed arguments");
+    DEMAND(check_geometry(mock, object, &launch));
+    if (!settle_cluster(mock, object, &launch))
+        return mock_misuse(mock, CUDA_INVALID_CLUSTER,
+                           "the cluster does not suit the grid, the kernel or the device");
+    if (launch.is_cooperative)
+        DEMAND(count_resident(mock, function, &launch, &resident));
+    if (volume(launch.grid) > resident)
+        return mock_misuse(mock, CUHIP_GRID_NOT_RESIDENT, "not all of the grid can be resident");
+    const struct kernel_definition *kernel = object->function.definition;
+    if (!values && kernel && kernel->parameter_count > 0)
+        return mock_misuse(mock, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
+    launch.kernel = text_string(&object->text);
+    struct operation operation = {.kind = OPERATION_LAUNCH, .function = object, .launch = launch};
+    if (!launch_take_arguments(mock, values, &operation))
+        return CUHIP_OUT_OF_MEMORY;
+    return cuhip_enqueue(mock, stream, &operation, NULL);
+}
+
+int mock_cuLaunchKernel(void *self, cuhip_function function, unsigned grid_x, unsigned grid_y,
+                        unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                        unsigned shared_bytes, cuhip_stream stream, void **values, void **extra)
+{
+    const pgpu_mock_launch launch = {.grid = {grid_x, grid_y, grid_z},
+                                     .block = {block_x, block_y, block_z},
+                                     .shared_bytes = shared_bytes};
+    return enqueue(self, function, launch, stream, values, extra);
+}
+
+int mock_cuLaunchCooperativeKernel(void *self, cuhip_function function, unsigned grid_x,
+                                   unsigned grid_y, unsigned grid_z, unsigned block_x,
+                                   unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                                   cuhip_stream stream, void **values)
+{
+    const pgpu_mock_launch launch = {.grid = {grid_x, grid_y, grid_z},
+                                     .block = {block_x, block_y, block_z},
+                                     .shared_bytes = shared_bytes,
+                                     .is_cooperative = true};
+    return enqueue(self, function, launch, stream, values, NULL);
+}
+
+static int read_launch(void *self, const struct cuda_launch *given, pgpu_mock_launch *launch)
+{
+    DEMAND_POINTER(given, CUHIP_INVALID_VALUE);
+    *launch = (pgpu_mock_launch){.grid = {given->grid[0], given->grid[1], given->grid[2]},
+                                 .block = {given->block[0], given->block[1], given->block[2]},
+                                 .shared_bytes = given->shared_bytes};
+    for (unsigned i = 0; i < given->attribute_count; i++) {
+        DEMAND_POINTER(given->attributes, CUHIP_INVALID_VALUE);
+        const struct cuda_launch_attribute *attribute = &given->attributes[i];
+        if (attribute->id == CUDA_LAUNCH_COOPERATIVE)
+            launch->is_cooperative = attribute->value.cooperative != 0;
+        else if (attribute->id != CUDA_LAUNCH_CLUSTER)
+            return mock_misuse(self, CUHIP_INVALID_VALUE, "the mock has no attribute %d",
+                               attribute->id);
+        for (size_t axis = 0; attribute->id == CUDA_LAUNCH_CLUSTER && axis < 3; axis++)
+            launch->cluster[axis] = attribute->value.cluster[axis];
+    }
+    return 0;
+}
+
+int mock_cuLaunchKernelEx(void *self, const struct cuda_launch *launch, cuhip_function function,
+                          void **values, void **extra)
+{
+    pgpu_mock_launch read;
+    DEMAND(read_launch(self, launch, &read));
+    return enqueue(self, function, read, launch->stream, values, extra);
+}
+
+/* Programs ask in order to learn whether a cluster fits, so one that does not is no misuse. */
+int mock_cuOccupancyMaxActiveClusters(void *self, int *clusters, cuhip_function function,
+                                      const struct cuda_launch *launch)
+{
+    DEMAND_POINTER(clusters, CUHIP_INVALID_VALUE);
+    struct object *object;
+    pgpu_mock_launch read;
+    uint64_t blocks;
+    DEMAND(cuhip_use(self, OBJECT_FUNCTION, function, &object));
+    DEMAND(read_launch(self, launch, &read));
+    *clusters = 0;
+    if (object->function.has_large_clusters && volume(read.cluster) > LARGEST_CLUSTER)
+        return 0;
+    if (!settle_cluster(self, object, &read) || volume(read.cluster) == 0)
+        return CUDA_INVALID_CLUSTER;
+    DEMAND(count_resident(self, function, &read, &blocks));
+    *clusters = (int)(blocks / volume(read.cluster));
+    return 0;
+}
