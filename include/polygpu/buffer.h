@@ -31,9 +31,9 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create(pgpu_device *device, uint6
                                                       pgpu_buffer **buffer);
 
 /* Creates a buffer of managed memory, which the driver moves to whichever side touches it. The host
- * reads and writes it at `*data`, which is NULL for an empty buffer, and must first wait for the
- * work that uses it. Fails as pgpu_buffer_create does, and with PGPU_UNSUPPORTED on a device
- * without PGPU_FEATURE_MANAGED. */
+ * reads and writes it at `*data`, which is NULL for an empty buffer. Call pgpu_device_wait first:
+ * on some systems, such as WSL and Jetson, touching it while any kernel runs is a crash. Fails as
+ * pgpu_buffer_create does, and with PGPU_UNSUPPORTED on a device without PGPU_FEATURE_MANAGED. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create_managed(pgpu_device *device, uint64_t size,
                                                               pgpu_buffer **buffer, void **data);
 

@@ -36,9 +36,10 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_create_with_priority(pgpu_device 
 typedef void pgpu_callback(void *user);
 
 /* Calls `callback` once the work that is now on `stream` is done, and holds back later work until
- * it returns. On CUDA and HIP, a thread of the driver makes the call; on OpenCL, this function
- * blocks and makes it. There is no call if this function fails or the device is lost. `stream`
- * cannot be NULL here: use pgpu_device_default_stream. */
+ * it returns. With PGPU_FEATURE_CALLBACKS, a thread of the driver makes the call, or on a mock the
+ * next wait does. Without it, this function blocks and makes the call. There is no call if this
+ * function fails or the device is lost. `stream` cannot be NULL here: use
+ * pgpu_device_default_stream. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_call(pgpu_stream *stream, pgpu_callback *callback,
                                                     void *user);
 

@@ -163,6 +163,7 @@ static pgpu_status gate(pgpu_stream *stream, cuhip_address word, uint32_t number
 static const struct vendor nvidia = {
     .compiler_name = "NVRTC",
     .counts_constants = true,
+    .copies_rows_across = true,
     .captures_cooperative = true,
     .array_memory = CUDA_MEMORY_ARRAY,
     .load_runtime = cuda_load_runtime,

@@ -32,10 +32,11 @@ pgpu_status cuhip_count_free_bytes(pgpu_device *device, int64_t *bytes)
 
 /* All devices of one driver share an address space. CUDA's copies take the direct path only with
  * peer access; where that is refused, the driver stages them itself. */
-bool cuhip_reach(pgpu_device *device, const pgpu_device *other)
+bool cuhip_reach(pgpu_device *device, const pgpu_device *other, bool has_gaps)
 {
     struct cuhip_device *state = device->native;
-    if (device->connection.runtime != other->connection.runtime)
+    if (device->connection.runtime != other->connection.runtime ||
+        (has_gaps && !state->vendor->copies_rows_across))
         return false;
     const uint64_t bit = UINT64_C(1) << other->info.index % 64;
     if (other->native_context != device->native_context &&

@@ -29,6 +29,7 @@ struct vendor {
     bool counts_constants; /* whether the driver reports a function's real constant bytes */
     /* Whether an event still reads the stream it was recorded on after that stream is destroyed. */
     bool events_need_streams;
+    bool copies_rows_across;   /* whether a 2D copy may be between two devices */
     bool captures_cooperative; /* whether a graph can hold a cooperative launch */
     /* The first runtime versions whose graphs preserve copy pitches, and that can fill a texture
      * from an offset in a buffer. 0 means every version. */

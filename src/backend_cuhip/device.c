@@ -153,9 +153,10 @@ pgpu_status cuhip_describe_device(const struct connection *connection, size_t in
                  {PGPU_FEATURE_CLUSTERS, cuLaunchKernelEx_index},
                  {PGPU_FEATURE_CLUSTERS, cuOccupancyMaxActiveClusters_index},
                  {PGPU_FEATURE_MANAGED, cuMemAllocManaged_index},
+                 {PGPU_FEATURE_CALLBACKS, cuLaunchHostFunc_index},
                  {PGPU_FEATURE_PRIORITIES, cuStreamCreateWithPriority_index}};
-    info->features |=
-        PGPU_FEATURE_GPU | PGPU_FEATURE_F64 | PGPU_FEATURE_OCCUPANCY | PGPU_FEATURE_PRIORITIES;
+    info->features |= PGPU_FEATURE_GPU | PGPU_FEATURE_F64 | PGPU_FEATURE_OCCUPANCY |
+                      PGPU_FEATURE_PRIORITIES | PGPU_FEATURE_CALLBACKS;
     for (size_t i = 0; i < COUNT(needs); i++)
         info->features &=
             connection->runtime->entries[needs[i].function] ? UINT64_MAX : ~needs[i].features;

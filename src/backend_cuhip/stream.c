@@ -113,9 +113,6 @@ pgpu_status cuhip_stream_follow(pgpu_stream *stream, pgpu_event *event)
 
 pgpu_status cuhip_stream_call(pgpu_stream *stream, pgpu_callback *callback, void *user)
 {
-    if (!CUHIP_HAS(stream->device, cuLaunchHostFunc))
-        return FAIL(PGPU_UNSUPPORTED, "the driver of %s has no host callbacks",
-                    stream->device->info.spec);
     return CUHIP_TRY(stream->device, cuLaunchHostFunc, stream->native.pointer, callback, user);
 }
 

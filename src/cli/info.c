@@ -22,6 +22,7 @@ static const struct {
     {PGPU_FEATURE_CLUSTERS, "clusters"},
     {PGPU_FEATURE_MANAGED, "managed"},
     {PGPU_FEATURE_PRIORITIES, "priorities"},
+    {PGPU_FEATURE_CALLBACKS, "callbacks"},
 };
 
 static json_t *json_figures(const int64_t *figures, size_t count)

@@ -182,7 +182,7 @@ static outcome read_file(const struct operand *operand, npy_reader *read, const 
     return DONE;
 }
 
-/* A few numbers keep their type, so that they are checked against a vector's. */
+/* As many numbers as a vector can have keep their type, so that it is checked. */
 static outcome describe_value(struct operand *operand)
 {
     const struct npy_array *data = &operand->data;
@@ -192,7 +192,7 @@ static outcome describe_value(struct operand *operand)
         return FAILURE("%s has %zu bytes, but a value has from 1 to %zu", operand->input,
                        npy_bytes(data), largest);
     operand->argument =
-        data->array.type != PGPU_UNTYPED && count <= 4
+        data->array.type != PGPU_UNTYPED && (count <= 4 || count == 8 || count == 16)
             ? pgpu_argument_value(data->array.host, data->array.type, (uint32_t)count)
             : pgpu_argument_struct(data->array.host, (uint32_t)npy_bytes(data));
     return DONE;

@@ -21,6 +21,19 @@ static bool looks_compiled(const char *bytes)
     return strstr(bytes, ".target sm_") != NULL;
 }
 
+static int length_before_files(const char *argument)
+{
+    for (const char *const *kind =
+             PGPU_LIST("in:", "inout:", "expect:", "inexpect:", "value:", "texture:");
+         *kind; kind++)
+        if (string_starts_with(argument, *kind))
+            return 0;
+    const char *end = argument;
+    for (int colons = 0; *end && (colons += *end == ':') < 3;)
+        end++;
+    return string_starts_with(argument, "out:") ? (int)(end - argument) : (int)strlen(argument);
+}
+
 /* Whether the name is a word of an expression or an argument, the only places where it can count.
  */
 static bool is_used(const struct options *options, const char *name, size_t length)
@@ -31,7 +44,8 @@ static bool is_used(const struct options *options, const char *name, size_t leng
     for (size_t i = 0; i < COUNT(texts); i++)
         text_append(&all, " %s", texts[i] ? texts[i] : "");
     for (size_t i = 2; i < options->positional.count; i++)
-        text_append(&all, " %s", options->positional.items[i]);
+        text_append(&all, " %.*s", length_before_files(options->positional.items[i]),
+                    options->positional.items[i]);
     /* In a shape such as NxM, a name has no other end than the next x. */
     bool found = false;
     for (const char *at = must(all.failed ? NULL : all.data); *at && !found; at++)

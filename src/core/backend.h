@@ -134,12 +134,12 @@ struct sample {
     X(p, bool, stream_is_idle, (pgpu_stream *))                                                    \
     /* With PGPU_FEATURE_GATES: holds back later work until `word` is at least `number`. */        \
     X(p, pgpu_status, stream_gate, (pgpu_stream *, const pgpu_host_buffer *word, uint32_t number)) \
-    /* Absent where the front end has to wait, and then make the call itself. */                   \
+    /* With PGPU_FEATURE_CALLBACKS. */                                                             \
     X(p, pgpu_status, stream_call, (pgpu_stream *, pgpu_callback *, void *user))                   \
     X(p, pgpu_status, count_free_bytes, (pgpu_device *, int64_t * bytes))                          \
     /* Returns whether buffer_copy on a stream of `device` takes the buffers of `other`, and */    \
-    /* prepares for that. Records no error. */                                                     \
-    X(p, bool, reach, (pgpu_device * device, const pgpu_device *other))                            \
+    /* prepares for that. `has_gaps` is for rows that are not dense. Records no error. */          \
+    X(p, bool, reach, (pgpu_device * device, const pgpu_device *other, bool has_gaps))             \
     /* Enqueues a copy from a program's variable, which the caller is about to wait for. */        \
     X(p, pgpu_status, read_variable,                                                               \
       (pgpu_program *, const char *name, void *host, uint64_t size, pgpu_stream *))                \

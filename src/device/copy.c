@@ -101,9 +101,11 @@ static pgpu_status copy_between_devices(struct step copy, pgpu_stream *stream)
 {
     pgpu_device *device = stream->device;
     pgpu_device *other = (copy.to.buffer->device == device ? copy.from : copy.to).buffer->device;
+    const bool has_gaps =
+        copy.height > 1 && (copy.to.pitch > copy.width || copy.from.pitch > copy.width);
     TRY(device_check(other));
     if (device->watchers > 0 || other->watchers > 0 ||
-        !OPTIONAL_SLOT(device->vtable, reach, false, device, other) ||
+        !OPTIONAL_SLOT(device->vtable, reach, false, device, other, has_gaps) ||
         rows_overlap(&copy.to, &copy.from, copy.width, copy.height))
         return copy_across(copy.to, copy.from, copy.width, copy.height, stream);
     TRY(stream_wait(&other->stream, PGPU_NO_TIMEOUT));

@@ -198,7 +198,7 @@ pgpu_status pgpu_stream_call(pgpu_stream *stream, pgpu_callback *callback, void 
     REQUIRE(stream);
     REQUIRE(callback);
     TRY(stream_choose(stream->device, &stream));
-    if (stream->device->vtable->stream_call)
+    if (stream->device->info.features & PGPU_FEATURE_CALLBACKS)
         return BACKEND_TRY(stream->device, stream_call, stream, callback, user);
     TRY(stream_wait(stream, PGPU_NO_TIMEOUT));
     callback(user);

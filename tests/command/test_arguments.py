@@ -79,10 +79,10 @@ def test_a_bundle_stands_for_its_source():
         "2 of 2"
         in polygpu("bench", *words, "--block=1", "--shared=S", "-DS=0,4", **SIMULATED).stdout
     )
-    for option, says in [("-DN=8", "none uses it"), ("--fast-math", "do not apply")]:
+    for option, says in [("-Dy=8", "none uses it"), ("--fast-math", "do not apply")]:
         polygpu("run", *words, "--block=1", option, status=2, says=says, **SIMULATED)
     polygpu("run", "k.bundle", "k", *ONE, "out:i32:1:k.bundle", status=2, **SIMULATED)
-    polygpu("run", "k.bundle", "absent", *ONE, status=1, says="j, k", **SIMULATED)
+    polygpu("run", "k.bundle", "absent", *ONE, status=1, says="'j', 'k'", **SIMULATED)
     Path("k.bundle").write_bytes(Path("k.bundle").read_bytes()[:-1])
     polygpu("run", *words, "--block=1", status=1, says="damaged", **SIMULATED)
 

@@ -145,6 +145,8 @@ TEST(the_suggested_block_can_be_launched)
 {
     uint64_t threads;
     int y[96];
+    if (strcmp(info->platform, "Oclgrind") == 0)
+        skip(); /* it does not report the bound */
     pgpu_kernel *kernel = kernel_of("k.pgpu", "PGPU_KERNEL PGPU_MAX_THREADS(96) void k(PGPU_GLOBAL "
                                               "int *y) { y[pgpu_global_index(0)] = 7; }");
     OK(pgpu_kernel_suggest_block(kernel, 0, &threads));

@@ -201,9 +201,12 @@ ON(CUHIP, a_copy_between_two_devices_of_one_driver_stays_off_the_host)
              "hipStreamSynchronize(*)\nhipMemcpyDtoDAsync(*)\nhipStreamSynchronize(*)", ""));
     OK(pgpu_buffer_copy(buffer, 3, far, 0, 2, NULL));
     pgpu_assert_calls(mock, "*Synchronize(*)\n*DtoDAsync(*)\n*Synchronize(*)");
+    OK(pgpu_buffer_copy_2d(&(pgpu_rows){.buffer = buffer, .offset = 5},
+                           &(pgpu_rows){.buffer = far, .pitch = 2}, 1, 2, NULL));
+    assert_int_equal(totals->bytes_downloaded, profile == PGPU_MOCK_H100 ? 0 : 2);
     pgpu_buffer_release(far);
-    OK(pgpu_buffer_download(buffer, 0, text, 5, NULL));
-    assert_string_equal(text, "babab");
+    OK(pgpu_buffer_download(buffer, 0, text, 7, NULL));
+    assert_string_equal(text, "bababaa");
 }
 
 ON(CUHIP, a_higher_priority_is_a_lower_number_to_the_driver)
