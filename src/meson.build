@@ -122,6 +122,8 @@ library_sources = files(
 library_sources += embed.process(
   '../include/polygpu/generic.h',
   '../include/polygpu/portable.h',
+  '../include/polygpu/portable_atomic.h',
+  '../include/polygpu/portable_group.h',
   '../include/polygpu/portable_texture.h',
   'compile/supplied/algorithm.cuh',
   'compile/supplied/assert.cuh',

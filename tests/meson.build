@@ -36,6 +36,7 @@ conformance = executable(
   'conformance/streams.c',
   'conformance/texture_model.c',
   'conformance/textures.c',
+  'conformance/together.c',
   dependencies: support,
 )
 

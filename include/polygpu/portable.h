@@ -29,6 +29,7 @@
 #define PGPU_FUNCTION static inline __attribute__((always_inline, unused))
 /* OpenCL has no launch bounds, so polygpu reads this hint back and checks each launch itself. */
 #define PGPU_MAX_THREADS(count) __attribute__((work_group_size_hint(count, 1, 1)))
+#define PGPU_LAZY_FUNCTION_ PGPU_FUNCTION
 #define PGPU_RESTRICT restrict
 #define PGPU_GLOBAL __global
 #define PGPU_SHARED __local
@@ -69,21 +70,60 @@
 #define make_uint2(x, y) ((uint2)((uint)(x), (uint)(y)))
 #define make_uint4(x, y, z, w) ((uint4)((uint)(x), (uint)(y), (uint)(z), (uint)(w)))
 #define make_uchar4(x, y, z, w) ((uchar4)((uchar)(x), (uchar)(y), (uchar)(z), (uchar)(w)))
+#define make_float3(x, y, z) ((float3)((float)(x), (float)(y), (float)(z)))
+#define make_int3(x, y, z) ((int3)((int)(x), (int)(y), (int)(z)))
+#define make_uint3(x, y, z) ((uint3)((uint)(x), (uint)(y), (uint)(z)))
 
-#define pgpu_atomic_add(address, value) atomic_add(address, value)
-#define PGPU_DEFINE_ATOMIC_(name, space)                                                \
-    PGPU_FUNCTION float name(volatile space float *address, float value)                \
-    {                                                                                   \
-        volatile space uint *bits = (volatile space uint *)address;                     \
-        uint seen = atomic_or(bits, 0u), expected;                                      \
-        do {                                                                            \
-            expected = seen;                                                            \
-            seen = atomic_cmpxchg(bits, expected, as_uint(as_float(expected) + value)); \
-        } while (seen != expected);                                                     \
-        return as_float(seen);                                                          \
-    }
-PGPU_DEFINE_ATOMIC_(pgpu_atomic_add_f32, __global)
-PGPU_DEFINE_ATOMIC_(pgpu_atomic_add_shared_f32, __local)
+#define pgpu_sincos(angle, sine, cosine) ((void)(*(sine) = sincos(angle, cosine)))
+
+/* C's names for the functions of floats. */
+#define sqrtf(x) sqrt((float)(x))
+#define rsqrtf(x) rsqrt((float)(x))
+#define cbrtf(x) cbrt((float)(x))
+#define expf(x) exp((float)(x))
+#define exp2f(x) exp2((float)(x))
+#define exp10f(x) exp10((float)(x))
+#define expm1f(x) expm1((float)(x))
+#define logf(x) log((float)(x))
+#define log2f(x) log2((float)(x))
+#define log10f(x) log10((float)(x))
+#define log1pf(x) log1p((float)(x))
+#define sinf(x) sin((float)(x))
+#define cosf(x) cos((float)(x))
+#define tanf(x) tan((float)(x))
+#define asinf(x) asin((float)(x))
+#define acosf(x) acos((float)(x))
+#define atanf(x) atan((float)(x))
+#define sinhf(x) sinh((float)(x))
+#define coshf(x) cosh((float)(x))
+#define tanhf(x) tanh((float)(x))
+#define asinhf(x) asinh((float)(x))
+#define acoshf(x) acosh((float)(x))
+#define atanhf(x) atanh((float)(x))
+#define sinpif(x) sinpi((float)(x))
+#define cospif(x) cospi((float)(x))
+#define erff(x) erf((float)(x))
+#define erfcf(x) erfc((float)(x))
+#define lgammaf(x) lgamma((float)(x))
+#define tgammaf(x) tgamma((float)(x))
+#define fabsf(x) fabs((float)(x))
+#define floorf(x) floor((float)(x))
+#define ceilf(x) ceil((float)(x))
+#define truncf(x) trunc((float)(x))
+#define roundf(x) round((float)(x))
+#define rintf(x) rint((float)(x))
+#define powf(x, y) pow((float)(x), (float)(y))
+#define atan2f(x, y) atan2((float)(x), (float)(y))
+#define hypotf(x, y) hypot((float)(x), (float)(y))
+#define fminf(x, y) fmin((float)(x), (float)(y))
+#define fmaxf(x, y) fmax((float)(x), (float)(y))
+#define fmodf(x, y) fmod((float)(x), (float)(y))
+#define fdimf(x, y) fdim((float)(x), (float)(y))
+#define remainderf(x, y) remainder((float)(x), (float)(y))
+#define copysignf(x, y) copysign((float)(x), (float)(y))
+#define nextafterf(x, y) nextafter((float)(x), (float)(y))
+#define fmaf(x, y, z) fma((float)(x), (float)(y), (float)(z))
+#define ldexpf(x, exponent) ldexp((float)(x), (int)(exponent))
 
 #else /* ----------------------------------------------------------------------- CUDA and HIP */
 
@@ -127,6 +167,9 @@ typedef unsigned int uint;
 
 #define PGPU_KERNEL extern "C" __global__
 #define PGPU_FUNCTION __device__ inline
+/* A template costs little to compile until it is used, and a source's own function of the same name
+ * is chosen over it. */
+#define PGPU_LAZY_FUNCTION_ template <int = 0> PGPU_FUNCTION
 #define PGPU_MAX_THREADS(count) __launch_bounds__(count)
 #define PGPU_RESTRICT __restrict__
 #define PGPU_GLOBAL
@@ -151,16 +194,30 @@ typedef unsigned int uint;
 
 #define pgpu_count_bits(value) ((int)__popc((pgpu_u32)(value)))
 #define pgpu_leading_zeros(value) ((int)__clz((int)(value)))
-#define pgpu_atomic_add(address, value) atomicAdd(address, value)
-#define pgpu_atomic_add_f32(address, value) atomicAdd(address, (float)(value))
-#define pgpu_atomic_add_shared_f32(address, value) atomicAdd(address, (float)(value))
+#define pgpu_sincos(angle, sine, cosine) pgpu_sincos_(angle, sine, cosine)
+PGPU_LAZY_FUNCTION_ void pgpu_sincos_(float angle, float *sine, float *cosine)
+{
+    sincosf(angle, sine, cosine);
+}
+PGPU_LAZY_FUNCTION_ void pgpu_sincos_(double angle, double *sine, double *cosine)
+{
+    sincos(angle, sine, cosine);
+}
+
+#define PGPU_DOT_(element, type, ...)               \
+    PGPU_LAZY_FUNCTION_ element dot(type a, type b) \
+    {                                               \
+        return a.x * b.x + __VA_ARGS__;             \
+    }
+PGPU_DOT_(float, float2, a.y *b.y)
+PGPU_DOT_(float, float3, a.y *b.y + a.z * b.z)
+PGPU_DOT_(float, float4, a.y *b.y + a.z * b.z + a.w * b.w)
+PGPU_DOT_(double, double2, a.y *b.y)
 
 #ifdef __HIPCC_RTC__
 typedef _Float16 pgpu_half;
 #define pgpu_load_half(array, index) ((float)(array)[index])
 #define pgpu_store_half(array, index, value) ((void)((array)[index] = (pgpu_half)(float)(value)))
-#define PGPU_WARP_ ((pgpu_u32)warpSize)
-#define PGPU_SHUFFLE_DOWN_(lanes, value, distance) __shfl_down(value, distance)
 #else
 /* The toolkit's cuda_fp16.h is slow to compile, and NVRTC may be installed without it. */
 struct pgpu_half {
@@ -186,27 +243,25 @@ PGPU_FUNCTION void pgpu_store_half(pgpu_half *array, size_t index, float value)
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(array[index].bits) : "f"(value));
 #endif
 }
-#define PGPU_WARP_ 32u
-#define PGPU_SHUFFLE_DOWN_(lanes, value, distance) \
-    __shfl_down_sync(0xFFFFFFFFu >> (32 - (lanes)), value, distance)
 
 /* Arithmetic on vectors, which HIP and OpenCL have built in and CUDA lacks. */
 #define PGPU_LANES_2_(type, a, op, b) make_##type##2(a(x) op b(x), a(y) op b(y))
+#define PGPU_LANES_3_(type, a, op, b) make_##type##3(a(x) op b(x), a(y) op b(y), a(z) op b(z))
 #define PGPU_LANES_4_(type, a, op, b) \
     make_##type##4(a(x) op b(x), a(y) op b(y), a(z) op b(z), a(w) op b(w))
 #define PGPU_LEFT_(lane) left.lane
 #define PGPU_RIGHT_(lane) right.lane
 #define PGPU_SCALAR_(lane) scalar
 #define PGPU_OPERATOR_(element, type, n, op)                                                 \
-    PGPU_FUNCTION type##n operator op(type##n left, type##n right)                           \
+    PGPU_LAZY_FUNCTION_ type##n operator op(type##n left, type##n right)                     \
     {                                                                                        \
         return PGPU_LANES_##n##_(type, PGPU_LEFT_, op, PGPU_RIGHT_);                         \
     }                                                                                        \
-    PGPU_FUNCTION type##n operator op(type##n left, element scalar)                          \
+    PGPU_LAZY_FUNCTION_ type##n operator op(type##n left, element scalar)                    \
     {                                                                                        \
         return PGPU_LANES_##n##_(type, PGPU_LEFT_, op, PGPU_SCALAR_);                        \
     }                                                                                        \
-    PGPU_FUNCTION type##n operator op(element scalar, type##n right)                         \
+    PGPU_LAZY_FUNCTION_ type##n operator op(element scalar, type##n right)                   \
     {                                                                                        \
         return PGPU_LANES_##n##_(type, PGPU_SCALAR_, op, PGPU_RIGHT_);                       \
     }                                                                                        \
@@ -214,21 +269,24 @@ PGPU_FUNCTION void pgpu_store_half(pgpu_half *array, size_t index, float value)
     {                                                                                        \
         return left = left op right;                                                         \
     }
-#define PGPU_ARITHMETIC_(element, type, n)         \
-    PGPU_OPERATOR_(element, type, n, +)            \
-    PGPU_OPERATOR_(element, type, n, -)            \
-    PGPU_OPERATOR_(element, type, n, *)            \
-    PGPU_OPERATOR_(element, type, n, /)            \
-    PGPU_FUNCTION type##n operator-(type##n right) \
-    {                                              \
-        return right * (element)-1;                \
+#define PGPU_ARITHMETIC_(element, type, n)               \
+    PGPU_OPERATOR_(element, type, n, +)                  \
+    PGPU_OPERATOR_(element, type, n, -)                  \
+    PGPU_OPERATOR_(element, type, n, *)                  \
+    PGPU_OPERATOR_(element, type, n, /)                  \
+    PGPU_LAZY_FUNCTION_ type##n operator-(type##n right) \
+    {                                                    \
+        return right * (element)-1;                      \
     }
 PGPU_ARITHMETIC_(float, float, 2)
+PGPU_ARITHMETIC_(float, float, 3)
 PGPU_ARITHMETIC_(float, float, 4)
 PGPU_ARITHMETIC_(double, double, 2)
 PGPU_ARITHMETIC_(int, int, 2)
+PGPU_ARITHMETIC_(int, int, 3)
 PGPU_ARITHMETIC_(int, int, 4)
 PGPU_ARITHMETIC_(pgpu_u32, uint, 2)
+PGPU_ARITHMETIC_(pgpu_u32, uint, 3)
 PGPU_ARITHMETIC_(pgpu_u32, uint, 4)
 #endif
 
@@ -244,97 +302,28 @@ PGPU_ARITHMETIC_(pgpu_u32, uint, 4)
 #define pgpu_clamp(value, low, high) \
     min(max((value) + 0, PGPU_LIKE_(value, low)), PGPU_LIKE_(value, high))
 
-#define PGPU_THREADS_ (pgpu_block_size(0) * pgpu_block_size(1) * pgpu_block_size(2))
-#define PGPU_RANK_          \
-    (pgpu_thread_index(0) + \
-     pgpu_block_size(0) * (pgpu_thread_index(1) + pgpu_block_size(1) * pgpu_thread_index(2)))
-
-/* pgpu_block_sum_f32(value, scratch), _f64, _i32 and _u32 return the block's total. Every thread
- * must call. `scratch` is a shared array of PGPU_SUM_SCRATCH elements, free again on return. */
-#ifdef __OPENCL_VERSION__
-#define PGPU_SUM_SCRATCH 256
-#define PGPU_DEFINE_SUM_(name, type)                                                       \
-    PGPU_FUNCTION type name(type value, PGPU_IN_SHARED type *scratch)                      \
-    {                                                                                      \
-        const uint threads = PGPU_THREADS_, rank = PGPU_RANK_;                             \
-        for (uint start = 0; start < threads; start += PGPU_SUM_SCRATCH) {                 \
-            if (rank - start < PGPU_SUM_SCRATCH)                                           \
-                scratch[rank - start] = start > 0 ? scratch[rank - start] + value : value; \
-            barrier(CLK_LOCAL_MEM_FENCE);                                                  \
-        }                                                                                  \
-        for (uint distance = PGPU_SUM_SCRATCH / 2; distance > 0; distance /= 2) {          \
-            if (rank < distance && rank + distance < threads)                              \
-                scratch[rank] += scratch[rank + distance];                                 \
-            barrier(CLK_LOCAL_MEM_FENCE);                                                  \
-        }                                                                                  \
-        value = scratch[0];                                                                \
-        barrier(CLK_LOCAL_MEM_FENCE);                                                      \
-        return value;                                                                      \
-    }
-#else
-#define PGPU_SUM_SCRATCH 32
-/* Sums `value` over a warp of `lanes` threads. Only the first lane gets the total. */
-template <class T> PGPU_FUNCTION T pgpu_warp_sum_(T value, pgpu_u32 lanes)
-{
-    const pgpu_u32 lane = PGPU_RANK_ % PGPU_WARP_;
-    if (lanes == PGPU_WARP_) {
-        for (pgpu_u32 distance = PGPU_WARP_ / 2; distance > 0; distance /= 2)
-            value += PGPU_SHUFFLE_DOWN_(PGPU_WARP_, value, distance);
-        return value;
-    }
-    for (pgpu_u32 distance = PGPU_WARP_ / 2; distance > 0; distance /= 2) {
-        T other = PGPU_SHUFFLE_DOWN_(lanes, value, distance);
-        value += lane + distance < lanes ? other : 0;
-    }
-    return value;
-}
-#define PGPU_DEFINE_SUM_(name, type)                                                         \
-    PGPU_FUNCTION type name(type value, type *scratch)                                       \
-    {                                                                                        \
-        const pgpu_u32 threads = PGPU_THREADS_, rank = PGPU_RANK_, warp = rank / PGPU_WARP_; \
-        const pgpu_u32 warps = (threads + PGPU_WARP_ - 1) / PGPU_WARP_;                      \
-        const pgpu_u32 lanes = min(PGPU_WARP_, threads - warp * PGPU_WARP_);                 \
-        value = pgpu_warp_sum_(value, lanes);                                                \
-        if (rank % PGPU_WARP_ == 0)                                                          \
-            scratch[warp] = value;                                                           \
-        __syncthreads();                                                                     \
-        if (warp == 0) {                                                                     \
-            value = pgpu_warp_sum_(rank < warps ? scratch[rank] : 0, lanes);                 \
-            if (rank == 0)                                                                   \
-                scratch[0] = value;                                                          \
-        }                                                                                    \
-        __syncthreads();                                                                     \
-        value = scratch[0];                                                                  \
-        __syncthreads();                                                                     \
-        return value;                                                                        \
-    }
-#endif
-PGPU_DEFINE_SUM_(pgpu_block_sum_f32, float)
-PGPU_DEFINE_SUM_(pgpu_block_sum_i32, pgpu_i32)
-PGPU_DEFINE_SUM_(pgpu_block_sum_u32, pgpu_u32)
-
 /* A complex number is a vector (x real, y imaginary), so +, - and scaling need no functions. */
 #define PGPU_DEFINE_COMPLEX_(complex, real)                                                      \
-    PGPU_FUNCTION real##2 pgpu_##complex##_multiply(real##2 a, real##2 b)                        \
+    PGPU_LAZY_FUNCTION_ real##2 pgpu_##complex##_multiply(real##2 a, real##2 b)                  \
     {                                                                                            \
         return make_##real##2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);                     \
     }                                                                                            \
-    PGPU_FUNCTION real##2 pgpu_##complex##_conjugate(real##2 a)                                  \
+    PGPU_LAZY_FUNCTION_ real##2 pgpu_##complex##_conjugate(real##2 a)                            \
     {                                                                                            \
         return make_##real##2(a.x, -a.y);                                                        \
     }                                                                                            \
-    PGPU_FUNCTION real pgpu_##complex##_abs(real##2 a)                                           \
+    PGPU_LAZY_FUNCTION_ real pgpu_##complex##_abs(real##2 a)                                     \
     {                                                                                            \
         return hypot(a.x, a.y);                                                                  \
     }                                                                                            \
-    PGPU_FUNCTION real##2 pgpu_##complex##_divide(real##2 a, real##2 b)                          \
+    PGPU_LAZY_FUNCTION_ real##2 pgpu_##complex##_divide(real##2 a, real##2 b)                    \
     {                                                                                            \
         /* Scaled first, so that the squares neither overflow nor vanish. */                     \
         const real scale = fmax(fabs(b.x), fabs(b.y));                                           \
         const real##2 unit = make_##real##2(b.x / scale, -b.y / scale);                          \
         return pgpu_##complex##_multiply(a / scale, unit) / (unit.x * unit.x + unit.y * unit.y); \
     }                                                                                            \
-    PGPU_FUNCTION real##2 pgpu_##complex##_exp(real##2 a)                                        \
+    PGPU_LAZY_FUNCTION_ real##2 pgpu_##complex##_exp(real##2 a)                                  \
     {                                                                                            \
         return make_##real##2(cos(a.y), sin(a.y)) * exp(a.x);                                    \
     }
@@ -344,7 +333,6 @@ PGPU_DEFINE_COMPLEX_(c64, float)
 #ifdef PGPU_HAS_F64
 #define pgpu_c128 double2
 PGPU_DEFINE_COMPLEX_(c128, double)
-PGPU_DEFINE_SUM_(pgpu_block_sum_f64, double)
 #endif
 
 #endif

@@ -6,6 +6,8 @@
 
 extern const char embedded_generic_h[];
 extern const char embedded_portable_h[];
+extern const char embedded_portable_atomic_h[];
+extern const char embedded_portable_group_h[];
 extern const char embedded_portable_texture_h[];
 
 #define IDENTIFIER_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -106,6 +108,8 @@ static pgpu_status gather_preludes(uint32_t flags, struct compile_request *reque
     pgpu_header *next = request->preludes;
     if (request->language == PGPU_LANGUAGE_PORTABLE) {
         *next++ = (pgpu_header){"polygpu/portable.h", embedded_portable_h};
+        *next++ = (pgpu_header){"polygpu/portable_atomic.h", embedded_portable_atomic_h};
+        *next++ = (pgpu_header){"polygpu/portable_group.h", embedded_portable_group_h};
         *next++ = (pgpu_header){"polygpu/portable_texture.h", embedded_portable_texture_h};
     }
     if (flags & COMPILE_COMPLEX)

@@ -32,7 +32,7 @@ struct compile_request {
     struct text source;
     /* Headers that go ahead of the source, in order. The user's defines come last, as #define
      * lines, so that a name such as T cannot break the library's headers or the compiler's own. */
-    pgpu_header preludes[5];
+    pgpu_header preludes[7];
     size_t prelude_count;
     struct text definitions;
     const char *const *kernels; /* empty if they are to be found */

@@ -71,5 +71,6 @@ int test_restoring(void);
 int test_sharing(void);
 int test_streams(void);
 int test_textures(void);
+int test_together(void);
 
 #endif

@@ -157,7 +157,7 @@ int main(int count, char **arguments)
                   {"caching", test_caching},     {"dispatching", test_dispatching},
                   {"sharing", test_sharing},     {"restoring", test_restoring},
                   {"files", test_files},         {"reach", test_reach},
-                  {"fault", test_fault}};
+                  {"together", test_together},   {"fault", test_fault}};
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)

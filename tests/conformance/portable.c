@@ -49,6 +49,17 @@ TEST(integers_have_their_stated_widths)
                   -5);
 }
 
+TEST(names_for_floats_and_vectors_of_three_agree_with_the_host)
+{
+    const double x = 2.25;
+    float out[5];
+    OK(RUN(program, "more_maths", ONE_THREAD, OUT(PGPU_F32, out), pgpu_argument_f32((float)x)));
+    assert_close(out[0], sqrt(x) + 0.5 + exp(x) + log(x) + tanh(x) + x * x + 2 * x + 1);
+    assert_close(out[1], 1 + 3 + x + 2 + erf(x) + 4 * x);
+    assert_close(out[2], 10 * sin(x) + cos(x));
+    assert_values(out + 3, -1 + 20 + 250 + 6 + 3, 11 + 106);
+}
+
 TEST(maths_and_vectors_agree_with_the_host)
 {
     const double x = 2.25;
@@ -145,8 +156,8 @@ static int compile_features(void **state)
 {
     (void)state;
     program = compile_file("features", "pgpu",
-                           PGPU_LIST("constants", "indices", "integers", "maths", "halves",
-                                     "complexes", "atomics", "sums", "reverse", "greet"));
+                           PGPU_LIST("constants", "indices", "integers", "maths", "more_maths",
+                                     "halves", "complexes", "atomics", "sums", "reverse", "greet"));
     return 0;
 }
 
@@ -169,6 +180,7 @@ int test_portable(void)
         cmocka_unit_test(a_constant_starts_as_zeros_and_knows_its_size),
         cmocka_unit_test(indices_run_along_three_axes),
         cmocka_unit_test(integers_have_their_stated_widths),
+        cmocka_unit_test(names_for_floats_and_vectors_of_three_agree_with_the_host),
         cmocka_unit_test(maths_and_vectors_agree_with_the_host),
         cmocka_unit_test(halves_load_store_and_round_to_even),
         cmocka_unit_test(complex_arithmetic_agrees_with_the_host),

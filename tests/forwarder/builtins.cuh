@@ -33,15 +33,16 @@ template <class T> __device__ T tex3D(hipTextureObject_t texture, float x, float
     return tex3D<T>((cudaTextureObject_t)texture, x, y, z);
 }
 
-/* A wavefront runs in lockstep, so HIP's shuffle needs no mask. */
-template <class T> __device__ T forwarded_shuffle_down(T value, unsigned distance)
+/* A wavefront runs in lockstep, so HIP's warp functions need no mask. */
+__device__ inline unsigned forwarded_mask()
 {
     const unsigned threads = blockDim.x * blockDim.y * blockDim.z;
     const unsigned rank = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
-    return __shfl_down_sync(0xFFFFFFFFu >> (32 - min(32u, threads - rank / 32 * 32)), value,
-                            distance);
+    return 0xFFFFFFFFu >> (32 - min(32u, threads - rank / 32 * 32));
 }
-#define __shfl_down forwarded_shuffle_down
+#define __shfl(...) __shfl_sync(forwarded_mask(), __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(forwarded_mask(), __VA_ARGS__)
+#define __ballot(vote) __ballot_sync(forwarded_mask(), vote)
 
 /* HIP's vectors have arithmetic. */
 template <class V> using forwarded_vector = decltype(V::y)[__is_aggregate(V) ? 1 : -1];
