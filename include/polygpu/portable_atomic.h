@@ -124,6 +124,7 @@ template <class To, class From> PGPU_FUNCTION To pgpu_reinterpret_(From from)
 
 #endif /* ---------------------------------------------------------------------- every backend */
 
+/* pgpu_atomic_min_f32, pgpu_atomic_max_f32, and their forms for shared memory and doubles. */
 PGPU_DEFINE_ATOMICS_(min, f32, float, uint, fmin(old, value))
 PGPU_DEFINE_ATOMICS_(max, f32, float, uint, fmax(old, value))
 #if defined(PGPU_HAS_F64) && defined(PGPU_HAS_ATOMIC_64)

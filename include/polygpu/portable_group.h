@@ -232,6 +232,8 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
 #define pgpu_warp_any(vote, scratch) (pgpu_warp_ballot(vote, scratch) != 0)
 #define pgpu_warp_all(vote, scratch) (pgpu_warp_ballot(!(vote), scratch) == 0)
 
+/* For f32, this defines pgpu_warp_sum_f32, pgpu_block_sum_f32, their forms with min and max,
+ * pgpu_warp_shuffle_f32, pgpu_block_scan_f32 and pgpu_block_scan_exclusive_f32. */
 #define PGPU_DEFINE_GROUP_(suffix, type, least, most)                                           \
     PGPU_DEFINE_REDUCTION_(sum_##suffix, type, PGPU_ADD_, (type)0)                              \
     PGPU_DEFINE_REDUCTION_(min_##suffix, type, least, value)                                    \
