@@ -62,6 +62,7 @@ pgpu_status code_name_kernels(const struct strings *symbols, pgpu_artifact *arti
 {
     artifact->kernels =
         symbols->failed ? NULL : calloc(symbols->count + 1, sizeof *artifact->kernels);
+    artifact->kernel_count = 0;
     if (!artifact->kernels)
         return FAIL_HOST_MEMORY();
     for (size_t i = 0; i < symbols->count; i++) {

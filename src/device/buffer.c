@@ -76,9 +76,9 @@ pgpu_status pgpu_buffer_create_managed(pgpu_device *device, uint64_t size, pgpu_
     REQUIRE_OUTPUT(data);
     REQUIRE(device);
     TRY(device_require(device, PGPU_FEATURE_MANAGED, "managed memory"));
-    TRY(create(device, size, true, buffer));
-    *data = (*buffer)->native.pointer;
-    return PGPU_OK;
+    const pgpu_status status = create(device, size, true, buffer);
+    *data = *buffer ? (*buffer)->native.pointer : NULL;
+    return status;
 }
 
 pgpu_status pgpu_buffer_adopt(pgpu_device *device, void *native, uint64_t size,

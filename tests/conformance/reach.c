@@ -249,7 +249,7 @@ TEST(a_callback_runs_between_the_work_around_it)
 
 /* Calls a function of the driver that is loaded, and takes its result for a status. */
 #define DRIVER(name, types, ...) \
-    assert_int_equal(((int(*) types)(uintptr_t)dlsym(driver, #name))(__VA_ARGS__), 0)
+    assert_int_equal((__extension__(int(*) types) dlsym(driver, #name))(__VA_ARGS__), 0)
 
 static void *open_real_driver(void)
 {

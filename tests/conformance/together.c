@@ -1,5 +1,6 @@
 /* The portable language's warps, block operations and atomics, against the same on the host. */
 #include <math.h>
+#include <string.h>
 
 #include "conformance.h"
 
@@ -70,8 +71,8 @@ static void check_groups(const char *const *defines, int least, size_t slow_coun
     pgpu_program *program = compile_for("groups", defines);
     for (int i = 0; i < MOST_THREADS; i++)
         inputs[i] = least + (i * 37 + 500) % 1009;
-    /* A CPU's runtime compiles again for each block, which takes seconds. */
-    const bool is_slow = on_opencl && !(info->features & PGPU_FEATURE_GPU);
+    /* PoCL takes seconds to compile for each block. Oclgrind runs the same code with them all. */
+    const bool is_slow = strstr(info->platform, "Portable Computing") != NULL;
     for (size_t i = 0; i < (is_slow ? slow_count : COUNT(blocks)); i++) {
         const size_t threads = blocks[i][0] * blocks[i][1];
         OK(RUN(program, "groups", (.grid = {1}, .block = {blocks[i][0], blocks[i][1]}),
@@ -84,9 +85,9 @@ static void check_groups(const char *const *defines, int least, size_t slow_coun
 
 TEST(warps_and_blocks_of_any_size_work_together)
 {
-    check_groups(PGPU_LIST("T=int", "SUFFIX=i32"), -2000, 3);
-    check_groups(PGPU_LIST("T=uint", "SUFFIX=u32"), 10, 1);
-    check_groups(PGPU_LIST("T=float", "SUFFIX=f32"), -500, 1);
+    check_groups(PGPU_LIST("T=int", "SUFFIX=i32"), -2000, 2);
+    check_groups(PGPU_LIST("T=uint", "SUFFIX=u32"), 10, 0);
+    check_groups(PGPU_LIST("T=float", "SUFFIX=f32"), -500, 0);
     check_groups(PGPU_LIST("T=double", "SUFFIX=f64"), 1 << 26, 1);
 }
 

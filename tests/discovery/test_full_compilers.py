@@ -37,7 +37,8 @@ echo "$*" >>calls
 while [ $# -gt 0 ]; do
     case $1 in
     -o) cp code "$2" ;;
-    --output-file=*) cp code "${1#*=}" ;;
+    -cubin) [ ! -e cubin ] || made=cubin ;;
+    --output-file=*) cp "${made:-code}" "${1#*=}" ;;
     -MF) cp rule "$2" ;;
     --dependency-output=*) cp rule "${1#*=}" ;;
     esac
@@ -118,3 +119,48 @@ def test_the_compilers_errors_are_the_users(vendor):
 def test_code_without_the_kernel_is_refused(vendor):
     Path("code").write_text(PTX.replace(".entry _Z1kv", ".func _Z1kv"))
     vendor.compile(status=1, says="no single __global__ function called 'k'")
+
+
+def make_relocatable_cubin(more=""):
+    assemble = ["cc", "-c", "-xassembler", "-", "-o", "cubin"]
+    subprocess.run(assemble, input=(ASSEMBLY + more).encode(), check=True)
+    with Path("cubin").open("r+b") as file:
+        file.seek(18)
+        file.write(bytes([190, 0]))  # the machine is EM_CUDA
+
+
+only_nvcc = pytest.mark.parametrize("vendor", ["nvcc"], indirect=True)
+
+
+@only_nvcc
+def test_relocatable_code_is_compiled_again_as_a_whole_program(vendor):
+    make_relocatable_cubin()
+    vendor.compile("--option=-rdc=true", status=1, says="cannot run unlinked")
+    calls = Path("calls").read_text().splitlines()
+    assert ["-rdc" in call for call in calls] == [True, True, False, False]
+
+
+@only_nvcc
+def test_only_the_device_runtime_is_linked_unasked(vendor):
+    make_relocatable_cubin(".quad far\n")
+    vendor.compile(status=1, says="uses 'far' but does not define it")
+    make_relocatable_cubin(".quad cudaLaunchDevice\n")
+    # The mock's linker refuses this code. A machine with no toolkit fails sooner, naming the file.
+    done = vendor.compile(status=1, POLYGPU_TRACE="trace")
+    assert "libcudadevrt.a" in done.stderr + Path("trace").read_text()
+
+
+@only_nvcc
+def test_ptx_is_given_out_without_the_pointers_to_its_kernels(vendor):
+    vendor.compile("--option=-arch=compute_90", "--code=out")
+    assert "pgpu_lowered_0;" in Path("out").read_text()
+    assert "-cubin" not in Path("calls").read_text()
+    Path("code").write_text(PTX + ".extern .func cudaLaunchDevice();\n")
+    vendor.compile("--option=-arch=compute_90", "-DN", status=1, says="needs linking")
+
+
+@only_nvcc
+def test_a_source_that_asks_is_compiled_for_the_architectures_own_features(vendor):
+    Path("k.cu").write_text(Path("k.cu").read_text() + "\n#if __CUDA_ARCH_SPECIFIC__\n#endif")
+    vendor.compile()
+    assert "=sm_90a " in Path("calls").read_text()
