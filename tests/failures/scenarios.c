@@ -514,6 +514,10 @@ static pgpu_status reach(struct world *world)
     if (!(features & PGPU_FEATURE_MANAGED))
         return PGPU_OK;
     STEP(pgpu_buffer_create_managed(world->device, sizeof values, &world->buffers[1], &native));
+    const pgpu_array texels = {
+        .host = (void *)values, .type = PGPU_F32, .dimensions = 2, .shape = {2, 2}};
+    STEP(pgpu_copy_texture_memory(pgpu_kernel_get_program(world->kernel), "image", &texels, NULL,
+                                  NULL));
     const pgpu_argument array = pgpu_argument_buffer(world->buffers[1], PGPU_F32);
     STEP(pgpu_kernel_enqueue(
         world->kernel, PGPU_ARGUMENTS(array, array, pgpu_argument_f32(2)),
