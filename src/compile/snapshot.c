@@ -100,15 +100,6 @@ static bool read_texts(const pgpu_compile_options *options, struct snapshot *sna
     return true;
 }
 
-const char *snapshot_text_at(const struct snapshot *snapshot, size_t index)
-{
-    if (index >= snapshot->text_count + snapshot->includes.file_count)
-        return NULL;
-    return text_string(index < snapshot->text_count
-                           ? &snapshot->texts[index].plain
-                           : &snapshot->includes.files[index - snapshot->text_count].text);
-}
-
 /* Adds a header in memory called `name` that includes the file's alias. If the name could mean two
  * files, the header becomes an #error. */
 static void add_guess(struct snapshot *snapshot, const char *name, size_t file)

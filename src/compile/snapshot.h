@@ -56,7 +56,14 @@ void snapshot_freeze(struct snapshot *snapshot);
  * file and its frozen copy as one. */
 bool snapshot_can_be_frozen(const struct snapshot *snapshot);
 /* The text of a source, a header in memory or an included file; NULL past the last of them. */
-const char *snapshot_text_at(const struct snapshot *snapshot, size_t index);
+static inline const char *snapshot_text_at(const struct snapshot *snapshot, size_t index)
+{
+    if (index >= snapshot->text_count + snapshot->includes.file_count)
+        return NULL;
+    return text_string(index < snapshot->text_count
+                           ? &snapshot->texts[index].plain
+                           : &snapshot->includes.files[index - snapshot->text_count].text);
+}
 void snapshot_free(struct snapshot *snapshot);
 
 #endif
