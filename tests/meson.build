@@ -32,11 +32,14 @@ conformance = executable(
   'conformance/portable.c',
   'conformance/reach.c',
   'conformance/restoring.c',
+  'conformance/sequences.c',
   'conformance/sharing.c',
   'conformance/streams.c',
+  'conformance/surfaces.c',
   'conformance/texture_model.c',
   'conformance/textures.c',
   'conformance/together.c',
+  'conformance/views.c',
   dependencies: support,
 )
 

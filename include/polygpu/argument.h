@@ -18,13 +18,15 @@
 PGPU_BEGIN
 
 typedef enum pgpu_argument_kind {
-    PGPU_ARGUMENT_VALUE = 1,   /* one element, by value: a scalar, a vector or a struct */
-    PGPU_ARGUMENT_IN = 2,      /* a host array, uploaded */
-    PGPU_ARGUMENT_OUT = 3,     /* a host array to read back into; the kernel starts from zeros */
-    PGPU_ARGUMENT_INOUT = 4,   /* a host array, uploaded and read back */
-    PGPU_ARGUMENT_BUFFER = 5,  /* an array in a buffer, used in place */
-    PGPU_ARGUMENT_TEXTURE = 6, /* a texture; on OpenCL, an image parameter and its sampler */
-    PGPU_ARGUMENT_LOCAL = 7    /* the size of an OpenCL __local parameter */
+    PGPU_ARGUMENT_VALUE = 1,     /* one element, by value: a scalar, a vector or a struct */
+    PGPU_ARGUMENT_IN = 2,        /* a host array, uploaded */
+    PGPU_ARGUMENT_OUT = 3,       /* a host array to read back into; the kernel starts from zeros */
+    PGPU_ARGUMENT_INOUT = 4,     /* a host array, uploaded and read back */
+    PGPU_ARGUMENT_BUFFER = 5,    /* an array in a buffer, used in place */
+    PGPU_ARGUMENT_TEXTURE = 6,   /* a texture; on OpenCL, an image parameter and its sampler */
+    PGPU_ARGUMENT_LOCAL = 7,     /* the size of an OpenCL __local parameter */
+    PGPU_ARGUMENT_SURFACE = 8,   /* a texture that the kernel writes */
+    PGPU_ARGUMENT_TENSOR_MAP = 9 /* an array in a buffer, described for copies of its tiles */
 } pgpu_argument_kind;
 
 /* Describes one kernel argument, and owns nothing. The pgpu_argument_* constructors below fill in
@@ -32,8 +34,8 @@ typedef enum pgpu_argument_kind {
 typedef struct pgpu_argument {
     pgpu_argument_kind kind;
     uint32_t reserved;
-    pgpu_array array;        /* the type, shape and memory, for every kind but a texture */
-    pgpu_texture *texture;   /* for PGPU_ARGUMENT_TEXTURE */
+    pgpu_array array;        /* the type, shape and memory, except for a texture or surface */
+    pgpu_texture *texture;   /* for a texture or a surface */
     pgpu_tensor *tensor;     /* kept alive by a list; set by pgpu_tensor_as_argument */
     unsigned char value[16]; /* the bytes of a PGPU_ARGUMENT_VALUE whose array.host is NULL */
 } pgpu_argument;
@@ -85,6 +87,19 @@ PGPU_API pgpu_argument pgpu_argument_null(void);
  * pgpu_program_bind_texture. */
 PGPU_API pgpu_argument pgpu_argument_texture(pgpu_texture *texture);
 
+/* Describes a PGPU_TEXTURE_WRITABLE texture that the kernel writes: a surface object on CUDA and
+ * HIP, a write_only or read_write image on OpenCL, or a portable kernel's surface parameter. */
+PGPU_API pgpu_argument pgpu_argument_surface(pgpu_texture *texture);
+
+/* Describes a CUtensorMap parameter, through which the kernel copies tiles of `array`. Needs
+ * PGPU_FEATURE_TENSOR_MAPS. The array is in a buffer and has 1 to 5 dimensions. Its last axis is
+ * dense, and its start and other strides are multiples of 16 bytes. `tile` has an extent from 1 to
+ * 256 for each axis, in the array's order, and its rows are multiples of 16 bytes too. `swizzle` is
+ * the span in bytes of the tile's pattern in shared memory: 32, 64 or 128, or 0 for none. Elements
+ * outside the array are read as zeros. */
+PGPU_API pgpu_argument pgpu_argument_tensor_map(const pgpu_array *array, const uint32_t *tile,
+                                                uint32_t swizzle);
+
 /* Describes an OpenCL __local parameter of `bytes` bytes per block. */
 PGPU_API pgpu_argument pgpu_argument_local(uint64_t bytes);
 
@@ -97,7 +112,8 @@ PGPU_API pgpu_argument pgpu_argument_local(uint64_t bytes);
  * benchmark may restore an in-out array. One array that is given as two outputs gets one buffer.
  *
  * Fails with PGPU_BAD_ARGUMENT for outputs that overlap in part, an array that is not dense and
- * row-major, a read-only output, or a buffer or texture of another device.
+ * row-major, a read-only output, a surface that is not writable, or a buffer or texture of another
+ * device.
  */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_ready_argument_list(pgpu_device *device,
                                                             const pgpu_argument *arguments,

@@ -41,7 +41,8 @@ enum {
     PGPU_FEATURE_CLUSTERS = 1 << 10,        /* launches in clusters of blocks */
     PGPU_FEATURE_MANAGED = 1 << 11,         /* buffers that the host can address too */
     PGPU_FEATURE_PRIORITIES = 1 << 12,      /* streams with a priority */
-    PGPU_FEATURE_CALLBACKS = 1 << 13        /* pgpu_stream_call does not block */
+    PGPU_FEATURE_CALLBACKS = 1 << 13,       /* pgpu_stream_call does not block */
+    PGPU_FEATURE_TENSOR_MAPS = 1 << 14      /* pgpu_argument_tensor_map */
 };
 
 /* A device's names and limits. The library owns this struct, and later versions may append fields.

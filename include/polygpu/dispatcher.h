@@ -31,7 +31,7 @@ typedef enum pgpu_form {
     PGPU_FORM_SCALAR = 0,     /* a scalar, a vector or a struct, by value */
     PGPU_FORM_CONTIGUOUS = 1, /* a dense, row-major array */
     PGPU_FORM_STRIDED = 2,    /* any array; the kernel also gets its pgpu_layout */
-    PGPU_FORM_TEXTURE = 3     /* a texture; only its dimensions select the specialisation */
+    PGPU_FORM_TEXTURE = 3     /* a texture or a surface; only its dimensions count */
 } pgpu_form;
 
 /* The type of one parameter in a signature. */

@@ -58,7 +58,7 @@ typedef struct pgpu_mock_options {
     uint32_t flags;
     pgpu_mock_profile profile;
     uint32_t device_count;   /* 1 by default */
-    uint32_t driver_version; /* in the vendor's numbering: 12040 is CUDA 12.4 */
+    uint32_t driver_version; /* in the vendor's numbering: 12040 is CUDA 12.4, 200 OpenCL 2.0 */
     uint32_t max_threads_per_block;
     uint64_t max_shared_bytes;
     uint64_t memory_bytes;    /* each device runs out of memory past this size */
@@ -156,9 +156,9 @@ typedef struct pgpu_mock_launch {
     uint64_t grid[3];   /* in blocks */
     uint64_t block[3];  /* in threads */
     uint64_t shared_bytes;
-    /* A pointer for each argument: to an array's or a texture's bytes on the mock device, or to a
-     * value. Samplers, __local parameters and the parameters that PGPU_USES_... adds are left
-     * out. */
+    /* A pointer for each argument: to the bytes on the mock device of an array, a texture, a
+     * surface or a tensor map's array, or to a value. Samplers, __local parameters and the
+     * parameters that PGPU_USES_... adds are left out. */
     void *const *arguments;
     size_t argument_count; /* 0 if the kernel's parameters were not given */
     uint64_t cluster[3];   /* in blocks; zeros for none */

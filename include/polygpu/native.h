@@ -16,6 +16,7 @@
  *     kernel   CUfunction   hipFunction_t  cl_kernel
  *     storage  CUarray      hipArray_t     cl_mem
  *     sampler  CUtexObject  hipTextureObject_t  cl_sampler
+ *     surface  CUsurfObject hipSurfaceObject_t  NULL
  *
  * An adopted native handle stays the caller's: polygpu never retains or destroys it, and it must
  * outlive the polygpu handle and that handle's children. A native handle that polygpu hands out
@@ -77,10 +78,11 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_get_native(pgpu_program *program
  * its arguments are the caller's to set. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_kernel_get_native(pgpu_kernel *kernel, void **native);
 
-/* Gives a texture's native storage and sampler. Either output may be NULL. Fails with
+/* Gives a texture's native storage, sampler and surface. Any output may be NULL. A texture that is
+ * not writable has no surface, and on CUDA and HIP one that is in place has no storage. Fails with
  * PGPU_UNSUPPORTED for a texture that is read in software, which only portable kernels can use. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_get_native(pgpu_texture *texture, void **storage,
-                                                           void **sampler);
+                                                           void **sampler, void **surface);
 
 PGPU_END
 

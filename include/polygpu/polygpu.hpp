@@ -427,7 +427,7 @@ pgpu_array texels(const C &values, std::initializer_list<uint64_t> shape, uint32
     return array;
 }
 
-/* A read-only image with its addressing and filtering. */
+/* An image with its addressing and filtering. */
 class texture : public handle<pgpu_texture>
 {
   public:
@@ -442,6 +442,16 @@ class texture : public handle<pgpu_texture>
     void write(const pgpu_array &image, const stream &on = {})
     {
         check(pgpu_texture_write(get(), &image, on.get()));
+    }
+    /* Copies the texels to an array of the same type and shape. */
+    void read(const pgpu_array &image, const stream &on = {}) const
+    {
+        check(pgpu_texture_read(get(), &image, on.get()));
+    }
+    /* The argument through which a kernel writes a PGPU_TEXTURE_WRITABLE texture. */
+    pgpu_argument surface()
+    {
+        return pgpu_argument_surface(get());
     }
 };
 

@@ -55,16 +55,31 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
 #define PGPU_FETCH_double_(value, lane, lanes)                          \
     as_double((uint2)(pgpu_fetch_word_(as_uint2(value).x, lane, lanes), \
                       pgpu_fetch_word_(as_uint2(value).y, lane, lanes)))
+#elif defined(PGPU_USES_SUBGROUPS_) && \
+    (defined(cl_intel_subgroups) || defined(cl_khr_subgroup_shuffle))
+/* polygpu defines that macro on a GPU, for a source that may call these functions. On a CPU, local
+ * memory is faster. A subgroup serves as a warp only if it has the same threads, which the launch
+ * decides. */
+#define PGPU_LINED_UP_                                          \
+    (get_max_sub_group_size() == 32 && PGPU_THREADS_ <= 1024 && \
+     (pgpu_block_size(0) % 32 == 0 || pgpu_block_size(0) == PGPU_THREADS_))
+#ifdef cl_intel_subgroups
+#define PGPU_FETCH_(type, value, lane, lanes) intel_sub_group_shuffle(value, lane)
+#else
+#define PGPU_FETCH_(type, value, lane, lanes) sub_group_shuffle(value, lane)
+#endif
+#ifdef cl_intel_required_subgroup_size
+#undef PGPU_KERNEL
+#define PGPU_KERNEL __kernel __attribute__((intel_reqd_sub_group_size(32)))
+#endif
 #endif
 
 #ifdef PGPU_FETCH_ /* ------------------------------------------------------ warps in hardware */
 
-#define PGPU_SUM_SCRATCH 32
-#define pgpu_warp_ballot(vote, scratch) ((void)(scratch), PGPU_BALLOT_(!!(vote)))
-
-/* `spare` is what a lane without a warp's result adds to the block's. */
-#define PGPU_DEFINE_REDUCTION_(name, type, combine, spare)                                      \
-    PGPU_LAZY_FUNCTION_ type pgpu_warp_##name(type value, PGPU_IN_SHARED type *scratch)         \
+/* `way` starts each function's name. `spare` is what a lane without a warp's result adds to the
+ * block's. */
+#define PGPU_HARDWARE_REDUCTION_(way, name, type, combine, spare)                               \
+    PGPU_LAZY_FUNCTION_ type way##warp_##name(type value, PGPU_IN_SHARED type *scratch)         \
     {                                                                                           \
         const uint own = pgpu_lane(), lanes = PGPU_LANES_;                                      \
         (void)scratch;                                                                          \
@@ -80,15 +95,15 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
         }                                                                                       \
         return PGPU_FETCH_(type, value, 0, lanes);                                              \
     }                                                                                           \
-    PGPU_LAZY_FUNCTION_ type pgpu_block_##name(type value, PGPU_IN_SHARED type *scratch)        \
+    PGPU_LAZY_FUNCTION_ type way##block_##name(type value, PGPU_IN_SHARED type *scratch)        \
     {                                                                                           \
         const uint rank = PGPU_RANK_;                                                           \
-        value = pgpu_warp_##name(value, scratch);                                               \
+        value = way##warp_##name(value, scratch);                                               \
         if (pgpu_lane() == 0)                                                                   \
             scratch[pgpu_warp_index()] = value;                                                 \
         pgpu_barrier();                                                                         \
         if (rank < pgpu_warp_size()) {                                                          \
-            value = pgpu_warp_##name(                                                           \
+            value = way##warp_##name(                                                           \
                 rank * pgpu_warp_size() < PGPU_THREADS_ ? scratch[rank] : spare, scratch);      \
             if (rank == 0)                                                                      \
                 scratch[0] = value;                                                             \
@@ -99,25 +114,25 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
         return value;                                                                           \
     }
 
-#define PGPU_DEFINE_EXCHANGES_(suffix, type)                                                  \
-    PGPU_LAZY_FUNCTION_ type pgpu_warp_shuffle_##suffix(type value, uint lane,                \
+#define PGPU_HARDWARE_EXCHANGES_(way, suffix, type)                                           \
+    PGPU_LAZY_FUNCTION_ type way##warp_shuffle_##suffix(type value, uint lane,                \
                                                         PGPU_IN_SHARED type *scratch)         \
     {                                                                                         \
         const uint lanes = PGPU_LANES_;                                                       \
         (void)scratch;                                                                        \
         return PGPU_FETCH_(type, value, lane < lanes ? lane : pgpu_lane(), lanes);            \
     }                                                                                         \
-    PGPU_LAZY_FUNCTION_ type pgpu_block_scan_exclusive_##suffix(type value,                   \
+    PGPU_LAZY_FUNCTION_ type way##block_scan_exclusive_##suffix(type value,                   \
                                                                 PGPU_IN_SHARED type *scratch) \
     {                                                                                         \
         const uint own = pgpu_lane(), warp = pgpu_warp_index();                               \
         for (uint distance = 1; distance < pgpu_warp_size(); distance *= 2) {                 \
-            const type other = pgpu_warp_shuffle_##suffix(value, own - distance, scratch);    \
+            const type other = way##warp_shuffle_##suffix(value, own - distance, scratch);    \
             value = own >= distance ? other + value : value;                                  \
         }                                                                                     \
         if (own == PGPU_LANES_ - 1)                                                           \
             scratch[warp] = value;                                                            \
-        value = pgpu_warp_shuffle_##suffix(value, own - 1, scratch);                          \
+        value = way##warp_shuffle_##suffix(value, own - 1, scratch);                          \
         pgpu_barrier();                                                                       \
         type before = 0;                                                                      \
         for (uint i = 0; i < warp; i++)                                                       \
@@ -126,7 +141,8 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
         return own > 0 ? before + value : before;                                             \
     }
 
-#else /* ------------------------------------------------------------- warps in local memory */
+#endif
+#if !defined(PGPU_FETCH_) || defined(PGPU_LINED_UP_) /* ---------------- warps in local memory */
 
 #define PGPU_SUM_SCRATCH 256
 #define PGPU_WAIT_ barrier(CLK_LOCAL_MEM_FENCE)
@@ -142,8 +158,8 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
 #define pgpu_warp_ballot(vote, scratch) \
     ((ulong)pgpu_warp_sum_u32((uint) !!(vote) << pgpu_lane(), (__local uint *)(scratch)))
 
-#define PGPU_DEFINE_REDUCTION_(name, type, combine, spare)                                   \
-    PGPU_LAZY_FUNCTION_ type pgpu_warp_##name(type value, __local type *scratch)             \
+#define PGPU_MEMORY_REDUCTION_(way, name, type, combine, spare)                              \
+    PGPU_LAZY_FUNCTION_ type way##warp_##name(type value, __local type *scratch)             \
     {                                                                                        \
         const uint own = pgpu_lane(), lanes = PGPU_LANES_;                                   \
         PGPU_IN_TURNS_                                                                       \
@@ -163,7 +179,7 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
         PGPU_UNTIL_ALL_DONE_;                                                                \
         return value;                                                                        \
     }                                                                                        \
-    PGPU_LAZY_FUNCTION_ type pgpu_block_##name(type value, __local type *scratch)            \
+    PGPU_LAZY_FUNCTION_ type way##block_##name(type value, __local type *scratch)            \
     {                                                                                        \
         const uint threads = PGPU_THREADS_, rank = PGPU_RANK_;                               \
         PGPU_IN_TURNS_                                                                       \
@@ -186,8 +202,8 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
     }
 
 /* The scan sums runs of 16 in place, and each thread then adds up the runs ahead of its own. */
-#define PGPU_DEFINE_EXCHANGES_(suffix, type)                                                       \
-    PGPU_LAZY_FUNCTION_ type pgpu_warp_shuffle_##suffix(type value, uint lane,                     \
+#define PGPU_MEMORY_EXCHANGES_(way, suffix, type)                                                  \
+    PGPU_LAZY_FUNCTION_ type way##warp_shuffle_##suffix(type value, uint lane,                     \
                                                         __local type *scratch)                     \
     {                                                                                              \
         PGPU_IN_TURNS_                                                                             \
@@ -203,7 +219,7 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
         PGPU_UNTIL_ALL_DONE_;                                                                      \
         return value;                                                                              \
     }                                                                                              \
-    PGPU_LAZY_FUNCTION_ type pgpu_block_scan_exclusive_##suffix(type value, __local type *scratch) \
+    PGPU_LAZY_FUNCTION_ type way##block_scan_exclusive_##suffix(type value, __local type *scratch) \
     {                                                                                              \
         type before = 0;                                                                           \
         PGPU_IN_TURNS_                                                                             \
@@ -227,6 +243,36 @@ PGPU_FUNCTION ulong PGPU_BALLOT_(int vote)
         return before;                                                                             \
     }
 
+#endif /* ------------------------------------------------------------- choosing between them */
+
+#if defined(PGPU_LINED_UP_)
+#define PGPU_EITHER_(type, name, parameters, arguments)                                 \
+    PGPU_LAZY_FUNCTION_ type pgpu_##name parameters                                     \
+    {                                                                                   \
+        return PGPU_LINED_UP_ ? pgpu_near_##name arguments : pgpu_far_##name arguments; \
+    }
+#define PGPU_DEFINE_REDUCTION_(name, type, combine, spare)                                  \
+    PGPU_HARDWARE_REDUCTION_(pgpu_near_, name, type, combine, spare)                        \
+    PGPU_MEMORY_REDUCTION_(pgpu_far_, name, type, combine, spare)                           \
+    PGPU_EITHER_(type, warp_##name, (type value, __local type * scratch), (value, scratch)) \
+    PGPU_EITHER_(type, block_##name, (type value, __local type * scratch), (value, scratch))
+#define PGPU_DEFINE_EXCHANGES_(suffix, type)                                                   \
+    PGPU_HARDWARE_EXCHANGES_(pgpu_near_, suffix, type)                                         \
+    PGPU_MEMORY_EXCHANGES_(pgpu_far_, suffix, type)                                            \
+    PGPU_EITHER_(type, warp_shuffle_##suffix, (type value, uint lane, __local type * scratch), \
+                 (value, lane, scratch))                                                       \
+    PGPU_EITHER_(type, block_scan_exclusive_##suffix, (type value, __local type * scratch),    \
+                 (value, scratch))
+#elif defined(PGPU_FETCH_)
+#define PGPU_SUM_SCRATCH 32
+#define pgpu_warp_ballot(vote, scratch) ((void)(scratch), PGPU_BALLOT_(!!(vote)))
+#define PGPU_DEFINE_REDUCTION_(name, type, combine, spare) \
+    PGPU_HARDWARE_REDUCTION_(pgpu_, name, type, combine, spare)
+#define PGPU_DEFINE_EXCHANGES_(suffix, type) PGPU_HARDWARE_EXCHANGES_(pgpu_, suffix, type)
+#else
+#define PGPU_DEFINE_REDUCTION_(name, type, combine, spare) \
+    PGPU_MEMORY_REDUCTION_(pgpu_, name, type, combine, spare)
+#define PGPU_DEFINE_EXCHANGES_(suffix, type) PGPU_MEMORY_EXCHANGES_(pgpu_, suffix, type)
 #endif /* ---------------------------------------------------------------------- every backend */
 
 #define pgpu_warp_any(vote, scratch) (pgpu_warp_ballot(vote, scratch) != 0)

@@ -1,5 +1,6 @@
-/* Textures: read-only images that kernels read with hardware addressing and filtering. Pass a
- * texture to a kernel with pgpu_argument_texture, or bind it with pgpu_program_bind_texture.
+/* Textures: images that kernels read with hardware addressing and filtering. Pass a texture to a
+ * kernel with pgpu_argument_texture, or bind it with pgpu_program_bind_texture. To let a kernel
+ * write it, pass it with pgpu_argument_surface.
  *
  *     float pixels[48][64] = {0};
  *     pgpu_array texels = pgpu_array_2d(pixels, PGPU_F32, 48, 64);
@@ -34,7 +35,15 @@ enum {
     /* Each axis runs from 0 to 1, instead of being counted in texels. */
     PGPU_TEXTURE_NORMALIZED_COORDINATES = 1,
     /* 8- and 16-bit integers are read as floats: 0 to 1 if unsigned, -1 to 1 if signed. */
-    PGPU_TEXTURE_NORMALIZED_VALUES = 2
+    PGPU_TEXTURE_NORMALIZED_VALUES = 2,
+    /* Kernels can write it too. */
+    PGPU_TEXTURE_WRITABLE = 4,
+    /* The array's first axis counts layers of 1 or 2 dimensions, which a kernel picks by number. */
+    PGPU_TEXTURE_LAYERED = 8,
+    /* The texture is the array's own memory and not a copy: one dimension, in a buffer, which is
+     * kept alive. Kernels index it with integers, so it takes no filter, address mode or normalized
+     * coordinates. This is for tex1Dfetch and image1d_buffer_t. */
+    PGPU_TEXTURE_IN_PLACE = 16
 };
 
 typedef struct pgpu_texture_options {
@@ -48,10 +57,11 @@ typedef struct pgpu_texture_options {
 
 /* Creates a texture from a copy of `texels`, a dense array on the host or in a buffer. The array
  * has 1 to 3 dimensions and cannot be empty. A texel has 1, 2 or 4 lanes of f32, f16, or 8-, 16- or
- * 32-bit integers. Blocks until the copy is done.
+ * 32-bit integers. An array with neither `host` nor `buffer` gives a writable texture zeros. Blocks
+ * until the copy is done.
  *
  * A format or mode that the device lacks is never approximated: the call fails with
- * PGPU_UNSUPPORTED and names it. An extent past the device's max_texture is PGPU_RESOURCE_LIMIT.
+ * PGPU_UNSUPPORTED and names it. An extent past the device's limit is PGPU_RESOURCE_LIMIT.
  */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_create(pgpu_device *device,
                                                        const pgpu_array *texels,
@@ -67,6 +77,11 @@ PGPU_API void pgpu_texture_release(pgpu_texture *texture);
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_write(pgpu_texture *texture,
                                                       const pgpu_array *texels,
                                                       pgpu_stream *stream);
+
+/* Copies all of a texture's texels to an array, in order on `stream`. Blocks and fails as
+ * pgpu_texture_write does, and also refuses a read-only array. */
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_read(pgpu_texture *texture,
+                                                     const pgpu_array *texels, pgpu_stream *stream);
 
 PGPU_END
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
+#include "base/magic.h"
 #include "base/ptx.h"
 #include "base/range.h"
 

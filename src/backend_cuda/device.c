@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
+#include "base/magic.h"
 
 enum {
     DEFAULT_SHARED_LIMIT = 48 << 10
@@ -60,7 +61,7 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     info->features = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_MANAGED |
                      (capability >= 53 ? PGPU_FEATURE_F16 : 0) |
                      (capability >= 60 ? PGPU_FEATURE_COOPERATIVE : 0) |
-                     (capability >= 90 ? PGPU_FEATURE_CLUSTERS : 0);
+                     (capability >= 90 ? PGPU_FEATURE_CLUSTERS | PGPU_FEATURE_TENSOR_MAPS : 0);
     info->memory_bytes = (int64_t)memory;
     info->max_threads_per_axis = INT64_MAX;
     if (info->max_shared_bytes <= 0) /* an older GPU, with no opt-in limit */
@@ -119,7 +120,7 @@ static pgpu_status describe_cluster(pgpu_kernel *kernel)
 {
     const pgpu_artifact *artifact = &kernel->program->artifact;
     const bool may_have =
-        string_starts_with(artifact->code, "\177ELF")
+        string_starts_with(artifact->code, ELF_MAGIC)
             ? cubin_requires_cluster(artifact, kernel->compiled)
             : string_starts_with(artifact->code, FATBIN_MAGIC) || strstr(artifact->code, "cluster");
     for (int axis = 0; may_have && axis < 3; axis++) {
@@ -135,6 +136,30 @@ static pgpu_status copy_3d(const struct cuhip_copy_2d *slice, size_t depth, pgpu
 {
     const struct cuda_copy_3d copy = CUHIP_COPY_3D(slice, depth);
     return CUHIP_TRY(stream->device, cuMemcpy3DAsync, &copy, stream->native.pointer);
+}
+
+static pgpu_status limit_texture(const pgpu_texture *texture, struct texture_limits *limits)
+{
+    /* For each count of dimensions, the attributes of x, y, z and the alignment. */
+    static const int attributes[][3][4] = {
+        [TEXTURE_PLAIN] = {{CUDA_MAX_SURFACE_1D_X},
+                           {CUDA_MAX_SURFACE_2D_X, CUDA_MAX_SURFACE_2D_Y},
+                           {CUDA_MAX_SURFACE_3D_X, CUDA_MAX_SURFACE_3D_Y, CUDA_MAX_SURFACE_3D_Z}},
+        [TEXTURE_LAYERED] = {{CUDA_MAX_LAYERED_1D_X, 0, CUDA_MAX_LAYERS_1D},
+                             {CUDA_MAX_LAYERED_2D_X, CUDA_MAX_LAYERED_2D_Y, CUDA_MAX_LAYERS_2D}},
+        [TEXTURE_IN_PLACE] = {{CUDA_MAX_LINEAR_X, 0, 0, CUDA_TEXTURE_ALIGNMENT}}};
+    const struct cuhip_device *state = texture->device->native;
+    int64_t *figures[] = {&limits->extent[0], &limits->extent[1], &limits->extent[2],
+                          &limits->alignment};
+    for (size_t i = 0; i < COUNT(figures); i++) {
+        const int attribute = attributes[texture->layout][texture->dimensions - 1][i];
+        int value = 1;
+        TRY(attribute
+                ? TABLE_TRY(state->runtime, cuDeviceGetAttribute, &value, attribute, state->handle)
+                : PGPU_OK);
+        *figures[i] = value;
+    }
+    return PGPU_OK;
 }
 
 static pgpu_status owns_stream(const pgpu_stream *stream, bool *owned)
@@ -183,6 +208,7 @@ static const struct vendor nvidia = {
     .read_code = cuda_read_code,
     .allow_shared = allow_shared,
     .describe_cluster = describe_cluster,
+    .limit_texture = limit_texture,
     .owns_stream = owns_stream,
     .gate_function = cuStreamWaitValue32_index,
     .gate = gate,

@@ -10,6 +10,7 @@ pgpu_status cuhip_buffer_create(pgpu_buffer *buffer)
             ? CUHIP_TRY(buffer->device, cuMemAllocManaged, &made, buffer->size, CUHIP_ATTACH_GLOBAL)
             : CUHIP_TRY(buffer->device, cuMemAlloc, &made, buffer->size));
     buffer->native.address = made;
+    buffer->native_data = buffer->is_managed ? buffer->native.pointer : NULL;
     return PGPU_OK;
 }
 

@@ -124,6 +124,8 @@ static void read_type(const char *name, bool textures_are_integers, struct param
                                     .size = parameter->size};
     if (strcmp(name, "__hip_texture *") == 0)
         parameter->kind = PARAMETER_TEXTURE;
+    if (strcmp(name, "__hip_surface *") == 0)
+        parameter->kind = PARAMETER_SURFACE;
     if (textures_are_integers && strcmp(name, "unsigned long long") == 0)
         parameter->kind = PARAMETER_VALUE_OR_TEXTURE;
     for (const char *const *word = PGPU_LIST("const ", "volatile "); *word; word++)

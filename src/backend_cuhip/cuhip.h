@@ -64,22 +64,17 @@ struct vendor {
     pgpu_status (*describe_cluster)(pgpu_kernel *kernel);
     /* Names a feature that the texture needs and the hardware lacks, or returns NULL. Optional. */
     const char *(*missing_texture_feature)(const pgpu_texture *texture);
+    pgpu_status (*limit_texture)(const pgpu_texture *texture, struct texture_limits *limits);
     pgpu_status (*owns_stream)(const pgpu_stream *stream, bool *owned);
     size_t gate_function; /* the table index of the function that `gate` calls */
     pgpu_status (*gate)(pgpu_stream *stream, cuhip_address word, uint32_t number);
     pgpu_status (*copy_3d)(const struct cuhip_copy_2d *slice, size_t depth, pgpu_stream *stream);
 };
 
-/* Refuses a texture that only portable source can read, for a program in another language. */
-pgpu_status cuhip_check_texture(const pgpu_program *program, const pgpu_texture *texture);
-
-/* The texture object to pass to the program's kernels. The pointer lives as long as the texture. */
-static inline cuhip_texture *cuhip_texture_object(const pgpu_program *program,
-                                                  pgpu_texture *texture)
-{
-    return program->artifact.takes_tagged_textures ? &texture->native_tagged.address
-                                                   : &texture->native_sampler.address;
-}
+/* Gives the texture or surface object to pass to the program's kernels, which lives as long as the
+ * texture. Refuses a texture that the program's language cannot use. */
+pgpu_status cuhip_find_object(const pgpu_program *program, const struct binding *image,
+                              uint64_t **object);
 
 /* Whether the runtime's version is at least `version`. For 0, true without calling the driver. */
 bool cuhip_is_at_least(const struct connection *connection, int version);

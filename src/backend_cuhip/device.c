@@ -11,8 +11,9 @@ const struct vtable cuhip_vtable = BACKEND_VTABLE(
     SLOT(cuhip, read_code), SLOT(cuhip, stream_is_idle), SLOT(cuhip, stream_gate),
     SLOT(cuhip, event_create), SLOT(cuhip, kernel_describe), SLOT(cuhip, kernel_occupancy),
     SLOT(cuhip, sequence_create), SLOT(cuhip, sequence_destroy), SLOT(cuhip, sequence_run),
-    SLOT(cuhip, stream_call), SLOT(cuhip, count_free_bytes), SLOT(cuhip, reach),
-    SLOT(cuhip, read_variable), SLOT(cuhip, texture_check_native), SLOT(cuhip, count_clusters));
+    SLOT(cuhip, sequence_note_node), SLOT(cuhip, sequence_update), SLOT(cuhip, stream_call),
+    SLOT(cuhip, count_free_bytes), SLOT(cuhip, reach), SLOT(cuhip, read_variable),
+    SLOT(cuhip, texture_check_native), SLOT(cuhip, count_clusters), SLOT(cuhip, encode_tensor_map));
 
 #define DEFINE_SCOPED(need, slot, cuda, hip, ...)                          \
     static int scoped_##slot(void *self, PARAMETERS(__VA_ARGS__))          \
@@ -152,6 +153,7 @@ pgpu_status cuhip_describe_device(const struct connection *connection, size_t in
                  {PGPU_FEATURE_COOPERATIVE, cuLaunchCooperativeKernel_index},
                  {PGPU_FEATURE_CLUSTERS, cuLaunchKernelEx_index},
                  {PGPU_FEATURE_CLUSTERS, cuOccupancyMaxActiveClusters_index},
+                 {PGPU_FEATURE_TENSOR_MAPS, cuTensorMapEncodeTiled_index},
                  {PGPU_FEATURE_MANAGED, cuMemAllocManaged_index},
                  {PGPU_FEATURE_CALLBACKS, cuLaunchHostFunc_index},
                  {PGPU_FEATURE_PRIORITIES, cuStreamCreateWithPriority_index}};

@@ -7,8 +7,6 @@ pgpu_status cuhip_ready_argument_list(struct binding *const *bindings, size_t co
         struct binding *binding = bindings[i];
         if (binding->buffer)
             binding->native.address = binding->buffer->native.address + binding->buffer->start;
-        else if (binding->texture)
-            binding->native = binding->texture->native_sampler;
     }
     return PGPU_OK;
 }
@@ -30,18 +28,18 @@ pgpu_status cuhip_kernel_occupancy(pgpu_kernel *kernel, uint32_t threads, uint64
                      kernel->native.pointer, (int)threads, shared_bytes);
 }
 
-/* A kernel loads a vector in one access, and a misaligned access loses the device. */
-static pgpu_status check_alignment(const struct binding *array, const struct parameter *parameter)
+static pgpu_status bind_image(pgpu_launch *launch, size_t index)
 {
-    const uint64_t size =
-        type_size(parameter->type) * (parameter->lanes == 3 ? 1 : parameter->lanes);
-    const uint64_t alignment = size < 16 ? size : 16;
-    if (alignment == 0 || array->size == 0 || (array->native.address & (alignment - 1)) == 0)
-        return PGPU_OK;
-    return FAIL(PGPU_BAD_ARGUMENT,
-                "the array at index %zu is not aligned to the %" PRIu64
-                " bytes that its parameter needs",
-                array->position, alignment);
+    const pgpu_program *program = launch->kernel->program;
+    const struct compiled_kernel *kernel = launch->kernel->compiled;
+    const struct binding *image = launch->bindings[index];
+    uint64_t *object;
+    if (image->kind == PGPU_ARGUMENT_SURFACE && program->artifact.takes_tagged_textures &&
+        kernel->checked && kernel->parameters[index].kind == PARAMETER_VALUE_OR_TEXTURE)
+        return FAIL(PGPU_BAD_ARGUMENT, "it is given as a surface, but its parameter is not one");
+    TRY(cuhip_find_object(program, image, &object));
+    launch->native_values[index] = object;
+    return PGPU_OK;
 }
 
 pgpu_status cuhip_launch_bind(pgpu_launch *launch)
@@ -51,15 +49,15 @@ pgpu_status cuhip_launch_bind(pgpu_launch *launch)
         if (!binding)
             return FAIL(PGPU_FILE_ERROR, "its stored parameters are those of an OpenCL kernel");
         if (binding->buffer && launch->kernel->compiled->checked)
-            TRY(check_alignment(binding, &launch->kernel->compiled->parameters[i]));
-        if (binding->texture)
-            TRY(error_explain(cuhip_check_texture(launch->kernel->program, binding->texture),
-                              "the texture at index %zu", binding->position));
+            TRY(binding_check_alignment(binding, binding->native.address,
+                                        &launch->kernel->compiled->parameters[i]));
         launch->native_values[i] =
-            binding->kind == PGPU_ARGUMENT_VALUE ? (void *)binding->bytes : &binding->native;
+            binding->kind == PGPU_ARGUMENT_VALUE || binding->kind == PGPU_ARGUMENT_TENSOR_MAP
+                ? (void *)binding->bytes
+                : &binding->native;
         if (binding->texture)
-            launch->native_values[i] =
-                cuhip_texture_object(launch->kernel->program, binding->texture);
+            TRY(error_explain(bind_image(launch, i), "the texture at index %zu",
+                              binding->position));
     }
     return cuhip_allow_shared(launch->kernel, launch->shared_bytes);
 }

@@ -12,6 +12,7 @@ library_sources += files(
   'rtc.c',
   'sequence.c',
   'stream.c',
+  'tensor_map.c',
   'texture.c',
 )
 library_sources += embed.process('probe.cuh')

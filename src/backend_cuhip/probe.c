@@ -57,6 +57,10 @@ static struct parameter decode(uint64_t code)
                                                 [PROBE_VALUE_OR_TEXTURE] =
                                                     PARAMETER_VALUE_OR_TEXTURE};
     uint8_t type = (uint8_t)code;
+    if ((uint8_t)(code >> PROBE_KIND_SHIFT) == PROBE_SURFACE)
+        return (struct parameter){.kind = PARAMETER_SURFACE,
+                                  .dimensions = (code >> PROBE_LANES_SHIFT) % 4,
+                                  .size = code >> PROBE_SIZE_SHIFT};
     return (struct parameter){.kind = kinds[(code >> PROBE_KIND_SHIFT) % COUNT(kinds)],
                               .type = type <= PGPU_C128 ? (pgpu_type)type : PGPU_UNTYPED,
                               .lanes = (uint8_t)(code >> PROBE_LANES_SHIFT),

@@ -6,6 +6,7 @@
 
 #ifdef __HIP__
 struct __hip_bfloat16;
+struct __hip_surface;
 struct __hip_texture;
 #else
 struct __nv_bfloat16;
@@ -102,8 +103,10 @@ template <class pgpu_T> struct pgpu_parameter<pgpu_T *__restrict__> : pgpu_param
 #ifdef __HIP__
 template <> struct pgpu_parameter<__hip_texture *> : pgpu_parameter_of<void, 2, 8> {
 };
+template <> struct pgpu_parameter<__hip_surface *> : pgpu_parameter_of<void, 4, 8> {
+};
 #else
-/* CUDA's texture object is a plain integer. */
+/* CUDA's texture and surface objects are plain integers. */
 template <>
 struct pgpu_parameter<unsigned long long> : pgpu_parameter_of<unsigned long long, 3, 8> {
 };

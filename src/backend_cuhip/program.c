@@ -192,8 +192,8 @@ pgpu_status cuhip_copy_texture_memory(pgpu_program *program, struct binding *nam
 {
     cuhip_address variable = 0;
     size_t size = 0;
-    const cuhip_texture *object = cuhip_texture_object(program, named->texture);
-    TRY(error_explain(cuhip_check_texture(program, named->texture), "texture '%s'", named->bytes));
+    cuhip_texture *object;
+    TRY(error_explain(cuhip_find_object(program, named, &object), "texture '%s'", named->bytes));
     TRY(find_variable(program, "texture", named->bytes, &variable, &size));
     if (size != sizeof *object)
         return FAIL(PGPU_BAD_ARGUMENT, "'%s' is no texture object: it has %zu bytes, not %zu",

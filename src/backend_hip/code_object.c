@@ -6,6 +6,7 @@
 
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
+#include "base/magic.h"
 #include "base/range.h"
 
 enum {
@@ -179,13 +180,11 @@ static int rank_triple(const pgpu_device *device, const char *text, uint64_t len
     return target ? device->connection.backend->rank_target(target, device->info.architecture) : 0;
 }
 
-#define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
-
 /* After its magic, a bundle has a count, and for each entry an offset, a size and a name. */
 static pgpu_status unbundle(const pgpu_device *device, pgpu_artifact *artifact)
 {
     unsigned char *bytes = artifact->code;
-    struct reader reader = {bytes + strlen(BUNDLE_MAGIC), bytes + artifact->code_size};
+    struct reader reader = {bytes + strlen(OFFLOAD_MAGIC), bytes + artifact->code_size};
     uint64_t count = 0;
     uint64_t best[3] = {0};
     int best_rank = 0;
@@ -231,7 +230,7 @@ static pgpu_status check_target(const pgpu_device *device, struct elf_file file)
 
 pgpu_status hip_read_code(pgpu_device *device, pgpu_artifact *artifact)
 {
-    if (string_starts_with(artifact->code, BUNDLE_MAGIC))
+    if (string_starts_with(artifact->code, OFFLOAD_MAGIC))
         TRY(unbundle(device, artifact));
     TRY(check_target(device, (struct elf_file){artifact->code, artifact->code_size}));
     return code_read_kernels(device, read_kernels, artifact);

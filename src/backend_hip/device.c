@@ -75,10 +75,34 @@ static const char *missing_texture_feature(const pgpu_texture *texture)
         return "texture units";
     if (texture_modes(texture) & TEXTURE_MIXED)
         return "another address mode on each axis";
-    if (texture->dimensions == 3 && texture->options.filter == PGPU_FILTER_LINEAR &&
-        string_starts_with(architecture, "gfx90a"))
-        return "a linear filter in 3D";
-    return NULL;
+    if (texture->options.filter != PGPU_FILTER_LINEAR ||
+        !string_starts_with(architecture, "gfx90a"))
+        return NULL;
+    if (texture->layout == TEXTURE_LAYERED)
+        return "a linear filter on layers";
+    return texture->dimensions == 3 ? "a linear filter in 3D" : NULL;
+}
+
+static pgpu_status limit_texture(const pgpu_texture *texture, struct texture_limits *limits)
+{
+    const pgpu_device *device = texture->device;
+    struct hip_properties found = {0};
+    if (texture->layout == TEXTURE_PLAIN)
+        return PGPU_OK;
+    /* ROCm's layered surface functions take the layer for a level of detail. */
+    if (texture_is_writable(texture))
+        return FAIL(PGPU_UNSUPPORTED, "%s has no writable layered textures", device->info.spec);
+    TRY(TABLE_TRY(device->connection.runtime, hipGetDeviceProperties, &found,
+                  (int)device->info.index));
+    if (texture->layout == TEXTURE_IN_PLACE)
+        *limits =
+            (struct texture_limits){{found.max_linear, 1, 1}, (int64_t)found.texture_alignment};
+    else if (texture->dimensions == 1)
+        *limits = (struct texture_limits){{found.max_layered_1d[0], 1, found.max_layered_1d[1]}, 1};
+    else
+        *limits = (struct texture_limits){
+            {found.max_layered_2d[0], found.max_layered_2d[1], found.max_layered_2d[2]}, 1};
+    return PGPU_OK;
 }
 
 static pgpu_status owns_stream(const pgpu_stream *stream, bool *owned)
@@ -122,6 +146,7 @@ static const struct vendor amd = {
     .full_compiler = &hip_clang,
     .read_code = hip_read_code,
     .missing_texture_feature = missing_texture_feature,
+    .limit_texture = limit_texture,
     .owns_stream = owns_stream,
     .gate_function = hipStreamWaitValue32_index,
     .gate = gate,

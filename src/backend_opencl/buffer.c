@@ -3,9 +3,15 @@
 
 pgpu_status opencl_buffer_create(pgpu_buffer *buffer)
 {
+    cl_context context = state_of(buffer->device)->context;
     cl_mem made = NULL;
-    TRY(OPENCL_TRY(buffer->device, clCreateBuffer, &made, state_of(buffer->device)->context,
-                   CL_MEM_READ_WRITE, buffer->size, NULL));
+    /* A buffer that is made over shared virtual memory uses it as its own storage. */
+    if (buffer->is_managed && !buffer->native_data)
+        TRY(OPENCL_TRY(buffer->device, clSVMAlloc, &buffer->native_data, context,
+                       CL_MEM_READ_WRITE | OPENCL_MEMORY_FINE_GRAIN, buffer->size, 0));
+    TRY(OPENCL_TRY(buffer->device, clCreateBuffer, &made, context,
+                   CL_MEM_READ_WRITE | (buffer->is_managed ? CL_MEM_USE_HOST_PTR : 0), buffer->size,
+                   buffer->native_data));
     buffer->native.pointer = made;
     return PGPU_OK;
 }
@@ -14,6 +20,9 @@ void opencl_buffer_destroy(pgpu_buffer *buffer)
 {
     if (buffer->native.pointer)
         OPENCL_CALL(buffer->device, clReleaseMemObject, buffer->native.pointer);
+    if (buffer->native_data)
+        OPENCL_CALL(buffer->device, clSVMFree, state_of(buffer->device)->context,
+                    buffer->native_data);
 }
 
 /* OpenCL cannot make a sub-buffer of a sub-buffer, so an adopted one becomes a view of its

@@ -64,9 +64,32 @@ static pgpu_status add_folder(struct opencl_build *build, size_t index)
     return status;
 }
 
+bool opencl_mentions(const struct compile_request *request, const char *word)
+{
+    bool found = strstr(text_string(&request->source), word);
+    for (size_t i = 0; !found && i < request->header_count; i++)
+        found = strstr(request->headers[i].text, word);
+    for (size_t i = 0; !found && request->files && i < request->files->file_count; i++)
+        found = strstr(text_string(&request->files->files[i].text), word);
+    return found;
+}
+
+static bool mentions_groups(const struct compile_request *request)
+{
+    const char *const *word =
+        PGPU_LIST("pgpu_warp_", "pgpu_block_sum", "pgpu_block_m", "pgpu_block_scan");
+    while (*word && !opencl_mentions(request, *word))
+        word++;
+    return *word != NULL;
+}
+
 static void write_preamble(struct opencl_build *build)
 {
     const struct compile_request *request = build->request;
+    if (request->language == PGPU_LANGUAGE_PORTABLE &&
+        (build->device->info.features & PGPU_FEATURE_GPU) && mentions_groups(request))
+        text_append(&build->library,
+                    "#line 1 \"polygpu/groups.h\"\n#define PGPU_USES_SUBGROUPS_\n");
     for (size_t i = 0; i < request->prelude_count; i++) {
         const pgpu_header *prelude = &request->preludes[i];
         struct text *text = is_library_header(prelude->name) ? &build->library : &build->preamble;
@@ -294,10 +317,11 @@ static pgpu_status build_or_retry(struct opencl_build *build, struct text *log, 
     return opencl_build_program(build, NULL, log, program);
 }
 
-pgpu_status opencl_compile(const struct target *target, struct compile_request *request,
-                           pgpu_artifact *artifact)
+/* Builds the artifact's program. Fills in its kernels too if `describes`. */
+static pgpu_status build_artifact(pgpu_device *device, const struct compile_request *request,
+                                  bool describes, pgpu_artifact *artifact)
 {
-    struct opencl_build build = {.device = target->device, .request = request};
+    struct opencl_build build = {.device = device, .request = request};
     cl_program program = NULL;
     pgpu_status status = prepare(&build);
     if (status == PGPU_OK) {
@@ -306,11 +330,44 @@ pgpu_status opencl_compile(const struct target *target, struct compile_request *
         status = error_restore_unless(build_or_retry(&build, &artifact->log, &program), &earlier);
     }
     artifact->built = program;
-    if (status == PGPU_OK && !request->is_unit)
+    if (status == PGPU_OK && describes)
         status = opencl_read_kernels(&build, artifact);
     scratch_remove(&build.scratch);
     text_free(&build.library);
     text_free(&build.preamble);
     text_free(&build.options);
     return status;
+}
+
+static pgpu_status build_with_offsets(pgpu_device *device, const struct compile_request *plain,
+                                      pgpu_artifact *artifact)
+{
+    struct compile_request request = *plain;
+    struct strings texts = {0};
+    request.source = (struct text){0};
+    text_append_string(&request.source, text_string(&plain->source));
+    request.headers = calloc(plain->header_count + 1, sizeof *request.headers);
+    pgpu_status status = request.headers && !request.source.failed ? PGPU_OK : FAIL_HOST_MEMORY();
+    if (status == PGPU_OK) {
+        memcpy(request.headers, plain->headers, plain->header_count * sizeof *request.headers);
+        status = opencl_edit_for_offsets(artifact, &request, &texts);
+    }
+    if (status == PGPU_OK) {
+        OPENCL_CALL(device, clReleaseProgram, artifact->built);
+        text_free(&artifact->log);
+        status = build_artifact(device, &request, false, artifact);
+    }
+    text_free(&request.source);
+    free(request.headers);
+    strings_free(&texts);
+    return status;
+}
+
+pgpu_status opencl_compile(const struct target *target, struct compile_request *request,
+                           pgpu_artifact *artifact)
+{
+    TRY(build_artifact(target->device, request, !request->is_unit, artifact));
+    return request->with_offsets && !request->is_unit
+               ? build_with_offsets(target->device, request, artifact)
+               : PGPU_OK;
 }

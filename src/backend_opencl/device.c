@@ -189,6 +189,9 @@ static pgpu_status read_strings(const struct table *runtime, struct found found,
         (void)snprintf(info->architecture, sizeof "OpenCL C 1.2", "%s", language);
         info->features |= strstr(extensions, "cl_khr_fp64") ? PGPU_FEATURE_F64 : 0;
         info->features |= strstr(extensions, "cl_khr_fp16") ? PGPU_FEATURE_F16 : 0;
+        if (strstr(extensions, "cl_khr_priority_hints") &&
+            runtime->entries[clCreateCommandQueueWithProperties_index])
+            info->features |= PGPU_FEATURE_PRIORITIES;
     }
     free(name);
     free(language);
@@ -251,6 +254,23 @@ static pgpu_status read_limits(const struct table *runtime, cl_device_id id, pgp
     return PGPU_OK;
 }
 
+/* Only fine-grained sharing lets the host use the memory without mapping it. */
+static pgpu_status read_sharing(const struct table *runtime, cl_device_id id,
+                                pgpu_device_info *info)
+{
+    char *version = NULL;
+    cl_bitfield sharing = 0;
+    pgpu_status status = PGPU_OK;
+    if (!runtime->entries[clSVMAlloc_index] || !runtime->entries[clSVMFree_index])
+        return PGPU_OK;
+    READ_STRING(status, runtime, &version, clGetDeviceInfo, id, CL_DEVICE_VERSION);
+    if (status == PGPU_OK && strcmp(version, "OpenCL 2") >= 0)
+        TABLE_CALL(runtime, clGetDeviceInfo, id, OPENCL_DEVICE_SVM, sizeof sharing, &sharing, NULL);
+    free(version);
+    info->features |= sharing & OPENCL_DEVICE_FINE_GRAIN ? PGPU_FEATURE_MANAGED : 0;
+    return status;
+}
+
 pgpu_status opencl_describe_device(const struct connection *connection, size_t index,
                                    pgpu_device_info *info)
 {
@@ -260,6 +280,7 @@ pgpu_status opencl_describe_device(const struct connection *connection, size_t i
     if (strcmp(info->architecture, "OpenCL C 1.2") < 0)
         return FAIL(PGPU_UNSUPPORTED, "%s has %s, and polygpu needs OpenCL C 1.2", info->name,
                     info->architecture);
+    TRY(read_sharing(connection->runtime, found.id, info));
     return read_limits(connection->runtime, found.id, info);
 }
 

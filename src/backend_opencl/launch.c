@@ -3,10 +3,17 @@
 
 #include "backend_opencl/opencl.h"
 
+pgpu_status opencl_create_part(const pgpu_buffer *view, cl_mem *part)
+{
+    const uint64_t lead = view->start % (uint64_t)view->device->info.view_alignment;
+    const cl_buffer_region region = {view->start - lead, view->size + lead};
+    return OPENCL_TRY(view->device, clCreateSubBuffer, part, view->native.pointer, 0,
+                      CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
 static pgpu_status ready_buffer(struct binding *binding)
 {
     const pgpu_buffer *buffer = binding->buffer;
-    const pgpu_device *device = binding->device;
     if (buffer->size == 0)
         return PGPU_OK;
     /* Using a buffer while one of its sub-buffers is in use is undefined, so even a view at offset
@@ -15,16 +22,8 @@ static pgpu_status ready_buffer(struct binding *binding)
         binding->native = buffer->native;
         return PGPU_OK;
     }
-    if (buffer->start % (uint64_t)device->info.view_alignment != 0)
-        return FAIL(PGPU_UNSUPPORTED,
-                    "a view at byte %" PRIu64 " cannot be a kernel's argument: %s needs an "
-                    "alignment of %" PRId64 " bytes",
-                    buffer->start, device->info.spec, device->info.view_alignment);
-
-    const cl_buffer_region region = {buffer->start, buffer->size};
     cl_mem part = NULL;
-    TRY(OPENCL_TRY(device, clCreateSubBuffer, &part, buffer->native.pointer, 0,
-                   CL_BUFFER_CREATE_TYPE_REGION, &region));
+    TRY(opencl_create_part(buffer, &part));
     binding->native.pointer = part;
     binding->native_owned = true;
     return PGPU_OK;
@@ -61,6 +60,49 @@ static const struct binding *find_longest(const pgpu_launch *launch, const struc
     return binding;
 }
 
+/* With offsets, an array is its whole allocation, since the sub-buffers of neighbours would
+ * overlap. A constant cannot be that large, and nothing writes it. */
+static bool goes_whole(const pgpu_launch *launch, size_t index)
+{
+    const struct compiled_kernel *kernel = launch->kernel->compiled;
+    const struct binding *binding = launch->bindings[index];
+    return launch->with_offsets && binding->buffer && binding->size > 0 &&
+           !(kernel->checked && kernel->parameters[index].kind == PARAMETER_CONSTANT);
+}
+
+static pgpu_status check_view(const pgpu_launch *launch, const struct binding *binding,
+                              const struct parameter *parameter)
+{
+    const pgpu_device_info *info = &launch->device->info;
+    if (binding_lead(binding) == 0)
+        return PGPU_OK;
+    if (!launch->with_offsets)
+        return FAIL(PGPU_UNSUPPORTED,
+                    "the view at index %zu starts at byte %" PRIu64
+                    ", but %s needs an alignment of %" PRId64
+                    " bytes unless the kernel is portable",
+                    binding->position, binding->buffer->start, info->spec, info->view_alignment);
+    return parameter ? binding_check_alignment(binding, binding->buffer->start, parameter)
+                     : PGPU_OK;
+}
+
+/* The offsets follow the kernel's own parameters, one for each pointer. */
+static pgpu_status set_offsets(const pgpu_launch *launch)
+{
+    const struct compiled_kernel *kernel = launch->kernel->compiled;
+    cl_uint next = (cl_uint)launch->count;
+    for (size_t i = 0; i < launch->count; i++) {
+        const struct binding *binding = launch->bindings[i];
+        if (kernel->checked ? !parameter_points(&kernel->parameters[i]) : !binding->buffer)
+            continue;
+        const cl_ulong offset =
+            goes_whole(launch, i) ? binding->buffer->start : binding_lead(binding);
+        TRY(OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer, next++,
+                       sizeof offset, &offset));
+    }
+    return PGPU_OK;
+}
+
 static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
 {
     const struct compiled_kernel *kernel = launch->kernel->compiled;
@@ -78,28 +120,39 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
     } else if (parameter && parameter->kind == PARAMETER_SAMPLER) {
         value = &binding->texture->native_sampler.pointer;
     } else if (parameter && parameter->kind == PARAMETER_MODES) {
-        modes = texture_modes(binding->texture);
+        modes = binding->kind == PGPU_ARGUMENT_SURFACE ? surface_format(binding->texture)
+                                                       : texture_modes(binding->texture);
         size = sizeof modes;
         value = &modes;
     } else {
         if (parameter && binding->texture)
             TRY(opencl_check_texture(kernel, index, binding->texture));
-        value = &find_longest(launch, binding)->native.pointer;
+        TRY(check_view(launch, binding, parameter));
+        value = goes_whole(launch, index) ? &binding->buffer->native.pointer
+                                          : &find_longest(launch, binding)->native.pointer;
     }
     return error_explain(OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer,
                                     (cl_uint)index, size, value),
                          "%zu bytes for the parameter at index %zu", size, index);
 }
 
+static pgpu_status create_kernel(pgpu_launch *launch)
+{
+    const pgpu_program *program =
+        launch->with_offsets ? launch->with_offsets : launch->kernel->program;
+    cl_kernel kernel = NULL;
+    TRY(OPENCL_TRY(launch->device, clCreateKernel, &kernel, program->native.pointer,
+                   launch->kernel->compiled->name));
+    opencl_launch_destroy(launch);
+    launch->native.pointer = kernel;
+    launch->native_has_offsets = launch->with_offsets;
+    return PGPU_OK;
+}
+
 pgpu_status opencl_launch_bind(pgpu_launch *launch)
 {
-    const struct compiled_kernel *compiled = launch->kernel->compiled;
-    if (!launch->native.pointer) {
-        cl_kernel kernel = NULL;
-        TRY(OPENCL_TRY(launch->device, clCreateKernel, &kernel,
-                       launch->kernel->program->native.pointer, compiled->name));
-        launch->native.pointer = kernel;
-    }
+    if (!launch->native.pointer || (launch->with_offsets && !launch->native_has_offsets))
+        TRY(create_kernel(launch));
     bool takes_shared = false;
     for (size_t i = 0; i < launch->count; i++) {
         takes_shared |= !launch->bindings[i];
@@ -110,7 +163,7 @@ pgpu_status opencl_launch_bind(pgpu_launch *launch)
                     "it has no __local parameter to take %" PRIu64
                     " bytes of dynamic shared memory; a portable kernel needs PGPU_USES_SHARED",
                     launch->shared_bytes);
-    return PGPU_OK;
+    return launch->with_offsets ? set_offsets(launch) : PGPU_OK;
 }
 
 void opencl_launch_destroy(pgpu_launch *launch)

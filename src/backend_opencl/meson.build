@@ -3,6 +3,7 @@ library_sources += files(
   'compile.c',
   'device.c',
   'launch.c',
+  'offsets.c',
   'parameters.c',
   'program.c',
   'stream.c',

@@ -57,6 +57,8 @@ pgpu_status opencl_after_work(pgpu_status status);
 
 /* launch.c */
 
+/* Makes a sub-buffer that ends with a view, and starts as near before it as the device allows. */
+pgpu_status opencl_create_part(const pgpu_buffer *view, cl_mem *part);
 pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *event);
 
 /* texture.c */
@@ -78,6 +80,8 @@ struct opencl_build {
     struct scratch scratch; /* for what the compiler cannot be given directly */
 };
 
+/* Whether the source or one of its headers has that text. */
+bool opencl_mentions(const struct compile_request *request, const char *word);
 /* Builds the request's source with `appendix` after it. `log` may be NULL. */
 pgpu_status opencl_build_program(const struct opencl_build *build, const char *appendix,
                                  struct text *log, cl_program *program);
@@ -92,6 +96,13 @@ size_t opencl_find_parameter(const struct compiled_kernel *kernel, enum paramete
 /* The size that a portable source declares for a named constant or texture, whether or not a kernel
  * uses it; 0 if the name is not declared. */
 pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, uint64_t *size);
+
+/* offsets.c */
+
+/* Edits a request's source and headers to the form that `with_offsets` asks for. `artifact` is the
+ * compile of the plain form, and `texts` gets the edited headers. */
+pgpu_status opencl_edit_for_offsets(const pgpu_artifact *artifact, struct compile_request *request,
+                                    struct strings *texts);
 
 /* types.c */
 

@@ -19,6 +19,20 @@ static bool read_type_name(const char *name, struct parameter *parameter)
     return type_from_c_name(name, strcspn(name, ")"), &parameter->type, &parameter->lanes);
 }
 
+/* Reads what follows "image" in a type's name, such as "2d_array_t". A typedef tells no shape. */
+static void read_image_type(const char *name, struct parameter *parameter)
+{
+    const bool has_shape = name[0] >= '1' && name[0] <= '3' && name[1] == 'd';
+    parameter->kind = has_shape && (strstr(name, "depth") || strstr(name, "msaa"))
+                          ? PARAMETER_OTHER_IMAGE
+                          : PARAMETER_TEXTURE;
+    parameter->dimensions = has_shape ? (uint32_t)(name[0] - '0') : 0;
+    if (has_shape && string_starts_with(name + 2, "_array"))
+        parameter->layout = TEXTURE_LAYERED;
+    if (has_shape && string_starts_with(name + 2, "_buffer"))
+        parameter->layout = TEXTURE_IN_PLACE;
+}
+
 /* Fills in a parameter from its type name and address space, and truncates a pointer's `type` to
  * the pointee. Returns false if a query kernel is needed to learn the type. */
 static bool classify(char *type, cl_uint space, struct parameter *parameter)
@@ -33,10 +47,7 @@ static bool classify(char *type, cl_uint space, struct parameter *parameter)
 
     const char *image = strstr(type, "image");
     if (image && !pointer && space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
-        char *rest;
-        parameter->dimensions = (uint32_t)strtoul(image + strlen("image"), &rest, 10);
-        parameter->kind = rest[0] == 'd' && rest[1] == '_' && rest[2] != 't' ? PARAMETER_OTHER_IMAGE
-                                                                             : PARAMETER_TEXTURE;
+        read_image_type(image + strlen("image"), parameter);
     } else if (strcmp(type, "sampler_t") == 0) {
         parameter->kind = PARAMETER_SAMPLER;
     } else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
@@ -49,7 +60,7 @@ static bool classify(char *type, cl_uint space, struct parameter *parameter)
         parameter->size =
             type_facts(parameter->type)->size * (parameter->lanes == 3 ? 4 : parameter->lanes);
     }
-    if (parameter->kind == PARAMETER_POINTER || parameter->kind == PARAMETER_CONSTANT)
+    if (parameter_points(parameter))
         return known || strcmp(type, "void") == 0 || string_starts_with(type, "struct ");
     return known || parameter->kind != PARAMETER_VALUE;
 }
@@ -71,7 +82,7 @@ static pgpu_status read_access(const pgpu_device *device, cl_kernel kernel, cl_u
     TRY(OPENCL_TRY(device, clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER,
                    sizeof access, &access, NULL));
     if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY || access == CL_KERNEL_ARG_ACCESS_READ_WRITE)
-        image->kind = PARAMETER_OTHER_IMAGE;
+        image->kind = PARAMETER_SURFACE;
     return PGPU_OK;
 }
 
@@ -113,18 +124,40 @@ static bool attach_to_image(struct compiled_kernel *kernel, struct parameter *co
     return companion->hidden;
 }
 
+/* The texture before a sampler, with only surfaces between, or else the kernel's only texture, or
+ * with none the surface before it. Gives the count of parameters if that is not enough. */
+static size_t find_sampled(const struct compiled_kernel *kernel, size_t sampler)
+{
+    size_t before = sampler;
+    while (before > 0 && kernel->parameters[before - 1].kind == PARAMETER_SURFACE)
+        before--;
+    if (before > 0 && parameter_is_image(&kernel->parameters[before - 1]))
+        return before - 1;
+    size_t found = kernel->parameter_count;
+    size_t count = 0;
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        if (kernel->parameters[i].kind == PARAMETER_TEXTURE) {
+            found = i;
+            count++;
+        }
+    }
+    if (count == 0 && before < sampler)
+        return sampler - 1;
+    return count == 1 ? found : kernel->parameter_count;
+}
+
 static pgpu_status pair_samplers(struct compiled_kernel *kernel)
 {
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         struct parameter *sampler = &kernel->parameters[i];
         if (sampler->kind != PARAMETER_SAMPLER || attach_to_image(kernel, sampler, "_sampler"))
             continue;
-        if (i == 0 || !parameter_is_image(&kernel->parameters[i - 1]))
+        sampler->owner = find_sampled(kernel, i);
+        if (sampler->owner == kernel->parameter_count)
             return FAIL(PGPU_UNSUPPORTED,
                         "the sampler `%s` belongs to no image: call it IMAGE_sampler, or put it "
                         "right after its image",
                         sampler->name);
-        sampler->owner = i - 1;
         sampler->hidden = true;
     }
     return PGPU_OK;
@@ -254,16 +287,6 @@ static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
     return PGPU_OK;
 }
 
-static bool mentions(const struct compile_request *request, const char *word)
-{
-    bool found = strstr(text_string(&request->source), word);
-    for (size_t i = 0; !found && i < request->header_count; i++)
-        found = strstr(request->headers[i].text, word);
-    for (size_t i = 0; !found && request->files && i < request->files->file_count; i++)
-        found = strstr(text_string(&request->files->files[i].text), word);
-    return found;
-}
-
 static pgpu_status read_thread_limit(const pgpu_device *device, cl_kernel handle,
                                      int64_t *max_threads)
 {
@@ -299,7 +322,7 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
         status = read_portable(device, built, kernel, &kernel->parameters[i]);
     if (status == PGPU_OK)
         status = read_properties(device, handle, kernel);
-    if (status == PGPU_OK && portable && mentions(build->request, "PGPU_MAX_THREADS"))
+    if (status == PGPU_OK && portable && opencl_mentions(build->request, "PGPU_MAX_THREADS"))
         status = read_thread_limit(device, handle, &kernel->properties.max_threads);
     OPENCL_CALL(device, clReleaseKernel, handle);
     return error_explain(status, "kernel '%s'", kernel->name);

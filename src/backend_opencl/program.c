@@ -138,12 +138,11 @@ pgpu_status opencl_copy_texture_memory(pgpu_program *program, struct binding *na
     for (size_t i = 0; i < program->artifact.kernel_count; i++) {
         const struct compiled_kernel *kernel = &program->artifact.kernels[i];
         size_t index = opencl_find_parameter(kernel, PARAMETER_TEXTURE, named->bytes);
-        if (opencl_find_parameter(kernel, PARAMETER_OTHER_IMAGE, named->bytes) <
+        if (opencl_find_parameter(kernel, PARAMETER_SURFACE, named->bytes) <
             kernel->parameter_count)
             return FAIL(PGPU_BAD_ARGUMENT,
-                        "'%s' is a write_only, read_write, array, buffer or depth image in kernel "
-                        "'%s'; a texture is a plain image that can only be read",
-                        named->bytes, kernel->name);
+                        "kernel '%s' writes the image '%s', so give it as a surface argument",
+                        kernel->name, named->bytes);
         if (index < kernel->parameter_count) {
             TRY(opencl_check_texture(kernel, index, named->texture));
             found = true;

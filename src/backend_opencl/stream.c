@@ -12,8 +12,15 @@ pgpu_status opencl_stream_create(pgpu_stream *stream)
 {
     const struct opencl_device *state = state_of(stream->device);
     cl_command_queue queue = NULL;
-    TRY(OPENCL_TRY(stream->device, clCreateCommandQueue, &queue, state->context, state->id,
-                   CL_QUEUE_PROFILING_ENABLE));
+    const cl_bitfield properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, OPENCL_QUEUE_PRIORITY,
+        stream->priority > 0 ? OPENCL_PRIORITY_HIGH : OPENCL_PRIORITY_LOW, 0};
+    if (stream->priority != 0)
+        TRY(OPENCL_TRY(stream->device, clCreateCommandQueueWithProperties, &queue, state->context,
+                       state->id, properties));
+    else
+        TRY(OPENCL_TRY(stream->device, clCreateCommandQueue, &queue, state->context, state->id,
+                       CL_QUEUE_PROFILING_ENABLE));
     stream->native.pointer = queue;
     return PGPU_OK;
 }

@@ -2,6 +2,26 @@
 #include "backend_opencl/opencl.h"
 #include "base/types.h"
 
+static cl_bitfield access_of(const pgpu_texture *texture)
+{
+    return texture_is_writable(texture) ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+}
+
+pgpu_status opencl_texture_limit(const pgpu_texture *texture, struct texture_limits *limits)
+{
+    const pgpu_device *device = texture->device;
+    const bool is_layered = texture->layout == TEXTURE_LAYERED;
+    size_t most = 0;
+    if (texture->layout == TEXTURE_PLAIN)
+        return PGPU_OK;
+    TRY(OPENCL_TRY(device, clGetDeviceInfo, state_of(device)->id,
+                   is_layered ? CL_DEVICE_IMAGE_MAX_ARRAY_SIZE : CL_DEVICE_IMAGE_MAX_BUFFER_SIZE,
+                   sizeof most, &most, NULL));
+    limits->extent[is_layered ? 2 : 0] = (int64_t)most;
+    limits->alignment = device->info.view_alignment;
+    return PGPU_OK;
+}
+
 /* Checks the format up front, because drivers disagree on the error for an unsupported one. */
 static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type shape,
                                 cl_image_format format)
@@ -9,8 +29,8 @@ static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type 
     const pgpu_device *device = texture->device;
     cl_image_format formats[512];
     cl_uint count = 0;
-    TRY(OPENCL_TRY(device, clGetSupportedImageFormats, state_of(device)->context, CL_MEM_READ_ONLY,
-                   shape, COUNT(formats), formats, &count));
+    TRY(OPENCL_TRY(device, clGetSupportedImageFormats, state_of(device)->context,
+                   access_of(texture), shape, COUNT(formats), formats, &count));
     /* PoCL lists single-channel f16 as supported, but its kernels read 234 from every texel. */
     if (texture->type == PGPU_F16 && texture->lanes == 1 &&
         string_starts_with(device->info.platform, POCL_PLATFORM))
@@ -19,17 +39,21 @@ static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type 
         if (formats[i].image_channel_order == format.image_channel_order &&
             formats[i].image_channel_data_type == format.image_channel_data_type)
             return PGPU_OK;
-    return FAIL(PGPU_UNSUPPORTED, "%s has no %uD texture of %u channels of %s%s", device->info.spec,
-                texture->dimensions, texture->lanes,
+    return FAIL(PGPU_UNSUPPORTED, "%s has no %s%s texture of %u channels of %s%s",
+                device->info.spec, texture_is_writable(texture) ? "writable " : "",
+                texture_shape_name(texture->dimensions, texture->layout), texture->lanes,
                 texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES ? "normalized " : "",
                 type_facts(texture->type)->name);
 }
 
-static pgpu_status create_image(pgpu_texture *texture)
+/* `memory` holds the texels of a texture that is in place. */
+static pgpu_status create_image(pgpu_texture *texture, cl_mem memory)
 {
     static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
-    static const cl_mem_object_type shapes[] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
-                                                CL_MEM_OBJECT_IMAGE3D};
+    static const cl_mem_object_type shapes[][3] = {
+        [TEXTURE_PLAIN] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D},
+        [TEXTURE_LAYERED] = {CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY},
+        [TEXTURE_IN_PLACE] = {CL_MEM_OBJECT_IMAGE1D_BUFFER}};
     static const cl_channel_type types[][2] = {
         [PGPU_I8] = {CL_SIGNED_INT8, CL_SNORM_INT8},
         [PGPU_I16] = {CL_SIGNED_INT16, CL_SNORM_INT16},
@@ -43,15 +67,17 @@ static pgpu_status create_image(pgpu_texture *texture)
     bool normalized = texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES;
     const cl_image_format format = {orders[texture->lanes], types[texture->type][normalized]};
     const cl_image_desc descriptor = {
-        .image_type = shapes[texture->dimensions - 1],
+        .image_type = shapes[texture->layout][texture->dimensions - 1],
         .image_width = texture->extent[0],
         .image_height = texture->dimensions > 1 ? texture->extent[1] : 0,
         .image_depth = texture->dimensions > 2 ? texture->extent[2] : 0,
+        .image_array_size = texture->layout == TEXTURE_LAYERED ? texture->extent[2] : 0,
+        .buffer = memory,
     };
     const pgpu_device *device = texture->device;
     cl_mem image = NULL;
     TRY(check_format(texture, descriptor.image_type, format));
-    TRY(OPENCL_TRY(device, clCreateImage, &image, state_of(device)->context, CL_MEM_READ_ONLY,
+    TRY(OPENCL_TRY(device, clCreateImage, &image, state_of(device)->context, access_of(texture),
                    &format, &descriptor, NULL));
     texture->native_storage.pointer = image;
     return PGPU_OK;
@@ -64,7 +90,15 @@ pgpu_status opencl_texture_create(pgpu_texture *texture)
                                                [PGPU_ADDRESS_MIRROR] = CL_ADDRESS_MIRRORED_REPEAT,
                                                [PGPU_ADDRESS_WRAP] = CL_ADDRESS_REPEAT};
     const pgpu_texture_options *options = &texture->options;
-    TRY(create_image(texture));
+    cl_mem memory = texture->buffer ? texture->buffer->native.pointer : NULL;
+    if (texture->buffer && texture->buffer->start > 0) {
+        if (string_starts_with(texture->device->info.platform, POCL_PLATFORM))
+            return FAIL(PGPU_UNSUPPORTED,
+                        "on PoCL, an in-place texture must start where its allocation does");
+        TRY(opencl_create_part(texture->buffer, &memory));
+        texture->native_view.pointer = memory;
+    }
+    TRY(create_image(texture, memory));
     cl_sampler sampler = NULL;
     TRY(OPENCL_TRY(texture->device, clCreateSampler, &sampler, state_of(texture->device)->context,
                    options->flags & PGPU_TEXTURE_NORMALIZED_COORDINATES ? CL_TRUE : CL_FALSE,
@@ -80,20 +114,39 @@ void opencl_texture_destroy(pgpu_texture *texture)
         OPENCL_CALL(texture->device, clReleaseSampler, texture->native_sampler.pointer);
     if (texture->native_storage.pointer)
         OPENCL_CALL(texture->device, clReleaseMemObject, texture->native_storage.pointer);
+    if (texture->native_view.pointer)
+        OPENCL_CALL(texture->device, clReleaseMemObject, texture->native_view.pointer);
+    texture->native_view.pointer = NULL;
 }
 
-pgpu_status opencl_texture_write(pgpu_texture *texture, const pgpu_rows *from, pgpu_stream *stream)
+static pgpu_status copy(const pgpu_texture *texture, enum direction direction,
+                        const pgpu_rows *rows, cl_command_queue queue)
 {
+    const pgpu_device *device = texture->device;
     const size_t origin[3] = {0};
-    cl_command_queue queue = stream->native.pointer;
+    const bool has_rows_for_layers = texture->dimensions == 1;
+    const size_t region[3] = {texture->extent[0], texture->extent[has_rows_for_layers ? 2 : 1],
+                              has_rows_for_layers ? 1 : texture->extent[2]};
     cl_mem image = texture->native_storage.pointer;
-    if (from->buffer)
-        return opencl_after_work(OPENCL_TRY(
-            texture->device, clEnqueueCopyBufferToImage, queue, from->buffer->native.pointer, image,
-            from->buffer->start + from->offset, origin, texture->extent, NO_EVENTS));
-    return opencl_after_work(OPENCL_TRY(texture->device, clEnqueueWriteImage, queue, image,
-                                        CL_FALSE, origin, texture->extent, from->pitch, 0,
-                                        from->host, NO_EVENTS));
+    if (!rows->buffer && direction == INTO_TEXTURE)
+        return OPENCL_TRY(device, clEnqueueWriteImage, queue, image, CL_FALSE, origin, region,
+                          rows->pitch, 0, rows->host, NO_EVENTS);
+    if (!rows->buffer)
+        return OPENCL_TRY(device, clEnqueueReadImage, queue, image, CL_FALSE, origin, region,
+                          rows->pitch, 0, rows->host, NO_EVENTS);
+    cl_mem memory = rows->buffer->native.pointer;
+    const size_t offset = rows->buffer->start + rows->offset;
+    if (direction == INTO_TEXTURE)
+        return OPENCL_TRY(device, clEnqueueCopyBufferToImage, queue, memory, image, offset, origin,
+                          region, NO_EVENTS);
+    return OPENCL_TRY(device, clEnqueueCopyImageToBuffer, queue, image, memory, origin, region,
+                      offset, NO_EVENTS);
+}
+
+pgpu_status opencl_texture_copy(pgpu_texture *texture, enum direction direction,
+                                const pgpu_rows *rows, pgpu_stream *stream)
+{
+    return opencl_after_work(copy(texture, direction, rows, stream->native.pointer));
 }
 
 static bool has_companion(const struct compiled_kernel *kernel, size_t owner,
@@ -108,11 +161,16 @@ static bool has_companion(const struct compiled_kernel *kernel, size_t owner,
 pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t index,
                                  const pgpu_texture *texture)
 {
-    const char *name = kernel->parameters[index].name ? kernel->parameters[index].name : "";
+    const struct parameter *parameter = &kernel->parameters[index];
+    const char *name = parameter->name ? parameter->name : "";
     const pgpu_texture_options *options = &texture->options;
-    if (kernel->parameters[index].dimensions != texture->dimensions)
-        return FAIL(PGPU_BAD_ARGUMENT, "the texture is %uD, but '%s' is a %uD image",
-                    texture->dimensions, name, kernel->parameters[index].dimensions);
+    if (parameter->dimensions > 0 &&
+        (parameter->dimensions != texture->dimensions || parameter->layout != texture->layout))
+        return FAIL(PGPU_BAD_ARGUMENT, "the texture is %s, but '%s' is a %s image",
+                    texture_shape_name(texture->dimensions, texture->layout), name,
+                    texture_shape_name(parameter->dimensions, parameter->layout));
+    if (parameter->kind == PARAMETER_SURFACE)
+        return PGPU_OK;
     if ((texture_modes(texture) & TEXTURE_MIXED) && !has_companion(kernel, index, PARAMETER_MODES))
         return FAIL(PGPU_UNSUPPORTED,
                     "texture '%s' has another address mode on each axis, but an OpenCL sampler has "

@@ -84,7 +84,7 @@ outcome command_bench(const struct options *options)
     if (result == DONE)
         result = check_usage(&space);
     if (result == DONE)
-        result = sources_read(options, &sources);
+        result = job_read_sources(options, space_select(&space, 0), &sources);
     if (result == DONE)
         result = space.size == 1 ? bench_one(&space, &sources, results)
                                  : bench_many(&space, &sources, results);

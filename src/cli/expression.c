@@ -75,13 +75,16 @@ static int64_t read_call(struct parser *parser, const char *name)
     return divide(parser, a, b, false) + (b != 0 && b != -1 && a % b != 0 && (a < 0) == (b < 0));
 }
 
-/* The value of the last define of that name, or NULL. */
-static const char *look_up(const struct scope *scope, const char *name, size_t length)
+const char *scope_look_up(const struct scope *scope, const char *name, size_t length)
 {
     const char *value = NULL;
-    for (const char *const *define = scope->defines; define && *define; define++)
-        if (strcspn(*define, "=") == length && strncmp(*define, name, length) == 0)
-            value = (*define)[length] ? *define + length + 1 : "1";
+    for (const char *const *define = scope->defines; define && *define; define++) {
+        if (strcspn(*define, "=") != length || strncmp(*define, name, length) != 0)
+            continue;
+        value = (*define)[length] ? *define + length + 1 : "1";
+        if (scope->used)
+            scope->used[define - scope->defines] = true;
+    }
     return value;
 }
 
@@ -100,7 +103,7 @@ static int64_t read_name(struct parser *parser)
 
     for (size_t length = whole; length > 0; length--) {
         const bool ends = length == whole || (parser->in_shape && name[length] == 'x');
-        const char *text = ends ? look_up(parser->scope, name, length) : NULL;
+        const char *text = ends ? scope_look_up(parser->scope, name, length) : NULL;
         int64_t value;
         if (!text)
             continue;

@@ -7,8 +7,12 @@
 struct scope {
     const char *const *defines; /* "NAME=VALUE"; ends with NULL, or is NULL */
     bool dry;                   /* only check the syntax and the names; every value is then 1 */
+    bool *used;                 /* set for each define that is looked up; or NULL */
     char problem[160];
 };
+
+/* The value of the last define of that name, or NULL. */
+const char *scope_look_up(const struct scope *scope, const char *name, size_t length);
 
 /* Both functions return false on failure, and say why in scope->problem. */
 

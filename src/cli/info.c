@@ -23,6 +23,7 @@ static const struct {
     {PGPU_FEATURE_MANAGED, "managed"},
     {PGPU_FEATURE_PRIORITIES, "priorities"},
     {PGPU_FEATURE_CALLBACKS, "callbacks"},
+    {PGPU_FEATURE_TENSOR_MAPS, "tensor-maps"},
 };
 
 static json_t *json_figures(const int64_t *figures, size_t count)

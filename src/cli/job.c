@@ -141,6 +141,21 @@ outcome job_check_usage(const struct options *options, struct scope scope, bool 
     return job_finish(&job, result == DONE ? parse_named(&job) : result);
 }
 
+outcome job_read_sources(const struct options *options, struct scope scope, struct sources *sources)
+{
+    struct job job = {.options = options};
+    CHECK(sources_read(options, sources));
+    if (sources->compiled.size == 0)
+        return DONE;
+    scope.dry = true;
+    scope.used = must(calloc(options->defines.count + 1, sizeof *scope.used));
+    outcome result = read_expressions(&job, &scope, &job.operands);
+    if (result == DONE)
+        result = compiled_check_defines(options, scope.used);
+    free(scope.used);
+    return job_finish(&job, result);
+}
+
 /* An output may replace an input, which has been read by then: that is an update in place. */
 static outcome check_output(const struct job *job, size_t index)
 {
@@ -193,6 +208,7 @@ static outcome load_operands(struct job *job, struct operand *fresh)
         if (is_loaded(&fresh[i])) {
             const struct operand unloaded = fresh[i];
             fresh[i] = job->operands[i];
+            fresh[i].tiling = unloaded.tiling;
             job->operands[i] = unloaded;
         }
     }
@@ -240,7 +256,8 @@ static outcome compile(struct job *job, const char *const *defines)
 static outcome reset_arguments(const struct job *job)
 {
     for (size_t i = 0; i < operand_count(job); i++)
-        if (!is_loaded(&job->operands[i]))
+        if (!is_loaded(&job->operands[i]) ||
+            job->operands[i].argument.kind == PGPU_ARGUMENT_TENSOR_MAP)
             CHECK(library(
                 pgpu_argument_list_replace(job->list, i, &job->operands[i].argument, NULL)));
     return library(pgpu_argument_list_restore(job->list, NULL));
@@ -248,8 +265,6 @@ static outcome reset_arguments(const struct job *job)
 
 static outcome create_arguments(struct job *job)
 {
-    for (size_t i = 0; i < operand_count(job); i++)
-        CHECK(operand_create_texture(&job->operands[i], job->device));
     pgpu_argument *arguments = must(calloc(operand_count(job) + 1, sizeof *arguments));
     for (size_t i = 0; i < operand_count(job); i++)
         arguments[i] = job->operands[i].argument;
@@ -259,14 +274,30 @@ static outcome create_arguments(struct job *job)
     return library(status);
 }
 
+static outcome prepare_residents(const struct job *job)
+{
+    for (size_t i = 0; i < operand_count(job); i++)
+        CHECK(resident_prepare(&job->operands[i], job->device));
+    return DONE;
+}
+
+outcome job_restore(const struct job *job)
+{
+    CHECK(prepare_residents(job));
+    return library(pgpu_argument_list_restore(job->list, NULL));
+}
+
 static outcome run_once(struct job *job)
 {
     for (size_t i = 0; i < job->named_count; i++)
-        CHECK(named_copy(&job->named[i], pgpu_kernel_get_program(job->kernel)));
+        CHECK(named_copy(&job->named[i], job->device, pgpu_kernel_get_program(job->kernel)));
+    CHECK(prepare_residents(job));
     CHECK(job->list ? reset_arguments(job) : create_arguments(job));
     CHECK(library(pgpu_launch_create(job->kernel, job->list, &job->geometry, &job->launch)));
     CHECK(library(pgpu_launch_run(job->launch, NULL)));
     CHECK(library(pgpu_device_wait(job->device, job->options->timeout)));
+    for (size_t i = 0; i < operand_count(job); i++)
+        CHECK(resident_fetch(&job->operands[i]));
     return library(pgpu_argument_list_download(job->list, NULL));
 }
 
@@ -291,7 +322,9 @@ static outcome write_outputs(const struct job *job, bool verbose)
     outcome result = DONE;
     for (size_t i = 0; i < operand_count(job); i++) {
         const struct operand *operand = &job->operands[i];
-        if (operand->output && npy_write(operand->output, &operand->data) != DONE)
+        if (operand->output &&
+            npy_write(operand->output, operand->is_resident ? &operand->result : &operand->data) !=
+                DONE)
             result = FAILED;
         if (verbose && operand->argument.kind == PGPU_ARGUMENT_OUT && !operand->output &&
             !operand->reference) {
@@ -354,7 +387,7 @@ outcome command_run(const struct options *options)
     if (result == DONE)
         result = job_check_usage(options, space_select(&space, 0), &(bool){false});
     if (result == DONE)
-        result = sources_read(options, &sources);
+        result = job_read_sources(options, space_select(&space, 0), &sources);
     if (result == DONE)
         result = job_check_outputs(options, &sources, space_select(&space, 0));
     if (result == DONE)

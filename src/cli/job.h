@@ -36,6 +36,9 @@ struct job {
 /* Checks what can be checked of the command line with no file, no device and no values of defines.
  * `*writes` tells whether an argument names a file to write. */
 outcome job_check_usage(const struct options *options, struct scope scope, bool *writes);
+/* sources_read, which also refuses a define that compiled code leaves with no use. */
+outcome job_read_sources(const struct options *options, struct scope scope,
+                         struct sources *sources);
 /* Refuses, before any work, an output that cannot be written or that would overwrite a source, a
  * reference or another output. */
 outcome job_check_outputs(const struct options *options, const struct sources *sources,
@@ -48,5 +51,7 @@ bool job_verifies(const struct job *job);
 outcome job_run(struct job *job, struct scope scope, bool verbose);
 /* Releases the job and returns `result`; after a timeout, ends the process with it. */
 outcome job_finish(struct job *job, outcome result);
+/* Undoes what a run wrote to the arguments. */
+outcome job_restore(const struct job *job);
 
 #endif

@@ -17,6 +17,7 @@ command_parts = static_library(
   'options.c',
   'program.c',
   'report.c',
+  'resident.c',
   'results.c',
   'signals.c',
   'sources.c',

@@ -16,15 +16,19 @@ outcome named_parse(const char *text, bool is_texture, struct named *named)
     return is_texture ? texture_parse(path, &named->modes) : DONE;
 }
 
-outcome named_copy(const struct named *named, pgpu_program *program)
+outcome named_copy(const struct named *named, pgpu_device *device, pgpu_program *program)
 {
     const struct npy_array *data = &named->data;
     if (!named->is_texture)
         return library(pgpu_program_set_constant(program, named->name, &data->array, NULL));
     pgpu_array texels;
     CHECK(texture_describe(named->path, data, &named->modes, &texels));
-    return library(
-        pgpu_copy_texture_memory(program, named->name, &texels, &named->modes.options, NULL));
+    outcome result = texture_place(device, &named->modes, &texels);
+    if (result == DONE)
+        result = library(
+            pgpu_copy_texture_memory(program, named->name, &texels, &named->modes.options, NULL));
+    pgpu_buffer_release(texels.buffer);
+    return result;
 }
 
 void named_free(struct named *named)

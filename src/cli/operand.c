@@ -15,8 +15,7 @@ static char *cut(char *text)
     return colon;
 }
 
-/* Splits PATH:PATH. A path may contain colons, so the colon after ".npy" is preferred. */
-static char *cut_paths(char *text)
+char *operand_cut_paths(char *text)
 {
     char *end = strstr(text, ".npy:");
     return cut(end ? end : text);
@@ -30,10 +29,7 @@ static outcome parse_type(const struct operand *operand, const struct scope *sco
     *lanes = 1;
     if (type_parse(name, length, type))
         return DONE;
-    const char *value = NULL;
-    for (const char *const *define = scope->defines; define && *define; define++)
-        if (strncmp(*define, name, length) == 0 && (*define)[length] == '=')
-            value = *define + length + 1;
+    const char *value = scope_look_up(scope, name, length);
     if (!value)
         return MISUSE("%s: '%s' is %s; see polygpu --help", operand->text, name, kind);
     if (!type_from_c_name(value, strlen(value), type, lanes))
@@ -79,7 +75,7 @@ static outcome parse_pair(struct operand *operand, char *fields, const char **se
 {
     operand->argument.kind = PGPU_ARGUMENT_INOUT;
     operand->input = fields;
-    *second = cut_paths(fields);
+    *second = operand_cut_paths(fields);
     if (!*second || !**second || !*fields)
         return MISUSE("%s: two files are needed, with a colon between them", operand->text);
     return DONE;
@@ -136,9 +132,11 @@ outcome operand_parse(const char *text, struct scope *scope, struct operand *ope
         operand->argument.kind = PGPU_ARGUMENT_VALUE;
         operand->input = rest;
     } else if (strcmp(kind, "texture") == 0) {
-        operand->argument.kind = PGPU_ARGUMENT_TEXTURE;
-        operand->input = rest;
-        return texture_parse(rest, &operand->modes);
+        return resident_parse(PGPU_ARGUMENT_TEXTURE, rest, scope, operand);
+    } else if (strcmp(kind, "surface") == 0) {
+        return resident_parse(PGPU_ARGUMENT_SURFACE, rest, scope, operand);
+    } else if (strcmp(kind, "map") == 0) {
+        return resident_parse(PGPU_ARGUMENT_TENSOR_MAP, rest, scope, operand);
     } else if (strcmp(kind, "local") == 0) {
         int64_t bytes;
         if (!expression_evaluate(scope, rest, &bytes) || bytes < 0)
@@ -217,27 +215,17 @@ outcome operand_load(struct operand *operand, npy_reader *read, uint64_t seed)
         npy_randomise(data, seed);
     if (kind == PGPU_ARGUMENT_VALUE)
         return describe_value(operand);
-    if (kind == PGPU_ARGUMENT_TEXTURE)
-        return texture_describe(operand->input, data, &operand->modes, &operand->argument.array);
+    if (operand->is_resident)
+        return resident_load(operand);
     operand->argument.array = data->array;
-    return DONE;
-}
-
-outcome operand_create_texture(struct operand *operand, pgpu_device *device)
-{
-    pgpu_argument *argument = &operand->argument;
-    pgpu_texture *texture;
-    if (argument->kind != PGPU_ARGUMENT_TEXTURE || argument->texture)
-        return DONE;
-    CHECK(library(
-        pgpu_texture_create(device, &argument->array, &operand->modes.options, NULL, &texture)));
-    *argument = pgpu_argument_texture(texture);
     return DONE;
 }
 
 void operand_free(struct operand *operand)
 {
     pgpu_texture_release(operand->argument.texture);
+    pgpu_buffer_release(operand->buffer);
+    free(operand->result.array.host);
     free(operand->fields);
     free(operand->data.array.host);
     free(operand->expected.array.host);

@@ -2,10 +2,9 @@
  * code is loaded. */
 #include <string.h>
 
+#include "base/magic.h"
 #include "base/os.h"
 #include "sources.h"
-
-#define BUNDLE_START "PGPUBNDL"
 
 enum {
     LARGEST_FILE = 1 << 30
@@ -13,46 +12,24 @@ enum {
 
 static bool looks_compiled(const char *bytes)
 {
-    for (const char *const *start =
-             PGPU_LIST(BUNDLE_START, "\177ELF", "\x50\xED\x55\xBA", "__CLANG_OFFLOAD", "CCOB");
+    for (const char *const *start = PGPU_LIST(BUNDLE_MAGIC, ELF_MAGIC, FATBIN_MAGIC, OFFLOAD_MAGIC,
+                                              COMPRESSED_OFFLOAD_MAGIC);
          *start; start++)
         if (string_starts_with(bytes, *start))
             return true;
     return strstr(bytes, ".target sm_") != NULL;
 }
 
-static int length_before_files(const char *argument)
+outcome compiled_check_defines(const struct options *options, const bool *used)
 {
-    for (const char *const *kind =
-             PGPU_LIST("in:", "inout:", "expect:", "inexpect:", "value:", "texture:");
-         *kind; kind++)
-        if (string_starts_with(argument, *kind))
-            return 0;
-    const char *end = argument;
-    for (int colons = 0; *end && (colons += *end == ':') < 3;)
-        end++;
-    return string_starts_with(argument, "out:") ? (int)(end - argument) : (int)strlen(argument);
-}
-
-/* Whether the name is a word of an expression or an argument, the only places where it can count.
- */
-static bool is_used(const struct options *options, const char *name, size_t length)
-{
-    struct text all = {0};
-    const char *const texts[] = {options->grid,   options->size,  options->block, options->cluster,
-                                 options->shared, options->flops, options->bytes};
-    for (size_t i = 0; i < COUNT(texts); i++)
-        text_append(&all, " %s", texts[i] ? texts[i] : "");
-    for (size_t i = 2; i < options->positional.count; i++)
-        text_append(&all, " %.*s", length_before_files(options->positional.items[i]),
-                    options->positional.items[i]);
-    /* In a shape such as NxM, a name has no other end than the next x. */
-    bool found = false;
-    for (const char *at = must(all.failed ? NULL : all.data); *at && !found; at++)
-        found = (!char_is_in_identifier(*at) || *at == 'x') && strncmp(at + 1, name, length) == 0 &&
-                (!char_is_in_identifier(at[1 + length]) || at[1 + length] == 'x');
-    text_free(&all);
-    return found;
+    for (size_t i = 0; i < options->defines.count; i++) {
+        const char *define = options->defines.items[i];
+        if (!used || !used[i])
+            return MISUSE("%s is already compiled, so -D %.*s could only serve an expression, and "
+                          "none uses it",
+                          options->positional.items[0], (int)strcspn(define, "="), define);
+    }
+    return DONE;
 }
 
 static outcome check_options(const struct options *options)
@@ -63,21 +40,13 @@ static outcome check_options(const struct options *options)
         return MISUSE("%s is already compiled, so -I, --option, --link, --fast-math, --target and "
                       "-o do not apply",
                       path);
-    for (size_t i = 0; i < options->defines.count; i++) {
-        const char *define = options->defines.items[i];
-        const size_t length = strcspn(define, "=");
-        if (!is_used(options, define, length))
-            return MISUSE("%s is already compiled, so -D %.*s could only serve an expression, and "
-                          "none uses it",
-                          path, (int)length, define);
-    }
-    return DONE;
+    return options->block ? DONE : compiled_check_defines(options, NULL);
 }
 
 outcome compiled_open(struct sources *sources)
 {
     const struct text *file = &sources->compiled;
-    return string_starts_with(file->data, BUNDLE_START)
+    return string_starts_with(file->data, BUNDLE_MAGIC)
                ? library(pgpu_bundle_open_memory(file->data, file->size, &sources->bundle))
                : DONE;
 }

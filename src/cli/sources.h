@@ -49,5 +49,7 @@ outcome program_open_device(const struct options *options, const struct sources 
 /* Compiles or loads the file, prints the log, and gives the kernel that the command names. */
 outcome program_make_kernel(const struct sources *sources, pgpu_device *device,
                             const char *const *defines, pgpu_kernel **kernel);
+/* Refuses a define for compiled code that nothing has used. `used` may be NULL. */
+outcome compiled_check_defines(const struct options *options, const bool *used);
 
 #endif

@@ -36,6 +36,12 @@ static outcome parse_texture_option(char *option, struct texture_modes *modes)
         modes->options.flags |= PGPU_TEXTURE_NORMALIZED_COORDINATES;
     else if (strcmp(option, "normalized-values") == 0)
         modes->options.flags |= PGPU_TEXTURE_NORMALIZED_VALUES;
+    else if (strcmp(option, "layered") == 0)
+        modes->options.flags |= PGPU_TEXTURE_LAYERED;
+    else if (strcmp(option, "in-place") == 0)
+        modes->options.flags |= PGPU_TEXTURE_IN_PLACE;
+    else if (strcmp(option, "channels=1") == 0)
+        modes->channels = 0;
     else if (strcmp(option, "channels=2") == 0 || strcmp(option, "channels=4") == 0)
         modes->channels = (uint32_t)(option[strlen("channels=")] - '0');
     else
@@ -43,13 +49,19 @@ static outcome parse_texture_option(char *option, struct texture_modes *modes)
     return DONE;
 }
 
-outcome texture_parse(char *text, struct texture_modes *modes)
+/* A path may have commas of its own before its extension. */
+char *texture_cut_options(char *text)
 {
-    *modes = (struct texture_modes){.options = PGPU_TEXTURE_OPTIONS()};
-    /* A path may have commas of its own before its extension. */
     char *extension = strstr(text, ".npy");
     char *options = extension ? extension : text;
     strsep(&options, ",");
+    return options;
+}
+
+outcome texture_parse(char *text, struct texture_modes *modes)
+{
+    *modes = (struct texture_modes){.options = PGPU_TEXTURE_OPTIONS()};
+    char *options = texture_cut_options(text);
     while (options)
         CHECK(parse_texture_option(strsep(&options, ","), modes));
     return DONE;
@@ -72,4 +84,16 @@ outcome texture_describe(const char *path, const struct npy_array *data,
                            .dimensions = (uint32_t)dimensions};
     memcpy(texels->shape, data->shape, dimensions * sizeof *texels->shape);
     return DONE;
+}
+
+outcome texture_place(pgpu_device *device, const struct texture_modes *modes, pgpu_array *texels)
+{
+    const pgpu_array from = *texels;
+    uint64_t size;
+    if (!(modes->options.flags & PGPU_TEXTURE_IN_PLACE))
+        return DONE;
+    texels->host = NULL;
+    CHECK(library(pgpu_array_size(&from, &size)));
+    CHECK(library(pgpu_buffer_create(device, size, &texels->buffer)));
+    return library(pgpu_array_copy(texels, &from, NULL));
 }

@@ -102,7 +102,7 @@ static outcome measure(const struct job *job, pgpu_timing **timing)
                                .budget_seconds = given->budget, .timeout_seconds = given->timeout,
                                .flops = job->flops, .bytes = job->bytes,
                                .restore = given->restore ? job->list : NULL);
-    CHECK(library(pgpu_argument_list_restore(job->list, NULL)));
+    CHECK(job_restore(job));
     return library(pgpu_benchmark(job->launch, &options, timing));
 }
 

@@ -6,9 +6,9 @@
 
 static void put_parameter(const struct parameter *parameter, struct text *wire)
 {
-    const uint64_t fields[] = {parameter->kind,       parameter->type,   parameter->lanes,
-                               parameter->dimensions, parameter->size,   parameter->owner,
-                               parameter->hidden,     parameter->carrier};
+    const uint64_t fields[] = {parameter->kind,       parameter->type,    parameter->lanes,
+                               parameter->dimensions, parameter->size,    parameter->owner,
+                               parameter->hidden,     parameter->carrier, parameter->layout};
     for (size_t i = 0; i < COUNT(fields); i++)
         wire_put(wire, fields[i]);
     wire_put_string(wire, parameter->name ? parameter->name : "");
@@ -47,9 +47,10 @@ void artifact_put(const pgpu_artifact *artifact, struct text *wire)
 }
 
 /* Each take function returns false if memory runs out. */
-static bool take_parameter(struct wire_reader *reader, size_t count, struct parameter *parameter)
+static bool take_parameter(struct wire_reader *reader, uint64_t version, size_t count,
+                           struct parameter *parameter)
 {
-    parameter->kind = (enum parameter_kind)wire_take_up_to(reader, PARAMETER_OTHER_IMAGE);
+    parameter->kind = (enum parameter_kind)wire_take_up_to(reader, PARAMETER_SURFACE);
     parameter->type = (pgpu_type)wire_take_up_to(reader, PGPU_C128);
     parameter->lanes = (uint32_t)wire_take_up_to(reader, UINT32_MAX);
     parameter->dimensions = (uint32_t)wire_take_up_to(reader, 3);
@@ -57,6 +58,8 @@ static bool take_parameter(struct wire_reader *reader, size_t count, struct para
     parameter->owner = wire_take_up_to(reader, count - 1);
     parameter->hidden = wire_take(reader);
     parameter->carrier = wire_take(reader);
+    if (version >= 4)
+        parameter->layout = (enum texture_layout)wire_take_up_to(reader, TEXTURE_IN_PLACE);
     const char *name = wire_take_bytes(reader, NULL);
     parameter->name = *name ? string_copy(name) : NULL;
     return parameter->name || !*name;
@@ -76,6 +79,7 @@ static bool parameter_is_valid(const struct parameter *parameter, const struct p
         return true;
     case PARAMETER_POINTER:
     case PARAMETER_OTHER_IMAGE:
+    case PARAMETER_SURFACE:
         return !parameter->hidden;
     default:
         return !parameter->hidden &&
@@ -85,7 +89,8 @@ static bool parameter_is_valid(const struct parameter *parameter, const struct p
     }
 }
 
-static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kernel)
+static bool take_kernel(struct wire_reader *reader, uint64_t version,
+                        struct compiled_kernel *kernel)
 {
     pgpu_kernel_properties *properties = &kernel->properties;
     int64_t *figures[] = {&properties->registers,      &properties->shared_bytes,
@@ -102,20 +107,21 @@ static bool take_kernel(struct wire_reader *reader, struct compiled_kernel *kern
     kernel->parameters = calloc(count + 1, sizeof *kernel->parameters);
     bool allocated = kernel->name && kernel->lowered && kernel->parameters;
     while (allocated && kernel->parameter_count < count)
-        allocated = take_parameter(reader, count, &kernel->parameters[kernel->parameter_count++]);
+        allocated =
+            take_parameter(reader, version, count, &kernel->parameters[kernel->parameter_count++]);
     for (size_t i = 0; allocated && i < count; i++)
         reader->failed |= !parameter_is_valid(&kernel->parameters[i], kernel->parameters);
     return allocated;
 }
 
-static bool take_constants(struct wire_reader *reader, pgpu_artifact *artifact)
+static bool take_constants(struct wire_reader *reader, uint64_t version, pgpu_artifact *artifact)
 {
     const size_t count = wire_take_count(reader);
     artifact->constants = calloc(count + 1, sizeof *artifact->constants);
     bool allocated = artifact->constants != NULL;
     while (allocated && artifact->constant_count < count) {
         struct parameter *constant = &artifact->constants[artifact->constant_count++];
-        allocated = take_parameter(reader, count, constant);
+        allocated = take_parameter(reader, version, count, constant);
         reader->failed |= !constant->name;
     }
     return allocated;
@@ -133,9 +139,9 @@ bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *
     artifact->kernels = calloc(count + 1, sizeof *artifact->kernels);
     bool allocated = !artifact->log.failed && artifact->code && artifact->kernels;
     while (allocated && artifact->kernel_count < count)
-        allocated = take_kernel(reader, &artifact->kernels[artifact->kernel_count++]);
+        allocated = take_kernel(reader, version, &artifact->kernels[artifact->kernel_count++]);
     if (!allocated || version < 2)
         return allocated;
     artifact->takes_tagged_textures = wire_take(reader);
-    return take_constants(reader, artifact);
+    return take_constants(reader, version, artifact);
 }

@@ -68,6 +68,7 @@ static bool put_request(const struct compile_request *request, struct text *wire
                  directives_are_cacheable(text_string(&request->definitions));
     wire_put(wire, request->language);
     wire_put(wire, request->fast_math);
+    wire_put(wire, request->with_offsets);
     wire_put_string(wire, request->name);
     put_hash(wire, text_string(&request->source));
     wire_put_list(wire, request->kernels);

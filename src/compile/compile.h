@@ -12,6 +12,7 @@
 
 /* Flags of a compile that only the library sets. */
 enum {
+    COMPILE_OFFSETS = 1 << 27, /* see `with_offsets` in a request */
     COMPILE_COMPLEX = 1 << 28, /* add generic.h's complex types, which some compilers lack */
     COMPILE_GENERIC = 1 << 29, /* include polygpu/generic.h */
     COMPILE_REFRESH = 1 << 30  /* skip the cache lookup, and replace the entry */
@@ -109,7 +110,7 @@ pgpu_status artifact_find_kernel(const pgpu_artifact *artifact, const char *name
 /* artifact_bytes.c and recipe.c */
 
 enum {
-    STORED_VERSION = 3 /* the format that is written; every version up to this one can be read */
+    STORED_VERSION = 4 /* the format that is written; every version up to this one can be read */
 };
 
 /* Deserialised compile options. Their strings point into the bytes, which the caller keeps
@@ -126,6 +127,8 @@ struct recipe {
  * every case. */
 void artifact_put(const pgpu_artifact *artifact, struct text *wire);
 bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *artifact);
+/* Serialises options with all the files that they read now, so that later edits change nothing. */
+pgpu_status recipe_freeze(const pgpu_compile_options *options, struct text *wire);
 /* The options must be those of a snapshot. */
 pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire);
 bool recipe_take(struct wire_reader *reader, uint64_t version, struct recipe *recipe);

@@ -1,7 +1,8 @@
-/* Serialising compile options, for a bundle to store and a dispatcher to keep. */
+/* Serialising compile options, for a bundle to store, and for a later compile. */
 #include <stdlib.h>
 
 #include "compile/compile.h"
+#include "compile/directives.h"
 
 static pgpu_status put_source(const pgpu_source *source, struct text *wire)
 {
@@ -31,6 +32,48 @@ pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire)
     for (size_t i = 0; i < source_count(options); i++)
         TRY(put_source(source_at(options, i), wire));
     return wire->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+/* Adds an include folder, made absolute if the source may include headers. A header missing from
+ * the snapshot is read at each compile, by when the current folder may have changed. */
+static void add_path(const char *path, bool leads_to_headers, struct strings *paths)
+{
+    struct text here = {0};
+    if (leads_to_headers && *path && *path != '/' && os_path_resolve(".", &here))
+        text_append(&here, "/");
+    strings_add(paths, "%s%s", text_string(&here), path);
+    paths->failed |= here.failed;
+    text_free(&here);
+}
+
+static pgpu_status put_snapshot(struct snapshot *snapshot, struct text *bytes)
+{
+    if (snapshot_can_be_frozen(snapshot))
+        snapshot_freeze(snapshot);
+    pgpu_compile_options options = snapshot->options;
+    struct strings paths = {0};
+    const bool includes = directives_may_include(options.source.text) || options.header_count > 0 ||
+                          options.linked_count > 0;
+    for (const char *const *folder = options.include_folders; *folder; folder++)
+        add_path(*folder, includes, &paths);
+    const char **folders = paths.failed ? NULL : calloc(paths.count + 1, sizeof *folders);
+    for (size_t i = 0; folders && i < paths.count; i++)
+        folders[i] = paths.items[i];
+    options.include_folders = folders;
+    const pgpu_status status = folders ? recipe_put(&options, bytes) : FAIL_HOST_MEMORY();
+    free(folders);
+    strings_free(&paths);
+    return status;
+}
+
+pgpu_status recipe_freeze(const pgpu_compile_options *options, struct text *wire)
+{
+    struct snapshot snapshot;
+    pgpu_status status = request_take_snapshot(options, &snapshot);
+    if (status == PGPU_OK)
+        status = put_snapshot(&snapshot, wire);
+    snapshot_free(&snapshot);
+    return status;
 }
 
 static const char **take_list(struct wire_reader *reader)

@@ -9,6 +9,7 @@ extern const char embedded_portable_h[];
 extern const char embedded_portable_atomic_h[];
 extern const char embedded_portable_group_h[];
 extern const char embedded_portable_texture_h[];
+extern const char embedded_portable_surface_h[];
 
 #define IDENTIFIER_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -111,6 +112,7 @@ static pgpu_status gather_preludes(uint32_t flags, struct compile_request *reque
         *next++ = (pgpu_header){"polygpu/portable_atomic.h", embedded_portable_atomic_h};
         *next++ = (pgpu_header){"polygpu/portable_group.h", embedded_portable_group_h};
         *next++ = (pgpu_header){"polygpu/portable_texture.h", embedded_portable_texture_h};
+        *next++ = (pgpu_header){"polygpu/portable_surface.h", embedded_portable_surface_h};
     }
     if (flags & COMPILE_COMPLEX)
         *next++ = (pgpu_header){"polygpu/complex.h", "#define PGPU_HAS_COMPLEX_ 1\n"};
@@ -206,6 +208,7 @@ static pgpu_status prepare_one(const struct connection *connection,
     request->defines = options->defines ? options->defines : none;
     request->options = options->options ? options->options : none;
     request->fast_math = options->flags & PGPU_COMPILE_FAST_MATH;
+    request->with_offsets = options->flags & COMPILE_OFFSETS;
     request->may_have_host_code = options->flags & PGPU_COMPILE_HOST_CODE;
     TRY(gather_preludes(options->flags, request));
     /* A simulator reports the source's name long after the compile, and hiprtc cannot be given the

@@ -32,7 +32,7 @@ struct compile_request {
     struct text source;
     /* Headers that go ahead of the source, in order. The user's defines come last, as #define
      * lines, so that a name such as T cannot break the library's headers or the compiler's own. */
-    pgpu_header preludes[7];
+    pgpu_header preludes[8];
     size_t prelude_count;
     struct text definitions;
     const char *const *kernels; /* empty if they are to be found */
@@ -49,6 +49,8 @@ struct compile_request {
     const struct includes *files;
     struct snapshot snapshot; /* which the headers point into */
     bool fast_math, may_have_host_code;
+    /* The backend makes each kernel take its arrays as allocations and offsets. */
+    bool with_offsets;
 
     enum compile_mode mode;
     struct supplied supplied;

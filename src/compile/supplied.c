@@ -5,7 +5,7 @@
 
 /* clang-format off */
 #define OWN_FILES(X)                                                                        \
-    X(algorithm) X(assert) X(climits) X(cu_complex) X(cub) X(cuda_bf16) X(cuda_runtime)     \
+    X(algorithm) X(assert) X(climits) X(cu_complex) X(cub) X(cuda) X(cuda_bf16) X(cuda_runtime)     \
     X(float) X(hip_runtime) X(host_api) X(implicit) X(infinity) X(limits) X(math)           \
     X(math_constants) X(stddef) X(stdint) X(stdio) X(stdlib) X(string) X(thrust_needs)      \
     X(type_traits) X(utility)
@@ -65,7 +65,8 @@ static const struct name {
     /* hiprtc has the first of these built in. */
     NAME("hip/hip_fp16.h", ON_HIP | RUN_TIME | FALLBACK, ""),
     NAME("math_constants.h", ON_BOTH | ALWAYS | FALLBACK, OWN(math_constants)),
-    RUNTIME("cuda.h"), RUNTIME("cuda_runtime.h"), RUNTIME("cuda_runtime_api.h"),
+    NAME("cuda.h", ON_BOTH | ALWAYS | FALLBACK, OWN(cuda)),
+    RUNTIME("cuda_runtime.h"), RUNTIME("cuda_runtime_api.h"),
     RUNTIME("device_functions.h"), RUNTIME("device_launch_parameters.h"),
     RUNTIME("driver_types.h"), RUNTIME("vector_functions.h"), RUNTIME("vector_types.h"),
     HOST_LIBRARY("builtin_types.h"), BLAS("cublas_v2.h"), BLAS("cublasLt.h"),

@@ -52,6 +52,16 @@ struct sample {
     void *sampler;
 };
 
+enum direction {
+    INTO_TEXTURE,
+    OUT_OF_TEXTURE
+};
+
+struct texture_limits {
+    int64_t extent[3]; /* as in a pgpu_texture */
+    int64_t alignment; /* of the texels of one that is in place, in bytes */
+};
+
 /* X(prefix, result, slot, parameters) */
 #define BACKEND_SLOTS(X, p)                                                                        \
     /* Loads and starts the runtime, and counts its devices. Fails if there is none. `notes` */    \
@@ -95,7 +105,13 @@ struct sample {
       (const pgpu_rows *to, size_t size, const void *pattern, size_t pattern_size, pgpu_stream *)) \
     X(p, pgpu_status, texture_create, (pgpu_texture *))                                            \
     X(p, void, texture_destroy, (pgpu_texture *))                                                  \
-    X(p, pgpu_status, texture_write, (pgpu_texture *, const pgpu_rows *from, pgpu_stream *))       \
+    /* Enqueues a copy of all the texels, of a texture that is not in place. */                    \
+    X(p, pgpu_status, texture_copy,                                                                \
+      (pgpu_texture *, enum direction, const pgpu_rows *, pgpu_stream *))                          \
+    /* Changes the device's limits for a plain texture to those for this one, which is writable,   \
+     */                                                                                            \
+    /* layered or in place. Fails if the device has none of its kind. */                           \
+    X(p, pgpu_status, texture_limit, (const pgpu_texture *, struct texture_limits *))              \
     /* The artifact arrives with its kernels and constants named, and gets the compiler's log */   \
     /* even on failure. */                                                                         \
     X(p, pgpu_status, compile, (const struct target *, struct compile_request *, pgpu_artifact *)) \
@@ -145,6 +161,8 @@ struct sample {
       (pgpu_program *, const char *name, void *host, uint64_t size, pgpu_stream *))                \
     /* Absent where every texture has a native form. Fails for one that is read in software. */    \
     X(p, pgpu_status, texture_check_native, (const pgpu_texture *))                                \
+    /* With PGPU_FEATURE_TENSOR_MAPS: fills in the bytes of a binding that has its buffer. */      \
+    X(p, pgpu_status, encode_tensor_map, (const struct tensor_map *, struct binding *))            \
     /* Absent where event_record creates the event. */                                             \
     X(p, pgpu_status, event_create, (pgpu_event *))                                                \
     /* Reads the binary out of a program that the driver has built, so that it can be cached. */   \
@@ -164,6 +182,10 @@ struct sample {
     /* With PGPU_FEATURE_GRAPHS: captures as a graph what `replay(sequence, stream)` enqueues. */  \
     /* It may make none, and the steps are then replayed. */                                       \
     X(p, pgpu_status, sequence_create, (pgpu_sequence *, pgpu_pipeline * replay, pgpu_stream *))   \
+    /* For an editable graph: notes the node of a launch that has just been captured, and gives */ \
+    /* that node the arguments of the step's launch. */                                            \
+    X(p, pgpu_status, sequence_note_node, (struct step *, pgpu_stream *))                          \
+    X(p, pgpu_status, sequence_update, (pgpu_sequence *, const struct step *))                     \
     X(p, void, sequence_destroy, (pgpu_sequence *))                                                \
     X(p, pgpu_status, sequence_run, (pgpu_sequence *, pgpu_stream *))
 
@@ -217,6 +239,34 @@ static inline bool texture_reads_integers(const pgpu_texture *texture)
            !(texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES);
 }
 
+static inline bool texture_is_writable(const pgpu_texture *texture)
+{
+    return texture->options.flags & PGPU_TEXTURE_WRITABLE;
+}
+
+static inline uint64_t texture_bytes(const pgpu_texture *texture)
+{
+    return texture->row_bytes * texture->extent[1] * texture->extent[2];
+}
+
+/* What goes before "texture" in a message, such as "layered 2D". */
+static inline const char *texture_shape_name(uint32_t dimensions, enum texture_layout layout)
+{
+    static const char *const names[][3] = {
+        [TEXTURE_PLAIN] = {"1D", "2D", "3D"},
+        [TEXTURE_LAYERED] = {"layered 1D", "layered 2D", "layered 3D"},
+        [TEXTURE_IN_PLACE] = {"in-place 1D", "in-place 2D", "in-place 3D"}};
+    return names[layout][dimensions - 1];
+}
+
+/* A texture's format as the byte that polygpu/portable_surface.h reads: its pgpu_type, a bit for
+ * normalized values, and the logarithm of a texel's bytes. */
+static inline uint32_t surface_format(const pgpu_texture *texture)
+{
+    return texture->type | (texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES ? 16U : 0) |
+           (uint32_t)__builtin_ctzll(texture->row_bytes / texture->extent[0]) << 5;
+}
+
 /* A texture's options as the one word that polygpu/portable_texture.h reads. */
 enum {
     TEXTURE_LINEAR = 1 << 24,
@@ -243,6 +293,33 @@ static inline uint32_t texture_modes(const pgpu_texture *texture)
             modes |= TEXTURE_MIXED;
     }
     return modes;
+}
+
+/* The bytes by which an array lies past a place where the device has a handle for a view. */
+static inline uint64_t binding_lead(const struct binding *binding)
+{
+    const pgpu_buffer *buffer = binding->buffer;
+    return buffer && buffer->size > 0
+               ? buffer->start % (uint64_t)binding->device->info.view_alignment
+               : 0;
+}
+
+/* A kernel loads a vector in one access, and a misaligned access loses the device. */
+static inline pgpu_status binding_check_alignment(const struct binding *array, uint64_t address,
+                                                  const struct parameter *parameter)
+{
+    const uint64_t lanes = parameter->lanes != 3                             ? parameter->lanes
+                           : array->device->connection.backend->pads_triples ? 4
+                                                                             : 1;
+    const uint64_t size = type_size(parameter->type) * lanes;
+    const uint64_t alignment =
+        size < 16 || !array->device->connection.backend->has_addresses ? size : 16;
+    if (alignment == 0 || array->size == 0 || (address & (alignment - 1)) == 0)
+        return PGPU_OK;
+    return FAIL(PGPU_BAD_ARGUMENT,
+                "the array at index %zu is not aligned to the %" PRIu64
+                " bytes that its parameter needs",
+                array->position, alignment);
 }
 
 static inline pgpu_status constant_check_size(const char *name, uint64_t size, uint64_t capacity)

@@ -10,23 +10,31 @@ enum parameter_kind {
     PARAMETER_VALUE,
     PARAMETER_POINTER,
     PARAMETER_TEXTURE,
-    PARAMETER_VALUE_OR_TEXTURE, /* a 64-bit integer on CUDA */
+    PARAMETER_VALUE_OR_TEXTURE, /* a 64-bit integer on CUDA, which a surface object is too */
     PARAMETER_CONSTANT,         /* a pointer that can also be bound by name */
     PARAMETER_LOCAL,
     PARAMETER_SAMPLER, /* filled from the texture parameter at index `owner` */
-    /* Filled with the texture_modes of the texture parameter at index `owner`. */
+    /* Filled with the texture_modes or the surface_format of the parameter at index `owner`. */
     PARAMETER_MODES,
-    PARAMETER_OTHER_IMAGE, /* a writable, array or buffer image, which no argument can match */
+    PARAMETER_OTHER_IMAGE, /* a depth or multisampled image, which no argument can match */
+    PARAMETER_SURFACE,
     /* Eight bytes of loaded code that does not tell a value from a pointer. It is never stored. */
     PARAMETER_ANY_WORD
+};
+
+enum texture_layout {
+    TEXTURE_PLAIN,
+    TEXTURE_LAYERED,
+    TEXTURE_IN_PLACE
 };
 
 struct parameter {
     enum parameter_kind kind;
     pgpu_type type; /* PGPU_UNTYPED for a struct, void, or a name that is not understood */
     uint32_t lanes;
-    uint32_t dimensions; /* of a texture; 0 if any number is accepted */
-    uint64_t size;       /* of a value, or of all that a constant holds; 0 if unknown */
+    uint32_t dimensions; /* of a texture or a surface; 0 if any shape is accepted */
+    enum texture_layout layout;
+    uint64_t size; /* of a value, or of all that a constant holds; 0 if unknown */
     size_t owner;
     bool hidden;  /* never a positional argument */
     bool carrier; /* an integer standing for bool, f16 or bf16, which the language cannot pass */
@@ -35,7 +43,13 @@ struct parameter {
 
 static inline bool parameter_is_image(const struct parameter *parameter)
 {
-    return parameter->kind == PARAMETER_TEXTURE || parameter->kind == PARAMETER_OTHER_IMAGE;
+    return parameter->kind == PARAMETER_TEXTURE || parameter->kind == PARAMETER_SURFACE ||
+           parameter->kind == PARAMETER_OTHER_IMAGE;
+}
+
+static inline bool parameter_points(const struct parameter *parameter)
+{
+    return parameter->kind == PARAMETER_POINTER || parameter->kind == PARAMETER_CONSTANT;
 }
 
 struct compiled_kernel {

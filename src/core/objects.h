@@ -64,6 +64,7 @@ struct pgpu_stream {
     int priority;
     bool captures;            /* its work is captured into a graph */
     pgpu_sequence *recording; /* the sequence that gets its work instead of the driver; or NULL */
+    size_t branch;            /* of that sequence */
     union native native;
 };
 
@@ -78,12 +79,13 @@ struct pgpu_host_buffer {
 
 struct pgpu_device {
     references references;
-    /* Every launch reads the next five fields, so they are adjacent in memory. */
+    /* Every launch reads the next six fields, so they are adjacent in memory. */
     const struct vtable *vtable;
     atomic_size_t watchers;  /* benchmarks and imported arrays that track buffer use: see use.c */
     _Atomic(uint64_t) epoch; /* rises to invalidate every launch's `noted_at` */
     unsigned generation;     /* of the process that opened it */
     atomic_bool lost;
+    _Atomic(uint16_t) recordings; /* how many sequences are being recorded */
     struct connection connection;
     pgpu_device_info info;
     os_mutex loss_mutex;
@@ -114,6 +116,10 @@ struct pgpu_event {
     pgpu_device *device;
     os_mutex mutex;
     bool recorded;
+    /* If its latest record was in a sequence: that one's serial, and the mark that stands for it.
+     */
+    uint64_t sequence;
+    size_t mark;
     union native native;
 };
 
@@ -132,6 +138,7 @@ struct pgpu_buffer {
     union native native; /* the allocation's; an empty one has none */
     /* The remaining fields are valid only in an allocation, not in a view. */
     bool foreign, read_only, is_managed;
+    void *native_data;   /* the host's address of managed memory */
     bool is_part;        /* foreign, and only a part of the memory behind its native handle */
     atomic_bool exposed; /* made by an argument list for a host array, then given to the caller */
     bool has_producer;   /* imported with a stream, which must follow all work on the buffer */
@@ -145,13 +152,15 @@ struct pgpu_texture {
     pgpu_device *device;
     pgpu_type type;
     uint32_t lanes;
-    uint32_t dimensions;
-    size_t extent[3]; /* x, y, z; 1 for an axis that it lacks */
+    uint32_t dimensions; /* not counting layers */
+    enum texture_layout layout;
+    size_t extent[3]; /* x, y, and z or layers; 1 for an axis that it lacks */
     size_t row_bytes;
+    pgpu_buffer *buffer;          /* the texels of a texture that is in place; or NULL */
     pgpu_texture_options options; /* with every PGPU_ADDRESS_DEFAULT resolved */
-    union native native_storage;
-    union native native_sampler;
-    union native native_tagged; /* the texture object with its TEXTURE_TAGS */
+    union native native_storage, native_sampler, native_surface;
+    union native native_view; /* a handle for just the part of a buffer that holds the texels */
+    union native native_tagged, native_tagged_surface; /* the objects with their TEXTURE_TAGS */
 };
 
 /* An argument, a constant or a named texture, ready for the device. A binding is replaced rather
@@ -182,8 +191,21 @@ struct binding {
      * history.c. */
     _Atomic(uint64_t) run_by;
     atomic_bool was_timed;
-    /* A value, padded with zeros; or the name of a constant or texture. */
+    /* A value, padded with zeros; a tensor map; or the name of a constant or texture. */
     _Alignas(16) char bytes[];
+};
+
+enum {
+    TENSOR_MAP_BYTES = 128,
+    TENSOR_MAP_DIMENSIONS = 5
+};
+
+/* An array and its tiles, with the fastest axis first. */
+struct tensor_map {
+    pgpu_type type;
+    uint32_t dimensions, swizzle;
+    uint64_t shape[TENSOR_MAP_DIMENSIONS], strides[TENSOR_MAP_DIMENSIONS];
+    uint32_t tile[TENSOR_MAP_DIMENSIONS];
 };
 
 struct pgpu_kernel {
@@ -206,6 +228,10 @@ struct pgpu_program {
     struct binding **named;
     size_t named_count;
     atomic_uint_fast64_t *family_version; /* its dispatcher's, raised too; or NULL */
+    /* See offsets.c: the options to compile a second form with, or nothing; and that form, or NULL.
+     */
+    struct text recipe;
+    _Atomic(pgpu_program *) with_offsets;
     union native native;
 };
 
@@ -236,9 +262,11 @@ struct pgpu_launch {
     os_mutex mutex;
     uint_fast64_t version; /* the list's plus the program's, when last bound; else 0 */
     size_t count;
-    struct binding **bindings; /* one per parameter; NULL where shared_bytes goes */
-    void **native_values;      /* one per parameter, for the backend to fill */
-    bool depends_on_contents;  /* matching types are not enough: see contents.c */
+    struct binding **bindings;        /* one per parameter; NULL where shared_bytes goes */
+    void **native_values;             /* one per parameter, for the backend to fill */
+    bool depends_on_contents;         /* matching types are not enough: see contents.c */
+    const pgpu_program *with_offsets; /* the program's second form, once the launch has needed it */
+    bool native_has_offsets;
     union native native;
 };
 
@@ -252,14 +280,31 @@ struct step {
     size_t width, height;
     unsigned char pattern[4];
     size_t pattern_size;
+    /* The remaining fields are for a sequence, whose steps also order its branches. */
+    enum {
+        STEP_WORK,
+        STEP_MARK,  /* records `mark` */
+        STEP_FOLLOW /* waits for it */
+    } kind;
+    size_t branch, mark;
+    size_t launches_before;
+    union native native; /* the launch's node, in a graph that can be changed */
 };
 
 struct pgpu_sequence {
     pgpu_device *device;
     os_mutex mutex;
+    uint64_t serial;
     struct step *steps;
     size_t count;
+    size_t launch_count;             /* with the empty ones, which have no step */
+    size_t branch_count, mark_count; /* branch 0 is the stream of the run, and is not counted */
+    pgpu_stream *branches;           /* NULL unless the steps are being captured, or are replayed */
+    pgpu_event *marks;
+    bool is_editable; /* an argument has been replaced */
     union native native;
+    union native native_template; /* the graph that the steps' nodes belong to */
+    union native native_retired;  /* the graph from before it was editable, which may be running */
 };
 
 #endif

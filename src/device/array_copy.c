@@ -20,6 +20,13 @@ pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgp
     return buffer_check_range(array->buffer, array->offset, *size);
 }
 
+pgpu_status array_check_writable(const pgpu_array *array)
+{
+    if (array->flags & PGPU_ARRAY_READ_ONLY)
+        return FAIL(PGPU_BAD_ARGUMENT, "the array is read-only");
+    return array->buffer ? buffer_check_writable(array->buffer) : PGPU_OK;
+}
+
 /* One side of a copy, as a flat range. The order matters only if several axes are longer than 1. */
 struct flat {
     pgpu_rows place;

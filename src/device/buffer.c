@@ -77,7 +77,7 @@ pgpu_status pgpu_buffer_create_managed(pgpu_device *device, uint64_t size, pgpu_
     REQUIRE(device);
     TRY(device_require(device, PGPU_FEATURE_MANAGED, "managed memory"));
     const pgpu_status status = create(device, size, true, buffer);
-    *data = *buffer ? (*buffer)->native.pointer : NULL;
+    *data = *buffer ? (*buffer)->native_data : NULL;
     return status;
 }
 
@@ -171,10 +171,12 @@ void pgpu_buffer_release(pgpu_buffer *buffer)
         if (!drop_reference(&whole->references))
             return;
     }
-    /* Foreign memory must be idle first, since its owner may reuse it at once. */
-    if (whole->foreign)
+    /* Foreign memory must be idle first, since its owner may reuse it at once, as OpenCL may
+     * managed memory. */
+    if (whole->foreign || whole->is_managed)
         device_drain(whole->device);
-    else if (device_is_in_this_process(whole->device) && !(whole->pooled && pool_give(whole)))
+    if (!whole->foreign && device_is_in_this_process(whole->device) &&
+        !(whole->pooled && pool_give(whole)))
         buffer_free_memory(whole);
     if (whole->has_producer)
         whole->device->watchers--;

@@ -62,14 +62,18 @@ static inline pgpu_status device_note_status(pgpu_device *device, pgpu_status st
 /* Runs device_check and turns a NULL stream into the default one. Refuses a stream of another
  * device, and one that is recording a sequence. */
 pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream);
+/* The recording stream that stands for `stream` on this thread, or else `stream`. */
+pgpu_stream *recording_redirect(pgpu_stream *stream);
 /* Like stream_choose, but also accepts a stream that is recording a sequence. */
 static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **stream)
 {
     TRY(device_check(device));
     *stream = *stream ? *stream : &device->stream;
-    if ((*stream)->device == device)
-        return PGPU_OK;
-    return device_refuse_other(device, "stream", (*stream)->device);
+    if ((*stream)->device != device)
+        return device_refuse_other(device, "stream", (*stream)->device);
+    if (device->recordings > 0)
+        *stream = recording_redirect(*stream);
+    return PGPU_OK;
 }
 
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);
@@ -98,13 +102,14 @@ pgpu_status event_poll(pgpu_event *event, double timeout_seconds, void (*meanwhi
 
 /* use.c */
 
-/* A range of a buffer that work is about to use, and may change. */
+/* A range of a buffer, or else a surface, that work is about to use, and may change. */
 struct use {
     pgpu_buffer *buffer;
     uint64_t offset, size;
     struct binding *binding; /* the launch's argument; NULL, like `launch`, for a copy or a fill */
     const pgpu_launch *launch;
     pgpu_stream *stream;
+    pgpu_texture *surface;
 };
 
 struct watcher {
@@ -136,10 +141,24 @@ bool use_is_elsewhere(const stream_use *use, const pgpu_stream *stream);
 /* Waits for the whole device if use_is_elsewhere is true. */
 pgpu_status use_await_elsewhere(stream_use *use, pgpu_stream *stream);
 
+/* recording.c */
+
+/* Runs the pipeline on a stream that records its work as the sequence's steps. */
+pgpu_status recording_run(pgpu_sequence *sequence, struct pipeline pipeline);
+/* Adds a step to the stream's sequence, which takes over its references whatever the outcome. */
+pgpu_status recording_add(const pgpu_stream *recorder, struct step step);
+/* Counts a launch that has no work. */
+void recording_skip_launch(const pgpu_stream *recorder);
+/* pgpu_event_record and pgpu_stream_follow within a sequence. The event's mutex is held. */
+pgpu_status recording_mark(const pgpu_stream *recorder, pgpu_event *event);
+pgpu_status recording_follow(pgpu_stream *stream, const pgpu_event *event);
+/* Refuses an event whose latest record was in a sequence. */
+pgpu_status recording_check_outside(const pgpu_event *event);
+/* Notes that a stream, which may be a branch, is being released. */
+void recording_forget(const pgpu_stream *stream);
+
 /* steps.c */
 
-/* Adds a step to the sequence, which takes over its references whatever the outcome. */
-pgpu_status step_record(pgpu_sequence *sequence, struct step step);
 /* Enqueues a copy or a fill, or records it if the stream is recording a sequence. */
 pgpu_status step_enqueue(const struct step *transfer, pgpu_stream *stream);
 
@@ -149,6 +168,20 @@ pgpu_status step_enqueue(const struct step *transfer, pgpu_stream *stream);
  * belong to `device` and contain the array. */
 pgpu_status array_locate(const pgpu_array *array, const pgpu_device *device, pgpu_rows *place,
                          uint64_t *size);
+
+/* Refuses an array that is read-only, or whose buffer is. */
+pgpu_status array_check_writable(const pgpu_array *array);
+
+/* texture_form.c and texture.c */
+
+/* Fills in the format and extents of a texture that has its layout. */
+pgpu_status texture_read_shape(const pgpu_array *texels, pgpu_texture *texture);
+/* Fills in all that a texture's arguments say, and checks it against the texture's device. */
+pgpu_status texture_read_form(const pgpu_array *texels, const pgpu_texture_options *given,
+                              pgpu_texture *texture);
+/* Enqueues a copy between a texture and as many bytes, and waits for one with the host. */
+pgpu_status texture_copy(pgpu_texture *texture, enum direction direction, pgpu_rows rows,
+                         pgpu_stream *stream);
 
 /* buffer.c, copy.c, pool.c and staging.c */
 

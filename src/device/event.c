@@ -36,27 +36,40 @@ void pgpu_event_release(pgpu_event *event)
 pgpu_status pgpu_event_record(pgpu_event *event, pgpu_stream *stream)
 {
     REQUIRE(event);
-    TRY(stream_choose(event->device, &stream));
+    TRY(stream_choose_any(event->device, &stream));
     os_lock(&event->mutex);
-    pgpu_status status = BACKEND_TRY(event->device, event_record, event, stream);
-    event->recorded |= status == PGPU_OK;
+    const pgpu_status status = stream->recording
+                                   ? recording_mark(stream, event)
+                                   : BACKEND_TRY(event->device, event_record, event, stream);
+    if (status == PGPU_OK && !stream->recording) {
+        event->recorded = true;
+        event->sequence = 0;
+    }
     os_unlock(&event->mutex);
     return status;
+}
+
+static pgpu_status follow(pgpu_stream *stream, pgpu_event *event)
+{
+    pgpu_device *device = stream->device;
+    if (stream->recording || event->sequence)
+        return recording_follow(stream, event);
+    if (!event->recorded)
+        return PGPU_OK;
+    if (device != event->device &&
+        (device->connection.runtime != event->device->connection.runtime ||
+         !device->connection.backend->has_addresses))
+        return event_await(event, PGPU_NO_TIMEOUT);
+    return BACKEND_TRY(device, stream_follow, stream, event);
 }
 
 pgpu_status pgpu_stream_follow(pgpu_stream *stream, pgpu_event *event)
 {
     REQUIRE(event);
-    pgpu_device *device = stream ? stream->device : event->device;
-    TRY(stream_choose(device, &stream));
+    TRY(stream_choose_any(stream ? stream->device : event->device, &stream));
     TRY(device_check(event->device));
-    if (device != event->device &&
-        (device->connection.runtime != event->device->connection.runtime ||
-         !device->connection.backend->has_addresses))
-        return pgpu_event_wait(event, PGPU_NO_TIMEOUT);
     os_lock(&event->mutex);
-    pgpu_status status =
-        event->recorded ? BACKEND_TRY(device, stream_follow, stream, event) : PGPU_OK;
+    const pgpu_status status = follow(stream, event);
     os_unlock(&event->mutex);
     return status;
 }
@@ -69,8 +82,10 @@ static pgpu_status query_unlocked(pgpu_event *event, bool *reached)
 /* The caller holds the event's mutex, which this function unlocks. */
 static pgpu_status query_and_unlock(pgpu_event *event, bool *reached)
 {
-    *reached = !event->recorded;
-    const pgpu_status status = event->recorded ? query_unlocked(event, reached) : PGPU_OK;
+    pgpu_status status = recording_check_outside(event);
+    *reached = !event->recorded && status == PGPU_OK;
+    if (event->recorded && status == PGPU_OK)
+        status = query_unlocked(event, reached);
     os_unlock(&event->mutex);
     return status;
 }
@@ -154,13 +169,17 @@ pgpu_status pgpu_event_wait(pgpu_event *event, double timeout_seconds)
     if (timeout_seconds != PGPU_NO_TIMEOUT)
         return poll_until(query_if_free, event, timeout_seconds, NULL, NULL);
     os_lock(&event->mutex);
-    pgpu_status status = event->recorded ? event_await(event, PGPU_NO_TIMEOUT) : PGPU_OK;
+    pgpu_status status = recording_check_outside(event);
+    if (event->recorded && status == PGPU_OK)
+        status = event_await(event, PGPU_NO_TIMEOUT);
     os_unlock(&event->mutex);
     return status;
 }
 
 static pgpu_status measure(pgpu_event *start, pgpu_event *stop, double *milliseconds)
 {
+    TRY(recording_check_outside(start));
+    TRY(recording_check_outside(stop));
     if (!start->recorded || !stop->recorded)
         return FAIL(PGPU_BAD_ARGUMENT, "the %s event was never recorded",
                     start->recorded ? "stop" : "start");

@@ -1,22 +1,5 @@
 /* Copies and fills on the device, which a stream either enqueues or records in a sequence. */
-#include <stdlib.h>
-
 #include "device/devices.h"
-
-pgpu_status step_record(pgpu_sequence *sequence, struct step step)
-{
-    os_lock(&sequence->mutex);
-    struct step *steps = realloc(sequence->steps, (sequence->count + 1) * sizeof *steps);
-    if (steps) {
-        sequence->steps = steps;
-        steps[sequence->count++] = step;
-    }
-    os_unlock(&sequence->mutex);
-    if (steps)
-        return PGPU_OK;
-    step.release(&step);
-    return FAIL_HOST_MEMORY();
-}
 
 static pgpu_status run_transfer(const struct step *step, pgpu_stream *stream)
 {
@@ -47,5 +30,5 @@ pgpu_status step_enqueue(const struct step *transfer, pgpu_stream *stream)
         retain(&step.to.buffer->references);
     if (step.from.buffer)
         retain(&step.from.buffer->references);
-    return step_record(stream->recording, step);
+    return recording_add(stream, step);
 }

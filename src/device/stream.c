@@ -7,8 +7,9 @@ pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream)
 {
     TRY(stream_choose_any(device, stream));
     if ((*stream)->recording)
-        return FAIL(PGPU_BAD_ARGUMENT, "a sequence can only record launches, and copies and fills "
-                                       "that stay on the device and do not block");
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "a sequence can only record launches, events, and copies and fills "
+                    "that stay on the device and do not block");
     return PGPU_OK;
 }
 
@@ -130,6 +131,7 @@ void pgpu_stream_release(pgpu_stream *stream)
     if (!stream || stream == &stream->device->stream || stream->recording)
         return;
     pgpu_device *device = stream->device;
+    recording_forget(stream);
     if (device_is_in_this_process(device)) {
         wait_quietly(stream);
         if (stream->foreign)

@@ -1,101 +1,26 @@
-/* Textures: checking their shape and sampling options, creating them and writing their texels. */
-#include <inttypes.h>
+/* Textures: creating and releasing them, and copying their texels. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/types.h"
 #include "device/devices.h"
 
-static pgpu_status read_shape(const pgpu_array *texels, pgpu_texture *texture)
+pgpu_status texture_copy(pgpu_texture *texture, enum direction direction, pgpu_rows rows,
+                         pgpu_stream *stream)
 {
-    pgpu_type type = texels->type;
-    uint32_t lanes = lanes_of(texels);
-    if (type != PGPU_F32 && type != PGPU_F16 &&
-        !(type_is_integer(type) && pgpu_type_size(type) < 8))
-        return FAIL(PGPU_UNSUPPORTED,
-                    "a texture cannot hold %s; it takes f32, f16, or 8-, 16- or 32-bit integers",
-                    pgpu_type_name(type));
-    if (lanes != 1 && lanes != 2 && lanes != 4)
-        return FAIL(PGPU_UNSUPPORTED, "a texture has 1, 2 or 4 channels, not %u", lanes);
-    if (texels->dimensions < 1 || texels->dimensions > 3)
-        return FAIL(PGPU_BAD_ARGUMENT, "a texture has 1 to 3 dimensions, not %u",
-                    texels->dimensions);
-
-    texture->type = type;
-    texture->lanes = lanes;
-    texture->dimensions = texels->dimensions;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        texture->extent[axis] =
-            axis < texels->dimensions ? texels->shape[texels->dimensions - 1 - axis] : 1;
-        if (texture->extent[axis] == 0)
-            return FAIL(PGPU_BAD_ARGUMENT, "a texture cannot be empty: its %c extent is 0",
-                        "xyz"[axis]);
-    }
-    texture->row_bytes = texture->extent[0] * lanes * pgpu_type_size(type);
-    return PGPU_OK;
-}
-
-static pgpu_status check_limits(const pgpu_texture *texture)
-{
-    const pgpu_device_info *info = &texture->device->info;
-    for (uint32_t axis = 0; axis < texture->dimensions; axis++) {
-        int64_t limit = info->max_texture[texture->dimensions - 1][axis];
-        if (limit == 0)
-            return FAIL(PGPU_UNSUPPORTED, "%s has no %uD textures", info->spec,
-                        texture->dimensions);
-        if (texture->extent[axis] > (uint64_t)limit)
-            return FAIL(PGPU_RESOURCE_LIMIT,
-                        "the %uD texture's %c extent is %zu; the limit on %s is %" PRId64,
-                        texture->dimensions, "xyz"[axis], texture -> extent[axis], info -> spec,
-                        limit);
-    }
-    return PGPU_OK;
-}
-
-static pgpu_status resolve_address_modes(pgpu_texture *texture)
-{
-    pgpu_texture_options *options = &texture->options;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        pgpu_address *mode = &options->address[axis];
-        if ((unsigned)*mode > PGPU_ADDRESS_WRAP)
-            return FAIL(PGPU_BAD_ARGUMENT, "%d is not an address mode", (int)*mode);
-        /* Hardware still filters along an absent axis, where a border would dim every read. */
-        if (axis >= texture->dimensions)
-            *mode = PGPU_ADDRESS_CLAMP;
-        else if (*mode == PGPU_ADDRESS_DEFAULT)
-            *mode = axis > 0 ? options->address[axis - 1] : PGPU_ADDRESS_CLAMP;
-        if (*mode >= PGPU_ADDRESS_MIRROR && !(options->flags & PGPU_TEXTURE_NORMALIZED_COORDINATES))
-            return FAIL(PGPU_UNSUPPORTED, "the address mode %s on %c needs normalized coordinates",
-                        *mode == PGPU_ADDRESS_WRAP ? "wrap" : "mirror", "xyz"[axis]);
-    }
-    return PGPU_OK;
-}
-
-static pgpu_status read_options(const pgpu_texture_options *given, pgpu_texture *texture)
-{
-    const pgpu_texture_options *options = &texture->options;
-    TRY(OPTIONS_READ(pgpu_texture_options, given, &texture->options));
-    TRY(options_check_flags(options->flags,
-                            PGPU_TEXTURE_NORMALIZED_COORDINATES | PGPU_TEXTURE_NORMALIZED_VALUES));
-    if ((unsigned)options->filter > PGPU_FILTER_LINEAR)
-        return FAIL(PGPU_BAD_ARGUMENT, "%d is not a filter", (int)options->filter);
-
-    bool normalized = options->flags & PGPU_TEXTURE_NORMALIZED_VALUES;
-    if (normalized && (!type_is_integer(texture->type) || pgpu_type_size(texture->type) > 2))
-        return FAIL(PGPU_UNSUPPORTED, "normalized values need 8- or 16-bit integers, not %s",
-                    pgpu_type_name(texture->type));
-    if (options->filter == PGPU_FILTER_LINEAR && texture_reads_integers(texture))
-        return FAIL(PGPU_UNSUPPORTED,
-                    "the linear filter needs float texels or normalized values, not plain %s",
-                    pgpu_type_name(texture->type));
-    return resolve_address_modes(texture);
-}
-
-static pgpu_status write_texels(pgpu_texture *texture, pgpu_rows from, pgpu_stream *stream)
-{
-    from.pitch = texture->row_bytes;
-    TRY(BACKEND_TRY(texture->device, texture_write, texture, &from, stream));
-    return use_conclude(&(struct step){.from = from}, stream);
+    const pgpu_rows own = {.buffer = texture->buffer};
+    const bool reads = direction == OUT_OF_TEXTURE;
+    if (texture->buffer)
+        return pgpu_buffer_copy_2d(reads ? &rows : &own, reads ? &own : &rows, texture->row_bytes,
+                                   1, stream);
+    rows.pitch = texture->row_bytes;
+    const struct step step = reads ? (struct step){.to = rows, .width = texture_bytes(texture)}
+                                   : (struct step){.from = rows};
+    TRY(use_announce(&step, stream));
+    pgpu_status status =
+        BACKEND_TRY(texture->device, texture_copy, texture, direction, &rows, stream);
+    if (status == PGPU_OK)
+        status = use_conclude(&step, stream);
+    return rows.host ? stream_wait_after(stream, status) : status;
 }
 
 /* Callback for memory_try. First destroys whatever an earlier attempt left half made. */
@@ -103,8 +28,26 @@ static pgpu_status create_native(void *object)
 {
     pgpu_texture *texture = object;
     texture->device->vtable->texture_destroy(texture);
-    texture->native_storage = texture->native_sampler = (union native){0};
+    texture->native_storage = texture->native_sampler = texture->native_surface = (union native){0};
     return texture->device->vtable->texture_create(texture);
+}
+
+/* `from` has no memory for a texture that starts as zeros. */
+static pgpu_status make(pgpu_texture *texture, pgpu_rows from, pgpu_stream *stream)
+{
+    if (texture->layout == TEXTURE_IN_PLACE)
+        TRY(pgpu_buffer_view(from.buffer, from.offset, texture->row_bytes, &texture->buffer));
+    TRY(memory_try(texture->device, create_native, texture));
+    if (texture->buffer)
+        return PGPU_OK;
+    if (from.buffer)
+        return stream_wait_after(stream, texture_copy(texture, INTO_TEXTURE, from, stream));
+    void *zeros = from.host ? NULL : calloc(1, texture_bytes(texture));
+    from.host = from.host ? from.host : zeros;
+    const pgpu_status status =
+        from.host ? texture_copy(texture, INTO_TEXTURE, from, stream) : FAIL_HOST_MEMORY();
+    free(zeros);
+    return status;
 }
 
 pgpu_status pgpu_texture_create(pgpu_device *device, const pgpu_array *texels,
@@ -116,21 +59,17 @@ pgpu_status pgpu_texture_create(pgpu_device *device, const pgpu_array *texels,
     REQUIRE(texels);
     TRY(stream_choose(device, &stream));
     pgpu_texture wanted = {.references = 1, .device = device};
-    pgpu_rows from;
-    uint64_t size;
-    TRY(array_locate(texels, device, &from, &size));
-    TRY(read_shape(texels, &wanted));
-    TRY(check_limits(&wanted));
-    TRY(read_options(options, &wanted));
+    pgpu_rows from = {0};
+    TRY(texture_read_form(texels, options, &wanted));
+    if (texels->host || texels->buffer || !texture_is_writable(&wanted))
+        TRY(array_locate(texels, device, &from, &(uint64_t){0}));
 
     pgpu_texture *made = malloc(sizeof *made);
     if (!made)
         return FAIL_HOST_MEMORY();
     memcpy(made, &wanted, sizeof wanted);
     device_retain(device);
-    pgpu_status status = memory_try(device, create_native, made);
-    if (status == PGPU_OK)
-        status = stream_wait_after(stream, write_texels(made, from, stream));
+    const pgpu_status status = make(made, from, stream);
     if (status == PGPU_OK)
         *texture = made;
     else
@@ -144,20 +83,22 @@ void pgpu_texture_release(pgpu_texture *texture)
         return;
     device_drain(texture->device);
     BACKEND_DESTROY(texture->device, texture_destroy, texture);
+    pgpu_buffer_release(texture->buffer);
     pgpu_device_release(texture->device);
     free(texture);
 }
 
-pgpu_status pgpu_texture_write(pgpu_texture *texture, const pgpu_array *texels, pgpu_stream *stream)
+static pgpu_status copy_array(pgpu_texture *texture, enum direction direction,
+                              const pgpu_array *texels, pgpu_stream *stream)
 {
     REQUIRE(texture);
     REQUIRE(texels);
     TRY(stream_choose(texture->device, &stream));
-    pgpu_texture given = {0};
-    pgpu_rows from;
-    uint64_t size;
-    TRY(array_locate(texels, texture->device, &from, &size));
-    TRY(read_shape(texels, &given));
+    pgpu_texture given = {.layout = texture->layout};
+    pgpu_rows rows;
+    TRY(array_locate(texels, texture->device, &rows, &(uint64_t){0}));
+    TRY(direction == OUT_OF_TEXTURE ? array_check_writable(texels) : PGPU_OK);
+    TRY(texture_read_shape(texels, &given));
     if (given.type != texture->type || given.lanes != texture->lanes ||
         memcmp(given.extent, texture->extent, sizeof given.extent) != 0)
         return FAIL(PGPU_BAD_ARGUMENT,
@@ -165,6 +106,15 @@ pgpu_status pgpu_texture_write(pgpu_texture *texture, const pgpu_array *texels, 
                     given.extent[0], given.extent[1], given.extent[2], pgpu_type_name(given.type),
                     given.lanes, texture->extent[0], texture->extent[1], texture->extent[2],
                     pgpu_type_name(texture->type), texture->lanes);
-    pgpu_status status = write_texels(texture, from, stream);
-    return from.host ? stream_wait_after(stream, status) : status;
+    return texture_copy(texture, direction, rows, stream);
+}
+
+pgpu_status pgpu_texture_write(pgpu_texture *texture, const pgpu_array *texels, pgpu_stream *stream)
+{
+    return copy_array(texture, INTO_TEXTURE, texels, stream);
+}
+
+pgpu_status pgpu_texture_read(pgpu_texture *texture, const pgpu_array *texels, pgpu_stream *stream)
+{
+    return copy_array(texture, OUT_OF_TEXTURE, texels, stream);
 }

@@ -18,6 +18,12 @@ struct watcher *use_watch(struct watcher *watcher)
     return before;
 }
 
+/* The buffer that a kernel reaches through a binding; or NULL. */
+static pgpu_buffer *buffer_behind(const struct binding *binding)
+{
+    return !binding ? NULL : binding->texture ? binding->texture->buffer : binding->buffer;
+}
+
 static pgpu_status show_step(struct watcher *watcher, const struct step *step, pgpu_stream *stream)
 {
     const pgpu_launch *launch = step->launch;
@@ -29,9 +35,14 @@ static pgpu_status show_step(struct watcher *watcher, const struct step *step, p
     }
     for (size_t i = 0; launch && i < launch->count; i++) {
         struct binding *binding = launch->bindings[i];
-        if (binding && binding->buffer)
-            TRY(watcher->see(watcher, &(struct use){binding->buffer, 0, binding->size, binding,
-                                                    launch, stream}));
+        struct use use = {buffer_behind(binding), .binding = binding, .launch = launch,
+                          .stream = stream};
+        if (!use.buffer && binding && binding->kind == PGPU_ARGUMENT_SURFACE)
+            use.surface = binding->texture;
+        if (!use.buffer && !use.surface)
+            continue;
+        use.size = use.buffer ? use.buffer->size : texture_bytes(use.surface);
+        TRY(watcher->see(watcher, &use));
     }
     return PGPU_OK;
 }
@@ -83,8 +94,7 @@ pgpu_status use_conclude(const struct step *step, pgpu_stream *stream)
     if (stream->captures)
         return PGPU_OK;
     for (size_t i = 0; step->launch && i < step->launch->count; i++)
-        if (step->launch->bindings[i])
-            TRY(order_producer_after(step->launch->bindings[i]->buffer, stream, &followed));
+        TRY(order_producer_after(buffer_behind(step->launch->bindings[i]), stream, &followed));
     TRY(order_producer_after(step->to.buffer, stream, &followed));
     return order_producer_after(step->from.buffer, stream, &followed);
 }

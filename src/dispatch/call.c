@@ -11,6 +11,7 @@ struct call {
     size_t positions[MAX_ARGUMENTS]; /* each argument's index in the caller's list */
     size_t count;
     bool has_host_arrays;
+    bool needs_own_list; /* an argument is of a kind that a reusable list cannot borrow */
     struct made {
         pgpu_argument argument, layout_argument;
         struct layout layout;
@@ -103,8 +104,9 @@ static pgpu_status add_argument(struct call *call, const pgpu_parameter *wanted,
 {
     const bool is_host_array =
         given->kind >= PGPU_ARGUMENT_IN && given->kind <= PGPU_ARGUMENT_INOUT;
-    const bool converts = wanted->form == PGPU_FORM_SCALAR && wanted->type != given->array.type;
+    const bool converts = given->kind == PGPU_ARGUMENT_VALUE && wanted->type != given->array.type;
     call->has_host_arrays |= is_host_array;
+    call->needs_own_list |= is_host_array || given->kind >= PGPU_ARGUMENT_SURFACE;
     if (!converts && wanted->form != PGPU_FORM_STRIDED) {
         append(call, given, position);
         return PGPU_OK;
@@ -223,7 +225,7 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
     if (specialisation->checked_version != root_of(dispatcher)->named_version)
         TRY(named_check(root_of(dispatcher), specialisation));
     call.count = call.made_count = 0;
-    call.has_host_arrays = false;
+    call.has_host_arrays = call.needs_own_list = false;
     pgpu_status status = PGPU_OK;
     for (size_t i = 0; i < count && status == PGPU_OK; i++)
         if ((status = add_argument(&call, &specialisation->types.parameters[i], &arguments[i],
@@ -232,7 +234,7 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
     if (status == PGPU_OK && call.has_host_arrays)
         status = check_outputs(&specialisation->types, arguments);
     if (status == PGPU_OK)
-        status = (call.has_host_arrays || stream->recording
+        status = (call.needs_own_list || stream->recording
                       ? run_once(specialisation, &call, geometry, stream)
                       : enqueue(specialisation, &call, geometry, stream));
 

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compile/directives.h"
 #include "dispatch/dispatch.h"
 
 static void free_specialisation(struct specialisation *entry)
@@ -182,43 +181,10 @@ static pgpu_status allocate(pgpu_device *device, pgpu_dispatcher **dispatcher)
     return PGPU_OK;
 }
 
-/* Adds an include folder, made absolute if the source may include headers. A header missing from
- * the snapshot is read at each compile, by when the current folder may have changed. */
-static void add_path(const char *path, bool leads_to_headers, struct strings *paths)
-{
-    struct text here = {0};
-    if (leads_to_headers && *path && *path != '/' && os_path_resolve(".", &here))
-        text_append(&here, "/");
-    strings_add(paths, "%s%s", text_string(&here), path);
-    paths->failed |= here.failed;
-    text_free(&here);
-}
-
-static pgpu_status put_snapshot(struct snapshot *snapshot, struct text *bytes)
-{
-    if (snapshot_can_be_frozen(snapshot))
-        snapshot_freeze(snapshot);
-    pgpu_compile_options options = snapshot->options;
-    struct strings paths = {0};
-    const bool includes = directives_may_include(options.source.text) || options.header_count > 0 ||
-                          options.linked_count > 0;
-    for (const char *const *folder = options.include_folders; *folder; folder++)
-        add_path(*folder, includes, &paths);
-    const char **folders = paths.failed ? NULL : calloc(paths.count + 1, sizeof *folders);
-    for (size_t i = 0; folders && i < paths.count; i++)
-        folders[i] = paths.items[i];
-    options.include_folders = folders;
-    const pgpu_status status = folders ? recipe_put(&options, bytes) : FAIL_HOST_MEMORY();
-    free(folders);
-    strings_free(&paths);
-    return status;
-}
-
 static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_options *given)
 {
     pgpu_compile_options options;
     const pgpu_source *source;
-    struct snapshot snapshot;
     TRY(request_read_options(given, &options));
     if (!options.kernels || !options.kernels[0] || options.kernels[1])
         return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher has exactly one kernel");
@@ -226,11 +192,7 @@ static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_o
                       &dispatcher->language));
     options.source = *source;
     options.alternative_count = 0;
-    pgpu_status status = request_take_snapshot(&options, &snapshot);
-    if (status == PGPU_OK)
-        status = put_snapshot(&snapshot, &dispatcher->recipe_bytes);
-    snapshot_free(&snapshot);
-    TRY(status);
+    TRY(recipe_freeze(&options, &dispatcher->recipe_bytes));
     const struct text *bytes = &dispatcher->recipe_bytes;
     struct wire_reader reader = {bytes->data, bytes->data + bytes->size, false};
     return recipe_take(&reader, STORED_VERSION, &dispatcher->recipe) ? PGPU_OK : FAIL_HOST_MEMORY();

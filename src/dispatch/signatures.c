@@ -146,7 +146,12 @@ static pgpu_status type_of_argument(const pgpu_argument *argument, pgpu_paramete
     const pgpu_array *array = &argument->array;
     *parameter = (pgpu_parameter){.type = array->type, .lanes = lanes_of(array)};
     TRY(options_check_reserved(argument->reserved));
-    if (argument->kind == PGPU_ARGUMENT_TEXTURE && argument->texture) {
+    if (argument->kind == PGPU_ARGUMENT_TENSOR_MAP) {
+        *parameter = (pgpu_parameter){.type = PGPU_UNTYPED, .lanes = TENSOR_MAP_BYTES};
+        return PGPU_OK;
+    }
+    if ((argument->kind == PGPU_ARGUMENT_TEXTURE || argument->kind == PGPU_ARGUMENT_SURFACE) &&
+        argument->texture) {
         *parameter =
             (pgpu_parameter){PGPU_UNTYPED, 1, argument->texture->dimensions, PGPU_FORM_TEXTURE};
         return PGPU_OK;

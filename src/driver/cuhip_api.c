@@ -1,4 +1,6 @@
 /* Expands the rows of cuhip_api.h and rtc_api.h into the CUDA, HIP, NVRTC and hiprtc APIs. */
+#include <inttypes.h>
+
 #include "driver/cuhip_other_results.h"
 #include "driver/probe_format.h"
 #include "driver/rtc_api.h"
@@ -9,16 +11,45 @@ static const char *name_of(int value, const char *const *names, size_t count)
     return value >= 0 && (size_t)value < count && names[value] ? names[value] : "invalid";
 }
 
-static void show_array_descriptor(struct trace_line *line,
-                                  const struct cuhip_array_descriptor *argument)
+static void show_format(struct trace_line *line, int format, unsigned channels)
 {
     static const char *const formats[] = {
         [CUHIP_FORMAT_U8] = "u8",   [CUHIP_FORMAT_U16] = "u16", [CUHIP_FORMAT_U32] = "u32",
         [CUHIP_FORMAT_I8] = "i8",   [CUHIP_FORMAT_I16] = "i16", [CUHIP_FORMAT_I32] = "i32",
         [CUHIP_FORMAT_F16] = "f16", [CUHIP_FORMAT_F32] = "f32"};
-    trace_item(line, "size=%zux%zux%zu, format=%s, channels=%u", argument->width, argument->height,
-               argument->depth, name_of(argument->format, formats, COUNT(formats)),
-               argument->channels);
+    trace_item(line, "format=%s, channels=%u", name_of(format, formats, COUNT(formats)), channels);
+}
+
+static void show_array_descriptor(struct trace_line *line,
+                                  const struct cuhip_array_descriptor *argument)
+{
+    trace_item(line, "size=%zux%zux%zu", argument->width, argument->height, argument->depth);
+    show_format(line, argument->format, argument->channels);
+    if (argument->flags & CUHIP_ARRAY_LAYERED)
+        trace_item(line, "layered");
+    if (argument->flags & CUHIP_ARRAY_SURFACE)
+        trace_item(line, "surface");
+}
+
+static void show_resource(struct trace_line *line, const struct cuhip_resource_descriptor *argument)
+{
+    SHOW_handle(line, argument->resource.array, 0);
+    if (argument->type != CUHIP_RESOURCE_LINEAR)
+        return;
+    trace_item(line, "size=%zu", argument->resource.linear.size);
+    show_format(line, argument->resource.linear.format, argument->resource.linear.channels);
+}
+
+/* Traces the numbers of a tensor map's axes, each of `width` bytes. */
+static void show_list(struct trace_line *line, const char *name, const void *numbers, size_t width,
+                      uint32_t count)
+{
+    const uint32_t most = 5;
+    trace_item(line, "%s=", name);
+    for (uint32_t i = 0; numbers && count <= most && i < count; i++)
+        text_append(&line->text, "%s%" PRIu64, i > 0 ? "x" : "",
+                    width == sizeof(uint32_t) ? ((const uint32_t *)numbers)[i]
+                                              : ((const uint64_t *)numbers)[i]);
 }
 
 static void show_texture_descriptor(struct trace_line *line,
@@ -114,13 +145,19 @@ static void show_launch(struct trace_line *line, const struct cuda_launch *launc
     UNLESS_NULL(line, argument, SHOW_COPY(line, argument, (argument)->depth))
 #define SHOW_cuda_launch(line, argument, detail) \
     UNLESS_NULL(line, argument, show_launch(line, argument))
+#define SHOW_cuda_kernel_node(line, argument, detail)        \
+    UNLESS_NULL(line, argument,                              \
+                (SHOW_handle(line, (argument)->function, 0), \
+                 show_values(line, (argument)->function, (argument)->values)))
 #define SHOW_hip_copy_3d SHOW_cuda_copy_3d
 #define SHOW_cuhip_array_descriptor(line, argument, detail) \
     UNLESS_NULL(line, argument, show_array_descriptor(line, argument))
 #define SHOW_cuhip_texture_descriptor(line, argument, detail) \
     UNLESS_NULL(line, argument, show_texture_descriptor(line, argument))
 #define SHOW_cuhip_resource_descriptor(line, argument, detail) \
-    UNLESS_NULL(line, argument, SHOW_handle(line, (argument)->resource.array, 0))
+    UNLESS_NULL(line, argument, show_resource(line, argument))
+#define SHOW_list(line, argument, count) \
+    show_list(line, #argument, argument, sizeof *(argument), count)
 #define SHOW_memory(line, argument, size) trace_register(line, "memory", *(argument), size, 0)
 #define SHOW_pinned(line, argument, size) \
     trace_register(line, "pinned", (uintptr_t) * (argument), size, 0)

@@ -109,6 +109,12 @@
       CUHIP_STREAM)                                                                                \
     X(OPTIONAL, cuGraphExecDestroy, cuGraphExecDestroy, hipGraphExecDestroy,                       \
       DESTROYED(cuhip_graph_exec, replay))                                                         \
+    X(OPTIONAL, cuStreamGetCaptureInfo, cuStreamGetCaptureInfo_v3, none, CUHIP_STREAM,             \
+      OUT_INT(state), OUT_HIDDEN(uint64_t *, id), OUT_HIDDEN(cuhip_graph *, graph),                \
+      OUT_HIDDEN(const cuda_graph_node **, last), OUT_HIDDEN(void *, edges), OUT_SIZE(count))      \
+    X(OPTIONAL, cuGraphExecKernelNodeSetParams, cuGraphExecKernelNodeSetParams_v2, none,           \
+      USED(cuhip_graph_exec, replay), IN_HIDDEN(cuda_graph_node, node),                            \
+      CUHIP_STRUCT(cuda_kernel_node, launch))                                                      \
     X(REQUIRED, cuStreamWaitEvent, cuStreamWaitEvent, hipStreamWaitEvent, CUHIP_STREAM,            \
       CUHIP_EVENT, CUHIP_FLAGS)                                                                    \
     X(REQUIRED, cuEventCreate, cuEventCreate, hipEventCreateWithFlags,                             \
@@ -162,7 +168,18 @@
       CREATED(cuhip_texture, texture), CUHIP_STRUCT(cuhip_resource_descriptor, resource),          \
       CUHIP_STRUCT(cuhip_texture_descriptor, descriptor), IN_HIDDEN(const void *, view))           \
     X(REQUIRED, cuTexObjectDestroy, cuTexObjectDestroy, hipTexObjectDestroy,                       \
-      DESTROYED(cuhip_texture, texture))
+      DESTROYED(cuhip_texture, texture))                                                           \
+    /* HIP's descriptor is another struct, which starts as this one does. */                       \
+    X(OPTIONAL, cuSurfObjectCreate, cuSurfObjectCreate, hipCreateSurfaceObject,                    \
+      CREATED(cuhip_surface, surface), (const void *, resource, IN, cuhip_resource_descriptor))    \
+    X(OPTIONAL, cuSurfObjectDestroy, cuSurfObjectDestroy, hipDestroySurfaceObject,                 \
+      DESTROYED(cuhip_surface, surface))                                                           \
+    X(OPTIONAL, cuTensorMapEncodeTiled, cuTensorMapEncodeTiled, none, OUT_HIDDEN(void *, map),     \
+      IN_NUMBER(int, type), IN_HIDDEN(uint32_t, rank), USED(void *, memory),                       \
+      (const uint64_t *, shape, IN, list, rank), (const uint64_t *, strides, IN, list, rank - 1),  \
+      (const uint32_t *, tile, IN, list, rank), IN_HIDDEN(const uint32_t *, steps),                \
+      IN_HIDDEN(int, interleave), IN_NUMBER(int, swizzle), IN_HIDDEN(int, promotion),              \
+      IN_HIDDEN(int, fill))
 
 /* rtc_api.h also uses these two macros, since its rows have the same form. */
 #define CUHIP_INDEX(need, slot, ...) slot##_index,

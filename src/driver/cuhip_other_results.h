@@ -53,10 +53,7 @@
     X(901, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED, PGPU_DRIVER_ERROR)     \
     X(902, CUDA_ERROR_STREAM_CAPTURE_MERGE, PGPU_DRIVER_ERROR)           \
     X(903, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED, PGPU_DRIVER_ERROR)       \
-    X(904, CUDA_ERROR_STREAM_CAPTURE_UNJOINED, PGPU_DRIVER_ERROR)        \
-    X(905, CUDA_ERROR_STREAM_CAPTURE_ISOLATION, PGPU_DRIVER_ERROR)       \
     X(906, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, PGPU_DRIVER_ERROR)        \
-    X(907, CUDA_ERROR_CAPTURED_EVENT, PGPU_DRIVER_ERROR)                 \
     X(908, CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, PGPU_DRIVER_ERROR)    \
     X(909, CUDA_ERROR_TIMEOUT, PGPU_DRIVER_ERROR)                        \
     X(910, CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, PGPU_DRIVER_ERROR)      \
@@ -102,10 +99,7 @@
     X(901, hipErrorStreamCaptureInvalidated, PGPU_DRIVER_ERROR)    \
     X(902, hipErrorStreamCaptureMerge, PGPU_DRIVER_ERROR)          \
     X(903, hipErrorStreamCaptureUnmatched, PGPU_DRIVER_ERROR)      \
-    X(904, hipErrorStreamCaptureUnjoined, PGPU_DRIVER_ERROR)       \
-    X(905, hipErrorStreamCaptureIsolation, PGPU_DRIVER_ERROR)      \
     X(906, hipErrorStreamCaptureImplicit, PGPU_DRIVER_ERROR)       \
-    X(907, hipErrorCapturedEvent, PGPU_DRIVER_ERROR)               \
     X(908, hipErrorStreamCaptureWrongThread, PGPU_DRIVER_ERROR)    \
     X(910, hipErrorGraphExecUpdateFailure, PGPU_DRIVER_ERROR)      \
     X(911, hipErrorInvalidChannelDescriptor, PGPU_DRIVER_ERROR)    \

@@ -8,6 +8,7 @@
 
 typedef uint64_t cuhip_address;
 typedef uint64_t cuhip_texture;
+typedef uint64_t cuhip_surface;
 typedef struct cuhip_array_handle *cuhip_array;
 typedef struct cuhip_event_handle *cuhip_event;
 typedef struct cuhip_function_handle *cuhip_function;
@@ -15,6 +16,7 @@ typedef struct cuhip_graph_handle *cuhip_graph;
 typedef struct cuhip_replay_handle *cuhip_graph_exec; /* a graph that is ready to launch */
 typedef struct cuhip_module_handle *cuhip_module;
 typedef struct cuhip_stream_handle *cuhip_stream;
+typedef struct cuda_node_handle *cuda_graph_node;
 typedef struct cuda_context_handle *cuda_context;
 typedef struct cuda_green_context_handle *cuda_green_context;
 typedef void cuhip_callback(void *user);
@@ -44,6 +46,20 @@ typedef void cuhip_callback(void *user);
     X(CUHIP_FORMAT_F16, 16, CU_AD_FORMAT_HALF, HIP_AD_FORMAT_HALF)                                 \
     X(CUHIP_FORMAT_F32, 32, CU_AD_FORMAT_FLOAT, HIP_AD_FORMAT_FLOAT)                               \
     X(CUHIP_RESOURCE_ARRAY, 0, CU_RESOURCE_TYPE_ARRAY, HIP_RESOURCE_TYPE_ARRAY)                    \
+    X(CUHIP_RESOURCE_LINEAR, 2, CU_RESOURCE_TYPE_LINEAR, HIP_RESOURCE_TYPE_LINEAR)                 \
+    X(CUHIP_ARRAY_LAYERED, 1, CUDA_ARRAY3D_LAYERED, hipArrayLayered)                               \
+    X(CUHIP_ARRAY_SURFACE, 2, CUDA_ARRAY3D_SURFACE_LDST, hipArraySurfaceLoadStore)                 \
+    X(CUDA_MAP_U8, 0, CU_TENSOR_MAP_DATA_TYPE_UINT8, none)                                         \
+    X(CUDA_MAP_U16, 1, CU_TENSOR_MAP_DATA_TYPE_UINT16, none)                                       \
+    X(CUDA_MAP_U32, 2, CU_TENSOR_MAP_DATA_TYPE_UINT32, none)                                       \
+    X(CUDA_MAP_I32, 3, CU_TENSOR_MAP_DATA_TYPE_INT32, none)                                        \
+    X(CUDA_MAP_U64, 4, CU_TENSOR_MAP_DATA_TYPE_UINT64, none)                                       \
+    X(CUDA_MAP_I64, 5, CU_TENSOR_MAP_DATA_TYPE_INT64, none)                                        \
+    X(CUDA_MAP_F16, 6, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, none)                                      \
+    X(CUDA_MAP_F32, 7, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, none)                                      \
+    X(CUDA_MAP_F64, 8, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, none)                                      \
+    X(CUDA_MAP_BF16, 9, CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, none)                                    \
+    X(CUDA_SWIZZLE_128, 3, CU_TENSOR_MAP_SWIZZLE_128B, none)                                       \
     X(CUHIP_ADDRESS_WRAP, 0, CU_TR_ADDRESS_MODE_WRAP, HIP_TR_ADDRESS_MODE_WRAP)                    \
     X(CUHIP_ADDRESS_CLAMP, 1, CU_TR_ADDRESS_MODE_CLAMP, HIP_TR_ADDRESS_MODE_CLAMP)                 \
     X(CUHIP_ADDRESS_MIRROR, 2, CU_TR_ADDRESS_MODE_MIRROR, HIP_TR_ADDRESS_MODE_MIRROR)              \
@@ -85,6 +101,19 @@ typedef void cuhip_callback(void *user);
     X(CUDA_MAX_TEXTURE_3D_X, 24, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_WIDTH, none)                \
     X(CUDA_MAX_TEXTURE_3D_Y, 25, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_HEIGHT, none)               \
     X(CUDA_MAX_TEXTURE_3D_Z, 26, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE3D_DEPTH, none)                \
+    X(CUDA_TEXTURE_ALIGNMENT, 14, CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, none)                     \
+    X(CUDA_MAX_LAYERED_2D_X, 27, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_WIDTH, none)        \
+    X(CUDA_MAX_LAYERED_2D_Y, 28, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_HEIGHT, none)       \
+    X(CUDA_MAX_LAYERS_2D, 29, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LAYERED_LAYERS, none)          \
+    X(CUDA_MAX_LAYERED_1D_X, 42, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_WIDTH, none)        \
+    X(CUDA_MAX_LAYERS_1D, 43, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LAYERED_LAYERS, none)          \
+    X(CUDA_MAX_SURFACE_1D_X, 55, CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE1D_WIDTH, none)                \
+    X(CUDA_MAX_SURFACE_2D_X, 56, CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_WIDTH, none)                \
+    X(CUDA_MAX_SURFACE_2D_Y, 57, CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE2D_HEIGHT, none)               \
+    X(CUDA_MAX_SURFACE_3D_X, 58, CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_WIDTH, none)                \
+    X(CUDA_MAX_SURFACE_3D_Y, 59, CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_HEIGHT, none)               \
+    X(CUDA_MAX_SURFACE_3D_Z, 60, CU_DEVICE_ATTRIBUTE_MAXIMUM_SURFACE3D_DEPTH, none)                \
+    X(CUDA_MAX_LINEAR_X, 69, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH, none)             \
     X(CUDA_MAX_THREADS_PER_MULTIPROCESSOR, 39, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, \
       none)                                                                                        \
     X(CUDA_CAPABILITY_MAJOR, 75, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, none)               \
@@ -146,6 +175,12 @@ typedef void cuhip_callback(void *user);
       PGPU_NO_DRIVER)                                                                              \
     X(CUHIP_CAPTURE_UNSUPPORTED, 900, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,                       \
       hipErrorStreamCaptureUnsupported, PGPU_DRIVER_ERROR)                                         \
+    X(CUHIP_CAPTURE_UNJOINED, 904, CUDA_ERROR_STREAM_CAPTURE_UNJOINED,                             \
+      hipErrorStreamCaptureUnjoined, PGPU_DRIVER_ERROR)                                            \
+    X(CUHIP_CAPTURE_ISOLATION, 905, CUDA_ERROR_STREAM_CAPTURE_ISOLATION,                           \
+      hipErrorStreamCaptureIsolation, PGPU_DRIVER_ERROR)                                           \
+    X(CUHIP_CAPTURED_EVENT, 907, CUDA_ERROR_CAPTURED_EVENT, hipErrorCapturedEvent,                 \
+      PGPU_DRIVER_ERROR)                                                                           \
     X(CUDA_INVALID_CLUSTER, 912, CUDA_ERROR_INVALID_CLUSTER_SIZE, none, PGPU_RESOURCE_LIMIT)       \
     X(CUHIP_UNKNOWN, 999, CUDA_ERROR_UNKNOWN, hipErrorUnknown, PGPU_DRIVER_ERROR)
 
@@ -207,6 +242,12 @@ struct cuhip_resource_descriptor {
     int type;
     union {
         cuhip_array array;
+        struct {
+            cuhip_address memory;
+            int format;
+            unsigned channels;
+            size_t size;
+        } linear;
         int reserved[32];
     } resource;
     unsigned flags;
@@ -235,6 +276,13 @@ struct cuda_launch {
     unsigned attribute_count;
 };
 
+struct cuda_kernel_node {
+    cuhip_function function;
+    unsigned grid[3], block[3], shared_bytes;
+    void **values, **extra;
+    void *unused[2];
+};
+
 /* hipDeviceProp_tR0600, with what polygpu does not read left as filler. */
 struct hip_properties {
     char name[256];
@@ -244,20 +292,19 @@ struct hip_properties {
     size_t max_pitch;
     int max_threads, max_block[3], max_grid[3], clock;
     size_t constant_bytes;
-    char unused_2[28];
+    int major, minor;
+    size_t texture_alignment;
+    char unused_2[12];
     int compute_units;
     char unused_3[16];
-    int max_texture_1d, unused_4[2], max_texture_2d[2], unused_5[7], max_texture_3d[3];
-    char unused_6[156];
+    int max_texture_1d, unused_4, max_linear, max_texture_2d[2], unused_5[7], max_texture_3d[3];
+    int unused_6[4], max_layered_1d[2], max_layered_2d[3], unused_7[30];
     int max_threads_per_unit;
-    char unused_7[24];
-    int has_managed_memory, unused_8[8], has_cooperative_launch;
-    char unused_9[468];
+    char unused_8[24];
+    int has_managed_memory, unused_9[8], has_cooperative_launch;
+    char unused_10[468];
     char architecture[256];
-    char unused_10[56];
+    char unused_11[56];
 };
-
-/* The first bytes of a fatbin. */
-#define FATBIN_MAGIC "\x50\xED\x55\xBA"
 
 #endif

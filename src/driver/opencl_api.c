@@ -108,6 +108,9 @@ static void show_constant(struct trace_line *line, cl_uint value)
         NAMED(CL_MEM_OBJECT_IMAGE1D),
         NAMED(CL_MEM_OBJECT_IMAGE2D),
         NAMED(CL_MEM_OBJECT_IMAGE3D),
+        NAMED(CL_MEM_OBJECT_IMAGE1D_ARRAY),
+        NAMED(CL_MEM_OBJECT_IMAGE2D_ARRAY),
+        NAMED(CL_MEM_OBJECT_IMAGE1D_BUFFER),
         NAMED(CL_CONTEXT_DEVICES),
         NAMED(CL_QUEUE_CONTEXT),
         NAMED(CL_QUEUE_DEVICE),
@@ -192,6 +195,24 @@ static void show_options(struct trace_line *line, const char *options)
     text_free(&stable);
 }
 
+static void show_properties(struct trace_line *line, const cl_bitfield *properties)
+{
+    for (; properties && *properties; properties += 2)
+        trace_item(line, "%s=%u", *properties == OPENCL_QUEUE_PRIORITY ? "priority" : "flags",
+                   (unsigned)properties[1]);
+}
+
+static void show_image(struct trace_line *line, const cl_image_desc *image)
+{
+    trace_item(line, "size=%zux%zux%zu", image->image_width, image->image_height,
+               image->image_depth);
+    if (image->image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY ||
+        image->image_type == CL_MEM_OBJECT_IMAGE2D_ARRAY)
+        trace_item(line, "layers=%zu", image->image_array_size);
+    if (image->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        SHOW_handle(line, image->buffer, 0);
+}
+
 #define DEFINE_SHOW_LIST(kind, type)                                                         \
     static void show_##kind##s(struct trace_line *line, type const *items, cl_uint capacity, \
                                const cl_uint *count)                                         \
@@ -204,6 +225,7 @@ DEFINE_SHOW_LIST(device, cl_device_id)
 
 #define SHOW_constant(line, argument, detail) show_constant(line, argument)
 #define SHOW_sources(line, argument, count) show_sources(line, argument, lengths, count)
+#define SHOW_properties(line, argument, detail) show_properties(line, argument)
 #define SHOW_options(line, argument, detail) show_options(line, argument)
 #define SHOW_blocking(line, argument, detail) ((argument) ? trace_item(line, "blocking") : (void)0)
 #define SHOW_events(line, argument, count) show_events(line, argument, count)
@@ -217,9 +239,7 @@ DEFINE_SHOW_LIST(device, cl_device_id)
     ((argument) ? (show_constant(line, (argument)->image_channel_order),     \
                    show_constant(line, (argument)->image_channel_data_type)) \
                 : (void)0)
-#define SHOW_image(line, argument, detail)                                                  \
-    trace_item(line, "size=%zux%zux%zu", (argument)->image_width, (argument)->image_height, \
-               (argument)->image_depth)
+#define SHOW_image(line, argument, detail) ((argument) ? show_image(line, argument) : (void)0)
 
 #define DEFINE_CALL(need, slot, ...) \
     DEFINE_DIRECT(slot, __VA_ARGS__) DEFINE_TRACED(slot, __VA_ARGS__)
@@ -237,10 +257,38 @@ DEFINE_SHOW_LIST(device, cl_device_id)
 #define TRACED(need, slot, ...) TABLE_ENTRY(slot, traced_##slot),
 #define SYMBOL(need, slot, ...) {#slot, #slot, NEED_##need},
 
+#define DEFINE_ONLY_TRACED(need, slot, ...) DEFINE_TRACED(slot, __VA_ARGS__)
+#define TARGET(type, slot) ((type *)((os_function **)self)[slot##_index])
+
+static int direct_clCreateCommandQueueWithProperties(void *self, cl_command_queue *queue,
+                                                     cl_context context, cl_device_id device,
+                                                     const cl_bitfield *properties)
+{
+    cl_int error = CL_SUCCESS;
+    *queue = TARGET(opencl_create_queue, clCreateCommandQueueWithProperties)(context, device,
+                                                                             properties, &error);
+    return error;
+}
+
+static int direct_clSVMAlloc(void *self, opencl_mapping *managed, cl_context context,
+                             cl_bitfield flags, size_t size, cl_uint alignment)
+{
+    *managed = TARGET(opencl_allocate_shared, clSVMAlloc)(context, flags, size, alignment);
+    return *managed ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+}
+
+static int direct_clSVMFree(void *self, cl_context context, void *managed)
+{
+    TARGET(opencl_free_shared, clSVMFree)(context, managed);
+    return CL_SUCCESS;
+}
+
 OPENCL_FUNCTIONS(DEFINE_CALL, DEFINE_MAKE)
-static os_function *const direct[] = {OPENCL_FUNCTIONS(DIRECT, DIRECT)};
-static os_function *const traced[] = {OPENCL_FUNCTIONS(TRACED, TRACED)};
-static const struct symbol symbols[] = {OPENCL_FUNCTIONS(SYMBOL, SYMBOL)};
+OPENCL_2_FUNCTIONS(DEFINE_ONLY_TRACED)
+static os_function *const direct[] = {OPENCL_FUNCTIONS(DIRECT, DIRECT) OPENCL_2_FUNCTIONS(DIRECT)};
+static os_function *const traced[] = {OPENCL_FUNCTIONS(TRACED, TRACED) OPENCL_2_FUNCTIONS(TRACED)};
+static const struct symbol symbols[] = {OPENCL_FUNCTIONS(SYMBOL, SYMBOL)
+                                            OPENCL_2_FUNCTIONS(SYMBOL)};
 _Static_assert(COUNT(symbols) <= TABLE_CAPACITY, "the table is too small");
 
 const struct api opencl_api = {symbols, COUNT(symbols), results, COUNT(results), direct, traced};

@@ -7,7 +7,9 @@
 #ifndef DRIVER_OPENCL_API_H
 #define DRIVER_OPENCL_API_H
 
+#ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
+#endif
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
@@ -96,6 +98,12 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clEnqueueCopyBufferToImage, OPENCL_QUEUE, USED(cl_mem, memory),                 \
          USED(cl_mem, image), IN_SIZE(offset), OPENCL_TRIPLE(origin), OPENCL_TRIPLE(region),       \
          OPENCL_ENQUEUED)                                                                          \
+    CALL(REQUIRED, clEnqueueReadImage, OPENCL_QUEUE, USED(cl_mem, image), OPENCL_BLOCKING,         \
+         OPENCL_TRIPLE(origin), OPENCL_TRIPLE(region), IN_SIZE(pitch), IN_HIDDEN(size_t, slice),   \
+         (void *, host, IN, word, "host"), OPENCL_ENQUEUED)                                        \
+    CALL(REQUIRED, clEnqueueCopyImageToBuffer, OPENCL_QUEUE, USED(cl_mem, image),                  \
+         USED(cl_mem, memory), OPENCL_TRIPLE(origin), OPENCL_TRIPLE(region), IN_SIZE(offset),      \
+         OPENCL_ENQUEUED)                                                                          \
     MAKE(REQUIRED, clCreateProgramWithSource, cl_program, program, OPENCL_CONTEXT,                 \
          IN_HIDDEN(cl_uint, count), (const char **, sources, IN, sources, count),                  \
          IN_HIDDEN(const size_t *, lengths))                                                       \
@@ -136,9 +144,39 @@ typedef void opencl_build_callback(cl_program, void *);
     CALL(REQUIRED, clGetEventProfilingInfo, USED(cl_event, event), OPENCL_QUERY)                   \
     CALL(REQUIRED, clReleaseEvent, DESTROYED(cl_event, event))
 
+/* What polygpu uses of OpenCL 2.0, in the table's own form, since two of these give no result. */
+#define OPENCL_2_FUNCTIONS(CALL)                                                               \
+    CALL(OPTIONAL, clCreateCommandQueueWithProperties, CREATED(cl_command_queue, queue),       \
+         OPENCL_CONTEXT, OPENCL_DEVICE, (const cl_bitfield *, properties, IN, properties))     \
+    CALL(OPTIONAL, clSVMAlloc, CREATED(opencl_mapping, managed), OPENCL_CONTEXT, OPENCL_FLAGS, \
+         IN_SIZE(size), IN_HIDDEN(cl_uint, alignment))                                         \
+    CALL(OPTIONAL, clSVMFree, OPENCL_CONTEXT, DESTROYED(void *, managed))
+
+/* (our name, value, Khronos's name), for what the headers of OpenCL 1.2 lack. */
+#define OPENCL_2_CONSTANTS(X)                                          \
+    X(OPENCL_DEVICE_SVM, 0x1053, CL_DEVICE_SVM_CAPABILITIES)           \
+    X(OPENCL_DEVICE_FINE_GRAIN, 2, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)    \
+    X(OPENCL_MEMORY_FINE_GRAIN, 1 << 10, CL_MEM_SVM_FINE_GRAIN_BUFFER) \
+    X(OPENCL_QUEUE_PRIORITY, 0x1096, CL_QUEUE_PRIORITY_KHR)            \
+    X(OPENCL_PRIORITY_HIGH, 1, CL_QUEUE_PRIORITY_HIGH_KHR)             \
+    X(OPENCL_PRIORITY_LOW, 4, CL_QUEUE_PRIORITY_LOW_KHR)
+#define OPENCL_ENUMERATOR(name, value, theirs) name = (value),
+enum {
+    OPENCL_2_CONSTANTS(OPENCL_ENUMERATOR)
+};
+
+typedef cl_command_queue opencl_create_queue(cl_context, cl_device_id, const cl_bitfield *,
+                                             cl_int *);
+typedef void *opencl_allocate_shared(cl_context, cl_bitfield, size_t, cl_uint);
+typedef void opencl_free_shared(cl_context, void *);
+
 /* Whether a program's source string holds polygpu's own headers. A `length` of 0 means that the
  * string is NUL-terminated. */
 bool opencl_is_library_source(const char *source, size_t length);
+
+/* With a kernel's name after it, a macro that polygpu defines to give that kernel views at any
+ * offset. After its own parameters, it then has a ulong for each pointer that is not local. */
+#define OPENCL_OFFSETS_PREFIX "pgpu_offsets_"
 
 /* CL_DEVICE_PCI_BUS_INFO_KHR, which older headers lack: the PCI domain, bus, device, function. */
 #define OPENCL_DEVICE_BUS 0x410F
@@ -152,9 +190,11 @@ bool opencl_is_library_source(const char *source, size_t length);
     DECLARE_FUNCTION(slot, CREATED(type, kind), __VA_ARGS__)
 
 enum {
-    OPENCL_FUNCTIONS(OPENCL_INDEX, OPENCL_INDEX) OPENCL_FUNCTION_COUNT
+    OPENCL_FUNCTIONS(OPENCL_INDEX, OPENCL_INDEX)
+    OPENCL_2_FUNCTIONS(OPENCL_INDEX) OPENCL_FUNCTION_COUNT
 };
 OPENCL_FUNCTIONS(OPENCL_DECLARE_CALL, OPENCL_DECLARE_MAKE)
+OPENCL_2_FUNCTIONS(OPENCL_DECLARE_CALL)
 
 extern const struct api opencl_api;
 

@@ -37,7 +37,8 @@ enum probe_kind {
     PROBE_VALUE = 0,
     PROBE_POINTER = 1,
     PROBE_TEXTURE = 2,
-    PROBE_VALUE_OR_TEXTURE = 3
+    PROBE_VALUE_OR_TEXTURE = 3,
+    PROBE_SURFACE = 4 /* its lanes are its dimensions, or 0 for any */
 };
 
 /* A code holds a pgpu_type in its lowest byte, then lanes, then the kind, then the size. */
@@ -53,8 +54,10 @@ enum {
  * texels to the type that it asks for. The bits are not part of the driver's texture object. */
 #define TEXTURE_TAG_SIGNED (1ULL << 62)
 #define TEXTURE_TAG_UNSIGNED (1ULL << 61)
-#define TEXTURE_TAGS (TEXTURE_TAG_SIGNED | TEXTURE_TAG_UNSIGNED)
+/* It receives a surface with its surface_format in the byte at SURFACE_FORMAT_SHIFT. */
+#define TEXTURE_TAGS (TEXTURE_TAG_SIGNED | TEXTURE_TAG_UNSIGNED | 0xFFULL << SURFACE_FORMAT_SHIFT)
 enum {
+    SURFACE_FORMAT_SHIFT = 48,
     TEXTURE_HEADER_BYTES = 64
 };
 

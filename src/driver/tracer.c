@@ -281,7 +281,8 @@ void trace_bytes(struct trace_line *line, const void *bytes, size_t size)
         memcpy(&value, bytes, sizeof value);
     const uint64_t untagged = value & ~TEXTURE_TAGS;
     if (untagged && find_handle(line->tracer, untagged, &handle) &&
-        (untagged == value || strcmp(handle.kind, "texture") == 0))
+        (untagged == value || strcmp(handle.kind, "texture") == 0 ||
+         strcmp(handle.kind, "surface") == 0))
         trace_named(line, "&", untagged);
     else if (untagged > TEXTURE_IN_MEMORY &&
              find_handle(line->tracer, untagged - TEXTURE_IN_MEMORY, &handle))

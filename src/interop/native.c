@@ -59,7 +59,8 @@ pgpu_status pgpu_program_get_native(pgpu_program *program, void **native)
     return PGPU_OK;
 }
 
-pgpu_status pgpu_texture_get_native(pgpu_texture *texture, void **storage, void **sampler)
+pgpu_status pgpu_texture_get_native(pgpu_texture *texture, void **storage, void **sampler,
+                                    void **surface)
 {
     REQUIRE(texture);
     TRY(BACKEND_TRY_OPTIONAL(texture->device, texture_check_native, texture));
@@ -67,5 +68,7 @@ pgpu_status pgpu_texture_get_native(pgpu_texture *texture, void **storage, void 
         *storage = texture->native_storage.pointer;
     if (sampler)
         *sampler = texture->native_sampler.pointer;
+    if (surface)
+        *surface = texture->native_surface.pointer;
     return PGPU_OK;
 }

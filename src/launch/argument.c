@@ -69,6 +69,11 @@ pgpu_argument pgpu_argument_texture(pgpu_texture *texture)
     return (pgpu_argument){.kind = PGPU_ARGUMENT_TEXTURE, .texture = texture};
 }
 
+pgpu_argument pgpu_argument_surface(pgpu_texture *texture)
+{
+    return (pgpu_argument){.kind = PGPU_ARGUMENT_SURFACE, .texture = texture};
+}
+
 pgpu_argument pgpu_argument_local(uint64_t bytes)
 {
     return (pgpu_argument){.kind = PGPU_ARGUMENT_LOCAL,

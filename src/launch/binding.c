@@ -115,6 +115,16 @@ static pgpu_status create_any(pgpu_device *device, const pgpu_argument *argument
         return create_array(device, argument, binding);
     case PGPU_ARGUMENT_TEXTURE:
         return create_texture(device, argument->texture, 0, binding);
+    case PGPU_ARGUMENT_SURFACE:
+        TRY(create_texture(device, argument->texture, 0, binding));
+        (*binding)->kind = PGPU_ARGUMENT_SURFACE;
+        return texture_is_writable(argument->texture)
+                   ? PGPU_OK
+                   : FAIL(PGPU_BAD_ARGUMENT,
+                          "a surface needs a texture that was made with PGPU_TEXTURE_WRITABLE");
+    case PGPU_ARGUMENT_TENSOR_MAP:
+        TRY(allocate(device, PGPU_ARGUMENT_TENSOR_MAP, TENSOR_MAP_BYTES, binding));
+        return tensor_map_encode(argument, *binding);
     case PGPU_ARGUMENT_LOCAL:
         TRY(allocate(device, PGPU_ARGUMENT_LOCAL, 0, binding));
         return pgpu_array_size(&argument->array, &(*binding)->size);

@@ -12,8 +12,9 @@ static bool changes_sign(const struct binding *binding, const struct parameter *
 
 static bool is_array_for_triples(const struct binding *binding, const struct parameter *parameter)
 {
-    return binding->kind != PGPU_ARGUMENT_VALUE && binding->type != PGPU_UNTYPED &&
-           parameter->type != PGPU_UNTYPED && parameter->lanes == 3;
+    return binding->kind != PGPU_ARGUMENT_VALUE && binding->kind != PGPU_ARGUMENT_TENSOR_MAP &&
+           binding->type != PGPU_UNTYPED && parameter->type != PGPU_UNTYPED &&
+           parameter->lanes == 3;
 }
 
 bool contents_matter(const struct binding *binding, const struct parameter *parameter)

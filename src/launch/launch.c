@@ -24,6 +24,12 @@ static uint_fast64_t current_version(const pgpu_launch *launch)
     return launch->list->version + launch->kernel->program->version;
 }
 
+static inline pgpu_status bind_natively(pgpu_launch *launch)
+{
+    TRY(launch->kernel->program->recipe.size > 0 ? offsets_prepare(launch) : PGPU_OK);
+    return BACKEND_TRY(launch->device, launch_bind, launch);
+}
+
 static pgpu_status rebind(pgpu_launch *launch)
 {
     pgpu_program *program = launch->kernel->program;
@@ -46,7 +52,7 @@ static pgpu_status rebind(pgpu_launch *launch)
     TRY(status);
     TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
     TRY(geometry_check(launch));
-    TRY(BACKEND_TRY(launch->device, launch_bind, launch));
+    TRY(bind_natively(launch));
     launch->version = version;
     return PGPU_OK;
 }
@@ -168,25 +174,32 @@ static void release_step(const struct step *step)
     pgpu_launch_release(step->launch);
 }
 
-/* Records a copy of the launch as it is now, which later changes to its list do not affect. */
-COLD static pgpu_status record(const pgpu_launch *launch, pgpu_sequence *sequence)
+pgpu_status launch_copy(const pgpu_launch *launch, pgpu_argument_list *list, pgpu_launch **copy)
 {
     pgpu_launch_options geometry =
         PGPU_LAUNCH_OPTIONS(.shared_bytes = launch->shared_bytes,
                             .flags = launch->is_cooperative ? PGPU_LAUNCH_COOPERATIVE : 0);
-    pgpu_argument_list *list;
-    struct step step = {.run = run_step, .release = release_step};
-    if (launch->grid[0] == 0)
-        return PGPU_OK;
     for (size_t axis = 0; axis < 3; axis++) {
         geometry.grid[axis] = launch->grid[axis];
         geometry.block[axis] = launch->block[axis];
         geometry.cluster[axis] = launch->cluster[axis];
     }
+    return pgpu_launch_create(launch->kernel, list, &geometry, copy);
+}
+
+/* Records a copy of the launch as it is now, which later changes to its list do not affect. */
+COLD static pgpu_status record(const pgpu_launch *launch, const pgpu_stream *recorder)
+{
+    pgpu_argument_list *list;
+    struct step step = {.run = run_step, .release = release_step};
+    if (launch->grid[0] == 0) {
+        recording_skip_launch(recorder);
+        return PGPU_OK;
+    }
     TRY(argument_list_copy(launch->list, &list));
-    const pgpu_status status = pgpu_launch_create(launch->kernel, list, &geometry, &step.launch);
+    const pgpu_status status = launch_copy(launch, list, &step.launch);
     pgpu_argument_list_release(list);
-    return status == PGPU_OK ? step_record(sequence, step) : status;
+    return status == PGPU_OK ? recording_add(recorder, step) : status;
 }
 
 pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
@@ -194,7 +207,7 @@ pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
     REQUIRE(launch);
     TRY(stream_choose_any(launch->device, &stream));
     if (stream->recording)
-        return record(launch, stream->recording);
+        return record(launch, stream);
     os_lock(&launch->mutex);
     pgpu_status status =
         launch->version == current_version(launch) ? PGPU_OK : launch_refresh(launch);
@@ -222,7 +235,7 @@ static pgpu_status bind_again(pgpu_launch *launch, const pgpu_launch_options *ge
     } else {
         TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
         TRY(same ? PGPU_OK : geometry_check(launch));
-        TRY(BACKEND_TRY(launch->device, launch_bind, launch));
+        TRY(bind_natively(launch));
     }
     if (!same && size <= sizeof *geometry)
         memcpy(&launch->geometry, geometry, size);
@@ -281,8 +294,7 @@ pgpu_status pgpu_kernel_enqueue(pgpu_kernel *kernel, const pgpu_argument *argume
 {
     REQUIRE(kernel);
     for (size_t i = 0; arguments && i < count; i++)
-        if (arguments[i].kind >= PGPU_ARGUMENT_IN && arguments[i].kind <= PGPU_ARGUMENT_INOUT &&
-            arguments[i].array.host)
+        if (argument_has_host_array(&arguments[i]))
             return FAIL(PGPU_BAD_ARGUMENT,
                         "the argument at index %zu is a host array, whose copies would block; give "
                         "a buffer, or use pgpu_kernel_run",

@@ -55,10 +55,22 @@ static inline bool binding_is_host_array(const struct binding *binding)
     return binding->kind >= PGPU_ARGUMENT_IN && binding->kind <= PGPU_ARGUMENT_INOUT;
 }
 
+/* A null pointer, though described as an empty array, is none. */
+static inline bool argument_has_host_array(const pgpu_argument *argument)
+{
+    return argument->kind >= PGPU_ARGUMENT_IN && argument->kind <= PGPU_ARGUMENT_INOUT &&
+           argument->array.host;
+}
+
 static inline bool binding_is_output(const struct binding *binding)
 {
     return binding->kind == PGPU_ARGUMENT_OUT || binding->kind == PGPU_ARGUMENT_INOUT;
 }
+
+/* tensor_map.c */
+
+/* Checks a tensor map, and gives its binding the map's bytes and a view of the array. */
+pgpu_status tensor_map_encode(const pgpu_argument *argument, struct binding *binding);
 
 /* argument_list.c */
 
@@ -129,6 +141,14 @@ pgpu_status contents_check(const struct binding *binding, const void *bytes,
 /* Runs contents_check on every argument of a launch that has been matched. */
 pgpu_status contents_check_launch(const pgpu_launch *launch);
 
+/* offsets.c */
+
+/* Serialises the options if the program may need a second form, and else leaves `recipe` empty. */
+pgpu_status offsets_keep_recipe(const pgpu_device *device, pgpu_compile_options options,
+                                struct text *recipe);
+/* For a launch whose program has a recipe: sets `with_offsets` if its bindings need that. */
+pgpu_status offsets_prepare(pgpu_launch *launch);
+
 /* geometry.c */
 
 /* Fills in the launch's geometry, and checks what needs no call to the driver. */
@@ -138,6 +158,8 @@ pgpu_status geometry_check(pgpu_launch *launch);
 
 /* launch.c */
 
+/* Makes a launch of the same kernel and geometry, with another list. */
+pgpu_status launch_copy(const pgpu_launch *launch, pgpu_argument_list *list, pgpu_launch **copy);
 /* Brings a launch up to date with its list and its program. Its mutex must be held. */
 pgpu_status launch_refresh(pgpu_launch *launch);
 /* Records the stream and the kernel of an enqueued launch, for whatever later changes its
@@ -152,5 +174,14 @@ static inline void launch_note_run(pgpu_launch *launch, const pgpu_stream *strea
 /* Runs a launch that only the caller can reach, after its bindings have been given new contents. */
 pgpu_status launch_run_again(pgpu_launch *launch, const pgpu_launch_options *geometry,
                              pgpu_stream *stream);
+
+/* graph.c. The caller holds the sequence's mutex, or is its only user. */
+
+/* Makes a graph of the steps where the device can, and else prepares to replay them. */
+pgpu_status graph_create(pgpu_sequence *sequence);
+pgpu_status graph_run(pgpu_sequence *sequence, pgpu_stream *stream);
+/* Has later runs use the step's launch, which has been replaced. Changes nothing if it fails. */
+pgpu_status graph_update(pgpu_sequence *sequence, const struct step *step);
+void graph_destroy(pgpu_sequence *sequence);
 
 #endif

@@ -36,9 +36,21 @@ bool parameter_takes_array(const struct parameter *parameter, pgpu_type type)
            same_element(type, parameter) || is_complex_as_vector(type, parameter);
 }
 
+static bool image_matches(const struct binding *image, const struct parameter *parameter)
+{
+    const enum parameter_kind own =
+        image->kind == PGPU_ARGUMENT_SURFACE ? PARAMETER_SURFACE : PARAMETER_TEXTURE;
+    return (parameter->kind == own || parameter->kind == PARAMETER_VALUE_OR_TEXTURE) &&
+           (parameter->dimensions == 0 || (parameter->dimensions == image->texture->dimensions &&
+                                           parameter->layout == image->texture->layout));
+}
+
 static bool matches(const struct binding *binding, const struct parameter *parameter)
 {
     enum parameter_kind kind = parameter->kind;
+    if (binding->kind == PGPU_ARGUMENT_TENSOR_MAP)
+        return kind == PARAMETER_VALUE && parameter->type == PGPU_UNTYPED &&
+               (parameter->size == 0 || parameter->size == TENSOR_MAP_BYTES);
     if (kind == PARAMETER_ANY_WORD)
         return binding->kind == PGPU_ARGUMENT_VALUE ? binding->size == parameter->size
                                                     : binding->kind != PGPU_ARGUMENT_LOCAL;
@@ -47,9 +59,8 @@ static bool matches(const struct binding *binding, const struct parameter *param
         return (kind == PARAMETER_VALUE || kind == PARAMETER_VALUE_OR_TEXTURE) &&
                value_matches(binding, parameter);
     case PGPU_ARGUMENT_TEXTURE:
-        return (kind == PARAMETER_TEXTURE || kind == PARAMETER_VALUE_OR_TEXTURE) &&
-               (parameter->dimensions == 0 ||
-                parameter->dimensions == binding->texture->dimensions);
+    case PGPU_ARGUMENT_SURFACE:
+        return image_matches(binding, parameter);
     case PGPU_ARGUMENT_LOCAL:
         return kind == PARAMETER_LOCAL;
     default:
@@ -64,8 +75,12 @@ static void describe_binding(const struct binding *binding, struct text *text)
         text_append(text, "the layout of that strided array");
     else if (binding->kind == PGPU_ARGUMENT_VALUE)
         type_describe(binding->type, binding->lanes, text);
-    else if (binding->kind == PGPU_ARGUMENT_TEXTURE)
-        text_append(text, "%uD texture", binding->texture->dimensions);
+    else if (binding->texture)
+        text_append(text, "%s %s",
+                    texture_shape_name(binding->texture->dimensions, binding->texture->layout),
+                    binding->kind == PGPU_ARGUMENT_SURFACE ? "surface" : "texture");
+    else if (binding->kind == PGPU_ARGUMENT_TENSOR_MAP)
+        text_append(text, "a tensor map");
     else if (binding->kind == PGPU_ARGUMENT_LOCAL)
         text_append(text, "local memory");
     else if (binding->type == PGPU_UNTYPED && binding->size == 0)
@@ -76,13 +91,15 @@ static void describe_binding(const struct binding *binding, struct text *text)
 
 static void describe_parameter(const struct parameter *parameter, struct text *text)
 {
-    bool points = parameter->kind == PARAMETER_POINTER || parameter->kind == PARAMETER_CONSTANT;
-    if (parameter->kind == PARAMETER_TEXTURE && parameter->dimensions > 0)
-        text_append(text, "%uD texture", parameter->dimensions);
-    else if (parameter->kind == PARAMETER_TEXTURE)
-        text_append(text, "texture");
-    else if (parameter->kind == PARAMETER_OTHER_IMAGE)
-        text_append(text, "write_only, read_write, array, buffer or depth image");
+    bool points = parameter_points(parameter);
+    const char *image = parameter->kind == PARAMETER_SURFACE ? "surface" : "texture";
+    if (parameter->kind == PARAMETER_OTHER_IMAGE)
+        text_append(text, "depth or multisampled image");
+    else if (parameter_is_image(parameter) && parameter->dimensions > 0)
+        text_append(text, "%s %s", texture_shape_name(parameter->dimensions, parameter->layout),
+                    image);
+    else if (parameter_is_image(parameter))
+        text_append(text, "%s", image);
     else if (parameter->kind == PARAMETER_LOCAL)
         text_append(text, "local memory");
     else if (parameter->kind == PARAMETER_ANY_WORD)
@@ -110,8 +127,8 @@ static pgpu_status refuse_type(const char *which, const struct binding *binding,
     describe_binding(binding, &message);
     text_append(&message, ", but its parameter is ");
     describe_parameter(parameter, &message);
-    if (parameter->kind == PARAMETER_OTHER_IMAGE)
-        text_append(&message, "; a texture is a plain image that can only be read");
+    if (parameter->kind == PARAMETER_SURFACE && binding->kind == PGPU_ARGUMENT_TEXTURE)
+        text_append(&message, "; an image that the kernel writes is given as a surface");
     pgpu_status status = FAIL(PGPU_BAD_ARGUMENT, "%s", text_string(&message));
     text_free(&message);
     return status;

@@ -23,12 +23,12 @@ static pgpu_status load(pgpu_program *program)
         program->kernels[i] =
             (pgpu_kernel){.program = program, .compiled = &program->artifact.kernels[i]};
     const pgpu_status status = memory_try(device, load_native, program);
-    TRY(status == PGPU_COMPILE_FAILED ? connection_explain_fault(&device->connection, status)
-                                      : status);
-    return program_create_declared_constants(program);
+    return status == PGPU_COMPILE_FAILED ? connection_explain_fault(&device->connection, status)
+                                         : status;
 }
 
-pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program)
+static pgpu_status create(pgpu_device *device, pgpu_artifact *artifact, bool has_constants,
+                          pgpu_program **program)
 {
     pgpu_program *made = calloc(1, sizeof *made);
     if (!made) {
@@ -40,12 +40,19 @@ pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_pr
     made->device = device_retain(device);
     made->artifact = *artifact;
     os_mutex_init(&made->mutex);
-    const pgpu_status status = load(made);
+    pgpu_status status = load(made);
+    if (status == PGPU_OK && has_constants)
+        status = program_create_declared_constants(made);
     if (status == PGPU_OK)
         *program = made;
     else
         pgpu_program_release(made);
     return status;
+}
+
+pgpu_status program_create(pgpu_device *device, pgpu_artifact *artifact, pgpu_program **program)
+{
+    return create(device, artifact, true, program);
 }
 
 static pgpu_status build(pgpu_device *device, const pgpu_compile_options *options, bool *cached,
@@ -56,7 +63,7 @@ static pgpu_status build(pgpu_device *device, const pgpu_compile_options *option
     const pgpu_status status = artifact_compile(&target, options, &unloaded.artifact);
     *cached = unloaded.artifact.cached;
     if (status == PGPU_OK)
-        return program_create(device, &unloaded.artifact, program);
+        return create(device, &unloaded.artifact, !(options->flags & COMPILE_OFFSETS), program);
     BACKEND_DESTROY(device, unload, &unloaded);
     artifact_clear(&unloaded.artifact);
     return device_note_status(device, status);
@@ -66,15 +73,22 @@ pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
                             pgpu_program **program)
 {
     struct saved_error earlier;
-    bool cached;
+    struct text recipe = {0};
+    bool cached = false;
     TRY(device_check(device));
     error_save(&earlier);
-    pgpu_status status = build(device, &options, &cached, program);
+    pgpu_status status = offsets_keep_recipe(device, options, &recipe);
+    if (status == PGPU_OK)
+        status = build(device, &options, &cached, program);
     /* A driver may refuse cached code that it once built, so compile again without the entry. */
     if (cached && is_code_refusal(status)) {
         options.flags |= COMPILE_REFRESH;
         status = build(device, &options, &cached, program);
     }
+    if (status == PGPU_OK)
+        (*program)->recipe = recipe;
+    else
+        text_free(&recipe);
     return error_restore_unless(status, &earlier);
 }
 
@@ -109,7 +123,7 @@ bool pgpu_program_is_cached(const pgpu_program *program)
     return program && program->artifact.cached;
 }
 
-void pgpu_program_release(pgpu_program *program)
+void pgpu_program_release(pgpu_program *program) /* NOLINT(misc-no-recursion): one level */
 {
     if (!program || !drop_reference(&program->references))
         return;
@@ -118,6 +132,8 @@ void pgpu_program_release(pgpu_program *program)
     for (size_t i = 0; i < program->named_count; i++)
         binding_release(program->named[i]);
     BACKEND_DESTROY(program->device, unload, program);
+    pgpu_program_release(program->with_offsets);
+    text_free(&program->recipe);
     artifact_clear(&program->artifact);
     os_mutex_destroy(&program->mutex);
     pgpu_device_release(program->device);

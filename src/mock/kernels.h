@@ -40,6 +40,8 @@ void definitions_free(pgpu_mock *mock);
  * to. They return false if memory runs out. */
 bool parameters_parse(const char *list, size_t size, bool opencl, struct kernel_definition *kernel);
 bool parameters_parse_uses(const char *list, size_t size, struct kernel_definition *kernel);
+/* Appends an offset for each of the kernel's pointers. Returns false if memory runs out. */
+bool parameters_add_offsets(struct kernel_definition *kernel);
 /* The size in bytes of the named type, or 0 if the mock does not know the type. */
 size_t type_name_size(const char *name, size_t length);
 

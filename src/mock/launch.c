@@ -37,22 +37,30 @@ size_t arguments_size(const struct kernel_definition *kernel, size_t *start)
     return size;
 }
 
-/* The bytes behind any handle or address that a kernel can read through. */
-static void *bytes_behind(pgpu_mock *mock, uint64_t handle, bool is_texture)
+/* The bytes behind any handle or address that a kernel can reach memory through. `wanted` is
+ * OBJECT_TEXTURE, OBJECT_SURFACE or OBJECT_MEMORY. */
+static void *bytes_behind(pgpu_mock *mock, uint64_t handle, enum object_kind wanted)
 {
-    handle &= is_texture ? ~TEXTURE_TAGS : UINT64_MAX;
+    handle &= wanted != OBJECT_MEMORY ? ~TEXTURE_TAGS : UINT64_MAX;
     const struct object *object = object_at(mock, handle);
-    if (object && object->kind == OBJECT_TEXTURE)
-        object = object_use(mock, OBJECT_ARRAY, object->texture.array);
-    if (object && object->kind == OBJECT_SUB_BUFFER)
-        return object->retains->bytes + object->part.offset;
-    if (object && object->kind == OBJECT_ARRAY)
-        return object->bytes;
-    if (is_texture && (handle & TEXTURE_IN_MEMORY))
+    if (object && (object->kind == OBJECT_SUB_BUFFER || object->kind == OBJECT_ARRAY))
+        return object_contents(object);
+    if (wanted == OBJECT_MEMORY && !(object && object->kind == OBJECT_TEXTURE))
+        return handle ? object_bytes(mock, handle, 0) : NULL;
+    if (handle & TEXTURE_IN_MEMORY)
         return object_bytes(mock, handle - TEXTURE_IN_MEMORY + TEXTURE_HEADER_BYTES, 0);
-    if (is_texture)
-        return object_use(mock, OBJECT_TEXTURE, handle);
-    return handle ? object_bytes(mock, handle, 0) : NULL;
+    object = object_use(mock, wanted == OBJECT_MEMORY ? OBJECT_TEXTURE : wanted, handle);
+    if (object && object->texture.shape.is_linear)
+        return object_bytes(mock, object->texture.array, object->texture.shape.row_bytes);
+    object = object ? object_use(mock, OBJECT_ARRAY, object->texture.array) : NULL;
+    return object ? object->bytes : NULL;
+}
+
+static enum object_kind object_for(const struct mock_parameter *parameter)
+{
+    if (parameter->kind != MOCK_TEXTURE)
+        return OBJECT_MEMORY;
+    return parameter->is_written ? OBJECT_SURFACE : OBJECT_TEXTURE;
 }
 
 bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operation *operation)
@@ -74,8 +82,10 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
             continue;
         if (parameter->kind != MOCK_VALUE) {
             const uint64_t handle = *(uint64_t *)value;
-            value = bytes_behind(mock, handle, parameter->kind == MOCK_TEXTURE);
+            value = bytes_behind(mock, handle, object_for(parameter));
             operation->has_invalid_argument |= handle && !value;
+            if (value && parameter->offset > 0)
+                value = (char *)value + *(const uint64_t *)values[parameter->offset];
         }
         operation->arguments[operation->launch.argument_count++] = value;
     }
@@ -100,7 +110,7 @@ static void *find_in_module(pgpu_mock *mock, struct object *module, const char *
     uint64_t handle = 0;
     memcpy(&handle, variable->bytes, variable->size == sizeof handle ? sizeof handle : 0);
     const bool is_texture = object_at(mock, handle & ~(TEXTURE_IN_MEMORY | TEXTURE_TAGS));
-    return is_texture ? bytes_behind(mock, handle, true) : variable->bytes;
+    return is_texture ? bytes_behind(mock, handle, OBJECT_TEXTURE) : variable->bytes;
 }
 
 /* Finds a named constant or texture on OpenCL, which passes them as kernel arguments. `block` is
@@ -116,7 +126,7 @@ static void *find_in_arguments(pgpu_mock *mock, const struct kernel_definition *
         memcpy(&handle, block + at, sizeof handle);
         if ((parameter->kind == MOCK_CONSTANT || parameter->kind == MOCK_TEXTURE) &&
             strcmp(parameter->name, name) == 0 && object_at(mock, handle))
-            return bytes_behind(mock, handle, false);
+            return bytes_behind(mock, handle, OBJECT_MEMORY);
         at += argument_room(parameter);
     }
     return NULL;

@@ -41,6 +41,8 @@ struct profile {
     int blocks_per_unit, reserved_shared_bytes; /* shared memory is reserved for each block */
     int groups[8]; /* the compute units in each group that a cluster must fit in; or zeros */
     int max_texture_1d, max_texture_2d[2], max_texture_3d[3];
+    int max_layered, max_layers, max_linear; /* a layer's extent, and the texels of linear memory */
+    int max_surface_1d, texture_alignment;
 };
 
 /* One vendor's driver. */
@@ -66,11 +68,20 @@ enum object_kind {
     OBJECT_VARIABLE,
     OBJECT_ARRAY,
     OBJECT_TEXTURE,
+    OBJECT_SURFACE,
     OBJECT_SUB_BUFFER, /* OpenCL's sub-buffer */
     OBJECT_SAMPLER,
     OBJECT_PINNED,
     OBJECT_GRAPH,
     OBJECT_REPLAY
+};
+
+/* The form of an array or an image. */
+struct shape {
+    size_t dimensions, texel_bytes, row_bytes, height, depth;
+    int format;
+    unsigned channels;
+    bool is_layered, is_linear, is_writable, is_readable;
 };
 
 LIST_HEAD(object_list, object);
@@ -91,7 +102,7 @@ struct object {
     bool needs_linking;                /* OpenCL: a program that is only compiled */
     bool released;                     /* OpenCL: alive only for keepers or pending work */
     struct kernel_definition *kernels; /* of an OpenCL program */
-    struct operation *captured;        /* the work of a capturing stream, or of a graph */
+    struct operation *captured;        /* the work of a graph; or of a capture, newest first */
     char *made_by;
     unsigned char *bytes;
     uint64_t size;
@@ -108,11 +119,17 @@ struct object {
             uint64_t record; /* the operation that completes the event; 0 if never recorded */
             double start, time;
             uint64_t stream; /* HIP: the stream that the event was recorded on */
+            uint64_t capture,
+                captured_on; /* if it was recorded in a capture: the trunk, and the stream */
             bool untimed;
         } event;
         struct {
             uint64_t flushed; /* the last operation that OpenCL has been told to start */
-            bool profiles, captures;
+            uint64_t capture; /* the stream that began the capture that this is in; or 0 */
+            uint64_t
+                joined; /* the last of its captured steps that the end of the capture follows */
+            uint64_t last_node;
+            bool profiles;
         } stream;
         struct {
             uint64_t offset, size;
@@ -123,17 +140,17 @@ struct object {
             bool has_large_clusters;
             int max_dynamic_shared;
         } function;
-        struct {
-            size_t dimensions, texel_bytes, row_bytes, height, depth;
-            int format;
-            unsigned channels;
-        } array;
-        struct {
-            uint64_t array;
+        struct shape array;
+        struct {            /* of a texture or a surface */
+            uint64_t array; /* or the address of linear memory */
+            struct shape shape;
             int filter, address[3];
             unsigned flags;
         } texture;
-        bool invalidated;  /* a graph that uses an object which has been destroyed */
+        struct {
+            bool invalidated; /* it uses an object which has been destroyed */
+            uint64_t source;  /* the graph that an executable one was made from */
+        } graph;
         unsigned mappings; /* of an OpenCL buffer */
         bool from_binary;  /* of an OpenCL program */
         bool read_only;    /* a variable that kernels cannot write */
@@ -146,7 +163,8 @@ enum mock_parameter_kind {
     MOCK_TEXTURE,
     MOCK_CONSTANT, /* MOCK_CONSTANT, MOCK_LOCAL and MOCK_SAMPLER are OpenCL only */
     MOCK_LOCAL,
-    MOCK_SAMPLER
+    MOCK_SAMPLER,
+    MOCK_TENSOR_MAP
 };
 
 struct mock_parameter {
@@ -155,7 +173,8 @@ struct mock_parameter {
     uint32_t lanes;
     size_t size;                  /* 0 for a value of a type that the mock does not know */
     bool hidden;                  /* not passed to the test's pgpu_mock_body */
-    bool is_written, is_read_too; /* of an OpenCL image */
+    bool is_written, is_read_too; /* of a surface or an OpenCL image */
+    size_t offset; /* the index of the parameter that is added to this pointer; or 0 */
     char name[LONGEST_NAME + 1];
     char type_name[LONGEST_NAME + 1]; /* as OpenCL reports it */
 };
@@ -202,7 +221,7 @@ struct operation {
     size_t width, height, to_pitch, from_pitch;
     unsigned char pattern[128];
     uint64_t *total; /* the counter that a copy's bytes are added to when enqueued; or NULL */
-    uint64_t event;  /* the event that this operation completes; or 0 */
+    uint64_t event;  /* the event that it completes, or 0; for a captured wait, the other stream */
     uint64_t follow; /* the number of the operation to wait for */
     cuhip_callback *callback;
     void *user;
@@ -280,7 +299,7 @@ struct pgpu_mock {
 
     struct operation *queue, **queue_end;
     const struct operation *running; /* the launch whose pgpu_mock_body is running */
-    uint64_t operation_count;
+    uint64_t operation_count, captured_count;
     double clock;
     double *durations;
     size_t duration_count, next_duration;

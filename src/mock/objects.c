@@ -17,14 +17,15 @@ enum {
 };
 
 static const char *const kind_names[] = {
-    [OBJECT_CONTEXT] = "context",   [OBJECT_MEMORY] = "allocation",
-    [OBJECT_STREAM] = "stream",     [OBJECT_EVENT] = "event",
-    [OBJECT_SOURCE] = "program",    [OBJECT_LINKER] = "linker",
-    [OBJECT_MODULE] = "module",     [OBJECT_FUNCTION] = "function",
-    [OBJECT_VARIABLE] = "variable", [OBJECT_ARRAY] = "array",
-    [OBJECT_TEXTURE] = "texture",   [OBJECT_SUB_BUFFER] = "sub-buffer",
-    [OBJECT_SAMPLER] = "sampler",   [OBJECT_PINNED] = "pinned memory",
-    [OBJECT_GRAPH] = "graph",       [OBJECT_REPLAY] = "executable graph"};
+    [OBJECT_CONTEXT] = "context",        [OBJECT_MEMORY] = "allocation",
+    [OBJECT_STREAM] = "stream",          [OBJECT_EVENT] = "event",
+    [OBJECT_SOURCE] = "program",         [OBJECT_LINKER] = "linker",
+    [OBJECT_MODULE] = "module",          [OBJECT_FUNCTION] = "function",
+    [OBJECT_VARIABLE] = "variable",      [OBJECT_ARRAY] = "array",
+    [OBJECT_TEXTURE] = "texture",        [OBJECT_SUB_BUFFER] = "sub-buffer",
+    [OBJECT_SURFACE] = "surface",        [OBJECT_SAMPLER] = "sampler",
+    [OBJECT_PINNED] = "pinned memory",   [OBJECT_GRAPH] = "graph",
+    [OBJECT_REPLAY] = "executable graph"};
 
 static bool takes_device_memory(enum object_kind kind)
 {
@@ -218,6 +219,14 @@ unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size)
                      "%" PRIu64 " bytes at offset %" PRIu64 " overrun the %" PRIu64 " made by %s",
                      size, offset, object->size, origin(object));
     return NULL;
+}
+
+unsigned char *object_contents(const struct object *object)
+{
+    if (object->kind == OBJECT_ARRAY && object->array.is_linear)
+        object = object->retains;
+    return object->kind == OBJECT_SUB_BUFFER ? object->retains->bytes + object->part.offset
+                                             : object->bytes;
 }
 
 void objects_report_leaks(const pgpu_mock *mock, struct text *report)

@@ -20,6 +20,8 @@ struct object *object_find_part(const struct object *module, enum object_kind ki
 struct object *object_use(pgpu_mock *mock, enum object_kind kind, uint64_t handle);
 /* The bytes behind a range of device addresses. Otherwise notes the misuse, and returns NULL. */
 unsigned char *object_bytes(pgpu_mock *mock, uint64_t address, uint64_t size);
+/* The bytes of memory or an array, which on OpenCL may be those of the object that it retains. */
+unsigned char *object_contents(const struct object *object);
 void objects_report_leaks(const pgpu_mock *mock, struct text *report);
 void objects_free(pgpu_mock *mock);
 

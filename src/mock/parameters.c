@@ -8,6 +8,7 @@
 
 #define STRUCT_TYPE "struct_of_"
 #define TEXTURE_MACRO "PGPU_TEXTURE_PARAMETER_"
+#define SURFACE_MACRO "PGPU_SURFACE_PARAMETER_"
 #define USES_MACRO "PGPU_USES_"
 
 static bool is_word(const char *text, size_t length, const char *word)
@@ -156,6 +157,12 @@ static struct mock_parameter parse_parameter(const char *text, size_t size, bool
         parameter.kind = parameter.kind == MOCK_VALUE ? MOCK_POINTER : parameter.kind;
     } else if (string_ends_with(type, "TextureObject_t") || string_starts_with(type, "image")) {
         parameter.kind = MOCK_TEXTURE;
+    } else if (string_ends_with(type, "SurfaceObject_t")) {
+        parameter.kind = MOCK_TEXTURE;
+        parameter.is_written = true;
+    } else if (strcmp(type, "CUtensorMap") == 0 && !opencl) {
+        parameter.kind = MOCK_TENSOR_MAP;
+        parameter.size = 128;
     } else if (strcmp(type, "sampler_t") == 0) {
         parameter.kind = MOCK_SAMPLER;
     } else {
@@ -205,6 +212,14 @@ static bool add_texture(struct kernel_definition *kernel, const char *macro, boo
                         add_expanded(kernel, "uint", macro, "_modes", true)));
 }
 
+static bool add_surface(struct kernel_definition *kernel, const char *macro, bool opencl)
+{
+    char type[] = "write_only image2d_t";
+    type[strlen("write_only image")] = macro[strlen(SURFACE_MACRO)];
+    return add_expanded(kernel, type, macro, "", false) &&
+           (!opencl || add_expanded(kernel, "uint", macro, "_modes", true));
+}
+
 bool parameters_parse_uses(const char *list, size_t size, struct kernel_definition *kernel)
 {
     bool ok = true;
@@ -229,9 +244,24 @@ bool parameters_parse(const char *list, size_t size, bool opencl, struct kernel_
         length = length < (size_t)(end - list) ? length : (size_t)(end - list);
         if (string_starts_with(list, TEXTURE_MACRO))
             ok = add_texture(kernel, list, opencl, false);
+        else if (string_starts_with(list, SURFACE_MACRO))
+            ok = add_surface(kernel, list, opencl);
         else if (!is_word(list, length, "void"))
             ok = add_parameter(kernel, parse_parameter(list, length, opencl));
         list += length;
+    }
+    return ok;
+}
+
+bool parameters_add_offsets(struct kernel_definition *kernel)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < kernel->parameter_count; i++) {
+        if (kernel->parameters[i].kind != MOCK_POINTER &&
+            kernel->parameters[i].kind != MOCK_CONSTANT)
+            continue;
+        kernel->parameters[i].offset = kernel->parameter_count;
+        ok = add_expanded(kernel, "ulong", "", "pgpu_offset", true);
     }
     return ok;
 }

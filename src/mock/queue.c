@@ -217,7 +217,8 @@ bool queue_is_busy(const pgpu_mock *mock, uint64_t stream)
 
 static bool contains_handle(const void *bytes, size_t size, const struct object *object)
 {
-    const uint64_t tags = object->kind == OBJECT_TEXTURE ? TEXTURE_TAGS : 0;
+    const uint64_t tags =
+        object->kind == OBJECT_TEXTURE || object->kind == OBJECT_SURFACE ? TEXTURE_TAGS : 0;
     uint64_t value;
     for (size_t at = 0; at + sizeof value <= size; at += sizeof value) {
         memcpy(&value, (const char *)bytes + at, sizeof value);

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/magic.h"
 #include "open/open.h"
-
-#define MAGIC "PGPUBNDL"
 
 enum {
     VERSION = STORED_VERSION,
@@ -42,9 +41,9 @@ static pgpu_status parse(pgpu_bundle *bundle)
     uint64_t version = VERSION;
     if (bundle->bytes.failed)
         return FAIL_HOST_MEMORY();
-    enum wire_result verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
+    enum wire_result verdict = wire_open(&bundle->bytes, BUNDLE_MAGIC, &version, &reader);
     if (verdict == WIRE_OTHER_VERSION && version > 0 && version < VERSION)
-        verdict = wire_open(&bundle->bytes, MAGIC, &version, &reader);
+        verdict = wire_open(&bundle->bytes, BUNDLE_MAGIC, &version, &reader);
     bundle->version = version;
     if (verdict != WIRE_OK)
         return refuse_bundle(verdict, version);
@@ -143,7 +142,7 @@ static pgpu_status put_contents(const char *const *targets, const pgpu_driver *d
         return FAIL(PGPU_UNSUPPORTED, "a bundle cannot hold a header that is included by a macro");
     stored.include_folders = NULL;
     stored.flags &= PGPU_COMPILE_FAST_MATH | PGPU_COMPILE_HOST_CODE;
-    wire_begin(bytes, MAGIC, VERSION);
+    wire_begin(bytes, BUNDLE_MAGIC, VERSION);
     TRY(recipe_put(&stored, bytes));
     const pgpu_status status = put_codes(targets, driver, &snapshot->options, &codes, &count);
     wire_put(bytes, count);

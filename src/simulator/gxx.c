@@ -17,7 +17,7 @@ enum {
 /* clang-format off */
 #define DEVICE_HEADERS(X)                                                                     \
     X(atomics, cuh) X(bfloat, cuh) X(calls, h) X(device, cuh) X(half, cuh) X(intrinsics, cuh) \
-    X(language, cuh) X(maths, cuh) X(narrow, cuh) X(textures, cuh) X(vectors, cuh) X(warps, cuh)
+    X(language, cuh) X(maths, cuh) X(narrow, cuh) X(surfaces, cuh) X(textures, cuh) X(vectors, cuh) X(warps, cuh)
 #define DECLARE(name, extension) extern const char embedded_##name##_##extension[];
 #define LIST(name, extension) {"polygpu/sim/" #name "." #extension, embedded_##name##_##extension},
 DEVICE_HEADERS(DECLARE)

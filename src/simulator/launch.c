@@ -6,6 +6,7 @@
 #include "mock/kernels.h"
 #include "mock/objects.h"
 #include "mock/queue.h"
+#include "simulator/device/calls.h"
 #include "simulator/simulator.h"
 
 /* How long an interrupted worker has to report where its kernel was, before the worker is
@@ -36,24 +37,26 @@ static size_t append_regions(const pgpu_mock *mock, struct text *body)
     return count;
 }
 
-static size_t append_textures(const pgpu_mock *mock, struct text *body)
+static size_t append_textures(const pgpu_mock *mock, enum object_kind kind, struct text *body)
 {
     size_t count = 0;
     const struct object *object;
-    LIST_FOREACH (object, &mock->of_kind[OBJECT_TEXTURE], by_kind) {
-        const struct object *array = object_at(mock, object->texture.array);
-        if (!array)
+    LIST_FOREACH (object, &mock->of_kind[kind], by_kind) {
+        const struct shape *shape = &object->texture.shape;
+        if (!object_at(mock, object->texture.array))
             continue;
-        struct texture texture = {
-            .handle = object->handle,
-            .texels = array->handle,
-            .extent = {(int32_t)(array->array.row_bytes / array->array.texel_bytes),
-                       (int32_t)array->array.height, (int32_t)array->array.depth},
-            .dimensions = (uint32_t)array->array.dimensions,
-            .channels = array->array.channels,
-            .format = array->array.format,
-            .filter = object->texture.filter,
-            .flags = object->texture.flags};
+        struct texture texture = {.handle = object->handle,
+                                  .texels = object->texture.array,
+                                  .extent = {(int32_t)(shape->row_bytes / shape->texel_bytes),
+                                             (int32_t)shape->height, (int32_t)shape->depth},
+                                  .shape = (uint32_t)shape->dimensions |
+                                           (shape->is_layered ? PGPU_SIM_LAYERED : 0U) |
+                                           (shape->is_linear ? PGPU_SIM_LINEAR : 0U),
+                                  .channels = shape->channels,
+                                  .format = shape->format,
+                                  .filter = object->texture.filter,
+                                  .flags = object->texture.flags,
+                                  .is_surface = kind == OBJECT_SURFACE};
         memcpy(texture.address, object->texture.address, sizeof texture.address);
         text_append_bytes(body, &texture, sizeof texture);
         count++;
@@ -76,7 +79,8 @@ static void start(pgpu_mock *mock, const struct operation *operation)
         request.block[axis] = (uint32_t)operation->launch.block[axis];
     }
     request.region_count = append_regions(mock, &body);
-    request.texture_count = append_textures(mock, &body);
+    request.texture_count = append_textures(mock, OBJECT_TEXTURE, &body);
+    request.texture_count += append_textures(mock, OBJECT_SURFACE, &body);
     size_t first_value;
     const size_t end = arguments_size(kernel, &first_value);
     if (end > 0)

@@ -21,6 +21,7 @@ simulator_sources += embed.process(
   'device/language.cuh',
   'device/maths.cuh',
   'device/narrow.cuh',
+  'device/surfaces.cuh',
   'device/textures.cuh',
   'device/vectors.cuh',
   'device/warps.cuh',

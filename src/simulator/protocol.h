@@ -48,14 +48,15 @@ struct region {
     uint64_t padding;
 };
 
+/* A texture object or a surface object. */
 struct texture {
     uint64_t handle;
     uint64_t texels;
     int32_t extent[3];
-    uint32_t dimensions, channels;
+    uint32_t shape, channels;           /* a shape as device/calls.h spells it */
     int32_t format, filter, address[3]; /* as the driver spells them */
     uint32_t flags;
-    uint32_t padding;
+    uint32_t is_surface;
 };
 
 /* The location of an instruction in a module's image. */

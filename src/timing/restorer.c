@@ -57,20 +57,33 @@ static pgpu_status make_copy(pgpu_buffer *array, pgpu_stream *stream, struct cop
                       : FAIL_HOST_MEMORY();
 }
 
-static pgpu_status restore_array(pgpu_buffer *array, const struct copy *copy, pgpu_stream *stream)
+/* A surface is saved, compared and restored through a buffer that mirrors it. */
+static pgpu_status mirror(const struct kept *kept, enum direction direction, pgpu_stream *stream)
 {
+    return kept->surface
+               ? texture_copy(kept->surface, direction, (pgpu_rows){.buffer = kept->array}, stream)
+               : PGPU_OK;
+}
+
+static pgpu_status restore_array(const struct kept *kept, const struct copy *copy,
+                                 pgpu_stream *stream)
+{
+    pgpu_buffer *array = kept->array;
     if (copy->buffer)
-        return pgpu_buffer_copy(array, 0, copy->buffer, 0, array->size, stream);
-    return copy->host ? pgpu_buffer_upload(array, 0, copy->host, array->size, stream)
-                      : pgpu_buffer_fill(array, 0, array->size, "", 1, stream);
+        TRY(pgpu_buffer_copy(array, 0, copy->buffer, 0, array->size, stream));
+    else
+        TRY(copy->host ? pgpu_buffer_upload(array, 0, copy->host, array->size, stream)
+                       : pgpu_buffer_fill(array, 0, array->size, "", 1, stream));
+    return mirror(kept, INTO_TEXTURE, stream);
 }
 
 static size_t find_array(const struct restorer *restorer, const struct use *use)
 {
     for (size_t i = 0; i < restorer->count; i++) {
         const pgpu_buffer *array = restorer->arrays[i].array;
-        if (array->whole == use->buffer->whole && array->size == use->size &&
-            array->start == use->buffer->start + use->offset)
+        if (use->surface ? restorer->arrays[i].surface == use->surface
+                         : array->whole == use->buffer->whole && array->size == use->size &&
+                               array->start == use->buffer->start + use->offset)
             return i;
     }
     return NOT_KEPT;
@@ -87,8 +100,12 @@ static pgpu_status save_array(struct restorer *restorer, const struct use *use)
     restorer->arrays = arrays;
     struct kept *kept = &arrays[restorer->count];
     *kept = (struct kept){0};
-    TRY(pgpu_buffer_view(use->buffer, use->offset, use->size, &kept->array));
+    TRY(use->surface ? pgpu_buffer_create(use->surface->device, use->size, &kept->array)
+                     : pgpu_buffer_view(use->buffer, use->offset, use->size, &kept->array));
     restorer->count++;
+    if ((kept->surface = use->surface))
+        retain(&kept->surface->references);
+    TRY(mirror(kept, OUT_OF_TEXTURE, use->stream));
 
     struct binding *binding = use->binding;
     if (use->launch && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
@@ -112,14 +129,15 @@ static pgpu_status give_up(struct restorer *restorer, pgpu_stream *stream)
     restorer->has_given_up = true;
     for (size_t i = 0; i < restorer->count; i++)
         if (restorer->arrays[i].changes && !restorer->arrays[i].is_used_again)
-            TRY(restore_array(restorer->arrays[i].array, &restorer->arrays[i].later, stream));
+            TRY(restore_array(&restorer->arrays[i], &restorer->arrays[i].later, stream));
     return stream_wait(stream, restorer->options->timeout_seconds);
 }
 
 static pgpu_status on_use(struct watcher *watcher, const struct use *use)
 {
     struct restorer *restorer = (struct restorer *)watcher;
-    if (use->size == 0 || use->buffer->whole->read_only || restorer->has_given_up ||
+    if (use->size == 0 || (use->buffer && use->buffer->whole->read_only) ||
+        restorer->has_given_up ||
         (use->launch && use->launch->list == restorer->options->restore &&
          binding_is_host_array(use->binding)))
         return PGPU_OK;
@@ -178,9 +196,11 @@ static pgpu_status find_changes(struct restorer *restorer)
      * overlaps it is restored too, and after it. */
     for (size_t i = restorer->count; i-- > 0;) {
         struct kept *kept = &restorer->arrays[i];
-        kept->is_temporary = kept->array->whole->references == 1;
+        kept->is_temporary =
+            (kept->surface ? kept->surface->references : kept->array->whole->references) == 1;
         restorer->feeds_itself |= kept->is_temporary && kept->is_in_out;
         if (!kept->is_temporary) {
+            TRY(mirror(kept, OUT_OF_TEXTURE, options->stream));
             kept->changes = kept->is_zeros;
             for (size_t j = i + 1; j < restorer->count; j++)
                 kept->changes |=
@@ -214,7 +234,7 @@ static pgpu_status restore(struct restorer *restorer, bool only_inputs)
         if (restorer->runs >= WATCHED_RUNS)
             free_copy(&kept->later);
         if (kept->changes && (kept->is_input || !only_inputs)) {
-            TRY(restore_array(kept->array, &kept->first, stream));
+            TRY(restore_array(kept, &kept->first, stream));
             any = true;
         }
     }
@@ -264,6 +284,7 @@ static void release(struct deferred_release *deferred)
         free_copy(&restorer->arrays[i].first);
         free_copy(&restorer->arrays[i].later);
         pgpu_buffer_release(restorer->arrays[i].array);
+        pgpu_texture_release(restorer->arrays[i].surface);
     }
     free(restorer->arrays);
     text_free(&restorer->order);

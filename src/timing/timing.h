@@ -58,7 +58,8 @@ void sensors_report(const struct sensors *sensors, pgpu_timing *timing);
 
 /* An array that the timed work uses. */
 struct kept {
-    pgpu_buffer *array; /* a view of the range that is used */
+    pgpu_buffer *array;    /* a view of the range that is used, or a mirror of the surface */
+    pgpu_texture *surface; /* or NULL */
     struct copy {
         pgpu_buffer *buffer;
         void *host; /* where the device has no room */

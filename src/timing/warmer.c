@@ -44,7 +44,7 @@ static size_t find_largest(const struct kept *arrays, size_t count,
     for (size_t i = 0; i < count; i++) {
         const struct kept *kept = &arrays[i];
         size_t place = found;
-        if (kept->is_temporary || !can_be_argument(kept->array))
+        if (kept->is_temporary || kept->surface || !can_be_argument(kept->array))
             continue;
         for (; place > 0 && largest[place - 1]->array->size < kept->array->size; place--)
             largest[place] = largest[place - 1];

@@ -40,10 +40,14 @@
     FIELD(cuhip_array_descriptor, channels, theirs, NumChannels) \
     FIELD(cuhip_array_descriptor, flags, theirs, Flags)
 
-#define RESOURCE(theirs)                                                       \
-    SIZE(cuhip_resource_descriptor, theirs)                                    \
-    FIELD(cuhip_resource_descriptor, type, theirs, resType)                    \
-    FIELD(cuhip_resource_descriptor, resource.array, theirs, res.array.hArray) \
+#define RESOURCE(theirs)                                                                       \
+    SIZE(cuhip_resource_descriptor, theirs)                                                    \
+    FIELD(cuhip_resource_descriptor, type, theirs, resType)                                    \
+    FIELD(cuhip_resource_descriptor, resource.array, theirs, res.array.hArray)                 \
+    FIELD(cuhip_resource_descriptor, resource.linear.memory, theirs, res.linear.devPtr)        \
+    FIELD(cuhip_resource_descriptor, resource.linear.format, theirs, res.linear.format)        \
+    FIELD(cuhip_resource_descriptor, resource.linear.channels, theirs, res.linear.numChannels) \
+    FIELD(cuhip_resource_descriptor, resource.linear.size, theirs, res.linear.sizeInBytes)     \
     FIELD(cuhip_resource_descriptor, flags, theirs, flags)
 
 #define TEXTURE(theirs)                                           \

@@ -25,6 +25,9 @@ extern bool on_opencl;
 /* tests/kernels/native.cu or .cl, compiled once. */
 extern pgpu_program *native;
 
+/* Whether the device is pinned to refuse a format such as "2 channels of f32". */
+bool lacks_format(const char *format);
+
 /* Compiles tests/kernels/NAME with the extension of the device's own language, or of `extension`.
  */
 pgpu_program *compile_file(const char *name, const char *extension, const char *const *kernels);
@@ -68,9 +71,12 @@ int test_launches(void);
 int test_portable(void);
 int test_reach(void);
 int test_restoring(void);
+int test_sequences(void);
 int test_sharing(void);
 int test_streams(void);
+int test_surfaces(void);
 int test_textures(void);
 int test_together(void);
+int test_views(void);
 
 #endif

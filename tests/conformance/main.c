@@ -13,6 +13,7 @@ pgpu_program *native;
 enum {
     UNITS = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS,
     QUEUES = PGPU_FEATURE_GRAPHS | PGPU_FEATURE_GATES,
+    HOPPER = PGPU_FEATURE_CLUSTERS | PGPU_FEATURE_TENSOR_MAPS,
     NOT_SIMULATED =
         PGPU_FEATURE_GPU | PGPU_FEATURE_COOPERATIVE | PGPU_FEATURE_MANAGED | PGPU_FEATURE_CALLBACKS,
     FULL_GPU = NOT_SIMULATED | PGPU_FEATURE_PRIORITIES | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 |
@@ -20,20 +21,12 @@ enum {
     ANY_OPENCL = PGPU_FEATURE_F64 | PGPU_FEATURE_TEXTURES,
     OPENCL_GPU = ANY_OPENCL | PGPU_FEATURE_GPU,
     NO_OPENCL = PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_OCCUPANCY | QUEUES |
-                PGPU_FEATURE_COOPERATIVE | PGPU_FEATURE_CLUSTERS
+                PGPU_FEATURE_COOPERATIVE | HOPPER
 };
 
 /* The first that matches counts. */
 static const struct expectations pinned[] = {
-    {"NVIDIA CUDA",
-     "sm_90",
-     FULL_GPU | UNITS | QUEUES | PGPU_FEATURE_CLUSTERS,
-     0,
-     {0},
-     true,
-     true,
-     true,
-     true},
+    {"NVIDIA CUDA", "sm_90", FULL_GPU | UNITS | QUEUES | HOPPER, 0, {0}, true, true, true, true},
     {"NVIDIA CUDA", "sm_", FULL_GPU | UNITS | QUEUES, 0, {0}, true, true, true, true},
     {"AMD HIP", "gfx94", FULL_GPU, UNITS, {0}, true, true, false, true},
     {"AMD HIP", "gfx95", FULL_GPU, UNITS, {0}, true, true, false, true},
@@ -46,12 +39,20 @@ static const struct expectations pinned[] = {
      true,
      false,
      true},
-    {"Portable Computing", "OpenCL", ANY_OPENCL, NO_OPENCL,
+    {"Portable Computing", "OpenCL", ANY_OPENCL | PGPU_FEATURE_MANAGED, NO_OPENCL,
      .missing_formats = {"2 channels", "1 channels of f16"}},
     {"Oclgrind", "OpenCL", ANY_OPENCL, NO_OPENCL, .missing_formats = {0}},
     {"NVIDIA", "OpenCL", OPENCL_GPU, NO_OPENCL, {"normalized i8"}, false, true, false, true},
     {"", "OpenCL", OPENCL_GPU, NO_OPENCL, {0}, false, true, false, true},
 };
+
+bool lacks_format(const char *format)
+{
+    const char *const *missing = expected->missing_formats;
+    while (*missing && !strstr(format, *missing))
+        missing++;
+    return *missing != NULL;
+}
 
 pgpu_program *compile_file(const char *name, const char *extension, const char *const *kernels)
 {
@@ -137,9 +138,8 @@ static const struct expectations *as_simulated(const struct expectations *real)
     pgpu_backend_info *vendor;
     OK(pgpu_backend_query(info->backend, NULL, &vendor));
     own = *real;
-    own.features = (real->features & ~(uint64_t)(NOT_SIMULATED | PGPU_FEATURE_CLUSTERS)) |
-                   PGPU_FEATURE_SIMULATED;
-    own.lacks |= NOT_SIMULATED | PGPU_FEATURE_CLUSTERS;
+    own.features = (real->features & ~(uint64_t)(NOT_SIMULATED | HOPPER)) | PGPU_FEATURE_SIMULATED;
+    own.lacks |= NOT_SIMULATED | HOPPER;
     own.registers = own.local_bytes = *vendor->compiler != '\0';
     pgpu_backend_info_release(vendor);
     return &own;
@@ -157,7 +157,9 @@ int main(int count, char **arguments)
                   {"caching", test_caching},     {"dispatching", test_dispatching},
                   {"sharing", test_sharing},     {"restoring", test_restoring},
                   {"files", test_files},         {"reach", test_reach},
-                  {"together", test_together},   {"fault", test_fault}};
+                  {"together", test_together},   {"surfaces", test_surfaces},
+                  {"sequences", test_sequences}, {"views", test_views},
+                  {"fault", test_fault}};
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)

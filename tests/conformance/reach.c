@@ -141,6 +141,40 @@ TEST(a_source_that_asks_gets_its_architectures_own_features)
     pgpu_program_release(program);
 }
 
+TEST(a_tensor_map_loads_tiles_of_a_strided_array)
+{
+    int values[6][16];
+    int out[40];
+    pgpu_argument_list *list;
+    pgpu_array array = pgpu_array_2d(NULL, PGPU_I32, 5, 10);
+    for (int i = 0; i < 6 * 16; i++)
+        values[i / 16][i % 16] = i;
+    array.flags = PGPU_ARRAY_STRIDED;
+    array.offset = sizeof values[0];
+    array.strides[0] = sizeof values[0];
+    array.strides[1] = sizeof(int);
+    OK(pgpu_buffer_create(device, sizeof values, &array.buffer));
+    OK(pgpu_buffer_upload(array.buffer, 0, values, sizeof values, NULL));
+    const pgpu_argument maps[] = {pgpu_argument_tensor_map(&array, (uint32_t[]){2, 4}, 0),
+                                  pgpu_argument_tensor_map(&array, (uint32_t[]){5, 8}, 32)};
+    if (has(PGPU_FEATURE_TENSOR_MAPS)) {
+        pgpu_program *program = compile_file("tiles", "cu", NULL);
+#define LOAD(map, count, x, y)                                                        \
+    RUN(program, NULL, ONE_THREAD, map, OUT(PGPU_I32, out), pgpu_argument_i32(count), \
+        pgpu_argument_i32(x), pgpu_argument_i32(y))
+        OK(LOAD(maps[0], 8, 8, 3));
+        assert_values(out, 72, 73, 0, 0, 88, 89, 0, 0);
+        /* From byte 128 on, the halves of each 32 bytes change places. */
+        OK(LOAD(maps[1], 40, 0, 0));
+        assert_values(out + 28, 68, 69, 70, 71, 84, 85, 86, 87, 80);
+        pgpu_program_release(program);
+    } else {
+        REFUSED(PGPU_UNSUPPORTED, pgpu_ready_argument_list(device, maps, 1, &list),
+                "no tensor maps");
+    }
+    pgpu_buffer_release(array.buffer);
+}
+
 TEST(the_suggested_block_can_be_launched)
 {
     uint64_t threads;
@@ -204,8 +238,8 @@ TEST(managed_memory_is_shared_with_the_host)
     int *values = data;
     int last;
     memcpy(values, (int[]){1, 2, 3}, 12);
-    pgpu_program *program =
-        compile_text("k.cu", "__global__ void k(int *y) { y[threadIdx.x] *= 10; }");
+    pgpu_program *program = compile_text(
+        "k.pgpu", "PGPU_KERNEL void k(PGPU_GLOBAL int *y) { y[pgpu_thread_index(0)] *= 10; }");
     OK(RUN(program, "k", (.grid = {1}, .block = {3}), pgpu_argument_buffer(buffer, PGPU_I32)));
     assert_values(values, 10, 20, 30);
     OK(pgpu_buffer_download(buffer, 8, &last, 4, NULL));
@@ -277,7 +311,7 @@ TEST(the_driver_takes_the_native_handles)
     OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
     OK(pgpu_kernel_get_native(kernel, &function));
     OK(pgpu_program_get_native(pgpu_kernel_get_program(kernel), &module));
-    OK(pgpu_texture_get_native(texture, &storage, &sampler));
+    OK(pgpu_texture_get_native(texture, &storage, &sampler, NULL));
     size_t described[32] = {0};
     if (on_opencl) {
         enum {
@@ -367,6 +401,7 @@ int test_reach(void)
         cmocka_unit_test(a_cooperative_grid_fills_the_device_and_no_more),
         cmocka_unit_test(blocks_of_a_cluster_read_each_others_shared_memory),
         cmocka_unit_test(a_source_that_asks_gets_its_architectures_own_features),
+        cmocka_unit_test(a_tensor_map_loads_tiles_of_a_strided_array),
         cmocka_unit_test(the_suggested_block_can_be_launched),
         cmocka_unit_test(a_variable_is_read_after_the_runs_on_every_stream),
         cmocka_unit_test(free_bytes_are_a_part_of_the_whole),

@@ -84,13 +84,10 @@ TEST(every_format_reads_back_in_every_shape)
         for (uint32_t shape = 0; shape < 9; shape++) {
             uint32_t lanes = 1U << shape % 3;
             pgpu_status status = check(types[i % COUNT(types)], lanes, shape / 3 + 1, options);
-            const char *const *missing = expected->missing_formats;
             char format[64];
             snprintf(format, sizeof format, "%u channels of %s%s", lanes,
                      options.flags ? "normalized " : "", pgpu_type_name(types[i % COUNT(types)]));
-            while (*missing && !strstr(format, *missing))
-                missing++;
-            if (*missing)
+            if (lacks_format(format))
                 REFUSED(PGPU_UNSUPPORTED, status, format);
             else
                 OK(status);
@@ -248,21 +245,6 @@ TEST(texels_are_converted_to_the_type_that_is_read)
     pgpu_program_release(own);
 }
 
-TEST(an_opencl_image_that_is_written_takes_no_texture)
-{
-    float x[1] = {0};
-    const pgpu_array texels = pgpu_array_2d(x, PGPU_F32, 1, 1);
-    pgpu_texture *texture;
-    if (!on_opencl)
-        skip();
-    pgpu_program *own = compile_text("k.cl", "kernel void k(write_only image2d_t image) {}");
-    OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
-    REFUSED(PGPU_BAD_ARGUMENT, RUN(own, "k", ONE_THREAD, pgpu_argument_texture(texture)), "index 0",
-            "image");
-    pgpu_texture_release(texture);
-    pgpu_program_release(own);
-}
-
 int test_textures(void)
 {
     const struct CMUnitTest textures[] = {
@@ -274,7 +256,6 @@ int test_textures(void)
         cmocka_unit_test(a_texture_is_filled_from_a_buffer_and_written_again),
         cmocka_unit_test(a_texture_is_bound_by_name_and_replaced),
         cmocka_unit_test(texels_are_converted_to_the_type_that_is_read),
-        cmocka_unit_test(an_opencl_image_that_is_written_takes_no_texture),
     };
     int failures = 0;
     if (info->features & PGPU_FEATURE_TEXTURES)

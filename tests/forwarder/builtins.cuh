@@ -32,6 +32,48 @@ template <class T> __device__ T tex3D(hipTextureObject_t texture, float x, float
 {
     return tex3D<T>((cudaTextureObject_t)texture, x, y, z);
 }
+template <class T> __device__ T tex1Dfetch(hipTextureObject_t texture, int x)
+{
+    return tex1Dfetch<T>((cudaTextureObject_t)texture, x);
+}
+template <class T> __device__ T tex1DLayered(hipTextureObject_t texture, float x, int layer)
+{
+    return tex1DLayered<T>((cudaTextureObject_t)texture, x, layer);
+}
+template <class T>
+__device__ T tex2DLayered(hipTextureObject_t texture, float x, float y, int layer)
+{
+    return tex2DLayered<T>((cudaTextureObject_t)texture, x, y, layer);
+}
+
+/* HIP's stores convert each channel to the surface's format. These take four lanes of 32 bits. */
+struct __hip_surface;
+typedef __hip_surface *hipSurfaceObject_t;
+#define FORWARDED_SURFACE (cudaSurfaceObject_t)(unsigned)(size_t)surface
+#define FORWARDED_STORE(shape, coordinates, y, z)                                                 \
+    static_assert(sizeof value == sizeof(uint4), "four lanes");                                   \
+    const unsigned *words = (const unsigned *)&value;                                             \
+    asm volatile("sust.p." shape ".v4.b32.zero [%0, {" coordinates "}], {%4, %5, %6, %7};"        \
+                 :                                                                                \
+                 : "l"(FORWARDED_SURFACE), "r"(x / (int)((size_t)surface >> 32)), "r"(y), "r"(z), \
+                   "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]))
+template <class T> __device__ void surf1Dwrite(T value, hipSurfaceObject_t surface, int x)
+{
+    FORWARDED_STORE("1d", "%1", 0, 0);
+}
+template <class T> __device__ void surf2Dwrite(T value, hipSurfaceObject_t surface, int x, int y)
+{
+    FORWARDED_STORE("2d", "%1, %2", y, 0);
+}
+template <class T>
+__device__ void surf3Dwrite(T value, hipSurfaceObject_t surface, int x, int y, int z)
+{
+    FORWARDED_STORE("3d", "%1, %2, %3, %3", y, z);
+}
+template <class T> __device__ void surf2Dread(T *value, hipSurfaceObject_t surface, int x, int y)
+{
+    surf2Dread(value, FORWARDED_SURFACE, x, y, cudaBoundaryModeZero);
+}
 
 /* A wavefront runs in lockstep, so HIP's warp functions need no mask. */
 __device__ inline unsigned forwarded_mask()

@@ -1,9 +1,9 @@
-/* libamdhip64. Enumerations are translated by name, and structs field by field. */
-#include <hip/hip_runtime_api.h>
+/* libamdhip64: devices, streams and modules. Enumerations are translated by name, and structs field
+ * by field. */
 #include <stdio.h>
 #include <string.h>
 
-#include "forwarder.h"
+#include "runtime.h"
 
 enum {
     MAX_DEVICES = 16,
@@ -13,7 +13,7 @@ enum {
 static _Thread_local int current_device;
 static CUcontext contexts[MAX_DEVICES];
 
-static hipError_t translate(CUresult result)
+hipError_t translate(CUresult result)
 {
     switch (result) {
     case CUDA_SUCCESS:
@@ -42,10 +42,11 @@ static hipError_t translate(CUresult result)
     }
 }
 
-/* HIP needs no context: every call goes to the thread's device. */
-#define FORWARD(call) (cuCtxSetCurrent(contexts[current_device]), translate(call))
-#define ADDRESS(pointer) ((CUdeviceptr)(pointer))
-#define STREAM(stream) ((CUstream)(stream))
+void enter_device(void)
+{
+    cuCtxSetCurrent(contexts[current_device]);
+}
+
 #define EVENT(event) ((CUevent)(event))
 
 hipError_t hipInit(unsigned flags)
@@ -113,6 +114,13 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device)
     properties->maxGridSize[1] = ATTRIBUTE(MAX_GRID_DIM_Y);
     properties->maxGridSize[2] = ATTRIBUTE(MAX_GRID_DIM_Z);
     properties->maxTexture1D = ATTRIBUTE(MAXIMUM_TEXTURE1D_WIDTH);
+    properties->textureAlignment = (size_t)ATTRIBUTE(TEXTURE_ALIGNMENT);
+    properties->maxTexture1DLinear = ATTRIBUTE(MAXIMUM_TEXTURE1D_LINEAR_WIDTH);
+    properties->maxTexture1DLayered[0] = ATTRIBUTE(MAXIMUM_TEXTURE1D_LAYERED_WIDTH);
+    properties->maxTexture1DLayered[1] = ATTRIBUTE(MAXIMUM_TEXTURE1D_LAYERED_LAYERS);
+    properties->maxTexture2DLayered[0] = ATTRIBUTE(MAXIMUM_TEXTURE2D_LAYERED_WIDTH);
+    properties->maxTexture2DLayered[1] = ATTRIBUTE(MAXIMUM_TEXTURE2D_LAYERED_HEIGHT);
+    properties->maxTexture2DLayered[2] = ATTRIBUTE(MAXIMUM_TEXTURE2D_LAYERED_LAYERS);
     properties->maxTexture2D[0] = ATTRIBUTE(MAXIMUM_TEXTURE2D_WIDTH);
     properties->maxTexture2D[1] = ATTRIBUTE(MAXIMUM_TEXTURE2D_HEIGHT);
     properties->maxTexture3D[0] = ATTRIBUTE(MAXIMUM_TEXTURE3D_WIDTH);
@@ -124,127 +132,6 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device)
 hipError_t hipDeviceGetPCIBusId(char *bus, int capacity, int device)
 {
     return translate(cuDeviceGetPCIBusId(bus, capacity, device));
-}
-
-hipError_t hipMalloc(void **memory, size_t size)
-{
-    return FORWARD(cuMemAlloc((CUdeviceptr *)memory, size));
-}
-
-hipError_t hipMallocManaged(void **memory, size_t size, unsigned flags)
-{
-    return flags == hipMemAttachGlobal
-               ? FORWARD(cuMemAllocManaged((CUdeviceptr *)memory, size, CU_MEM_ATTACH_GLOBAL))
-               : hipErrorNotSupported;
-}
-
-hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes)
-{
-    return FORWARD(cuMemGetInfo(free_bytes, total_bytes));
-}
-
-hipError_t hipFree(void *memory)
-{
-    return FORWARD(cuMemFree(ADDRESS(memory)));
-}
-
-hipError_t hipHostMalloc(void **memory, size_t size, unsigned flags)
-{
-    return FORWARD(
-        cuMemHostAlloc(memory, size,
-                       (flags & hipHostMallocPortable ? CU_MEMHOSTALLOC_PORTABLE : 0U) |
-                           (flags & hipHostMallocMapped ? CU_MEMHOSTALLOC_DEVICEMAP : 0U)));
-}
-
-hipError_t hipHostFree(void *memory)
-{
-    return FORWARD(cuMemFreeHost(memory));
-}
-
-hipError_t hipPointerGetAttribute(void *value, hipPointer_attribute attribute,
-                                  hipDeviceptr_t memory)
-{
-    if (attribute == HIP_POINTER_ATTRIBUTE_IS_MANAGED)
-        return FORWARD(
-            cuPointerGetAttribute(value, CU_POINTER_ATTRIBUTE_IS_MANAGED, ADDRESS(memory)));
-    if (attribute != HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
-        return hipErrorNotSupported;
-    return FORWARD(
-        cuPointerGetAttribute(value, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, ADDRESS(memory)));
-}
-
-#if HIP_VERSION_MAJOR >= 7
-#define HOST_SOURCE const void *
-#else
-#define HOST_SOURCE void *
-#endif
-
-hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, HOST_SOURCE from, size_t size, hipStream_t stream)
-{
-    return FORWARD(cuMemcpyHtoDAsync(ADDRESS(to), from, size, STREAM(stream)));
-}
-
-hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStream_t stream)
-{
-    return FORWARD(cuMemcpyDtoHAsync(to, ADDRESS(from), size, STREAM(stream)));
-}
-
-hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t size,
-                              hipStream_t stream)
-{
-    return FORWARD(cuMemcpyDtoDAsync(ADDRESS(to), ADDRESS(from), size, STREAM(stream)));
-}
-
-static CUmemorytype memory_type(hipMemoryType type)
-{
-    if (type == hipMemoryTypeHost)
-        return CU_MEMORYTYPE_HOST;
-    if (type == hipMemoryTypeDevice)
-        return CU_MEMORYTYPE_DEVICE;
-    return type == hipMemoryTypeArray ? CU_MEMORYTYPE_ARRAY : 0;
-}
-
-#define SIDE(side)                                                                           \
-    .side##XInBytes = copy->side##XInBytes, .side##Y = copy->side##Y,                        \
-    .side##MemoryType = memory_type(copy->side##MemoryType), .side##Host = copy->side##Host, \
-    .side##Device = ADDRESS(copy->side##Device), .side##Array = (CUarray)copy->side##Array,  \
-    .side##Pitch = copy->side##Pitch
-#define RECTANGLE SIDE(src), SIDE(dst), .WidthInBytes = copy->WidthInBytes, .Height = copy->Height
-
-hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D *copy, hipStream_t stream)
-{
-    const CUDA_MEMCPY2D same = {RECTANGLE};
-    return FORWARD(cuMemcpy2DAsync(&same, STREAM(stream)));
-}
-
-hipError_t hipDrvMemcpy3DAsync(const HIP_MEMCPY3D *copy, hipStream_t stream)
-{
-    const CUDA_MEMCPY3D same = {RECTANGLE,
-                                .srcZ = copy->srcZ,
-                                .dstZ = copy->dstZ,
-                                .srcLOD = copy->srcLOD,
-                                .dstLOD = copy->dstLOD,
-                                .srcHeight = copy->srcHeight,
-                                .dstHeight = copy->dstHeight,
-                                .Depth = copy->Depth};
-    return FORWARD(cuMemcpy3DAsync(&same, STREAM(stream)));
-}
-
-hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char value, size_t count,
-                            hipStream_t stream)
-{
-    return FORWARD(cuMemsetD8Async(ADDRESS(to), value, count, STREAM(stream)));
-}
-
-hipError_t hipMemsetD16Async(hipDeviceptr_t to, unsigned short value, size_t count,
-                             hipStream_t stream)
-{
-    return FORWARD(cuMemsetD16Async(ADDRESS(to), value, count, STREAM(stream)));
-}
-
-hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStream_t stream)
-{
-    return FORWARD(cuMemsetD32Async(ADDRESS(to), (unsigned)value, count, STREAM(stream)));
 }
 
 hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags)
@@ -436,69 +323,4 @@ hipError_t hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned gri
     return FORWARD(cuLaunchCooperativeKernel((CUfunction)function, grid_x, grid_y, grid_z, block_x,
                                              block_y, block_z, shared_bytes, STREAM(stream),
                                              values));
-}
-
-static CUarray_format array_format(hipArray_Format format)
-{
-#define FORMAT(name)           \
-    case HIP_AD_FORMAT_##name: \
-        return CU_AD_FORMAT_##name
-    switch (format) {
-        FORMAT(UNSIGNED_INT8);
-        FORMAT(UNSIGNED_INT16);
-        FORMAT(UNSIGNED_INT32);
-        FORMAT(SIGNED_INT8);
-        FORMAT(SIGNED_INT16);
-        FORMAT(SIGNED_INT32);
-        FORMAT(HALF);
-        FORMAT(FLOAT);
-    }
-    return 0;
-}
-
-hipError_t hipArray3DCreate(hipArray_t *array, const HIP_ARRAY3D_DESCRIPTOR *it)
-{
-    const CUDA_ARRAY3D_DESCRIPTOR same = {
-        it->Width, it->Height, it->Depth, array_format(it->Format), it->NumChannels, it->Flags};
-    if (strncmp(claimed_architecture(), "gfx94", strlen("gfx94")) == 0)
-        return hipErrorNotSupported;
-    return FORWARD(cuArray3DCreate((CUarray *)array, &same));
-}
-
-hipError_t hipArrayDestroy(hipArray_t array)
-{
-    return FORWARD(cuArrayDestroy((CUarray)array));
-}
-
-hipError_t hipTexObjectCreate(hipTextureObject_t *texture, const HIP_RESOURCE_DESC *resource,
-                              const HIP_TEXTURE_DESC *it, const HIP_RESOURCE_VIEW_DESC *view)
-{
-    static const CUaddress_mode modes[] = {[HIP_TR_ADDRESS_MODE_WRAP] = CU_TR_ADDRESS_MODE_WRAP,
-                                           [HIP_TR_ADDRESS_MODE_CLAMP] = CU_TR_ADDRESS_MODE_CLAMP,
-                                           [HIP_TR_ADDRESS_MODE_MIRROR] = CU_TR_ADDRESS_MODE_MIRROR,
-                                           [HIP_TR_ADDRESS_MODE_BORDER] =
-                                               CU_TR_ADDRESS_MODE_BORDER};
-    if (resource->resType != HIP_RESOURCE_TYPE_ARRAY || view)
-        return hipErrorNotSupported;
-    const CUDA_RESOURCE_DESC array = {.resType = CU_RESOURCE_TYPE_ARRAY,
-                                      .res.array.hArray = (CUarray)resource->res.array.hArray,
-                                      .flags = resource->flags};
-    /* ROCm gives the first mode to every axis that there is. */
-    CUDA_ARRAY3D_DESCRIPTOR shape = {0};
-    FORWARD(cuArray3DGetDescriptor(&shape, array.res.array.hArray));
-    const CUaddress_mode mode = modes[it->addressMode[0]];
-    const CUDA_TEXTURE_DESC same = {
-        .addressMode = {mode, shape.Height ? mode : CU_TR_ADDRESS_MODE_CLAMP,
-                        shape.Depth ? mode : CU_TR_ADDRESS_MODE_CLAMP},
-        .filterMode = it->filterMode == HIP_TR_FILTER_MODE_LINEAR ? CU_TR_FILTER_MODE_LINEAR
-                                                                  : CU_TR_FILTER_MODE_POINT,
-        .flags =
-            (it->flags & HIP_TRSF_READ_AS_INTEGER ? CU_TRSF_READ_AS_INTEGER : 0U) |
-            (it->flags & HIP_TRSF_NORMALIZED_COORDINATES ? CU_TRSF_NORMALIZED_COORDINATES : 0U)};
-    return FORWARD(cuTexObjectCreate((CUtexObject *)texture, &array, &same, NULL));
-}
-
-hipError_t hipTexObjectDestroy(hipTextureObject_t texture)
-{
-    return FORWARD(cuTexObjectDestroy((CUtexObject)texture));
 }

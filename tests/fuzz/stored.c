@@ -5,6 +5,7 @@
 #include "backend_cuda/cuda_backend.h"
 #include "backend_hip/hip_backend.h"
 #include "base/elf_file.h"
+#include "base/magic.h"
 #include "code_files.h"
 #include "compile/cache_entries.h"
 #include "fuzz.h"

@@ -176,8 +176,6 @@ ON(ALL, a_view_reaches_the_kernel_at_its_offset)
         pgpu_buffer_release(view);
         if (offset == 2)
             REFUSED(PGPU_BAD_ARGUMENT, status, "cannot start at byte 2");
-        else if (offset < 128 && profile == PGPU_MOCK_OPENCL_GPU)
-            REFUSED(PGPU_UNSUPPORTED, status, "alignment of 128");
         else
             OK(status);
     }

@@ -1,6 +1,7 @@
 /* Code that is already compiled. real_compilers.c has the vendors' own files. */
 #include <elf.h>
 
+#include "base/magic.h"
 #include "code_files.h"
 #include "driver/cuhip_types.h"
 #include "fixture.h"

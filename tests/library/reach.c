@@ -259,7 +259,7 @@ ON(ALL | MI300, native_handles_are_given_where_there_are_any)
     OK(pgpu_kernel_get_native(kernel, &handles[2]));
     assert_true(handles[0] && handles[1] && handles[0] != handles[1] && handles[1] == handles[2]);
     OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
-    const pgpu_status status = pgpu_texture_get_native(texture, &handles[3], &handles[4]);
+    const pgpu_status status = pgpu_texture_get_native(texture, &handles[3], &handles[4], NULL);
     if (profile == PGPU_MOCK_MI300)
         REFUSED(PGPU_UNSUPPORTED, status, "texture units");
     else

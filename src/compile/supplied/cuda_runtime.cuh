@@ -20,7 +20,7 @@ typedef struct __hip_surface *cudaSurfaceObject_t;
 #endif
 
 #else
-typedef unsigned long long CUtexObject, cudaSurfaceObject_t;
+typedef unsigned long long CUtexObject, CUsurfObject, cudaSurfaceObject_t;
 #ifndef CUDART_VERSION
 #define CUDART_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
 #endif

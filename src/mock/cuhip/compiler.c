@@ -112,7 +112,13 @@ static void spell_probe(const pgpu_mock *mock, const struct kernel_definition *k
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         struct mock_parameter parameter = kernel->parameters[i];
         uint64_t kind = parameter.kind == MOCK_POINTER ? PROBE_POINTER : PROBE_VALUE;
-        if (parameter.kind == MOCK_TEXTURE) {
+        /* A portable surface is called an image, as on OpenCL. */
+        const bool is_portable = string_starts_with(parameter.type_name, "image");
+        if (parameter.kind == MOCK_TEXTURE && parameter.is_written && (is_portable || !cuda)) {
+            kind = PROBE_SURFACE;
+            parameter.lanes =
+                is_portable ? (uint32_t)(parameter.type_name[strlen("image")] - '0') % 4 : 0;
+        } else if (parameter.kind == MOCK_TEXTURE) {
             kind = cuda ? PROBE_VALUE_OR_TEXTURE : PROBE_TEXTURE;
             parameter.type = cuda ? PGPU_U64 : PGPU_UNTYPED;
             parameter.lanes = cuda;

@@ -40,8 +40,11 @@ int cuhip_use_linker(pgpu_mock *mock, rtc_linker linker, struct object **object)
 bool cuhip_take_bitcode(int count, const char *const *options, int *index, struct text *inputs);
 /* The pinned memory that holds a host address, or NULL. */
 struct object *cuhip_find_pinned(const pgpu_mock *mock, uint64_t address);
-/* Adds an operation to the end of a list, and takes over its `arguments`. */
-int cuhip_capture(struct operation **list, const struct operation *operation);
+/* Adds an operation to the capture that the stream is in, and takes over its `arguments`. */
+int cuhip_capture(pgpu_mock *mock, struct object *stream, struct operation *operation);
+/* Checks a launch, and makes the operation for it. */
+int cuhip_prepare_launch(pgpu_mock *mock, cuhip_function function, pgpu_mock_launch launch,
+                         void **values, void **extra, struct operation *operation);
 /* Takes over the operation's `arguments`, whatever the result. `number` may be NULL. */
 int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operation,
                   uint64_t *number);

@@ -16,6 +16,7 @@ static void fill_runtime(struct table *table)
         table->entries[cuLaunchKernelEx_index] = NULL;
         table->entries[cuLaunchHostFunc_index] = NULL;
         table->entries[cuMemAllocManaged_index] = NULL;
+        table->entries[cuTensorMapEncodeTiled_index] = NULL;
     }
 }
 
@@ -118,7 +119,7 @@ static void invalidate_graphs(pgpu_mock *mock, enum object_kind kind,
     LIST_FOREACH (graph, &mock->of_kind[kind], by_kind) {
         if (operations_use(graph->captured, destroyed)) {
             operations_free(&graph->captured);
-            graph->invalidated = true;
+            graph->graph.invalidated = true;
         }
     }
 }
@@ -232,6 +233,19 @@ int mock_cuDeviceGetAttribute(void *self, int *value, int attribute, int device)
         {CUDA_MAX_TEXTURE_3D_X, profile->max_texture_3d[0]},
         {CUDA_MAX_TEXTURE_3D_Y, profile->max_texture_3d[1]},
         {CUDA_MAX_TEXTURE_3D_Z, profile->max_texture_3d[2]},
+        {CUDA_MAX_SURFACE_1D_X, profile->max_surface_1d},
+        {CUDA_MAX_SURFACE_2D_X, profile->max_texture_2d[0]},
+        {CUDA_MAX_SURFACE_2D_Y, profile->max_texture_2d[1]},
+        {CUDA_MAX_SURFACE_3D_X, profile->max_texture_3d[0]},
+        {CUDA_MAX_SURFACE_3D_Y, profile->max_texture_3d[1]},
+        {CUDA_MAX_SURFACE_3D_Z, profile->max_texture_3d[2]},
+        {CUDA_MAX_LAYERED_1D_X, profile->max_layered},
+        {CUDA_MAX_LAYERED_2D_X, profile->max_layered},
+        {CUDA_MAX_LAYERED_2D_Y, profile->max_layered},
+        {CUDA_MAX_LAYERS_1D, profile->max_layers},
+        {CUDA_MAX_LAYERS_2D, profile->max_layers},
+        {CUDA_MAX_LINEAR_X, profile->max_linear},
+        {CUDA_TEXTURE_ALIGNMENT, profile->texture_alignment},
     };
     DEMAND(check_device(self, device));
     for (size_t i = 0; i < COUNT(attributes); i++) {
@@ -255,7 +269,11 @@ int mock_hipGetDeviceProperties(void *self, struct hip_properties *properties, i
         .max_threads = profile->threads_per_block,
         .constant_bytes = INT32_MAX,
         .compute_units = profile->compute_units,
+        .texture_alignment = (size_t)profile->texture_alignment,
         .max_texture_1d = profile->max_texture_1d,
+        .max_linear = profile->max_linear,
+        .max_layered_1d = {profile->max_layered, profile->max_layers},
+        .max_layered_2d = {profile->max_layered, profile->max_layered, profile->max_layers},
         .max_threads_per_unit = profile->threads_per_unit,
         .has_managed_memory = 1,
         .has_cooperative_launch = 1,

@@ -97,8 +97,8 @@ static int count_resident(pgpu_mock *mock, cuhip_function function, const pgpu_m
     return 0;
 }
 
-static int enqueue(pgpu_mock *mock, cuhip_function function, pgpu_mock_launch launch,
-                   cuhip_stream stream, void **values, void **extra)
+int cuhip_prepare_launch(pgpu_mock *mock, cuhip_function function, pgpu_mock_launch launch,
+                         void **values, void **extra, struct operation *operation)
 {
     struct object *object;
     uint64_t resident = UINT64_MAX;
@@ -117,9 +117,15 @@ static int enqueue(pgpu_mock *mock, cuhip_function function, pgpu_mock_launch la
     if (!values && kernel && kernel->parameter_count > 0)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
     launch.kernel = text_string(&object->text);
-    struct operation operation = {.kind = OPERATION_LAUNCH, .function = object, .launch = launch};
-    if (!launch_take_arguments(mock, values, &operation))
-        return CUHIP_OUT_OF_MEMORY;
+    *operation = (struct operation){.kind = OPERATION_LAUNCH, .function = object, .launch = launch};
+    return launch_take_arguments(mock, values, operation) ? 0 : CUHIP_OUT_OF_MEMORY;
+}
+
+static int enqueue(pgpu_mock *mock, cuhip_function function, pgpu_mock_launch launch,
+                   cuhip_stream stream, void **values, void **extra)
+{
+    struct operation operation;
+    DEMAND(cuhip_prepare_launch(mock, function, launch, values, extra, &operation));
     return cuhip_enqueue(mock, stream, &operation, NULL);
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/magic.h"
 #include "base/ptx.h"
 #include "mock/cuhip/cuhip.h"
 #include "mock/kernels.h"
@@ -32,7 +33,7 @@ static const void *find_cubin(const pgpu_mock *mock, const unsigned char *fatbin
     uint64_t size;
     memcpy(&size, fatbin + 8, sizeof size);
     const unsigned char *end = fatbin + 16 + size;
-    for (const unsigned char *at = fatbin; (at = memmem(at, (size_t)(end - at), "\177ELF", 4));
+    for (const unsigned char *at = fatbin; (at = memmem(at, (size_t)(end - at), ELF_MAGIC, 4));
          at++) {
         const struct elf_file file = {at, (size_t)(end - at)};
         if (elf_cubin_capability(file) == own && !elf_file_is_truncated(file))

@@ -24,9 +24,10 @@ static int find_stream(pgpu_mock *mock, cuhip_stream stream, uint64_t *number, i
 
 static int refuse_capture(pgpu_mock *mock, cuhip_stream stream)
 {
-    if (is_explicit(stream) && object_at(mock, (uintptr_t)stream)->stream.captures)
-        return mock_misuse(mock, CUHIP_CAPTURE_UNSUPPORTED,
-                           "the stream is being captured, and takes only launches and copies");
+    if (is_explicit(stream) && object_at(mock, (uintptr_t)stream)->stream.capture)
+        return mock_misuse(
+            mock, CUHIP_CAPTURE_UNSUPPORTED,
+            "the stream is being captured, and takes only launches, copies and events");
     return 0;
 }
 
@@ -34,16 +35,16 @@ int cuhip_enqueue(pgpu_mock *mock, cuhip_stream stream, struct operation *operat
                   uint64_t *number)
 {
     int result = find_stream(mock, stream, &operation->stream, &operation->device);
-    if (result == 0 && operation->kind != OPERATION_LAUNCH && operation->kind != OPERATION_COPY)
+    if (result == 0 && (operation->kind == OPERATION_CALL || operation->kind == OPERATION_GATE))
         result = refuse_capture(mock, stream);
     if (result != 0) {
         free(operation->arguments);
         return result;
     }
     struct object *object = object_at(mock, operation->stream);
-    if (object && object->stream.captures)
-        return cuhip_capture(&object->captured, operation);
-    uint64_t added = queue_add(mock, operation);
+    const bool captures = object && object->stream.capture;
+    DEMAND(captures ? cuhip_capture(mock, object, operation) : 0);
+    const uint64_t added = captures ? operation->number : queue_add(mock, operation);
     if (number)
         *number = added;
     return added ? 0 : CUHIP_OUT_OF_MEMORY;
@@ -143,6 +144,24 @@ int mock_cuStreamWaitValue32(void *self, cuhip_stream stream, cuhip_address word
     return mock_hipStreamWaitValue32(self, stream, word, value, flags, UINT32_MAX);
 }
 
+/* A stream that waits for a captured event is captured too. */
+static int join_capture(pgpu_mock *mock, struct object *follower, const struct object *event)
+{
+    const struct object *trunk = object_at(mock, event->event.capture);
+    if (event->event.capture && (!trunk || !trunk->stream.capture))
+        return mock_misuse(mock, CUHIP_INVALID_VALUE,
+                           "the event was recorded in a capture that has ended");
+    if (!follower || (event->event.record && follower->stream.capture &&
+                      follower->stream.capture != event->event.capture))
+        return mock_misuse(mock, CUHIP_CAPTURE_ISOLATION,
+                           "a capture cannot be ordered with work outside it");
+    if (trunk && !follower->stream.capture) {
+        follower->stream.capture = trunk->handle;
+        follower->stream.joined = follower->stream.last_node = 0;
+    }
+    return 0;
+}
+
 int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, unsigned flags)
 {
     /* Unlike other event calls, cuStreamWaitEvent accepts an event of any device. */
@@ -152,6 +171,13 @@ int mock_cuStreamWaitEvent(void *self, cuhip_stream stream, cuhip_event event, u
     if (flags != 0)
         return mock_misuse(self, CUHIP_INVALID_VALUE, "the flags must be 0");
     struct operation follow = {.kind = OPERATION_WAIT_EVENT, .follow = object->event.record};
+    struct object *follower = NULL;
+    if (is_explicit(stream))
+        DEMAND(cuhip_use(self, OBJECT_STREAM, stream, &follower));
+    if (object->event.capture || (follower && follower->stream.capture)) {
+        DEMAND(join_capture(self, follower, object));
+        follow.event = object->event.captured_on;
+    }
     return cuhip_enqueue(self, stream, &follow, NULL);
 }
 
@@ -180,12 +206,18 @@ int mock_cuEventRecord(void *self, cuhip_event event, cuhip_stream stream)
     DEMAND(cuhip_use(self, OBJECT_EVENT, event, &object));
     struct operation record = {.kind = OPERATION_RECORD, .event = object->handle};
     object->event.stream = is_explicit(stream) && !is_cuda(self) ? (uintptr_t)stream : 0;
-    return cuhip_enqueue(self, stream, &record, &object->event.record);
+    DEMAND(cuhip_enqueue(self, stream, &record, &object->event.record));
+    const struct object *owner = object_at(self, record.stream);
+    object->event.capture = owner ? owner->stream.capture : 0;
+    object->event.captured_on = record.stream;
+    return 0;
 }
 
 static int use_to_wait(pgpu_mock *mock, cuhip_event event, struct object **object)
 {
     DEMAND(cuhip_use(mock, OBJECT_EVENT, event, object));
+    if ((*object)->event.capture)
+        return mock_misuse(mock, CUHIP_CAPTURED_EVENT, "the event was recorded in a capture");
     if ((*object)->event.stream && !object_at(mock, (*object)->event.stream))
         mock_note_misuse(mock,
                          "HIP reads the stream that the event was recorded on, which is gone");

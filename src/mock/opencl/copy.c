@@ -40,15 +40,17 @@ static int find_allocation(pgpu_mock *mock, const struct command *command, struc
         end->bytes = (unsigned char *)end->host;
         *capacity = UINT64_MAX;
         *origin = "the host";
-        return end->host && !object_at(mock, (uintptr_t)end->host)
+        object = object_at(mock, (uintptr_t)end->host);
+        return end->host && (!object || object_is_managed(object))
                    ? 0
                    : mock_misuse(mock, CL_INVALID_VALUE, "the host pointer is not host memory");
     }
     DEMAND(opencl_use(mock, end->kind, end->memory, &object));
     DEMAND(opencl_check_context(mock, queue, object));
-    const bool part = object->kind == OBJECT_SUB_BUFFER;
-    end->bytes = part ? object->retains->bytes + object->part.offset : object->bytes;
-    *capacity = part ? object->part.size : object->size;
+    end->bytes = object_contents(object);
+    *capacity = object->kind == OBJECT_SUB_BUFFER ? object->part.size : object->size;
+    if (object->kind == OBJECT_ARRAY && object->array.is_linear)
+        *capacity = object->array.row_bytes;
     *origin = object->made_by;
     return 0;
 }
@@ -148,8 +150,8 @@ int mock_clEnqueueCopyBufferRect(void *self, cl_command_queue queue, cl_mem from
     return copy(self, COMMAND(CL_FALSE), BUFFER(to, BOX(to)), BUFFER(from, BOX(from)), region);
 }
 
-static int copy_to_image(pgpu_mock *mock, const struct command *command, cl_mem image,
-                         struct end from, const size_t *origin, const size_t *region)
+static int copy_image(pgpu_mock *mock, const struct command *command, cl_mem image, bool is_source,
+                      struct end other, const size_t *origin, const size_t *region)
 {
     struct object *object;
     DEMAND(opencl_use(mock, OBJECT_ARRAY, image, &object));
@@ -160,28 +162,45 @@ static int copy_to_image(pgpu_mock *mock, const struct command *command, cl_mem 
         if (!range_fits(origin[axis], region[axis], extent[axis]))
             return mock_misuse(mock, CL_INVALID_VALUE, "the copy overruns the image made by %s",
                                object->made_by);
-    const struct end to = {.memory = image,
-                           .kind = OBJECT_ARRAY,
-                           .origin = {origin[0] * texel, origin[1], origin[2]},
-                           .pitch = object->array.row_bytes,
-                           .slice = object->array.row_bytes * extent[1]};
-    return copy(mock, command, to, from, (size_t[]){region[0] * texel, region[1], region[2]});
+    const struct end own = {.memory = image,
+                            .kind = OBJECT_ARRAY,
+                            .origin = {origin[0] * texel, origin[1], origin[2]},
+                            .pitch = object->array.row_bytes,
+                            .slice = object->array.row_bytes * extent[1]};
+    return copy(mock, command, is_source ? other : own, is_source ? own : other,
+                (size_t[]){region[0] * texel, region[1], region[2]});
 }
 
 int mock_clEnqueueWriteImage(void *self, cl_command_queue queue, cl_mem image, cl_bool blocking,
                              const size_t *origin, const size_t *region, size_t pitch, size_t slice,
                              const void *host, EVENT_PARAMETERS)
 {
-    return copy_to_image(self, COMMAND(blocking), image, HOST(host, .pitch = pitch, .slice = slice),
-                         origin, region);
+    return copy_image(self, COMMAND(blocking), image, false,
+                      HOST(host, .pitch = pitch, .slice = slice), origin, region);
 }
 
 int mock_clEnqueueCopyBufferToImage(void *self, cl_command_queue queue, cl_mem memory, cl_mem image,
                                     size_t offset, const size_t *origin, const size_t *region,
                                     EVENT_PARAMETERS)
 {
-    return copy_to_image(self, COMMAND(CL_FALSE), image, BUFFER(memory, .origin = {offset}), origin,
-                         region);
+    return copy_image(self, COMMAND(CL_FALSE), image, false, BUFFER(memory, .origin = {offset}),
+                      origin, region);
+}
+
+int mock_clEnqueueReadImage(void *self, cl_command_queue queue, cl_mem image, cl_bool blocking,
+                            const size_t *origin, const size_t *region, size_t pitch, size_t slice,
+                            void *host, EVENT_PARAMETERS)
+{
+    return copy_image(self, COMMAND(blocking), image, true,
+                      HOST(host, .pitch = pitch, .slice = slice), origin, region);
+}
+
+int mock_clEnqueueCopyImageToBuffer(void *self, cl_command_queue queue, cl_mem image, cl_mem memory,
+                                    const size_t *origin, const size_t *region, size_t offset,
+                                    EVENT_PARAMETERS)
+{
+    return copy_image(self, COMMAND(CL_FALSE), image, true, BUFFER(memory, .origin = {offset}),
+                      origin, region);
 }
 
 int mock_clEnqueueFillBuffer(void *self, cl_command_queue queue, cl_mem memory, const void *pattern,

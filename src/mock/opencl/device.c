@@ -15,6 +15,9 @@
 static void fill_runtime(struct table *table)
 {
     OPENCL_FUNCTIONS(MOCK_ENTRY, MOCK_ENTRY)
+    if (has_opencl_2(table->self)) {
+        OPENCL_2_FUNCTIONS(MOCK_ENTRY)
+    }
 }
 
 static bool is_needed(const pgpu_mock *mock, const struct object *object)
@@ -178,7 +181,8 @@ int mock_clGetPlatformInfo(void *self, cl_platform_id platform, QUERY_PARAMETERS
     case CL_PLATFORM_VENDOR:
         return opencl_answer_string(self, QUERY, "polygpu");
     case CL_PLATFORM_VERSION:
-        return opencl_answer_string(self, QUERY, "OpenCL 1.2 mock");
+        return opencl_answer_string(self, QUERY,
+                                    has_opencl_2(self) ? "OpenCL 2.0 mock" : "OpenCL 1.2 mock");
     case CL_PLATFORM_PROFILE:
         return opencl_answer_string(self, QUERY, "FULL_PROFILE");
     case CL_PLATFORM_EXTENSIONS:
@@ -220,11 +224,18 @@ int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
         return opencl_answer_string(self, QUERY, "polygpu");
     case CL_DRIVER_VERSION:
     case CL_DEVICE_VERSION:
-        return opencl_answer_string(self, QUERY, "OpenCL 1.2 mock");
+        return opencl_answer_string(self, QUERY,
+                                    has_opencl_2(self) ? "OpenCL 2.0 mock" : "OpenCL 1.2 mock");
     case CL_DEVICE_OPENCL_C_VERSION:
         return opencl_answer_string(self, QUERY, profile->architecture);
     case CL_DEVICE_EXTENSIONS:
-        return opencl_answer_string(self, QUERY, "cl_khr_fp64 cl_khr_fp16");
+        return opencl_answer_string(self, QUERY,
+                                    has_opencl_2(self)
+                                        ? "cl_khr_fp64 cl_khr_fp16 cl_khr_priority_hints"
+                                        : "cl_khr_fp64 cl_khr_fp16");
+    case OPENCL_DEVICE_SVM:
+        return has_opencl_2(self) ? ANSWER(cl_bitfield, 1 | OPENCL_DEVICE_FINE_GRAIN)
+                                  : opencl_refuse_query(self, what);
     case CL_DEVICE_PLATFORM:
         return ANSWER(uint64_t, PLATFORM);
     case OPENCL_DEVICE_BUS:
@@ -254,6 +265,10 @@ int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
         return ANSWER(int64_t, profile->max_texture_2d[0]);
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
         return ANSWER(int64_t, profile->max_texture_2d[1]);
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+        return ANSWER(int64_t, profile->max_layers);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
+        return ANSWER(int64_t, profile->max_linear);
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:
         return ANSWER(int64_t, profile->max_texture_3d[0]);
     case CL_DEVICE_IMAGE3D_MAX_HEIGHT:

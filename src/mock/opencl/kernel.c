@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "mock/kernels.h"
+#include "mock/objects.h"
 #include "mock/opencl/opencl.h"
 
 int mock_clReleaseKernel(void *self, cl_kernel kernel)
@@ -145,6 +146,15 @@ static int check_argument(pgpu_mock *mock, const struct mock_parameter *paramete
     return 0;
 }
 
+static int check_access(pgpu_mock *mock, const struct mock_parameter *parameter,
+                        const struct object *image)
+{
+    if (parameter->is_written ? image->array.is_writable : image->array.is_readable)
+        return 0;
+    return mock_misuse(mock, CL_INVALID_ARG_VALUE, "'%s' is %s, which %s did not allow",
+                       parameter->name, parameter->is_written ? "written" : "read", image->made_by);
+}
+
 int mock_clSetKernelArg(void *self, cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     struct object *object;
@@ -159,6 +169,8 @@ int mock_clSetKernelArg(void *self, cl_kernel kernel, cl_uint index, size_t size
     if (value && parameter->kind != MOCK_VALUE)
         memcpy(&handle, value, sizeof handle);
     DEMAND(check_handle(self, object, parameter->kind, handle));
+    if (parameter->kind == MOCK_TEXTURE)
+        DEMAND(check_access(self, parameter, object_at(self, (uintptr_t)handle)));
 
     size_t at;
     arguments_size(definition, &at);

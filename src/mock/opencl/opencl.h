@@ -9,6 +9,12 @@
 extern const struct family opencl_family;
 
 OPENCL_FUNCTIONS(MOCK_DECLARE, MOCK_DECLARE)
+OPENCL_2_FUNCTIONS(MOCK_DECLARE)
+
+static inline bool has_opencl_2(const pgpu_mock *mock)
+{
+    return mock->profile.driver_version >= 200;
+}
 
 enum {
     OPENCL_ALIGNMENT = 128, /* of a sub-buffer, in bytes */
@@ -41,6 +47,12 @@ int opencl_create(pgpu_mock *mock, enum object_kind kind, struct object *retains
                   struct object **object);
 /* Marks an object released. It is destroyed once no other object and no pending work needs it. */
 int opencl_release(pgpu_mock *mock, enum object_kind kind, const void *handle);
+
+/* Checks the flags of a new buffer or image. */
+int opencl_check_flags(pgpu_mock *mock, cl_bitfield flags, const void *host);
+/* Makes a buffer or an image, with a copy of `host` unless that is NULL. */
+int opencl_create_memory(pgpu_mock *mock, enum object_kind kind, struct object *context,
+                         size_t size, const void *host, struct object **object);
 
 /* The arguments that every clEnqueue... function has. */
 struct command {

@@ -179,6 +179,19 @@ static int read_named(pgpu_mock *mock, struct object *program, const char *at, b
     return 0;
 }
 
+static int add_offsets(struct object *program)
+{
+    for (const char *at = text_string(&program->text); (at = strstr(at, OPENCL_OFFSETS_PREFIX));) {
+        at += strlen(OPENCL_OFFSETS_PREFIX);
+        const size_t length = string_identifier_length(at);
+        for (struct kernel_definition *kernel = program->kernels; kernel; kernel = kernel->next)
+            if (strlen(kernel->name) == length && string_starts_with(at, kernel->name) &&
+                !parameters_add_offsets(kernel))
+                return CL_OUT_OF_HOST_MEMORY;
+    }
+    return 0;
+}
+
 static int find_kernels(pgpu_mock *mock, struct object *program)
 {
     static const char *const words[] = {"__kernel",       "kernel",          "PGPU_KERNEL",
@@ -197,7 +210,7 @@ static int find_kernels(pgpu_mock *mock, struct object *program)
         if (!find_kernel(program, given->name) && source_has_name(source, given->name))
             DEMAND(add_kernel(mock, program, "", given->name, &kernel));
     }
-    return 0;
+    return add_offsets(program);
 }
 
 static int read_options(pgpu_mock *mock, struct object *program, const char *options,

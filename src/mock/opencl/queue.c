@@ -29,6 +29,20 @@ int mock_clCreateCommandQueue(void *self, cl_command_queue *queue, cl_context co
     return 0;
 }
 
+/* Work runs only when something waits for it, so a priority changes nothing. */
+int mock_clCreateCommandQueueWithProperties(void *self, cl_command_queue *queue, cl_context context,
+                                            cl_device_id device, const cl_bitfield *properties)
+{
+    cl_bitfield flags = 0;
+    for (; properties && *properties; properties += 2) {
+        if (*properties == CL_QUEUE_PROPERTIES)
+            flags = properties[1];
+        else if (*properties != OPENCL_QUEUE_PRIORITY || properties[1] - 1 >= OPENCL_PRIORITY_LOW)
+            return mock_misuse(self, CL_INVALID_VALUE, "the mock takes only flags and a priority");
+    }
+    return mock_clCreateCommandQueue(self, queue, context, device, flags);
+}
+
 int mock_clFlush(void *self, cl_command_queue queue)
 {
     struct object *object;

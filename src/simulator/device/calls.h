@@ -17,6 +17,22 @@ struct pgpu_sim_votes {
     int yes, all;
 };
 
+/* The shape of a texture or a surface is its dimensions, and at most one of these. */
+enum {
+    PGPU_SIM_LAYERED = 4,
+    PGPU_SIM_LINEAR = 8
+};
+
+/* How a surface is accessed: one of the vendors' boundary modes, and any of the rest. */
+enum {
+    PGPU_SIM_ZERO,
+    PGPU_SIM_CLAMP,
+    PGPU_SIM_TRAP,
+    PGPU_SIM_WRITE = 4,
+    PGPU_SIM_BY_CHANNEL = 8, /* each lane is a channel of one texel, whatever their sizes */
+    PGPU_SIM_IN_TEXELS = 16  /* x does not count bytes */
+};
+
 struct pgpu_sim_texel {
     unsigned x, y, z, w; /* the bits of floats or integers */
 };
@@ -31,8 +47,13 @@ pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, 
 void pgpu_sim_atomic_store(volatile void *address, unsigned size, pgpu_sim_word value);
 void pgpu_sim_fence(int beyond_block);
 void pgpu_sim_yield(void);
-struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word texture, unsigned dimensions, int as_float,
-                                       float x, float y, float z);
+/* A layer goes in place of z. */
+struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word texture, unsigned shape, int as_float, float x,
+                                       float y, float z);
+struct pgpu_sim_texel pgpu_sim_fetch(pgpu_sim_word texture, int as_float, int index);
+struct pgpu_sim_texel pgpu_sim_surface(pgpu_sim_word surface, unsigned shape, unsigned how, int x,
+                                       int y, int z, unsigned lanes, unsigned lane_bytes,
+                                       struct pgpu_sim_texel value);
 void *pgpu_sim_copy(void *to, const void *from, unsigned long size);
 void *pgpu_sim_fill(void *to, int byte, unsigned long size);
 int pgpu_sim_printf(const char *format, ...) __attribute__((format(__printf__, 1, 2)));

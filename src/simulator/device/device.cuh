@@ -109,6 +109,8 @@ using ::memcpy, ::memset, ::printf;
 #include "intrinsics.cuh"
 #include "language.cuh"
 #include "textures.cuh"
+
+#include "surfaces.cuh" /* which builds on textures.cuh */
 #include "warps.cuh"
 #ifdef __HIP__
 #include "half.cuh"

@@ -15,37 +15,45 @@ template <class T> PGPU_SIM_INLINE T pgpu_sim_channel(unsigned bits)
         return (T)bits;
 }
 
-template <class T>
-PGPU_SIM_INLINE T pgpu_sim_read(pgpu_sim_texture_object texture, unsigned dimensions, float x,
-                                float y, float z)
+template <class T> PGPU_SIM_INLINE constexpr bool pgpu_sim_has_floats()
 {
-    const pgpu_sim_word handle = (pgpu_sim_word)texture;
+    if constexpr (__is_class(T))
+        return __is_same(typename T::pgpu_element, float);
+    else
+        return __is_same(T, float);
+}
+
+template <class T> PGPU_SIM_INLINE T pgpu_sim_unpack(pgpu_sim_texel texel)
+{
     if constexpr (__is_class(T)) {
-        typedef typename T::pgpu_element Element;
-        const auto texel = pgpu_sim_texture(handle, dimensions, __is_same(Element, float), x, y, z);
         T result;
-#define PGPU_SIM_CHANNEL(lane) result.lane = pgpu_sim_channel<Element>(texel.lane)
+#define PGPU_SIM_CHANNEL(lane) result.lane = pgpu_sim_channel<typename T::pgpu_element>(texel.lane)
         PGPU_SIM_EACH_LANE(T, PGPU_SIM_CHANNEL)
         return result;
     } else {
-        return pgpu_sim_channel<T>(
-            pgpu_sim_texture(handle, dimensions, __is_same(T, float), x, y, z).x);
+        return pgpu_sim_channel<T>(texel.x);
     }
 }
 
-#define PGPU_SIM_TEX(dimensions, parameters, ...)                                      \
-    template <class T>                                                                 \
-    PGPU_SIM_INLINE T tex##dimensions##D(pgpu_sim_texture_object texture,              \
-                                         PGPU_SIM_OPEN parameters)                     \
-    {                                                                                  \
-        return pgpu_sim_read<T>(texture, dimensions, __VA_ARGS__);                     \
-    }                                                                                  \
-    template <class T>                                                                 \
-    PGPU_SIM_INLINE void tex##dimensions##D(T *texel, pgpu_sim_texture_object texture, \
-                                            PGPU_SIM_OPEN parameters)                  \
-    {                                                                                  \
-        *texel = pgpu_sim_read<T>(texture, dimensions, __VA_ARGS__);                   \
+#define PGPU_SIM_TEX(name, parameters, ...)                                                        \
+    template <class T>                                                                             \
+    PGPU_SIM_INLINE T name(pgpu_sim_texture_object texture, PGPU_SIM_OPEN parameters)              \
+    {                                                                                              \
+        return pgpu_sim_unpack<T>(__VA_ARGS__);                                                    \
+    }                                                                                              \
+    template <class T>                                                                             \
+    PGPU_SIM_INLINE void name(T *texel, pgpu_sim_texture_object texture, PGPU_SIM_OPEN parameters) \
+    {                                                                                              \
+        *texel = pgpu_sim_unpack<T>(__VA_ARGS__);                                                  \
     }
-PGPU_SIM_TEX(1, (float x), x, 0, 0)
-PGPU_SIM_TEX(2, (float x, float y), x, y, 0)
-PGPU_SIM_TEX(3, (float x, float y, float z), x, y, z)
+#define PGPU_SIM_SAMPLE(shape, ...) \
+    pgpu_sim_texture((pgpu_sim_word)texture, shape, pgpu_sim_has_floats<T>(), __VA_ARGS__)
+PGPU_SIM_TEX(tex1D, (float x), PGPU_SIM_SAMPLE(1, x, 0, 0))
+PGPU_SIM_TEX(tex2D, (float x, float y), PGPU_SIM_SAMPLE(2, x, y, 0))
+PGPU_SIM_TEX(tex3D, (float x, float y, float z), PGPU_SIM_SAMPLE(3, x, y, z))
+PGPU_SIM_TEX(tex1DLayered, (float x, int layer),
+             PGPU_SIM_SAMPLE(1 | PGPU_SIM_LAYERED, x, 0, (float)layer))
+PGPU_SIM_TEX(tex2DLayered, (float x, float y, int layer),
+             PGPU_SIM_SAMPLE(2 | PGPU_SIM_LAYERED, x, y, (float)layer))
+PGPU_SIM_TEX(tex1Dfetch, (int x),
+             pgpu_sim_fetch((pgpu_sim_word)texture, pgpu_sim_has_floats<T>(), x))

@@ -12,6 +12,7 @@ simulator_worker = executable(
   'output.c',
   'paths.c',
   'races.c',
+  'surface.c',
   'symbols.c',
   'texture.c',
   'threads.c',

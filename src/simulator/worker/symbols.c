@@ -16,6 +16,7 @@ static const struct symbol own_symbols[] = {
     CALL(pgpu_sim_barrier) CALL(pgpu_sim_warp) CALL(pgpu_sim_converged) CALL(pgpu_sim_fence)
     CALL(pgpu_sim_yield) SYMBOL("__sanitizer_cov_trace_pc", path_step)
     CALL(pgpu_sim_atomic_load) CALL(pgpu_sim_atomic_store) CALL(pgpu_sim_texture)
+    CALL(pgpu_sim_fetch) CALL(pgpu_sim_surface)
     CALL(pgpu_sim_copy) CALL(pgpu_sim_fill) CALL(pgpu_sim_printf) CALL(pgpu_sim_trap)
     /* g++ calls memcpy and its like for structs, after its own check of the access. */
     CALL(memcpy) CALL(memmove) CALL(memset)

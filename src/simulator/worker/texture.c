@@ -74,18 +74,52 @@ static double read_channel(const struct texture *texture, size_t index)
     }
 }
 
-static const struct texture *find_texture(pgpu_sim_word handle, unsigned dimensions, bool as_float,
-                                          const void *pc)
+static const char *shape_name(unsigned shape)
+{
+    static const char *const names[] = {[1] = "1D",
+                                        [2] = "2D",
+                                        [3] = "3D",
+                                        [1 | PGPU_SIM_LAYERED] = "layered 1D",
+                                        [2 | PGPU_SIM_LAYERED] = "layered 2D",
+                                        [1 | PGPU_SIM_LINEAR] = "linear"};
+    return names[shape];
+}
+
+const struct texture *texture_find(pgpu_sim_word handle, bool is_surface, unsigned shape,
+                                   const char *verb, const void *pc)
 {
     const struct fault fault = {.pc = pc};
+    const char *kind = is_surface ? "surface" : "texture";
     const struct texture *texture = launch.textures;
     const struct texture *end = texture + launch.request.texture_count;
     while (texture < end && texture->handle != handle)
         texture++;
     if (texture == end)
-        fail(fault, "a read of a texture object that %s", handle ? "does not exist" : "is not set");
-    if (texture->dimensions != dimensions)
-        fail(fault, "a %uD read of a %uD texture", dimensions, texture->dimensions);
+        fail(fault, "a %s of a %s object that %s", verb, kind,
+             handle ? "does not exist" : "is not set");
+    if (texture->is_surface != is_surface)
+        fail(fault, "a %s object is used as a %s object", is_surface ? "texture" : "surface", kind);
+    if (texture->shape != shape)
+        fail(fault, "a %s %s of a %s %s", shape_name(shape), verb, shape_name(texture->shape),
+             kind);
+    return texture;
+}
+
+size_t texture_channel_bytes(const struct texture *texture)
+{
+    if (texture->format == CUHIP_FORMAT_U8 || texture->format == CUHIP_FORMAT_I8)
+        return 1;
+    return texture->format == CUHIP_FORMAT_U16 || texture->format == CUHIP_FORMAT_I16 ||
+                   texture->format == CUHIP_FORMAT_F16
+               ? 2
+               : 4;
+}
+
+static const struct texture *find_to_read(pgpu_sim_word handle, unsigned shape, bool as_float,
+                                          const void *pc)
+{
+    const struct fault fault = {.pc = pc};
+    const struct texture *texture = texture_find(handle, false, shape, "read", pc);
     const bool integers =
         texture->format != CUHIP_FORMAT_F16 && texture->format != CUHIP_FORMAT_F32 &&
         ((texture->flags & CUHIP_READ_AS_INTEGER) || texture->format == CUHIP_FORMAT_U32 ||
@@ -96,15 +130,9 @@ static const struct texture *find_texture(pgpu_sim_word handle, unsigned dimensi
     return texture;
 }
 
-struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word handle, unsigned dimensions, int as_float,
-                                       float x, float y, float z)
+static struct pgpu_sim_texel blend(const struct texture *texture, const struct span spans[3],
+                                   bool as_float)
 {
-    const struct texture *texture = find_texture(handle, dimensions, as_float, CALLER);
-    const float coordinates[] = {x, y, z};
-    struct span spans[3] = {0};
-    for (size_t axis = 0; axis < dimensions && axis < 3; axis++)
-        spans[axis] = locate(texture, axis, coordinates[axis]);
-
     /* The sums start at -0.0, the identity of addition, so that a texel of -0.0 keeps its sign. */
     double sums[4] = {-0.0, -0.0, -0.0, -0.0};
     for (unsigned corner = 0; corner < 8; corner++) {
@@ -132,4 +160,30 @@ struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word handle, unsigned dimensions
             bits[i] = (unsigned)(int64_t)sums[i];
     }
     return (struct pgpu_sim_texel){bits[0], bits[1], bits[2], bits[3]};
+}
+
+struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word handle, unsigned shape, int as_float, float x,
+                                       float y, float z)
+{
+    const struct texture *texture = find_to_read(handle, shape, as_float, CALLER);
+    const float coordinates[] = {x, y, z};
+    struct span spans[3] = {0};
+    for (size_t axis = 0; axis < shape % PGPU_SIM_LAYERED; axis++)
+        spans[axis] = locate(texture, axis, coordinates[axis]);
+    if ((shape & PGPU_SIM_LAYERED) && (z < 0 || z >= (float)texture->extent[2]))
+        fail((struct fault){.pc = CALLER}, "a read of layer %.0f of a texture with %d layers", z,
+             texture->extent[2]);
+    if (shape & PGPU_SIM_LAYERED)
+        spans[2].texels[0] = (int)z;
+    return blend(texture, spans, as_float);
+}
+
+struct pgpu_sim_texel pgpu_sim_fetch(pgpu_sim_word handle, int as_float, int index)
+{
+    const struct texture *texture = find_to_read(handle, 1 | PGPU_SIM_LINEAR, as_float, CALLER);
+    const struct span spans[3] = {{{address(index, texture->extent[0], CUHIP_ADDRESS_BORDER)}, 0}};
+    const size_t size = texture->channels * texture_channel_bytes(texture);
+    if (spans->texels[0] != BORDER)
+        access_check(pointer_to(texture->texels + (size_t)index * size), size, ACCESS_READ, CALLER);
+    return blend(texture, spans, as_float);
 }

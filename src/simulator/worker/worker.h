@@ -201,6 +201,13 @@ void races_note_global(uintptr_t address, size_t size, enum access access, const
  * bytes. */
 void races_end_turn(void);
 
+/* texture.c */
+
+/* The texture or surface of that handle and shape, for a "read" or a "write". Fails otherwise. */
+const struct texture *texture_find(pgpu_sim_word handle, bool is_surface, unsigned shape,
+                                   const char *verb, const void *pc);
+size_t texture_channel_bytes(const struct texture *texture);
+
 /* symbols.c */
 
 /* The address that a kernel's undefined symbol resolves to; or 0. */
