@@ -55,6 +55,9 @@ pgpu_status cuhip_launch_bind(pgpu_launch *launch)
             binding->kind == PGPU_ARGUMENT_VALUE || binding->kind == PGPU_ARGUMENT_TENSOR_MAP
                 ? (void *)binding->bytes
                 : &binding->native;
+        if (binding->kind == PGPU_ARGUMENT_TENSOR_MAP && launch->kernel->compiled->checked &&
+            launch->kernel->compiled->parameters[i].kind != PARAMETER_VALUE)
+            launch->native_values[i] = &binding->map_copy->native;
         if (binding->texture)
             TRY(error_explain(bind_image(launch, i), "the texture at index %zu",
                               binding->position));

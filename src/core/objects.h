@@ -177,6 +177,8 @@ struct binding {
     bool is_layout;     /* holds the layout of the strided array at `position` */
     bool is_given;      /* a constant that the caller has set, not one that is only zero-filled */
     pgpu_buffer *buffer;
+    _Atomic(pgpu_buffer *)
+        map_copy; /* a tensor map's bytes, once a kernel takes a pointer to them */
     pgpu_texture *texture;
     pgpu_tensor *tensor; /* the owner of `host`; or NULL */
     void *host;

@@ -144,17 +144,22 @@ pgpu_status recording_run(pgpu_sequence *sequence, struct pipeline pipeline)
     static _Atomic(uint64_t) serials;
     pgpu_device *device = sequence->device;
     pgpu_stream trunk = {.device = device, .recording = sequence};
-    struct recording recording = {current, sequence, NULL};
+    /* Not on the stack: a test's failed assertion may jump out of the pipeline. */
+    struct recording *recording = calloc(1, sizeof *recording);
+    if (!recording)
+        return FAIL_HOST_MEMORY();
+    *recording = (struct recording){current, sequence, NULL};
     sequence->serial = ++serials;
-    current = &recording;
+    current = recording;
     device->recordings++;
     pgpu_status status = pipeline_run(&pipeline, &trunk);
     device->recordings--;
-    current = recording.outer;
-    for (struct branch *branch = recording.branches, *next; branch; branch = next) {
+    current = recording->outer;
+    for (struct branch *branch = recording->branches, *next; branch; branch = next) {
         next = branch->next;
         status = status == PGPU_OK ? join(&trunk, branch) : status;
         free(branch);
     }
+    free(recording);
     return status;
 }

@@ -194,6 +194,7 @@ void binding_release(struct binding *binding)
         return;
     BACKEND_DESTROY(binding->device, binding_destroy, binding);
     pgpu_buffer_release(binding->buffer);
+    pgpu_buffer_release(binding->map_copy);
     pgpu_texture_release(binding->texture);
     pgpu_tensor_release(binding->tensor);
     free(binding->original);

@@ -52,6 +52,7 @@ static pgpu_status rebind(pgpu_launch *launch)
     TRY(status);
     TRY(launch->depends_on_contents ? contents_check_launch(launch) : PGPU_OK);
     TRY(geometry_check(launch));
+    TRY(tensor_maps_place(launch));
     TRY(bind_natively(launch));
     launch->version = version;
     return PGPU_OK;

@@ -71,6 +71,8 @@ static inline bool binding_is_output(const struct binding *binding)
 
 /* Checks a tensor map, and gives its binding the map's bytes and a view of the array. */
 pgpu_status tensor_map_encode(const pgpu_argument *argument, struct binding *binding);
+/* Gives a `map_copy` to each of a launch's tensor maps whose parameter is a pointer. */
+pgpu_status tensor_maps_place(const pgpu_launch *launch);
 
 /* argument_list.c */
 

@@ -49,8 +49,10 @@ static bool matches(const struct binding *binding, const struct parameter *param
 {
     enum parameter_kind kind = parameter->kind;
     if (binding->kind == PGPU_ARGUMENT_TENSOR_MAP)
-        return kind == PARAMETER_VALUE && parameter->type == PGPU_UNTYPED &&
-               (parameter->size == 0 || parameter->size == TENSOR_MAP_BYTES);
+        return parameter->type == PGPU_UNTYPED &&
+               (kind == PARAMETER_VALUE
+                    ? parameter->size == 0 || parameter->size == TENSOR_MAP_BYTES
+                    : kind == PARAMETER_POINTER || kind == PARAMETER_ANY_WORD);
     if (kind == PARAMETER_ANY_WORD)
         return binding->kind == PGPU_ARGUMENT_VALUE ? binding->size == parameter->size
                                                     : binding->kind != PGPU_ARGUMENT_LOCAL;

@@ -112,3 +112,22 @@ pgpu_status tensor_map_encode(const pgpu_argument *argument, struct binding *bin
     TRY(device_require(binding->device, PGPU_FEATURE_TENSOR_MAPS, "tensor maps"));
     return error_explain(encode(argument, binding), "the tensor map");
 }
+
+pgpu_status tensor_maps_place(const pgpu_launch *launch)
+{
+    const struct compiled_kernel *kernel = launch->kernel->compiled;
+    for (size_t i = 0; kernel->checked && i < launch->count; i++) {
+        struct binding *map = launch->bindings[i];
+        pgpu_buffer *copy;
+        if (!map || map->kind != PGPU_ARGUMENT_TENSOR_MAP || map->map_copy ||
+            kernel->parameters[i].kind == PARAMETER_VALUE)
+            continue;
+        TRY(pgpu_buffer_create(map->device, TENSOR_MAP_BYTES, &copy));
+        const pgpu_status status = pgpu_buffer_upload(copy, 0, map->bytes, TENSOR_MAP_BYTES, NULL);
+        if (status != PGPU_OK ||
+            !atomic_compare_exchange_strong(&map->map_copy, &(pgpu_buffer *){NULL}, copy))
+            pgpu_buffer_release(copy);
+        TRY(status);
+    }
+    return PGPU_OK;
+}

@@ -94,3 +94,51 @@ def test_compiled_code_stands_for_a_source(name):
     polygpu("run", name, "k", *ONE, "f32:1", **cuda)
     polygpu("run", name, "k", *ONE, "i32:1", status=1, says="parameter is f32", **cuda)
     assert json.loads(polygpu("compile", name, "k", "--json", **cuda).stdout)["registers"] > 0
+
+
+def test_a_surface_is_read_from_one_file_and_saved_to_another():
+    Path("k.cu").write_text(
+        "__global__ void k(cudaSurfaceObject_t s, float *y) {\n"
+        "*y = surf2Dread<float2>(s, 8, 0).y; surf2Dwrite(make_float2(*y, 7), s, 8, 0); }"
+    )
+    np.save("a.npy", np.float32([[[1, 2], [3, 4]]]))
+    np.save("y.npy", np.float32([4]))
+    words = ["k.cu", "k", *ONE]
+    polygpu("run", *words, "surface:a.npy:b.npy,channels=2", "expect:y.npy", **SIMULATED)
+    assert np.load("b.npy").tolist() == [[[1, 2], [4, 7]]]
+    # Every configuration starts from the file's texels.
+    swept = ["surface:a.npy,channels=2", "expect:y.npy", "-DA=1,2,3", "--jobs=1"]
+    assert "3 of 3" in polygpu("bench", *words, *swept, **SIMULATED).stdout
+    for wrong, says in [("surface:a.npy:k.cu", "k.cu"), ("surface:a.npy:", "name is missing")]:
+        polygpu("run", *words, wrong, "expect:y.npy", status=2, says=says, **SIMULATED)
+
+
+def test_a_texture_may_be_layered_or_in_place():
+    Path("k.cu").write_text(
+        "__device__ cudaTextureObject_t named;\n"
+        "__global__ void k(cudaTextureObject_t a, cudaTextureObject_t b, float *y) {\n"
+        "*y = tex1DLayered<float>(a, 0, 1) + tex1Dfetch<float2>(b, 1).y"
+        " + tex1Dfetch<float2>(named, 0).y; }"
+    )
+    np.save("a.npy", np.float32([[1, 20], [300, 4000]]))
+    np.save("y.npy", np.float32([4320]))
+    in_place = "a.npy,in-place,channels=2"
+    words = ["texture:a.npy,layered", f"texture:{in_place}", f"--texture=named={in_place}"]
+    polygpu("run", "k.cu", "k", *ONE, *words, "expect:y.npy", **SIMULATED)
+
+
+def test_a_tensor_map_follows_its_defines():
+    Path("k.cu").write_text("#include <cuda.h>\n__global__ void k(CUtensorMap m) {}")
+    values = np.arange(96, dtype="f2").reshape(3, 32)
+    np.save("a.npy", values)
+    words = ["k.cu", "k", *ONE]
+    cuda = MOCKS | {"POLYGPU_DEVICE": "cuda", "POLYGPU_TRACE": "trace"}
+    polygpu("run", *words, "map:a.npy:b.npy,tile=2xW,swizzle=2*W", "-DW=16", **cuda)
+    assert "shape=32x3, strides=64, tile=16x2, 1)" in Path("trace").read_text()
+    assert np.array_equal(np.load("b.npy"), values)
+    swept = polygpu("bench", *words, "map:a.npy,tile=1xW", "-DW=8,9,16", "--jobs=1", **cuda)
+    assert "2 of 3" in swept.stdout
+    polygpu("run", *words, "map:a.npy", status=2, says="needs a tile", **cuda)
+    polygpu("run", *words, "map:a.npy,box=1", status=2, says="'box=1'", **cuda)
+    polygpu("run", *words, "map:a.npy,tile=8", status=1, says="and its tile 1", **cuda)
+    polygpu("run", *words, "map:a.npy,tile=1x8", status=1, says="no tensor maps", **SIMULATED)

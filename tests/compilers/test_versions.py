@@ -12,6 +12,7 @@ from conftest import BUILD, EXAMPLES, ROOT, environment, need
 TOOLS = Path(os.environ.get("POLYGPU_TEST_TOOLS", "/absent"))
 KERNELS = ROOT / "tests/kernels"
 SOURCES = sorted([*EXAMPLES.glob("*.pgpu"), *(ROOT / "examples/applications").glob("*.pgpu")])
+SOURCES.append(KERNELS / "carved.pgpu")
 
 
 class Compiler:

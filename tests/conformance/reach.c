@@ -159,13 +159,13 @@ TEST(a_tensor_map_loads_tiles_of_a_strided_array)
                                   pgpu_argument_tensor_map(&array, (uint32_t[]){5, 8}, 32)};
     if (has(PGPU_FEATURE_TENSOR_MAPS)) {
         pgpu_program *program = compile_file("tiles", "cu", NULL);
-#define LOAD(map, count, x, y)                                                        \
-    RUN(program, NULL, ONE_THREAD, map, OUT(PGPU_I32, out), pgpu_argument_i32(count), \
+#define LOAD(kernel, map, count, x, y)                                                  \
+    RUN(program, kernel, ONE_THREAD, map, OUT(PGPU_I32, out), pgpu_argument_i32(count), \
         pgpu_argument_i32(x), pgpu_argument_i32(y))
-        OK(LOAD(maps[0], 8, 8, 3));
+        OK(LOAD("by_value", maps[0], 8, 8, 3));
         assert_values(out, 72, 73, 0, 0, 88, 89, 0, 0);
         /* From byte 128 on, the halves of each 32 bytes change places. */
-        OK(LOAD(maps[1], 40, 0, 0));
+        OK(LOAD("by_pointer", maps[1], 40, 0, 0));
         assert_values(out + 28, 68, 69, 70, 71, 84, 85, 86, 87, 80);
         pgpu_program_release(program);
     } else {

@@ -1,5 +1,6 @@
 every_failure = executable(
   'every-failure',
+  'reach.c',
   'scenarios.c',
   'every_failure.c',
   link_whole: polygpu_objects,

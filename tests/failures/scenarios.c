@@ -1,42 +1,12 @@
-#include "scenarios.h"
-
+/* The scenarios of what every device has, and running one. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/dlpack.h"
+#include "world.h"
 
-#define STEP(call)                    \
-    do {                              \
-        pgpu_status status_ = (call); \
-        if (status_ != PGPU_OK)       \
-            return status_;           \
-    } while (0)
-
-struct world {
-    pgpu_mock *mock;
-    pgpu_device *device;
-    pgpu_backend_info *backend;
-    pgpu_artifact *artifact;
-    pgpu_program *program;
-    pgpu_kernel *kernel;
-    pgpu_argument_list *list;
-    pgpu_launch *launch;
-    pgpu_buffer *buffers[3];
-    pgpu_texture *texture;
-    pgpu_stream *stream;
-    pgpu_event *start, *stop;
-    pgpu_timing *timings[2];
-    pgpu_bundle *bundles[2];
-    pgpu_dispatcher *dispatchers[2];
-    pgpu_tensor *tensors[3];
-    pgpu_host_buffer *pinned;
-    pgpu_sequence *sequence;
-    pgpu_device *second;
-    float out[4];
-};
-
-static const float values[4] = {1, 2, 3, 4};
+const float values[4] = {1, 2, 3, 4};
 
 /* out = in * factor + gains + image */
 static void combine(const pgpu_mock_launch *run, void *mock)
@@ -52,7 +22,7 @@ static const char *const kernel_names[] = {"k", NULL};
 static const char *const defines[] = {"N=4", NULL};
 static const char *const folders[] = {"tests", NULL};
 static const pgpu_header header = {"h.h", ""};
-static const pgpu_compile_options build = {
+const pgpu_compile_options build = {
     .struct_size = sizeof build,
     .source = {.path = "k.pgpu",
                .text = "PGPU_CONSTANT(float, gains, 4); PGPU_TEXTURE_2D(image);\n"
@@ -65,7 +35,7 @@ static const pgpu_compile_options build = {
     .header_count = 1};
 
 /* The other options of `build` are swept by the scenarios that are about compiling. */
-static pgpu_status make_kernel(struct world *world)
+pgpu_status make_kernel(struct world *world)
 {
     const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
     const pgpu_compile_options plain =
@@ -153,7 +123,7 @@ static pgpu_status run_once(struct world *world)
     return PGPU_OK;
 }
 
-static pgpu_status make_launch(struct world *world)
+pgpu_status make_launch(struct world *world)
 {
     const pgpu_argument arguments[] = {pgpu_argument_inout(world->out, PGPU_F32, 4),
                                        pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(0)};
@@ -494,40 +464,6 @@ static pgpu_status load_code(struct world *world)
     return pgpu_program_get_kernel(world->program, name, &world->kernel);
 }
 
-static void do_nothing(void *user)
-{
-    (void)user;
-}
-
-static pgpu_status reach(struct world *world)
-{
-    const uint64_t features = pgpu_device_get_info(world->device)->features;
-    void *native;
-    int64_t count;
-    STEP(pgpu_compile_kernel(world->device, &build, &world->kernel));
-    STEP(pgpu_kernel_get_native(world->kernel, &native));
-    STEP(pgpu_kernel_suggest_block(world->kernel, 0, &(uint64_t){0}));
-    STEP(pgpu_device_free_bytes(world->device, &count));
-    STEP(pgpu_stream_create_with_priority(world->device, !!(features & PGPU_FEATURE_PRIORITIES),
-                                          &world->stream));
-    STEP(pgpu_stream_call(world->stream, do_nothing, NULL));
-    if (!(features & PGPU_FEATURE_MANAGED))
-        return PGPU_OK;
-    STEP(pgpu_buffer_create_managed(world->device, sizeof values, &world->buffers[1], &native));
-    const pgpu_array texels = {
-        .host = (void *)values, .type = PGPU_F32, .dimensions = 2, .shape = {2, 2}};
-    STEP(pgpu_copy_texture_memory(pgpu_kernel_get_program(world->kernel), "image", &texels, NULL,
-                                  NULL));
-    const pgpu_argument array = pgpu_argument_buffer(world->buffers[1], PGPU_F32);
-    STEP(pgpu_kernel_enqueue(
-        world->kernel, PGPU_ARGUMENTS(array, array, pgpu_argument_f32(2)),
-        &PGPU_LAUNCH_OPTIONS(.grid = {16}, .block = {1}, .flags = PGPU_LAUNCH_COOPERATIVE,
-                             .cluster = {features & PGPU_FEATURE_CLUSTERS ? 16 : 0}),
-        world->stream));
-    return pgpu_program_read_variable(pgpu_kernel_get_program(world->kernel), "gains", world->out,
-                                      4, NULL);
-}
-
 const struct scenario scenarios[SCENARIO_COUNT] = {
     {"share", .steps = share},
     {"record", .steps = record},
@@ -550,6 +486,9 @@ const struct scenario scenarios[SCENARIO_COUNT] = {
     {"link", .steps = link_sources},
     {"load code", .steps = load_code},
     {"reach", .steps = reach},
+    {"write textures", .steps = write_textures},
+    {"branch and replace", .steps = branch_and_replace},
+    {"carve", .steps = carve},
 };
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)

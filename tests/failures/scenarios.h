@@ -16,7 +16,7 @@ struct scenario {
 };
 
 enum {
-    SCENARIO_COUNT = 21
+    SCENARIO_COUNT = 24
 };
 extern const struct scenario scenarios[SCENARIO_COUNT];
 

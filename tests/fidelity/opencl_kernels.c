@@ -34,6 +34,18 @@ static void create_kernel(const char *name)
     SAY_MADE(kernel, clCreateKernel(program, name, &error));
 }
 
+CASE(STRICTER, writing_an_image_that_is_only_to_be_read)
+{
+    const cl_image_format format = {CL_R, CL_FLOAT};
+    const cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
+    cl_mem image;
+    create_kernel("images");
+    SET_MADE(image, clCreateImage(context, CL_MEM_READ_ONLY, &format, &shape, NULL, &error));
+    SAY(clSetKernelArg(kernel, 0, sizeof(cl_mem), &image));
+    SAY(clSetKernelArg(kernel, 1, sizeof(cl_mem), &image));
+}
+
 CASE(USE, a_program_from_its_own_binary)
 {
     static unsigned char bytes[1 << 20];

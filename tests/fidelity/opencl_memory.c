@@ -200,6 +200,37 @@ CASE(USE, filling_an_image)
     note("%d", count > 0);
 }
 
+static cl_mem create_other(cl_mem_object_type type, size_t width, size_t layers, cl_mem buffer)
+{
+    const cl_image_format format = {CL_R, CL_UNSIGNED_INT8};
+    const cl_image_desc shape = {
+        .image_type = type, .image_width = width, .image_array_size = layers, .buffer = buffer};
+    cl_mem image;
+    SAY_MADE(image, clCreateImage(context, CL_MEM_READ_WRITE, &format, &shape, NULL, &error));
+    return image;
+}
+
+CASE(USE, layers_are_read_back_through_an_image_of_a_buffer)
+{
+    char seen[4];
+    start();
+    cl_mem layers = create_other(CL_MEM_OBJECT_IMAGE1D_ARRAY, 2, 3, NULL);
+    cl_mem line = create_other(CL_MEM_OBJECT_IMAGE1D_BUFFER, 20, 0, memory);
+    SET(clEnqueueWriteImage(queue, layers, CL_TRUE, origin, (size_t[]){2, 3, 1}, 2, 0, text,
+                            NO_EVENTS));
+    SAY(clEnqueueCopyImageToBuffer(queue, layers, memory, (size_t[]){0, 1, 0}, (size_t[]){2, 2, 1},
+                                   0, NO_EVENTS));
+    SAY(clEnqueueReadImage(queue, line, CL_TRUE, origin, (size_t[]){4, 1, 1}, 0, 0, seen,
+                           NO_EVENTS));
+    note_bytes(seen, sizeof seen);
+}
+
+CASE(MISUSE, an_image_that_overruns_its_buffer)
+{
+    start();
+    create_other(CL_MEM_OBJECT_IMAGE1D_BUFFER, 21, 0, memory);
+}
+
 CASE(MISUSE, writing_past_an_image)
 {
     const size_t region[] = {3, 2, 1};

@@ -131,10 +131,10 @@ static const char *judge(const struct entry *entry, const struct outcome *outcom
     return NULL;
 }
 
-static size_t count_unused(const struct api *api, const char *recorded)
+static size_t count_unused(const struct api *api, size_t count, const char *recorded)
 {
     size_t unused = 0;
-    for (size_t i = 0; i < api->symbol_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         char word[80];
         snprintf(word, sizeof word, " %s=", api->symbols[i].name);
         if (symbol_exists(&api->symbols[i]) && !strstr(recorded, word)) {
@@ -165,8 +165,11 @@ static int check(const char *path)
         kinds[cases[i].kind]++;
     }
     const bool cuda = strcmp(backend, "cuda") == 0;
-    failures += count_unused(cuda ? &cuda_api : &opencl_api, text_string(&file));
-    failures += cuda ? count_unused(&nvrtc_api, text_string(&file)) : 0;
+    /* The drop-in OpenCL library has none of OpenCL 2.0's functions, which come last. */
+    failures += count_unused(cuda ? &cuda_api : &opencl_api,
+                             cuda ? CUHIP_FUNCTION_COUNT : clCreateCommandQueueWithProperties_index,
+                             text_string(&file));
+    failures += cuda ? count_unused(&nvrtc_api, nvrtc_api.symbol_count, text_string(&file)) : 0;
     printf("%zu uses, %zu misuses, and %zu more where the mock is stricter: %zu failures\n",
            kinds[USE], kinds[REFUSAL] + kinds[MISUSE], kinds[STRICTER], failures);
     text_free(&file);

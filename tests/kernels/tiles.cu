@@ -1,8 +1,7 @@
 /* Copies the tile at a place of a 2D tensor map through shared memory, as it lies there. */
 #include <cuda.h>
 
-__global__ void load_tile(const __grid_constant__ CUtensorMap map, int *out, int count, int x,
-                          int y)
+__device__ void load(const CUtensorMap *map, int *out, int count, int x, int y)
 {
     __shared__ alignas(1024) int tile[256];
     __shared__ unsigned long long barrier;
@@ -16,7 +15,7 @@ __global__ void load_tile(const __grid_constant__ CUtensorMap map, int *out, int
     asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes "
                  "[%0], [%1, {%3, %4}], [%2];"
                  :
-                 : "r"(to), "l"(&map), "r"(gate), "r"(x), "r"(y)
+                 : "r"(to), "l"(map), "r"(gate), "r"(x), "r"(y)
                  : "memory");
     int done = 0;
     for (int tries = 0; !done && tries < 1 << 20; tries++)
@@ -27,4 +26,14 @@ __global__ void load_tile(const __grid_constant__ CUtensorMap map, int *out, int
                      : "memory");
     for (int i = 0; i < count; i++)
         out[i] = tile[i];
+}
+
+__global__ void by_value(const __grid_constant__ CUtensorMap map, int *out, int count, int x, int y)
+{
+    load(&map, out, count, x, y);
+}
+
+__global__ void by_pointer(const CUtensorMap *map, int *out, int count, int x, int y)
+{
+    load(map, out, count, x, y);
 }

@@ -237,7 +237,7 @@ ON(OPENCL, an_image_that_is_written_takes_no_texture)
     compile_kernel("__write_only image2d_t image");
     OK(pgpu_texture_create(device, &texels, NULL, NULL, &texture));
     OK(READY(pgpu_argument_texture(texture)));
-    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {1}, .block = {1}), "index 0", "write_only");
+    REFUSED(PGPU_BAD_ARGUMENT, LAUNCH(.grid = {1}, .block = {1}), "index 0", "given as a surface");
 }
 
 ON(ALL, a_replaced_value_must_fit_too)

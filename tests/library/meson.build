@@ -22,6 +22,7 @@ test(
     'sampling.c',
     'sharing.c',
     'shortcuts.c',
+    'surfaces.c',
     'tensors.c',
     'timing.c',
     code_files,

@@ -184,7 +184,7 @@ ON(ALL, what_a_texture_cannot_be_is_refused_by_name)
     REFUSED(PGPU_UNSUPPORTED, CREATE(PGPU_F32, 1, 1, .address = {PGPU_ADDRESS_WRAP}), "wrap on x");
     REFUSED(PGPU_BAD_ARGUMENT, CREATE(PGPU_F32, 1, 1, .address = {(pgpu_address)9}), "9 is not");
     REFUSED(PGPU_BAD_ARGUMENT, CREATE(PGPU_F32, 1, 1, .filter = (pgpu_filter)2), "not a filter");
-    REFUSED(PGPU_BAD_ARGUMENT, CREATE(PGPU_F32, 1, 1, .flags = 8), "0x8");
+    REFUSED(PGPU_BAD_ARGUMENT, CREATE(PGPU_F32, 1, 1, .flags = 32), "0x20");
     pgpu_assert_no_calls(mock);
 }
 

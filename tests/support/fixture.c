@@ -99,7 +99,7 @@ pgpu_status compile_source(const char *path, const char *text)
 
 static void compile_defined(pgpu_mock_kernel definition)
 {
-    char source[512];
+    char source[1024];
     snprintf(source, sizeof source, "%s void k(%s) {}",
              pick("__global__", "__global__", "__kernel"), definition.parameters);
     pgpu_mock_define_kernel(mock, &definition);
@@ -144,7 +144,7 @@ void expect_report(const char *report, const char *const *phrases, const char *f
         expect_phrase(report ? report : "(no report)", *phrases, file, line);
 }
 
-static struct CMUnitTest tests[512];
+static struct CMUnitTest tests[1024];
 static struct variant {
     pgpu_mock_profile profile;
     char name[128];
