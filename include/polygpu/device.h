@@ -67,7 +67,7 @@ typedef struct pgpu_device_info {
     int64_t max_shared_bytes;     /* per block, static and dynamic together */
     int64_t max_constant_bytes;
     int64_t max_texture[3][3]; /* [dimensions - 1][x, y, z], in texels */
-    int64_t view_alignment;    /* a view passed to a kernel starts at a multiple of these bytes */
+    int64_t view_alignment;    /* in bytes, for a view that a kernel in OpenCL C is given */
     bool compiles_offline;     /* pgpu_compile_offline can make this device's code */
 } pgpu_device_info;
 

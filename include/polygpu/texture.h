@@ -72,8 +72,9 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_create(pgpu_device *device,
  * reference waits for the device's streams. */
 PGPU_API void pgpu_texture_release(pgpu_texture *texture);
 
-/* Replaces all of a texture's texels, in order on `stream`. Blocks only if `texels` is on the host.
- * Fails with PGPU_BAD_ARGUMENT unless the type, lanes and shape are the texture's. */
+/* Replaces all of a texture's texels, in order on `stream`. Blocks only if `texels` is on the host,
+ * or for layers of one dimension on OpenCL. Fails with PGPU_BAD_ARGUMENT unless the type, lanes and
+ * shape are the texture's. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_texture_write(pgpu_texture *texture,
                                                       const pgpu_array *texels,
                                                       pgpu_stream *stream);

@@ -16,6 +16,8 @@
     <elf-symbol name='pgpu_argument_null' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_out' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_struct' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_argument_surface' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_argument_tensor_map' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_texture' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_u32' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_u64' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -125,6 +127,7 @@
     <elf-symbol name='pgpu_ready_argument_list' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_record' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_sequence_replace' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_status_name' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_adopt' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -148,6 +151,7 @@
     <elf-symbol name='pgpu_tensor_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_texture_read' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_write' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_timing_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -861,6 +865,12 @@
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
+    <function-decl name='pgpu_texture_read' mangled-name='pgpu_texture_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_texture_read@@POLYGPU_1.0'>
+      <parameter type-id='3d19e59b'/>
+      <parameter type-id='6423da42'/>
+      <parameter type-id='a2e88a66'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/dispatch/call.c' language='LANG_C11'>
     <typedef-decl name='pgpu_dispatcher' type-id='8b300435' id='2c9e0216'/>
@@ -1139,6 +1149,7 @@
       <parameter type-id='3d19e59b'/>
       <parameter type-id='63e171df'/>
       <parameter type-id='63e171df'/>
+      <parameter type-id='63e171df'/>
       <return type-id='463a5ef9'/>
     </function-decl>
   </abi-instr>
@@ -1152,6 +1163,8 @@
       <enumerator name='PGPU_ARGUMENT_BUFFER' value='5'/>
       <enumerator name='PGPU_ARGUMENT_TEXTURE' value='6'/>
       <enumerator name='PGPU_ARGUMENT_LOCAL' value='7'/>
+      <enumerator name='PGPU_ARGUMENT_SURFACE' value='8'/>
+      <enumerator name='PGPU_ARGUMENT_TENSOR_MAP' value='9'/>
     </enum-decl>
     <class-decl name='pgpu_argument' size-in-bits='1664' is-struct='yes' visibility='default' id='b3c85d4f'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1269,6 +1282,10 @@
       <return type-id='b3fac02c'/>
     </function-decl>
     <function-decl name='pgpu_argument_texture' mangled-name='pgpu_argument_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_texture@@POLYGPU_1.0'>
+      <parameter type-id='3d19e59b'/>
+      <return type-id='b3fac02c'/>
+    </function-decl>
+    <function-decl name='pgpu_argument_surface' mangled-name='pgpu_argument_surface' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_surface@@POLYGPU_1.0'>
       <parameter type-id='3d19e59b'/>
       <return type-id='b3fac02c'/>
     </function-decl>
@@ -1633,11 +1650,28 @@
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
+    <function-decl name='pgpu_sequence_replace' mangled-name='pgpu_sequence_replace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_sequence_replace@@POLYGPU_1.0'>
+      <parameter type-id='a2c4f69d'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='fed05462'/>
+      <return type-id='463a5ef9'/>
+    </function-decl>
     <function-type size-in-bits='64' id='979a79af'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='../src/launch/tensor_map.c' language='LANG_C11'>
+    <qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
+    <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
+    <function-decl name='pgpu_argument_tensor_map' mangled-name='pgpu_argument_tensor_map' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_tensor_map@@POLYGPU_1.0'>
+      <parameter type-id='6423da42'/>
+      <parameter type-id='a6798dcc'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='b3fac02c'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/open/backends.c' language='LANG_C11'>
     <function-decl name='pgpu_backend_name' mangled-name='pgpu_backend_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_backend_name@@POLYGPU_1.0'>

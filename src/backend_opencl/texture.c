@@ -1,4 +1,6 @@
 /* Images and samplers. */
+#include <stdlib.h>
+
 #include "backend_opencl/opencl.h"
 #include "base/types.h"
 
@@ -120,7 +122,7 @@ void opencl_texture_destroy(pgpu_texture *texture)
 }
 
 static pgpu_status copy(const pgpu_texture *texture, enum direction direction,
-                        const pgpu_rows *rows, cl_command_queue queue)
+                        const pgpu_rows *rows, cl_uint blocks, cl_command_queue queue)
 {
     const pgpu_device *device = texture->device;
     const size_t origin[3] = {0};
@@ -129,10 +131,10 @@ static pgpu_status copy(const pgpu_texture *texture, enum direction direction,
                               has_rows_for_layers ? 1 : texture->extent[2]};
     cl_mem image = texture->native_storage.pointer;
     if (!rows->buffer && direction == INTO_TEXTURE)
-        return OPENCL_TRY(device, clEnqueueWriteImage, queue, image, CL_FALSE, origin, region,
+        return OPENCL_TRY(device, clEnqueueWriteImage, queue, image, blocks, origin, region,
                           rows->pitch, 0, rows->host, NO_EVENTS);
     if (!rows->buffer)
-        return OPENCL_TRY(device, clEnqueueReadImage, queue, image, CL_FALSE, origin, region,
+        return OPENCL_TRY(device, clEnqueueReadImage, queue, image, blocks, origin, region,
                           rows->pitch, 0, rows->host, NO_EVENTS);
     cl_mem memory = rows->buffer->native.pointer;
     const size_t offset = rows->buffer->start + rows->offset;
@@ -143,10 +145,34 @@ static pgpu_status copy(const pgpu_texture *texture, enum direction direction,
                       offset, NO_EVENTS);
 }
 
+/* Between a buffer and layers of one dimension, NVIDIA's driver copies only the first layer. */
+static pgpu_status copy_through_host(const pgpu_texture *texture, enum direction direction,
+                                     const pgpu_rows *rows, cl_command_queue queue)
+{
+    const pgpu_device *device = texture->device;
+    cl_mem memory = rows->buffer->native.pointer;
+    const size_t offset = rows->buffer->start + rows->offset;
+    const size_t size = texture_bytes(texture);
+    const pgpu_rows staged = {.host = malloc(size), .pitch = rows->pitch};
+    pgpu_status status = staged.host ? PGPU_OK : FAIL_HOST_MEMORY();
+    if (status == PGPU_OK && direction == INTO_TEXTURE)
+        status = OPENCL_TRY(device, clEnqueueReadBuffer, queue, memory, CL_TRUE, offset, size,
+                            staged.host, NO_EVENTS);
+    if (status == PGPU_OK)
+        status = copy(texture, direction, &staged, CL_TRUE, queue);
+    if (status == PGPU_OK && direction == OUT_OF_TEXTURE)
+        status = OPENCL_TRY(device, clEnqueueWriteBuffer, queue, memory, CL_TRUE, offset, size,
+                            staged.host, NO_EVENTS);
+    free(staged.host);
+    return status;
+}
+
 pgpu_status opencl_texture_copy(pgpu_texture *texture, enum direction direction,
                                 const pgpu_rows *rows, pgpu_stream *stream)
 {
-    return opencl_after_work(copy(texture, direction, rows, stream->native.pointer));
+    if (rows->buffer && texture->layout == TEXTURE_LAYERED && texture->dimensions == 1)
+        return copy_through_host(texture, direction, rows, stream->native.pointer);
+    return opencl_after_work(copy(texture, direction, rows, CL_FALSE, stream->native.pointer));
 }
 
 static bool has_companion(const struct compiled_kernel *kernel, size_t owner,

@@ -224,6 +224,12 @@ TEST(any_texture_is_read_back_to_the_host_or_to_a_buffer)
         OK(pgpu_buffer_download(texels.buffer, texels.offset, found[1], sizeof given, NULL));
         assert_memory_equal(found[0], given, sizeof given);
         assert_memory_equal(found[1], given, sizeof given);
+
+        OK(pgpu_buffer_fill(texels.buffer, texels.offset, sizeof given, "\7", 1, NULL));
+        OK(pgpu_texture_write(texture, &texels, NULL));
+        read_back(texture, shapes[i < 3 ? i : i - 2], 1);
+        assert_int_equal(given[COUNT(given) - 1], 0x707);
+        memcpy(given, found[0], sizeof given);
         pgpu_buffer_release(texels.buffer);
         pgpu_texture_release(texture);
     }

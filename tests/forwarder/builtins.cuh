@@ -49,7 +49,7 @@ __device__ T tex2DLayered(hipTextureObject_t texture, float x, float y, int laye
 /* HIP's stores convert each channel to the surface's format. These take four lanes of 32 bits. */
 struct __hip_surface;
 typedef __hip_surface *hipSurfaceObject_t;
-#define FORWARDED_SURFACE (cudaSurfaceObject_t)(unsigned)(size_t)surface
+#define FORWARDED_SURFACE (unsigned long long)(unsigned)(size_t)surface
 #define FORWARDED_STORE(shape, coordinates, y, z)                                                 \
     static_assert(sizeof value == sizeof(uint4), "four lanes");                                   \
     const unsigned *words = (const unsigned *)&value;                                             \
@@ -125,3 +125,7 @@ template <class V, class = forwarded_vector<V>> __device__ V operator-(V right)
 {
     return right * -1;
 }
+
+/* The supplied <cuda_runtime.h> gives these names to HIP's types. */
+#define cudaSurfaceObject_t hipSurfaceObject_t
+#define cudaTextureObject_t hipTextureObject_t

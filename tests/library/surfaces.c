@@ -40,6 +40,20 @@ ON(ALL | MI300, a_body_writes_a_surface_and_a_benchmark_restores_it)
     assert_true(texels[0] == 1 && texels[1] == 4);
 }
 
+/* Never make this file again: it stands for those that users have. */
+ON(CUHIP, a_bundle_of_format_4_opens)
+{
+    OK(pgpu_bundle_open("tests/formats/4.bundle", &bundle));
+    OK(pgpu_bundle_load(bundle, device, &program));
+    assert_int_equal(totals->compiles, 0);
+    OK(pgpu_program_get_kernel(program, "k", &kernel));
+    OK(create(pgpu_array_2d(NULL, PGPU_F32, 1, 2), PGPU_TEXTURE_WRITABLE));
+    REFUSED(PGPU_BAD_ARGUMENT,
+            pgpu_kernel_run(kernel, PGPU_ARGUMENTS(pgpu_argument_texture(texture)),
+                            &PGPU_LAUNCH_OPTIONS(ONE_THREAD)),
+            "its parameter is 2D surface");
+}
+
 ON(ALL, a_dispatcher_takes_a_surface)
 {
     float texels[2];
@@ -101,6 +115,7 @@ ON(ALL, layers_and_texels_in_place_reach_a_body_and_come_back)
     array.buffer = buffer;
     array.offset = 512;
     OK(pgpu_texture_read(texture, &array, NULL));
+    OK(pgpu_texture_write(texture, &array, NULL));
 
     array.dimensions = 1;
     array.shape[0] = 4;
