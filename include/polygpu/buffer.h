@@ -53,7 +53,7 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_view_elements(pgpu_buffer *buffer
                                                              pgpu_buffer **view);
 
 /* Releases a buffer or a view. The memory lasts until no view, argument list, tensor or sequence
- * refers to it. */
+ * refers to it. Freeing managed memory waits for the device's streams. */
 PGPU_API void pgpu_buffer_release(pgpu_buffer *buffer);
 
 /* Returns the size of a buffer or a view in bytes, or 0 for NULL. */

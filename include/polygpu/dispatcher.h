@@ -80,7 +80,8 @@ PGPU_API void pgpu_dispatcher_release(pgpu_dispatcher *dispatcher);
 
 /* Runs the specialisation for the arguments' types, and compiles it first if need be. A call with
  * no host arrays only enqueues the kernel; on CUDA and HIP, repeating such a call with like
- * arguments does not allocate. A call with host arrays blocks until the outputs are downloaded.
+ * arguments does not allocate, unless one is a surface or a tensor map. A call with host arrays
+ * blocks until the outputs are downloaded.
  *
  * Fails as pgpu_compile and pgpu_launch_create do. Fails with PGPU_BAD_ARGUMENT if no signature
  * fits, if several fit equally well, or if the specialisation lacks a constant or a texture that

@@ -50,7 +50,8 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_sequence_run(pgpu_sequence *sequence, pg
  * change it in place; on HIP, and before CUDA 12.3, the sequence is replayed from then on.
  *
  * Fails as pgpu_launch_create does, and with PGPU_BAD_ARGUMENT for a host array, for an array that
- * a dispatcher took as strided, or for a number past the end. The sequence then stays as it was. */
+ * a dispatcher took as strided, or for a number past the end. The sequence then stays as it was.
+ * A launch of no threads has a number, and takes any replacement. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_sequence_replace(pgpu_sequence *sequence, size_t launch,
                                                          size_t index,
                                                          const pgpu_argument *argument);

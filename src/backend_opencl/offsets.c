@@ -97,7 +97,7 @@ static void edit(const char *text, struct text *edited)
     for (char *at = plain; at && *at; at++) {
         if (*at == '#')
             *at = '@';
-        if (at[0] == '\\' && at[1] == '\n')
+        if (at[0] == '\\' && (at[1] == '\n' || at[1] == '\r'))
             *at = ' ';
     }
     if (plain)
@@ -123,8 +123,6 @@ pgpu_status opencl_edit_for_offsets(const pgpu_artifact *artifact, struct compil
     request->source = source;
     for (size_t i = 0; i < request->header_count; i++) {
         struct text header = {0};
-        if (!strstr(request->headers[i].text, "KERNEL"))
-            continue;
         edit(request->headers[i].text, &header);
         strings_add(texts, "%s", text_string(&header));
         texts->failed |= header.failed;

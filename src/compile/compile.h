@@ -129,6 +129,8 @@ void artifact_put(const pgpu_artifact *artifact, struct text *wire);
 bool artifact_take(struct wire_reader *reader, uint64_t version, pgpu_artifact *artifact);
 /* Serialises options with all the files that they read now, so that later edits change nothing. */
 pgpu_status recipe_freeze(const pgpu_compile_options *options, struct text *wire);
+/* The same, from a snapshot, which this freezes. */
+pgpu_status recipe_put_snapshot(struct snapshot *snapshot, struct text *bytes);
 /* The options must be those of a snapshot. */
 pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire);
 bool recipe_take(struct wire_reader *reader, uint64_t version, struct recipe *recipe);

@@ -46,7 +46,7 @@ static void add_path(const char *path, bool leads_to_headers, struct strings *pa
     text_free(&here);
 }
 
-static pgpu_status put_snapshot(struct snapshot *snapshot, struct text *bytes)
+pgpu_status recipe_put_snapshot(struct snapshot *snapshot, struct text *bytes)
 {
     if (snapshot_can_be_frozen(snapshot))
         snapshot_freeze(snapshot);
@@ -71,7 +71,7 @@ pgpu_status recipe_freeze(const pgpu_compile_options *options, struct text *wire
     struct snapshot snapshot;
     pgpu_status status = request_take_snapshot(options, &snapshot);
     if (status == PGPU_OK)
-        status = put_snapshot(&snapshot, wire);
+        status = recipe_put_snapshot(&snapshot, wire);
     snapshot_free(&snapshot);
     return status;
 }

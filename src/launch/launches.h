@@ -145,9 +145,17 @@ pgpu_status contents_check_launch(const pgpu_launch *launch);
 
 /* offsets.c */
 
-/* Serialises the options if the program may need a second form, and else leaves `recipe` empty. */
-pgpu_status offsets_keep_recipe(const pgpu_device *device, pgpu_compile_options options,
-                                struct text *recipe);
+struct offsets_plan {
+    struct text recipe; /* the options, serialised; empty if no second form can be needed */
+    struct text source;
+    bool cannot_wait; /* a later compile might read files that have changed */
+};
+/* Fills a zeroed plan, whose texts the caller frees. Points the options at the plan's source, so
+ * that both forms come from one reading of it. */
+pgpu_status offsets_plan(const pgpu_device *device, pgpu_compile_options *options,
+                         struct offsets_plan *plan);
+/* Makes the second form of a program that has a recipe. */
+pgpu_status offsets_compile(pgpu_program *program);
 /* For a launch whose program has a recipe: sets `with_offsets` if its bindings need that. */
 pgpu_status offsets_prepare(pgpu_launch *launch);
 

@@ -7,17 +7,29 @@
 
 #include "launch/launches.h"
 
-pgpu_status offsets_keep_recipe(const pgpu_device *device, pgpu_compile_options options,
-                                struct text *recipe)
+pgpu_status offsets_plan(const pgpu_device *device, pgpu_compile_options *options,
+                         struct offsets_plan *plan)
 {
     const pgpu_source *source;
     pgpu_language language;
-    if (device->info.view_alignment <= 1 || (options.flags & COMPILE_OFFSETS))
+    struct snapshot snapshot;
+    if (device->info.view_alignment <= 1 || (options->flags & COMPILE_OFFSETS))
         return PGPU_OK;
-    TRY(source_choose(device->connection.backend, &options, &source, &language));
-    options.source = *source;
-    options.alternative_count = 0;
-    return language == PGPU_LANGUAGE_PORTABLE ? recipe_freeze(&options, recipe) : PGPU_OK;
+    TRY(source_choose(device->connection.backend, options, &source, &language));
+    if (language != PGPU_LANGUAGE_PORTABLE)
+        return PGPU_OK;
+    options->source = *source;
+    options->alternative_count = 0;
+    pgpu_status status = request_take_snapshot(options, &snapshot);
+    if (status == PGPU_OK) {
+        plan->cannot_wait = snapshot.has_macro_includes || snapshot.options_read_files;
+        text_append_string(&plan->source, snapshot.options.source.text);
+        options->source.text = text_string(&plan->source);
+        status = plan->source.failed ? FAIL_HOST_MEMORY()
+                                     : recipe_put_snapshot(&snapshot, &plan->recipe);
+    }
+    snapshot_free(&snapshot);
+    return status;
 }
 
 static pgpu_status compile_second_form(const pgpu_program *program, pgpu_program **made)
@@ -39,18 +51,22 @@ static pgpu_status compile_second_form(const pgpu_program *program, pgpu_program
     return error_explain(status, "cannot compile it for a view at that offset");
 }
 
+pgpu_status offsets_compile(pgpu_program *program)
+{
+    pgpu_program *made;
+    TRY(compile_second_form(program, &made));
+    if (!atomic_compare_exchange_strong(&program->with_offsets, &(pgpu_program *){NULL}, made))
+        pgpu_program_release(made);
+    return PGPU_OK;
+}
+
 pgpu_status offsets_prepare(pgpu_launch *launch)
 {
     pgpu_program *program = launch->kernel->program;
     bool is_needed = false;
     for (size_t i = 0; i < launch->count; i++)
         is_needed |= launch->bindings[i] && binding_lead(launch->bindings[i]) > 0;
-    if (is_needed && !program->with_offsets) {
-        pgpu_program *made;
-        TRY(compile_second_form(program, &made));
-        if (!atomic_compare_exchange_strong(&program->with_offsets, &(pgpu_program *){NULL}, made))
-            pgpu_program_release(made);
-    }
+    TRY(is_needed && !program->with_offsets ? offsets_compile(program) : PGPU_OK);
     if (is_needed)
         launch->with_offsets = program->with_offsets;
     return PGPU_OK;

@@ -73,11 +73,11 @@ pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
                             pgpu_program **program)
 {
     struct saved_error earlier;
-    struct text recipe = {0};
+    struct offsets_plan plan = {0};
     bool cached = false;
     TRY(device_check(device));
     error_save(&earlier);
-    pgpu_status status = offsets_keep_recipe(device, options, &recipe);
+    pgpu_status status = offsets_plan(device, &options, &plan);
     if (status == PGPU_OK)
         status = build(device, &options, &cached, program);
     /* A driver may refuse cached code that it once built, so compile again without the entry. */
@@ -86,9 +86,13 @@ pgpu_status program_compile(pgpu_device *device, pgpu_compile_options options,
         status = build(device, &options, &cached, program);
     }
     if (status == PGPU_OK)
-        (*program)->recipe = recipe;
+        (*program)->recipe = plan.recipe;
     else
-        text_free(&recipe);
+        text_free(&plan.recipe);
+    text_free(&plan.source);
+    /* If this fails, only a launch that needs the second form does, when it tries again. */
+    if (status == PGPU_OK && plan.cannot_wait)
+        (void)offsets_compile(*program);
     return error_restore_unless(status, &earlier);
 }
 

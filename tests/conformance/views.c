@@ -136,12 +136,40 @@ TEST(a_kernel_may_come_from_a_macro_in_a_header)
     pgpu_buffer_release(buffer);
 }
 
+TEST(a_view_runs_the_code_that_was_compiled_though_a_header_has_changed)
+{
+    int values[2] = {0};
+    pgpu_buffer *buffer;
+    pgpu_program *program;
+    char header[] = "#pragma once\n#define VALUE 1\n";
+    scratch_file("value.h", header, sizeof header - 1);
+    OK(pgpu_buffer_create(device, sizeof values, &buffer));
+    OK(pgpu_buffer_upload(buffer, 0, values, sizeof values, NULL));
+    OK(pgpu_compile(
+        device,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu",
+                                         .text = "#define NAME \"value.h\"\n#include NAME\n"
+                                                 "#define K PGPU_KERNEL void k(PGPU_GLOBAL int *y) "
+                                                 "\\\r\n { *y = VALUE; }\r\nK"},
+                              .kernels = PGPU_LIST("k"),
+                              .include_folders = PGPU_LIST(scratch_folder())),
+        &program));
+    header[sizeof header - 3] = '2';
+    scratch_file("value.h", header, sizeof header - 1);
+    OK(RUN(program, "k", ONE_THREAD, part(buffer, 4, PGPU_I32, 1)));
+    OK(pgpu_buffer_download(buffer, 0, values, sizeof values, NULL));
+    assert_values(values, 0, 1);
+    pgpu_program_release(program);
+    pgpu_buffer_release(buffer);
+}
+
 int test_views(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_are_carved_out_of_one_allocation),
         cmocka_unit_test(a_dispatcher_takes_views_at_one_offset_after_another),
         cmocka_unit_test(a_kernel_may_come_from_a_macro_in_a_header),
+        cmocka_unit_test(a_view_runs_the_code_that_was_compiled_though_a_header_has_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
