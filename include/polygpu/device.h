@@ -155,6 +155,20 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_free_bytes(pgpu_device *device, i
  * May block until the device is idle. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_device_trim(pgpu_device *device);
 
+/* A bug that a simulator has found. No string is NULL. Later versions may append fields. */
+typedef struct pgpu_report {
+    const char *check;   /* its kind in POLYGPU_SIM_CHECKS; "" if no setting passes over it */
+    const char *message; /* one line, which has all the fields below */
+    const char *kernel;  /* "" for a race between two copies */
+    uint32_t block[3], thread[3];
+    const char *file, *other_file; /* the second is of the other side of a race or a barrier */
+    uint32_t line, other_line;     /* 0 where the file is "" */
+} pgpu_report;
+
+/* Returns the index-th of the bugs for which a simulator has lost the device, or NULL past the last
+ * and on any other device. There are at most 16. A report is valid as long as the device is. */
+PGPU_API const pgpu_report *pgpu_device_get_report(const pgpu_device *device, size_t index);
+
 PGPU_END
 
 #endif

@@ -66,7 +66,7 @@ static bool goes_whole(const pgpu_launch *launch, size_t index)
 {
     const struct compiled_kernel *kernel = launch->kernel->compiled;
     const struct binding *binding = launch->bindings[index];
-    return launch->with_offsets && binding->buffer && binding->size > 0 &&
+    return launch->with_offsets && binding && binding->buffer && binding->size > 0 &&
            !(kernel->checked && kernel->parameters[index].kind == PARAMETER_CONSTANT);
 }
 
@@ -93,7 +93,8 @@ static pgpu_status set_offsets(const pgpu_launch *launch)
     cl_uint next = (cl_uint)launch->count;
     for (size_t i = 0; i < launch->count; i++) {
         const struct binding *binding = launch->bindings[i];
-        if (kernel->checked ? !parameter_points(&kernel->parameters[i]) : !binding->buffer)
+        if (!binding ||
+            (kernel->checked ? !parameter_points(&kernel->parameters[i]) : !binding->buffer))
             continue;
         const cl_ulong offset =
             goes_whole(launch, i) ? binding->buffer->start : binding_lead(binding);

@@ -104,3 +104,16 @@ bool connection_stop_kernel(const struct connection *connection)
 {
     return simulation_of(connection) && simulation_of(connection)->stop(connection->driver->self);
 }
+
+const pgpu_report *connection_get_report(const struct connection *connection, size_t index)
+{
+    const struct simulation *simulation = simulation_of(connection);
+    return simulation ? simulation->get_report(connection->driver->self, index) : NULL;
+}
+
+void connection_set_views(const struct connection *connection, const struct view *views,
+                          size_t count)
+{
+    if (simulation_of(connection))
+        simulation_of(connection)->set_views(views, count);
+}

@@ -7,6 +7,7 @@
 #include "base/range.h"
 #include "base/sized.h"
 #include "core/backend.h"
+#include "driver/view.h"
 
 static inline void retain(references *count)
 {
@@ -110,6 +111,11 @@ pgpu_status connection_describe_compiler(const struct connection *connection,
                                          struct backend_report *report);
 /* Prefixes the error's message with the driver's description of the fault. Returns `status`. */
 pgpu_status connection_explain_fault(const struct connection *connection, pgpu_status status);
+/* A simulator's index-th report, or NULL. */
+const pgpu_report *connection_get_report(const struct connection *connection, size_t index);
+/* Tells a simulator about the arrays of the launch that this thread is about to run. */
+void connection_set_views(const struct connection *connection, const struct view *views,
+                          size_t count);
 /* Stops the running kernel, which loses the device. Returns false if the driver cannot. */
 bool connection_stop_kernel(const struct connection *connection);
 

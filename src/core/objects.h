@@ -14,7 +14,7 @@
 typedef atomic_size_t references;
 
 enum {
-    FAULT_CAPACITY = 1024
+    FAULT_CAPACITY = 3584
 };
 
 /* A driver's handle. All zeros until the backend has made it. */
@@ -90,7 +90,7 @@ struct pgpu_device {
     pgpu_device_info info;
     os_mutex loss_mutex;
     pgpu_error loss; /* the first cause, once lost */
-    char loss_message[2 * FAULT_CAPACITY];
+    char loss_message[ERROR_MESSAGE_CAPACITY];
     os_mutex streams_mutex;
     pgpu_stream stream; /* the default one, and the head of the list of all */
     struct defaults defaults;
@@ -175,6 +175,7 @@ struct binding {
     uint64_t innermost; /* an array's lanes, or else the last of several axes; or 0 */
     size_t position;    /* its index among the caller's arguments */
     bool is_layout;     /* holds the layout of the strided array at `position` */
+    bool is_read_only;  /* an array that the caller has flagged so */
     bool is_given;      /* a constant that the caller has set, not one that is only zero-filled */
     pgpu_buffer *buffer;
     _Atomic(pgpu_buffer *)

@@ -141,6 +141,11 @@ void device_lose(pgpu_device *device)
     os_unlock(&device->loss_mutex);
 }
 
+const pgpu_report *pgpu_device_get_report(const pgpu_device *device, size_t index)
+{
+    return device ? connection_get_report(&device->connection, index) : NULL;
+}
+
 pgpu_status device_refuse(pgpu_device *device)
 {
     if (!device_is_in_this_process(device))

@@ -124,6 +124,8 @@ pgpu_status recording_follow(pgpu_stream *stream, const pgpu_event *event)
 {
     if (!stream->recording)
         TRY(add_branch(&stream, event));
+    if (!stream->recording)
+        return PGPU_OK;
     if (event->sequence == stream->recording->serial)
         return recording_add(stream, (struct step){.kind = STEP_FOLLOW, .mark = event->mark});
     return event->recorded || event->sequence

@@ -54,7 +54,9 @@ struct table {
 /* The mock is a separate library, so each driver carries the version whose table layout it uses. */
 #define DRIVER_STAMP "polygpu " POLYGPU_VERSION
 
+struct pgpu_report;
 struct trace_observer;
+struct view;
 
 /* What a driver that runs kernels on the CPU can do beyond a real one. */
 struct simulation {
@@ -63,6 +65,9 @@ struct simulation {
     void (*describe_fault)(void *self, char *text, size_t capacity);
     /* Stops the kernel that is running, which loses the device. Returns whether there was one. */
     bool (*stop)(void *self);
+    const struct pgpu_report *(*get_report)(void *self, size_t index);
+    /* Describes the arrays of this thread's launches, until the next call. Keeps the pointer. */
+    void (*set_views)(const struct view *views, size_t count);
 };
 
 struct pgpu_driver {

@@ -78,6 +78,8 @@ static pgpu_status create_array(pgpu_device *device, const pgpu_argument *argume
     made->size = size;
     made->host = place.host;
     made->tensor = in_place ? NULL : tensor_retain(argument->tensor);
+    made->is_read_only =
+        (in_place || argument->tensor) && (argument->array.flags & PGPU_ARRAY_READ_ONLY);
     made->innermost = innermost_of(&argument->array);
     return in_place ? pgpu_buffer_view(place.buffer, place.offset, size, &made->buffer) : PGPU_OK;
 }
@@ -174,6 +176,7 @@ pgpu_status binding_borrow(struct binding *binding, const pgpu_argument *argumen
     view->size = binding->size;
     view->native = whole->native;
     binding->buffer = view;
+    binding->is_read_only = argument->array.flags & PGPU_ARRAY_READ_ONLY;
     binding->innermost = innermost_of(&argument->array);
     return PGPU_OK;
 }

@@ -81,9 +81,13 @@ static pgpu_status capture(void *object)
 
 pgpu_status graph_create(pgpu_sequence *sequence)
 {
+    const uint64_t features = sequence->device->info.features;
+    /* A simulator finds races between branches only on streams, and sees no view in a changed node.
+     */
+    const bool is_checked = (features & PGPU_FEATURE_SIMULATED) &&
+                            (sequence->branch_count > 0 || sequence->is_editable);
     pgpu_status status = open_branches(sequence);
-    if (status == PGPU_OK && sequence->count > 0 &&
-        (sequence->device->info.features & PGPU_FEATURE_GRAPHS))
+    if (status == PGPU_OK && sequence->count > 0 && (features & PGPU_FEATURE_GRAPHS) && !is_checked)
         status = memory_try(sequence->device, capture, sequence);
     if (status != PGPU_OK || sequence->native.pointer)
         close_branches(sequence);

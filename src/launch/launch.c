@@ -82,10 +82,29 @@ void launch_note_run_slowly(pgpu_launch *launch, const pgpu_stream *stream)
     }
 }
 
+/* A driver sees only pointers, so a simulator is told where each array ends. */
+COLD static pgpu_status run_simulated(pgpu_launch *launch, pgpu_stream *stream)
+{
+    struct view views[MAX_VIEWS];
+    size_t count = 0;
+    for (size_t i = 0; i < launch->count && count < COUNT(views); i++) {
+        const struct binding *array = launch->bindings[i];
+        if (array->buffer && array->kind != PGPU_ARGUMENT_TENSOR_MAP)
+            views[count++] = (struct view){
+                (uint32_t)i, array->is_read_only || array->buffer->whole->read_only, array->size};
+    }
+    connection_set_views(&launch->device->connection, views, count);
+    const pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    connection_set_views(&launch->device->connection, NULL, 0);
+    return status;
+}
+
 /* A kernel's first run may allocate memory for its stacks, and so may need the pool emptied. */
 static inline pgpu_status submit(pgpu_launch *launch, pgpu_stream *stream)
 {
-    pgpu_status status = BACKEND_TRY(launch->device, launch_run, launch, stream);
+    pgpu_status status = launch->device->info.features & PGPU_FEATURE_SIMULATED
+                             ? run_simulated(launch, stream)
+                             : BACKEND_TRY(launch->device, launch_run, launch, stream);
     if (status == PGPU_OUT_OF_MEMORY && memory_make_room(launch->device))
         status = BACKEND_TRY(launch->device, launch_run, launch, stream);
     if (!stream->captures)

@@ -53,7 +53,7 @@ static pgpu_status compile_second_form(const pgpu_program *program, pgpu_program
 
 pgpu_status offsets_compile(pgpu_program *program)
 {
-    pgpu_program *made;
+    pgpu_program *made = NULL;
     TRY(compile_second_form(program, &made));
     if (!atomic_compare_exchange_strong(&program->with_offsets, &(pgpu_program *){NULL}, made))
         pgpu_program_release(made);

@@ -69,10 +69,15 @@ bool launch_take_arguments(pgpu_mock *mock, void *const *values, struct operatio
     if (!kernel || kernel->parameter_count == 0)
         return true;
     size_t at;
-    operation->arguments_size = arguments_size(kernel, &at);
+    const struct view *views = NULL;
+    const size_t end = arguments_size(kernel, &at);
+    operation->view_count = mock->executor ? mock->executor->views(&views) : 0;
+    operation->arguments_size = end + operation->view_count * sizeof *views;
     operation->arguments = calloc(1, operation->arguments_size);
     if (!operation->arguments)
         return false;
+    if (views)
+        memcpy((char *)operation->arguments + end, views, operation->arguments_size - end);
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         const struct mock_parameter *parameter = &kernel->parameters[i];
         void *value = memcpy((char *)operation->arguments + at, values[i],

@@ -15,6 +15,7 @@
 #include "base/sized.h"
 #include "driver/cuhip_types.h"
 #include "driver/tracer.h"
+#include "driver/view.h"
 
 enum {
     MAX_DEVICES = 16,
@@ -151,6 +152,10 @@ struct object {
             bool invalidated; /* it uses an object which has been destroyed */
             uint64_t source;  /* the graph that an executable one was made from */
         } graph;
+        struct {           /* on a simulator */
+            bool has_bits; /* that say which bytes have been written */
+            bool is_set;   /* all have been, whatever the bits say */
+        } memory;
         unsigned mappings; /* of an OpenCL buffer */
         bool from_binary;  /* of an OpenCL program */
         bool read_only;    /* a variable that kernels cannot write */
@@ -218,6 +223,7 @@ struct operation {
     /* A fill is a copy of rows as wide as its pattern, from `pattern` with a pitch of 0. */
     unsigned char *to;
     const unsigned char *from;
+    uint64_t to_address, from_address; /* on CUDA and HIP, of a side that is on the device; or 0 */
     size_t width, height, to_pitch, from_pitch;
     unsigned char pattern[128];
     uint64_t *total; /* the counter that a copy's bytes are added to when enqueued; or NULL */
@@ -229,6 +235,8 @@ struct operation {
     pgpu_mock_launch launch;
     void **arguments; /* one block: the pointers, then the values that they point to */
     size_t arguments_size;
+    size_t view_count; /* on a simulator, these follow the values */
+    uint64_t resident_blocks;
     bool has_invalid_argument; /* an argument is a dangling or invalid pointer or handle */
 };
 
@@ -253,13 +261,17 @@ struct thread_state {
 
 /* How a mock reaches a simulator, which keeps its device memory and really runs its kernels. */
 struct executor {
-    /* Allocates a new object's bytes and sets its handle. Returns NULL on failure. */
-    unsigned char *(*allocate)(pgpu_mock *mock, uint64_t size, bool poisoned, uint64_t *handle);
+    /* Allocates a new object's bytes and sets its handle. Returns false on failure. */
+    bool (*allocate)(pgpu_mock *mock, struct object *object, bool poisoned);
     void (*free)(pgpu_mock *mock, const struct object *object);
     /* The launch that has been started and not finished; or NULL. */
     const struct operation *(*running)(const pgpu_mock *mock);
     /* Starts the launch unless it is already running. Returns whether it has ended. */
     bool (*advance)(pgpu_mock *mock, const struct operation *launch, bool wait);
+    /* Learns of any operation that has run without a fault, while that is still in the queue. */
+    void (*note)(pgpu_mock *mock, const struct operation *operation);
+    /* The views that this thread's launch call is about. Returns their count. */
+    size_t (*views)(const struct view **views);
 };
 
 struct pgpu_mock {

@@ -60,10 +60,9 @@ static bool allocate_bytes(pgpu_mock *mock, struct object *object)
     const uint64_t size = object->size;
     const bool poisoned = takes_device_memory(object->kind);
     if (mock->executor)
-        object->bytes = mock->executor->allocate(mock, size, poisoned, &object->handle);
-    else
-        object->bytes = size > MAX_POISONED ? os_pages_allocate(size) : calloc(1, size);
-    if (object->bytes && poisoned && size <= MAX_POISONED && !mock->executor)
+        return mock->executor->allocate(mock, object, poisoned);
+    object->bytes = size > MAX_POISONED ? os_pages_allocate(size) : calloc(1, size);
+    if (object->bytes && poisoned && size <= MAX_POISONED)
         memset(object->bytes, POISON, size);
     return object->bytes != NULL;
 }

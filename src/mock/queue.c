@@ -94,6 +94,8 @@ static void run(pgpu_mock *mock, const struct operation *operation)
         run_gate(mock, operation);
     else if (operation->kind == OPERATION_CALL)
         operation->callback(operation->user);
+    if (mock->executor && !mock->lost[operation->device])
+        mock->executor->note(mock, operation);
     struct object *event = operation->event ? object_at(mock, operation->event) : NULL;
     if (event && event->event.record == operation->number) {
         event->event.start = start;

@@ -191,7 +191,8 @@ int sim_nvrtcCompileProgram(void *self, rtc_program program, int count, const ch
     struct text inputs = {0};
     struct gxx_job job = {.compiler = mock->simulator->hooks.compiler,
                           .files = &object->files,
-                          .is_cuda = is_cuda(mock)};
+                          .is_cuda = is_cuda(mock),
+                          .is_unchecked = mock->simulator->checks == 0};
     write_source(mock, object, &source);
     job.source = source.data;
     int result =

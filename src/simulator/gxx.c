@@ -6,7 +6,6 @@
 #include "base/elf_file.h"
 #include "base/scratch.h"
 #include "base/wire.h"
-#include "compile/includes.h"
 #include "simulator/simulator.h"
 
 enum {
@@ -15,36 +14,8 @@ enum {
 };
 
 /* clang-format off */
-#define DEVICE_HEADERS(X)                                                                     \
-    X(atomics, cuh) X(bfloat, cuh) X(calls, h) X(device, cuh) X(half, cuh) X(intrinsics, cuh) \
-    X(language, cuh) X(maths, cuh) X(narrow, cuh) X(surfaces, cuh) X(textures, cuh) X(vectors, cuh) X(warps, cuh)
-#define DECLARE(name, extension) extern const char embedded_##name##_##extension[];
-#define LIST(name, extension) {"polygpu/sim/" #name "." #extension, embedded_##name##_##extension},
-DEVICE_HEADERS(DECLARE)
-static const char *const own_headers[][2] = {DEVICE_HEADERS(LIST)};
-
-#define ABSENT "#error the simulator does not have what this header declares\n"
-
-/* These stand for a toolkit's headers. Each vendor has only its own, since the library supplies the
- * other's names as it does to the real compiler. */
-static const struct vendor_header {
-    bool is_cudas;
-    const char *name, *text;
-} vendor_headers[] = {
-    {true, "cuda_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
-    {true, "cuda_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
-    {true, "cuda_runtime.h", ""}, {true, "vector_types.h", ""},
-    {true, "device_launch_parameters.h", ""},
-    /* A toolkit's own may be among the system's headers, and would give errors that say less. */
-    {true, "cooperative_groups.h", ABSENT}, {true, "cuda_fp8.h", ABSENT},
-    {true, "curand_kernel.h", ABSENT}, {true, "mma.h", ABSENT},
-    {false, "hip/hip_cooperative_groups.h", ABSENT},
-    {false, "hip/hip_fp16.h", "#include <polygpu/sim/half.cuh>\n"},
-    {false, "hip/hip_bf16.h", "#include <polygpu/sim/bfloat.cuh>\n"},
-    {false, "hip/hip_runtime.h", "#include <polygpu/supplied/hip_runtime.cuh>\n"}};
-
 static const char *const common_flags[] = {
-    "-std=c++17", "-O1", "-pipe",
+    "-std=c++17", "-pipe",
     "-gdwarf-4", "-g1", /* some versions of addr2line mix up the files of DWARF 5 */
     "-U_FORTIFY_SOURCE", "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics",
     "-fdiagnostics-color=never", "-fmax-errors=20", "-ftrack-macro-expansion=0", "-Wno-attributes",
@@ -61,14 +32,22 @@ static const char *const common_flags[] = {
      * addresses. */
     "-fno-reorder-blocks", "-fno-thread-jumps", "-fno-tree-ch", "-fno-omit-frame-pointer",
     "-fno-delete-null-pointer-checks", "-fstack-clash-protection",
-    "-ftrivial-auto-var-init=pattern", "-fno-sanitize-recover=all",
+    /* Adds no read that the source does not make. */
+    "-fno-tree-loop-im",
+    NULL};
+static const char *const checking_flags[] = {
+    "-O1", "-ftrivial-auto-var-init=pattern", "-fno-sanitize-recover=all",
     "-fsanitize=bounds-strict,alignment,return",
     "-fsanitize=shift-exponent,float-cast-overflow,integer-divide-by-zero",
+    "-fsanitize-recover=bounds-strict,shift-exponent,float-cast-overflow",
     NULL};
-static const char *const pass_flags[PASS_COUNT][5] = {
-    [PASS_RACES] = {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"},
+#define TRACING "-fsanitize-coverage=trace-pc"
+static const char *const pass_flags[PASS_COUNT][6] = {
+    [PASS_RACES] = {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
+                    "--param=tsan-distinguish-volatile=1"},
+    /* This checks no plain use of a variable, so tracing lets a thread that spins on one yield. */
     [PASS_LOCALS] = {"-fsanitize=address", "--param=asan-instrumentation-with-call-threshold=0",
-                     "--param=asan-globals=0", "-w"}};
+                     "--param=asan-globals=0", "-w", TRACING}};
 /* clang-format on */
 
 void gxx_find(struct simulator *simulator)
@@ -110,32 +89,15 @@ static bool write_file(const char *folder, const char *prefix, const char *name,
     return written;
 }
 
-/* Substitutes the simulator's version for a vendor header that was read from an include folder and
- * passed in memory. On the include path, the simulator's version would also have won. */
-static const char *text_to_use(const struct gxx_job *job, const char *name, const char *text)
-{
-    for (size_t i = 0; string_starts_with(name, ALIAS_FOLDER) && i < COUNT(vendor_headers); i++) {
-        const char *own = vendor_headers[i].name;
-        own += string_starts_with(own, "hip/") ? strlen("hip/") : 0;
-        if (vendor_headers[i].is_cudas == job->is_cuda && strcmp(own, strrchr(name, '/') + 1) == 0)
-            return vendor_headers[i].text;
-    }
-    return text;
-}
-
 static bool write_files(const char *folder, struct gxx_job *job)
 {
+    struct strings files = {0};
     bool ok = write_file(folder, "", "source/source", job->source, &job->log);
-    for (size_t i = 0; ok && i < COUNT(own_headers); i++)
-        ok = write_file(folder, "headers/", own_headers[i][0], own_headers[i][1], &job->log);
-    for (size_t i = 0; ok && i < COUNT(vendor_headers); i++)
-        ok = vendor_headers[i].is_cudas != job->is_cuda ||
-             write_file(folder, "headers/polygpu/vendor/", vendor_headers[i].name,
-                        vendor_headers[i].text, &job->log);
-    for (size_t i = 1; ok && i + 1 < job->files->count; i += 2)
-        ok =
-            write_file(folder, "headers/", job->files->items[i],
-                       text_to_use(job, job->files->items[i], job->files->items[i + 1]), &job->log);
+    headers_list(job, &files);
+    for (size_t i = 0; ok && i + 1 < files.count; i += 2)
+        ok = write_file(folder, "headers/", files.items[i], files.items[i + 1], &job->log);
+    ok &= !files.failed;
+    strings_free(&files);
     return ok;
 }
 
@@ -194,7 +156,7 @@ static bool preprocess(const char *folder, struct gxx_job *job)
     struct text device = {0};
     text_append(&path, "%s/whole.ii", folder);
     add_options(folder, job, &words);
-    add_words(&words, PGPU_LIST("-xc++", "-E", "-o", text_string(&path)));
+    add_words(&words, PGPU_LIST("-O1", "-xc++", "-E", "-o", text_string(&path)));
     strings_add(&words, "%s/source/source", folder);
     bool ok = run_words(&words, &job->log) &&
               os_file_read(text_string(&path), LARGEST_OBJECT, &whole) == 0;
@@ -211,7 +173,12 @@ static int start_pass(const char *folder, const struct gxx_job *job, size_t pass
 {
     struct strings words = {0};
     add_options(folder, job, &words);
-    add_words(&words, pass_flags[pass]);
+    if (job->is_unchecked && pass == PASS_LOCALS) {
+        add_words(&words, PGPU_LIST("-O2", "-w"));
+    } else {
+        add_words(&words, checking_flags);
+        add_words(&words, pass_flags[pass]);
+    }
     add_words(&words, PGPU_LIST("-c", job->has_host_code ? "-xc++-cpp-output" : "-xc++"));
     strings_add(&words, "-o%s/%zu.o", folder, pass);
     strings_add(&words, "%s/source/%s", folder, job->has_host_code ? "device.ii" : "source");
@@ -284,9 +251,8 @@ bool gxx_compile(struct gxx_job *job)
     }
     /* Tracing the paths of lanes slows every kernel, so a module gets it only if it has unmasked
      * warp operations, or may be linked with one that has. */
-    const char *const tracing = "-fsanitize-coverage=trace-pc";
     if (job->is_linked)
-        strings_add(&job->options, "%s", tracing);
+        strings_add(&job->options, TRACING);
     bool made = !job->options.failed && write_files(scratch.path.data, job) &&
                 (!job->has_host_code || preprocess(scratch.path.data, job)) &&
                 run_passes(scratch.path.data, job);
@@ -296,7 +262,7 @@ bool gxx_compile(struct gxx_job *job)
                         "pgpu_sim_converged", &symbol)) {
         text_free(&job->image);
         text_free(&job->log);
-        strings_add(&job->options, "%s", tracing);
+        strings_add(&job->options, TRACING);
         made = !job->options.failed && run_passes(scratch.path.data, job);
     }
     struct text folder = {0};
@@ -305,6 +271,7 @@ bool gxx_compile(struct gxx_job *job)
     if (!folder.failed)
         text_replace(&job->log, folder.data, "");
     text_free(&folder);
+    headers_explain_absence(&job->log);
     append_returned_locals(text_string(&job->log), &job->image);
     return made && !job->image.failed;
 }

@@ -27,8 +27,9 @@ static size_t append_regions(const pgpu_mock *mock, struct text *body)
         const struct region region = {.start = object->handle,
                                       .size = object->size,
                                       .read_only =
-                                          object->kind == OBJECT_VARIABLE && object->read_only};
-        if (is_region(object))
+                                          object->kind == OBJECT_VARIABLE && object->read_only,
+                                      .may_be_unset = may_be_unset(object)};
+        if (is_region(object) || object->kind == OBJECT_ARRAY)
             text_append_bytes(body, &region, sizeof region);
     }
     const size_t count = body->size / sizeof(struct region);
@@ -68,7 +69,14 @@ static void start(pgpu_mock *mock, const struct operation *operation)
 {
     const struct kernel_definition *kernel = operation->function->function.definition;
     struct text body = {0};
+    const struct simulator *simulator = mock->simulator;
     struct request request = {.kind = REQUEST_LAUNCH,
+                              .checks = simulator->checks,
+                              .is_cooperative = operation->launch.is_cooperative,
+                              .resident_blocks = operation->resident_blocks,
+                              .view_count = operation->view_count,
+                              .heap_bytes = simulator->heap_bytes,
+                              .set_bits = DEVICE_BASE + simulator->span,
                               .module = operation->function->parent->handle,
                               .kernel = kernel->export_index,
                               .shared_bytes = operation->launch.shared_bytes,
@@ -77,14 +85,19 @@ static void start(pgpu_mock *mock, const struct operation *operation)
     for (size_t axis = 0; axis < 3; axis++) {
         request.grid[axis] = (uint32_t)operation->launch.grid[axis];
         request.block[axis] = (uint32_t)operation->launch.block[axis];
+        request.cluster[axis] =
+            operation->launch.cluster[0] ? (uint32_t)operation->launch.cluster[axis] : 1;
     }
     request.region_count = append_regions(mock, &body);
     request.texture_count = append_textures(mock, OBJECT_TEXTURE, &body);
     request.texture_count += append_textures(mock, OBJECT_SURFACE, &body);
     size_t first_value;
     const size_t end = arguments_size(kernel, &first_value);
-    if (end > 0)
+    if (end > 0) {
+        text_append_bytes(&body, (char *)operation->arguments + end,
+                          operation->arguments_size - end);
         text_append_bytes(&body, (char *)operation->arguments + first_value, end - first_value);
+    }
     simulator_send(mock, request, &body);
     text_free(&body);
     mock->simulator->running = operation;
@@ -98,12 +111,20 @@ static void finish(pgpu_mock *mock)
     simulator->running = NULL;
     simulator->has_ended = false;
     mock->clock += reply->seconds * 1000;
-    if (reply->code == 0)
+    if (reply->report_count == 0)
         return;
     worker_stop(&simulator->worker);
-    const bool lacks_code = !is_cuda(mock) && reply->code == CUDA_MISALIGNED_ADDRESS;
-    mock->lost[launch->device] = lacks_code ? CUHIP_ILLEGAL_ADDRESS : reply->code;
-    report_fault(mock, launch, reply);
+    text_free(&simulator->fault);
+    const struct culprit culprit = {launch->launch.kernel, launch->function->parent};
+    const struct report *reports = (const void *)simulator->ending_body.data;
+    int code = CUHIP_OUT_OF_MEMORY;
+    /* The last report is the one that ended the kernel, if any did. */
+    for (size_t i = 0; !simulator->ending_body.failed && i < reply->report_count; i++) {
+        report_add(mock, &reports[i], culprit, culprit);
+        code = reports[i].code;
+    }
+    mock->lost[launch->device] =
+        !is_cuda(mock) && code == CUDA_MISALIGNED_ADDRESS ? CUHIP_ILLEGAL_ADDRESS : code;
 }
 
 /* Waits up to `seconds`, or for ever if negative, and returns whether the launch has ended.
@@ -115,12 +136,12 @@ static bool await_end(pgpu_mock *mock, double seconds)
     double left = seconds;
     while (!simulator->has_ended &&
            (!simulator->worker.process || os_channel_wait(simulator->worker.channel, left))) {
-        struct text output = {0};
-        simulator_receive(mock, &simulator->ending, &output);
+        const struct text *body = &simulator->ending_body;
+        simulator_receive(mock, &simulator->ending, &simulator->ending_body);
         simulator->has_ended = !simulator->ending.more_follows;
-        if (output.size > 0 && fwrite(output.data, 1, output.size, stdout) > 0)
+        const size_t start = simulator->ending.report_count * sizeof(struct report);
+        if (body->size > start && fwrite(body->data + start, 1, body->size - start, stdout) > 0)
             (void)fflush(stdout);
-        text_free(&output);
         if (seconds >= 0 && (left = until - os_seconds()) <= 0)
             break;
     }

@@ -1,6 +1,7 @@
 simulator_sources = files(
   'compiler.c',
   'gxx.c',
+  'headers.c',
   'launch.c',
   'memory.c',
   'module.c',
@@ -9,7 +10,9 @@ simulator_sources = files(
   'report.c',
   'rewrite.c',
   'simulator.c',
+  'streams.c',
   'unit.c',
+  'unset.c',
 )
 simulator_sources += embed.process(
   'device/atomics.cuh',
@@ -21,10 +24,20 @@ simulator_sources += embed.process(
   'device/language.cuh',
   'device/maths.cuh',
   'device/narrow.cuh',
+  'device/packed.cuh',
   'device/surfaces.cuh',
   'device/textures.cuh',
   'device/vectors.cuh',
   'device/warps.cuh',
+  'library/atomic.cuh',
+  'library/barrier.cuh',
+  'library/block_primitives.cuh',
+  'library/collectives.cuh',
+  'library/complex.cuh',
+  'library/groups.cuh',
+  'library/matrices.cuh',
+  'library/standard.cuh',
+  'library/warp_primitives.cuh',
 )
 
 simulator_worker = []

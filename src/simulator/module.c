@@ -5,6 +5,7 @@
 #include "base/demangle.h"
 #include "mock/objects.h"
 #include "mock/queue.h"
+#include "simulator/device/calls.h"
 #include "simulator/simulator.h"
 
 const struct part *exported_kernel(const struct unit *unit, size_t index)
@@ -34,6 +35,22 @@ uint64_t constant_bytes(const struct unit *unit)
     return total;
 }
 
+/* device.cuh spells a kernel's own cluster as the priority of a destructor. */
+static void read_cluster(const struct unit *unit, const struct part *code, uint64_t cluster[3])
+{
+    const char *const prefix = ".fini_array.";
+    for (const struct part *part = unit->parts; part < unit->parts + unit->part_count; part++)
+        for (size_t i = 0; string_starts_with(part->section, prefix) && i < part->relocation_count;
+             i++) {
+            unsigned long digits = strtoul(part->section + strlen(prefix), NULL, 10);
+            for (size_t axis = 0; axis < 3 && unit_target(unit, &part->relocations[i]) == code;
+                 axis++) {
+                cluster[axis] = digits % PGPU_SIM_CLUSTER_BASE;
+                digits /= PGPU_SIM_CLUSTER_BASE;
+            }
+        }
+}
+
 /* Builds a kernel's definition from the compiled code, in place of pgpu_mock_define_kernel. Returns
  * false if memory runs out. */
 static bool define_kernel(const struct unit *unit, size_t index, struct object *module)
@@ -51,6 +68,7 @@ static bool define_kernel(const struct unit *unit, size_t index, struct object *
     kernel->given.shared_bytes = (uint32_t)static_shared_bytes(unit, code);
     kernel->given.constant_bytes = (uint32_t)constant_bytes(unit);
     kernel->given.max_threads = (uint32_t)code->start;
+    read_cluster(unit, code, kernel->given.cluster);
 
     const size_t count = sizes->size / sizeof(uint32_t) - 1;
     kernel->parameters = calloc(count + 1, sizeof *kernel->parameters);
@@ -95,10 +113,13 @@ static int load(pgpu_mock *mock, const struct unit *unit, struct object *module,
     simulator_send(mock, request, body);
     simulator_receive(mock, &reply, body);
     text_free(&mock->simulator->fault);
-    text_append(&mock->simulator->fault, "%s", reply.what);
-    if (reply.code != 0 && reply.code != CUHIP_INVALID_CODE)
-        mock->lost[module->device] = reply.code;
-    return reply.code;
+    if (reply.report_count == 0 || body->failed)
+        return reply.report_count == 0 ? 0 : CUHIP_OUT_OF_MEMORY;
+    const struct report *report = (const void *)body->data;
+    text_append_string(&mock->simulator->fault, report->what);
+    if (report->code != CUHIP_INVALID_CODE)
+        mock->lost[module->device] = report->code;
+    return report->code;
 }
 
 int sim_cuModuleLoadData(void *self, cuhip_module *module, const void *bytes)

@@ -38,7 +38,7 @@ void place_name(const struct image *image, struct place place, struct text *text
     struct strings words = {0};
     struct text lines = {0};
     strings_add(&words, "%s/unit.o", scratch.path.data);
-    strings_add(&words, "%#" PRIx64, place.offset);
+    strings_add(&words, "%#" PRIx32, place.offset);
     if (!words.failed && os_file_create(words.items[0], unit->file, unit->size) == 0 &&
         tool_run(PGPU_LIST("addr2line", "-i", "-e", words.items[0], "-j",
                            unit->parts[place.part].section, words.items[1]),

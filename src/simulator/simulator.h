@@ -3,16 +3,32 @@
 #ifndef SIMULATOR_SIMULATOR_H
 #define SIMULATOR_SIMULATOR_H
 
+#include <polygpu/device.h>
+
 #include "base/worker.h"
 #include "mock/cuhip/cuhip.h"
 #include "simulator/protocol.h"
 #include "simulator/unit.h"
 
+enum {
+    MAX_FINDINGS = 16
+};
+
+/* A report as a program reads it, and the strings that it points to. */
+struct finding {
+    pgpu_report report;
+    struct text kernel, text, place, other_place;
+};
+
 struct simulator {
     struct simulation hooks;
     struct text unavailable_reason, compiler, compiler_version, worker_path;
-    int memory;             /* the file behind all device memory */
-    uint64_t span, gap;     /* the file's size; and DEVICE_GAP, or less in a small file */
+    uint32_t checks;
+    /* The file behind all device memory. It has the heap, then the allocations up to `span`, and
+     * then a bit for each of those bytes. */
+    int memory;
+    uint64_t heap_bytes, span;
+    uint64_t gap;           /* DEVICE_GAP, or less in a small file */
     uint64_t cursor, taken; /* the next offset to try; and the bytes in use, with gaps */
     struct worker worker;
     double deadline; /* in seconds, for every launch; negative if there is none */
@@ -20,7 +36,11 @@ struct simulator {
     const struct operation *running; /* the launch that the worker is running; or NULL */
     bool has_ended;                  /* the launch has ended, and `ending` is its final reply */
     struct reply ending;
+    struct text ending_body;
+    struct past *past; /* work that has run while other streams had some waiting */
     struct text fault; /* the description of the latest fault */
+    struct finding findings[MAX_FINDINGS];
+    size_t finding_count;
 };
 
 /* Whether a kernel can point into the object. */
@@ -38,7 +58,7 @@ void simulator_release(struct simulator *simulator);
 /* Sends a request. REQUEST_LOAD starts the worker if none is running. Returns whether the request
  * was sent. */
 bool simulator_send(pgpu_mock *mock, struct request request, const struct text *body);
-/* Waits for the worker's reply. If the worker has died, makes up a reply that says so. */
+/* Waits for the worker's reply. If the worker has died, makes up a reply with a report of that. */
 void simulator_receive(pgpu_mock *mock, struct reply *reply, struct text *body);
 
 /* memory.c */
@@ -46,8 +66,24 @@ void simulator_receive(pgpu_mock *mock, struct reply *reply, struct text *body);
 /* Creates the file behind device memory. Returns 0 or an errno value. */
 int simulator_create_memory(struct simulator *simulator);
 /* The `allocate` and `free` hooks of struct executor. */
-unsigned char *simulator_allocate(pgpu_mock *mock, uint64_t size, bool poisoned, uint64_t *handle);
+bool simulator_allocate(pgpu_mock *mock, struct object *object, bool poisoned);
 void simulator_free(pgpu_mock *mock, const struct object *object);
+
+/* unset.c */
+
+static inline bool may_be_unset(const struct object *object)
+{
+    return object->kind == OBJECT_MEMORY && object->memory.has_bits && !object->memory.is_set;
+}
+/* Marks the bytes that a copy or a fill has written as set, unless those that it read were not. */
+void unset_note_copy(pgpu_mock *mock, const struct operation *copy);
+void unset_forget(const pgpu_mock *mock, const struct object *memory);
+
+/* streams.c */
+
+/* Notes work that has just run, and loses its device if it races with work on another stream. */
+void streams_note(pgpu_mock *mock, const struct operation *operation);
+void streams_free(struct simulator *simulator);
 
 /* gxx.c */
 
@@ -61,7 +97,8 @@ struct gxx_job {
     const struct strings *files; /* the source's name; then each header's name and text */
     struct strings options;
     bool is_cuda, has_host_code;
-    bool is_linked; /* the image is one of several that make a program */
+    bool is_unchecked; /* the second unit gets no checks */
+    bool is_linked;    /* the image is one of several that make a program */
     struct text log, image;
 };
 /* Compiles a job, without needing the mock's mutex. Returns whether the image was made. */
@@ -69,6 +106,13 @@ bool gxx_compile(struct gxx_job *job);
 /* Links images, which `inputs` holds as wire strings, without needing the mock's mutex. */
 bool gxx_link(const char *compiler, const struct text *inputs, struct text *image,
               struct text *log);
+
+/* headers.c */
+
+/* Adds the name and then the text of each header that a job can include. */
+void headers_list(const struct gxx_job *job, struct strings *files);
+/* Rewrites g++'s error for a missing header, if that is one of a vendor's libraries. */
+void headers_explain_absence(struct text *log);
 
 /* refusals.c */
 
@@ -114,7 +158,17 @@ bool simulator_stop(void *mock);
 
 /* report.c */
 
-/* Turns a failed launch's reply into a message, in the simulator's `fault`. */
-void report_fault(pgpu_mock *mock, const struct operation *launch, const struct reply *reply);
+/* Who has done something: a kernel, or with no name a copy. `module` is NULL once it is gone. */
+struct culprit {
+    const char *kernel;
+    const struct object *module;
+};
+/* Adds a report to the simulator's findings and to its `fault`, unless that has one of the same
+ * kind and lines. `other` is who was at the other place. */
+void report_add(pgpu_mock *mock, const struct report *report, struct culprit own,
+                struct culprit other);
+void reports_free(struct simulator *simulator);
+/* The name of a kind of check in POLYGPU_SIM_CHECKS; or "" for 0. */
+const char *check_name(uint32_t check);
 
 #endif

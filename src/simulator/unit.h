@@ -1,8 +1,8 @@
 /* A unit is one object file from g++, in which each function and each variable has its own section.
  *
  * A module's image is two units and a string. The units are one source compiled with checks for
- * races and with checks for local arrays, which g++ cannot combine. The string lists the lines that
- * return the address of a local. */
+ * races and with checks for local arrays, which g++ cannot combine. When all checks are off, the
+ * second has none. The string lists the lines that return the address of a local. */
 #ifndef SIMULATOR_UNIT_H
 #define SIMULATOR_UNIT_H
 
@@ -45,6 +45,7 @@ struct unit {
     size_t part_count;
     const Elf64_Sym *symbols;
     const char *strings;
+    bool has_unmasked; /* warp operations, whose lanes are those that come together */
 };
 
 struct image {

@@ -81,9 +81,10 @@ static size_t find_array(const struct restorer *restorer, const struct use *use)
 {
     for (size_t i = 0; i < restorer->count; i++) {
         const pgpu_buffer *array = restorer->arrays[i].array;
-        if (use->surface ? restorer->arrays[i].surface == use->surface
-                         : array->whole == use->buffer->whole && array->size == use->size &&
-                               array->start == use->buffer->start + use->offset)
+        if (use->surface
+                ? restorer->arrays[i].surface == use->surface
+                : use->buffer && array->whole == use->buffer->whole && array->size == use->size &&
+                      array->start == use->buffer->start + use->offset)
             return i;
     }
     return NOT_KEPT;
@@ -108,7 +109,8 @@ static pgpu_status save_array(struct restorer *restorer, const struct use *use)
     TRY(mirror(kept, OUT_OF_TEXTURE, use->stream));
 
     struct binding *binding = use->binding;
-    if (use->launch && binding_is_host_array(binding) && !use->buffer->whole->exposed) {
+    if (use->launch && use->buffer && binding_is_host_array(binding) &&
+        !use->buffer->whole->exposed) {
         kept->is_input = binding->kind == PGPU_ARGUMENT_IN;
         kept->is_in_out = binding->kind == PGPU_ARGUMENT_INOUT;
         const enum history history =

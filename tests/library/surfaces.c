@@ -56,7 +56,7 @@ ON(CUHIP, a_bundle_of_format_4_opens)
 
 ON(ALL, a_dispatcher_takes_a_surface)
 {
-    float texels[2];
+    float texels[2] = {7, 7};
     pgpu_mock_define_kernel(mock,
                             &PGPU_MOCK_KERNEL(.name = "k", .body = add_one,
                                               .parameters = "PGPU_SURFACE_PARAMETER_1D(image)"));

@@ -10,10 +10,8 @@
 static void fill_runtime(struct table *table)
 {
     CUHIP_FUNCTIONS(MOCK_ENTRY)
-    /* A simulator runs one block after another, in another process, and only when waited for. */
+    /* A simulator runs kernels in another process, and only when waited for. */
     if (((const pgpu_mock *)table->self)->flags & PGPU_MOCK_EXECUTE) {
-        table->entries[cuLaunchCooperativeKernel_index] = NULL;
-        table->entries[cuLaunchKernelEx_index] = NULL;
         table->entries[cuLaunchHostFunc_index] = NULL;
         table->entries[cuMemAllocManaged_index] = NULL;
         table->entries[cuTensorMapEncodeTiled_index] = NULL;

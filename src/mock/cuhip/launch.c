@@ -109,15 +109,18 @@ int cuhip_prepare_launch(pgpu_mock *mock, cuhip_function function, pgpu_mock_lau
     if (!settle_cluster(mock, object, &launch))
         return mock_misuse(mock, CUDA_INVALID_CLUSTER,
                            "the cluster does not suit the grid, the kernel or the device");
-    if (launch.is_cooperative)
+    if (launch.is_cooperative || mock->executor)
         DEMAND(count_resident(mock, function, &launch, &resident));
-    if (volume(launch.grid) > resident)
+    if (launch.is_cooperative && volume(launch.grid) > resident)
         return mock_misuse(mock, CUHIP_GRID_NOT_RESIDENT, "not all of the grid can be resident");
     const struct kernel_definition *kernel = object->function.definition;
     if (!values && kernel && kernel->parameter_count > 0)
         return mock_misuse(mock, CUHIP_INVALID_VALUE, "the kernel's arguments are missing");
     launch.kernel = text_string(&object->text);
-    *operation = (struct operation){.kind = OPERATION_LAUNCH, .function = object, .launch = launch};
+    *operation = (struct operation){.kind = OPERATION_LAUNCH,
+                                    .function = object,
+                                    .launch = launch,
+                                    .resident_blocks = resident};
     return launch_take_arguments(mock, values, operation) ? 0 : CUHIP_OUT_OF_MEMORY;
 }
 

@@ -136,6 +136,17 @@ static int locate(pgpu_mock *mock, const struct cuhip_side_2d *side, size_t widt
     return 0;
 }
 
+/* The device address of bytes that `locate` has found; or 0 on the host. */
+static uint64_t address_of(const pgpu_mock *mock, const struct cuhip_side_2d *side,
+                           const unsigned char *bytes)
+{
+    if (side->memory == CUHIP_MEMORY_DEVICE)
+        return side->device + side->y * side->pitch + side->x_bytes;
+    const struct object *array =
+        side->memory == CUHIP_MEMORY_HOST ? NULL : object_at(mock, (uintptr_t)side->array);
+    return array ? array->handle + (uint64_t)(bytes - array->bytes) : 0;
+}
+
 int mock_cuMemcpy2DAsync(void *self, const struct cuhip_copy_2d *copy, cuhip_stream stream)
 {
     DEMAND_POINTER(copy, CUHIP_INVALID_VALUE);
@@ -150,6 +161,8 @@ int mock_cuMemcpy2DAsync(void *self, const struct cuhip_copy_2d *copy, cuhip_str
     DEMAND(
         locate(mock, &copy->from, copy->width_bytes, copy->height, &from, &operation.from_pitch));
     operation.from = from;
+    operation.to_address = address_of(mock, &copy->to, operation.to);
+    operation.from_address = address_of(mock, &copy->from, from);
     operation.total = mock_total_of_copies(mock, copy->to.memory == CUHIP_MEMORY_HOST,
                                            copy->from.memory == CUHIP_MEMORY_HOST);
     return cuhip_enqueue(mock, stream, &operation, NULL);
@@ -231,8 +244,11 @@ DEFINE_COPY_3D(mock_hipDrvMemcpy3DAsync, hip_copy_3d)
 static int fill(pgpu_mock *mock, cuhip_address to, const void *pattern, size_t width, size_t count,
                 cuhip_stream stream)
 {
-    struct operation operation = {
-        .kind = OPERATION_COPY, .width = width, .height = count, .to_pitch = width};
+    struct operation operation = {.kind = OPERATION_COPY,
+                                  .to_address = to,
+                                  .width = width,
+                                  .height = count,
+                                  .to_pitch = width};
     uint64_t size;
     if (count == 0)
         return 0;

@@ -26,7 +26,8 @@ typedef decltype(sizeof 0) size_t;
 typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 
 /* unit.c reads how these come out: shared memory is thread-local, the section of a kernel or a
- * constant is aligned to 256, and a kernel starts as many bytes into it as its bound. */
+ * constant is aligned to 256, and a kernel starts as many bytes into it as its bound. module.c
+ * reads a kernel's cluster from the priority that it has as a destructor, which nothing runs. */
 #define __host__
 #ifdef PGPU_SIM_HOSTED
 /* g++ ignores this attribute, by which host functions are told from the others. */
@@ -40,11 +41,18 @@ typedef decltype((char *)0 - (char *)0) ptrdiff_t;
 #define __constant__ __attribute__((used, aligned(256)))
 #define __launch_bounds__(threads, ...) \
     __attribute__((patchable_function_entry((int)(threads), (int)(threads))))
+#define __cluster_dims__(...) __attribute__((destructor(pgpu_sim_cluster_code(__VA_ARGS__))))
+#define __maxnreg__(...)
 #define __managed__
 #define __grid_constant__
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_assume(condition) ((void)0)
+
+constexpr int pgpu_sim_cluster_code(int x = 0, int y = 1, int z = 1)
+{
+    return x + PGPU_SIM_CLUSTER_BASE * (y + PGPU_SIM_CLUSTER_BASE * z);
+}
 
 #include "vectors.cuh"
 
@@ -62,7 +70,8 @@ struct dim3 {
     }
 };
 extern "C" const uint3 threadIdx, blockIdx;
-extern "C" const dim3 blockDim, gridDim;
+extern "C" const dim3 blockDim, gridDim, pgpu_sim_cluster_size;
+extern "C" const unsigned pgpu_sim_is_cooperative;
 
 #ifdef __HIP__
 constexpr int warpSize = 64;
@@ -108,6 +117,7 @@ using ::memcpy, ::memset, ::printf;
 #include "atomics.cuh"
 #include "intrinsics.cuh"
 #include "language.cuh"
+#include "packed.cuh"
 #include "textures.cuh"
 
 #include "surfaces.cuh" /* which builds on textures.cuh */
@@ -121,7 +131,11 @@ using ::memcpy, ::memset, ::printf;
 extern "C" void pgpu_sim_assembly(), pgpu_sim_launch();
 #include <polygpu/supplied/host_api.cuh>
 #else
-#define asm _Pragma("GCC error \"inline PTX and other assembly cannot be simulated\"") asm
+/* Assembly becomes a call of what nothing defines, so it is an error only where a kernel reaches
+ * it. `volatile` is a macro only before a bracket. */
+#define volatile(...) ("call pgpu_sim_assembly")
+#define __volatile__ volatile
+#define asm(...) asm("call pgpu_sim_assembly")
 #define __asm asm
 #define __asm__ asm
 #endif

@@ -38,11 +38,16 @@ inline void *operator new[](size_t, void *place) noexcept
     return place;
 }
 
-/* The simulator has no heap. These make the names known, and loading a kernel that calls one fails.
- */
+typedef long clock_t;
+extern "C" clock_t clock() noexcept;
 extern "C" void *malloc(size_t) noexcept;
 extern "C" void free(void *) noexcept;
 #endif
+
+PGPU_SIM_INLINE long long clock64()
+{
+    return pgpu_sim_clock();
+}
 
 /* g++ takes no alignas after __shared__, which the vendors' compilers do. */
 template <class T> constexpr size_t pgpu_sim_alignment()

@@ -61,6 +61,7 @@ PGPU_SIM_UNARY(log10) PGPU_SIM_UNARY(log1p) PGPU_SIM_UNARY(log2) PGPU_SIM_UNARY(
 PGPU_SIM_UNARY(nearbyint) PGPU_SIM_UNARY(rint) PGPU_SIM_UNARY(round) PGPU_SIM_UNARY(sin)
 PGPU_SIM_UNARY(sinh) PGPU_SIM_UNARY(sqrt) PGPU_SIM_UNARY(tan) PGPU_SIM_UNARY(tanh)
 PGPU_SIM_UNARY(tgamma) PGPU_SIM_UNARY(trunc)
+PGPU_SIM_UNARY(j0) PGPU_SIM_UNARY(j1) PGPU_SIM_UNARY(y0) PGPU_SIM_UNARY(y1)
 PGPU_SIM_LIBRARY_1(int, int, ilogb)
 PGPU_SIM_LIBRARY_1(long, long, lrint) PGPU_SIM_LIBRARY_1(long long, long long, llrint)
 PGPU_SIM_LIBRARY_1(long, long, lround) PGPU_SIM_LIBRARY_1(long long, long long, llround)
@@ -82,6 +83,12 @@ PGPU_SIM_OVERLOAD_1(exp10)
 PGPU_SIM_DERIVED(rsqrt, 1 / sqrt(x))
 PGPU_SIM_DERIVED(rcbrt, 1 / cbrt(x))
 PGPU_SIM_DERIVED(normcdf, erfc(-x * 0.70710678118654752) / 2)
+PGPU_SIM_DERIVED(erfinv, pgpu_sim_erfinv(x))
+PGPU_SIM_DERIVED(erfcinv, pgpu_sim_erfcinv(x))
+PGPU_SIM_DERIVED(erfcx, pgpu_sim_erfcx(x))
+PGPU_SIM_DERIVED(normcdfinv, 0 - erfcinv(2 * x) * 1.41421356237309505)
+PGPU_SIM_DERIVED(cyl_bessel_i0, pgpu_sim_bessel_i(0, x))
+PGPU_SIM_DERIVED(cyl_bessel_i1, pgpu_sim_bessel_i(1, x))
 PGPU_SIM_DERIVED(sinpi, x == trunc(x) ? 0 * x : sin(remainder(x, 2.0) * 3.14159265358979324))
 PGPU_SIM_DERIVED(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
 
@@ -99,6 +106,9 @@ PGPU_SIM_DEFINE(void, sincos, (float x, float *s, float *c), (void)(*s = sin(x),
     PGPU_SIM_DEFINE(T, fma##name_f, (T x, T y, T z), __builtin_fma##f(x, y, z))                   \
     PGPU_SIM_DEFINE(T, ldexp##name_f, (T x, int n), __builtin_ldexp##f(x, n))                     \
     PGPU_SIM_DEFINE(T, scalbn##name_f, (T x, int n), __builtin_ldexp##f(x, n))                    \
+    PGPU_SIM_DEFINE(T, scalbln##name_f, (T x, long n), __builtin_scalbln##f(x, n))                \
+    PGPU_SIM_DEFINE(T, jn##name_f, (int n, T x), n < 0 ? __builtin_nan("") : __builtin_jn(n, x))  \
+    PGPU_SIM_DEFINE(T, yn##name_f, (int n, T x), n < 0 ? __builtin_nan("") : __builtin_yn(n, x))  \
     PGPU_SIM_DEFINE(void, sincos##name_f, (T x, T *s, T *c), (void)(*s = sin(x), *c = cos(x)))    \
     PGPU_SIM_DEFINE(T, modf##name_f, (T x, T *whole),                                             \
                     (*whole = trunc(x), copysign(x == trunc(x) ? 0 : x - trunc(x), x)))           \
@@ -141,8 +151,30 @@ PGPU_SIM_REAL_ORDER(double, float, double) PGPU_SIM_REAL_ORDER(double, double, f
 PGPU_SIM_INTEGER(int) PGPU_SIM_INTEGER(long) PGPU_SIM_INTEGER(long long)
 PGPU_SIM_DEFINE(unsigned, umin, (unsigned x, unsigned y), min(x, y))
 PGPU_SIM_DEFINE(unsigned, umax, (unsigned x, unsigned y), max(x, y))
+PGPU_SIM_DEFINE(long long, llmin, (long long x, long long y), min(x, y))
+PGPU_SIM_DEFINE(long long, llmax, (long long x, long long y), max(x, y))
+PGPU_SIM_DEFINE(pgpu_sim_word, ullmin, (pgpu_sim_word x, pgpu_sim_word y), min(x, y))
+PGPU_SIM_DEFINE(pgpu_sim_word, ullmax, (pgpu_sim_word x, pgpu_sim_word y), max(x, y))
 PGPU_SIM_DEFINE(float, fdividef, (float x, float y), x / y)
-PGPU_SIM_DEFINE(float, rhypotf, (float x, float y), 1 / hypotf(x, y))
-PGPU_SIM_DEFINE(float, norm3df, (float x, float y, float z), hypotf(hypotf(x, y), z))
-PGPU_SIM_DEFINE(float, rnorm3df, (float x, float y, float z), 1 / norm3df(x, y, z))
-    /* clang-format on */
+
+/* The length of a vector, in a type whose range is wide enough. */
+#define PGPU_SIM_LENGTH_3(x, y, z) __builtin_hypotl(__builtin_hypotl(x, y), z)
+#define PGPU_SIM_LENGTH_4(x, y, z, w) __builtin_hypotl(PGPU_SIM_LENGTH_3(x, y, z), w)
+template <class T> PGPU_SIM_INLINE long double pgpu_sim_length(int count, const T *values)
+{
+    long double length = 0;
+    for (int i = 0; i < count; i++)
+        length = __builtin_hypotl(length, values[i]);
+    return length;
+}
+#define PGPU_SIM_NORMS(T, f)                                                                      \
+    PGPU_SIM_DEFINE(T, rhypot##f, (T x, T y), 1 / __builtin_hypotl(x, y))                         \
+    PGPU_SIM_DEFINE(T, norm3d##f, (T x, T y, T z), PGPU_SIM_LENGTH_3(x, y, z))                    \
+    PGPU_SIM_DEFINE(T, rnorm3d##f, (T x, T y, T z), 1 / PGPU_SIM_LENGTH_3(x, y, z))               \
+    PGPU_SIM_DEFINE(T, norm4d##f, (T x, T y, T z, T w), PGPU_SIM_LENGTH_4(x, y, z, w))            \
+    PGPU_SIM_DEFINE(T, rnorm4d##f, (T x, T y, T z, T w), 1 / PGPU_SIM_LENGTH_4(x, y, z, w))       \
+    PGPU_SIM_DEFINE(T, norm##f, (int n, const T *values), pgpu_sim_length(n, values))             \
+    PGPU_SIM_DEFINE(T, rnorm##f, (int n, const T *values), 1 / pgpu_sim_length(n, values))
+PGPU_SIM_NORMS(float, f)
+PGPU_SIM_NORMS(double, )
+/* clang-format on */

@@ -57,3 +57,22 @@ PGPU_SIM_TEX(tex2DLayered, (float x, float y, int layer),
              PGPU_SIM_SAMPLE(2 | PGPU_SIM_LAYERED, x, y, (float)layer))
 PGPU_SIM_TEX(tex1Dfetch, (int x),
              pgpu_sim_fetch((pgpu_sim_word)texture, pgpu_sim_has_floats<T>(), x))
+PGPU_SIM_TEX(tex2Dgather, (float x, float y, int channel = 0),
+             pgpu_sim_gather((pgpu_sim_word)texture, pgpu_sim_has_floats<T>(), x, y, channel))
+
+/* No texture has mipmaps, so a level of detail or a gradient changes nothing. */
+#define PGPU_SIM_DETAIL(name, Gradient, parameters, ...)                    \
+    PGPU_SIM_TEX(name##Lod, (PGPU_SIM_OPEN parameters, float), __VA_ARGS__) \
+    PGPU_SIM_TEX(name##Grad, (PGPU_SIM_OPEN parameters, Gradient, Gradient), __VA_ARGS__)
+PGPU_SIM_DETAIL(tex1D, float, (float x), PGPU_SIM_SAMPLE(1, x, 0, 0))
+PGPU_SIM_DETAIL(tex2D, float2, (float x, float y), PGPU_SIM_SAMPLE(2, x, y, 0))
+PGPU_SIM_DETAIL(tex3D, float4, (float x, float y, float z), PGPU_SIM_SAMPLE(3, x, y, z))
+PGPU_SIM_DETAIL(tex1DLayered, float, (float x, int layer),
+                PGPU_SIM_SAMPLE(1 | PGPU_SIM_LAYERED, x, 0, (float)layer))
+PGPU_SIM_DETAIL(tex2DLayered, float2, (float x, float y, int layer),
+                PGPU_SIM_SAMPLE(2 | PGPU_SIM_LAYERED, x, y, (float)layer))
+
+/* Nothing defines this, and refusals.c says why. */
+extern "C" pgpu_sim_texel pgpu_sim_cube_map();
+PGPU_SIM_TEX(texCubemap, (float, float, float), pgpu_sim_cube_map())
+PGPU_SIM_TEX(texCubemapLayered, (float, float, float, int), pgpu_sim_cube_map())

@@ -58,6 +58,15 @@ PGPU_SIM_VECTORS(ulonglong, pgpu_sim::u64)
 PGPU_SIM_VECTORS(float, float)
 PGPU_SIM_VECTORS(double, double)
 
+/* clang-format off */
+#define PGPU_SIM_ALIGNED(name, T, bytes)                                                          \
+    PGPU_SIM_VECTOR(name##4_##bytes##a, T, 4, bytes, (x, y, z, w), (s, s, s, s),                  \
+                    (T x, T y, T z, T w), x(x), y(y), z(z), w(w))
+#define PGPU_SIM_WIDE(name, T) PGPU_SIM_ALIGNED(name, T, 16) PGPU_SIM_ALIGNED(name, T, 32)
+PGPU_SIM_WIDE(long, long) PGPU_SIM_WIDE(ulong, pgpu_sim::ulong) PGPU_SIM_WIDE(double, double)
+PGPU_SIM_WIDE(longlong, pgpu_sim::i64) PGPU_SIM_WIDE(ulonglong, pgpu_sim::u64)
+/* clang-format on */
+
 /* Runs a statement for each lane of the vector type V. */
 #define PGPU_SIM_EACH_LANE(V, statement) \
     statement(x);                        \
@@ -93,12 +102,10 @@ PGPU_SIM_VECTORS(double, double)
     {                                                                                             \
         return a = a op b;                                                                        \
     }
-PGPU_SIM_OPERATOR(+)
-PGPU_SIM_OPERATOR(-)
-PGPU_SIM_OPERATOR(*)
-PGPU_SIM_OPERATOR(/)
+        PGPU_SIM_OPERATOR(+) PGPU_SIM_OPERATOR(-) PGPU_SIM_OPERATOR(*) PGPU_SIM_OPERATOR(/)
 
-template <class V, int = V::pgpu_lanes> PGPU_SIM_INLINE V operator-(V a)
+            template <class V, int = V::pgpu_lanes>
+            PGPU_SIM_INLINE V operator-(V a)
 {
     return a * V(-1);
 }

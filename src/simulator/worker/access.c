@@ -2,117 +2,171 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "simulator/worker/worker.h"
+#include "simulator/worker/tracking.h"
 
 enum {
-    ACCESSES_PER_TURN = 1 << 16, /* accesses before a thread, which may be spinning, yields */
-    CACHED_REGIONS = 256,
+    ACCESSES_PER_TURN = 1 << 16,
+    ACCESSES_PER_BLIND_TURN = 1 << 11,
     NEAR_NULL = 1 << 24
 };
 
-static const char *const verbs[] = {[ACCESS_READ] = "read",
+const char *const access_nouns[] = {[ACCESS_READ] = "read",
                                     [ACCESS_WRITE] = "write",
-                                    [ACCESS_ATOMIC] = "atomic update",
-                                    [ACCESS_SWAP] = "atomic update"};
-static struct region cache[CACHED_REGIONS];
-static int turn_left;
+                                    [ACCESS_LOAD] = "read",
+                                    [ACCESS_STORE] = "write",
+                                    [ACCESS_EXCHANGE] = "atomic update",
+                                    [ACCESS_TEST] = "atomic update",
+                                    [ACCESS_COUNT] = "atomic update",
+                                    [ACCESS_OBSERVE] = "atomic update"};
+int turn_left;
 
-void access_begin(void)
+int access_turn_length(void)
 {
-    memset(cache, 0, sizeof cache);
-    turn_left = ACCESSES_PER_TURN;
+    return launch.polls_blindly ? ACCESSES_PER_BLIND_TURN : ACCESSES_PER_TURN;
 }
 
-static bool contains(uint64_t start, uint64_t extent, uintptr_t address, size_t size)
+/* A thread that has run for long may be spinning. */
+static __attribute__((noinline)) void end_turn(void)
 {
-    return address - start < extent && size <= extent - (address - start);
+    thread_poll(POLL_SURELY, launch.polls_blindly ? STALL_GRID : STALL_NONE);
 }
 
-static _Noreturn void refuse_shared(size_t slot, ptrdiff_t offset, size_t size, enum access access,
-                                    const void *pc)
+void access_tick(void)
 {
-    fail((struct fault){.pc = pc},
-         "an access outside a shared array: a %zu-byte %s at offset %td of %" PRIu64 " %sbytes",
-         size, verbs[access], offset, slots[slot].size, slot == 0 ? "dynamic " : "");
+    if (UNLIKELY(--turn_left <= 0))
+        end_turn();
 }
 
-static const struct region *find_region(uintptr_t address, size_t size, enum access access,
-                                        const void *pc)
+static bool is_shared(uintptr_t address)
 {
-    size_t low = 0;
-    for (size_t high = launch.request.region_count; high - low > 1;) {
-        const size_t middle = (low + high) / 2;
-        *(launch.regions[middle].start <= address ? &low : &high) = middle;
-    }
-    const struct region *region = &launch.regions[low];
-    if (launch.request.region_count == 0 || !contains(region->start, region->size, address, size))
-        fail((struct fault){.pc = pc, .address = address}, "a %zu-byte %s", size, verbs[access]);
-    return region;
+    return address - (uintptr_t)shared_memory < (uintptr_t)MAX_SLOTS * SLOT_BYTES;
 }
 
-static void check_elsewhere(uintptr_t address, size_t size, enum access access, const void *pc)
+/* This includes the addresses that views have in their trial. */
+static bool is_global(uintptr_t address)
 {
-    const struct fault fault = {.pc = pc};
+    return address - DEVICE_BASE < 2 * DEVICE_SPAN;
+}
+
+static void check_elsewhere(const struct event *event)
+{
+    const struct fault fault = {.pc = event->pc};
     const struct module *module = launch.module;
-    if (contains((uintptr_t)current->stack, STACK_BYTES, address, size)) {
-        if (access >= ACCESS_ATOMIC)
-            fail(fault, "an atomic update of a local variable");
-        if (launch.pass == PASS_LOCALS)
-            locals_check(address, size, verbs[access], pc);
-        return;
-    }
+    const uintptr_t address = event->address;
+    const size_t size = event->size;
+    const char *noun = access_nouns[event->access];
     if (contains((uintptr_t)module->code, module->code_size, address, size) ||
         contains((uintptr_t)&builtins, sizeof builtins, address, size)) {
-        if (access != ACCESS_READ)
+        if (modifies(event->access))
             fail(fault, "a write to constant memory");
         return;
     }
+    if (shared_access_remote(event))
+        return;
     if (address - (uintptr_t)stacks < (size_t)MAX_THREADS * STACK_BYTES)
-        fail(fault, "a %s of a local variable of another thread", verbs[access]);
+        fail(fault, "a %s of a local variable of another thread", noun);
     /* g++ turns the address of a local that is being returned into a null pointer. */
     if (address + NEAR_NULL < (uintptr_t)2 * NEAR_NULL && *module->image.returned_local)
         fail(fault, "use of a local array after its function returned it at %s",
              module->image.returned_local);
     if (address + NEAR_NULL < (uintptr_t)2 * NEAR_NULL)
-        fail(fault, "a null pointer: a %zu-byte %s at offset %" PRIdPTR, size, verbs[access],
+        fail(fault, "a null pointer: a %zu-byte %s at offset %" PRIdPTR, size, noun,
              (intptr_t)address);
     fail(fault,
          "a host pointer, or another that is not to device memory: a %zu-byte %s at %#" PRIxPTR,
-         size, verbs[access], address);
+         size, noun, address);
 }
 
+static __attribute__((noinline)) void route(uintptr_t address, size_t size, enum access access,
+                                            const void *pc)
+{
+    struct event event = {address, size, access, pc};
+    if (contains((uintptr_t)current->stack, STACK_BYTES, address, size)) {
+        if (access >= ACCESS_EXCHANGE)
+            fail((struct fault){.pc = pc}, "an atomic update of a local variable");
+        if (launch.trial == TRIAL_LOCALS)
+            locals_check(address, size, access_nouns[access], pc);
+        return;
+    }
+    if (access != ACCESS_READ)
+        races_settle();
+    if (UNLIKELY(launch.trial == TRIAL_VIEWS) && address - ALIAS_BASE < DEVICE_SPAN)
+        event.address = views_translate(&event);
+    if (event.address - DEVICE_BASE < DEVICE_SPAN)
+        global_access(&event);
+    else if (is_shared(address))
+        shared_access(&event);
+    else
+        check_elsewhere(&event);
+}
+
+/* Has a fast path for the commonest access: a read of shared memory that tells nothing new. */
 static inline __attribute__((always_inline)) void check(uintptr_t address, size_t size,
                                                         enum access access, const void *pc)
 {
-    if (UNLIKELY(--turn_left <= 0)) {
-        turn_left = ACCESSES_PER_TURN;
-        pgpu_sim_yield();
+    access_tick();
+    if (access == ACCESS_READ && size <= 4 && is_shared(address)) {
+        const uintptr_t in_slots = address - (uintptr_t)shared_memory;
+        const struct slot *slot = &slots[in_slots / SLOT_BYTES];
+        const size_t offset = in_slots % SLOT_BYTES - SLOT_LEAD;
+        if (contains(0, slot->size, offset, size) &&
+            (!slot->quiet || slot->quiet[offset / 4] == block->barrier_time))
+            return;
     }
-    const uintptr_t in_shared = address - (uintptr_t)shared_memory;
-    if (in_shared < (uintptr_t)MAX_SLOTS * SLOT_BYTES) {
-        const size_t slot = in_shared / SLOT_BYTES;
-        const size_t offset = in_shared % SLOT_BYTES - SLOT_LEAD;
-        if (UNLIKELY(!contains(0, slots[slot].size, offset, size)))
-            refuse_shared(slot, (ptrdiff_t)offset, size, access, pc);
-        if (launch.pass == PASS_RACES && !slots[slot].unchecked)
-            races_note_shared(slot, offset, size, access, pc);
-    } else if (address - DEVICE_BASE < DEVICE_SPAN) {
-        struct region *region = &cache[address / DEVICE_GAP % CACHED_REGIONS];
-        if (UNLIKELY(!contains(region->start, region->size, address, size)))
-            *region = *find_region(address, size, access, pc);
-        if (UNLIKELY(access != ACCESS_READ && region->read_only))
-            fail((struct fault){.pc = pc}, "a write to constant memory");
-        if (launch.pass == PASS_RACES && !region->read_only)
-            races_note_global(address, size, access, pc);
-    } else {
-        check_elsewhere(address, size, access, pc);
-    }
+    route(address, size, access, pc);
 }
 
 void access_check(const volatile void *address, size_t size, enum access access, const void *pc)
 {
     if (size > 0)
         check((uintptr_t)address, size, access, pc);
+}
+
+/* Lets the block's other threads get as far, and then waits for the block's turn. */
+static void await_turn(uintptr_t address)
+{
+    while (is_global(address) && !block->has_turn && launch.trial != TRIAL_LOCALS) {
+        block->wants_turn = true;
+        thread_wait(THREAD_READY);
+    }
+}
+
+/* Notes that the thread has read a word which another may change. Reading the same value again is
+ * a clear sign that it waits for that. */
+static void note_poll(uintptr_t address, uint64_t value)
+{
+    const bool is_same = current->polled == address && current->polled_value == value;
+    current->polled = address;
+    current->polled_value = value;
+    if (is_global(address) && launch.trial == TRIAL_LOCALS)
+        crew_disband();
+    if (address - (uintptr_t)current->stack >= STACK_BYTES)
+        thread_poll(is_same ? POLL_CLEARLY : POLL_WEAKLY, is_global(address)        ? STALL_GRID
+                                                          : launch.cluster_size > 1 ? STALL_CLUSTER
+                                                                                    : STALL_NONE);
+}
+
+static uint64_t word_at(uintptr_t address, size_t size)
+{
+    uint64_t word = 0;
+    memcpy(&word, pointer_to(address), size < sizeof word ? size : sizeof word);
+    return word;
+}
+
+/* The thread may yield once the address is known to be good, and then has to look again. */
+static void load(uintptr_t address, size_t size, const void *pc)
+{
+    await_turn(address);
+    check(address, size, ACCESS_LOAD, pc);
+    note_poll(address, word_at(address, size));
+    if (current->impatience == 0)
+        route(address, size, ACCESS_LOAD, pc);
+}
+
+static void store(uintptr_t address, size_t size, const void *pc)
+{
+    await_turn(address);
+    check(address, size, ACCESS_STORE, pc);
 }
 
 #define DEFINE_SIZE(size)                           \
@@ -123,10 +177,20 @@ void access_check(const volatile void *address, size_t size, enum access access,
     static void write_##size(uintptr_t address)     \
     {                                               \
         check(address, size, ACCESS_WRITE, CALLER); \
+    }                                               \
+    static void load_##size(uintptr_t address)      \
+    {                                               \
+        load(address, size, CALLER);                \
+    }                                               \
+    static void store_##size(uintptr_t address)     \
+    {                                               \
+        store(address, size, CALLER);               \
     }
-#define LIST_SIZE(size)                        \
-    SYMBOL("__tsan_read" #size, read_##size)   \
-    SYMBOL("__tsan_write" #size, write_##size) \
+#define LIST_SIZE(size)                                 \
+    SYMBOL("__tsan_read" #size, read_##size)            \
+    SYMBOL("__tsan_write" #size, write_##size)          \
+    SYMBOL("__tsan_volatile_read" #size, load_##size)   \
+    SYMBOL("__tsan_volatile_write" #size, store_##size) \
     SYMBOL("__asan_load" #size, read_##size) SYMBOL("__asan_store" #size, write_##size)
 #define SIZES(X) X(1) X(2) X(4) X(8) X(16)
 SIZES(DEFINE_SIZE)
@@ -163,20 +227,21 @@ void *pgpu_sim_fill(void *to, int byte, unsigned long size)
     return memset(to, byte, size);
 }
 
-pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, int swaps)
+pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, int kind)
 {
+    static const enum access accesses[] = {[PGPU_SIM_GET] = ACCESS_LOAD,
+                                           [PGPU_SIM_EXCHANGE] = ACCESS_EXCHANGE,
+                                           [PGPU_SIM_TEST] = ACCESS_TEST,
+                                           [PGPU_SIM_COUNT] = ACCESS_COUNT};
     const int accesses_before_the_store = 64;
-    pgpu_sim_word value = 0;
     if ((uintptr_t)address % size != 0)
         fail((struct fault){.code = CUDA_MISALIGNED_ADDRESS, .pc = CALLER},
              "a misaligned access: an atomic needs an address that is a multiple of %u", size);
-    /* Atomics shorten the turn, since a thread that repeats them is probably waiting for
-     * another. */
-    turn_left -= ACCESSES_PER_TURN / 64;
-    access_check(address, size, swaps ? ACCESS_SWAP : ACCESS_ATOMIC, CALLER);
-    turn_left += accesses_before_the_store;
-    memcpy(&value, (const void *)address, size);
-    return value;
+    await_turn((uintptr_t)address);
+    if (turn_left < 2 * accesses_before_the_store)
+        end_turn();
+    check((uintptr_t)address, size, accesses[kind], CALLER);
+    return word_at((uintptr_t)address, size);
 }
 
 void pgpu_sim_atomic_store(volatile void *address, unsigned size, pgpu_sim_word value)
@@ -184,7 +249,10 @@ void pgpu_sim_atomic_store(volatile void *address, unsigned size, pgpu_sim_word 
     memcpy((void *)address, &value, size);
 }
 
-void pgpu_sim_fence(int beyond_block)
+pgpu_sim_word pgpu_sim_observe(pgpu_sim_word found, pgpu_sim_word address, unsigned size)
 {
-    races_fence(beyond_block);
+    if (size > 0)
+        route(address, size, ACCESS_OBSERVE, CALLER);
+    note_poll(address, found);
+    return found;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "simulator/worker/worker.h"
+#include "simulator/worker/tracking.h"
 
 static struct module *modules;
 
@@ -61,7 +61,7 @@ static const char *relocate(const struct unit *unit, const uintptr_t *addresses,
         const uintptr_t place = addresses[index] + relocation->r_offset;
         uintptr_t value = addresses[unit_target(unit, relocation) - unit->parts] + symbol->st_value;
         if (symbol->st_shndx == SHN_UNDEF)
-            value = type == R_X86_64_TPOFF32 ? (uintptr_t)slot_bytes(0) : symbol_find(name);
+            value = type == R_X86_64_TPOFF32 ? (uintptr_t)slot_bytes(0) : symbol_find(unit, name);
         if (!value)
             return name;
 
@@ -157,7 +157,7 @@ struct place module_locate(const struct module *module, const void *pc)
         for (uint32_t i = 0; i < unit->part_count; i++) {
             const uint64_t offset = (uintptr_t)pc - 1 - module->addresses[pass][i];
             if (unit->parts[i].kind == PART_CODE && offset < unit->parts[i].size)
-                return (struct place){pass, i, offset};
+                return (struct place){pass, i, (uint32_t)offset};
         }
     }
     return (struct place){0};

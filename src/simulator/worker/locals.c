@@ -21,6 +21,11 @@ static unsigned char *shadow_of(uintptr_t address)
     return pointer_to(address / GRANULE + SHADOW_OFFSET);
 }
 
+unsigned char *locals_marks(const void *address)
+{
+    return shadow_of((uintptr_t)address);
+}
+
 void locals_prepare(void)
 {
     const size_t page = 4096;
@@ -39,7 +44,7 @@ static uintptr_t kept_frames(void)
 
 void locals_check(uintptr_t address, size_t size, const char *verb, const void *pc)
 {
-    const struct fault fault = {.pc = pc};
+    const struct fault fault = {.check = CHECK_BOUNDS, .pc = pc, .is_final = true};
     for (uintptr_t at = address; at < address + size; at = at / GRANULE * GRANULE + GRANULE) {
         /* A mark of 0 makes the whole granule accessible, and 1 to 7 that many of its first
          * bytes. */

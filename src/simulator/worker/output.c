@@ -5,10 +5,44 @@
 #include "base/worker.h"
 #include "simulator/worker/worker.h"
 
+struct text output;
+
 enum {
     PIECE = 1 << 20,
     MAX_HELD = 256 << 20
 };
+
+/* A run that starts again prints the same again, so its first `sent` bytes are dropped. */
+static uint64_t printed, sent, digest;
+static struct text held;
+
+void output_begin_launch(void)
+{
+    sent = 0;
+}
+
+void output_begin_run(void)
+{
+    text_free(&output);
+    printed = digest = 0;
+}
+
+uint64_t output_digest(void)
+{
+    return digest;
+}
+
+void output_hold(void)
+{
+    held = output;
+    output = (struct text){0};
+}
+
+void output_use_held(void)
+{
+    if (printed < held.size && sent == 0)
+        output = held;
+}
 
 /* Sends the output so far. Blocks SIGALRM meanwhile, since its handler may send a reply that would
  * cut into this one. */
@@ -19,25 +53,31 @@ static void send_output(void)
     sigaddset(&tick, SIGALRM);
     sigprocmask(SIG_BLOCK, &tick, NULL);
     static const struct reply reply = {.more_follows = true};
-    message_send(WORKER_CHANNEL, &reply, sizeof reply, &launch.output);
-    text_free(&launch.output);
+    message_send(WORKER_CHANNEL, &reply, sizeof reply, &output);
+    sent += output.size;
+    text_free(&output);
     sigprocmask(SIG_UNBLOCK, &tick, NULL);
 }
 
-/* Buffers a kernel's output. The pass for local arrays shows its output only after a fault, so it
- * cannot send any early. */
+/* Buffers a kernel's output. A trial's is shown only after a fault, so it cannot be sent early. */
 PRINTF_LIKE(1, 0) static void print(const char *format, va_list arguments)
 {
-    if (launch.pass == PASS_LOCALS && launch.output.size >= MAX_HELD)
-        return;
-    text_append_list(&launch.output, format, arguments);
-    if (launch.pass == PASS_LOCALS && launch.output.size >= MAX_HELD)
-        text_append(&launch.output, "\n[what the kernel printed from here to its fault is lost]\n");
-    if (launch.output.failed) {
-        launch.output.failed = false;
+    const bool is_trial = launch.trial != TRIAL_NONE;
+    const size_t before = output.size;
+    crew_disband();
+    text_append_list(&output, format, arguments);
+    if (output.failed) {
+        output.failed = false;
         must(NULL);
     }
-    if (launch.pass == PASS_RACES && launch.output.size >= PIECE)
+    for (size_t i = before; i < output.size; i++)
+        digest = digest_add(digest, (unsigned char)output.data[i]);
+    printed += output.size - before;
+    if (printed <= sent || (is_trial && before >= MAX_HELD))
+        output.size = before;
+    else if (is_trial && output.size >= MAX_HELD)
+        text_append(&output, "\n[what the kernel printed from here to its fault is lost]\n");
+    if (!is_trial && output.size >= PIECE)
         send_output();
 }
 

@@ -2,11 +2,10 @@
  * unmasked warp operation takes the lanes that the hardware would have kept together. The lanes
  * earliest in the code go first, and the others wait at an unmasked operation or at the end of a
  * loop. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "simulator/worker/worker.h"
-
-struct path paths[MAX_THREADS];
 
 struct frame {
     const struct frame *caller;
@@ -20,7 +19,7 @@ static bool is_kernel_code(const void *pc)
 
 void path_take(const void *own_frame, const void *pc)
 {
-    struct path *path = &paths[current->number];
+    struct path *path = &block->paths[current->number];
     size_t room = COUNT(path->calls);
     path->calls[--room] = pc;
     for (const struct frame *frame = ((const struct frame *)own_frame)->caller;
@@ -32,8 +31,8 @@ void path_take(const void *own_frame, const void *pc)
 
 int path_compare(const struct thread *one, const struct thread *other)
 {
-    const struct path *a = &paths[one->number];
-    const struct path *b = &paths[other->number];
+    const struct path *a = &block->paths[one->number];
+    const struct path *b = &block->paths[other->number];
     for (size_t i = 0; i < a->length && i < b->length; i++)
         if (a->calls[i] != b->calls[i])
             return (uintptr_t)a->calls[i] < (uintptr_t)b->calls[i] ? -1 : 1;
@@ -46,7 +45,10 @@ void path_step(void)
 {
     const struct frame *own = __builtin_frame_address(0);
     const struct frame *frame = own->caller;
-    struct path *path = &paths[current->number];
+    access_tick();
+    if (!block->steps)
+        block->steps = must(malloc(launch.thread_count * sizeof *block->steps));
+    struct steps *path = &block->steps[current->number];
     while (current->depth > 0 &&
            (uintptr_t)path->steps[current->depth - 1].frame < (uintptr_t)frame)
         current->depth--;

@@ -1,294 +1,253 @@
 /* Detecting data races. Two threads race if they access the same bytes, one of them writes, and
- * nothing orders them: a barrier, a warp's sync, or a fence in the first and then an atomic in the
- * second.
+ * neither comes before the other. These idioms are no race:
  *
- * Shared memory is tracked byte for byte. Tracking global memory would take space in proportion to
- * the grid, so a table of fixed size catches only lost updates there, such as `*total += x`. */
-#include <stdlib.h>
+ * - a store that leaves the bytes as they are, as when threads all store one value;
+ * - volatile accesses and atomics among themselves, though in shared memory a volatile write needs
+ * a fence before it;
+ * - a plain read beside an atomic that it may spare, such as a compare-and-swap or a minimum;
+ * - setting a flag to 1 that threads keep reading, in order to end a search. */
 #include <string.h>
 
-#include "simulator/worker/worker.h"
+#include "simulator/worker/tracking.h"
 
 enum {
-    WORD_SHIFT = 2,
-    REMEMBERED_WRITES = 1 << 14,
-    REMEMBERED_READS = 1 << 10,
     LONGEST_SUSPECT_WRITE = 1 << 16
 };
 
-struct touch {
-    uint32_t time; /* 0 if there has been no access */
-    uint16_t thread;
-    uint16_t access;
-    const void *pc;
-};
-
-/* The access history of one word of shared memory; or of one byte, once any access to the variable
- * has covered part of a word. */
-struct cell {
-    struct touch write, reads[2];
-};
-
-/* A logical clock that ticks at each barrier, sync and fence. Accesses before `barrier_time` cannot
- * race with later ones. */
-static uint32_t now, barrier_time;
-static uint64_t block_number;
-static bool fenced;
-/* synced[thread][lane]: the lane's accesses before this time are ordered before the thread's. */
-static uint32_t synced[MAX_THREADS][MAX_LANES];
-
-static struct global_write {
-    uintptr_t address;
-    uint64_t block;
-    struct touch touch;
-} global_writes[REMEMBERED_WRITES];
-static uint64_t first_block_of_launch;
-/* What the current thread has read in this turn. */
-static struct global_read {
-    uintptr_t address;
-    uint64_t turn;
-} global_reads[REMEMBERED_READS];
-static uint64_t turn;
-
 /* A write that races unless it leaves the bytes as they are. */
 static struct {
-    const void *address;
-    size_t size;
-    unsigned char bytes[LONGEST_SUSPECT_WRITE];
-    const void *pc;
+    struct event event; /* with a size of 0 if there is none */
     struct touch other;
-    enum {
-        IN_SHARED,
-        IN_GLOBAL,
-        ACROSS_BLOCKS
-    } where;
-} suspect_write;
+    bool is_global, may_raise_flag;
+    unsigned char bytes[LONGEST_SUSPECT_WRITE];
+} suspect;
 
-static void forget_cells(void)
+void races_begin_run(void)
 {
-    for (struct slot *slot = slots; slot < slots + MAX_SLOTS; slot++) {
-        free(slot->cells);
-        slot->cells = NULL;
-        slot->cell_shift = 0;
-    }
+    suspect.event.size = 0;
+    now = 0;
 }
 
-void races_begin_launch(void)
+static void report_race(const struct event *event, const struct touch *other, bool is_global)
 {
-    forget_cells();
-    first_block_of_launch = block_number + 1;
-    fenced = false;
-}
-
-void races_begin_block(void)
-{
-    if (now > INT32_MAX) {
-        forget_cells();
-        memset(synced, 0, sizeof synced);
-        now = 0;
-    }
-    block_number++;
-    races_barrier();
-}
-
-void races_barrier(void)
-{
-    barrier_time = ++now;
-}
-
-void races_sync_lanes(const struct thread *first, pgpu_sim_word lanes)
-{
-    uint32_t known[MAX_LANES] = {0};
-    now++;
-    for (unsigned lane = 0; lane < MAX_LANES; lane++) {
-        known[lane] = lanes >> lane & 1 ? now : 0;
-        /* Ordering is transitive: what any lane in the sync has seen of an absent lane, all have
-         * seen afterwards. */
-        for (unsigned one = 0; !(lanes >> lane & 1) && one < MAX_LANES && lanes >> one; one++)
-            if (lanes >> one & 1 && synced[first->number + one][lane] > known[lane])
-                known[lane] = synced[first->number + one][lane];
-        if (lane + 1 == launch.request.warp_size)
-            break;
-    }
-    for (unsigned lane = 0; lane < MAX_LANES; lane++)
-        if (lanes >> lane & 1)
-            memcpy(synced[first->number + lane], known, sizeof known);
-}
-
-void races_fence(bool beyond_block)
-{
-    current->fence_time = ++now;
-    fenced |= beyond_block;
-}
-
-static bool is_unordered(const struct touch *touch)
-{
-    if (touch->time < barrier_time || touch->thread == current->number)
-        return false;
-    const uint32_t lanes = launch.request.warp_size;
-    if ((touch->thread ^ current->number) < lanes &&
-        touch->time < synced[current->number][touch->thread & (lanes - 1)])
-        return false;
-    const uint32_t fence_time = threads[touch->thread].fence_time;
-    return touch->time >= fence_time || current->atomic_time < fence_time;
-}
-
-static _Noreturn void report(enum access access, const void *pc, const struct touch *other)
-{
-    static const char *const present[] = {"reads", "writes", "atomically updates",
-                                          "atomically swaps"};
-    static const char *const past[] = {"read", "wrote", "atomically updated", "atomically swapped"};
-    const bool same_warp = (other->thread ^ current->number) < launch.request.warp_size;
-    fail((struct fault){CUHIP_LAUNCH_FAILED, pc, other->pc, 0},
-         "a race on shared memory: with no __syncthreads%s between, it %s what thread %s %s at",
-         same_warp ? " or __syncwarp" : "", present[access], thread_name(other->thread),
-         past[other->access]);
-}
-
-static void check_suspect_write(void)
-{
-    const void *address = suspect_write.address;
-    suspect_write.address = NULL;
-    if (!address || memcmp(address, suspect_write.bytes, suspect_write.size) == 0)
+    static const char *const verbs[][2] = {
+        [ACCESS_READ] = {"reads", "read"},
+        [ACCESS_WRITE] = {"writes", "wrote"},
+        [ACCESS_REPEAT] = {"writes", "wrote"},
+        [ACCESS_LOAD] = {"reads", "read"},
+        [ACCESS_STORE] = {"writes", "wrote"},
+        [ACCESS_EXCHANGE] = {"atomically swaps", "atomically swapped"},
+        [ACCESS_TEST] = {"atomically updates", "atomically updated"},
+        [ACCESS_COUNT] = {"atomically updates", "atomically updated"}};
+    const struct fault fault = {
+        CUHIP_LAUNCH_FAILED, CHECK_RACES, event->pc, launch.module->code + other->site, 0, false};
+    if (!report_is_wanted(fault))
         return;
-    if (suspect_write.where == IN_SHARED)
-        report(ACCESS_WRITE, suspect_write.pc, &suspect_write.other);
-    fail((struct fault){CUHIP_LAUNCH_FAILED, suspect_write.pc, suspect_write.other.pc, 0},
-         "a race on global memory: it updates, with no atomic, what thread %s%s wrote at",
-         thread_name(suspect_write.other.thread),
-         suspect_write.where == ACROSS_BLOCKS ? " of another block" : "");
+    const bool same_warp = (other->thread ^ current->number) < launch.request.warp_size;
+    const char *lacking = other->block == block->number
+                              ? (same_warp ? "__syncthreads or __syncwarp" : "__syncthreads")
+                              : (is_global ? "fence and atomic" : "barrier of the cluster");
+    report_and_go_on(fault, "a race on %s memory: with no %s between, it %s what thread %s %s at",
+                     is_global ? "global" : "shared", lacking, verbs[event->access][0],
+                     thread_name(other->block, other->thread), verbs[other->access][1]);
 }
 
-void races_end_turn(void)
+void races_report_unset(const struct event *event, const char *memory)
 {
-    check_suspect_write();
-    turn++;
+    report_and_go_on((struct fault){CUHIP_LAUNCH_FAILED, CHECK_UNSET, .pc = event->pc},
+                     "a use of %s memory that nothing has written: a %zu-byte %s", memory,
+                     event->size, access_nouns[event->access]);
 }
 
-static void note_suspect_write(const void *address, size_t size, const void *pc,
-                               const struct touch *other)
+static bool holds_one(const struct event *event)
 {
-    suspect_write.address = address;
-    suspect_write.size = size < LONGEST_SUSPECT_WRITE ? size : LONGEST_SUSPECT_WRITE;
-    memcpy(suspect_write.bytes, address, suspect_write.size);
-    suspect_write.pc = pc;
-    suspect_write.other = *other;
-    suspect_write.where = IN_SHARED;
+    uint64_t value = 0;
+    if (event->size <= sizeof value)
+        memcpy(&value, pointer_to(event->address), event->size);
+    return value == 1;
 }
 
-static void resize_cells(struct slot *slot, unsigned shift)
+void races_settle(void)
 {
-    struct cell *cells = must(calloc((slot->size >> shift) + 1, sizeof *cells));
-    for (size_t i = 0; slot->cells && i < slot->size; i++)
-        cells[i] = slot->cells[i >> WORD_SHIFT];
-    free(slot->cells);
-    slot->cells = cells;
-    slot->cell_shift = shift;
+    if (!UNLIKELY(suspect.event.size))
+        return;
+    const struct event event = suspect.event;
+    suspect.event.size = 0;
+    if (memcmp(pointer_to(event.address), suspect.bytes, event.size) != 0 &&
+        !(suspect.may_raise_flag && holds_one(&event)))
+        report_race(&event, &suspect.other, suspect.is_global);
 }
 
-/* Records a read. Two readers are kept: enough that a writer in any warp finds one from another
- * warp, if there was one. */
-static void note_read(struct cell *cell, struct touch touch)
+/* Adds a cell to the suspect write, or makes it the start of one. */
+static void add_to_suspect(const struct history *cell, const struct event *event,
+                           const struct touch *other, bool may_raise_flag)
 {
-    if (UNLIKELY(is_unordered(&cell->write)) && cell->write.access != ACCESS_SWAP)
-        report(ACCESS_READ, touch.pc, &cell->write);
-    if (!is_unordered(&cell->reads[0]))
-        cell->reads[0] = touch;
-    else if (cell->reads[1].time < barrier_time ||
-             (cell->reads[0].thread ^ touch.thread) >= launch.request.warp_size ||
-             !is_unordered(&cell->reads[1]))
-        cell->reads[1] = touch;
+    if (suspect.event.size == 0) {
+        suspect.event = (struct event){cell->address, 0, ACCESS_WRITE, event->pc};
+        suspect.other = *other;
+        suspect.is_global = cell->is_global;
+        suspect.may_raise_flag = may_raise_flag;
+    }
+    const size_t size = suspect.event.size;
+    if (cell->address == suspect.event.address + size &&
+        size + cell->size <= sizeof suspect.bytes) {
+        memcpy(suspect.bytes + size, pointer_to(cell->address), cell->size);
+        suspect.event.size += cell->size;
+    }
 }
 
-/* Returns the earlier access that a write or an atomic races with, or NULL. */
-static const struct touch *find_conflict(const struct cell *cell, enum access access)
+static bool synchronises(enum access access)
 {
-    if (is_unordered(&cell->write) &&
-        (access == ACCESS_WRITE || cell->write.access == ACCESS_WRITE))
-        return &cell->write;
-    /* A compare-and-swap loop starts with a plain read that may be stale, so swaps do not race with
-     * reads. */
-    for (size_t i = 0; access != ACCESS_SWAP && i < COUNT(cell->reads); i++)
-        if (is_unordered(&cell->reads[i]))
-            return &cell->reads[i];
+    return access >= ACCESS_LOAD;
+}
+
+static bool can_race(enum access access, enum access earlier)
+{
+    if (!modifies(access) && (!modifies(earlier) || earlier == ACCESS_REPEAT))
+        return false;
+    if (synchronises(access) && synchronises(earlier))
+        return false;
+    const enum access change = access == ACCESS_READ ? earlier : access;
+    return (access != ACCESS_READ && earlier != ACCESS_READ) ||
+           (change != ACCESS_EXCHANGE && change != ACCESS_TEST);
+}
+
+/* The first of `count` earlier accesses that races with this one; or NULL. */
+static inline const struct touch *find_race(const struct history *cell, enum access access,
+                                            const struct touch *touches, size_t count)
+{
+    for (const struct touch *touch = touches; touch && touch < touches + count; touch++) {
+        if (touch->time < cell->floor || order_in_block(touch))
+            continue;
+        if (touch->block != block->number && !(synchronises(access) && synchronises(touch->access)))
+            crew_disband();
+        if (can_race(access, touch->access) && !order_by_fences(touch))
+            return touch;
+    }
     return NULL;
 }
 
-static __attribute__((noinline)) void note_shared(size_t index, size_t offset, size_t size,
-                                                  enum access access, const void *pc)
+static int distance(const struct touch *one, const struct touch *other)
 {
-    struct slot *slot = &slots[index];
-    const unsigned shift = (offset | size) % (1 << WORD_SHIFT) == 0 ? WORD_SHIFT : 0;
-    if (UNLIKELY(!slot->cells || shift < slot->cell_shift))
-        resize_cells(slot, shift);
-    const struct touch touch = {now, (uint16_t)current->number, (uint16_t)access, pc};
-    struct cell *cell = &slot->cells[offset >> slot->cell_shift];
-    const struct cell *end = cell + (size >> slot->cell_shift);
-    if (access == ACCESS_READ) {
-        for (; cell < end; cell++)
-            note_read(cell, touch);
-        return;
-    }
-
-    check_suspect_write();
-    if (access != ACCESS_WRITE)
-        current->atomic_time = now;
-    for (; cell < end; cell++) {
-        const struct touch *other = find_conflict(cell, access);
-        /* Threads that all store the same value do no harm. */
-        if (other && access == ACCESS_WRITE && cell->write.time >= barrier_time &&
-            cell->write.access == ACCESS_WRITE)
-            note_suspect_write(slot_bytes(index) + offset, size, pc, other);
-        else if (other)
-            report(access, pc, other);
-        cell->write = touch;
-    }
+    return one->block != other->block ? 2
+                                      : (one->thread ^ other->thread) >= launch.request.warp_size;
 }
 
-/* Has a fast path for the commonest access: a read of a word that nothing has written since the
- * barrier, and whose two recorded readers make a third redundant. */
-void races_note_shared(size_t index, size_t offset, size_t size, enum access access, const void *pc)
+/* Keeps two accesses that are far apart: enough that a thread in any warp or block finds one from
+ * another, if there was one. */
+static void remember(struct touch kept[2], const struct touch *touch, uint32_t floor)
 {
-    const struct slot *slot = &slots[index];
-    if (access == ACCESS_READ && size == 4 && offset % 4 == 0 && slot->cell_shift == WORD_SHIFT) {
-        const struct cell *cell = &slot->cells[offset / 4];
-        const uint32_t first = cell->reads[0].thread;
-        const uint32_t lanes = launch.request.warp_size;
-        if (cell->write.time < barrier_time && cell->reads[1].time >= barrier_time &&
-            ((first ^ cell->reads[1].thread) >= lanes ||
-             ((first ^ current->number) < lanes && now == barrier_time)))
-            return;
-    }
-    note_shared(index, offset, size, access, pc);
+    if (kept[0].time < floor || order_in_block(&kept[0]))
+        kept[0] = *touch;
+    else if (kept[1].time < floor || order_in_block(&kept[1]) ||
+             distance(&kept[0], touch) >= distance(&kept[0], &kept[1]))
+        kept[1] = *touch;
 }
 
-static size_t hash_address(uintptr_t address)
+static bool has_updates(const struct history *cell)
 {
-    return address * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    return cell->updates && cell->updates->touches[0].time >= cell->floor;
 }
 
-void races_note_global(uintptr_t address, size_t size, enum access access, const void *pc)
+static void note_read(const struct history *cell, const struct event *event, struct touch *touch)
 {
-    struct global_read *read = &global_reads[hash_address(address) % REMEMBERED_READS];
-    if (access == ACCESS_READ) {
-        *read = (struct global_read){address, turn};
+    const struct touch *other = find_race(cell, event->access, cell->write, 1);
+    if (UNLIKELY(has_updates(cell))) {
+        clock_join(&current->clock, cell->updates->clock);
+        other = other ? other : find_race(cell, event->access, cell->updates->touches, 2);
+    }
+    if (UNLIKELY(other) && !(other->may_raise_flag && holds_one(event)))
+        report_race(event, other, cell->is_global);
+    remember(cell->reads, touch, cell->floor);
+}
+
+static const struct touch *find_any_race(const struct history *cell, enum access access)
+{
+    const struct touch *other = find_race(cell, access, cell->write, 1);
+    other = other ? other : find_race(cell, access, cell->reads, 2);
+    return other || !cell->updates ? other : find_race(cell, access, cell->updates->touches, 2);
+}
+
+/* A flag has been read by the thread that sets it, or by several. */
+static bool looks_like_flag(const struct history *cell)
+{
+    const struct touch *reads = cell->reads;
+    return reads && reads[0].time >= cell->floor &&
+           (reads[1].time >= cell->floor || order_in_block(&reads[0]));
+}
+
+static void note_write(const struct history *cell, const struct event *event, struct touch *touch)
+{
+    const struct touch *other = find_any_race(cell, ACCESS_WRITE);
+    touch->may_raise_flag =
+        (cell->is_global || event->access == ACCESS_STORE) && looks_like_flag(cell);
+    touch->access = other ? ACCESS_REPEAT : ACCESS_WRITE;
+    if (UNLIKELY(other))
+        add_to_suspect(cell, event, other, touch->may_raise_flag && !modifies(other->access));
+    *cell->write = *touch;
+}
+
+/* Whether a volatile write follows a single volatile read of what another thread stored, as in
+ * `*total += x`. */
+static bool loses_update(const struct history *cell, const struct event *event)
+{
+    const struct touch *last = &cell->updates->touches[0];
+    return event->access == ACCESS_STORE && current->polled == event->address && !current->clock &&
+           current->impatience < POLL_CLEARLY && has_updates(cell) &&
+           last->access == ACCESS_STORE && !order_in_block(last);
+}
+
+static void note_update(const struct history *cell, const struct event *event, struct touch *touch)
+{
+    const struct touch *other = find_any_race(cell, touch->access);
+    touch->may_raise_flag = touch->access == ACCESS_STORE && looks_like_flag(cell);
+    other = !other && loses_update(cell, event) ? cell->updates->touches : other;
+    if (other && touch->access == ACCESS_STORE)
+        add_to_suspect(cell, event, other, touch->may_raise_flag && !modifies(other->access));
+    else if (other)
+        report_race(event, other, cell->is_global);
+
+    if (!has_updates(cell))
+        clock_clear(&cell->updates->clock);
+    if (current->clock && cell->is_global)
+        crew_disband();
+    clock_join(&cell->updates->clock, current->clock);
+    /* Whoever reads what a fence has published comes after that write too. */
+    if (touch->access <= ACCESS_EXCHANGE && current->fence_time > cell->floor)
+        touch->time = current->fence_time - 1;
+    remember(cell->updates->touches, touch, cell->floor);
+}
+
+/* A thread that uses an atomic's result comes after all earlier atomics on the cell. */
+static void note_observation(const struct history *cell, struct touch *touch)
+{
+    if (!has_updates(cell))
         return;
-    }
-    check_suspect_write();
-    if (access != ACCESS_WRITE) {
-        current->atomic_time = now;
-        current->may_hold_lock |= access == ACCESS_SWAP;
-        return;
-    }
-    struct global_write *last = &global_writes[hash_address(address) % REMEMBERED_WRITES];
-    /* After a device-wide fence nothing is reported, since one block may be passing data to
-     * another. */
-    if (last->address == address && last->block >= first_block_of_launch && !fenced &&
-        !current->may_hold_lock && read->address == address && read->turn == turn &&
-        (last->block != block_number || is_unordered(&last->touch))) {
-        note_suspect_write(pointer_to(address), size, pc, &last->touch);
-        suspect_write.where = last->block == block_number ? IN_GLOBAL : ACROSS_BLOCKS;
-    }
-    *last = (struct global_write){
-        address, block_number, {now, (uint16_t)current->number, ACCESS_WRITE, pc}};
+    struct touch *touches = cell->updates->touches;
+    const bool is_second = touches[1].block == touch->block && touches[1].thread == touch->thread &&
+                           touches[1].time >= cell->floor;
+    clock_join(&current->clock, cell->updates->clock);
+    touch->access = touches[is_second].access;
+    touch->site = touches[is_second].site;
+    touches[0] = *touch;
+    touches[1].time = 0;
+}
+
+void races_note(const struct history *cell, const struct event *event)
+{
+    struct touch touch = {block->number,          now,
+                          site_of(event->pc),     (uint16_t)current->number,
+                          (uint8_t)event->access, false};
+    /* A plain write after a fence, to a word that atomics use, opens a lock or resets a count. */
+    if (event->access == ACCESS_WRITE && UNLIKELY(current->clock) && has_updates(cell))
+        touch.access = ACCESS_STORE;
+    if (event->access == ACCESS_OBSERVE)
+        note_observation(cell, &touch);
+    else if (!modifies(event->access))
+        note_read(cell, event, &touch);
+    else if (touch.access == ACCESS_WRITE ||
+             (event->access == ACCESS_STORE && !cell->is_global && !current->clock))
+        note_write(cell, event, &touch);
+    else
+        note_update(cell, event, &touch);
 }

@@ -64,6 +64,8 @@ struct pgpu_sim_texel pgpu_sim_surface(pgpu_sim_word handle, unsigned shape, uns
     int64_t at[] = {how & PGPU_SIM_IN_TEXELS ? x * (int64_t)(count * size) : x, y, z};
     unsigned bits[] = {value.x, value.y, value.z, value.w};
     char *texel = locate(surface, how, at, count * size, CALLER);
+    if (texel)
+        access_check(texel, count * size, writes ? ACCESS_WRITE : ACCESS_READ, CALLER);
     for (size_t i = 0; texel && i < count && i < COUNT(bits); i++) {
         if (by_channel && (surface->format == CUHIP_FORMAT_F16 || (is_narrow && !writes)))
             convert(surface->format, texel, i, writes, &bits[i]);

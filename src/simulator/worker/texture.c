@@ -131,8 +131,9 @@ static const struct texture *find_to_read(pgpu_sim_word handle, unsigned shape, 
 }
 
 static struct pgpu_sim_texel blend(const struct texture *texture, const struct span spans[3],
-                                   bool as_float)
+                                   bool as_float, const void *pc)
 {
+    const size_t size = texture->channels * texture_channel_bytes(texture);
     /* The sums start at -0.0, the identity of addition, so that a texel of -0.0 keeps its sign. */
     double sums[4] = {-0.0, -0.0, -0.0, -0.0};
     for (unsigned corner = 0; corner < 8; corner++) {
@@ -145,6 +146,8 @@ static struct pgpu_sim_texel blend(const struct texture *texture, const struct s
             inside &= spans[axis].texels[side] != BORDER;
             index = index * (size_t)texture->extent[axis] + (size_t)spans[axis].texels[side];
         }
+        if (weight > 0 && inside)
+            access_check(pointer_to(texture->texels + index * size), size, ACCESS_READ, pc);
         for (size_t i = 0; weight > 0 && i < 4; i++)
             sums[i] += inside && i < texture->channels
                            ? weight * read_channel(texture, index * texture->channels + i)
@@ -175,15 +178,29 @@ struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word handle, unsigned shape, int
              texture->extent[2]);
     if (shape & PGPU_SIM_LAYERED)
         spans[2].texels[0] = (int)z;
-    return blend(texture, spans, as_float);
+    return blend(texture, spans, as_float, CALLER);
 }
 
 struct pgpu_sim_texel pgpu_sim_fetch(pgpu_sim_word handle, int as_float, int index)
 {
     const struct texture *texture = find_to_read(handle, 1 | PGPU_SIM_LINEAR, as_float, CALLER);
     const struct span spans[3] = {{{address(index, texture->extent[0], CUHIP_ADDRESS_BORDER)}, 0}};
-    const size_t size = texture->channels * texture_channel_bytes(texture);
-    if (spans->texels[0] != BORDER)
-        access_check(pointer_to(texture->texels + (size_t)index * size), size, ACCESS_READ, CALLER);
-    return blend(texture, spans, as_float);
+    return blend(texture, spans, as_float, CALLER);
+}
+
+struct pgpu_sim_texel pgpu_sim_gather(pgpu_sim_word handle, int as_float, float x, float y,
+                                      int channel)
+{
+    static const int corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    struct texture texture = *find_to_read(handle, 2, as_float, CALLER);
+    texture.filter = CUHIP_FILTER_LINEAR;
+    const struct span around[] = {locate(&texture, 0, x), locate(&texture, 1, y)};
+    unsigned bits[4];
+    for (size_t i = 0; i < 4; i++) {
+        const struct span spans[3] = {{{around[0].texels[corners[i][0]]}, 0},
+                                      {{around[1].texels[corners[i][1]]}, 0}};
+        const struct pgpu_sim_texel texel = blend(&texture, spans, as_float, CALLER);
+        bits[i] = (unsigned[]){texel.x, texel.y, texel.z, texel.w}[channel & 3];
+    }
+    return (struct pgpu_sim_texel){bits[0], bits[1], bits[2], bits[3]};
 }

@@ -35,8 +35,10 @@ static int64_t value_of(const struct type *type, uintptr_t bits)
 
 static void out_of_bounds(const struct two_types *data, uintptr_t index)
 {
-    fail((struct fault){.pc = CALLER}, "an access outside an array: index %" PRId64 " of %s",
-         value_of(data->second, index), data->first->name);
+    if (launch.request.checks & CHECK_BOUNDS)
+        fail((struct fault){.check = CHECK_BOUNDS, .pc = CALLER},
+             "an access outside an array: index %" PRId64 " of %s", value_of(data->second, index),
+             data->first->name);
 }
 
 static void misaligned(const struct mismatch *data, uintptr_t address)
@@ -52,16 +54,17 @@ static void misaligned(const struct mismatch *data, uintptr_t address)
 static void bad_shift(const struct two_types *data, uintptr_t value, uintptr_t distance)
 {
     (void)value;
-    fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = CALLER},
-         "an undefined result: %s is shifted by %" PRId64, data->first->name,
-         value_of(data->second, distance));
+    report_and_go_on((struct fault){CUHIP_LAUNCH_FAILED, CHECK_UNDEFINED, .pc = CALLER},
+                     "an undefined result: %s is shifted by %" PRId64, data->first->name,
+                     value_of(data->second, distance));
 }
 
 static void bad_conversion(const struct two_types *data)
 {
-    fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = CALLER},
-         "an undefined result: a %s does not fit %s; __float2int_rz and its like saturate",
-         data->first->name, data->second->name);
+    report_and_go_on(
+        (struct fault){CUHIP_LAUNCH_FAILED, CHECK_UNDEFINED, .pc = CALLER},
+        "an undefined result: a %s does not fit %s; __float2int_rz and its like saturate",
+        data->first->name, data->second->name);
 }
 
 static void bad_division(void)
@@ -78,10 +81,10 @@ static void no_return(void)
 
 /* clang-format off */
 const struct symbol undefined_symbols[] = {
-    SYMBOL("__ubsan_handle_out_of_bounds_abort", out_of_bounds)
+    SYMBOL("__ubsan_handle_out_of_bounds", out_of_bounds)
     SYMBOL("__ubsan_handle_type_mismatch_v1_abort", misaligned)
-    SYMBOL("__ubsan_handle_shift_out_of_bounds_abort", bad_shift)
-    SYMBOL("__ubsan_handle_float_cast_overflow_abort", bad_conversion)
+    SYMBOL("__ubsan_handle_shift_out_of_bounds", bad_shift)
+    SYMBOL("__ubsan_handle_float_cast_overflow", bad_conversion)
     SYMBOL("__ubsan_handle_divrem_overflow_abort", bad_division)
     SYMBOL("__ubsan_handle_missing_return", no_return)
     {0}};

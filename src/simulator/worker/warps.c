@@ -1,7 +1,7 @@
 /* Operations that the lanes of a warp do together. Between them, lanes are never in step. */
-#include <string.h>
+#include <math.h>
 
-#include "simulator/worker/worker.h"
+#include "simulator/worker/tracking.h"
 
 #define LANE(lane) (1ULL << (lane))
 #define EACH_LANE(lane, lanes)                                           \
@@ -71,6 +71,37 @@ static pgpu_sim_word lanes_with(const struct thread *first, pgpu_sim_word lanes,
     return found;
 }
 
+static struct pgpu_sim_product *product_of(const struct thread *lane)
+{
+    return pointer_to(lane->value);
+}
+
+/* Every element is a double, which holds the products of the narrower types exactly. */
+static void multiply(struct thread *first, pgpu_sim_word lanes)
+{
+    enum {
+        LANES = 32
+    };
+    current = &first[__builtin_ctzll(lanes)];
+    if (lanes != LANE(LANES) - 1)
+        fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = current->pc},
+             "a product of matrices needs all %d lanes of its warp", LANES);
+    const int m = product_of(first)->m, n = product_of(first)->n, k = product_of(first)->k;
+    double a[LANES * COUNT(product_of(first)->a)];
+    double b[COUNT(a)];
+    for (int i = 0; i < m * k; i++)
+        a[i] = product_of(&first[i / (m * k / LANES)])->a[i % (m * k / LANES)];
+    for (int i = 0; i < k * n; i++)
+        b[i] = product_of(&first[i / (k * n / LANES)])->b[i % (k * n / LANES)];
+    for (int lane = 0; lane < LANES; lane++)
+        for (int i = 0; i < m * n / LANES; i++) {
+            double *sum = &product_of(&first[lane])->c[i];
+            const int row = PGPU_SIM_ROW(m, lane, i), column = PGPU_SIM_COLUMN(m, lane, i);
+            for (int j = 0; j < k; j++)
+                *sum = fma(a[row * k + j], b[j * n + column], *sum); /* NOLINT(*CallAndMessage) */
+        }
+}
+
 static void complete(struct thread *first, pgpu_sim_word lanes, int operation)
 {
     const pgpu_sim_word ballot = operation == PGPU_SIM_BALLOT ? lanes_with(first, lanes, 1) : 0;
@@ -78,23 +109,30 @@ static void complete(struct thread *first, pgpu_sim_word lanes, int operation)
         struct thread *one = &first[lane];
         one->state = THREAD_READY;
         one->result = operation == PGPU_SIM_MATCH ? lanes_with(first, lanes, one->value) : ballot;
-        if (operation == PGPU_SIM_SHUFFLE && (lanes & LANE(one->lane_to_read)))
-            one->result = first[one->lane_to_read].value;
-        else if (operation == PGPU_SIM_SHUFFLE)
-            memset(&one->result, POISON_BYTE, sizeof one->result);
+        if (operation == PGPU_SIM_SHUFFLE)
+            one->result = lanes & LANE(one->lane_to_read) ? first[one->lane_to_read].value
+                                                          : lanes_read_absent(one);
     }
+    if (operation == PGPU_SIM_MULTIPLY)
+        multiply(first, lanes);
     if (operation == PGPU_SIM_SYNC || (launch.request.lockstep && operation != PGPU_SIM_LOOP))
-        races_sync_lanes(first, lanes);
+        order_sync_lanes(first, lanes);
+    if (launch.tracks)
+        order_share(first, MAX_LANES - (size_t)__builtin_clzll(lanes), lanes);
 }
 
-static _Noreturn void report_deadlock(struct thread *first, struct thread *stuck)
+/* Lets the lanes that have come go on without the others. */
+static void break_deadlock(struct thread *first, struct thread *stuck)
 {
-    const pgpu_sim_word absent = stuck->mask & find_lanes(first, NULL) & ~find_lanes(first, stuck);
-    const struct thread *other = &first[__builtin_ctzll(absent)];
+    const pgpu_sim_word present = find_lanes(first, stuck);
+    const struct thread *other =
+        &first[__builtin_ctzll(stuck->mask & find_lanes(first, NULL) & ~present)];
     current = stuck;
-    fail((struct fault){CUHIP_LAUNCH_FAILED, stuck->pc, other->pc, 0},
-         "a divergent warp operation: its mask %#llx names thread %s, which waits at", stuck->mask,
-         thread_name(other->number));
+    report_and_go_on(
+        (struct fault){CUHIP_LAUNCH_FAILED, CHECK_BARRIERS, stuck->pc, other->pc, 0, false},
+        "a divergent warp operation: its mask %#llx names thread %s, which waits at", stuck->mask,
+        thread_name(block->number, other->number));
+    complete(first, present, stuck->operation);
 }
 
 bool warp_release(struct thread *first, bool settled)
@@ -122,13 +160,14 @@ bool warp_release(struct thread *first, bool settled)
         return released;
     /* Looping lanes may be spinning on the lanes that are ahead, which CUDA allows, so the lanes
      * ahead are released eventually. */
-    static unsigned rounds;
-    rounds = behind && behind->operation == PGPU_SIM_LOOP && behind != ahead ? rounds + 1 : 0;
-    if (rounds > 0 && rounds % MAX_LOOP_ROUNDS == 0)
+    first->loop_rounds = behind && behind->operation == PGPU_SIM_LOOP && behind != ahead
+                             ? first->loop_rounds + 1
+                             : 0;
+    if (first->loop_rounds > 0 && first->loop_rounds % MAX_LOOP_ROUNDS == 0)
         behind = ahead;
     if (behind)
         complete(first, find_lanes(first, behind), behind->operation);
     else if (stuck)
-        report_deadlock(first, stuck);
-    return behind;
+        break_deadlock(first, stuck);
+    return behind || stuck;
 }

@@ -1,10 +1,8 @@
-/* Ending in a fault: one that a check has found, a signal, or a request to stop. */
+/* Crashes, and requests to stop. */
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/time.h>
 #include <ucontext.h>
-#include <unistd.h>
 
 #include "base/worker.h"
 #include "simulator/worker/worker.h"
@@ -21,39 +19,6 @@ static void set_timer(long microseconds)
     setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
 }
 
-void fail(struct fault fault, const char *format, ...)
-{
-    set_timer(0);
-    struct reply reply = {.code = fault.code ? fault.code : CUHIP_ILLEGAL_ADDRESS,
-                          .place = module_locate(launch.module, fault.pc),
-                          .other_place = module_locate(launch.module, fault.other_pc),
-                          .address = fault.address};
-    memcpy(reply.block, builtins.block, sizeof reply.block);
-    if (current)
-        memcpy(reply.thread, current->index, sizeof reply.thread);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(reply.what, sizeof reply.what, format, arguments);
-    va_end(arguments);
-    message_send(WORKER_CHANNEL, &reply, sizeof reply, &launch.output);
-    _exit(1);
-}
-
-void *must(void *allocation)
-{
-    if (!allocation)
-        fail((struct fault){.code = CUHIP_LAUNCH_FAILED}, "the simulator is out of memory");
-    return allocation;
-}
-
-const char *thread_name(uint32_t number)
-{
-    static char name[48];
-    const uint32_t *index = threads[number].index;
-    (void)snprintf(name, sizeof name, "(%u, %u, %u)", index[0], index[1], index[2]);
-    return name;
-}
-
 /* The instruction that a signal has interrupted, as the address that a call there would return to.
  */
 static const void *interrupted(const void *context)
@@ -61,10 +26,13 @@ static const void *interrupted(const void *context)
     return pointer_to((uintptr_t)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] + 1);
 }
 
-/* NOLINTBEGIN(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): these end the process */
+/* NOLINTBEGIN(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c): these do not return to the
+ * kernel */
 static void on_crash(int number, siginfo_t *details, void *context)
 {
-    const struct fault fault = {.code = CUHIP_LAUNCH_FAILED, .pc = interrupted(context)};
+    const struct fault fault = {.code = CUHIP_LAUNCH_FAILED,
+                                .pc = interrupted(context),
+                                .is_final = launch.trial == TRIAL_LOCALS};
     const uintptr_t address = (uintptr_t)details->si_addr;
     if (number == SIGSEGV && current && address - (uintptr_t)current->stack < STACK_BYTES)
         fail(fault, "a stack overflow: its local arrays or its recursion need over 512 KiB");
@@ -79,7 +47,7 @@ static void on_tick(int number, siginfo_t *details, void *context)
 {
     static unsigned attempts;
     (void)number, (void)details;
-    if (!os_channel_wait(WORKER_CHANNEL, 0)) {
+    if (!os_channel_wait(WORKER_CHANNEL, 0) || !crew_has_turn()) {
         attempts = 0;
         return;
     }
@@ -90,7 +58,7 @@ static void on_tick(int number, siginfo_t *details, void *context)
 }
 /* NOLINTEND(bugprone-signal-handler,cert-msc54-cpp,cert-sig30-c) */
 
-void faults_catch(void)
+void signals_catch(void)
 {
     static char stack[1 << 17];
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
@@ -109,7 +77,7 @@ void faults_catch(void)
     (void)signal(SIGINT, SIG_IGN);
 }
 
-void faults_watch(bool on)
+void signals_watch(bool on)
 {
     set_timer(on ? WATCH_MICROSECONDS : 0);
 }

@@ -1,0 +1,129 @@
+/* The headers that a simulated source can include: the simulator's own, under the vendors' names.
+ */
+#include <string.h>
+
+#include "compile/includes.h"
+#include "driver/probe_format.h"
+#include "simulator/simulator.h"
+
+/* clang-format off */
+#define OWN_HEADERS(X)                                                                            \
+    X(atomics, cuh) X(bfloat, cuh) X(calls, h) X(device, cuh) X(half, cuh) X(intrinsics, cuh)     \
+    X(language, cuh) X(maths, cuh) X(narrow, cuh) X(packed, cuh) X(surfaces, cuh)                 \
+    X(textures, cuh) X(vectors, cuh) X(warps, cuh)                                                \
+    X(atomic, cuh) X(barrier, cuh) X(block_primitives, cuh) X(collectives, cuh) X(complex, cuh)   \
+    X(groups, cuh) X(matrices, cuh) X(standard, cuh) X(warp_primitives, cuh)
+#define DECLARE(name, extension) extern const char embedded_##name##_##extension[];
+#define LIST(name, extension) {"polygpu/sim/" #name "." #extension, embedded_##name##_##extension},
+OWN_HEADERS(DECLARE)
+static const char *const own_headers[][2] = {OWN_HEADERS(LIST)};
+
+#define OWN(name) "#include <polygpu/sim/" #name ".cuh>\n"
+#define ABSENT "the simulator does not have this header of the vendor, so what it declares cannot be simulated"
+
+/* Each vendor has only its own, since the library supplies the other's names as it does to the real
+ * compiler. */
+static const struct vendor_headers {
+    bool is_cudas;
+    const char *folder, *names; /* with spaces between them */
+    const char *text;           /* NULL for those that cannot be simulated */
+} vendor_headers[] = {
+    {true, "", "cuda_runtime.h vector_types.h device_launch_parameters.h", ""},
+    {true, "", "cuda_fp16.h", OWN(half)},
+    {true, "", "cuda_bf16.h", OWN(bfloat)},
+    {true, "", "cuComplex.h", OWN(complex)},
+    {true, "", "mma.h", OWN(matrices)},
+    {true, "", "cooperative_groups.h", OWN(groups)},
+    {true, "cooperative_groups/", "memcpy_async.h reduce.h scan.h", OWN(collectives)},
+    {true, "", "cuda_pipeline.h cuda_pipeline_primitives.h cuda/barrier cuda/pipeline cuda/std/barrier",
+     OWN(barrier)},
+    {true, "cuda/", "atomic std/atomic", OWN(atomic)},
+    {true, "cuda/", "cmath functional", OWN(standard)},
+    {true, "cuda/std/", "algorithm array bit cassert cfloat climits cmath complex cstddef cstdint cstdlib "
+                        "functional initializer_list limits span tuple type_traits utility", OWN(standard)},
+    {true, "cub/", "cub.cuh block/block_load.cuh block/block_reduce.cuh block/block_scan.cuh "
+                   "block/block_store.cuh", OWN(block_primitives)},
+    {true, "cub/", "thread/thread_operators.cuh util_type.cuh warp/warp_reduce.cuh warp/warp_scan.cuh",
+     OWN(warp_primitives)},
+    /* A toolkit's own may be among the system's headers, and would give errors that say less. */
+    {true, "", "cuda_awbarrier.h cuda_fp4.h cuda_fp6.h cuda_fp8.h curand_kernel.h", NULL},
+    {false, "hip/", "hip_cooperative_groups.h", OWN(groups)},
+    {false, "hip/", "hip_fp16.h", OWN(half)},
+    {false, "hip/", "hip_bf16.h", OWN(bfloat)},
+    {false, "hip/", "hip_runtime.h", "#include <polygpu/supplied/hip_runtime.cuh>\n"}};
+/* clang-format on */
+
+static void list_vendors(bool is_cuda, struct strings *files)
+{
+    for (const struct vendor_headers *row = vendor_headers;
+         row < vendor_headers + COUNT(vendor_headers); row++)
+        for (const char *name = row->names; row->is_cudas == is_cuda && *name;
+             name += *name == ' ') {
+            const int length = (int)strcspn(name, " ");
+            strings_add(files, "polygpu/vendor/%s%.*s", row->folder, length, name);
+            if (row->text)
+                strings_add(files, "%s", row->text);
+            else
+                strings_add(files, "#error <%.*s>: " ABSENT "\n", length, name);
+            name += length;
+        }
+}
+
+/* The simulator's version wins over a supplied header. It also wins over a toolkit's that was read
+ * from an include folder and passed in memory, as it would on the include path. */
+static const char *text_to_use(const struct strings *files, size_t count, const char *name,
+                               const char *text)
+{
+    const char *slash = strrchr(name, '/');
+    for (size_t i = 2 * COUNT(own_headers); i + 1 < count; i += 2) {
+        const char *own = files->items[i] + strlen("polygpu/vendor/");
+        if (string_starts_with(text, SUPPLIED_MARK) && strcmp(own, name) == 0)
+            return files->items[i + 1];
+        own += string_starts_with(own, "hip/") ? strlen("hip/") : 0;
+        if (string_starts_with(name, ALIAS_FOLDER) && strcmp(own, slash + 1) == 0)
+            return files->items[i + 1];
+    }
+    return text;
+}
+
+void headers_list(const struct gxx_job *job, struct strings *files)
+{
+    for (size_t i = 0; i < 2 * COUNT(own_headers); i++)
+        strings_add(files, "%s", own_headers[i / 2][i % 2]);
+    list_vendors(job->is_cuda, files);
+    const size_t count = files->count;
+    char *const *given = job->files->items;
+    for (size_t i = 1; i + 1 < job->files->count; i += 2) {
+        strings_add(files, "%s", given[i]);
+        strings_add(files, "%s", text_to_use(files, count, given[i], given[i + 1]));
+    }
+}
+
+void headers_explain_absence(struct text *log)
+{
+    static const char *const libraries[] = {"cooperative_groups/",
+                                            "cub/",
+                                            "cuda/",
+                                            "cuda_",
+                                            "cudnn",
+                                            "curand",
+                                            "cute/",
+                                            "cutlass/",
+                                            "hip/",
+                                            "hipcub/",
+                                            "hiprand",
+                                            "nccl",
+                                            "nv/",
+                                            "nvfunctional",
+                                            "nvshmem",
+                                            "rocprim/",
+                                            "rocwmma/",
+                                            "thrust/"};
+    const char *const start = "fatal error: ";
+    const char *error = strstr(text_string(log), start);
+    for (size_t i = 0; error && i < COUNT(libraries); i++)
+        if (string_starts_with(error + strlen(start), libraries[i])) {
+            text_replace(log, "No such file or directory", ABSENT);
+            return;
+        }
+}
