@@ -70,7 +70,7 @@ static const struct name {
     RUNTIME("device_functions.h"), RUNTIME("device_launch_parameters.h"),
     RUNTIME("driver_types.h"), RUNTIME("vector_functions.h"), RUNTIME("vector_types.h"),
     HOST_LIBRARY("builtin_types.h"), BLAS("cublas_v2.h"), BLAS("cublasLt.h"),
-    HOST_LIBRARY("cufftXt.h"), HOST_LIBRARY("omp.h"),
+    HOST_LIBRARY("cufftXt.h"), HOST_LIBRARY("omp.h"), HOST_LIBRARY("cudaEGL.h"),
     HOST_LIBRARY("cuda_gl_interop.h"), HOST_LIBRARY("cuda_profiler_api.h"),
     HOST_LIBRARY("cufft.h"), HOST_LIBRARY("curand.h"), HOST_LIBRARY("cusparse.h"),
     HOST_LIBRARY("driver_functions.h"), HOST_LIBRARY("nvToolsExt.h"),

@@ -12,7 +12,7 @@
     X(language, cuh) X(maths, cuh) X(narrow, cuh) X(packed, cuh) X(surfaces, cuh)                 \
     X(textures, cuh) X(vectors, cuh) X(warps, cuh)                                                \
     X(atomic, cuh) X(barrier, cuh) X(block_primitives, cuh) X(collectives, cuh) X(complex, cuh)   \
-    X(groups, cuh) X(matrices, cuh) X(standard, cuh) X(warp_primitives, cuh)
+    X(groups, cuh) X(matrices, cuh) X(random, cuh) X(standard, cuh) X(thrust, cuh) X(warp_primitives, cuh)
 #define DECLARE(name, extension) extern const char embedded_##name##_##extension[];
 #define LIST(name, extension) {"polygpu/sim/" #name "." #extension, embedded_##name##_##extension},
 OWN_HEADERS(DECLARE)
@@ -32,6 +32,7 @@ static const struct vendor_headers {
     {true, "", "cuda_fp16.h", OWN(half)},
     {true, "", "cuda_bf16.h", OWN(bfloat)},
     {true, "", "cuComplex.h", OWN(complex)},
+    {true, "", "curand_kernel.h", OWN(random)},
     {true, "", "mma.h", OWN(matrices)},
     {true, "", "cooperative_groups.h", OWN(groups)},
     {true, "cooperative_groups/", "memcpy_async.h reduce.h scan.h", OWN(collectives)},
@@ -45,8 +46,15 @@ static const struct vendor_headers {
                    "block/block_store.cuh", OWN(block_primitives)},
     {true, "cub/", "thread/thread_operators.cuh util_type.cuh warp/warp_reduce.cuh warp/warp_scan.cuh",
      OWN(warp_primitives)},
+    {true, "thrust/", "adjacent_difference.h binary_search.h complex.h copy.h count.h device_free.h "
+                      "device_malloc.h device_ptr.h device_vector.h execution_policy.h extrema.h fill.h find.h "
+                      "for_each.h functional.h gather.h generate.h host_vector.h inner_product.h pair.h "
+                      "partition.h random.h reduce.h remove.h scan.h scatter.h sequence.h sort.h swap.h "
+                      "transform.h transform_reduce.h tuple.h unique.h universal_vector.h", OWN(thrust)},
+    {true, "thrust/iterator/", "constant_iterator.h counting_iterator.h discard_iterator.h "
+                               "permutation_iterator.h transform_iterator.h zip_iterator.h", OWN(thrust)},
     /* A toolkit's own may be among the system's headers, and would give errors that say less. */
-    {true, "", "cuda_awbarrier.h cuda_fp4.h cuda_fp6.h cuda_fp8.h curand_kernel.h", NULL},
+    {true, "", "cuda_awbarrier.h cuda_fp4.h cuda_fp6.h cuda_fp8.h", NULL},
     {false, "hip/", "hip_cooperative_groups.h", OWN(groups)},
     {false, "hip/", "hip_fp16.h", OWN(half)},
     {false, "hip/", "hip_bf16.h", OWN(bfloat)},

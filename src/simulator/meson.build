@@ -36,7 +36,9 @@ simulator_sources += embed.process(
   'library/complex.cuh',
   'library/groups.cuh',
   'library/matrices.cuh',
+  'library/random.cuh',
   'library/standard.cuh',
+  'library/thrust.cuh',
   'library/warp_primitives.cuh',
 )
 

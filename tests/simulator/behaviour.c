@@ -94,6 +94,10 @@ TEST(one_lost_simulator_leaves_another_alone)
 TEST(fresh_memory_is_poisoned)
 {
     pgpu_buffer *buffer;
+    close_device(NULL);
+    setenv("POLYGPU_SIM_CHECKS", "all,-unset", 1);
+    OK(pgpu_device_open(spec, NULL, &device));
+    unsetenv("POLYGPU_SIM_CHECKS");
     OK(compile("__global__ void k(int *out) {\n"
                "  __shared__ volatile int fixed[2]; extern __shared__ int dynamic[];\n"
                "  volatile int local[2]; int *own = out + 4 * blockIdx.x;\n"
@@ -166,8 +170,11 @@ TEST(what_it_cannot_run_is_named)
 {
     REFUSED(PGPU_COMPILE_FAILED, compile("__global__ void k() {\n asm volatile(\"\"); }"), "k.cu:2",
             "inline PTX");
-    REFUSED(PGPU_COMPILE_FAILED, compile("__global__ void k(long long *t) { *t = clock64(); }"),
-            "'clock64' was not declared");
+    REFUSED(PGPU_COMPILE_FAILED,
+            compile("#ifdef PGPU_SIMULATOR\n#include <cub/device/device_scan.cuh>\n#endif\n"
+                    "__global__ void k() {}"),
+            "device_scan.cuh", "cannot be simulated");
+    OK(compile("__global__ void other() { asm(\"\"); } __global__ void k() {}"));
     OK(compile(
         "__global__ void k(int *out) {\n#ifndef PGPU_SIMULATOR\n asm volatile(\"\");\n#endif\n}"));
 }

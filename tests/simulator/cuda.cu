@@ -141,3 +141,29 @@ KERNEL(normalized_pixels)
 {
     ((float4 *)real)[THREAD] = tex2D<float4>(pixels, x[THREAD] + 2, x[THREAD + 32] + 2);
 }
+
+/* The values from lanes that have ended are read, and dropped. */
+KERNEL(absent_lanes_are_ignored)
+{
+    const int count = 20;
+    if (threadIdx.x >= count)
+        return;
+    int sum = a[THREAD] >> 8;
+    for (int by = 16; by > 0; by /= 2) {
+        const int later = __shfl_down_sync((1u << count) - 1, sum, by);
+        sum += threadIdx.x + by < count ? later : 0;
+    }
+    out[THREAD] = sum;
+}
+
+__managed__ int managed = 4;
+
+KERNEL(gathers)
+{
+    const float u = 0.3f + threadIdx.x % 4, v = 0.8f + threadIdx.x / 4;
+    const float4 four = tex2Dgather<float4>(smooth, u, v);
+    real[4 * threadIdx.x] = four.x + 2 * four.y;
+    real[4 * threadIdx.x + 1] = four.z + 2 * four.w;
+    real[4 * threadIdx.x + 2] = tex2DLod<float>(smooth, threadIdx.x + 0.5f, 1.5f, 0);
+    real[4 * threadIdx.x + 3] = tex2DGrad<float>(smooth, 2.5f, 0.5f, {1, 0}, {0, 1}) * managed;
+}

@@ -1,22 +1,10 @@
-/* Kernels with one bug each. A comment that starts with "!" is on the line that must be reported,
- * and gives the kind; one that starts with "&" is on the other line that the report must name. Both
- * lie between the end of the kernel before and the end of their own.
- *
- * Each runs as 2 blocks of 128 threads, with 256 integers in `out` and 64 bytes of dynamic shared
- * memory. `n` is 1. */
+/* Bad accesses, barriers and arithmetic, and races on shared memory. */
+#include "faults.cuh"
 /* clang-format off */
-#define BUG(name) __global__ void name(int *out, int n, unsigned long long host)
-#define THREAD (int)(blockIdx.x * blockDim.x + threadIdx.x)
 
-__device__ int *remembered;
 __device__ int counts[8];
 __constant__ int weights[8];
 static __device__ const int squares[4] = {0, 1, 4, 9};
-
-__global__ void remember(int *pointer)
-{
-    remembered = pointer;
-}
 
 BUG(write_past_a_buffer)
 {
@@ -270,7 +258,7 @@ BUG(lanes_taken_to_be_in_step)
 BUG(lost_update)
 {
     if (threadIdx.x == 0)
-        *out += n; // ! a race on global memory: it updates, with no atomic, what thread (0, 0, 0) of
+        *out += n; // ! it writes what thread (0, 0, 0) of block (0, 0, 0) wrote
 }
 
 BUG(lost_update_after_shared_atomics)

@@ -1,4 +1,6 @@
 /* simulator-suite sim-cuda|sim-hip [PATTERN] */
+#include <stdlib.h>
+
 #include "simulator.h"
 
 const char *spec;
@@ -41,5 +43,6 @@ int main(int count, char **arguments)
     close_device(NULL);
     if (count > 2)
         cmocka_set_test_filter(arguments[2]);
-    return (test_behaviour() | test_faults()) != 0;
+    setenv("POLYGPU_CACHE_DIR", scratch_folder(), 1);
+    return (test_behaviour() | test_findings() | test_faults()) != 0;
 }

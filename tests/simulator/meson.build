@@ -1,8 +1,10 @@
 results = executable('results', 'results.c', dependencies: support)
+functions = executable('functions', 'functions.c', dependencies: support)
 simulator_suite = executable(
   'simulator-suite',
   'behaviour.c',
   'faults.c',
+  'findings.c',
   'main.c',
   dependencies: [support, polygpu_mock],
 )
@@ -39,6 +41,15 @@ foreach device : ['sim-cuda', 'sim-hip']
     )
   endforeach
 endforeach
+test(
+  'sim-cuda-functions',
+  functions,
+  args: ['check', 'sim-cuda', files('functions.results')],
+  depends: [mock_library, simulator_worker],
+  workdir: root,
+  timeout: 600,
+  suite: ['simulator', 'sim-cuda'],
+)
 test(
   'sim-cuda-without-nvrtc',
   conformance,

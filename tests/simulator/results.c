@@ -41,7 +41,19 @@ static const struct sound {
     {"bfloats", {1}, {64}, 0}, {"point_textures", {1}, {256}, 0}, {"linear_1d", {1}, {32}, 0},
     /* The hardware rounds the product of two weights to 8 bits, and the texels span 4. */
     {"linear_2d", {1}, {32}, 4.0 / 256}, {"linear_3d", {1}, {32}, 4.0 / 256},
-    {"normalized_pixels", {1}, {8}, 0}, {0}};
+    {"normalized_pixels", {1}, {8}, 0}, {"absent_lanes_are_ignored", {2}, {32}, 0},
+    {"gathers", {1}, {8}, 0}, {0}},
+  idioms[] = {
+    {"locks", {6}, {128}, 0}, {"all_threads_fence", {7}, {128}, 0}, {"look_back", {16}, {64}, 0},
+    {"searches", {4}, {64}, 0}, {"waits_for_a_later_block", {12}, {64}, 0},
+    {"own_grid_barrier", {8}, {64}, 0}, {"padding", {1}, {32}, 0}, {"heap_and_clock", {3}, {32}, 0},
+    {0}},
+  groups[] = {
+    {"tiles", {2}, {16, 8}, 0}, {"wide_tiles", {2}, {256}, 0}, {"partitions", {2}, {64}, 0},
+    {"grid_barriers", {10}, {96}, 0}, {"clusters", {4, 4}, {64}, 0},
+    {"asynchronous_copies", {1}, {64}, 0}, {"barriers_and_pipelines", {2}, {128}, 0},
+    {"standard_library", {3}, {64}, 1e-5}, {"tensor_cores", {1}, {32}, 0},
+    {"primitives", {1}, {96}, 0}, {0}};
 /* clang-format on */
 
 static int32_t integers[INTEGERS];
@@ -104,6 +116,7 @@ static struct result run(pgpu_program *program, const struct sound *sound)
                                        pgpu_argument_in(integers, PGPU_I32, INTEGERS),
                                        pgpu_argument_in(floats, PGPU_F32, INTEGERS)};
     pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.shared_bytes = 1024);
+    geometry.flags = strcmp(sound->name, "grid_barriers") == 0 ? PGPU_LAUNCH_COOPERATIVE : 0;
     memcpy(geometry.grid, sound->grid, sizeof geometry.grid);
     memcpy(geometry.block, sound->block, sizeof geometry.block);
     OK(pgpu_program_get_kernel(program, sound->name, &kernel));
@@ -187,8 +200,11 @@ int main(int count, char **arguments)
 
     make_inputs();
     int failures = run_all(device, "tests/simulator/algorithms.cu", algorithms, file, recording);
-    if (strcmp(info->backend, "cuda") == 0)
+    failures += run_all(device, "tests/simulator/idioms.cu", idioms, file, recording);
+    if (strcmp(info->backend, "cuda") == 0) {
         failures += run_all(device, "tests/simulator/cuda.cu", cuda_only, file, recording);
+        failures += run_all(device, "tests/simulator/groups.cu", groups, file, recording);
+    }
     pgpu_device_release(device);
     return fclose(file) != 0 || failures > 0;
 }

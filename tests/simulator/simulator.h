@@ -21,5 +21,6 @@ pgpu_status run(const char *name, const pgpu_argument *arguments, size_t count,
 
 int test_behaviour(void);
 int test_faults(void);
+int test_findings(void);
 
 #endif

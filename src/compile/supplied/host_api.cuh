@@ -38,19 +38,22 @@ extern "C" __attribute__((noreturn)) void pgpu_host_code();
     PGPU_HOST_STRUCT(p##TextureDesc) PGPU_HOST_STRUCT(p##Memcpy3DParms)                            \
     PGPU_HOST_STRUCT(p##FuncAttributes) PGPU_HOST_STRUCT(p##KernelNodeParams)                      \
     PGPU_HOST_STRUCT(p##IpcMemHandle_t) PGPU_HOST_STRUCT(p##IpcEventHandle_t)                      \
-    PGPU_HOST_STRUCT(p##AccessPolicyWindow)                                                        \
+    PGPU_HOST_STRUCT(p##AccessPolicyWindow) PGPU_HOST_STRUCT(p##MemPoolPtrExportData)              \
+    template <class> p##ChannelFormatDesc p##CreateChannelDesc();                                  \
     constexpr int p##StreamNonBlocking = 1;                                                        \
     enum { p##EventDefault, p##EventBlockingSync, p##EventDisableTiming };                         \
     constexpr p##Stream_t p##StreamLegacy = nullptr, p##StreamPerThread = nullptr;                 \
     p##Extent make_##p##Extent(size_t, size_t, size_t);
 
 PGPU_HOST_RUNTIME(cuda)
-PGPU_HOST_STRUCT(cudaDeviceProp)
+PGPU_HOST_STRUCT(cudaDeviceProp) PGPU_HOST_STRUCT(cudaLibXtDesc)
 #if defined(PGPU_SIMULATOR) && defined(__HIP__)
 PGPU_HOST_RUNTIME(hip)
 PGPU_HOST_STRUCT(hipDeviceProp_t)
 #define hipStreamDefault 0
 #endif
+typedef unsigned long long cudaGraphConditionalHandle;
+extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned);
 #define cudaStreamDefault 0 /* people also give it as a stream */
 #define CUDART_CB
 #define CUDARTAPI
@@ -62,7 +65,8 @@ typedef int CUdevice;
 typedef unsigned long long CUdeviceptr, CUmemGenericAllocationHandle;
 PGPU_HOST_STRUCT(CUmemAccessDesc) PGPU_HOST_STRUCT(CUmemAllocationProp)
 PGPU_HOST_HANDLE(CUcontext) PGPU_HOST_HANDLE(CUmodule) PGPU_HOST_HANDLE(CUfunction)
-PGPU_HOST_HANDLE(CUarray)
+PGPU_HOST_HANDLE(CUarray) PGPU_HOST_HANDLE(CUgraphicsResource) PGPU_HOST_HANDLE(CUeglStreamConnection)
+PGPU_HOST_STRUCT(CUeglFrame) PGPU_HOST_CODE(CUmemAllocationHandleType, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, CU_MEM_HANDLE_TYPE_FABRIC)
 typedef cudaStream_t CUstream;
 typedef cudaEvent_t CUevent;
 

@@ -81,6 +81,8 @@ static __attribute__((noinline)) void route(uintptr_t address, size_t size, enum
                                             const void *pc)
 {
     struct event event = {address, size, access, pc};
+    if (UNLIKELY(turn_left <= 0))
+        end_turn();
     if (contains((uintptr_t)current->stack, STACK_BYTES, address, size)) {
         if (access >= ACCESS_EXCHANGE)
             fail((struct fault){.pc = pc}, "an atomic update of a local variable");
@@ -100,20 +102,31 @@ static __attribute__((noinline)) void route(uintptr_t address, size_t size, enum
         check_elsewhere(&event);
 }
 
-/* Has a fast path for the commonest access: a read of shared memory that tells nothing new. */
+/* Whether a read is in bounds and tells nothing new, as most are. */
+static inline __attribute__((always_inline)) bool is_quiet(uintptr_t address, size_t size)
+{
+    if (!is_shared(address)) {
+        const struct watch *watch = *global_cached(address);
+        return watch->ignores_reads &&
+               contains(watch->region.start, watch->region.size, address, size);
+    }
+    const uintptr_t in_slots = address - (uintptr_t)shared_memory;
+    const struct slot *slot = &slots[in_slots / SLOT_BYTES];
+    const size_t offset = in_slots % SLOT_BYTES - SLOT_LEAD;
+    if (!contains(0, slot->size, offset, size))
+        return false;
+    for (size_t i = 0; slot->quiet && i < (size + 3) / 4; i++)
+        if (slot->quiet[offset / 4 + i] != block->barrier_time &&
+            slot->quiet[offset / 4 + i] != now)
+            return false;
+    return true;
+}
+
 static inline __attribute__((always_inline)) void check(uintptr_t address, size_t size,
                                                         enum access access, const void *pc)
 {
-    access_tick();
-    if (access == ACCESS_READ && size <= 4 && is_shared(address)) {
-        const uintptr_t in_slots = address - (uintptr_t)shared_memory;
-        const struct slot *slot = &slots[in_slots / SLOT_BYTES];
-        const size_t offset = in_slots % SLOT_BYTES - SLOT_LEAD;
-        if (contains(0, slot->size, offset, size) &&
-            (!slot->quiet || slot->quiet[offset / 4] == block->barrier_time))
-            return;
-    }
-    route(address, size, access, pc);
+    if (UNLIKELY(--turn_left <= 0) || access != ACCESS_READ || !is_quiet(address, size))
+        route(address, size, access, pc);
 }
 
 void access_check(const volatile void *address, size_t size, enum access access, const void *pc)

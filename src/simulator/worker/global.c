@@ -10,7 +10,6 @@
 
 enum {
     WORD_SHIFT = 2,
-    CACHED_WATCHES = 256,
     /* After this many restarts, every region gets the fullest history from its first access. */
     MAX_RESTARTS = 8,
     SITE_BITS = 26,
@@ -20,7 +19,9 @@ enum {
 struct watch *watches;
 size_t watch_count;
 
-static struct watch nothing, *cache[CACHED_WATCHES];
+struct watch *cached_watches[CACHED_WATCHES];
+
+static struct watch nothing;
 static unsigned restarts;
 
 static size_t chunk_count(const struct watch *watch)
@@ -86,7 +87,7 @@ void global_begin_launch(void)
     for (size_t i = 1; i < watch_count; i++)
         watches[i].region = launch.regions[i - 1];
     for (size_t i = 0; i < CACHED_WATCHES; i++)
-        cache[i] = &nothing;
+        cached_watches[i] = &nothing;
     restarts = 0;
 }
 
@@ -116,6 +117,7 @@ void global_begin_run(void)
         if (restarts >= MAX_RESTARTS && watches[i].is_seen)
             grant((struct wish){.region = i + 1});
         map_arrays(&watches[i]);
+        watches[i].ignores_reads = watches[i].region.read_only || !launch.tracks;
     }
 }
 
@@ -247,7 +249,7 @@ static inline void record(struct watch *watch, const struct event *event)
 
 void global_access(const struct event *event)
 {
-    struct watch **cached = &cache[event->address / DEVICE_GAP % CACHED_WATCHES];
+    struct watch **cached = global_cached(event->address);
     struct watch *watch = *cached;
     if (UNLIKELY(!contains(watch->region.start, watch->region.size, event->address, event->size))) {
         watch = global_find(event->address);

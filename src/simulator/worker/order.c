@@ -21,9 +21,9 @@ static uint64_t key_of(uint32_t block_number, bool beyond_block, uint32_t thread
     return ((uint64_t)block_number << 1 | !beyond_block) << THREAD_BITS | thread;
 }
 
-static uint32_t tick(void)
+uint32_t order_tick(void)
 {
-    /* After some minutes of nothing but barriers, no order can be told any more. */
+    /* After four billion turns, no order can be told any more. */
     if (UNLIKELY(now == UINT32_MAX))
         launch.request.checks &= ~(uint32_t)CHECK_RACES;
     else
@@ -33,7 +33,7 @@ static uint32_t tick(void)
 
 void order_begin_block(struct block *made)
 {
-    made->start_time = made->barrier_time = tick();
+    made->start_time = made->barrier_time = order_tick();
 }
 
 void order_share(struct thread *first, size_t count, pgpu_sim_word lanes)
@@ -56,7 +56,7 @@ void order_barrier(void)
 {
     if (!launch.tracks)
         return;
-    block->barrier_time = tick();
+    block->barrier_time = order_tick();
     order_share(threads, launch.thread_count, ~0ULL);
 }
 
@@ -67,7 +67,7 @@ void order_sync_lanes(struct thread *first, pgpu_sim_word lanes)
     uint32_t known[MAX_LANES] = {0};
     if (!launch.tracks)
         return;
-    tick();
+    order_tick();
     for (size_t lane = 0; lane < width; lane++) {
         known[lane] = lanes >> lane & 1 ? now : 0;
         /* Ordering is transitive: what any lane in the sync has seen of an absent lane, all have
@@ -88,7 +88,7 @@ void order_fence(struct thread *thread, bool beyond_block)
     const uint64_t first = key_of(block->number, beyond_block, 0);
     if (!launch.tracks)
         return;
-    thread->fence_time = tick();
+    thread->fence_time = order_tick();
     if (beyond_block)
         clock_copy_keys(&thread->clock, key_of(block->number, false, 0), first, THREAD_BITS);
     if (beyond_block)

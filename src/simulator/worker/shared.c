@@ -107,14 +107,20 @@ static void resize_cells(struct ledger *ledger, uint64_t size, unsigned shift)
     ledger->shift = shift;
 }
 
-/* Whether a cell was written before the last barrier, and has been read by two warps since. */
-static bool is_quiet(const struct cell *cell)
+/* For how long more reads of a cell that has just been read would tell nothing new: until the next
+ * barrier if two warps have read it, or for the rest of a warp's turn if two of its lanes have. */
+static uint32_t quiet_time(const struct cell *cell)
 {
     const uint32_t since = block->barrier_time;
-    return cell->reads[0].time >= since && cell->reads[1].time >= since &&
-           (cell->reads[0].thread ^ cell->reads[1].thread) >= launch.request.warp_size &&
-           cell->write.time < since && cell->updates.touches[0].time < since &&
-           cell->updates.touches[1].time < since && launch.cluster_size == 1;
+    const struct touch *reads = cell->reads;
+    if (reads[0].time < since || reads[1].time < since || cell->write.time >= since ||
+        cell->updates.touches[0].time >= since || cell->updates.touches[1].time >= since ||
+        launch.cluster_size > 1)
+        return 0;
+    if ((reads[0].thread ^ reads[1].thread) >= launch.request.warp_size)
+        return since;
+    return reads[0].time == now && reads[1].time == now && reads[0].thread != reads[1].thread ? now
+                                                                                              : 0;
 }
 
 static void record(const struct block *owner, const struct slot *slot, size_t offset,
@@ -127,7 +133,7 @@ static void record(const struct block *owner, const struct slot *slot, size_t of
     struct history history = {
         .floor = owner->start_time, .address = event->address, .size = (size_t)1 << ledger->shift};
     bool is_set = false;
-    bool are_quiet = shift == WORD_SHIFT && event->access == ACCESS_READ;
+    uint32_t quiet = shift == WORD_SHIFT && event->access == ACCESS_READ ? UINT32_MAX : 0;
     struct cell *cell = &ledger->cells[offset >> ledger->shift];
     for (; history.address < event->address + event->size;
          history.address += history.size, cell++) {
@@ -137,13 +143,13 @@ static void record(const struct block *owner, const struct slot *slot, size_t of
         history.reads = cell->reads;
         history.updates = &cell->updates;
         races_note(&history, event);
-        are_quiet = are_quiet && is_quiet(cell);
+        quiet = quiet == UINT32_MAX || (quiet && quiet == quiet_time(cell)) ? quiet_time(cell) : 0;
     }
     if (UNLIKELY(!is_set) && needs_value(event->access))
         races_report_unset(event, "shared");
-    for (size_t i = offset / 4;
-         (are_quiet || modifies(event->access)) && 4 * i < offset + event->size; i++)
-        ledger->quiet[i] = are_quiet && is_set ? block->barrier_time : 0;
+    for (size_t i = offset / 4; (quiet || modifies(event->access)) && 4 * i < offset + event->size;
+         i++)
+        ledger->quiet[i] = is_set ? quiet : 0;
 }
 
 static void check(const struct block *owner, const struct slot *slot, size_t offset,

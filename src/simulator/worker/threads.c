@@ -101,6 +101,7 @@ void threads_start(void)
 static bool run_warp(struct thread *first, const struct thread *end)
 {
     const int turn = access_turn_length();
+    order_tick();
     for (unsigned round = 1;; round++) {
         bool yielded = false;
         bool waiting = false;

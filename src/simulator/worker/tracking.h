@@ -58,8 +58,9 @@ struct touch {
     bool may_raise_flag;
 };
 
-/* Ticks at each barrier, sync and fence. */
+/* Ticks at each barrier, sync and fence, and as a warp's turn begins. */
 extern uint32_t now;
+uint32_t order_tick(void);
 void order_begin_block(struct block *made);
 void order_barrier(void);
 void order_sync_lanes(struct thread *first, pgpu_sim_word lanes);
@@ -120,7 +121,8 @@ enum {
 struct ledger {
     struct cell *cells;
     unsigned shift; /* the log of a cell's bytes */
-    /* For each word, the time of a barrier since which more reads would tell nothing new. */
+    /* For each word: more reads tell nothing new while this is `now`, or the last barrier's time.
+     */
     uint32_t *quiet;
 };
 
@@ -171,6 +173,7 @@ struct chunk {
  * they are touched. */
 struct watch {
     struct region region;
+    bool ignores_reads;
     bool is_seen;
     /* Until a region is written, its reads need no history. */
     bool is_tracked;
@@ -185,6 +188,17 @@ struct watch {
 /* One for the heap, and then one for each region. */
 extern struct watch *watches;
 extern size_t watch_count;
+
+enum {
+    CACHED_WATCHES = 256
+};
+extern struct watch *cached_watches[CACHED_WATCHES];
+
+/* Where the watch for an address is remembered. That place may hold another. */
+static inline struct watch **global_cached(uintptr_t address)
+{
+    return &cached_watches[address / DEVICE_GAP % CACHED_WATCHES];
+}
 
 void global_begin_launch(void);
 /* Undoes the writes of the last run, and forgets its accesses. */
