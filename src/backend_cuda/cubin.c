@@ -65,11 +65,11 @@ static int64_t most_threads(struct elf_section own_info, int64_t registers)
     return bound < most ? bound : most;
 }
 
-bool cubin_requires_cluster(const pgpu_artifact *artifact, const struct compiled_kernel *kernel)
+bool cubin_may_require_cluster(const pgpu_artifact *artifact, const struct compiled_kernel *kernel)
 {
     struct elf_section info;
-    return elf_find_section((struct elf_file){artifact->code, artifact->code_size}, ".nv.info.",
-                            kernel->lowered, &info) &&
+    return !elf_find_section((struct elf_file){artifact->code, artifact->code_size}, ".nv.info.",
+                             kernel->lowered, &info) ||
            take_record(&info, ATTRIBUTE_CLUSTER, (uint32_t[3]){0});
 }
 

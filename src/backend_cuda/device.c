@@ -121,7 +121,7 @@ static pgpu_status describe_cluster(pgpu_kernel *kernel)
     const pgpu_artifact *artifact = &kernel->program->artifact;
     const bool may_have =
         string_starts_with(artifact->code, ELF_MAGIC)
-            ? cubin_requires_cluster(artifact, kernel->compiled)
+            ? cubin_may_require_cluster(artifact, kernel->compiled)
             : string_starts_with(artifact->code, FATBIN_MAGIC) || strstr(artifact->code, "cluster");
     for (int axis = 0; may_have && axis < 3; axis++) {
         int extent = 0;

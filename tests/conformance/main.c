@@ -15,7 +15,7 @@ enum {
     QUEUES = PGPU_FEATURE_GRAPHS | PGPU_FEATURE_GATES,
     HOPPER = PGPU_FEATURE_CLUSTERS | PGPU_FEATURE_TENSOR_MAPS,
     NOT_SIMULATED =
-        PGPU_FEATURE_GPU | PGPU_FEATURE_COOPERATIVE | PGPU_FEATURE_MANAGED | PGPU_FEATURE_CALLBACKS,
+        PGPU_FEATURE_GPU | PGPU_FEATURE_TENSOR_MAPS | PGPU_FEATURE_MANAGED | PGPU_FEATURE_CALLBACKS,
     FULL_GPU = NOT_SIMULATED | PGPU_FEATURE_PRIORITIES | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 |
                PGPU_FEATURE_OCCUPANCY | PGPU_FEATURE_GATES,
     ANY_OPENCL = PGPU_FEATURE_F64 | PGPU_FEATURE_TEXTURES,
@@ -139,7 +139,7 @@ static const struct expectations *as_simulated(const struct expectations *real)
     OK(pgpu_backend_query(info->backend, NULL, &vendor));
     own = *real;
     own.features = (real->features & ~(uint64_t)(NOT_SIMULATED | HOPPER)) | PGPU_FEATURE_SIMULATED;
-    own.lacks |= NOT_SIMULATED | HOPPER;
+    own.lacks |= NOT_SIMULATED;
     own.registers = own.local_bytes = *vendor->compiler != '\0';
     pgpu_backend_info_release(vendor);
     return &own;

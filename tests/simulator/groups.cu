@@ -161,7 +161,8 @@ KERNEL(asynchronous_copies)
         }
         own.consumer_wait();
         out[THREAD] = mix(out[THREAD], tiles[used % 3][THREAD]);
-        own.consumer_release();
+        if (used % 2)
+            own.consumer_release();
     }
     cuda::pipeline_consumer_wait_prior<0>(own);
 }

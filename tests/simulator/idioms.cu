@@ -139,6 +139,18 @@ KERNEL(padding)
     real[threadIdx.x] = second[threadIdx.x ^ 1].value + second[threadIdx.x].tag;
 }
 
+#ifdef __HIP__ /* which has none of its own */
+__device__ void *operator new(size_t size)
+{
+    return malloc(size);
+}
+
+__device__ void operator delete(void *memory) noexcept
+{
+    free(memory);
+}
+#endif
+
 struct shape {
     int size;
     __device__ virtual int area() const

@@ -89,7 +89,9 @@ PGPU_SIM_DERIVED(erfcx, pgpu_sim_erfcx(x))
 PGPU_SIM_DERIVED(normcdfinv, 0 - erfcinv(2 * x) * 1.41421356237309505)
 PGPU_SIM_DERIVED(cyl_bessel_i0, pgpu_sim_bessel_i(0, x))
 PGPU_SIM_DERIVED(cyl_bessel_i1, pgpu_sim_bessel_i(1, x))
-PGPU_SIM_DERIVED(sinpi, x == trunc(x) ? 0 * x : sin(remainder(x, 2.0) * 3.14159265358979324))
+PGPU_SIM_DERIVED(sinpi, x == trunc(x) ? 0 * x
+                                      : copysign(sin(fabs(remainder(x, 1.0)) * 3.14159265358979324),
+                                                 remainder(x, 2.0)))
 PGPU_SIM_DERIVED(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
 
 #define PGPU_SIM_SINCOSPI(T, name)                                                                \

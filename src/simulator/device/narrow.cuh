@@ -8,6 +8,17 @@ PGPU_SIM_INLINE float pgpu_sim_larger(float a, float b)
     return a == b && signbit(a) ? b : a == b ? a : fmaxf(a, b);
 }
 
+/* Adds with the last bit set if the sum is inexact, so that rounding it again is like rounding
+ * once. */
+PGPU_SIM_INLINE double pgpu_sim_sum_to_odd(double a, double b)
+{
+    const double sum = a + b, part = sum - a, error = (a - (sum - part)) + (b - part);
+    const long long bits = __double_as_longlong(sum);
+    return fabs(error) > 0 && bits % 2 == 0
+               ? __longlong_as_double(bits + ((error > 0) == (sum > 0) ? 1 : -1))
+               : sum;
+}
+
 /* clang-format off */
 /* These define a function on pairs from one on single values. */
 #define PGPU_SIM_PAIR_1(T2, name, single) PGPU_SIM_DEFINE(T2, name, (T2 a), {single(a.x), single(a.y)})
@@ -100,7 +111,8 @@ PGPU_SIM_INLINE float pgpu_sim_larger(float a, float b)
     PGPU_SIM_NARROW_FUNCTION(T, T2, trunc) PGPU_SIM_NARROW_FUNCTION(T, T2, rint)                  \
     PGPU_SIM_NARROW_FUNCTION(T, T2, tanh) PGPU_SIM_NARROW_AS(T, T2, tanh_approx, tanh)            \
     PGPU_SIM_NARROW_AS(T, T2, rcp, 1 /)                                                           \
-    PGPU_SIM_DEFINE(T, __hfma, (T a, T b, T c), T((double)(float)a * (float)b + (float)c))        \
+    PGPU_SIM_DEFINE(T, __hfma, (T a, T b, T c),                                                   \
+                    T(pgpu_sim_sum_to_odd((double)(float)a * (float)b, (float)c)))                \
     PGPU_SIM_DEFINE(T, __hfma_sat, (T a, T b, T c), T(__saturatef(__hfma(a, b, c))))              \
     PGPU_SIM_DEFINE(T, __hfma_relu, (T a, T b, T c), __hmax_nan(__hfma(a, b, c), T(0)))           \
     PGPU_SIM_PAIR_3(T2, __hfma2, __hfma) PGPU_SIM_PAIR_3(T2, __hfma2_sat, __hfma_sat)             \

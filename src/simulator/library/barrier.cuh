@@ -101,13 +101,14 @@ template <thread_scope Scope> struct pipeline {
     PGPU_SIM_DEFINE(void, consumer_release, (), (void)pgpu_stages[pgpu_tail++ % pgpu_count].consumed.arrive())
 };
 
+/* A thread's own pipeline moves on when it waits, so it need not release. */
 template <> struct pipeline<thread_scope_thread> {
     unsigned pgpu_head, pgpu_tail;
 
     PGPU_SIM_INLINE void producer_acquire() {}
     PGPU_SIM_DEFINE(void, producer_commit, (), (pgpu_head++, pgpu_sim_copies_commit()))
-    PGPU_SIM_DEFINE(void, consumer_wait, (), pgpu_sim_copies_wait(pgpu_head > pgpu_tail ? pgpu_head - pgpu_tail - 1 : 0))
-    PGPU_SIM_DEFINE(void, consumer_release, (), (void)pgpu_tail++)
+    PGPU_SIM_DEFINE(void, consumer_wait, (), pgpu_sim_copies_wait(pgpu_head > pgpu_tail ? pgpu_head - ++pgpu_tail : 0))
+    PGPU_SIM_INLINE void consumer_release() {}
 };
 
 PGPU_SIM_DEFINE(pipeline<thread_scope_thread>, make_pipeline, (), {})

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,16 +27,18 @@ enum {
     HAS_GIVEN_UP = 2
 };
 
-/* Forking takes some tenths of a millisecond for each helper. */
+/* A fork takes about half a millisecond. */
 #define SECONDS_ALONE 1e-3
 #define SECONDS_WORTH_SHARING 5e-3
 #define SECONDS_WORTH_A_TURN 30e-6
 
 static struct crew {
     struct wish wish;
+    atomic_bool is_dismissed;
     _Alignas(CACHE_LINE) _Atomic(uint64_t) next;
     struct {
-        _Alignas(CACHE_LINE) _Atomic(uint64_t) block; /* or an earlier one */
+        _Alignas(CACHE_LINE) _Atomic(uint64_t) block; /* or an earlier one; all ones for none */
+        _Atomic(pid_t) process;
     } helpers[MAX_HELPERS];
     struct {
         _Alignas(CACHE_LINE) atomic_bool is_taken;
@@ -103,12 +106,10 @@ void crew_unlock(uintptr_t key)
     atomic_store_explicit(lock_of(key), false, memory_order_release);
 }
 
-static _Noreturn void help(size_t index, pid_t worker)
+static _Noreturn void help(size_t index)
 {
-    is_helper = true;
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != worker)
-        _exit(HAS_GIVEN_UP);
     signals_watch(true);
+    crew->helpers[index].block = 0;
     while ((own_block = crew->next++) < launch.block_count) {
         crew->helpers[index].block = own_block;
         grid_run_block(own_block);
@@ -117,8 +118,31 @@ static _Noreturn void help(size_t index, pid_t worker)
     _exit(0);
 }
 
+/* Each helper starts others, so that all are there after a few forks' time. They are all children
+ * of the worker, which only waits for them. */
+static void start_helpers(void)
+{
+    const pid_t worker = getpid();
+    size_t index = 0;
+    for (size_t first = 0, end = helper_count; first < end;) {
+        const size_t middle = (first + end) / 2;
+        if (syscall(SYS_clone, SIGCHLD | (is_helper ? CLONE_PARENT : 0), 0, 0, 0, 0) != 0) {
+            end = middle;
+            continue;
+        }
+        is_helper = true;
+        index = middle;
+        first = middle + 1;
+        crew->helpers[index].process = getpid();
+        if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != worker || crew->is_dismissed)
+            _exit(HAS_GIVEN_UP);
+    }
+    if (is_helper)
+        help(index);
+}
+
 /* Waits for every helper, and kills the rest once one has failed. Gives that one's status. */
-static int await_helpers(pid_t *helpers)
+static int await_helpers(void)
 {
     int failure = 0;
     for (;;) {
@@ -128,10 +152,13 @@ static int await_helpers(pid_t *helpers)
             return failure;
         if (ended > 0 && !failure && status != 0)
             failure = WIFEXITED(status) ? WEXITSTATUS(status) : HAS_GIVEN_UP;
+        crew->is_dismissed = failure != 0;
         for (size_t i = 0; ended > 0 && i < helper_count; i++) {
-            helpers[i] = helpers[i] == ended ? 0 : helpers[i];
-            if (failure && helpers[i] > 0)
-                kill(helpers[i], SIGKILL);
+            const pid_t process = crew->helpers[i].process;
+            if (process == ended)
+                crew->helpers[i].process = 0;
+            else if (failure && process > 0)
+                kill(process, SIGKILL);
         }
     }
 }
@@ -170,16 +197,11 @@ bool crew_run(uint64_t first)
     helper_count =
         helper_count < launch.block_count - first ? helper_count : launch.block_count - first;
 
-    pid_t helpers[MAX_HELPERS];
-    const pid_t worker = getpid();
+    for (size_t i = 0; i < helper_count; i++)
+        crew->helpers[i].block = UINT64_MAX;
     signals_watch(false);
-    for (size_t i = 0; i < helper_count; i++) {
-        if ((helpers[i] = fork()) == 0)
-            help(i, worker);
-        if (helpers[i] < 0)
-            crew->helpers[i].block = UINT64_MAX;
-    }
-    const int failure = await_helpers(helpers);
+    start_helpers();
+    const int failure = await_helpers();
     if (failure == HAS_REPLIED)
         _exit(HAS_REPLIED);
     signals_watch(true);

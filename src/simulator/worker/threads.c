@@ -35,6 +35,8 @@ __asm__(".text\n"
 void threads_prepare(void)
 {
     stacks = must(os_pages_allocate((size_t)MAX_THREADS * STACK_BYTES));
+    /* No thread is alive when the worker forks, so there is nothing to copy. */
+    madvise(stacks, (size_t)MAX_THREADS * STACK_BYTES, MADV_WIPEONFORK);
 }
 
 void thread_wait(enum thread_state state)
