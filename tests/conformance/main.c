@@ -16,8 +16,8 @@ enum {
     HOPPER = PGPU_FEATURE_CLUSTERS | PGPU_FEATURE_TENSOR_MAPS,
     NOT_SIMULATED =
         PGPU_FEATURE_GPU | PGPU_FEATURE_TENSOR_MAPS | PGPU_FEATURE_MANAGED | PGPU_FEATURE_CALLBACKS,
-    FULL_GPU = NOT_SIMULATED | PGPU_FEATURE_PRIORITIES | PGPU_FEATURE_F64 | PGPU_FEATURE_F16 |
-               PGPU_FEATURE_OCCUPANCY | PGPU_FEATURE_GATES,
+    FULL_GPU = (NOT_SIMULATED & ~HOPPER) | PGPU_FEATURE_COOPERATIVE | PGPU_FEATURE_PRIORITIES |
+               PGPU_FEATURE_F64 | PGPU_FEATURE_F16 | PGPU_FEATURE_OCCUPANCY | PGPU_FEATURE_GATES,
     ANY_OPENCL = PGPU_FEATURE_F64 | PGPU_FEATURE_TEXTURES,
     OPENCL_GPU = ANY_OPENCL | PGPU_FEATURE_GPU,
     NO_OPENCL = PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_OCCUPANCY | QUEUES |
@@ -138,7 +138,7 @@ static const struct expectations *as_simulated(const struct expectations *real)
     pgpu_backend_info *vendor;
     OK(pgpu_backend_query(info->backend, NULL, &vendor));
     own = *real;
-    own.features = (real->features & ~(uint64_t)(NOT_SIMULATED | HOPPER)) | PGPU_FEATURE_SIMULATED;
+    own.features = (real->features & ~(uint64_t)NOT_SIMULATED) | PGPU_FEATURE_SIMULATED;
     own.lacks |= NOT_SIMULATED;
     own.registers = own.local_bytes = *vendor->compiler != '\0';
     pgpu_backend_info_release(vendor);

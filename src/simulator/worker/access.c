@@ -103,12 +103,14 @@ static __attribute__((noinline)) void route(uintptr_t address, size_t size, enum
 }
 
 /* Whether a read is in bounds and tells nothing new, as most are. */
-static inline __attribute__((always_inline)) bool is_quiet(uintptr_t address, size_t size)
+static inline __attribute__((always_inline)) bool is_quiet(uintptr_t address, size_t size,
+                                                           const void *pc)
 {
     if (!is_shared(address)) {
         const struct watch *watch = *global_cached(address);
-        return watch->ignores_reads &&
-               contains(watch->region.start, watch->region.size, address, size);
+        return contains(watch->region.start, watch->region.size, address, size) &&
+               (watch->ignores_reads ||
+                global_was_read(watch, address - watch->region.start, size, pc));
     }
     const uintptr_t in_slots = address - (uintptr_t)shared_memory;
     const struct slot *slot = &slots[in_slots / SLOT_BYTES];
@@ -125,7 +127,7 @@ static inline __attribute__((always_inline)) bool is_quiet(uintptr_t address, si
 static inline __attribute__((always_inline)) void check(uintptr_t address, size_t size,
                                                         enum access access, const void *pc)
 {
-    if (UNLIKELY(--turn_left <= 0) || access != ACCESS_READ || !is_quiet(address, size))
+    if (UNLIKELY(--turn_left <= 0) || access != ACCESS_READ || !is_quiet(address, size, pc))
         route(address, size, access, pc);
 }
 

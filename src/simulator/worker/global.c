@@ -11,9 +11,7 @@
 enum {
     WORD_SHIFT = 2,
     /* After this many restarts, every region gets the fullest history from its first access. */
-    MAX_RESTARTS = 8,
-    SITE_BITS = 26,
-    THREAD_BITS = 10
+    MAX_RESTARTS = 8
 };
 
 struct watch *watches;
@@ -146,18 +144,12 @@ struct watch *global_find(uintptr_t address)
                                                                                      : NULL;
 }
 
-static uint64_t own_witness(const void *pc)
-{
-    return ~(((uint64_t)(block->number - 1) << THREAD_BITS | current->number) << SITE_BITS |
-             site_of(pc) % (1U << SITE_BITS));
-}
-
 void global_read_witness(uint64_t witness, struct stretch *stretch)
 {
-    stretch->block = (uint32_t)(~witness >> (SITE_BITS + THREAD_BITS));
-    stretch->thread = (~witness >> SITE_BITS) % MAX_THREADS;
+    stretch->block = (uint32_t)(~witness >> (WITNESS_SITE_BITS + WITNESS_THREAD_BITS));
+    stretch->thread = (~witness >> WITNESS_SITE_BITS) % MAX_THREADS;
     stretch->place =
-        module_locate(launch.module, launch.module->code + ~witness % (1U << SITE_BITS));
+        module_locate(launch.module, launch.module->code + ~witness % (1U << WITNESS_SITE_BITS));
 }
 
 static __attribute__((noinline)) void mark_read(struct watch *watch, size_t offset, uint64_t mask,
@@ -203,7 +195,7 @@ static void track(struct watch *watch, size_t offset, size_t size, uint64_t mask
     if (is_helper)
         crew_lock((uintptr_t)chunk);
     if (modifies(event->access))
-        mark_written(watch, offset, mask, own_witness(event->pc));
+        mark_written(watch, offset, mask, witness_at(event->pc));
     chunk->has_reads |= event->access == ACCESS_READ || event->access == ACCESS_LOAD;
     chunk->has_updates |= event->access >= ACCESS_STORE;
     chunk->updated[offset % CHUNK_BYTES / 64] |= event->access >= ACCESS_STORE ? mask : 0;
@@ -235,7 +227,7 @@ static inline void record(struct watch *watch, const struct event *event)
         const uint64_t mask = UINT64_MAX >> (64 - size) << offset % 64;
         const struct chunk *chunk = &watch->chunks[offset / CHUNK_BYTES];
         const size_t word = offset % CHUNK_BYTES / 64;
-        const uint64_t witness = own_witness(event->pc);
+        const uint64_t witness = witness_at(event->pc);
         is_set = is_set || ((chunk->written[word] | set_bits[offset / 64]) & mask);
         if (event->access == ACCESS_READ &&
             ((chunk->read[word] & mask) != mask || chunk->reader < witness))

@@ -156,7 +156,9 @@ bool shared_access_remote(const struct event *event);
 
 enum {
     CHUNK_BYTES = 256,
-    TRACT_BYTES = 1 << 16
+    TRACT_BYTES = 1 << 16,
+    WITNESS_SITE_BITS = 26,
+    WITNESS_THREAD_BITS = 10
 };
 
 /* Which of CHUNK_BYTES have been read and written. A witness is the complement of the least block,
@@ -198,6 +200,25 @@ extern struct watch *cached_watches[CACHED_WATCHES];
 static inline struct watch **global_cached(uintptr_t address)
 {
     return &cached_watches[address / DEVICE_GAP % CACHED_WATCHES];
+}
+
+static inline uint64_t witness_at(const void *pc)
+{
+    return ~(((uint64_t)(block->number - 1) << WITNESS_THREAD_BITS | current->number)
+                 << WITNESS_SITE_BITS |
+             site_of(pc) % (1U << WITNESS_SITE_BITS));
+}
+
+/* Whether an earlier thread has read the same bytes of a region that nothing writes. */
+static inline bool global_was_read(const struct watch *watch, size_t offset, size_t size,
+                                   const void *pc)
+{
+    if (watch->is_tracked || !watch->chunks || offset % 64 + size > 64)
+        return false;
+    const struct chunk *chunk = &watch->chunks[offset / CHUNK_BYTES];
+    const uint64_t mask = UINT64_MAX >> (64 - size) << offset % 64;
+    return (chunk->read[offset % CHUNK_BYTES / 64] & mask) == mask &&
+           chunk->reader >= witness_at(pc);
 }
 
 void global_begin_launch(void);
