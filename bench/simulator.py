@@ -1,4 +1,4 @@
-"""simulator.py [BUILD [OTHER]]: the tiled convolution on the simulator, and on Numba's if installed.
+"""simulator.py [BUILD [OTHER]]: a convolution on the simulator, and on Numba's if installed.
 
 OTHER is the build folder of another version of polygpu, which is timed in turns with this one.
 Numba's time is measured at 128x128 and scaled by the count of blocks.

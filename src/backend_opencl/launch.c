@@ -67,7 +67,8 @@ static bool goes_whole(const pgpu_launch *launch, size_t index)
     const struct compiled_kernel *kernel = launch->kernel->compiled;
     const struct binding *binding = launch->bindings[index];
     return launch->with_offsets && binding && binding->buffer && binding->size > 0 &&
-           !(kernel->checked && kernel->parameters[index].kind == PARAMETER_CONSTANT);
+           !(kernel->checked && kernel->parameters &&
+             kernel->parameters[index].kind == PARAMETER_CONSTANT);
 }
 
 static pgpu_status check_view(const pgpu_launch *launch, const struct binding *binding,

@@ -44,7 +44,8 @@ static const char *const checking_flags[] = {
 #define TRACING "-fsanitize-coverage=trace-pc"
 static const char *const pass_flags[PASS_COUNT][6] = {
     [PASS_RACES] = {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
-                    "--param=tsan-distinguish-volatile=1"},
+                    "--param=tsan-distinguish-volatile=1",
+                    "-fno-tree-sra" /* which would read a struct's unset members one by one */},
     /* This checks no plain use of a variable, so tracing lets a thread that spins on one yield. */
     [PASS_LOCALS] = {"-fsanitize=address", "--param=asan-instrumentation-with-call-threshold=0",
                      "--param=asan-globals=0", "-w", TRACING}};

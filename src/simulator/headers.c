@@ -38,7 +38,7 @@ static const struct vendor_headers {
     {true, "cooperative_groups/", "memcpy_async.h reduce.h scan.h", OWN(collectives)},
     {true, "", "cuda_pipeline.h cuda_pipeline_primitives.h cuda/barrier cuda/pipeline cuda/std/barrier",
      OWN(barrier)},
-    {true, "cuda/", "atomic std/atomic", OWN(atomic)},
+    {true, "cuda/", "atomic semaphore std/atomic", OWN(atomic)},
     {true, "cuda/", "cmath functional", OWN(standard)},
     {true, "cuda/std/", "algorithm array bit cassert cfloat climits cmath complex cstddef cstdint cstdlib "
                         "functional initializer_list limits span tuple type_traits utility", OWN(standard)},

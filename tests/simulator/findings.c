@@ -142,7 +142,7 @@ TEST(a_long_grid_gives_the_results_and_the_report_of_running_its_blocks_in_order
         assert_int_equal(out[1000 + i], 2);
     }
     REFUSED(PGPU_DEVICE_LOST, run_long_grid(700), "block (700, 0, 0), thread (9, 0, 0), at k.cu:13",
-            "it reads what thread (9, 0, 0) of block (699, 0, 0) wrote");
+            "it writes what thread (9, 0, 0) of block (699, 0, 0) wrote");
 }
 
 TEST(memory_is_set_by_kernels_and_copies_and_stays_unset_through_a_copy)

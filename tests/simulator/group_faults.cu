@@ -56,6 +56,17 @@ BUG(copy_that_is_not_waited_for)
     __syncthreads();
 }
 
+BUG(copy_over_what_is_still_being_read)
+{
+    __shared__ alignas(16) int tile[128];
+    tile[threadIdx.x] = n;
+    __syncthreads();
+    fresh[THREAD] = tile[127 - threadIdx.x]; // &
+    cg::memcpy_async(cg::this_thread_block(), tile, out, sizeof tile); // ! a race on shared memory
+    __syncthreads();
+    cg::wait(cg::this_thread_block());
+}
+
 BUG(storage_that_is_used_again)
 {
     __shared__ cub::BlockReduce<int, 128>::TempStorage storage;

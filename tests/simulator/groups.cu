@@ -13,6 +13,7 @@
 #include <cuda/barrier>
 #include <cuda/functional>
 #include <cuda/pipeline>
+#include <cuda/semaphore>
 #include <cuda/std/array>
 #include <cuda/std/bit>
 #include <cuda/std/complex>
@@ -346,4 +347,39 @@ KERNEL(primitives)
             item %= 1000;
     }
     cub::BlockStore<int, 96, 3, cub::BLOCK_STORE_STRIPED>().Store(out + 288, items, 285);
+}
+
+__device__ cuda::binary_semaphore<cuda::thread_scope_device> semaphore(1);
+__device__ cuda::std::atomic_flag taken;
+
+KERNEL(more_of_the_standard_library)
+{
+    typedef cuda::std::numeric_limits<half> halves;
+    typedef cuda::std::numeric_limits<nv_bfloat16> bfloats;
+    const cuda::std::array<int, 2> two = {a[THREAD] & 1, a[THREAD + 1] & 1};
+    const auto [left, right] = two;
+    int first, second;
+    cuda::std::tie(first, second) = cuda::std::make_pair(cuda::std::get<1>(two), left);
+    const auto both = cuda::std::make_tuple(first, second);
+    out[8 + THREAD] =
+        mix(two == cuda::std::array<int, 2>{1, 0}, right, both < cuda::std::make_tuple(1, 1),
+            cuda::std::apply([](int p, int q) { return p - q; }, both),
+            cuda::std::get<1>(cuda::std::make_pair(1, second)), __half_as_ushort(halves::lowest()),
+            __half_as_ushort(halves::epsilon()), __half_as_ushort(halves::min()),
+            __bfloat16_as_ushort(bfloats::max()), __bfloat16_as_ushort(bfloats::infinity()));
+    const cuda::std::complex<float> z(x[THREAD], x[THREAD + 1]);
+    if (THREAD < 32)
+        real[THREAD] = pow(z, 1.5f).real() + sin(z).imag() + cos(z).real();
+
+    const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+    cuda::atomic_ref<int, cuda::thread_scope_device> sum(out[0]), next(out[1]);
+    cg::reduce_update_async(warp, sum, left + 2, cg::plus<int>());
+    out[200 + cg::exclusive_scan_update(warp, next, 2)] = 1;
+    if (warp.thread_rank() == 0) {
+        semaphore.acquire();
+        out[2] += THREAD;
+        semaphore.release();
+        if (!taken.test_and_set())
+            out[3] += 4;
+    }
 }

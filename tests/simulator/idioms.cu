@@ -182,3 +182,42 @@ KERNEL(heap_and_clock)
     while (clock64() - start < 100000)
         continue;
 }
+
+/* One step of a breadth-first search, in which threads look at the levels that others are setting.
+ */
+KERNEL(levels)
+{
+    int *level = out + blockIdx.x * 128;
+    level[threadIdx.x] = threadIdx.x % 9 == 0 ? 3 : -1;
+    __syncthreads();
+    for (int i = 0; level[threadIdx.x] == 3 && i < 4; i++)
+        if (level[a[THREAD + i] & 127] == -1)
+            level[a[THREAD + i] & 127] = 4;
+}
+
+KERNEL(guarded_minimum_and_plain_signal)
+{
+    __shared__ int least;
+    __shared__ float4 points[64];
+    least = 1 << 30;
+    points[threadIdx.x].x = points[threadIdx.x].y = points[threadIdx.x].z = x[THREAD];
+    __syncthreads();
+    for (int i = 0; i < 3; i++)
+        if (a[THREAD + 64 * i] < least)
+            atomicMin(&least, a[THREAD + 64 * i]);
+    float4 point = points[63 - threadIdx.x];
+    point.x += 1;
+    __syncthreads();
+    points[threadIdx.x] = point;
+    if (threadIdx.x == 0) {
+        while (blockIdx.x > 0 && !*(volatile int *)&out[blockIdx.x - 1])
+            continue;
+        __threadfence();
+        out[100 + blockIdx.x] = least ^ (blockIdx.x > 0 ? out[99 + blockIdx.x] : 0);
+        __threadfence();
+        out[blockIdx.x] = 5;
+    }
+    __syncthreads();
+    if (THREAD < 32)
+        real[THREAD] = points[THREAD ^ 1].x;
+}

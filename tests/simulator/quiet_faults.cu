@@ -119,6 +119,30 @@ BUG(lost_volatile_update)
         *(volatile int *)out += 5; // ! a race on global memory
 }
 
+BUG(no_barrier_after_a_maximum)
+{
+    __shared__ int most;
+    most = 0;
+    __syncthreads();
+    atomicMax(&most, THREAD); // ! a race on shared memory
+    out[THREAD] = most; // &
+}
+
+BUG(maximum_of_the_grid_after_a_barrier_of_the_block)
+{
+    atomicMax(&total, THREAD); // ! a race on global memory
+    __syncthreads();
+    out[THREAD] = total; // &
+}
+
+BUG(sums_of_neighbours_in_place)
+{
+    out[THREAD] = n;
+    __syncthreads();
+    if (threadIdx.x < 127)
+        out[THREAD] += out[THREAD + 1]; // ! a race on global memory
+}
+
 BUG(unset_global)
 {
     if (THREAD < 200)

@@ -47,13 +47,13 @@ static const struct sound {
     {"locks", {6}, {128}, 0}, {"all_threads_fence", {7}, {128}, 0}, {"look_back", {16}, {64}, 0},
     {"searches", {4}, {64}, 0}, {"waits_for_a_later_block", {12}, {64}, 0},
     {"own_grid_barrier", {8}, {64}, 0}, {"padding", {1}, {32}, 0}, {"heap_and_clock", {3}, {32}, 0},
-    {0}},
+    {"levels", {2}, {128}, 0}, {"guarded_minimum_and_plain_signal", {4}, {64}, 0}, {0}},
   groups[] = {
     {"tiles", {2}, {16, 8}, 0}, {"wide_tiles", {2}, {256}, 0}, {"partitions", {2}, {64}, 0},
     {"grid_barriers", {10}, {96}, 0}, {"clusters", {4, 4}, {64}, 0},
     {"asynchronous_copies", {1}, {64}, 0}, {"barriers_and_pipelines", {2}, {128}, 0},
     {"standard_library", {3}, {64}, 1e-5}, {"tensor_cores", {1}, {32}, 0},
-    {"primitives", {1}, {96}, 0}, {0}};
+    {"primitives", {1}, {96}, 0}, {"more_of_the_standard_library", {2}, {64}, 1e-5}, {0}};
 /* clang-format on */
 
 static int32_t integers[INTEGERS];

@@ -58,12 +58,12 @@ template <class T> PGPU_SIM_INLINE T pgpu_sim_get(const volatile T *address)
     PGPU_SIM_ATOMIC(T, Or, TEST, (T value), old | value)                                          \
     PGPU_SIM_ATOMIC(T, Xor, COUNT, (T value), old ^ value)                                        \
     PGPU_SIM_ATOMIC(T, Exch, EXCHANGE, (T value), value)                                          \
-    PGPU_SIM_ATOMIC(T, CAS, TEST, (T expected, T value), old == expected ? value : old)
+    PGPU_SIM_ATOMIC(T, CAS, SWAP, (T expected, T value), old == expected ? value : old)
 PGPU_SIM_INTEGER_ATOMICS(int)
 PGPU_SIM_INTEGER_ATOMICS(unsigned)
 PGPU_SIM_INTEGER_ATOMICS(pgpu_sim_word)
 PGPU_SIM_ORDERED_ATOMICS(long long)
-PGPU_SIM_ATOMIC(unsigned short, CAS, TEST, (unsigned short expected, unsigned short value),
+PGPU_SIM_ATOMIC(unsigned short, CAS, SWAP, (unsigned short expected, unsigned short value),
                 old == expected ? value : old)
 PGPU_SIM_ATOMIC(unsigned, Inc, COUNT, (unsigned most), old >= most ? 0 : old + 1)
 PGPU_SIM_ATOMIC(unsigned, Dec, COUNT, (unsigned most), old == 0 || old > most ? most : old - 1)

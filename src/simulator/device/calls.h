@@ -28,7 +28,8 @@ enum {
 enum pgpu_sim_atomic {
     PGPU_SIM_GET,
     PGPU_SIM_EXCHANGE,
-    PGPU_SIM_TEST, /* one that is often skipped after a plain read: a swap, a minimum, an or */
+    PGPU_SIM_SWAP, /* compare and swap */
+    PGPU_SIM_TEST, /* one that is often skipped after a plain read: a minimum, a maximum, an or */
     PGPU_SIM_COUNT /* any other */
 };
 

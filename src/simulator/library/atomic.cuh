@@ -1,4 +1,4 @@
-/* <cuda/atomic> and <cuda/std/atomic>. An order that releases is a fence before the operation; the
+/* <cuda/atomic> and <cuda/semaphore>. An order that releases is a fence before the operation; the
  * worker lets every read acquire. */
 #pragma once
 #pragma GCC system_header
@@ -71,7 +71,7 @@ template <class Value, thread_scope Scope, class Holder> struct pgpu_atomic {
     {
         const pgpu_sim_word wanted = pgpu_sim_pack(expected);
         atomic_thread_fence(order, Scope);
-        expected = PGPU_SIM_UPDATE(Value, pgpu_word(), PGPU_SIM_TEST, pgpu_sim_pack(old) == wanted ? value : old);
+        expected = PGPU_SIM_UPDATE(Value, pgpu_word(), PGPU_SIM_SWAP, pgpu_sim_pack(old) == wanted ? value : old);
         return pgpu_sim_pack(expected) == wanted;
     }
     PGPU_SIM_DEFINE(bool, compare_exchange_weak,
@@ -98,9 +98,29 @@ template <class Value, thread_scope Scope = thread_scope_system> struct atomic_r
     using pgpu_atomic<Value, Scope, Value *>::operator=;
 };
 
+template <thread_scope Scope, ptrdiff_t Most = 0x7FFFFFFF> struct counting_semaphore {
+    atomic<int, Scope> pgpu_count;
+    PGPU_SIM_INLINE constexpr counting_semaphore(ptrdiff_t count = 0) : pgpu_count(count) {}
+    PGPU_SIM_DEFINE(void, release, (ptrdiff_t count = 1), (void)pgpu_count.fetch_add(count, memory_order_release))
+    PGPU_SIM_INLINE bool try_acquire()
+    {
+        int count = pgpu_count.load();
+        return count > 0 && pgpu_count.compare_exchange_strong(count, count - 1, memory_order_acquire);
+    }
+    PGPU_SIM_INLINE void acquire() { while (!try_acquire()) continue; }
+};
+template <thread_scope Scope> using binary_semaphore = counting_semaphore<Scope, 1>;
+
 namespace std
 {
 using cuda::atomic, cuda::atomic_ref, cuda::atomic_thread_fence;
+
+struct atomic_flag {
+    atomic<int> pgpu_word;
+    PGPU_SIM_DEFINE(bool, test, (PGPU_SIM_ORDER_PARAMETER) const, pgpu_word.load(order))
+    PGPU_SIM_DEFINE(bool, test_and_set, (PGPU_SIM_ORDER_PARAMETER), pgpu_word.exchange(1, order))
+    PGPU_SIM_DEFINE(void, clear, (PGPU_SIM_ORDER_PARAMETER), pgpu_word.store(0, order))
+};
 } // namespace std
 } // namespace cuda
 /* clang-format on */

@@ -6,8 +6,12 @@
 #include "collectives.cuh"
 
 /* clang-format off */
-PGPU_SIM_DEFINE(void, __pipeline_memcpy_async, (void *to, const void *from, size_t size, size_t zeros = 0),
-                pgpu_sim_copy_later(to, from, size - zeros, zeros))
+PGPU_SIM_INLINE void __pipeline_memcpy_async(void *to, const void *from, size_t size, size_t zeros = 0)
+{
+    if (((size_t)to | (size_t)from) % size != 0)
+        pgpu_sim_trap("both addresses of an asynchronous copy are multiples of its size");
+    pgpu_sim_copy_later(to, from, size - zeros, zeros);
+}
 PGPU_SIM_DEFINE(void, __pipeline_commit, (), pgpu_sim_copies_commit())
 PGPU_SIM_DEFINE(void, __pipeline_wait_prior, (size_t kept), pgpu_sim_copies_wait(kept))
 

@@ -3,6 +3,7 @@
  * uses, so floats round alike. */
 #pragma once
 #pragma GCC system_header
+#include "atomic.cuh"
 #include "groups.cuh"
 
 namespace pgpu_sim
@@ -58,6 +59,33 @@ PGPU_SIM_INLINE auto reduce(const Group &group, Value given, Operation operation
     for (unsigned bits = group.size() / 2; bits > 0; bits /= 2)
         value = operation(value, group.shfl_xor(value, bits));
     return value;
+}
+
+/* Folds the group's total into an atomic, and gives every thread what that held before. */
+template <class Group, class Atomic, class Value, class Operation>
+PGPU_SIM_INLINE Value pgpu_fold_into(const Group &group, Atomic &word, Value value, Operation operation)
+{
+    const Value total = reduce(group, value, operation);
+    Value before = {};
+    if (group.thread_rank() == 0)
+        before = PGPU_SIM_UPDATE(Value, word.pgpu_word(), PGPU_SIM_COUNT, operation(old, total));
+    return group.shfl(before, 0);
+}
+#define PGPU_SIM_UPDATING(Result, name, ...)                                                      \
+    template <class Group, class Atomic, class Value, class Operation = plus<Value>>              \
+    PGPU_SIM_INLINE Result name(const Group &group, Atomic &&word, Value value, Operation operation = {}) \
+    {                                                                                             \
+        const Value before = pgpu_fold_into(group, word, value, operation);                       \
+        return __VA_ARGS__;                                                                       \
+    }
+PGPU_SIM_UPDATING(void, reduce_update_async, (void)before)
+PGPU_SIM_UPDATING(Value, inclusive_scan_update, operation(before, inclusive_scan(group, value, operation)))
+template <class Group, class Atomic, class Value, class Operation = plus<Value>>
+PGPU_SIM_INLINE Value exclusive_scan_update(const Group &group, Atomic &&word, Value value, Operation operation = {})
+{
+    const Value before = pgpu_fold_into(group, word, value, operation);
+    const Value earlier = exclusive_scan(group, value, operation);
+    return group.thread_rank() > 0 ? operation(before, earlier) : before;
 }
 
 template <class Group, class Size>

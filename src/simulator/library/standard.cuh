@@ -2,6 +2,8 @@
  * containers and functions that kernels commonly add to that. */
 #pragma once
 #pragma GCC system_header
+#include "bfloat.cuh"
+#include "half.cuh"
 
 #ifdef PGPU_SIM_HOSTED
 #include <cfloat>
@@ -49,6 +51,22 @@ struct identity {
     template <class Value> PGPU_SIM_CONSTEXPR(Value &&, operator(), (Value &&a) const, static_cast<Value &&>(a))
 };
 
+template <class Value> struct numeric_limits : ::std::numeric_limits<Value> {};
+template <class Value> struct numeric_limits<const Value> : numeric_limits<Value> {};
+#define PGPU_SIM_LIMIT(Real, name, bits) static PGPU_SIM_CONSTEXPR(Real, name, (), Real##_raw{(unsigned short)(bits)})
+#define PGPU_SIM_LIMITS(Real, precision, one, infinite)                                           \
+    template <> struct numeric_limits<Real> {                                                     \
+        static constexpr bool is_specialized = true, is_signed = true, is_integer = false,        \
+                              has_infinity = true, has_quiet_NaN = true;                          \
+        static constexpr int digits = precision, radix = 2, pgpu_step = 1 << (precision - 1);     \
+        PGPU_SIM_LIMIT(Real, min, pgpu_step) PGPU_SIM_LIMIT(Real, max, infinite - 1)              \
+        PGPU_SIM_LIMIT(Real, lowest, 0x8000 + infinite - 1) PGPU_SIM_LIMIT(Real, denorm_min, 1)   \
+        PGPU_SIM_LIMIT(Real, epsilon, one - (precision - 1) * pgpu_step)                          \
+        PGPU_SIM_LIMIT(Real, infinity, infinite)                                                  \
+        PGPU_SIM_LIMIT(Real, quiet_NaN, infinite + pgpu_step / 2)                                 \
+    };
+PGPU_SIM_LIMITS(__half, 11, 0x3C00, 0x7C00) PGPU_SIM_LIMITS(__nv_bfloat16, 8, 0x3F80, 0x7F80)
+
 template <class To, class From> PGPU_SIM_CONSTEXPR(To, bit_cast, (const From &a), __builtin_bit_cast(To, a))
 #define PGPU_SIM_OF_BITS(Result, name, ...) template <class Word> PGPU_SIM_CONSTEXPR(Result, name, (Word a), __VA_ARGS__)
 PGPU_SIM_OF_BITS(int, popcount, __builtin_popcountll(a))
@@ -80,6 +98,14 @@ template <class Value, size_t Count> struct array {
     static PGPU_SIM_CONSTEXPR(bool, empty, (), Count == 0)
     PGPU_SIM_ELEMENTS(, Value, pgpu_elements) PGPU_SIM_ELEMENTS(const, const Value, pgpu_elements)
     PGPU_SIM_INLINE constexpr void fill(const Value &value) { for (Value &each : pgpu_elements) each = value; }
+    PGPU_SIM_INLINE constexpr bool operator==(const array &other) const
+    {
+        for (size_t i = 0; i < Count; i++)
+            if (!(pgpu_elements[i] == other[i]))
+                return false;
+        return true;
+    }
+    PGPU_SIM_CONSTEXPR(bool, operator!=, (const array &other) const, !(*this == other))
 };
 template <class Value, class... Rest> array(Value, Rest...) -> array<Value, 1 + sizeof...(Rest)>;
 
@@ -107,7 +133,9 @@ template <class Value, size_t Extent = dynamic_extent> class span
 };
 
 template <class... Values> struct tuple;
-template <> struct tuple<> {};
+template <> struct tuple<> {
+    PGPU_SIM_CONSTEXPR(bool, operator==, (tuple) const, true) PGPU_SIM_CONSTEXPR(bool, operator<, (tuple) const, false)
+};
 template <class Value, class... Rest> struct tuple<Value, Rest...> {
     Value pgpu_head{};
     [[no_unique_address]] tuple<Rest...> pgpu_tail;
@@ -119,22 +147,53 @@ template <class Value, class... Rest> struct tuple<Value, Rest...> {
         pgpu_tail = other.pgpu_tail;
         return *this;
     }
+    template <class Left, class Right> PGPU_SIM_CONSTEXPR(tuple &, operator=, (const pair<Left, Right> &two),
+                                                          *this = tuple<const Left &, const Right &>(two.first, two.second))
+#define PGPU_SIM_COMPARE_TUPLES(op, ...)                                                          \
+    template <class... Others> PGPU_SIM_CONSTEXPR(bool, operator op, (const tuple<Others...> &other) const, __VA_ARGS__)
+    PGPU_SIM_COMPARE_TUPLES(==, pgpu_head == other.pgpu_head && pgpu_tail == other.pgpu_tail)
+    PGPU_SIM_COMPARE_TUPLES(<, pgpu_head < other.pgpu_head || (!(other.pgpu_head < pgpu_head) && pgpu_tail < other.pgpu_tail))
+    PGPU_SIM_COMPARE_TUPLES(!=, !(*this == other)) PGPU_SIM_COMPARE_TUPLES(>, other < *this)
+    PGPU_SIM_COMPARE_TUPLES(<=, !(other < *this)) PGPU_SIM_COMPARE_TUPLES(>=, !(*this < other))
 };
 template <class... Values> tuple(Values...) -> tuple<Values...>;
 template <class... Values> PGPU_SIM_CONSTEXPR(tuple<Values...>, make_tuple, (Values... values), {values...})
 template <class... Values> PGPU_SIM_CONSTEXPR(tuple<Values &...>, tie, (Values &...values), {values...})
-template <size_t Index, class Whole> PGPU_SIM_INLINE constexpr auto &pgpu_part(Whole &whole)
+
+/* The index-th part of a tuple, a pair or an array, which is as const as the whole. */
+template <size_t Index, class Whole, class = decltype(Whole::pgpu_head)> PGPU_SIM_INLINE constexpr auto &pgpu_part(Whole &whole)
 {
     if constexpr (Index == 0)
         return whole.pgpu_head;
     else
         return pgpu_part<Index - 1>(whole.pgpu_tail);
 }
+template <size_t Index, class Whole> PGPU_SIM_INLINE constexpr auto pgpu_part(Whole &whole) -> decltype((whole.pgpu_elements[0]))
+{
+    return whole.pgpu_elements[Index];
+}
+template <size_t Index, class Whole, class = typename Whole::second_type, int = 0> PGPU_SIM_INLINE constexpr auto &pgpu_part(Whole &whole)
+{
+    if constexpr (Index == 0)
+        return whole.first;
+    else
+        return whole.second;
+}
+template <size_t Index, class Whole, class Part = decltype(pgpu_part<Index>(declval<Whole &>()))>
+using pgpu_got = conditional_t<is_reference_v<Whole>, Part, remove_reference_t<Part> &&>;
+template <size_t Index, class Whole> PGPU_SIM_INLINE constexpr pgpu_got<Index, Whole> get(Whole &&whole)
+{
+    return static_cast<pgpu_got<Index, Whole>>(pgpu_part<Index>(whole));
+}
 template <size_t Index, class... Values>
 using pgpu_part_type = remove_reference_t<decltype(pgpu_part<Index>(declval<tuple<Values...> &>()))>;
-template <size_t Index, class... Values> PGPU_SIM_CONSTEXPR(auto &, get, (tuple<Values...> &whole), pgpu_part<Index>(whole))
-template <size_t Index, class... Values> PGPU_SIM_CONSTEXPR(auto &, get, (const tuple<Values...> &whole), pgpu_part<Index>(whole))
-template <size_t Index, class... Values> PGPU_SIM_CONSTEXPR(auto &&, get, (tuple<Values...> &&whole), move(pgpu_part<Index>(whole)))
+
+template <class Function, class Whole, size_t... Indices>
+PGPU_SIM_CONSTEXPR(decltype(auto), pgpu_apply, (Function &function, Whole &whole, index_sequence<Indices...>),
+                   function(pgpu_part<Indices>(whole)...))
+template <class Function, class... Values>
+PGPU_SIM_CONSTEXPR(decltype(auto), apply, (Function &&function, const tuple<Values...> &whole),
+                   pgpu_apply(function, whole, make_index_sequence<sizeof...(Values)>()))
 
 template <class Real> class alignas(2 * sizeof(Real)) complex
 {
@@ -160,7 +219,7 @@ template <class Real> class alignas(2 * sizeof(Real)) complex
                               {Real((a.real() * x + a.imag() * y) / (x * x + y * y)),
                                Real((a.imag() * x - a.real() * y) / (x * x + y * y))})
 };
-using ::std::abs, ::std::exp, ::std::log, ::std::sqrt;
+using ::std::abs, ::std::exp, ::std::log, ::std::sqrt, ::std::sin, ::std::cos, ::std::pow;
 #define PGPU_SIM_OF_COMPLEX(Result, name, ...) template <class Real> PGPU_SIM_DEFINE(Result, name, (complex<Real> a), __VA_ARGS__)
 template <class Real> PGPU_SIM_DEFINE(complex<Real>, polar, (Real size, Real angle = 0), {size * ::cos(angle), size * ::sin(angle)})
 PGPU_SIM_OF_COMPLEX(Real, real, a.real()) PGPU_SIM_OF_COMPLEX(Real, imag, a.imag())
@@ -169,7 +228,15 @@ PGPU_SIM_OF_COMPLEX(Real, norm, a.real() * a.real() + a.imag() * a.imag())
 PGPU_SIM_OF_COMPLEX(complex<Real>, conj, {a.real(), -a.imag()})
 PGPU_SIM_OF_COMPLEX(complex<Real>, exp, polar<Real>(::exp(a.real()), a.imag()))
 PGPU_SIM_OF_COMPLEX(complex<Real>, log, {::log(abs(a)), arg(a)})
-PGPU_SIM_OF_COMPLEX(complex<Real>, sqrt, polar<Real>(::sqrt(abs(a)), arg(a) / 2))
+PGPU_SIM_OF_COMPLEX(complex<Real>, sin, {::sin(a.real()) * ::cosh(a.imag()), ::cos(a.real()) * ::sinh(a.imag())})
+PGPU_SIM_OF_COMPLEX(complex<Real>, cos, {::cos(a.real()) * ::cosh(a.imag()), -::sin(a.real()) * ::sinh(a.imag())})
+template <class Real, class Power> PGPU_SIM_DEFINE(complex<Real>, pow, (complex<Real> a, Power power),
+                                                   a == Real(0) ? a : exp(log(a) * complex<Real>(power)))
+template <class Real> PGPU_SIM_INLINE complex<Real> sqrt(complex<Real> a)
+{
+    const Real large = ::sqrt((abs(a) + ::fabs(a.real())) / 2), small = large > 0 ? ::fabs(a.imag()) / large / 2 : 0;
+    return {a.real() < 0 ? small : large, ::copysign(a.real() < 0 ? large : small, a.imag())};
+}
 } // namespace std
 } // namespace cuda
 
@@ -185,6 +252,12 @@ template <size_t Index, class... Values> struct tuple_element<Index, cuda::std::
 };
 template <size_t Index, class... Values> struct tuple_element<Index, const cuda::std::tuple<Values...>> {
     typedef const cuda::std::pgpu_part_type<Index, Values...> type;
+};
+template <class Value, size_t Count> struct tuple_size<cuda::std::array<Value, Count>> : integral_constant<size_t, Count> {};
+template <class Value, size_t Count> struct tuple_size<const cuda::std::array<Value, Count>> : integral_constant<size_t, Count> {};
+template <size_t Index, class Value, size_t Count> struct tuple_element<Index, cuda::std::array<Value, Count>> { typedef Value type; };
+template <size_t Index, class Value, size_t Count> struct tuple_element<Index, const cuda::std::array<Value, Count>> {
+    typedef const Value type;
 };
 } // namespace std
 /* clang-format on */

@@ -15,6 +15,7 @@ const char *const access_nouns[] = {[ACCESS_READ] = "read",
                                     [ACCESS_LOAD] = "read",
                                     [ACCESS_STORE] = "write",
                                     [ACCESS_EXCHANGE] = "atomic update",
+                                    [ACCESS_SWAP] = "atomic update",
                                     [ACCESS_TEST] = "atomic update",
                                     [ACCESS_COUNT] = "atomic update",
                                     [ACCESS_OBSERVE] = "atomic update"};
@@ -92,6 +93,12 @@ static __attribute__((noinline)) void route(uintptr_t address, size_t size, enum
     }
     if (access != ACCESS_READ)
         races_settle();
+    /* The first write after a fence may be a signal, though it is not volatile. */
+    if (UNLIKELY(current->has_just_fenced) && modifies(access)) {
+        current->has_just_fenced = false;
+        current->fence_time = access == ACCESS_WRITE ? 0 : current->fence_time;
+        event.access = access == ACCESS_WRITE && size <= sizeof(uint64_t) ? ACCESS_STORE : access;
+    }
     if (UNLIKELY(launch.trial == TRIAL_VIEWS) && address - ALIAS_BASE < DEVICE_SPAN)
         event.address = views_translate(&event);
     if (event.address - DEVICE_BASE < DEVICE_SPAN)
@@ -246,6 +253,7 @@ pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, 
 {
     static const enum access accesses[] = {[PGPU_SIM_GET] = ACCESS_LOAD,
                                            [PGPU_SIM_EXCHANGE] = ACCESS_EXCHANGE,
+                                           [PGPU_SIM_SWAP] = ACCESS_SWAP,
                                            [PGPU_SIM_TEST] = ACCESS_TEST,
                                            [PGPU_SIM_COUNT] = ACCESS_COUNT};
     const int accesses_before_the_store = 64;

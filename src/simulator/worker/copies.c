@@ -1,9 +1,9 @@
-/* Asynchronous copies. Each is put off until its thread waits for it, so that a kernel which does
- * not wait reads the old bytes. */
+/* Asynchronous copies. One may land at any time from its start until its thread waits for it, so it
+ * writes at both times, and leaves its destination unset in between. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "simulator/worker/worker.h"
+#include "simulator/worker/tracking.h"
 
 /* A copy; or with no `pc`, the end of a batch. */
 struct copy {
@@ -23,6 +23,9 @@ static void add(struct copy copy)
 
 void pgpu_sim_copy_later(void *to, const void *from, unsigned long size, unsigned long zeros)
 {
+    access_check(to, size + zeros, ACCESS_WRITE, CALLER);
+    memset(to, POISON_BYTE, size + zeros);
+    shared_forget((uintptr_t)to, size + zeros);
     add((struct copy){to, from, size, zeros, CALLER});
 }
 

@@ -120,5 +120,6 @@ void pgpu_sim_fence(int beyond_block)
 {
     races_settle();
     order_fence(current, beyond_block);
+    current->has_just_fenced = launch.tracks;
     thread_poll(POLL_WEAKLY, STALL_GRID);
 }

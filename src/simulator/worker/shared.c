@@ -214,6 +214,18 @@ bool shared_access_remote(const struct event *event)
     return owner;
 }
 
+void shared_forget(uintptr_t address, size_t size)
+{
+    const struct slot *slot;
+    size_t offset;
+    if (locate(address, &slot, &offset) != block || !slot->quiet || size == 0 ||
+        !contains(0, slot->size, offset, size))
+        return;
+    const struct ledger *ledger = &block->ledgers[slot->ledger];
+    for (size_t i = offset >> ledger->shift; i < (offset + size) >> ledger->shift; i++)
+        ledger->cells[i].write.time = ledger->cells[i].updates.touches[0].time = 0;
+}
+
 void *pgpu_sim_map_shared(const void *address, unsigned rank)
 {
     const struct slot *slot;

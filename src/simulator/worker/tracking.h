@@ -25,7 +25,7 @@ static inline bool modifies(enum access access)
 /* Whether what an access does depends on the bytes that were there. */
 static inline bool needs_value(enum access access)
 {
-    return access == ACCESS_READ || access == ACCESS_LOAD || access >= ACCESS_TEST;
+    return access == ACCESS_READ || access == ACCESS_LOAD || access >= ACCESS_SWAP;
 }
 
 static inline uint32_t site_of(const void *pc)
@@ -55,7 +55,7 @@ struct touch {
     uint32_t site;
     uint16_t thread;
     uint8_t access;
-    bool may_raise_flag;
+    uint8_t idiom; /* see races.c */
 };
 
 /* Ticks at each barrier, sync and fence, and as a warp's turn begins. */
@@ -88,6 +88,7 @@ static inline bool order_in_block(const struct touch *touch)
 struct updates {
     struct touch touches[2];
     struct clock *clock;
+    bool are_guarded; /* threads read the cell to see whether they need their atomic */
 };
 
 /* What is known about one cell: a word, or less where accesses have covered part of one. `reads`
@@ -151,6 +152,8 @@ void shared_park(void);
 void shared_access(const struct event *event);
 /* The same for the home of another block of the cluster. Returns false for any other address. */
 bool shared_access_remote(const struct event *event);
+/* Makes bytes of the current block unset again. Does nothing for any other address. */
+void shared_forget(uintptr_t address, size_t size);
 
 /* global.c */
 

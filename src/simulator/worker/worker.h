@@ -59,6 +59,8 @@ struct thread {
     size_t depth;        /* how many of the thread's steps are in use */
     struct clock *clock; /* the accesses that fences have put before the thread's own */
     uint32_t fence_time;
+    bool has_just_fenced; /* and has written nothing since */
+    uintptr_t tested;     /* the word of its latest atomic of the kind ACCESS_TEST */
     /* The latest volatile or atomic read, and how much the thread seems to be waiting. */
     uintptr_t polled;
     uint64_t polled_value;
@@ -333,6 +335,7 @@ enum access {
     ACCESS_LOAD,  /* a volatile or atomic read */
     ACCESS_STORE, /* a volatile write */
     ACCESS_EXCHANGE,
+    ACCESS_SWAP,
     ACCESS_TEST,
     ACCESS_COUNT,
     ACCESS_OBSERVE /* no access: the thread uses what its atomic found */
