@@ -19,7 +19,6 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[1]
 FILTER, BLOCK = 17, 16
-TILE = BLOCK + FILTER - 1
 SIZE, NUMBA_SIZE = 512, 128
 ROUNDS = 3
 
@@ -37,27 +36,12 @@ def pose(size: int) -> tuple[Any, Any, Any]:
 
 def time_numba() -> float:
     os.environ["NUMBA_ENABLE_CUDASIM"] = "1"
-    from numba import cuda, float32
-
-    def convolution(output: Any, image: Any, taps: Any) -> None:
-        """examples/kernels/convolution.pgpu, for a size that is whole blocks."""
-        tile = cuda.shared.array((TILE, TILE), float32)
-        left, top = cuda.blockIdx.x * BLOCK, cuda.blockIdx.y * BLOCK
-        x, y = cuda.threadIdx.x, cuda.threadIdx.y
-        for row in range(y, TILE, BLOCK):
-            for column in range(x, TILE, BLOCK):
-                tile[row, column] = image[top + row, left + column]
-        cuda.syncthreads()
-        total = 0.0
-        for row in range(FILTER):
-            for column in range(FILTER):
-                total += tile[y + row, x + column] * taps[row, column]
-        output[top + y, left + x] = total
+    from numba_convolution import launch
 
     image, taps, answer = pose(NUMBA_SIZE)
     output = np.zeros_like(answer)
     start = time.perf_counter()
-    cuda.jit(convolution)[(NUMBA_SIZE // BLOCK,) * 2, (BLOCK, BLOCK)](output, image, taps)
+    launch(output, image, taps)
     seconds = time.perf_counter() - start
     np.testing.assert_allclose(output, answer, rtol=1e-4)
     return seconds

@@ -72,6 +72,7 @@
     <elf-symbol name='pgpu_device_free_bytes' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_get_info' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_device_get_report' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_open' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_trim' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -643,11 +644,46 @@
         <var-decl name='compiles_offline' type-id='c894953d' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='pgpu_report' size-in-bits='576' is-struct='yes' visibility='default' id='248e48fa'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='check' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='message' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='kernel' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='block' type-id='6f7eb9e8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='thread' type-id='6f7eb9e8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='file' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='other_file' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='line' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='544'>
+        <var-decl name='other_line' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
     <typedef-decl name='pgpu_device_info' type-id='2a24fb1b' id='6382154e'/>
+    <typedef-decl name='pgpu_report' type-id='248e48fa' id='a56062f1'/>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
     <qualified-type-def type-id='8ff17f25' const='yes' id='dff52c35'/>
     <pointer-type-def type-id='dff52c35' size-in-bits='64' id='adf474cd'/>
     <qualified-type-def type-id='6382154e' const='yes' id='eec4101e'/>
     <pointer-type-def type-id='eec4101e' size-in-bits='64' id='12a581dc'/>
+    <qualified-type-def type-id='a56062f1' const='yes' id='08c08e21'/>
+    <pointer-type-def type-id='08c08e21' size-in-bits='64' id='d21f9b51'/>
     <function-decl name='pgpu_device_release' mangled-name='pgpu_device_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_release@@POLYGPU_1.0'>
       <parameter type-id='ebba4548'/>
       <return type-id='48b5725f'/>
@@ -655,6 +691,11 @@
     <function-decl name='pgpu_device_get_info' mangled-name='pgpu_device_get_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_get_info@@POLYGPU_1.0'>
       <parameter type-id='adf474cd'/>
       <return type-id='12a581dc'/>
+    </function-decl>
+    <function-decl name='pgpu_device_get_report' mangled-name='pgpu_device_get_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_get_report@@POLYGPU_1.0'>
+      <parameter type-id='adf474cd'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='d21f9b51'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/device/event.c' language='LANG_C11'>

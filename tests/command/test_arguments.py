@@ -65,7 +65,7 @@ def test_the_kind_of_launch_reaches_the_driver():
     assert "cluster=4x2x1, cooperative" in Path("trace").read_text()
     polygpu(*words, "--cluster=3", status=1, says="cluster's 3", **cuda)
     polygpu(*words, "--cluster=0", status=2, says="at least 1", **cuda)
-    polygpu(*words, "--cooperative", status=1, says="no cooperative launches", **SIMULATED)
+    polygpu(*words, "--cluster=2", "--device=sim-hip", status=1, says="clusters", **SIMULATED)
 
 
 def test_a_bundle_stands_for_its_source():

@@ -76,11 +76,11 @@ __device__ __noinline__ row *put(row *next, const char *name, float relative, fl
                        (void)x, (void)y, (void)z, (void)i, (void)j, (void)k;
 
 /* `ULP` is a unit in the last place, and `TINY` the least normal number. `small` is under 8, where
- * the functions that oscillate are precise. At zero, CUDA's jn and yn are wrong and the simulator's
+ * the functions that oscillate are precise. Near zero, CUDA's jn and yn are wrong and the simulator's
  * are not. */
 #define WITHIN(ulps, ...) NEAR(ulps * ULP, TINY, __VA_ARGS__)
 #define LIBRARY(Real, f) OPERANDS(Real)                                                               \
-    const Real small = fmod(x, (Real)8), nonzero = small == 0 ? 0.25 : small, list[] = {x, y, z};     \
+    const Real small = fmod(x, (Real)8), nonzero = fabs(small) < 1e-20 ? 0.25 : small, list[] = {x, y, z};     \
     WITHIN(8, erfinv##f(x)) WITHIN(8, erfcinv##f(x)) WITHIN(8, erfcx##f(x))                           \
     WITHIN(10, normcdfinv##f(x)) WITHIN(8, cyl_bessel_i0##f(x)) WITHIN(8, cyl_bessel_i1##f(x))        \
     NEAR(16 * ULP, 16 * ULP, j0##f(small)) NEAR(16 * ULP, 16 * ULP, j1##f(small))                     \

@@ -6,7 +6,7 @@ __device__ unsigned arrivals;
 
 KERNEL(locks)
 {
-    if (threadIdx.x % warpSize != 0)
+    if (threadIdx.x % 64 != 0) /* one thread of a warp, on either vendor */
         return;
     while (atomicCAS(&lock, 0, 1) != 0)
         continue;
@@ -146,6 +146,11 @@ __device__ void *operator new(size_t size)
 }
 
 __device__ void operator delete(void *memory) noexcept
+{
+    free(memory);
+}
+
+__device__ void operator delete(void *memory, size_t) noexcept
 {
     free(memory);
 }
