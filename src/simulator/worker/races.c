@@ -236,7 +236,7 @@ static enum idiom idiom_of_write(const struct history *cell, const struct event 
 static void note_write(const struct history *cell, const struct event *event, struct touch *touch)
 {
     touch->access = ACCESS_WRITE;
-    touch->idiom = idiom_of_write(cell, event);
+    touch->idiom = (uint8_t)idiom_of_write(cell, event);
     const struct touch *other = find_any_race(cell, touch);
     if (UNLIKELY(other)) {
         add_to_suspect(cell, event, other, touch->idiom);
