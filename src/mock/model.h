@@ -240,6 +240,11 @@ struct operation {
     bool has_invalid_argument; /* an argument is a dangling or invalid pointer or handle */
 };
 
+static inline bool operation_is_work(const struct operation *operation)
+{
+    return operation->kind == OPERATION_LAUNCH || operation->kind == OPERATION_COPY;
+}
+
 struct launch_record {
     pgpu_mock_launch launch;
     void *arguments;

@@ -189,11 +189,6 @@ static void compare(pgpu_mock *mock, int device, const struct past *now, const s
     }
 }
 
-static bool is_work(const struct operation *operation)
-{
-    return operation->kind == OPERATION_COPY || operation->kind == OPERATION_LAUNCH;
-}
-
 static bool is_rival(const struct past *past, const struct operation *work)
 {
     return work->number <= past->horizon && !has(&past->followers, work->stream);
@@ -204,7 +199,7 @@ static void note_work(pgpu_mock *mock, const struct operation *work)
     struct simulator *simulator = mock->simulator;
     const struct operation *waiting = mock->queue;
     const struct past *rival = simulator->past;
-    while (waiting && !(waiting->stream != work->stream && is_work(waiting)))
+    while (waiting && !(waiting->stream != work->stream && operation_is_work(waiting)))
         waiting = waiting->next;
     while (rival && !is_rival(rival, work))
         rival = rival->next;
@@ -221,7 +216,7 @@ static void note_work(pgpu_mock *mock, const struct operation *work)
 void streams_note(pgpu_mock *mock, const struct operation *operation)
 {
     forget_before(mock->simulator, mock->queue->number);
-    if (is_work(operation)) {
+    if (operation_is_work(operation)) {
         note_work(mock, operation);
         return;
     }

@@ -6,11 +6,15 @@
 #include "mock/objects.h"
 #include "simulator/simulator.h"
 
+static uint64_t bits_offset(const struct simulator *simulator, const struct object *memory)
+{
+    return simulator->span + (memory->handle - DEVICE_BASE) / 8;
+}
+
 /* An allocation's bits, which start at a page; or NULL. */
 static unsigned char *map_bits(const struct simulator *simulator, const struct object *memory)
 {
-    return os_memory_file_map(simulator->memory,
-                              simulator->span + (memory->handle - DEVICE_BASE) / 8,
+    return os_memory_file_map(simulator->memory, bits_offset(simulator, memory),
                               memory->size / 8 + 1);
 }
 
@@ -19,8 +23,7 @@ void unset_forget(const pgpu_mock *mock, const struct object *memory)
     const struct simulator *simulator = mock->simulator;
     unsigned char *bits = memory->memory.has_bits ? map_bits(simulator, memory) : NULL;
     if (bits)
-        os_memory_file_discard(simulator->memory, bits,
-                               simulator->span + (memory->handle - DEVICE_BASE) / 8,
+        os_memory_file_discard(simulator->memory, bits, bits_offset(simulator, memory),
                                memory->size / 8 + 1);
 }
 

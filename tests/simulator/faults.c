@@ -92,7 +92,6 @@ static int test_file(const char *path)
 
 int test_faults(void)
 {
-
     return test_file("tests/simulator/faults.cu") | test_file("tests/simulator/quiet_faults.cu") |
            (on_hip ? 0 : test_file("tests/simulator/group_faults.cu"));
 }

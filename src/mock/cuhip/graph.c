@@ -21,16 +21,11 @@ static int insert(struct operation **link, const struct operation *operation)
     return 0;
 }
 
-static bool is_work(const struct operation *operation)
-{
-    return operation->kind == OPERATION_LAUNCH || operation->kind == OPERATION_COPY;
-}
-
 int cuhip_capture(pgpu_mock *mock, struct object *stream, struct operation *operation)
 {
     struct object *trunk = object_at(mock, stream->stream.capture);
     operation->number = ++mock->captured_count;
-    if (is_work(operation))
+    if (operation_is_work(operation))
         stream->stream.last_node = operation->number;
     return insert(&(trunk ? trunk : stream)->captured, operation);
 }
@@ -49,7 +44,7 @@ static bool gather_work(pgpu_mock *mock, struct object *trunk, struct operation 
         if (is_followed && awaited && awaited->stream.joined < step->follow)
             awaited->stream.joined = step->follow;
         trunk->captured = step->next;
-        if (is_work(step)) {
+        if (operation_is_work(step)) {
             is_joined &= is_followed;
             step->next = *work;
             *work = step;

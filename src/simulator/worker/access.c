@@ -38,17 +38,6 @@ void access_tick(void)
         end_turn();
 }
 
-static bool is_shared(uintptr_t address)
-{
-    return address - (uintptr_t)shared_memory < (uintptr_t)MAX_SLOTS * SLOT_BYTES;
-}
-
-/* This includes the addresses that views have in their trial. */
-static bool is_global(uintptr_t address)
-{
-    return address - DEVICE_BASE < 2 * DEVICE_SPAN;
-}
-
 static void check_elsewhere(const struct event *event)
 {
     const struct fault fault = {.pc = event->pc};
@@ -166,13 +155,6 @@ static void note_poll(uintptr_t address, uint64_t value)
         thread_poll(is_same ? POLL_CLEARLY : POLL_WEAKLY, is_global(address)        ? STALL_GRID
                                                           : launch.cluster_size > 1 ? STALL_CLUSTER
                                                                                     : STALL_NONE);
-}
-
-static uint64_t word_at(uintptr_t address, size_t size)
-{
-    uint64_t word = 0;
-    memcpy(&word, pointer_to(address), size < sizeof word ? size : sizeof word);
-    return word;
 }
 
 /* The thread may yield once the address is known to be good, and then has to look again. */

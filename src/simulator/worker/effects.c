@@ -32,8 +32,7 @@ void effects_undo(const struct watch *watch)
 void effects_commit(void)
 {
     for (const struct watch *watch = watches; watch < watches + watch_count; watch++) {
-        uint64_t *bits =
-            pointer_to(launch.request.set_bits + (watch->region.start - DEVICE_BASE) / 8);
+        uint64_t *bits = set_bits_of(watch);
         if (watch->original && watch->region.may_be_unset)
             EACH_CHUNK (offset, watch, true)
                 for (size_t i = 0; i < CHUNK_BYTES / 64; i++)

@@ -9,7 +9,6 @@
 #include "simulator/worker/tracking.h"
 
 enum {
-    WORD_SHIFT = 2,
     /* After this many restarts, every region gets the fullest history from its first access. */
     MAX_RESTARTS = 8
 };
@@ -212,8 +211,7 @@ static void track(struct watch *watch, size_t offset, size_t size, uint64_t mask
 
 static inline void record(struct watch *watch, const struct event *event)
 {
-    const uint64_t *set_bits =
-        pointer_to(launch.request.set_bits + (watch->region.start - DEVICE_BASE) / 8);
+    const uint64_t *set_bits = set_bits_of(watch);
     const size_t start = event->address - watch->region.start;
     const size_t end = start + event->size;
     const unsigned shift = (unsigned)__builtin_ctzll(start | end | 1 << WORD_SHIFT);
@@ -284,5 +282,5 @@ int pgpu_sim_is_constant(const void *address)
 
 int pgpu_sim_is_global(const void *address)
 {
-    return (uintptr_t)address - DEVICE_BASE < 2 * DEVICE_SPAN && !pgpu_sim_is_constant(address);
+    return is_global((uintptr_t)address) && !pgpu_sim_is_constant(address);
 }

@@ -89,10 +89,10 @@ void order_fence(struct thread *thread, bool beyond_block)
     if (!launch.tracks)
         return;
     thread->fence_time = order_tick();
-    if (beyond_block)
+    if (beyond_block) {
         clock_copy_keys(&thread->clock, key_of(block->number, false, 0), first, THREAD_BITS);
-    if (beyond_block)
         clock_raise(&thread->clock, first + WHOLE_BLOCK, block->barrier_time);
+    }
     clock_raise(&thread->clock, first + thread->number, now);
     for (uint32_t lane = 0; lane < width; lane++)
         if (synced[lane] > block->barrier_time)

@@ -76,17 +76,10 @@ void races_report_unset(const struct event *event, const char *memory)
                      event->size, access_nouns[event->access]);
 }
 
-static uint64_t value_at(uintptr_t address, size_t size)
-{
-    uint64_t value = 0;
-    memcpy(&value, pointer_to(address), size < sizeof value ? size : sizeof value);
-    return value;
-}
-
 /* Whether a write that may mark a word has left the value that it leaves in all others. */
 static bool is_mark(enum idiom idiom, uint32_t site, const struct event *word)
 {
-    const uint64_t value = value_at(word->address, word->size);
+    const uint64_t value = word_at(word->address, word->size);
     if (idiom != IDIOM_MARKS)
         return idiom == IDIOM_CLEARS && value == 0;
     crew_disband();
@@ -226,7 +219,7 @@ static enum idiom idiom_of_write(const struct history *cell, const struct event 
         (reads[1].time < cell->floor && !order_in_block(&reads[0])) ||
         event->size > sizeof(uint64_t) || (!cell->is_global && event->access != ACCESS_STORE))
         return IDIOM_NONE;
-    const uint64_t old = value_at(event->address, event->size);
+    const uint64_t old = word_at(event->address, event->size);
     const uint64_t ones = UINT64_MAX >> (64 - 8 * event->size);
     return old == 0 || old == ones || old == ones / 2 ? IDIOM_MARKS
            : old == 1                                 ? IDIOM_CLEARS

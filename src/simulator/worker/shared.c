@@ -8,7 +8,6 @@
 #include "simulator/worker/tracking.h"
 
 enum {
-    WORD_SHIFT = 2,
     HOME_GAP = 1024 /* before each variable, and the alignment of each */
 };
 
@@ -143,7 +142,8 @@ static void record(const struct block *owner, const struct slot *slot, size_t of
         history.reads = cell->reads;
         history.updates = &cell->updates;
         races_note(&history, event);
-        quiet = quiet == UINT32_MAX || (quiet && quiet == quiet_time(cell)) ? quiet_time(cell) : 0;
+        const uint32_t own = quiet ? quiet_time(cell) : 0;
+        quiet = quiet == UINT32_MAX || quiet == own ? own : 0;
     }
     if (UNLIKELY(!is_set) && needs_value(event->access))
         races_report_unset(event, "shared");
@@ -171,7 +171,7 @@ static void check(const struct block *owner, const struct slot *slot, size_t off
 static struct block *locate(uintptr_t address, const struct slot **slot, size_t *offset)
 {
     const uintptr_t in_slots = address - (uintptr_t)shared_memory;
-    if (in_slots < (uintptr_t)MAX_SLOTS * SLOT_BYTES) {
+    if (is_shared(address)) {
         *slot = &slots[in_slots / SLOT_BYTES];
         *offset = in_slots % SLOT_BYTES - SLOT_LEAD;
         return block;

@@ -2,7 +2,13 @@
 #ifndef SIMULATOR_WORKER_TRACKING_H
 #define SIMULATOR_WORKER_TRACKING_H
 
+#include <string.h>
+
 #include "simulator/worker/worker.h"
+
+enum {
+    WORD_SHIFT = 2 /* the log of the bytes in the largest cell of a history */
+};
 
 /* An access that is about to happen. */
 struct event {
@@ -15,6 +21,14 @@ struct event {
 static inline bool contains(uint64_t start, uint64_t extent, uintptr_t address, size_t size)
 {
     return address - start < extent && size <= extent - (address - start);
+}
+
+/* The bytes at an address as a number, or the first eight of them. */
+static inline uint64_t word_at(uintptr_t address, size_t size)
+{
+    uint64_t word = 0;
+    memcpy(&word, pointer_to(address), size < sizeof word ? size : sizeof word);
+    return word;
 }
 
 static inline bool modifies(enum access access)
@@ -139,6 +153,11 @@ static inline unsigned char *slot_bytes(size_t slot)
     return shared_memory + slot * SLOT_BYTES + SLOT_LEAD;
 }
 
+static inline bool is_shared(uintptr_t address)
+{
+    return address - (uintptr_t)shared_memory < (uintptr_t)MAX_SLOTS * SLOT_BYTES;
+}
+
 void shared_prepare(void);
 /* Forgets the variables of the last kernel, and gives dynamic shared memory its size. */
 void shared_begin_pass(void);
@@ -198,6 +217,18 @@ enum {
     CACHED_WATCHES = 256
 };
 extern struct watch *cached_watches[CACHED_WATCHES];
+
+/* This includes the addresses that views have in their trial. */
+static inline bool is_global(uintptr_t address)
+{
+    return address - DEVICE_BASE < 2 * DEVICE_SPAN;
+}
+
+/* A bit for each byte of the region: whether an earlier launch or copy has written it. */
+static inline uint64_t *set_bits_of(const struct watch *watch)
+{
+    return pointer_to(launch.request.set_bits + (watch->region.start - DEVICE_BASE) / 8);
+}
 
 /* Where the watch for an address is remembered. That place may hold another. */
 static inline struct watch **global_cached(uintptr_t address)
