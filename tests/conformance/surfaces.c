@@ -278,6 +278,29 @@ TEST(layers_are_picked_by_number)
     pgpu_texture_release(texture);
 }
 
+TEST(cuda_reads_surfaces_of_every_shape)
+{
+    float texels[] = {1, 2, 3, 4};
+    float out[5];
+    if (strcmp(info->backend, "cuda") != 0)
+        skip();
+    const pgpu_array shapes[] = {
+        pgpu_array_1d(texels, PGPU_F32, 2), pgpu_array_3d(texels, PGPU_F32, 2, 1, 2),
+        pgpu_array_2d(texels, PGPU_F32, 2, 2), pgpu_array_3d(texels, PGPU_F32, 2, 1, 2)};
+    pgpu_texture *images[COUNT(shapes)];
+    for (size_t i = 0; i < COUNT(shapes); i++)
+        images[i] = make_texture(shapes[i], 1,
+                                 FLAGS(PGPU_TEXTURE_WRITABLE | (i < 2 ? 0 : PGPU_TEXTURE_LAYERED)));
+    OK(RUN(own, "add_up", ONE_THREAD, pgpu_argument_surface(images[0]),
+           pgpu_argument_surface(images[1]), pgpu_argument_surface(images[2]),
+           pgpu_argument_surface(images[3]), OUT(PGPU_F32, out)));
+    assert_values(out, 2, 0, 4, 3, 2);
+    read_back(images[2], shapes[2], 1);
+    assert_values(texels, 1, 11, 3, 4);
+    for (size_t i = 0; i < COUNT(shapes); i++)
+        pgpu_texture_release(images[i]);
+}
+
 TEST(a_texture_in_place_is_its_buffer)
 {
     need_units();
@@ -383,6 +406,7 @@ int test_surfaces(void)
         cmocka_unit_test(a_surface_and_a_texture_do_not_stand_for_each_other),
         cmocka_unit_test(any_texture_is_read_back_to_the_host_or_to_a_buffer),
         cmocka_unit_test(layers_are_picked_by_number),
+        cmocka_unit_test(cuda_reads_surfaces_of_every_shape),
         cmocka_unit_test(a_texture_in_place_is_its_buffer),
         cmocka_unit_test(every_run_of_a_benchmark_starts_from_the_same_surface),
     };

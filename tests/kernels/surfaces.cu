@@ -38,3 +38,17 @@ __global__ void fetch(float *out, cudaTextureObject_t source)
 {
     out[threadIdx.x] = tex1Dfetch<float4>(source, 2 * threadIdx.x).y;
 }
+
+/* Each surface has two texels in a row, and two of every other axis but y. */
+__global__ void add_up(cudaSurfaceObject_t line, cudaSurfaceObject_t volume,
+                       cudaSurfaceObject_t lines, cudaSurfaceObject_t planes, float *out)
+{
+#ifndef __HIP__
+    out[0] = surf1Dread<float>(line, 4);
+    out[1] = surf1Dread<float>(line, 8, cudaBoundaryModeZero);
+    out[2] = surf3Dread<float>(volume, 40, 5, 1, cudaBoundaryModeClamp);
+    out[3] = surf1DLayeredread<float>(lines, 0, 1);
+    out[4] = surf2DLayeredread<float>(planes, 4, 0, 0);
+    surf1DLayeredwrite(out[0] + out[2] + out[3] + out[4], lines, 4, 0);
+#endif
+}

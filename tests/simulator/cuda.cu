@@ -111,6 +111,7 @@ KERNEL(bfloats)
 
 /* results.c gives each of these its data and modes. */
 __device__ cudaTextureObject_t wrapped, mirrored, smooth_line, smooth, smooth_volume, pixels;
+__device__ cudaTextureObject_t lines, planes;
 
 KERNEL(point_textures)
 {
@@ -166,4 +167,19 @@ KERNEL(gathers)
     real[4 * threadIdx.x + 1] = four.z + 2 * four.w;
     real[4 * threadIdx.x + 2] = tex2DLod<float>(smooth, threadIdx.x + 0.5f, 1.5f, 0);
     real[4 * threadIdx.x + 3] = tex2DGrad<float>(smooth, 2.5f, 0.5f, {1, 0}, {0, 1}) * managed;
+}
+
+KERNEL(levels_of_detail)
+{
+    const int t = threadIdx.x;
+    const float u = t + 0.5f;
+    float *own = real + 8 * t;
+    own[0] = tex1DLod<float>(smooth_line, u, 2);
+    own[1] = tex1DGrad<float>(smooth_line, u, 0, 0);
+    own[2] = tex3DLod<short>(mirrored, u / 7, 0.3f, 0.5f, 1);
+    own[3] = tex3DGrad<short>(mirrored, u / 7, 0.7f, 0.5f, float4{}, float4{});
+    own[4] = tex1DLayeredLod<float>(lines, u, t, 0);
+    own[5] = tex1DLayeredGrad<float>(lines, u, 3 - t, 0, 0);
+    own[6] = tex2DLayeredLod<float>(planes, u, 1.5f, t, 0);
+    own[7] = tex2DLayeredGrad<float>(planes, u, 2.5f, 3 - t, float2{}, float2{});
 }

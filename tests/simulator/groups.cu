@@ -31,14 +31,6 @@ using namespace nvcuda;
 
 #pragma nv_diag_suppress static_var_with_dynamic_init
 
-/* Folds values into one, so that a thread can give many. */
-template <class... Values> __device__ int mix(Values... values)
-{
-    unsigned all = 0;
-    ((all = all * 1000003 + (unsigned)values), ...);
-    return (int)all;
-}
-
 __device__ int sum_through(cg::thread_group group, int *scratch, int value)
 {
     for (unsigned by = group.size() / 2; by > 0; by /= 2) {

@@ -42,7 +42,7 @@ static const struct sound {
     /* The hardware rounds the product of two weights to 8 bits, and the texels span 4. */
     {"linear_2d", {1}, {32}, 4.0 / 256}, {"linear_3d", {1}, {32}, 4.0 / 256},
     {"normalized_pixels", {1}, {8}, 0}, {"absent_lanes_are_ignored", {2}, {32}, 0},
-    {"gathers", {1}, {8}, 0}, {0}},
+    {"gathers", {1}, {8}, 0}, {"levels_of_detail", {1}, {4}, 0}, {0}},
   idioms[] = {
     {"locks", {6}, {128}, 0}, {"all_threads_fence", {7}, {128}, 0}, {"look_back", {16}, {64}, 0},
     {"searches", {4}, {64}, 0}, {"waits_for_a_later_block", {12}, {64}, 0},
@@ -53,7 +53,11 @@ static const struct sound {
     {"grid_barriers", {10}, {96}, 0}, {"clusters", {4, 4}, {64}, 0},
     {"asynchronous_copies", {1}, {64}, 0}, {"barriers_and_pipelines", {2}, {128}, 0},
     {"standard_library", {3}, {64}, 1e-5}, {"tensor_cores", {1}, {32}, 0},
-    {"primitives", {1}, {96}, 0}, {"more_of_the_standard_library", {2}, {64}, 1e-5}, {0}};
+    {"primitives", {1}, {96}, 0}, {"more_of_the_standard_library", {2}, {64}, 1e-5}, {0}},
+  members[] = {
+    {"members_of_groups", {3}, {64}, 0}, {"bits_and_functors", {1}, {64}, 0},
+    {"members_of_atomics", {1}, {64}, 0}, {"phases_of_a_barrier", {1}, {64}, 0},
+    {"members_of_warps", {1}, {32}, 0}, {0}};
 /* clang-format on */
 
 static int32_t integers[INTEGERS];
@@ -92,6 +96,10 @@ static void copy_textures(pgpu_program *program)
         {"smooth_volume", pgpu_array_3d(floats, PGPU_F32, 3, 4, 5), 1,
          PGPU_TEXTURE_OPTIONS(.flags = unit, .filter = linear,
                               .address = {PGPU_ADDRESS_WRAP, PGPU_ADDRESS_MIRROR})},
+        {"lines", pgpu_array_2d(floats, PGPU_F32, 4, 8), 1,
+         PGPU_TEXTURE_OPTIONS(.flags = PGPU_TEXTURE_LAYERED)},
+        {"planes", pgpu_array_3d(floats, PGPU_F32, 4, 3, 5), 1,
+         PGPU_TEXTURE_OPTIONS(.flags = PGPU_TEXTURE_LAYERED)},
         {"pixels", pgpu_array_2d(integers, PGPU_U8, 4, 4), 4,
          PGPU_TEXTURE_OPTIONS(.flags = PGPU_TEXTURE_NORMALIZED_VALUES)}};
     for (size_t i = 0; i < COUNT(textures); i++) {
@@ -204,6 +212,7 @@ int main(int count, char **arguments)
     if (strcmp(info->backend, "cuda") == 0) {
         failures += run_all(device, "tests/simulator/cuda.cu", cuda_only, file, recording);
         failures += run_all(device, "tests/simulator/groups.cu", groups, file, recording);
+        failures += run_all(device, "tests/simulator/members.cu", members, file, recording);
     }
     pgpu_device_release(device);
     return fclose(file) != 0 || failures > 0;
