@@ -31,6 +31,8 @@ system_calls = static_library(
   gnu_symbol_visibility: 'hidden',
 )
 
+subdir('dialect')
+
 # What the library and the mock both stand on.
 foundation = static_library(
   'foundation',
@@ -41,7 +43,9 @@ foundation = static_library(
   'base/host_code.c',
   'base/ptx.c',
   'base/spans.c',
+  'base/spirv.c',
   'base/tokens.c',
+  dialect_sources,
   'driver/cuhip_api.c',
   'driver/loader.c',
   'driver/results.c',
@@ -170,8 +174,9 @@ library_sources += embed.process(
   'compile/supplied/utility.cuh',
   'timing/warm.pgpu',
 )
-if 'cuda' in backends or 'hip' in backends
-  subdir('backend_cuhip')
+subdir('backend_cuhip')
+if 'opencl' in backends
+  subdir('backend_spirv')
 endif
 backend_args = []
 foreach backend : ['cuda', 'hip', 'opencl']

@@ -42,7 +42,8 @@ enum {
     PGPU_FEATURE_MANAGED = 1 << 11,         /* buffers that the host can address too */
     PGPU_FEATURE_PRIORITIES = 1 << 12,      /* streams with a priority */
     PGPU_FEATURE_CALLBACKS = 1 << 13,       /* pgpu_stream_call does not block */
-    PGPU_FEATURE_TENSOR_MAPS = 1 << 14      /* pgpu_argument_tensor_map */
+    PGPU_FEATURE_TENSOR_MAPS = 1 << 14,     /* pgpu_argument_tensor_map */
+    PGPU_FEATURE_SPIRV = 1 << 15 /* an OpenCL device that takes SPIR-V, and so CUDA source */
 };
 
 /* A device's names and limits. The library owns this struct, and later versions may append fields.
@@ -77,7 +78,7 @@ typedef struct pgpu_backend_info {
     const char *reason;   /* each place tried, why it failed and what to install; or "" */
     const char *library;  /* the driver's file, or "" */
     const char *version;  /* the driver's version, or "" */
-    const char *compiler; /* the run-time compiler's file; "" if absent or part of the driver */
+    const char *compiler; /* the run-time compiler's file, or ""; on OpenCL, the clang for CUDA */
     const char *compiler_version; /* the run-time compiler's version, or "" */
     const char *compiler_reason;  /* why the compiler is absent, or "" */
     const pgpu_device_info *const *devices;

@@ -57,8 +57,9 @@ typedef struct pgpu_mock_options {
     uint32_t struct_size;
     uint32_t flags;
     pgpu_mock_profile profile;
-    uint32_t device_count;   /* 1 by default */
-    uint32_t driver_version; /* in the vendor's numbering: 12040 is CUDA 12.4, 200 OpenCL 2.0 */
+    uint32_t device_count; /* 1 by default */
+    /* In the vendor's numbering: 12040 is CUDA 12.4, and 210 is OpenCL 2.1, which takes SPIR-V. */
+    uint32_t driver_version;
     uint32_t max_threads_per_block;
     uint64_t max_shared_bytes;
     uint64_t memory_bytes;    /* each device runs out of memory past this size */

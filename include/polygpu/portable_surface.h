@@ -167,9 +167,9 @@ template <int pgpu_Axes> struct pgpu_parameter<pgpu_surface_<pgpu_Axes> *> {
 #define PGPU_STORE_3d_ \
     surf3Dwrite(words, (__hip_surface *)PGPU_SURFACE_(image), PGPU_X_BYTES_, at.y, at.z)
 #elif defined(PGPU_SIMULATOR)
-#define PGPU_STORE_1d_ pgpu_sim_store_words(PGPU_SURFACE_(image), 1, at, words)
-#define PGPU_STORE_2d_ pgpu_sim_store_words(PGPU_SURFACE_(image), 2, at, words)
-#define PGPU_STORE_3d_ pgpu_sim_store_words(PGPU_SURFACE_(image), 3, at, words)
+#define PGPU_STORE_1d_ pgpu_dev_store_words(PGPU_SURFACE_(image), 1, at, words)
+#define PGPU_STORE_2d_ pgpu_dev_store_words(PGPU_SURFACE_(image), 2, at, words)
+#define PGPU_STORE_3d_ pgpu_dev_store_words(PGPU_SURFACE_(image), 3, at, words)
 #else
 #define PGPU_SUST_(shape, coordinates)                                                       \
     asm volatile("sust.p." shape ".v4.b32.zero [%0, {" coordinates "}], {%4, %5, %6, %7};"   \

@@ -38,6 +38,7 @@ FEATURES = (
     "priorities",
     "callbacks",
     "tensor-maps",
+    "spirv",
 )
 
 

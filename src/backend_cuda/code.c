@@ -64,7 +64,7 @@ static pgpu_status ask_for_parameters(const pgpu_device *device, cuhip_module mo
     /* The driver tells how many parameters there are only by refusing the next index. */
     if (result != CUHIP_INVALID_VALUE)
         TRY(table_check(calls_of(device), cuFuncGetParamInfo_index, result));
-    return code_finish_kernel(device, kernel);
+    return code_finish_kernel(true, kernel);
 }
 
 /* A fatbin's contents are compressed and not documented, so the driver is asked what it chose. */

@@ -111,7 +111,7 @@ static bool gather(const struct job *job, const char *head, struct includes *fou
 {
     const struct strings *folders = &job->request->folders;
     size_t count = 0;
-    pgpu_header *headers = job_list_headers(job, &count);
+    pgpu_header *headers = job_list_headers(job, false, &count);
     bool is_known =
         headers && note_text(head, survey) && includes_gather(found, head, folders, NULL);
     for (size_t i = count; is_known && i-- > 0;) {

@@ -129,7 +129,7 @@ static bool write_key(const struct job *job, size_t length, struct text *key)
 {
     const struct compile_request *request = job->request;
     size_t count = 0;
-    pgpu_header *headers = job_list_headers(job, &count);
+    pgpu_header *headers = job_list_headers(job, false, &count);
     bool is_whole = headers && !job->options.failed;
     text_append(key, "%s\n%d %zu\n%.*s", request->name, request->mode, count_own_preludes(request),
                 (int)length, request->source.data);

@@ -138,15 +138,13 @@ static void read_type(const char *name, bool textures_are_integers, struct param
         parameter->type = PGPU_UNTYPED;
 }
 
-pgpu_status code_finish_kernel(const pgpu_device *device, struct compiled_kernel *kernel)
+pgpu_status code_finish_kernel(bool textures_are_integers, struct compiled_kernel *kernel)
 {
     struct demangled found;
     const bool failed = !demangle(kernel->lowered, &found);
     const bool agrees = found.has_parameters && found.parameters.count == kernel->parameter_count;
     for (size_t i = 0; agrees && i < kernel->parameter_count; i++)
-        read_type(found.parameters.items[i],
-                  device->connection.backend->languages[0] == PGPU_LANGUAGE_CUDA,
-                  &kernel->parameters[i]);
+        read_type(found.parameters.items[i], textures_are_integers, &kernel->parameters[i]);
     /* Code that states no parameters for a symbol that has some has not been understood. */
     kernel->checked = kernel->parameter_count > 0 || found.parameters.count == 0;
     if (kernel->checked)
@@ -182,7 +180,8 @@ pgpu_status code_read_kernels(const pgpu_device *device,
     if (status == PGPU_OK)
         status = kernels.by_symbol.failed ? FAIL_HOST_MEMORY() : read(&kernels);
     for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)
-        status = code_finish_kernel(device, &artifact->kernels[i]);
+        status = code_finish_kernel(device->connection.backend->languages[0] == PGPU_LANGUAGE_CUDA,
+                                    &artifact->kernels[i]);
     map_free(&kernels.by_symbol);
     return status;
 }

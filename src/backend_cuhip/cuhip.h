@@ -149,6 +149,6 @@ struct compiled_kernel *code_find_kernel(const struct code_kernels *kernels, con
 /* Adds a parameter as the code states it. */
 pgpu_status code_add_parameter(struct compiled_kernel *kernel, struct parameter parameter);
 /* Adds the types that the kernel's symbol spells, once the code's parameters are all there. */
-pgpu_status code_finish_kernel(const pgpu_device *device, struct compiled_kernel *kernel);
+pgpu_status code_finish_kernel(bool textures_are_integers, struct compiled_kernel *kernel);
 
 #endif

@@ -76,19 +76,25 @@ static pgpu_status write_headers(struct full_job *full)
     const char *scratch = full->scratch.path.data;
     size_t count = 0;
     struct text early = {0};
-    pgpu_header *headers = job_list_headers(full->job, &count);
+    pgpu_header *headers = job_list_headers(full->job, full->compiler->has_cuda_headers, &count);
+    struct strings files = {.failed = !headers};
     for (const char *const *define = request->defines; *define; define++)
         if (define_comes_early(*define))
             text_append_definition(&early, *define);
     for (const char *const *option = request->options; *option; option++)
         if (is_define(*option))
             text_append_definition(&early, *option + strlen("-D"));
-    pgpu_status status = headers && !early.failed
+    for (size_t i = 0; headers && i < count; i++)
+        strings_add_list(&files, PGPU_LIST(headers[i].name, headers[i].text));
+    if (full->compiler->complete_headers)
+        full->compiler->complete_headers(&files);
+    pgpu_status status = !files.failed && !early.failed
                              ? write_header(full, "pgpu_early.h", text_string(&early))
                              : FAIL_HOST_MEMORY();
-    for (size_t i = 0; headers && i < count && status == PGPU_OK; i++)
-        status = write_header(full, headers[i].name, headers[i].text);
+    for (size_t i = 0; i + 1 < files.count && status == PGPU_OK; i += 2)
+        status = write_header(full, files.items[i], files.items[i + 1]);
     free(headers);
+    strings_free(&files);
     text_free(&early);
 
     strings_add(&full->preprocessor_options, "-imacros%s/headers/pgpu_early.h", scratch);
@@ -146,11 +152,38 @@ static pgpu_status write_source(struct full_job *full, const char *name)
     return status;
 }
 
+static pgpu_status run_words(struct full_job *full, const struct strings *words)
+{
+    struct tool tool;
+    const int error = full->preprocessor_options.failed ? ENOMEM : tool_start_words(words, &tool);
+    if (error == ENOMEM)
+        return FAIL_HOST_MEMORY();
+    const char *program = words->items[0];
+    if (error)
+        return FAIL(PGPU_NO_DRIVER, "cannot start %s: %s", program, strerror(error));
+    const int ending = tool_finish(&tool, full->log);
+    if (ending != 0 && !log_find_error(text_string(full->log)) && ending < 0)
+        text_append(full->log, "error: %s died of signal %d\n", program, -ending);
+    /* An application that reaps its own children hides the exit status. */
+    if (ending == 0 && !log_find_error(text_string(full->log)))
+        return PGPU_OK;
+    const char *log = text_string(full->log);
+    return FAIL(PGPU_COMPILE_FAILED, "%s cannot compile %s: %.*s", program,
+                full->job->request->name, (int)strcspn(log, "\n"), log);
+}
+
+pgpu_status full_run_words(struct full_job *full, struct strings *words)
+{
+    const pgpu_status status = run_words(full, words);
+    strings_free(words);
+    return status;
+}
+
 pgpu_status full_run(struct full_job *full, struct strings *words)
 {
     const struct job *job = full->job;
     struct strings all = {0};
-    strings_add(&all, "%s", full->program.data);
+    strings_add(&all, "%s", full->program);
     for (size_t i = 0; i < job->options.count; i++)
         strings_add(&all, "%s", job->options.items[i]);
     for (const char *const *option = job->request->options; *option; option++)
@@ -158,24 +191,9 @@ pgpu_status full_run(struct full_job *full, struct strings *words)
             strings_add(&all, "%s", *option);
     for (size_t i = 0; i < words->count; i++)
         strings_add(&all, "%s", words->items[i]);
-    struct tool tool;
-    all.failed |= words->failed || job->options.failed || full->preprocessor_options.failed;
-    const int error = tool_start_words(&all, &tool);
-    strings_free(&all);
+    all.failed |= words->failed || job->options.failed;
     strings_free(words);
-    if (error)
-        return error == ENOMEM ? FAIL_HOST_MEMORY()
-                               : FAIL(PGPU_NO_DRIVER, "cannot start %s: %s", full->program.data,
-                                      strerror(error));
-    const int ending = tool_finish(&tool, full->log);
-    if (ending != 0 && !log_find_error(text_string(full->log)) && ending < 0)
-        text_append(full->log, "error: %s died of signal %d\n", full->program.data, -ending);
-    /* An application that reaps its own children hides the exit status. */
-    if (ending == 0 && !log_find_error(text_string(full->log)))
-        return PGPU_OK;
-    const char *log = text_string(full->log);
-    return FAIL(PGPU_COMPILE_FAILED, "%s cannot compile %s: %.*s", full->program.data,
-                job->request->name, (int)strcspn(log, "\n"), log);
+    return full_run_words(full, &all);
 }
 
 /* Gives files in the log the names that the user knows them by. */
@@ -199,15 +217,15 @@ static void restore_names(const struct full_job *full)
     }
 }
 
-static pgpu_status explain_failure(const struct full_job *full,
-                                   const struct full_compiler *compiler)
+static pgpu_status explain_failure(const struct full_job *full)
 {
+    const struct full_compiler *compiler = full->compiler;
     const char *log = text_string(full->log);
     for (const char *const *sign = compiler->signs_of_absence; *sign; sign++) {
         const char *found = strstr(log, *sign);
         if (found)
             return FAIL(PGPU_NO_DRIVER, "%s cannot compile it (%.*s); install %s, or set %s to it",
-                        full->program.data, (int)strcspn(found, ";\n"), found, compiler->title,
+                        full->program, (int)strcspn(found, ";\n"), found, compiler->title,
                         compiler->setting);
     }
     TRY(job_check_names(full->job, log));
@@ -249,8 +267,7 @@ static pgpu_status read_file(const struct full_job *full, const struct text *pat
     const int error = os_file_read(path->data, LARGEST_OUTPUT, text);
     if (error == ENOMEM)
         return FAIL_HOST_MEMORY();
-    return error ? FAIL(PGPU_COMPILE_FAILED, "%s made no code: %s", full->program.data,
-                        strerror(error))
+    return error ? FAIL(PGPU_COMPILE_FAILED, "%s made no code: %s", full->program, strerror(error))
                  : PGPU_OK;
 }
 
@@ -269,7 +286,7 @@ static pgpu_status read_results(const struct full_job *full, pgpu_artifact *arti
     artifact->code_size = code.size;
     artifact->code = text_take(&code);
     strings_free(&artifact->files_read);
-    strings_add(&artifact->files_read, "%s", full->program.data);
+    strings_add(&artifact->files_read, "%s", full->program);
     list_files_read(full, text_string(&rule), &artifact->files_read);
     text_free(&rule);
     return !artifact->code || artifact->files_read.failed ? FAIL_HOST_MEMORY() : status;
@@ -301,9 +318,7 @@ static pgpu_status read_lowered(const struct full_job *full, const pgpu_artifact
 
 static pgpu_status compile_in_scratch(struct full_job *full, pgpu_artifact *artifact)
 {
-    const struct connection *connection = full->job->target->connection;
-    const struct full_compiler *compiler = vendor_of(connection)->full_compiler;
-    TRY(full_find(connection, &full->program));
+    const struct full_compiler *compiler = full->compiler;
     TRY(check_options(full->job->request->options));
     TRY(check_file(scratch_create(&full->scratch), "a temporary folder"));
     text_append(&full->output, "%s/output", full->scratch.path.data);
@@ -315,17 +330,18 @@ static pgpu_status compile_in_scratch(struct full_job *full, pgpu_artifact *arti
     TRY(write_source(full, compiler->source_name));
     const pgpu_status status = compiler->run(full);
     restore_names(full);
-    TRY(status == PGPU_COMPILE_FAILED ? explain_failure(full, compiler) : status);
+    TRY(status == PGPU_COMPILE_FAILED ? explain_failure(full) : status);
     TRY(read_results(full, artifact));
-    return read_lowered(full, artifact);
+    return compiler->lowers_names ? PGPU_OK : read_lowered(full, artifact);
 }
 
-pgpu_status full_compile(struct job *job, pgpu_artifact *artifact)
+pgpu_status full_compile(struct job *job, const struct full_compiler *compiler, const char *program,
+                         pgpu_artifact *artifact)
 {
-    struct full_job full = {.job = job, .log = &artifact->log};
+    struct full_job full = {
+        .job = job, .compiler = compiler, .program = program, .log = &artifact->log};
     const pgpu_status status = compile_in_scratch(&full, artifact);
     scratch_remove(&full.scratch);
-    text_free(&full.program);
     text_free(&full.source);
     text_free(&full.output);
     text_free(&full.ptx);

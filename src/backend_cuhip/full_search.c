@@ -4,7 +4,7 @@
 
 #include "backend_cuhip/job.h"
 
-static void match_place(const char *place, const char *library, struct strings *found)
+void full_match_place(const char *place, const char *library, struct strings *found)
 {
     struct text root = {0};
     if (string_starts_with(place, "../") && *library) {
@@ -41,9 +41,9 @@ pgpu_status full_find(const struct connection *connection, struct text *program)
     if (given && strchr(given, '/'))
         strings_add(&found, "%s", given);
     else if (given)
-        match_place(given, "", &found);
+        full_match_place(given, "", &found);
     for (const char *const *place = compiler->places; !given && *place && !found.count; place++)
-        match_place(*place, text_string(&library), &found);
+        full_match_place(*place, text_string(&library), &found);
     text_append_string(program, found.count > 0 ? found.items[0] : "");
     const bool failed = found.failed || library.failed || program->failed;
     strings_free(&found);

@@ -8,7 +8,7 @@
 
 extern const char embedded_probe_cuh[];
 
-pgpu_header *job_list_headers(const struct job *job, size_t *count)
+pgpu_header *job_list_headers(const struct job *job, bool has_cuda_headers, size_t *count)
 {
     const struct compile_request *request = job->request;
     const struct supplied *supplied = &request->supplied;
@@ -22,9 +22,7 @@ pgpu_header *job_list_headers(const struct job *job, size_t *count)
         headers[(*count)++] = request->preludes[i];
     for (size_t i = 0; i < request->header_count; i++)
         headers[(*count)++] = request->headers[i];
-    const bool has_all = job_needs_full_compiler(job) &&
-                         vendor_of(job->target->connection)->full_compiler->has_cuda_headers;
-    for (size_t i = 0; i < (has_all ? supplied->first_fallback : supplied->count); i++) {
+    for (size_t i = 0; i < (has_cuda_headers ? supplied->first_fallback : supplied->count); i++) {
         bool in_toolkit = false;
         if (i >= supplied->first_fallback &&
             os_file_find_in(&request->folders, job->own_folder_count, supplied->headers[i].name,
@@ -81,11 +79,22 @@ pgpu_status job_check_names(const struct job *job, const char *log)
                 error);
 }
 
+static pgpu_status compile_in_full(struct job *job, pgpu_artifact *artifact)
+{
+    const struct connection *connection = job->target->connection;
+    struct text program = {0};
+    pgpu_status status = full_find(connection, &program);
+    if (status == PGPU_OK)
+        status = full_compile(job, vendor_of(connection)->full_compiler, program.data, artifact);
+    text_free(&program);
+    return status;
+}
+
 static pgpu_status compile(struct job *job, pgpu_artifact *artifact)
 {
     const struct compile_request *request = job->request;
     TRY(probes_write(artifact, job));
-    TRY(job_needs_full_compiler(job) ? full_compile(job, artifact) : rtc_compile(job, artifact));
+    TRY(job_needs_full_compiler(job) ? compile_in_full(job, artifact) : rtc_compile(job, artifact));
     if (job->lowered.failed)
         return FAIL_HOST_MEMORY();
     if (request->symbols)
@@ -94,13 +103,18 @@ static pgpu_status compile(struct job *job, pgpu_artifact *artifact)
     return probes_read(&job->lowered, artifact);
 }
 
-pgpu_status job_compile(struct job *job, pgpu_artifact *artifact)
+void job_clear(struct job *job)
 {
-    const pgpu_status status = compile(job, artifact);
     strings_free(&job->options);
     strings_free(&job->expressions);
     strings_free(&job->lowered);
     text_free(&job->appendix);
+}
+
+pgpu_status job_compile(struct job *job, pgpu_artifact *artifact)
+{
+    const pgpu_status status = compile(job, artifact);
+    job_clear(job);
     return status;
 }
 

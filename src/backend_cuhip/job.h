@@ -1,4 +1,5 @@
-/* One compile of CUDA or HIP source, by the run-time compiler or by a full one. */
+/* One compile of CUDA or HIP source, by the run-time compiler or by a full one. backend_spirv's
+ * clang is a full one too. */
 #ifndef BACKEND_CUHIP_JOB_H
 #define BACKEND_CUHIP_JOB_H
 
@@ -32,9 +33,10 @@ static inline bool job_needs_full_compiler(const struct job *job)
 
 /* Fills in the artifact's log, code, lowered names and parameters, and frees the job's lists. */
 pgpu_status job_compile(struct job *job, pgpu_artifact *artifact);
-/* Lists the headers in memory that the compiler gets. The caller frees the list; NULL if memory
- * runs out. */
-pgpu_header *job_list_headers(const struct job *job, size_t *count);
+void job_clear(struct job *job);
+/* Lists the headers in memory that the compiler gets, with no fallbacks if it `has_cuda_headers`.
+ * The caller frees the list; NULL if memory runs out. */
+pgpu_header *job_list_headers(const struct job *job, bool has_cuda_headers, size_t *count);
 /* Fails with PGPU_NOT_FOUND if a wrong kernel or constant name caused the log's first error. */
 pgpu_status job_check_names(const struct job *job, const char *log);
 /* Fails with PGPU_UNSUPPORTED, listing the targets that there are. */
@@ -62,7 +64,8 @@ pgpu_status rtc_compile(struct job *job, pgpu_artifact *artifact);
 /* A compile by another process, all of whose files are in a scratch folder. */
 struct full_job {
     struct job *job;
-    struct text program;
+    const struct full_compiler *compiler;
+    const char *program;
     struct scratch scratch;
     struct text source, output, files_read; /* paths; the last is a makefile's rule */
     struct strings preprocessor_options;    /* as GCC spells them, each in one word */
@@ -81,13 +84,22 @@ struct full_compiler {
     const char *const *signs_of_absence;
     const char *source_name;
     bool has_cuda_headers; /* so it needs none of the supplied fallbacks */
+    bool lowers_names;     /* `run` fills in the job's lowered names */
+    /* Changes the list of the headers' names and texts. May be NULL. */
+    void (*complete_headers)(struct strings *files);
     /* Makes the output and the list of files read. */
     pgpu_status (*run)(struct full_job *job);
 };
 
 /* Appends the program's path, or fails with PGPU_NO_DRIVER and a remedy. */
 pgpu_status full_find(const struct connection *connection, struct text *program);
-pgpu_status full_compile(struct job *job, pgpu_artifact *artifact);
+/* Adds the programs at one of a full_compiler's places. `library` is the run-time compiler, or "".
+ */
+void full_match_place(const char *place, const char *library, struct strings *found);
+pgpu_status full_compile(struct job *job, const struct full_compiler *compiler, const char *program,
+                         pgpu_artifact *artifact);
+/* Runs the program that is the first of `words`. Adds its output to the log, and frees `words`. */
+pgpu_status full_run_words(struct full_job *full, struct strings *words);
 /* Runs the program with the job's options, the user's options and then `words`. Adds its output to
  * the log, and frees `words`. */
 pgpu_status full_run(struct full_job *full, struct strings *words);

@@ -15,7 +15,7 @@ static pgpu_status create_program(const struct job *job, rtc_program *program)
 {
     size_t count = 0;
     struct text source = {0};
-    pgpu_header *headers = job_list_headers(job, &count);
+    pgpu_header *headers = job_list_headers(job, false, &count);
     const char **names = headers ? calloc(2 * count, sizeof *names) : NULL;
     for (size_t i = 0; names && i < count; i++) {
         names[i] = headers[i].name;

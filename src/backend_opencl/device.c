@@ -189,6 +189,9 @@ static pgpu_status read_strings(const struct table *runtime, struct found found,
         (void)snprintf(info->architecture, sizeof "OpenCL C 1.2", "%s", language);
         info->features |= strstr(extensions, "cl_khr_fp64") ? PGPU_FEATURE_F64 : 0;
         info->features |= strstr(extensions, "cl_khr_fp16") ? PGPU_FEATURE_F16 : 0;
+        if (strstr(extensions, "cl_khr_il_program") &&
+            runtime->entries[clCreateProgramWithIL_index])
+            info->features |= PGPU_FEATURE_SPIRV;
         if (strstr(extensions, "cl_khr_priority_hints") &&
             runtime->entries[clCreateCommandQueueWithProperties_index])
             info->features |= PGPU_FEATURE_PRIORITIES;
@@ -311,6 +314,7 @@ pgpu_status opencl_open(pgpu_device *device, size_t index)
 {
     struct opencl_device *state = device->native;
     struct found found;
+    os_mutex_init(&state->reports.mutex);
     TRY(find_device(device->connection.runtime, index, &found));
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)found.platform, 0};
@@ -325,6 +329,12 @@ pgpu_status opencl_open(pgpu_device *device, size_t index)
 
 void opencl_close(pgpu_device *device)
 {
+    struct reports *reports = &((struct opencl_device *)device->native)->reports;
+    if (reports->buffer)
+        OPENCL_CALL(device, clReleaseMemObject, reports->buffer);
+    if (reports->queue)
+        OPENCL_CALL(device, clReleaseCommandQueue, reports->queue);
+    os_mutex_destroy(&reports->mutex);
     if (state_of(device)->context && !device->connection.foreign_context)
         OPENCL_CALL(device, clReleaseContext, state_of(device)->context);
 }
@@ -339,8 +349,8 @@ const struct backend opencl_backend = {
     .languages = {PGPU_LANGUAGE_OPENCL, PGPU_LANGUAGE_PORTABLE},
     .dlpack_device = DL_OPENCL,
     .header_form = SOURCE_MARKED,
-    .pads_triples = true,
     .times_every_command = true,
+    .translator = &spirv_backend,
     .vtable = &vtable,
 };
 

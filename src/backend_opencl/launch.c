@@ -144,17 +144,66 @@ static pgpu_status create_kernel(pgpu_launch *launch)
         launch->with_offsets ? launch->with_offsets : launch->kernel->program;
     cl_kernel kernel = NULL;
     TRY(OPENCL_TRY(launch->device, clCreateKernel, &kernel, program->native.pointer,
-                   launch->kernel->compiled->name));
+                   opencl_name_of(launch->kernel)));
     opencl_launch_destroy(launch);
     launch->native.pointer = kernel;
     launch->native_has_offsets = launch->with_offsets;
     return PGPU_OK;
 }
 
+static pgpu_status set_cuda_argument(const pgpu_launch *launch, cl_uint index)
+{
+    const struct parameter *parameter = &launch->kernel->compiled->parameters[index];
+    const struct binding *binding = launch->bindings[index];
+    const pgpu_buffer *buffer =
+        binding->buffer && binding->buffer->size > 0 ? binding->buffer : NULL;
+    const cl_ulong offset = buffer ? buffer->start : 0;
+    cl_mem memory = buffer ? buffer->native.pointer : NULL;
+    const bool is_value = binding->kind == PGPU_ARGUMENT_VALUE;
+    if (binding->texture)
+        return FAIL(PGPU_UNSUPPORTED, "CUDA source has no textures on OpenCL");
+    TRY(buffer ? binding_check_alignment(binding, offset, parameter) : PGPU_OK);
+    TRY(error_explain(OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer, index,
+                                 parameter->size, is_value ? binding->bytes : (void *)&memory),
+                      "%" PRIu64 " bytes for the parameter at index %u", parameter->size, index));
+    return OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer,
+                      (cl_uint)launch->count + index, sizeof offset, &offset);
+}
+
+/* See spirv_contract.h. OpenCL refuses a local size of 0. */
+static pgpu_status bind_cuda(const pgpu_launch *launch, unsigned needs)
+{
+    const pgpu_device *device = launch->device;
+    const cl_uint first = 2 * (cl_uint)launch->count;
+    const size_t warps = (launch->block[0] * launch->block[1] * launch->block[2] + 31) / 32;
+    const size_t shared = launch->shared_bytes > 0 ? launch->shared_bytes : 1;
+    const size_t exchange = needs & 1U << PGPU_SPIRV_EXCHANGE
+                                ? PGPU_SPIRV_HEAD_BYTES + warps * 32 * PGPU_SPIRV_SLOT_BYTES
+                                : 1;
+    const int64_t fixed = launch->kernel->compiled->properties.shared_bytes;
+    cl_mem reports = needs & 1U << PGPU_SPIRV_REPORTS ? state_of(device)->reports.buffer : NULL;
+    if (exchange > 1 && fixed + (int64_t)(shared + exchange) > device->info.max_shared_bytes)
+        return FAIL(
+            PGPU_RESOURCE_LIMIT,
+            "its shared memory and the %zu bytes that its warps need are over the limit of %" PRId64
+            " on %s",
+            exchange, device->info.max_shared_bytes, device->info.spec);
+    for (cl_uint i = 0; i < launch->count; i++)
+        TRY(set_cuda_argument(launch, i));
+    TRY(OPENCL_TRY(device, clSetKernelArg, launch->native.pointer, first + PGPU_SPIRV_SHARED,
+                   shared, NULL));
+    TRY(OPENCL_TRY(device, clSetKernelArg, launch->native.pointer, first + PGPU_SPIRV_EXCHANGE,
+                   exchange, NULL));
+    return OPENCL_TRY(device, clSetKernelArg, launch->native.pointer, first + PGPU_SPIRV_REPORTS,
+                      sizeof(cl_mem), &reports);
+}
+
 pgpu_status opencl_launch_bind(pgpu_launch *launch)
 {
     if (!launch->native.pointer || (launch->with_offsets && !launch->native_has_offsets))
         TRY(create_kernel(launch));
+    if (entry_of(launch->kernel))
+        return bind_cuda(launch, entry_of(launch->kernel)->needs);
     bool takes_shared = false;
     for (size_t i = 0; i < launch->count; i++) {
         takes_shared |= !launch->bindings[i];

@@ -6,7 +6,10 @@ library_sources += files(
   'offsets.c',
   'parameters.c',
   'program.c',
+  'reports.c',
+  'spirv.c',
   'stream.c',
   'texture.c',
   'types.c',
+  'variables.c',
 )

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "backend_spirv/spirv_backend.h"
 #include "base/scratch.h"
 #include "compile/request.h"
 #include "core/backend.h"
@@ -14,7 +15,38 @@
 struct opencl_device {
     cl_device_id id;
     cl_context context;
+    struct reports {
+        os_mutex mutex;
+        atomic_size_t users; /* the programs that are loaded and have a kernel that reports */
+        cl_command_queue queue;
+        cl_mem buffer;
+        uint32_t lost; /* the calls of printf that have been told as lost */
+    } reports;
 };
+
+struct spirv_program {
+    struct spirv_module module;
+    struct spirv_entry *entries; /* for each kernel; NULL unless they are from CUDA source */
+    bool reports;
+};
+
+static inline bool is_from_cuda(const pgpu_program *program)
+{
+    return program->native_spirv && program->native_spirv->entries;
+}
+
+/* NULL unless the kernel is from CUDA source. */
+static inline const struct spirv_entry *entry_of(const pgpu_kernel *kernel)
+{
+    const pgpu_program *program = kernel->program;
+    return is_from_cuda(program) ? &program->native_spirv->entries[kernel - program->kernels]
+                                 : NULL;
+}
+
+static inline const char *opencl_name_of(const pgpu_kernel *kernel)
+{
+    return entry_of(kernel) ? entry_of(kernel)->name : kernel->compiled->name;
+}
 
 BACKEND_DECLARE(opencl)
 
@@ -95,12 +127,28 @@ pgpu_status opencl_build_program(const struct opencl_build *build, const char *a
 
 /* Fills in the parameters and properties of each of the artifact's kernels. */
 pgpu_status opencl_read_kernels(const struct opencl_build *build, pgpu_artifact *artifact);
+/* Hides each sampler, and gives it an image as its owner. */
+pgpu_status opencl_pair_samplers(struct compiled_kernel *kernel);
+pgpu_status opencl_read_properties(const pgpu_device *device, cl_kernel handle,
+                                   struct compiled_kernel *kernel);
 /* The index of the kernel's parameter of that kind and name, or the count if it has none. */
 size_t opencl_find_parameter(const struct compiled_kernel *kernel, enum parameter_kind kind,
                              const char *name);
 /* The size that a portable source declares for a named constant or texture, whether or not a kernel
  * uses it; 0 if the name is not declared. */
 pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, uint64_t *size);
+
+/* spirv.c, variables.c and reports.c */
+
+pgpu_status opencl_load_spirv(pgpu_program *program);
+void opencl_unload_spirv(pgpu_program *program);
+/* As the slot copy_constant_memory, for a program from CUDA source. */
+pgpu_status opencl_write_variable(pgpu_program *program, struct binding *constant, const void *host,
+                                  uint64_t size, pgpu_stream *stream);
+/* Counts one more user of the device's reports. */
+pgpu_status opencl_open_reports(pgpu_device *device);
+/* Prints what kernels have printed, and fails if one has stopped at a fault. */
+pgpu_status opencl_take_reports(const pgpu_device *device);
 
 /* offsets.c */
 

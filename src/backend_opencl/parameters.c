@@ -43,7 +43,7 @@ static bool classify(char *type, cl_uint space, struct parameter *parameter)
         length--;
     type[length] = '\0';
     const bool known = read_type_name(type, parameter);
-    parameter->carrier = true;
+    parameter->in_opencl = true;
 
     const char *image = strstr(type, "image");
     if (image && !pointer && space == CL_KERNEL_ARG_ADDRESS_GLOBAL) {
@@ -146,7 +146,7 @@ static size_t find_sampled(const struct compiled_kernel *kernel, size_t sampler)
     return count == 1 ? found : kernel->parameter_count;
 }
 
-static pgpu_status pair_samplers(struct compiled_kernel *kernel)
+pgpu_status opencl_pair_samplers(struct compiled_kernel *kernel)
 {
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         struct parameter *sampler = &kernel->parameters[i];
@@ -246,10 +246,10 @@ static pgpu_status read_parameters(const struct opencl_build *build, cl_kernel h
     kernel->checked = true;
     for (cl_uint i = 0; i < count; i++)
         TRY(read_parameter(build, handle, i, &kernel->parameters[i], questions));
-    return pair_samplers(kernel);
+    return opencl_pair_samplers(kernel);
 }
 
-static pgpu_status read_properties(const pgpu_device *device, cl_kernel handle,
+pgpu_status opencl_read_properties(const pgpu_device *device, cl_kernel handle,
                                    struct compiled_kernel *kernel)
 {
     cl_device_id id = state_of(device)->id;
@@ -321,7 +321,7 @@ static pgpu_status read_kernel(const struct opencl_build *build, const struct bu
     for (size_t i = 0; portable && i < kernel->parameter_count && status == PGPU_OK; i++)
         status = read_portable(device, built, kernel, &kernel->parameters[i]);
     if (status == PGPU_OK)
-        status = read_properties(device, handle, kernel);
+        status = opencl_read_properties(device, handle, kernel);
     if (status == PGPU_OK && portable && opencl_mentions(build->request, "PGPU_MAX_THREADS"))
         status = read_thread_limit(device, handle, &kernel->properties.max_threads);
     OPENCL_CALL(device, clReleaseKernel, handle);
@@ -343,7 +343,7 @@ static pgpu_status read_constant(const struct opencl_build *build, const struct 
         if (constant->type == PGPU_UNTYPED) {
             constant->type = kernel->parameters[index].type;
             constant->lanes = kernel->parameters[index].lanes;
-            constant->carrier = true;
+            constant->in_opencl = true;
         }
     }
     TRY(found ? PGPU_OK : read_declared(build->device, built, constant->name, &found));

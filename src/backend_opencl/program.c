@@ -46,6 +46,8 @@ pgpu_status opencl_load(pgpu_program *program)
     const pgpu_device *device = program->device;
     const struct opencl_device *state = state_of(device);
     pgpu_artifact *artifact = &program->artifact;
+    if (!artifact->built && spirv_is_module(artifact->code, artifact->code_size))
+        return opencl_load_spirv(program);
     if (!artifact->built) {
         cl_program made = NULL;
         const unsigned char *code = artifact->code;
@@ -63,7 +65,7 @@ pgpu_status opencl_kernel_create_native(pgpu_kernel *kernel)
 {
     cl_kernel made = NULL;
     TRY(OPENCL_TRY(kernel->program->device, clCreateKernel, &made, kernel->program->native.pointer,
-                   kernel->compiled->name));
+                   opencl_name_of(kernel)));
     kernel->native.pointer = made;
     return PGPU_OK;
 }
@@ -75,6 +77,8 @@ void opencl_unload(pgpu_program *program)
             OPENCL_CALL(program->device, clReleaseKernel, program->kernels[i].native.pointer);
     if (program->artifact.built)
         OPENCL_CALL(program->device, clReleaseProgram, program->artifact.built);
+    program->artifact.built = NULL;
+    opencl_unload_spirv(program);
 }
 
 /* Finds a constant's declared size. `*size` is 0 if the source declares no size. */
@@ -122,6 +126,8 @@ static pgpu_status create_constant(pgpu_program *program, struct binding *consta
 pgpu_status opencl_copy_constant_memory(pgpu_program *program, struct binding *constant,
                                         const void *host, uint64_t size, pgpu_stream *stream)
 {
+    if (is_from_cuda(program))
+        return opencl_write_variable(program, constant, host, size, stream);
     if (!constant->native.pointer)
         TRY(create_constant(program, constant, size, stream));
     if (size == 0)
@@ -135,6 +141,8 @@ pgpu_status opencl_copy_texture_memory(pgpu_program *program, struct binding *na
                                        pgpu_stream *stream)
 {
     (void)stream; /* nothing is copied: each launch passes the image as an argument */
+    if (is_from_cuda(program))
+        return FAIL(PGPU_UNSUPPORTED, "CUDA source has no textures on OpenCL");
     bool found = false;
     for (size_t i = 0; i < program->artifact.kernel_count; i++) {
         const struct compiled_kernel *kernel = &program->artifact.kernels[i];

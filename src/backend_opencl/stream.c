@@ -58,7 +58,8 @@ void opencl_stream_destroy(pgpu_stream *stream)
 
 pgpu_status opencl_stream_wait(pgpu_stream *stream)
 {
-    return opencl_after_work(OPENCL_TRY(stream->device, clFinish, stream->native.pointer));
+    TRY(opencl_after_work(OPENCL_TRY(stream->device, clFinish, stream->native.pointer)));
+    return opencl_take_reports(stream->device);
 }
 
 pgpu_status opencl_stream_follow(pgpu_stream *stream, pgpu_event *event)
@@ -99,7 +100,7 @@ pgpu_status opencl_event_query(pgpu_event *event, bool *reached)
                                      NULL)));
     *reached = state == CL_COMPLETE;
     if (state >= 0)
-        return PGPU_OK;
+        return *reached ? opencl_take_reports(event->device) : PGPU_OK;
     error_record(PGPU_DEVICE_LOST, "earlier work has failed with the status %d", state);
     error_set_call("clGetEventInfo", state);
     return PGPU_DEVICE_LOST;
@@ -108,7 +109,8 @@ pgpu_status opencl_event_query(pgpu_event *event, bool *reached)
 pgpu_status opencl_event_wait(pgpu_event *event)
 {
     cl_event awaited = event->native.pointer;
-    return opencl_after_work(OPENCL_TRY(event->device, clWaitForEvents, 1, &awaited));
+    TRY(opencl_after_work(OPENCL_TRY(event->device, clWaitForEvents, 1, &awaited)));
+    return opencl_take_reports(event->device);
 }
 
 static pgpu_status measure(const pgpu_event *start, cl_uint start_moment, const pgpu_event *stop,

@@ -24,6 +24,7 @@ static const struct {
     {PGPU_FEATURE_PRIORITIES, "priorities"},
     {PGPU_FEATURE_CALLBACKS, "callbacks"},
     {PGPU_FEATURE_TENSOR_MAPS, "tensor-maps"},
+    {PGPU_FEATURE_SPIRV, "spirv"},
 };
 
 static json_t *json_figures(const int64_t *figures, size_t count)
@@ -107,6 +108,9 @@ static void print_device(const pgpu_device_info *device)
         if (device->features & features[i].bit)
             printf(" %s", features[i].name);
     putchar('\n');
+    if (strcmp(device->backend, "opencl") == 0 && !(device->features & PGPU_FEATURE_SPIRV))
+        printf(
+            "    takes no SPIR-V, and so no CUDA source; Intel's drivers, rusticl and PoCL 7 do\n");
 }
 
 static void print_backend(const pgpu_backend_info *backend)

@@ -37,7 +37,7 @@ pgpu_status artifact_read_code(pgpu_device *device, const void *code, size_t siz
                                pgpu_artifact *artifact)
 {
     const struct connection *connection = &device->connection;
-    if (!device->vtable->read_code || connection->substitute_compiler)
+    if (connection->substitute_compiler)
         return FAIL(PGPU_UNSUPPORTED, "%s runs only kernels that it compiles from source",
                     device->info.spec);
     struct text copy = {0};

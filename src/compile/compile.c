@@ -117,6 +117,17 @@ static pgpu_status compile_with_both(const struct target *target,
 pgpu_status artifact_compile(const struct target *target, const pgpu_compile_options *options,
                              pgpu_artifact *artifact)
 {
+    const struct backend *backend = target->connection->backend;
+    const pgpu_source *source;
+    pgpu_language language;
+    TRY(source_choose(backend, options, &source, &language));
+    if (backend_rank(backend, language) < 0) {
+        const struct connection translator = {.backend = backend->translator,
+                                              .driver = target->connection->driver};
+        TRY(device_check_spirv(&target->device->info));
+        return compile_once(&(struct target){&translator, NULL, translator.backend->target_prefix},
+                            options, &(bool){false}, artifact);
+    }
     return target->connection->substitute_compiler && target->device
                ? compile_with_both(target, options, artifact)
                : compile_once(target, options, &(bool){false}, artifact);

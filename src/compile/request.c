@@ -28,6 +28,15 @@ pgpu_status source_language(const pgpu_source *source, pgpu_language *language)
     return PGPU_OK;
 }
 
+/* The backend's own languages come before its translator's. */
+static int rank_source(const struct backend *backend, pgpu_language language)
+{
+    const struct backend *compiler = backend_for_language(backend, language);
+    return compiler ? backend_rank(compiler, language) +
+                          (compiler == backend ? 0 : (int)COUNT(backend->languages))
+                    : -1;
+}
+
 pgpu_status source_choose(const struct backend *backend, const pgpu_compile_options *options,
                           const pgpu_source **chosen, pgpu_language *language)
 {
@@ -36,8 +45,8 @@ pgpu_status source_choose(const struct backend *backend, const pgpu_compile_opti
     for (size_t i = 0; i <= options->alternative_count; i++) {
         const pgpu_source *source = source_at(options, i);
         TRY(source_language(source, &candidate));
-        int rank = backend_rank(backend, candidate);
-        if (rank >= 0 && (!*chosen || rank < backend_rank(backend, *language))) {
+        int rank = rank_source(backend, candidate);
+        if (rank >= 0 && (!*chosen || rank < rank_source(backend, *language))) {
             *chosen = source;
             *language = candidate;
         }

@@ -119,14 +119,21 @@ struct texture_limits {
     /* loading the compiler, and adds its own header folders to `folders` unless that is NULL. */  \
     /* Returns false if the compiler cannot be identified. */                                      \
     X(p, bool, identify, (const struct target *, struct text *identity, struct strings *folders))  \
+    /* Fills in the kernels of an artifact that has only code, which may be replaced. */           \
+    X(p, pgpu_status, read_code, (pgpu_device *, pgpu_artifact *))                                 \
     X(p, pgpu_status, load, (pgpu_program *))                                                      \
     X(p, void, unload, (pgpu_program *))                                                           \
+    /* Fills in the kernel's properties that only the device knows. */                             \
+    X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
     /* Fills in each binding's native handle. */                                                   \
     X(p, pgpu_status, ready_argument_list, (struct binding *const *, size_t count))                \
     /* Enqueues a copy to a constant; `size` may be 0. A binding with no native handle gets */     \
     /* one, and the constant's size. */                                                            \
     X(p, pgpu_status, copy_constant_memory,                                                        \
       (pgpu_program *, struct binding *, const void *host, uint64_t size, pgpu_stream *))          \
+    /* Enqueues a copy from a program's variable, which the caller is about to wait for. */        \
+    X(p, pgpu_status, read_variable,                                                               \
+      (pgpu_program *, const char *name, void *host, uint64_t size, pgpu_stream *))                \
     /* Enqueues the work that binds the binding's texture to its name in the program. */           \
     X(p, pgpu_status, copy_texture_memory, (pgpu_program *, struct binding *, pgpu_stream *))      \
     /* Prepares a launch's arguments. Called again whenever launch->bindings has changed. */       \
@@ -142,8 +149,6 @@ struct texture_limits {
     /* Absent where a source cannot have host code. For the cache key: appends what */             \
     /* distinguishes the compiler of MODE_WHOLE. Returns false if there is none. */                \
     X(p, bool, identify_full_compiler, (const struct connection *, struct text *identity))         \
-    /* Fills in the kernels of an artifact that has only code, which may be replaced. */           \
-    X(p, pgpu_status, read_code, (pgpu_device *, pgpu_artifact *))                                 \
     /* The index of a device in another library's context. `id` may be NULL. */                    \
     X(p, pgpu_status, find_in_context, (const struct connection *, void *id, size_t *index))       \
     /* Returns false if the stream is busy or its state is unknown. Records no error. */           \
@@ -158,9 +163,6 @@ struct texture_limits {
     /* Returns whether buffer_copy on a stream of `device` takes the buffers of `other`, and */    \
     /* prepares for that. `has_gaps` is for rows that are not dense. Records no error. */          \
     X(p, bool, reach, (pgpu_device * device, const pgpu_device *other, bool has_gaps))             \
-    /* Enqueues a copy from a program's variable, which the caller is about to wait for. */        \
-    X(p, pgpu_status, read_variable,                                                               \
-      (pgpu_program *, const char *name, void *host, uint64_t size, pgpu_stream *))                \
     /* Absent where every texture has a native form. Fails for one that is read in software. */    \
     X(p, pgpu_status, texture_check_native, (const pgpu_texture *))                                \
     /* With PGPU_FEATURE_TENSOR_MAPS: fills in the bytes of a binding that has its buffer. */      \
@@ -170,8 +172,6 @@ struct texture_limits {
     /* Reads the binary out of a program that the driver has built, so that it can be cached. */   \
     /* Returns whether the artifact now has code. */                                               \
     X(p, bool, export_code, (const struct target *, pgpu_artifact *))                              \
-    /* Absent where the compile has already given every kernel property. */                        \
-    X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
     /* Absent where loading gives each kernel a native handle. Makes one for the caller. */        \
     X(p, pgpu_status, kernel_create_native, (pgpu_kernel *))                                       \
     /* With PGPU_FEATURE_OCCUPANCY. */                                                             \
@@ -222,7 +222,6 @@ struct backend {
     int dlpack_device;            /* its DLPack device type */
     enum source_form header_form; /* the highest form of header file that its compiler accepts */
     bool finds_system_headers;    /* its run-time compiler can use the system's C++ library */
-    bool pads_triples;            /* a vector of three takes the room of four */
     bool times_every_command;     /* on any stream whose events can be timed */
     /* Device memory is named by addresses, not handles, and a stream can wait for an event of
      * another device. */
@@ -232,6 +231,9 @@ struct backend {
     /* Names a forward-compatible target, whose code also runs on later GPUs. Returns false if there
      * is none. May be NULL. */
     bool (*name_forward_target)(const char *target, char *name, size_t capacity);
+    /* Compiles other languages for the devices that have PGPU_FEATURE_SPIRV. It has only the slots
+     * for that, and no devices. May be NULL. */
+    const struct backend *translator;
     const struct vtable *vtable;
     const void *details; /* for backends that share a vtable */
 };
@@ -311,18 +313,26 @@ static inline uint64_t binding_lead(const struct binding *binding)
 static inline pgpu_status binding_check_alignment(const struct binding *array, uint64_t address,
                                                   const struct parameter *parameter)
 {
-    const uint64_t lanes = parameter->lanes != 3                             ? parameter->lanes
-                           : array->device->connection.backend->pads_triples ? 4
-                                                                             : 1;
+    const uint64_t lanes = parameter->lanes != 3 ? parameter->lanes : parameter->in_opencl ? 4 : 1;
     const uint64_t size = type_size(parameter->type) * lanes;
-    const uint64_t alignment =
-        size < 16 || !array->device->connection.backend->has_addresses ? size : 16;
+    const uint64_t alignment = size < 16 || parameter->in_opencl ? size : 16;
     if (alignment == 0 || array->size == 0 || (address & (alignment - 1)) == 0)
         return PGPU_OK;
     return FAIL(PGPU_BAD_ARGUMENT,
                 "the array at index %zu is not aligned to the %" PRIu64
                 " bytes that its parameter needs",
                 array->position, alignment);
+}
+
+static inline pgpu_status device_check_spirv(const pgpu_device_info *info)
+{
+    if (info->features & PGPU_FEATURE_SPIRV)
+        return PGPU_OK;
+    return FAIL(
+        PGPU_UNSUPPORTED,
+        "%s (%s) takes no SPIR-V, which CUDA source becomes on OpenCL; install a driver that does, "
+        "such as Intel's, Mesa's rusticl or PoCL 7, or give it portable or OpenCL source",
+        info->spec, info->platform);
 }
 
 static inline pgpu_status constant_check_size(const char *name, uint64_t size, uint64_t capacity)

@@ -36,9 +36,11 @@ struct parameter {
     enum texture_layout layout;
     uint64_t size; /* of a value, or of all that a constant holds; 0 if unknown */
     size_t owner;
-    bool hidden;  /* never a positional argument */
-    bool carrier; /* an integer standing for bool, f16 or bf16, which the language cannot pass */
-    char *name;   /* NULL if the compiler does not tell */
+    bool hidden; /* never a positional argument */
+    /* Declared in OpenCL C, where an integer stands for bool, f16 or bf16, and a vector of three
+     * takes the room of four. */
+    bool in_opencl;
+    char *name; /* NULL if the compiler does not tell */
 };
 
 static inline bool parameter_is_image(const struct parameter *parameter)

@@ -64,6 +64,8 @@ const char *language_name(pgpu_language language);
 pgpu_status language_check(pgpu_language language);
 /* The language's place in the backend's order of preference, or -1 if it is not supported. */
 int backend_rank(const struct backend *backend, pgpu_language language);
+/* The backend itself, or else its translator, if either supports the language; or NULL. */
+const struct backend *backend_for_language(const struct backend *backend, pgpu_language language);
 /* Appends an element type's name in `language`, as the backend's compiler spells it. Fails with
  * PGPU_UNSUPPORTED if the language has no such type. */
 pgpu_status language_spell_type(const struct backend *backend, pgpu_language language,

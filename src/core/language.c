@@ -44,6 +44,13 @@ int backend_rank(const struct backend *backend, pgpu_language language)
     return -1;
 }
 
+const struct backend *backend_for_language(const struct backend *backend, pgpu_language language)
+{
+    while (backend && backend_rank(backend, language) < 0)
+        backend = backend->translator;
+    return backend;
+}
+
 static const char *find_spelling(pgpu_language native, pgpu_language language, pgpu_type type,
                                  uint32_t lanes)
 {
@@ -62,7 +69,8 @@ static const char *find_spelling(pgpu_language native, pgpu_language language, p
 pgpu_status language_spell_type(const struct backend *backend, pgpu_language language,
                                 pgpu_type type, uint32_t lanes, struct text *text)
 {
-    const char *name = find_spelling(backend->languages[0], language, type, lanes);
+    const char *name =
+        find_spelling(backend_for_language(backend, language)->languages[0], language, type, lanes);
     if (!name)
         return FAIL(PGPU_UNSUPPORTED, "its type has no name in %s source", language_name(language));
     text_append_string(text, name);

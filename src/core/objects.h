@@ -245,6 +245,7 @@ struct pgpu_program {
      */
     struct text recipe;
     _Atomic(pgpu_program *) with_offsets;
+    struct spirv_program *native_spirv; /* if its code is SPIR-V; or NULL */
     union native native;
 };
 

@@ -190,6 +190,8 @@ static pgpu_status keep_recipe(pgpu_dispatcher *dispatcher, const pgpu_compile_o
         return FAIL(PGPU_BAD_ARGUMENT, "a dispatcher has exactly one kernel");
     TRY(source_choose(dispatcher->device->connection.backend, &options, &source,
                       &dispatcher->language));
+    if (backend_rank(dispatcher->device->connection.backend, dispatcher->language) < 0)
+        TRY(device_check_spirv(&dispatcher->device->info));
     options.source = *source;
     options.alternative_count = 0;
     TRY(recipe_freeze(&options, &dispatcher->recipe_bytes));

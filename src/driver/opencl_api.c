@@ -272,6 +272,14 @@ static int direct_clCreateCommandQueueWithProperties(void *self, cl_command_queu
     return error;
 }
 
+static int direct_clCreateProgramWithIL(void *self, cl_program *program, cl_context context,
+                                        const void *code, size_t size)
+{
+    cl_int error = CL_SUCCESS;
+    *program = TARGET(opencl_create_from_spirv, clCreateProgramWithIL)(context, code, size, &error);
+    return error;
+}
+
 static int direct_clSVMAlloc(void *self, opencl_mapping *managed, cl_context context,
                              cl_bitfield flags, size_t size, cl_uint alignment)
 {

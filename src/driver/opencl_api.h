@@ -209,17 +209,21 @@ typedef void opencl_native_kernel(void *);
 /* In the table's own form, since a row needs an argument. */
 #define OPENCL_BARE_FUNCTIONS(CALL) CALL(CLIENT, clUnloadCompiler, IN_HIDDEN(int, nothing))
 
-/* What polygpu uses of OpenCL 2.0, in the table's own form, since two of these give no result. */
+/* What polygpu uses of OpenCL 2, in the table's own form, since two of these give no result. */
 #define OPENCL_2_FUNCTIONS(CALL)                                                               \
     CALL(OPTIONAL, clCreateCommandQueueWithProperties, CREATED(cl_command_queue, queue),       \
          OPENCL_CONTEXT, OPENCL_DEVICE, (const cl_bitfield *, properties, IN, properties))     \
     CALL(OPTIONAL, clSVMAlloc, CREATED(opencl_mapping, managed), OPENCL_CONTEXT, OPENCL_FLAGS, \
          IN_SIZE(size), IN_HIDDEN(cl_uint, alignment))                                         \
-    CALL(OPTIONAL, clSVMFree, OPENCL_CONTEXT, DESTROYED(void *, managed))
+    CALL(OPTIONAL, clSVMFree, OPENCL_CONTEXT, DESTROYED(void *, managed))                      \
+    CALL(OPTIONAL, clCreateProgramWithIL, CREATED(cl_program, program), OPENCL_CONTEXT,        \
+         (const void *, code, IN, word, "spirv"), IN_HIDDEN(size_t, size))
 
 /* (our name, value, Khronos's name), for what the headers of OpenCL 1.2 lack. */
 #define OPENCL_2_CONSTANTS(X)                                          \
     X(OPENCL_DEVICE_SVM, 0x1053, CL_DEVICE_SVM_CAPABILITIES)           \
+    X(OPENCL_DEVICE_IL_VERSION, 0x105B, CL_DEVICE_IL_VERSION)          \
+    X(OPENCL_PROGRAM_IL, 0x1169, CL_PROGRAM_IL)                        \
     X(OPENCL_DEVICE_FINE_GRAIN, 2, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)    \
     X(OPENCL_MEMORY_FINE_GRAIN, 1 << 10, CL_MEM_SVM_FINE_GRAIN_BUFFER) \
     X(OPENCL_QUEUE_PRIORITY, 0x1096, CL_QUEUE_PRIORITY_KHR)            \
@@ -232,6 +236,7 @@ enum {
 
 typedef cl_command_queue opencl_create_queue(cl_context, cl_device_id, const cl_bitfield *,
                                              cl_int *);
+typedef cl_program opencl_create_from_spirv(cl_context, const void *, size_t, cl_int *);
 typedef cl_int opencl_unload_compiler(void);
 typedef void *opencl_allocate_shared(cl_context, cl_bitfield, size_t, cl_uint);
 typedef void opencl_free_shared(cl_context, void *);

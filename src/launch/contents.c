@@ -41,7 +41,7 @@ static pgpu_status check_sign(const struct binding *value, const char *bytes, pg
 
 static pgpu_status check_triples(const struct binding *array, const struct parameter *parameter)
 {
-    const bool padded = array->device->connection.backend->pads_triples;
+    const bool padded = parameter->in_opencl;
     const uint64_t element_size = type_size(parameter->type) * (padded ? 4 : 3);
     if (array->innermost == (padded ? 3 : 4))
         return FAIL(PGPU_BAD_ARGUMENT,

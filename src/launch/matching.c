@@ -10,7 +10,7 @@ static bool same_element(pgpu_type given, const struct parameter *parameter)
     if (given == parameter->type)
         return true;
     bool carried =
-        parameter->carrier && (given == PGPU_BOOL || given == PGPU_F16 || given == PGPU_BF16);
+        parameter->in_opencl && (given == PGPU_BOOL || given == PGPU_F16 || given == PGPU_BF16);
     return (type_is_integer(given) || carried) && type_is_integer(parameter->type) &&
            pgpu_type_size(given) == pgpu_type_size(parameter->type);
 }

@@ -131,10 +131,6 @@ pgpu_status pgpu_program_read_variable(pgpu_program *program, const char *name, 
         REQUIRE(host);
     pgpu_device *device = program->device;
     TRY(stream_choose(device, &stream));
-    if (!device->vtable->read_variable)
-        return FAIL(PGPU_UNSUPPORTED,
-                    "%s cannot read a program's variables: have a kernel write '%s' to a buffer",
-                    device->info.spec, name);
     TRY(stream_await_turn(stream));
     os_lock(&program->mutex);
     pgpu_status status = use_await_elsewhere(&program->use, stream);

@@ -213,6 +213,7 @@ struct kernel_definition {
     struct kernel_definition *next;
     pgpu_mock_kernel given; /* from the test; the strings in it may dangle */
     char *name;
+    const char *symbol; /* of an entry point in SPIR-V; or NULL */
     /* Whether the parameters are known, so that arguments can be checked. */
     bool checked;
     bool used; /* a compiled kernel has matched this definition */
@@ -220,7 +221,7 @@ struct kernel_definition {
     size_t parameter_count;
     size_t claimed_count; /* OpenCL: the count that is reported if the kernel is not `checked` */
     size_t required_block[3];
-    size_t export_index; /* simulator: the kernel's PGPU_SIM_EXPORT index */
+    size_t export_index; /* simulator: the kernel's PGPU_DEV_EXPORT index */
 };
 
 struct variable_definition {

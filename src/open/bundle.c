@@ -163,7 +163,7 @@ pgpu_status bundle_check(const pgpu_bundle *bundle, const pgpu_device *device)
     if (has_code)
         return PGPU_OK;
     TRY(source_choose(device->connection.backend, &bundle->recipe.options, &source, &language));
-    return connection_describe_compiler(&device->connection, NULL);
+    return check_compiler(&device->connection, &device->info, language);
 }
 
 pgpu_status pgpu_bundle_load(const pgpu_bundle *bundle, pgpu_device *device, pgpu_program **program)

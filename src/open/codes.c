@@ -38,6 +38,19 @@ static pgpu_status put_forward_code(const struct connection *connection, const c
     return error_restore_unless(status == PGPU_UNSUPPORTED ? PGPU_OK : status, &earlier);
 }
 
+/* A device whose driver compiles one of the sources itself takes that, and no translator's code. */
+static bool is_needless(const struct backend *compiler, const pgpu_compile_options *options)
+{
+    const struct backend *backend;
+    const pgpu_source *source;
+    pgpu_language language;
+    for (size_t i = 0; (backend = backend_at(i)); i++)
+        if (backend->translator == compiler)
+            return source_choose(backend, options, &source, &language) == PGPU_OK &&
+                   backend_rank(backend, language) >= 0;
+    return false;
+}
+
 static pgpu_status put_codes(const char *const *targets, const pgpu_driver *driver,
                              const pgpu_compile_options *options, struct text *codes, size_t *count)
 {
@@ -45,6 +58,8 @@ static pgpu_status put_codes(const char *const *targets, const pgpu_driver *driv
         const struct backend *backend;
         struct connection connection;
         TRY(backend_of_target(*targets, &backend));
+        if (is_needless(backend, options))
+            continue;
         TRY(connection_init(&connection, backend, driver));
         TRY(put_code(&connection, *targets, options, codes, count));
         TRY(put_forward_code(&connection, *targets, options, codes, count));
@@ -78,18 +93,26 @@ bool codes_take(struct wire_reader *reader, struct codes *codes)
     return codes->items != NULL;
 }
 
+static int rank_for_device(const char *target, const pgpu_device *device)
+{
+    const struct backend *backend = device->connection.backend;
+    if (backend->translator)
+        return (device->info.features & PGPU_FEATURE_SPIRV) &&
+               strcmp(target, backend->translator->target_prefix) == 0;
+    return backend->rank_target(target, device->info.architecture);
+}
+
 /* Returns the code with the highest rank for the device below `*rank`, and updates `*rank`. NULL if
  * there is none. */
 static const struct code *next_code(const struct codes *codes, const pgpu_device *device, int *rank)
 {
-    const struct backend *backend = device->connection.backend;
     const struct code *best = NULL;
     const int above = *rank;
     *rank = 0;
-    if (!backend->rank_target || device->connection.substitute_compiler)
+    if (device->connection.substitute_compiler)
         return NULL;
     for (const struct code *code = codes->items; code < codes->items + codes->count; code++) {
-        const int code_rank = backend->rank_target(code->target, device->info.architecture);
+        const int code_rank = rank_for_device(code->target, device);
         if (code_rank > *rank && code_rank < above) {
             *rank = code_rank;
             best = code;

@@ -51,32 +51,69 @@ static pgpu_status start_driver(struct connection *connection, size_t *count)
     return status;
 }
 
-static pgpu_status open_connected(struct connection *connection, size_t index,
-                                  const pgpu_device_options *options, bool automatic,
-                                  pgpu_device **device)
+static bool needs_translator(const struct backend *backend, pgpu_language language)
 {
-    const struct backend *backend = connection->backend;
-    if (options->language != PGPU_LANGUAGE_DEFAULT && backend_rank(backend, options->language) < 0)
-        return FAIL(PGPU_UNSUPPORTED, "the %s backend cannot compile %s source", backend->name,
-                    language_name(options->language));
+    return language != PGPU_LANGUAGE_DEFAULT && backend_rank(backend, language) < 0;
+}
 
-    size_t count = 0;
-    TRY(start_driver(connection, &count));
-    if (index == LOCAL)
-        TRY(choose_local(connection, count, &index));
-    if (index >= count)
-        return FAIL(PGPU_NO_DEVICE, "there is no device %s:%zu; the last is %s:%zu", backend->name,
-                    index, backend->name, count - 1);
-    if (automatic && !options->bundle)
-        TRY(connection_describe_compiler(connection, NULL));
+pgpu_status check_compiler(const struct connection *connection, const pgpu_device_info *info,
+                           pgpu_language language)
+{
+    if (!needs_translator(connection->backend, language))
+        return connection_describe_compiler(connection, NULL);
+    TRY(device_check_spirv(info));
+    return connection_describe_compiler(
+        &(struct connection){.backend = connection->backend->translator}, NULL);
+}
+
+/* Opens a device for "auto", if it can run what the options name. */
+static pgpu_status open_if_able(struct connection *connection, size_t index,
+                                const pgpu_device_options *options, pgpu_device **device)
+{
+    pgpu_device_info info = {0};
+    if (!options->bundle && needs_translator(connection->backend, options->language))
+        TRY(connection_describe_device(connection, index, &info));
+    TRY(options->bundle ? PGPU_OK : check_compiler(connection, &info, options->language));
     TRY(device_create(connection, index, options, device));
-    const pgpu_status status =
-        automatic && options->bundle ? bundle_check(options->bundle, *device) : PGPU_OK;
+    const pgpu_status status = options->bundle ? bundle_check(options->bundle, *device) : PGPU_OK;
     if (status != PGPU_OK) {
         pgpu_device_release(*device);
         *device = NULL;
     }
     return status;
+}
+
+/* OpenCL's devices differ in whether they take SPIR-V. */
+static pgpu_status open_first_able(struct connection *connection, size_t count,
+                                   const pgpu_device_options *options, pgpu_device **device)
+{
+    pgpu_status status = open_if_able(connection, 0, options, device);
+    for (size_t i = 1; i < count && status == PGPU_UNSUPPORTED && connection->backend->translator;
+         i++)
+        status = open_if_able(connection, i, options, device);
+    return status;
+}
+
+static pgpu_status open_connected(struct connection *connection, size_t index,
+                                  const pgpu_device_options *options, bool automatic,
+                                  pgpu_device **device)
+{
+    const struct backend *backend = connection->backend;
+    if (options->language != PGPU_LANGUAGE_DEFAULT &&
+        !backend_for_language(backend, options->language))
+        return FAIL(PGPU_UNSUPPORTED, "the %s backend cannot compile %s source", backend->name,
+                    language_name(options->language));
+
+    size_t count = 0;
+    TRY(start_driver(connection, &count));
+    if (automatic)
+        return open_first_able(connection, count, options, device);
+    if (index == LOCAL)
+        TRY(choose_local(connection, count, &index));
+    if (index >= count)
+        return FAIL(PGPU_NO_DEVICE, "there is no device %s:%zu; the last is %s:%zu", backend->name,
+                    index, backend->name, count - 1);
+    return device_create(connection, index, options, device);
 }
 
 static pgpu_status open_index(const struct backend *backend, size_t index,

@@ -3,17 +3,22 @@
 
 #include "open/open.h"
 
+/* What has the targets for the index-th backend's devices. NULL past the last. */
+static const struct backend *compiler_at(size_t index)
+{
+    const struct backend *backend = backend_at(index);
+    return backend && backend->translator ? backend->translator : backend;
+}
+
 pgpu_status backend_of_target(const char *target, const struct backend **backend)
 {
-    for (size_t i = 0; (*backend = backend_at(i)); i++)
-        if ((*backend)->target_prefix && string_starts_with(target, (*backend)->target_prefix))
+    for (size_t i = 0; (*backend = compiler_at(i)); i++)
+        if (string_starts_with(target, (*backend)->target_prefix))
             return PGPU_OK;
 
     struct text known = {0};
     for (size_t i = 0; backend_at(i); i++) {
-        const struct backend *candidate = backend_at(i);
-        if (!candidate->target_prefix)
-            continue;
+        const struct backend *candidate = compiler_at(i);
         struct connection connection = {.backend = candidate};
         struct backend_report report = {0};
         error_mute();

@@ -22,6 +22,12 @@ size_t simulator_find(const char *name, size_t length);
 /* Connects to a new simulator. The caller closes the connection, even after a failure. */
 pgpu_status simulator_connect(size_t index, struct connection *connection);
 
+/* device.c */
+
+/* Fails if this machine cannot compile a language of the backend's for that device. */
+pgpu_status check_compiler(const struct connection *connection, const pgpu_device_info *info,
+                           pgpu_language language);
+
 /* offline.c */
 
 pgpu_status backend_of_target(const char *target, const struct backend **backend);

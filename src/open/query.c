@@ -29,7 +29,10 @@ static pgpu_status describe_libraries(struct query *query, struct connection *co
     const struct vtable *vtable = connection->backend->vtable;
     struct backend_report *report = &query->report;
     TRY(keep_as_reason(vtable->connect(connection, count, &query->reason), &query->reason));
-    TRY(keep_as_reason(connection_describe_compiler(connection, report), &query->compiler_reason));
+    const struct connection translator = {.backend = connection->backend->translator};
+    TRY(keep_as_reason(
+        connection_describe_compiler(translator.backend ? &translator : connection, report),
+        &query->compiler_reason));
     if (connection->runtime)
         vtable->describe_runtime(connection, report);
     return PGPU_OK;

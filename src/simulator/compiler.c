@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/wire.h"
+#include "dialect/dialect.h"
 #include "driver/probe_format.h"
 #include "mock/objects.h"
 #include "simulator/simulator.h"
@@ -20,48 +21,6 @@ int sim_nvrtcCreateProgram(void *self, rtc_program *program, const char *source,
         strings_add(&object->files, "%s", headers[i]);
     }
     return 0;
-}
-
-/* What follows the first of the prefixes that the option has; or NULL. */
-static const char *after_prefix(const char *option, const char *const *prefixes)
-{
-    while (*prefixes && !string_starts_with(option, *prefixes))
-        prefixes++;
-    return *prefixes ? option + strlen(*prefixes) : NULL;
-}
-
-/* Translates an NVRTC or hiprtc option for g++. Returns false for an unknown option. */
-static bool translate(const char *option, struct strings *options)
-{
-    const char *value;
-    if (*option != '-')
-        return false;
-    if ((value = after_prefix(option, PGPU_LIST("--pre-include=", "-include="))))
-        strings_add(options, "-include%s", value);
-    else if ((value = after_prefix(option, PGPU_LIST("--include-path=", "-I"))))
-        strings_add(options, "-I%s", value);
-    else if ((value = after_prefix(option, PGPU_LIST(QUOTED_FOLDER_OPTION))))
-        strings_add(options, "-iquote%s", value);
-    else if ((value = after_prefix(option, PGPU_LIST("--define-macro=", "-D"))))
-        strings_add(options, "-D%s", value);
-    else if ((value = after_prefix(option, PGPU_LIST("--undefine-macro=", "-U"))))
-        strings_add(options, "-U%s", value);
-    else if (after_prefix(option, PGPU_LIST("-w", "--disable-warnings")))
-        strings_add(options, "-w");
-    else if (after_prefix(option, PGPU_LIST("--std=c++2", "-std=c++2")))
-        strings_add(options, "-std=c++20");
-    else /* options that only affect GPU code generation are ignored */
-        return after_prefix(
-            option + (option[1] == '-' ? 2 : 1),
-            PGPU_LIST("std=c++1", "gpu-architecture=", "arch=", "offload-arch=", "O", "g", "G", "W",
-                      "Xptxas", "ptxas-options", "lineinfo", "device-debug", "use_fast_math",
-                      "ffast-math", "fmad=", "ftz=", "prec-",
-                      "dopt=", "maxrregcount=", "default-device", "device-as-default", "restrict",
-                      "extra-device-vectorization", "munsafe-fp-atomics", "ffp-contract=", "diag-",
-                      "generate-line-info", "no-cache", "split-compile", "minimal",
-                      "no-source-include", "brief-diagnostics", "expt-", "extended-lambda",
-                      "rdc=", "fgpu-rdc", "relocatable-device-code="));
-    return !value || *value != '\0';
 }
 
 /* `inputs` gets the images that the options link in. */
@@ -95,7 +54,7 @@ static int read_options(const pgpu_mock *mock, int count, const char *const *opt
                     strcmp(options[i], "-D") == 0)) {
             strings_add(words, "%s%s", options[i], options[i + 1]);
             i++;
-        } else if (!translate(options[i], words)) {
+        } else if (!dialect_translate_option(options[i], words)) {
             text_append(&job->log, "error: the simulator does not know the option %s\n",
                         options[i]);
             return RTC_INVALID_OPTION;
@@ -115,7 +74,7 @@ static void write_source(const pgpu_mock *mock, const struct object *program, st
     text_append(source, "\n%s\n\n#line 1 \"%s\"\n", text_string(&program->text),
                 is_cuda(mock) ? "__nv_name_map" : "__amdgcn_name_expr");
     for (size_t i = 0; i < program->names.count; i += 2)
-        text_append(source, "PGPU_SIM_EXPORT(%zu, %s)\n", i / 2, program->names.items[i]);
+        text_append(source, "PGPU_DEV_EXPORT(%zu, %s)\n", i / 2, program->names.items[i]);
 }
 
 static void lower_names(const pgpu_mock *mock, const struct unit *unit, bool is_linked,

@@ -7,7 +7,11 @@
 #include "base/elf_file.h"
 #include "base/scratch.h"
 #include "base/wire.h"
+#include "dialect/dialect.h"
 #include "simulator/simulator.h"
+
+#define PRELUDE DIALECT_FOLDER "/device.cuh"
+extern const char embedded_device_cuh[];
 
 enum {
     OLDEST_GXX = 12,
@@ -95,7 +99,10 @@ static bool write_files(const char *folder, struct gxx_job *job)
 {
     struct strings files = {0};
     bool ok = !job->source || write_file(folder, "", "source/source", job->source, &job->log);
-    headers_list(job, &files);
+    const size_t count = job->files->count;
+    dialect_list_headers(job->is_cuda, count > 0 ? job->files->items + 1 : NULL,
+                         count - (count > 0), &files);
+    strings_add_list(&files, PGPU_LIST(PRELUDE, embedded_device_cuh));
     for (size_t i = 0; ok && i + 1 < files.count; i += 2)
         ok = write_file(folder, "headers/", files.items[i], files.items[i + 1], &job->log);
     ok &= !files.failed;
@@ -123,17 +130,17 @@ static void add_options(const char *folder, const struct gxx_job *job, size_t pa
     strings_add(words, "%s", job->compiler);
     add_words(words, common_flags);
     add_words(words, job->has_host_code
-                         ? PGPU_LIST("-DPGPU_SIM_HOSTED", "-Wno-unused", "-Wno-register")
+                         ? PGPU_LIST("-DPGPU_DEV_HOSTED", "-Wno-unused", "-Wno-register")
                          : PGPU_LIST("-nostdinc", "-U__linux__", "-U__x86_64__"));
     strings_add(words, "-iquote%s/headers", folder);
     strings_add(words, "-I%s/headers", folder);
-    strings_add(words, "-I%s/headers/polygpu/vendor", folder);
+    strings_add(words, "-I%s/headers/" VENDOR_FOLDER, folder);
     strings_add(words, "-fdebug-prefix-map=%s/headers/=" MEMORY_FOLDER, folder);
     if (job->prefix_folder) {
         strings_add(words, "-fdebug-prefix-map=%s/headers/=" MEMORY_FOLDER, job->prefix_folder);
         strings_add(words, "-include%s/%zu.h", job->prefix_folder, pass);
     } else if (job->source) {
-        strings_add(words, "-include%s/headers/polygpu/sim/device.cuh", folder);
+        strings_add(words, "-include%s/headers/" PRELUDE, folder);
     }
     for (size_t i = 0; i < job->options.count; i++) {
         /* g++ would look in the current folder before the headers in memory. */
@@ -174,7 +181,7 @@ static bool preprocess(const char *folder, struct gxx_job *job)
     strings_add(&words, "%s/source/source", folder);
     bool ok = run_words(&words, &job->log) &&
               os_file_read(text_string(&path), LARGEST_OBJECT, &whole) == 0;
-    rewrite_for_gxx(text_string(&whole), &device);
+    dialect_rewrite(text_string(&whole), REWRITE_HOST_CODE, &device);
     ok = ok && !device.failed &&
          write_file(folder, "source/", "device.ii", text_string(&device), &job->log);
     text_free(&path);
@@ -204,7 +211,7 @@ static bool precompile(struct gxx_job *job, struct scratch *scratch)
         struct strings words = {0};
         char name[32];
         (void)snprintf(name, sizeof name, "%zu.h", pass);
-        is_made = write_file(folder, "", name, "#include <polygpu/sim/device.cuh>\n", &job->log);
+        is_made = write_file(folder, "", name, "#include <" PRELUDE ">\n", &job->log);
         add_pass_options(folder, job, pass, &words);
         strings_add(&words, "-xc++-header");
         strings_add(&words, "%s/%s", folder, name);
@@ -336,7 +343,7 @@ bool gxx_compile(struct gxx_job *job)
     struct elf_symbol symbol;
     if (made && !job->image.failed && !job->is_linked &&
         elf_find_symbol((struct elf_file){(void *)job->image.data, job->image.size},
-                        "pgpu_sim_converged", &symbol)) {
+                        "pgpu_dev_converged", &symbol)) {
         text_free(&job->image);
         text_free(&job->log);
         strings_add(&job->options, TRACING);
@@ -346,7 +353,7 @@ bool gxx_compile(struct gxx_job *job)
     if (job->prefix_folder)
         hide_folder(job->prefix_folder, &job->log);
     scratch_remove(&scratch);
-    headers_explain_absence(&job->log);
+    dialect_explain_absence(&job->log);
     append_returned_locals(text_string(&job->log), &job->image);
     return made && !job->image.failed;
 }

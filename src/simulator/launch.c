@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dialect/language/calls.h"
 #include "mock/kernels.h"
 #include "mock/objects.h"
 #include "mock/queue.h"
-#include "simulator/device/calls.h"
 #include "simulator/simulator.h"
 
 /* How long an interrupted worker has to report where its kernel was, before the worker is
@@ -51,8 +51,8 @@ static size_t append_textures(const pgpu_mock *mock, enum object_kind kind, stru
                                   .extent = {(int32_t)(shape->row_bytes / shape->texel_bytes),
                                              (int32_t)shape->height, (int32_t)shape->depth},
                                   .shape = (uint32_t)shape->dimensions |
-                                           (shape->is_layered ? PGPU_SIM_LAYERED : 0U) |
-                                           (shape->is_linear ? PGPU_SIM_LINEAR : 0U),
+                                           (shape->is_layered ? PGPU_DEV_LAYERED : 0U) |
+                                           (shape->is_linear ? PGPU_DEV_LINEAR : 0U),
                                   .channels = shape->channels,
                                   .format = shape->format,
                                   .filter = object->texture.filter,

@@ -4,9 +4,9 @@
 
 #include "base/demangle.h"
 #include "base/elf_file.h"
+#include "dialect/language/calls.h"
 #include "mock/objects.h"
 #include "mock/queue.h"
-#include "simulator/device/calls.h"
 #include "simulator/simulator.h"
 
 const struct part *exported_kernel(const struct unit *unit, size_t index)
@@ -46,8 +46,8 @@ static void read_cluster(const struct unit *unit, const struct part *code, uint6
             unsigned long digits = strtoul(part->section + strlen(prefix), NULL, 10);
             for (size_t axis = 0; axis < 3 && unit_target(unit, &part->relocations[i]) == code;
                  axis++) {
-                cluster[axis] = digits % PGPU_SIM_CLUSTER_BASE;
-                digits /= PGPU_SIM_CLUSTER_BASE;
+                cluster[axis] = digits % PGPU_DEV_CLUSTER_BASE;
+                digits /= PGPU_DEV_CLUSTER_BASE;
             }
         }
 }

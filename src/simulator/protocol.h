@@ -51,7 +51,7 @@ struct request {
     uint32_t checks;
     uint64_t module;
     uint64_t part_count;
-    uint64_t kernel; /* the kernel's PGPU_SIM_EXPORT index */
+    uint64_t kernel; /* the kernel's PGPU_DEV_EXPORT index */
     uint32_t grid[3], block[3], cluster[3];
     uint32_t is_cooperative;
     uint64_t shared_bytes;
@@ -75,7 +75,7 @@ struct texture {
     uint64_t handle;
     uint64_t texels;
     int32_t extent[3];
-    uint32_t shape, channels;           /* a shape as device/calls.h spells it */
+    uint32_t shape, channels;           /* a shape as calls.h spells it */
     int32_t format, filter, address[3]; /* as the driver spells them */
     uint32_t flags;
     uint32_t is_surface;

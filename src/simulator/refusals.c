@@ -51,11 +51,11 @@ static void check_call(const struct image *image, size_t index, const Elf64_Rela
 {
     static const char *const reasons[][2] = {
         {HOST_CODE_MARK, "a kernel calls this function, which is not marked __device__"},
-        {"pgpu_sim_assembly", "inline PTX and other assembly cannot be simulated"},
-        {"pgpu_sim_cube_map", "a cube map cannot be simulated, nor made by the library"},
-        {"pgpu_sim_random", "cuRAND's generators cannot be simulated"},
+        {"pgpu_dev_assembly", "inline PTX and other assembly cannot be simulated"},
+        {"pgpu_dev_cube_map", "a cube map cannot be simulated, nor made by the library"},
+        {"pgpu_dev_random", "cuRAND's generators cannot be simulated"},
         {"cudaGraphSetConditional", "a graph's conditional nodes cannot be simulated"},
-        {"pgpu_sim_launch", "a kernel that launches kernels cannot be simulated"}};
+        {"pgpu_dev_launch", "a kernel that launches kernels cannot be simulated"}};
     const char *name = unit_target_name(&image->units[PASS_RACES], call);
     for (size_t i = 0; i < COUNT(reasons); i++) {
         if (strcmp(name, reasons[i][0]) != 0 || strstr(text_string(log), reasons[i][1]))

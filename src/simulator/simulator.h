@@ -123,22 +123,11 @@ bool gxx_compile(struct gxx_job *job);
 bool gxx_link(const char *compiler, const struct text *inputs, struct text *image,
               struct text *log);
 
-/* headers.c */
-
-/* Adds the name and then the text of each header that a job can include. */
-void headers_list(const struct gxx_job *job, struct strings *files);
-/* Rewrites g++'s error for a missing header, if that is one of a vendor's libraries. */
-void headers_explain_absence(struct text *log);
-
 /* refusals.c */
 
 /* Appends an error for each thing in the job's image that a GPU or the simulator cannot run. */
 void refusals_find(const pgpu_mock *mock, const struct image *image, const struct gxx_job *job,
                    struct text *log);
-
-/* rewrite.c */
-
-void rewrite_for_gxx(const char *preprocessed, struct text *output);
 
 /* places.c */
 
@@ -170,7 +159,7 @@ cuModuleGetFunction_function sim_cuModuleGetFunction;
 cuModuleGetGlobal_function sim_cuModuleGetGlobal;
 cuFuncGetAttribute_function sim_cuFuncGetAttribute;
 
-/* The code section of the kernel with this PGPU_SIM_EXPORT index; or NULL past the last. */
+/* The code section of the kernel with this PGPU_DEV_EXPORT index; or NULL past the last. */
 const struct part *exported_kernel(const struct unit *unit, size_t index);
 /* The size of the shared variables that a kernel can reach; UINT64_MAX if memory runs out. */
 uint64_t static_shared_bytes(const struct unit *unit, const struct part *kernel);

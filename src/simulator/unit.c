@@ -24,7 +24,7 @@ static enum part_kind kind_of(const Elf64_Shdr *section)
 static void name_parts(struct unit *unit, size_t symbol_count)
 {
     for (const Elf64_Sym *symbol = unit->symbols; symbol < unit->symbols + symbol_count; symbol++) {
-        unit->has_unmasked |= strcmp(unit->strings + symbol->st_name, "pgpu_sim_converged") == 0;
+        unit->has_unmasked |= strcmp(unit->strings + symbol->st_name, "pgpu_dev_converged") == 0;
         if (symbol->st_size == 0 || symbol->st_shndx >= unit->part_count)
             continue;
         struct part *part = &unit->parts[symbol->st_shndx];

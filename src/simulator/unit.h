@@ -53,7 +53,7 @@ struct image {
     const char *returned_local; /* "k.cu:12", or "" */
 };
 
-#define EXPORT_PREFIX "pgpu_sim_"
+#define EXPORT_PREFIX "pgpu_dev_"
 
 /* The size of an image, or 0 if `bytes` is not one. Trusts the ELF headers. */
 size_t image_measure(const void *bytes);
@@ -64,7 +64,7 @@ void image_close(struct image *image);
 
 /* The part of that name, or NULL. */
 const struct part *unit_find(const struct unit *unit, const char *name);
-/* One of the things that PGPU_SIM_EXPORT defines for a kernel, such as "entry"; or NULL. */
+/* One of the things that PGPU_DEV_EXPORT defines for a kernel, such as "entry"; or NULL. */
 const struct part *unit_find_export(const struct unit *unit, const char *what, size_t index);
 /* The part that a relocation refers to. An undefined symbol gives part 0, which is unused. */
 const struct part *unit_target(const struct unit *unit, const Elf64_Rela *relocation);

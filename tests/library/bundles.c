@@ -74,8 +74,7 @@ ON(MI250, amd_code_runs_only_with_its_own_features)
 ON(OPENCL, a_bundle_with_no_source_for_the_backend_says_so)
 {
     pack("k.cu", NULL);
-    REFUSED(PGPU_UNSUPPORTED, pgpu_bundle_load(bundle, device, &program),
-            "no source for the opencl");
+    REFUSED(PGPU_UNSUPPORTED, pgpu_bundle_load(bundle, device, &program), "takes no SPIR-V");
 }
 
 ON(H100, every_damaged_byte_of_a_bundle_is_noticed)

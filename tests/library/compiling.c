@@ -103,7 +103,7 @@ ON(ALL, the_backend_takes_its_own_source_and_else_the_portable_one)
     OK(COMPILE(.alternatives = others, .alternative_count = 2));
     assert_int_equal(pgpu_mock_count(mock, "*// tuned*"), profile != PGPU_MOCK_MI250);
     REFUSED(PGPU_UNSUPPORTED, COMPILE(.source = others[profile != PGPU_MOCK_OPENCL_GPU]),
-            "no source for the", pick("cuda", "hip", "opencl"));
+            pick("no source for the cuda", "no source for the hip", "takes no SPIR-V"));
 }
 
 ON(H100, unsound_compile_options_are_refused_before_the_compiler_runs)

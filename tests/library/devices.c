@@ -48,7 +48,11 @@ ON(ALL, a_backend_lists_its_devices_and_versions)
     OK(pgpu_backend_query(pick("cuda", "hip", "opencl"), pgpu_mock_driver(mock), &backend));
     assert_true(backend->available && backend->device_count == 2);
     assert_string_equal(backend->version, pick("CUDA 13.0", "HIP 6.3", "OpenCL 1.2 mock"));
-    assert_string_equal(backend->compiler_version, pick("NVRTC 13.0", "hiprtc 9.0", ""));
+    if (profile == PGPU_MOCK_OPENCL_GPU)
+        assert_contains(*backend->compiler ? backend->compiler_version : backend->compiler_reason,
+                        "clang");
+    else
+        assert_string_equal(backend->compiler_version, pick("NVRTC 13.0", "hiprtc 9.0", ""));
     const pgpu_device_info *info = backend->devices[1];
     assert_string_equal(info->architecture,
                         pick("sm_90", "gfx90a:sramecc+:xnack-", "OpenCL C 1.2"));

@@ -284,7 +284,7 @@ ON(OPENCL, a_backend_that_has_no_source_is_an_error)
     REFUSED(
         PGPU_UNSUPPORTED,
         pgpu_dispatcher_create(device, &PGPU_DISPATCHER_OPTIONS(.compile = &compile), &dispatcher),
-        "no source for the opencl backend");
+        "takes no SPIR-V");
 }
 
 /* A compiler in front of the mock's, which holds each compile until `wanted` have begun and every

@@ -157,7 +157,7 @@ ON(MI300, a_code_object_is_for_one_gpu)
     REFUSED(PGPU_UNSUPPORTED, load(own_code()), "gfx90a", "gfx942");
 }
 
-ON(OPENCL, opencl_loads_no_code)
+ON(OPENCL, opencl_loads_no_code_but_spirv)
 {
-    REFUSED(PGPU_UNSUPPORTED, load(text_of(CODE_PTX)), "from source");
+    REFUSED(PGPU_UNSUPPORTED, load(text_of(CODE_PTX)), "but SPIR-V");
 }

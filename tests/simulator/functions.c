@@ -1,5 +1,5 @@
 /* functions record DEVICE FILE   writes what CUDA's functions give on a real GPU
- * functions check DEVICE FILE    compares a simulator's results with that
+ * functions check DEVICE FILE    compares a simulator's or an OpenCL device's results with that
  * A line has a call, and then a hash of all its results, or for an approximate function its results
  * on the edge values. Run it from the root. */
 #include "functions.h"
@@ -13,6 +13,7 @@
 #include "support.h"
 
 static struct row rows[512];
+static bool on_opencl; /* which leaves out some calls */
 
 static uint64_t hash_of(const struct row *row)
 {
@@ -46,7 +47,9 @@ static bool check(FILE *file, const struct row *row)
 {
     char line[2048] = "";
     char *rest = line + strlen(row->name);
-    while (fgets(line, sizeof line, file) && *line == '#')
+    while (fgets(line, sizeof line, file) &&
+           (*line == '#' ||
+            (on_opencl && (strncmp(line, row->name, strlen(row->name)) != 0 || *rest != ' '))))
         continue;
     bool same = strncmp(line, row->name, strlen(row->name)) == 0 &&
                 (row->relative > 0 || strtoull(rest, &rest, 16) == hash_of(row));
@@ -73,6 +76,7 @@ int main(int count, char **arguments)
         return 2;
     if (pgpu_device_open(arguments[2], NULL, &device) != PGPU_OK)
         return skip_without(arguments[2], pgpu_last_error()->message);
+    on_opencl = strcmp(pgpu_device_get_info(device)->backend, "opencl") == 0;
     FILE *file = fopen(arguments[3], recording ? "w" : "r");
     assert_non_null(file);
     if (recording)

@@ -64,6 +64,11 @@ __device__ __noinline__ row *put(row *next, const char *name, float relative, fl
     return next + 1;
 }
 
+#ifdef PGPU_SPIRV
+#define NOT_ON_OPENCL(...)
+#else
+#define NOT_ON_OPENCL(...) __VA_ARGS__
+#endif
 #define SPELL(...) #__VA_ARGS__
 #define NEAR(relative, absolute, ...) next = put(next, SPELL(__VA_ARGS__), relative, absolute, bits_of(__VA_ARGS__));
 #define EXACT(...) NEAR(0, 0, __VA_ARGS__)
@@ -83,9 +88,9 @@ __device__ __noinline__ row *put(row *next, const char *name, float relative, fl
     const Real small = fmod(x, (Real)8), nonzero = fabs(small) < 1e-20 ? 0.25 : small, list[] = {x, y, z};     \
     WITHIN(8, erfinv##f(x)) WITHIN(8, erfcinv##f(x)) WITHIN(8, erfcx##f(x))                           \
     WITHIN(10, normcdfinv##f(x)) WITHIN(8, cyl_bessel_i0##f(x)) WITHIN(8, cyl_bessel_i1##f(x))        \
-    NEAR(16 * ULP, 16 * ULP, j0##f(small)) NEAR(16 * ULP, 16 * ULP, j1##f(small))                     \
+    NOT_ON_OPENCL(NEAR(16 * ULP, 16 * ULP, j0##f(small)) NEAR(16 * ULP, 16 * ULP, j1##f(small))       \
     NEAR(16 * ULP, 16 * ULP, y0##f(small)) NEAR(16 * ULP, 16 * ULP, y1##f(small))                     \
-    NEAR(32 * ULP, 32 * ULP, jn##f(3, nonzero)) NEAR(32 * ULP, 32 * ULP, yn##f(2, nonzero))           \
+    NEAR(32 * ULP, 32 * ULP, jn##f(3, nonzero)) NEAR(32 * ULP, 32 * ULP, yn##f(2, nonzero)))          \
     WITHIN(4, rhypot##f(x, y)) WITHIN(4, norm3d##f(x, y, z)) WITHIN(4, rnorm3d##f(x, y, z))           \
     WITHIN(4, norm4d##f(x, y, z, 2)) WITHIN(4, rnorm4d##f(x, y, z, 2)) WITHIN(4, norm##f(3, list))    \
     WITHIN(4, rnorm##f(3, list)) WITHIN(4, rsqrt##f(x)) WITHIN(4, rcbrt##f(x))                        \
@@ -107,8 +112,8 @@ __global__ void doubles(row *next)
     const float ULP = 2.3e-16f, TINY = 0;
     LIBRARY(double, )
     INTEGERS(double, x) EXACT(__int2double_rn(i)) EXACT(__uint2double_rn(i)) MODES(__double2float, x)
-    MODES(__dadd, x, y) MODES(__dsub, x, y) MODES(__dmul, x, y) MODES(__ddiv, x, y) MODES(__drcp, x)
-    MODES(__dsqrt, x) MODES(__fma, x, y, z)
+    NOT_ON_OPENCL(MODES(__dadd, x, y) MODES(__dsub, x, y) MODES(__dmul, x, y) MODES(__ddiv, x, y)
+                  MODES(__drcp, x) MODES(__dsqrt, x) MODES(__fma, x, y, z))
 }
 
 #define COMPLEX(Complex, Real, f, error) {                                                            \
@@ -145,7 +150,8 @@ __global__ void integers(row *next)
     EXACT(__dp2a_hi(make_ushort2(u, v), make_uchar4(1, 2, w, u), v))
     EXACT(__fns(u, v % 32, (int)(w % 9) - 4)) EXACT(__nv_bswap16(u)) EXACT(__nv_bswap32(u))
     EXACT(__nv_bswap64(i)) EXACT(llmin(i, j)) EXACT(llmax(i, j)) EXACT(ullmin(i, j)) EXACT(ullmax(i, j))
-    EXACT(__isGlobal(words) + 2 * __isShared(words) + 4 * __isConstant(words) + 8 * __isLocal(words))
+    NOT_ON_OPENCL(EXACT(__isGlobal(words) + 2 * __isShared(words) + 4 * __isConstant(words) +
+                        8 * __isLocal(words)))
     EXACT(__ldcv(words + v % EDGES)) EXACT(__ldlu(words + v % EDGES))
     COMPLEX(cuFloatComplex, float, f, 1e-5f) COMPLEX(cuDoubleComplex, double, , 1e-14f)
     EXACT(cuComplexDoubleToFloat(make_cuDoubleComplex(real_of(0), real_of(1))))

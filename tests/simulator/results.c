@@ -1,5 +1,5 @@
 /* results record DEVICE FILE   writes what the sound kernels give on a real GPU
- * results check DEVICE FILE    compares a simulator's results with that
+ * results check DEVICE FILE    compares a simulator's or an OpenCL device's results with that
  * A line has a kernel's name, a hash of its integers, and its floats. Run it from the root. */
 #include <inttypes.h>
 #include <math.h>
@@ -60,6 +60,26 @@ static const struct sound {
     {"members_of_warps", {1}, {32}, 0}, {0}};
 /* clang-format on */
 
+/* On OpenCL, these are refused with a message that has these words. Those with none have blocks
+ * that wait for later ones, which CUDA does not promise will run. */
+static const char *const beyond_opencl[][2] = {
+    {"recursion_and_function_pointers", "through a pointer"},
+    {"waits_for_a_later_block", NULL},
+    {"own_grid_barrier", NULL},
+    {"standard_library", NULL},
+    {"heap_and_clock", "cannot run on OpenCL"},
+    {"point_textures", "a texture"},
+    {"linear_1d", "a texture"},
+    {"linear_2d", "a texture"},
+    {"linear_3d", "a texture"},
+    {"normalized_pixels", "a texture"},
+    {"gathers", "a texture"},
+    {"levels_of_detail", "a texture"},
+    {"grid_barriers", "barrier of a grid"},
+    {"clusters", "clusters"},
+    {"tensor_cores", "wmma"}};
+
+static bool on_opencl;
 static int32_t integers[INTEGERS];
 static float floats[INTEGERS];
 
@@ -152,10 +172,11 @@ static bool check(FILE *file, const struct sound *sound, const struct result *re
 {
     char line[1024] = "";
     char *rest = line + strlen(sound->name);
-    while (fgets(line, sizeof line, file) && *line == '#')
-        continue;
-    bool same = strncmp(line, sound->name, strlen(sound->name)) == 0 &&
-                strtoull(rest, &rest, 16) == result->hash;
+    rewind(file);
+    while (fgets(line, sizeof line, file) &&
+           (strncmp(line, sound->name, strlen(sound->name)) != 0 || *rest != ' '))
+        *line = '\0';
+    bool same = *line && strtoull(rest, &rest, 16) == result->hash;
     if (!same)
         printf("%s: the integers differ\n", sound->name);
     for (size_t i = 0; i < FLOATS; i++) {
@@ -169,6 +190,28 @@ static bool check(FILE *file, const struct sound *sound, const struct result *re
     return same;
 }
 
+/* The kernel's row of beyond_opencl; or NULL. */
+static const char *const *find_beyond(const char *name)
+{
+    for (size_t i = 0; on_opencl && i < COUNT(beyond_opencl); i++)
+        if (strcmp(beyond_opencl[i][0], name) == 0)
+            return beyond_opencl[i];
+    return NULL;
+}
+
+static bool is_refused(pgpu_device *device, const char *path, const char *name, const char *words)
+{
+    pgpu_program *program;
+    const pgpu_status status = pgpu_compile(
+        device, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = PGPU_LIST(name)), &program);
+    pgpu_program_release(program);
+    if (status == PGPU_COMPILE_FAILED && strstr(pgpu_last_error()->message, words))
+        return true;
+    printf("%s: it is not refused for '%s': %s\n", name, words,
+           status == PGPU_OK ? "it compiles" : pgpu_last_error()->message);
+    return false;
+}
+
 /* Returns how many differ. */
 static int run_all(pgpu_device *device, const char *path, const struct sound *kernels, FILE *file,
                    bool recording)
@@ -177,15 +220,21 @@ static int run_all(pgpu_device *device, const char *path, const struct sound *ke
     pgpu_program *program;
     int failures = 0;
     size_t count = 0;
-    for (; kernels[count].name; count++)
-        names[count] = kernels[count].name;
+    for (const struct sound *sound = kernels; sound->name; sound++)
+        if (!find_beyond(sound->name))
+            names[count++] = sound->name;
     OK(pgpu_compile(device, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = names),
                     &program));
-    if (kernels == cuda_only)
+    if (kernels == cuda_only && !on_opencl)
         copy_textures(program);
-    for (size_t i = 0; i < count; i++) {
-        const struct result result = run(program, &kernels[i]);
-        failures += !(recording ? record : check)(file, &kernels[i], &result);
+    for (const struct sound *sound = kernels; sound->name; sound++) {
+        const char *const *beyond = find_beyond(sound->name);
+        if (beyond) {
+            failures += beyond[1] && !is_refused(device, path, sound->name, beyond[1]);
+            continue;
+        }
+        const struct result result = run(program, sound);
+        failures += !(recording ? record : check)(file, sound, &result);
     }
     pgpu_program_release(program);
     printf("%s: %zu kernels, %d differ\n", path, count, failures);
@@ -206,10 +255,11 @@ int main(int count, char **arguments)
     if (recording)
         fprintf(file, "# results record cuda FILE\n# recorded on: %s\n", info->name);
 
+    on_opencl = strcmp(info->backend, "opencl") == 0;
     make_inputs();
     int failures = run_all(device, "tests/simulator/algorithms.cu", algorithms, file, recording);
     failures += run_all(device, "tests/simulator/idioms.cu", idioms, file, recording);
-    if (strcmp(info->backend, "cuda") == 0) {
+    if (strcmp(info->backend, "hip") != 0) {
         failures += run_all(device, "tests/simulator/cuda.cu", cuda_only, file, recording);
         failures += run_all(device, "tests/simulator/groups.cu", groups, file, recording);
         failures += run_all(device, "tests/simulator/members.cu", members, file, recording);

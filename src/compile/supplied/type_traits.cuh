@@ -8,7 +8,7 @@
 namespace std {
 
 /* The hiprtc of ROCm 6 has these built in, though not for const and volatile types. */
-#if defined(__clang__) && HIP_VERSION_MAJOR < 7
+#if defined(__clang__) && defined(__HIP__) && HIP_VERSION_MAJOR < 7
 #define PGPU_STD_IS(trait, _T)
 #else
 template <class _T, _T _Value> struct integral_constant {

@@ -8,7 +8,7 @@
 namespace std {
 
 /* NVRTC has these three built in, and the simulator the first. */
-#ifdef __clang__
+#if defined(__clang__) && defined(__HIP__)
 template <class _T> class initializer_list {
     const _T *__first;
     size_t __count;

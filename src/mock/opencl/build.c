@@ -98,7 +98,9 @@ static int translate(pgpu_mock *mock, struct object *program, const char *option
     /* polygpu's second build, which only asks about types, is not counted. */
     mock->totals.compiles +=
         has_source && !strstr(text_string(&program->text), "void pgpu_size_0(");
-    text_append(&program->log, "%s", has_source ? text_string(&mock->compile_log) : "");
+    text_append(&program->log, "%s",
+                has_source || program->opencl->program.from_spirv ? text_string(&mock->compile_log)
+                                                                  : "");
     if (compile_log_fails(&program->log))
         return CL_BUILD_PROGRAM_FAILURE;
     return opencl_find_kernels(mock, program);
@@ -122,7 +124,8 @@ int mock_clBuildProgram(void *self, cl_program program, cl_uint count, const cl_
     DEMAND(opencl_use(self, OBJECT_SOURCE, program, &object));
     DEMAND(read_step(self, object, count, devices, &step));
     DEMAND(check_unused(self, object));
-    if (!object->opencl->program.has_source && !object->opencl->program.from_binary)
+    if (!object->opencl->program.has_source && !object->opencl->program.from_binary &&
+        !object->opencl->program.from_spirv)
         return mock_misuse(self, CL_INVALID_OPERATION, "a linked program cannot be built");
     return finish_step(object, &step, CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
                        translate(self, object, step.options, &(struct text){0}));

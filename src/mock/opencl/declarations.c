@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spirv.h"
 #include "mock/kernels.h"
 #include "mock/opencl/preprocessor.h"
 #include "mock/opencl/programs.h"
@@ -14,7 +15,7 @@ bool opencl_is_polygpus(const struct text *source)
 struct kernel_definition *opencl_find_kernel(const struct object *program, const char *name)
 {
     struct kernel_definition *kernel = program->kernels;
-    while (kernel && strcmp(kernel->name, name) != 0)
+    while (kernel && strcmp(kernel_symbol(kernel), name) != 0)
         kernel = kernel->next;
     return kernel;
 }
@@ -280,6 +281,8 @@ static int read_clients_declarations(pgpu_mock *mock, struct object *program)
 int opencl_find_kernels(pgpu_mock *mock, struct object *program)
 {
     const char *source = text_string(&program->text);
+    if (spirv_is_module(source, program->text.size))
+        return opencl_find_spirv_kernels(mock, program);
     DEMAND(opencl_is_polygpus(&program->text) ? read_declarations(mock, program, source)
                                               : read_clients_declarations(mock, program));
     /* Also adds the test's kernels that the source names, since a macro may hide a declaration. */

@@ -33,7 +33,9 @@ int opencl_check_platform(pgpu_mock *mock, uint64_t platform)
 
 const char *opencl_version(const pgpu_mock *mock)
 {
-    return has_opencl_2(mock) ? "OpenCL 2.0 mock" : "OpenCL 1.2 mock";
+    return takes_spirv(mock)    ? "OpenCL 2.1 mock"
+           : has_opencl_2(mock) ? "OpenCL 2.0 mock"
+                                : "OpenCL 1.2 mock";
 }
 
 int mock_clGetPlatformInfo(void *self, cl_platform_id platform, QUERY_PARAMETERS)

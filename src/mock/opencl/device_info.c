@@ -106,11 +106,19 @@ int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
     case CL_DEVICE_OPENCL_C_VERSION:
         return opencl_answer_string(self, QUERY, profile->architecture);
     case CL_DEVICE_EXTENSIONS:
-        return opencl_answer_string(
-            self, QUERY, has_opencl_2(self) ? EXTENSIONS " cl_khr_priority_hints" : EXTENSIONS);
+        return opencl_answer_string(self, QUERY,
+                                    takes_spirv(self) ? EXTENSIONS
+                                        " cl_khr_priority_hints cl_khr_il_program"
+                                    : has_opencl_2(self) ? EXTENSIONS " cl_khr_priority_hints"
+                                                         : EXTENSIONS);
     case OPENCL_DEVICE_SVM:
         return has_opencl_2(self) ? ANSWER(cl_bitfield, 1 | OPENCL_DEVICE_FINE_GRAIN)
                                   : opencl_refuse_query(self, what);
+    case OPENCL_DEVICE_IL_VERSION:
+        return takes_spirv(self)
+                   ? opencl_answer_string(self, QUERY,
+                                          "SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4")
+                   : opencl_refuse_query(self, what);
     case OPENCL_DEVICE_BUS:
         return ANSWER(cl_uint, 0, (cl_uint)index + 1, 0, 0);
     case CL_DEVICE_GLOBAL_MEM_SIZE:

@@ -70,7 +70,7 @@ int mock_clGetKernelInfo(void *self, cl_kernel kernel, QUERY_PARAMETERS)
     const struct kernel_definition *definition = object->function.definition;
     switch (what) {
     case CL_KERNEL_FUNCTION_NAME:
-        return opencl_answer_string(self, QUERY, definition->name);
+        return opencl_answer_string(self, QUERY, kernel_symbol(definition));
     /* The mock does not evaluate attributes, so it reports none, as drivers do for a program from a
      * binary. */
     case CL_KERNEL_ATTRIBUTES:
@@ -118,7 +118,7 @@ int mock_clGetKernelArgInfo(void *self, cl_kernel kernel, cl_uint index, QUERY_P
                                      [MOCK_SAMPLER] = CL_KERNEL_ARG_ADDRESS_PRIVATE};
     struct object *object;
     DEMAND(opencl_use(self, OBJECT_FUNCTION, kernel, &object));
-    if (!object->function.definition->checked ||
+    if (!object->function.definition->checked || object->function.definition->symbol ||
         !strstr(text_string(&object->retains->opencl->program.options), "-cl-kernel-arg-info"))
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     DEMAND(check_index(self, object->function.definition, index));

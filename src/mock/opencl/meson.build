@@ -20,4 +20,5 @@ mock_opencl_sources = files(
   'query.c',
   'queue.c',
   'sampler.c',
+  'spirv.c',
 )

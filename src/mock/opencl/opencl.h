@@ -10,6 +10,11 @@ extern const struct family opencl_family;
 OPENCL_FUNCTIONS(MOCK_DECLARE, MOCK_DECLARE)
 OPENCL_OWN_FORMS(MOCK_DECLARE)
 
+static inline bool takes_spirv(const pgpu_mock *mock)
+{
+    return mock->profile.driver_version >= 210;
+}
+
 static inline bool has_opencl_2(const pgpu_mock *mock)
 {
     return mock->profile.driver_version >= 200;

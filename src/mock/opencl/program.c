@@ -148,7 +148,7 @@ static int answer_kernels(void *self, cl_program program, QUERY_PARAMETERS)
     size_t count = 0;
     DEMAND(opencl_use_executable(self, program, &object));
     for (const struct kernel_definition *kernel = object->kernels; kernel; kernel = kernel->next)
-        text_append(&names, "%s%s", count++ > 0 ? ";" : "", kernel->name);
+        text_append(&names, "%s%s", count++ > 0 ? ";" : "", kernel_symbol(kernel));
     int result = what == CL_PROGRAM_NUM_KERNELS
                      ? ANSWER(size_t, count)
                      : opencl_answer_string(self, QUERY, text_string(&names));
@@ -171,6 +171,11 @@ int mock_clGetProgramInfo(void *self, cl_program program, QUERY_PARAMETERS)
         return opencl_answer_devices(self, QUERY, &object->opencl->devices);
     case CL_PROGRAM_SOURCE:
         return opencl_answer_string(self, QUERY, text_string(&object->opencl->program.source));
+    case OPENCL_PROGRAM_IL:
+        return takes_spirv(self)
+                   ? opencl_answer(self, QUERY, text_string(&object->text),
+                                   object->opencl->program.from_spirv ? object->text.size : 0)
+                   : opencl_refuse_query(self, what);
     case CL_PROGRAM_BINARY_SIZES:
     case CL_PROGRAM_BINARIES:
         return answer_binaries(self, object, what, capacity, value, size);

@@ -4,6 +4,11 @@
 
 #include "mock/opencl/opencl.h"
 
+static inline const char *kernel_symbol(const struct kernel_definition *kernel)
+{
+    return kernel->symbol ? kernel->symbol : kernel->name;
+}
+
 /* program.c */
 
 /* Makes a program that has not been built. */
@@ -19,5 +24,9 @@ bool opencl_is_polygpus(const struct text *source);
 /* Fills the program's `kernels` from its `text`. */
 int opencl_find_kernels(pgpu_mock *mock, struct object *program);
 struct kernel_definition *opencl_find_kernel(const struct object *program, const char *name);
+
+/* spirv.c */
+
+int opencl_find_spirv_kernels(pgpu_mock *mock, struct object *program);
 
 #endif

@@ -66,7 +66,7 @@ struct opencl_state {
     } sampler;
     struct {
         struct text source, options; /* as the caller gave them */
-        bool has_source, from_binary;
+        bool has_source, from_binary, from_spirv;
         cl_program_binary_type binary_type;
         cl_build_status status;
         struct device_list built; /* the devices that `status` is about */

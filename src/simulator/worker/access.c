@@ -218,26 +218,26 @@ const struct symbol access_symbols[] = {
     {0}};
 /* clang-format on */
 
-void *pgpu_sim_copy(void *to, const void *from, unsigned long size)
+void *pgpu_dev_copy(void *to, const void *from, unsigned long size)
 {
     access_check(from, size, ACCESS_READ, CALLER);
     access_check(to, size, ACCESS_WRITE, CALLER);
     return memmove(to, from, size);
 }
 
-void *pgpu_sim_fill(void *to, int byte, unsigned long size)
+void *pgpu_dev_fill(void *to, int byte, unsigned long size)
 {
     access_check(to, size, ACCESS_WRITE, CALLER);
     return memset(to, byte, size);
 }
 
-pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, int kind)
+pgpu_dev_word pgpu_dev_atomic_load(const volatile void *address, unsigned size, int kind)
 {
-    static const enum access accesses[] = {[PGPU_SIM_GET] = ACCESS_LOAD,
-                                           [PGPU_SIM_EXCHANGE] = ACCESS_EXCHANGE,
-                                           [PGPU_SIM_SWAP] = ACCESS_SWAP,
-                                           [PGPU_SIM_TEST] = ACCESS_TEST,
-                                           [PGPU_SIM_COUNT] = ACCESS_COUNT};
+    static const enum access accesses[] = {[PGPU_DEV_GET] = ACCESS_LOAD,
+                                           [PGPU_DEV_EXCHANGE] = ACCESS_EXCHANGE,
+                                           [PGPU_DEV_SWAP] = ACCESS_SWAP,
+                                           [PGPU_DEV_TEST] = ACCESS_TEST,
+                                           [PGPU_DEV_COUNT] = ACCESS_COUNT};
     const int accesses_before_the_store = 64;
     if ((uintptr_t)address % size != 0)
         fail((struct fault){.code = CUDA_MISALIGNED_ADDRESS, .pc = CALLER},
@@ -249,12 +249,12 @@ pgpu_sim_word pgpu_sim_atomic_load(const volatile void *address, unsigned size, 
     return word_at((uintptr_t)address, size);
 }
 
-void pgpu_sim_atomic_store(volatile void *address, unsigned size, pgpu_sim_word value)
+void pgpu_dev_atomic_store(volatile void *address, unsigned size, pgpu_dev_word value)
 {
     memcpy((void *)address, &value, size);
 }
 
-pgpu_sim_word pgpu_sim_observe(pgpu_sim_word found, pgpu_sim_word address, unsigned size)
+pgpu_dev_word pgpu_dev_observe(pgpu_dev_word found, pgpu_dev_word address, unsigned size)
 {
     if (size > 0)
         route(address, size, ACCESS_OBSERVE, CALLER);

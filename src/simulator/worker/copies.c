@@ -21,7 +21,7 @@ static void add(struct copy copy)
     must(current->copies->failed ? NULL : current);
 }
 
-void pgpu_sim_copy_later(void *to, const void *from, unsigned long size, unsigned long zeros)
+void pgpu_dev_copy_later(void *to, const void *from, unsigned long size, unsigned long zeros)
 {
     access_check(to, size + zeros, ACCESS_WRITE, CALLER);
     memset(to, POISON_BYTE, size + zeros);
@@ -29,12 +29,12 @@ void pgpu_sim_copy_later(void *to, const void *from, unsigned long size, unsigne
     add((struct copy){to, from, size, zeros, CALLER});
 }
 
-void pgpu_sim_copies_commit(void)
+void pgpu_dev_copies_commit(void)
 {
     add((struct copy){0});
 }
 
-void pgpu_sim_copies_wait(unsigned kept)
+void pgpu_dev_copies_wait(unsigned kept)
 {
     struct text *queue = current->copies;
     if (!queue)
@@ -57,8 +57,8 @@ void pgpu_sim_copies_wait(unsigned kept)
 
 void copies_finish(void)
 {
-    pgpu_sim_copies_commit();
-    pgpu_sim_copies_wait(0);
+    pgpu_dev_copies_commit();
+    pgpu_dev_copies_wait(0);
     text_free(current->copies);
     free(current->copies);
 }

@@ -274,13 +274,13 @@ void global_forget(uintptr_t address, size_t size)
     memset(watch->updates + first, 0, count * sizeof *watch->updates);
 }
 
-int pgpu_sim_is_constant(const void *address)
+int pgpu_dev_is_constant(const void *address)
 {
     const struct watch *watch = global_find((uintptr_t)address);
     return watch && watch->region.read_only;
 }
 
-int pgpu_sim_is_global(const void *address)
+int pgpu_dev_is_global(const void *address)
 {
-    return is_global((uintptr_t)address) && !pgpu_sim_is_constant(address);
+    return is_global((uintptr_t)address) && !pgpu_dev_is_constant(address);
 }

@@ -83,7 +83,7 @@ static bool run_next(void)
     }
     if (!leader)
         TAILQ_INSERT_TAIL(&runnable, block, link);
-    else if (leader->site == -PGPU_SIM_CLUSTER)
+    else if (leader->site == -PGPU_DEV_CLUSTER)
         meeting_join(&block->cluster->meeting, block->cluster->living);
     else
         meeting_join(&whole_grid, launch.block_count);

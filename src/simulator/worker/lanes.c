@@ -15,7 +15,7 @@ static struct site {
 static size_t site_count;
 
 /* In a trial: the value, and the one shuffle that gives it, or NULL for all. */
-static pgpu_sim_word varied_value;
+static pgpu_dev_word varied_value;
 static const void *varied_pc;
 
 void lanes_begin_launch(void)
@@ -23,7 +23,7 @@ void lanes_begin_launch(void)
     site_count = 0;
 }
 
-pgpu_sim_word lanes_read_absent(struct thread *reader)
+pgpu_dev_word lanes_read_absent(struct thread *reader)
 {
     if (launch.trial == TRIAL_LANES && (!varied_pc || varied_pc == reader->pc))
         return varied_value;
@@ -54,7 +54,7 @@ static uint64_t digest(void)
 void lanes_check(bool (*run)(enum trial))
 {
     /* The usual value is negative. A large one shows in a maximum, and 0 in an unsigned minimum. */
-    static const pgpu_sim_word values[] = {EVERY_BYTE(0x4D), 0};
+    static const pgpu_dev_word values[] = {EVERY_BYTE(0x4D), 0};
     const uint64_t expected = site_count > 0 ? digest() : 0;
     for (size_t i = 0; site_count > 0 && i < COUNT(values); i++) {
         varied_value = values[i];

@@ -147,8 +147,8 @@ static void run_without_checks(bool has_volatile)
 {
     launch.tracks = false;
     launch.is_serial =
-        has_volatile || can_call(PGPU_LIST("pgpu_sim_observe", "pgpu_sim_yield", "pgpu_sim_fence",
-                                           "pgpu_sim_printf", "malloc", "free", "_Zn", "_Zd"));
+        has_volatile || can_call(PGPU_LIST("pgpu_dev_observe", "pgpu_dev_yield", "pgpu_dev_fence",
+                                           "pgpu_dev_printf", "malloc", "free", "_Zn", "_Zd"));
     prepare_pass(has_volatile ? PASS_RACES : PASS_LOCALS);
     run(TRIAL_NONE);
 }

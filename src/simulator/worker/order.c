@@ -36,7 +36,7 @@ void order_begin_block(struct block *made)
     made->start_time = made->barrier_time = order_tick();
 }
 
-void order_share(struct thread *first, size_t count, pgpu_sim_word lanes)
+void order_share(struct thread *first, size_t count, pgpu_dev_word lanes)
 {
     struct clock *all = NULL;
     for (size_t i = 0; i < count; i++)
@@ -60,7 +60,7 @@ void order_barrier(void)
     order_share(threads, launch.thread_count, ~0ULL);
 }
 
-void order_sync_lanes(struct thread *first, pgpu_sim_word lanes)
+void order_sync_lanes(struct thread *first, pgpu_dev_word lanes)
 {
     const uint32_t width = launch.request.warp_size;
     uint32_t *synced = &block->synced[(size_t)first->number * width];
@@ -116,7 +116,7 @@ bool order_by_fences(const struct touch *touch)
                       touch->time < clock_get(clock, key_of(touch->block, false, touch->thread))));
 }
 
-void pgpu_sim_fence(int beyond_block)
+void pgpu_dev_fence(int beyond_block)
 {
     races_settle();
     order_fence(current, beyond_block);

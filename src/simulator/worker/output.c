@@ -116,7 +116,7 @@ static int check_arguments(const char *format, va_list arguments, const void *pc
     return count;
 }
 
-int pgpu_sim_printf(const char *format, ...)
+int pgpu_dev_printf(const char *format, ...)
 {
     va_list arguments;
     check_string(format, CALLER);
@@ -129,7 +129,7 @@ int pgpu_sim_printf(const char *format, ...)
     return count;
 }
 
-void pgpu_sim_trap(const char *assertion)
+void pgpu_dev_trap(const char *assertion)
 {
     if (assertion)
         fail((struct fault){.code = CUHIP_ASSERT, .pc = CALLER}, "a failed assertion: %s",

@@ -58,7 +58,7 @@ void path_step(void)
     if (step && step->called_from == frame->return_address &&
         (uintptr_t)own->return_address <= (uintptr_t)step->pc) {
         path_take(own, step->pc);
-        warp_wait(PGPU_SIM_LOOP, false, step->pc);
+        warp_wait(PGPU_DEV_LOOP, false, step->pc);
     }
     if (!step && current->depth < COUNT(path->steps))
         step = &path->steps[current->depth++];

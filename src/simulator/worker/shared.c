@@ -226,7 +226,7 @@ void shared_forget(uintptr_t address, size_t size)
         ledger->cells[i].write.time = ledger->cells[i].updates.touches[0].time = 0;
 }
 
-void *pgpu_sim_map_shared(const void *address, unsigned rank)
+void *pgpu_dev_map_shared(const void *address, unsigned rank)
 {
     const struct slot *slot;
     size_t offset;
@@ -239,7 +239,7 @@ void *pgpu_sim_map_shared(const void *address, unsigned rank)
     return (owner == block ? bytes_of(slot) : owner->home + slot->home_offset) + (ptrdiff_t)offset;
 }
 
-int pgpu_sim_shared_rank(const void *address)
+int pgpu_dev_shared_rank(const void *address)
 {
     const struct slot *slot;
     const struct block *owner = locate((uintptr_t)address, &slot, &(size_t){0});

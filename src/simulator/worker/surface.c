@@ -12,7 +12,7 @@ static char *locate(const struct texture *surface, unsigned how, int64_t at[3], 
         surface->extent[0] * (int64_t)(surface->channels * texture_channel_bytes(surface));
     const int64_t last[] = {row_bytes - (int64_t)size, surface->extent[1] - 1,
                             surface->extent[2] - 1};
-    const unsigned boundary = how % PGPU_SIM_WRITE;
+    const unsigned boundary = how % PGPU_DEV_WRITE;
     if (at[0] % (int64_t)size != 0)
         fail((struct fault){.code = CUDA_MISALIGNED_ADDRESS, .pc = pc},
              "a misaligned access: a surface's x counts bytes, and %d is no multiple of %zu",
@@ -20,11 +20,11 @@ static char *locate(const struct texture *surface, unsigned how, int64_t at[3], 
     for (size_t axis = 0; axis < 3; axis++) {
         if (at[axis] >= 0 && at[axis] <= last[axis])
             continue;
-        if (boundary == PGPU_SIM_TRAP)
+        if (boundary == PGPU_DEV_TRAP)
             fail((struct fault){.pc = pc},
                  "an access outside a surface: %c is %d, and can be at most %d", "xyz"[axis],
                  (int)at[axis], (int)last[axis]);
-        if (boundary == PGPU_SIM_ZERO || last[axis] < 0)
+        if (boundary == PGPU_DEV_ZERO || last[axis] < 0)
             return NULL;
         at[axis] = at[axis] < 0 ? 0 : last[axis];
     }
@@ -49,19 +49,19 @@ static void convert(int format, void *texel, size_t channel, bool writes, unsign
     }
 }
 
-struct pgpu_sim_texel pgpu_sim_surface(pgpu_sim_word handle, unsigned shape, unsigned how, int x,
+struct pgpu_dev_texel pgpu_dev_surface(pgpu_dev_word handle, unsigned shape, unsigned how, int x,
                                        int y, int z, unsigned lanes, unsigned lane_bytes,
-                                       struct pgpu_sim_texel value)
+                                       struct pgpu_dev_texel value)
 {
-    const bool writes = how & PGPU_SIM_WRITE;
-    const bool by_channel = how & PGPU_SIM_BY_CHANNEL;
+    const bool writes = how & PGPU_DEV_WRITE;
+    const bool by_channel = how & PGPU_DEV_BY_CHANNEL;
     const struct texture *surface =
         texture_find(handle, true, shape, writes ? "write" : "read", CALLER);
     const size_t count = by_channel ? surface->channels : lanes;
     const size_t size = by_channel ? texture_channel_bytes(surface) : lane_bytes;
     const bool is_narrow =
         surface->format == CUHIP_FORMAT_I8 || surface->format == CUHIP_FORMAT_I16;
-    int64_t at[] = {how & PGPU_SIM_IN_TEXELS ? x * (int64_t)(count * size) : x, y, z};
+    int64_t at[] = {how & PGPU_DEV_IN_TEXELS ? x * (int64_t)(count * size) : x, y, z};
     unsigned bits[] = {value.x, value.y, value.z, value.w};
     char *texel = locate(surface, how, at, count * size, CALLER);
     if (texel)
@@ -74,5 +74,5 @@ struct pgpu_sim_texel pgpu_sim_surface(pgpu_sim_word handle, unsigned shape, uns
         else
             memcpy(&bits[i], texel + i * size, size);
     }
-    return (struct pgpu_sim_texel){bits[0], bits[1], bits[2], bits[3]};
+    return (struct pgpu_dev_texel){bits[0], bits[1], bits[2], bits[3]};
 }

@@ -13,17 +13,17 @@ static void nothing(void)
 
 /* clang-format off */
 static const struct symbol own_symbols[] = {
-    CALL(pgpu_sim_barrier) CALL(pgpu_sim_meet) CALL(pgpu_sim_team) CALL(pgpu_sim_warp)
-    CALL(pgpu_sim_converged) CALL(pgpu_sim_fence) CALL(pgpu_sim_yield) CALL(pgpu_sim_clock)
-    CALL(pgpu_sim_atomic_load) CALL(pgpu_sim_atomic_store) CALL(pgpu_sim_observe)
-    CALL(pgpu_sim_map_shared) CALL(pgpu_sim_shared_rank) CALL(pgpu_sim_is_global)
-    CALL(pgpu_sim_is_constant)
-    CALL(pgpu_sim_texture) CALL(pgpu_sim_gather) CALL(pgpu_sim_fetch) CALL(pgpu_sim_surface)
-    CALL(pgpu_sim_copy) CALL(pgpu_sim_fill) CALL(pgpu_sim_copy_later) CALL(pgpu_sim_copies_commit)
-    CALL(pgpu_sim_copies_wait) CALL(pgpu_sim_printf) CALL(pgpu_sim_trap)
-    CALL(pgpu_sim_round_double) CALL(pgpu_sim_round_float) CALL(pgpu_sim_round_to)
-    CALL(pgpu_sim_erfinv) CALL(pgpu_sim_erfcinv) CALL(pgpu_sim_erfcx) CALL(pgpu_sim_bessel_i)
-    SYMBOL("clock", pgpu_sim_clock)
+    CALL(pgpu_dev_barrier) CALL(pgpu_dev_meet) CALL(pgpu_dev_team) CALL(pgpu_dev_warp)
+    CALL(pgpu_dev_converged) CALL(pgpu_dev_fence) CALL(pgpu_dev_yield) CALL(pgpu_dev_clock)
+    CALL(pgpu_dev_atomic_load) CALL(pgpu_dev_atomic_store) CALL(pgpu_dev_observe)
+    CALL(pgpu_dev_map_shared) CALL(pgpu_dev_shared_rank) CALL(pgpu_dev_is_global)
+    CALL(pgpu_dev_is_constant)
+    CALL(pgpu_dev_texture) CALL(pgpu_dev_gather) CALL(pgpu_dev_fetch) CALL(pgpu_dev_surface)
+    CALL(pgpu_dev_copy) CALL(pgpu_dev_fill) CALL(pgpu_dev_copy_later) CALL(pgpu_dev_copies_commit)
+    CALL(pgpu_dev_copies_wait) CALL(pgpu_dev_printf) CALL(pgpu_dev_trap)
+    CALL(pgpu_dev_round_double) CALL(pgpu_dev_round_float)
+    CALL(pgpu_dev_erfinv) CALL(pgpu_dev_erfcinv) CALL(pgpu_dev_erfcx) CALL(pgpu_dev_bessel_i)
+    SYMBOL("clock", pgpu_dev_clock)
     /* g++ calls memcpy and its like for structs, after its own check of the access. */
     CALL(memcpy) CALL(memmove) CALL(memset)
     /* Symbols that destructors refer to. No variable's destructor ever runs. */
@@ -58,8 +58,8 @@ uintptr_t symbol_find(const struct unit *unit, const char *name)
                 {"blockIdx", builtins.block},
                 {"blockDim", builtins.block_size},
                 {"gridDim", builtins.grid_size},
-                {"pgpu_sim_cluster_size", builtins.cluster_size},
-                {"pgpu_sim_is_cooperative", &builtins.is_cooperative},
+                {"pgpu_dev_cluster_size", builtins.cluster_size},
+                {"pgpu_dev_is_cooperative", &builtins.is_cooperative},
                 {"__asan_option_detect_stack_use_after_return", &yes}};
     const struct symbol *lists[] = {access_symbols, undefined_symbols, locals_symbols, heap_symbols,
                                     own_symbols};

@@ -79,13 +79,13 @@ static const char *shape_name(unsigned shape)
     static const char *const names[] = {[1] = "1D",
                                         [2] = "2D",
                                         [3] = "3D",
-                                        [1 | PGPU_SIM_LAYERED] = "layered 1D",
-                                        [2 | PGPU_SIM_LAYERED] = "layered 2D",
-                                        [1 | PGPU_SIM_LINEAR] = "linear"};
+                                        [1 | PGPU_DEV_LAYERED] = "layered 1D",
+                                        [2 | PGPU_DEV_LAYERED] = "layered 2D",
+                                        [1 | PGPU_DEV_LINEAR] = "linear"};
     return names[shape];
 }
 
-const struct texture *texture_find(pgpu_sim_word handle, bool is_surface, unsigned shape,
+const struct texture *texture_find(pgpu_dev_word handle, bool is_surface, unsigned shape,
                                    const char *verb, const void *pc)
 {
     const struct fault fault = {.pc = pc};
@@ -115,7 +115,7 @@ size_t texture_channel_bytes(const struct texture *texture)
                : 4;
 }
 
-static const struct texture *find_to_read(pgpu_sim_word handle, unsigned shape, bool as_float,
+static const struct texture *find_to_read(pgpu_dev_word handle, unsigned shape, bool as_float,
                                           const void *pc)
 {
     const struct fault fault = {.pc = pc};
@@ -130,7 +130,7 @@ static const struct texture *find_to_read(pgpu_sim_word handle, unsigned shape, 
     return texture;
 }
 
-static struct pgpu_sim_texel blend(const struct texture *texture, const struct span spans[3],
+static struct pgpu_dev_texel blend(const struct texture *texture, const struct span spans[3],
                                    bool as_float, const void *pc)
 {
     const size_t size = texture->channels * texture_channel_bytes(texture);
@@ -162,33 +162,33 @@ static struct pgpu_sim_texel blend(const struct texture *texture, const struct s
         else
             bits[i] = (unsigned)(int64_t)sums[i];
     }
-    return (struct pgpu_sim_texel){bits[0], bits[1], bits[2], bits[3]};
+    return (struct pgpu_dev_texel){bits[0], bits[1], bits[2], bits[3]};
 }
 
-struct pgpu_sim_texel pgpu_sim_texture(pgpu_sim_word handle, unsigned shape, int as_float, float x,
+struct pgpu_dev_texel pgpu_dev_texture(pgpu_dev_word handle, unsigned shape, int as_float, float x,
                                        float y, float z)
 {
     const struct texture *texture = find_to_read(handle, shape, as_float, CALLER);
     const float coordinates[] = {x, y, z};
     struct span spans[3] = {0};
-    for (size_t axis = 0; axis < shape % PGPU_SIM_LAYERED; axis++)
+    for (size_t axis = 0; axis < shape % PGPU_DEV_LAYERED; axis++)
         spans[axis] = locate(texture, axis, coordinates[axis]);
-    if ((shape & PGPU_SIM_LAYERED) && (z < 0 || z >= (float)texture->extent[2]))
+    if ((shape & PGPU_DEV_LAYERED) && (z < 0 || z >= (float)texture->extent[2]))
         fail((struct fault){.pc = CALLER}, "a read of layer %.0f of a texture with %d layers", z,
              texture->extent[2]);
-    if (shape & PGPU_SIM_LAYERED)
+    if (shape & PGPU_DEV_LAYERED)
         spans[2].texels[0] = (int)z;
     return blend(texture, spans, as_float, CALLER);
 }
 
-struct pgpu_sim_texel pgpu_sim_fetch(pgpu_sim_word handle, int as_float, int index)
+struct pgpu_dev_texel pgpu_dev_fetch(pgpu_dev_word handle, int as_float, int index)
 {
-    const struct texture *texture = find_to_read(handle, 1 | PGPU_SIM_LINEAR, as_float, CALLER);
+    const struct texture *texture = find_to_read(handle, 1 | PGPU_DEV_LINEAR, as_float, CALLER);
     const struct span spans[3] = {{{address(index, texture->extent[0], CUHIP_ADDRESS_BORDER)}, 0}};
     return blend(texture, spans, as_float, CALLER);
 }
 
-struct pgpu_sim_texel pgpu_sim_gather(pgpu_sim_word handle, int as_float, float x, float y,
+struct pgpu_dev_texel pgpu_dev_gather(pgpu_dev_word handle, int as_float, float x, float y,
                                       int channel)
 {
     static const int corners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
@@ -199,8 +199,8 @@ struct pgpu_sim_texel pgpu_sim_gather(pgpu_sim_word handle, int as_float, float 
     for (size_t i = 0; i < 4; i++) {
         const struct span spans[3] = {{{around[0].texels[corners[i][0]]}, 0},
                                       {{around[1].texels[corners[i][1]]}, 0}};
-        const struct pgpu_sim_texel texel = blend(&texture, spans, as_float, CALLER);
+        const struct pgpu_dev_texel texel = blend(&texture, spans, as_float, CALLER);
         bits[i] = (unsigned[]){texel.x, texel.y, texel.z, texel.w}[channel & 3];
     }
-    return (struct pgpu_sim_texel){bits[0], bits[1], bits[2], bits[3]};
+    return (struct pgpu_dev_texel){bits[0], bits[1], bits[2], bits[3]};
 }

@@ -55,13 +55,13 @@ void thread_poll(unsigned weight, enum stall reach)
     thread_wait(THREAD_READY);
 }
 
-void pgpu_sim_yield(void)
+void pgpu_dev_yield(void)
 {
     thread_poll(POLL_CLEARLY, STALL_GRID);
 }
 
 /* Each reading takes long, so that a loop which waits for the clock soon ends. */
-long long pgpu_sim_clock(void)
+long long pgpu_dev_clock(void)
 {
     const int cycles_in_a_reading = 4096;
     return block->cycles += cycles_in_a_reading;
@@ -173,14 +173,14 @@ static const struct thread *release_barrier(void)
 {
     const bool compares = launch.request.checks & CHECK_BARRIERS;
     const struct thread *leader = NULL;
-    block->votes = (struct pgpu_sim_votes){0};
+    block->votes = (struct pgpu_dev_votes){0};
     for (struct thread *thread = threads; thread < threads + launch.thread_count; thread++) {
         if (thread->state == THREAD_DONE)
             continue;
         leader = leader ? leader : thread;
         if (compares && (thread->state != leader->state || thread->state == THREAD_IN_TEAM ||
                          thread->site != leader->site ||
-                         (thread->site >= 0 && thread->site != PGPU_SIM_ANY_SITE &&
+                         (thread->site >= 0 && thread->site != PGPU_DEV_ANY_SITE &&
                           path_compare(thread, leader) != 0)))
             report_divergence(thread, leader);
         block->votes.yes += thread->value != 0;
@@ -225,7 +225,7 @@ static void wait_at(enum thread_state state, int site, const void *own_frame, co
     thread_wait(state);
 }
 
-struct pgpu_sim_votes pgpu_sim_barrier(int site, int vote)
+struct pgpu_dev_votes pgpu_dev_barrier(int site, int vote)
 {
     current->value = vote != 0;
     wait_at(THREAD_AT_BARRIER, site, __builtin_frame_address(0), CALLER);
@@ -234,15 +234,15 @@ struct pgpu_sim_votes pgpu_sim_barrier(int site, int vote)
     return block->votes;
 }
 
-void pgpu_sim_meet(int scope)
+void pgpu_dev_meet(int scope)
 {
-    if (scope == PGPU_SIM_GRID && !launch.request.is_cooperative)
+    if (scope == PGPU_DEV_GRID && !launch.request.is_cooperative)
         fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = CALLER},
              "a barrier of the whole grid needs a cooperative launch");
     wait_at(THREAD_AT_BARRIER, -scope, __builtin_frame_address(0), CALLER);
 }
 
-pgpu_sim_word pgpu_sim_team(unsigned size, pgpu_sim_word value, unsigned rank)
+pgpu_dev_word pgpu_dev_team(unsigned size, pgpu_dev_word value, unsigned rank)
 {
     current->mask = size;
     current->value = value;

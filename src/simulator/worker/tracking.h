@@ -77,9 +77,9 @@ extern uint32_t now;
 uint32_t order_tick(void);
 void order_begin_block(struct block *made);
 void order_barrier(void);
-void order_sync_lanes(struct thread *first, pgpu_sim_word lanes);
+void order_sync_lanes(struct thread *first, pgpu_dev_word lanes);
 /* Lets threads learn what fences have told the others. `lanes` is all ones for more than 64. */
-void order_share(struct thread *first, size_t count, pgpu_sim_word lanes);
+void order_share(struct thread *first, size_t count, pgpu_dev_word lanes);
 /* Puts a thread's accesses so far, and those before them, into its clock. */
 void order_fence(struct thread *thread, bool beyond_block);
 /* Adds all that the current block has done to a clock, at a barrier. */

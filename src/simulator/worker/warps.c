@@ -12,7 +12,7 @@ enum {
     MAX_LOOP_ROUNDS = 1 << 20 /* iterations before lanes stop waiting for a loop to end */
 };
 
-pgpu_sim_word warp_wait(int operation, bool masked, const void *pc)
+pgpu_dev_word warp_wait(int operation, bool masked, const void *pc)
 {
     current->pc = pc;
     current->operation = operation;
@@ -21,7 +21,7 @@ pgpu_sim_word warp_wait(int operation, bool masked, const void *pc)
     return current->result;
 }
 
-pgpu_sim_word pgpu_sim_warp(int operation, pgpu_sim_word mask, pgpu_sim_word value, unsigned lane)
+pgpu_dev_word pgpu_dev_warp(int operation, pgpu_dev_word mask, pgpu_dev_word value, unsigned lane)
 {
     const unsigned own = current->number % launch.request.warp_size;
     if (!(mask & LANE(own)))
@@ -33,7 +33,7 @@ pgpu_sim_word pgpu_sim_warp(int operation, pgpu_sim_word mask, pgpu_sim_word val
     return warp_wait(operation, true, CALLER);
 }
 
-pgpu_sim_word pgpu_sim_converged(int operation, pgpu_sim_word value, unsigned lane)
+pgpu_dev_word pgpu_dev_converged(int operation, pgpu_dev_word value, unsigned lane)
 {
     current->value = value;
     current->lane_to_read = lane;
@@ -50,9 +50,9 @@ static bool waits_with(const struct thread *one, const struct thread *like)
 
 /* The lanes that have not ended; or, with `like`, the lanes that wait at the same operation as
  * `like`. */
-static pgpu_sim_word find_lanes(const struct thread *first, const struct thread *like)
+static pgpu_dev_word find_lanes(const struct thread *first, const struct thread *like)
 {
-    pgpu_sim_word lanes = 0;
+    pgpu_dev_word lanes = 0;
     for (unsigned i = 0; i < launch.request.warp_size && first->number + i < launch.thread_count;
          i++) {
         const struct thread *one = &first[i];
@@ -62,22 +62,22 @@ static pgpu_sim_word find_lanes(const struct thread *first, const struct thread 
     return lanes;
 }
 
-static pgpu_sim_word lanes_with(const struct thread *first, pgpu_sim_word lanes,
-                                pgpu_sim_word value)
+static pgpu_dev_word lanes_with(const struct thread *first, pgpu_dev_word lanes,
+                                pgpu_dev_word value)
 {
-    pgpu_sim_word found = 0;
+    pgpu_dev_word found = 0;
     EACH_LANE (lane, lanes)
         found |= first[lane].value == value ? LANE(lane) : 0;
     return found;
 }
 
-static struct pgpu_sim_product *product_of(const struct thread *lane)
+static struct pgpu_dev_product *product_of(const struct thread *lane)
 {
     return pointer_to(lane->value);
 }
 
 /* Every element is a double, which holds the products of the narrower types exactly. */
-static void multiply(struct thread *first, pgpu_sim_word lanes)
+static void multiply(struct thread *first, pgpu_dev_word lanes)
 {
     enum {
         LANES = 32
@@ -96,26 +96,26 @@ static void multiply(struct thread *first, pgpu_sim_word lanes)
     for (int lane = 0; lane < LANES; lane++)
         for (int i = 0; i < m * n / LANES; i++) {
             double *sum = &product_of(&first[lane])->c[i];
-            const int row = PGPU_SIM_ROW(m, lane, i), column = PGPU_SIM_COLUMN(m, lane, i);
+            const int row = PGPU_DEV_ROW(m, lane, i), column = PGPU_DEV_COLUMN(m, lane, i);
             for (int j = 0; j < k; j++)
                 *sum = fma(a[row * k + j], b[j * n + column], *sum); /* NOLINT(*CallAndMessage) */
         }
 }
 
-static void complete(struct thread *first, pgpu_sim_word lanes, int operation)
+static void complete(struct thread *first, pgpu_dev_word lanes, int operation)
 {
-    const pgpu_sim_word ballot = operation == PGPU_SIM_BALLOT ? lanes_with(first, lanes, 1) : 0;
+    const pgpu_dev_word ballot = operation == PGPU_DEV_BALLOT ? lanes_with(first, lanes, 1) : 0;
     EACH_LANE (lane, lanes) {
         struct thread *one = &first[lane];
         one->state = THREAD_READY;
-        one->result = operation == PGPU_SIM_MATCH ? lanes_with(first, lanes, one->value) : ballot;
-        if (operation == PGPU_SIM_SHUFFLE)
+        one->result = operation == PGPU_DEV_MATCH ? lanes_with(first, lanes, one->value) : ballot;
+        if (operation == PGPU_DEV_SHUFFLE)
             one->result = lanes & LANE(one->lane_to_read) ? first[one->lane_to_read].value
                                                           : lanes_read_absent(one);
     }
-    if (operation == PGPU_SIM_MULTIPLY)
+    if (operation == PGPU_DEV_MULTIPLY)
         multiply(first, lanes);
-    if (operation == PGPU_SIM_SYNC || (launch.request.lockstep && operation != PGPU_SIM_LOOP))
+    if (operation == PGPU_DEV_SYNC || (launch.request.lockstep && operation != PGPU_DEV_LOOP))
         order_sync_lanes(first, lanes);
     if (launch.tracks)
         order_share(first, MAX_LANES - (size_t)__builtin_clzll(lanes), lanes);
@@ -124,7 +124,7 @@ static void complete(struct thread *first, pgpu_sim_word lanes, int operation)
 /* Lets the lanes that have come go on without the others. */
 static void break_deadlock(struct thread *first, struct thread *stuck)
 {
-    const pgpu_sim_word present = find_lanes(first, stuck);
+    const pgpu_dev_word present = find_lanes(first, stuck);
     const struct thread *other =
         &first[__builtin_ctzll(stuck->mask & find_lanes(first, NULL) & ~present)];
     current = stuck;
@@ -137,7 +137,7 @@ static void break_deadlock(struct thread *first, struct thread *stuck)
 
 bool warp_release(struct thread *first, bool settled)
 {
-    const pgpu_sim_word alive = find_lanes(first, NULL);
+    const pgpu_dev_word alive = find_lanes(first, NULL);
     struct thread *behind = NULL;
     struct thread *ahead = NULL;
     struct thread *stuck = NULL;
@@ -160,7 +160,7 @@ bool warp_release(struct thread *first, bool settled)
         return released;
     /* Looping lanes may be spinning on the lanes that are ahead, which CUDA allows, so the lanes
      * ahead are released eventually. */
-    first->loop_rounds = behind && behind->operation == PGPU_SIM_LOOP && behind != ahead
+    first->loop_rounds = behind && behind->operation == PGPU_DEV_LOOP && behind != ahead
                              ? first->loop_rounds + 1
                              : 0;
     if (first->loop_rounds > 0 && first->loop_rounds % MAX_LOOP_ROUNDS == 0)

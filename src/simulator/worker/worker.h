@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <sys/queue.h>
 
+#include "dialect/language/calls.h"
 #include "driver/cuhip_types.h"
-#include "simulator/device/calls.h"
 #include "simulator/protocol.h"
 #include "simulator/unit.h"
 
@@ -52,7 +52,7 @@ struct thread {
     const void *pc;
     int site, operation;
     bool masked;
-    pgpu_sim_word mask, value, result;
+    pgpu_dev_word mask, value, result;
     unsigned lane_to_read;
     unsigned loop_rounds; /* of a first lane: for how long its warp has waited for a loop to end */
     size_t kept_frames_used, next_frame;
@@ -116,7 +116,7 @@ struct block {
     bool wants_turn, has_turn; /* at the atomics of global memory: see crew.c */
     enum stall stall;
     uint32_t in_teams;
-    struct pgpu_sim_votes votes; /* at the last barrier */
+    struct pgpu_dev_votes votes; /* at the last barrier */
     long long cycles;
     /* Accesses before `start_time` were another block's. Those before `barrier_time` cannot race
      * with this block's later ones. */
@@ -305,12 +305,12 @@ enum {
 bool warp_release(struct thread *first, bool settled);
 
 /* Waits at a warp operation, with the operands already stored in `current`. Returns the result. */
-pgpu_sim_word warp_wait(int operation, bool masked, const void *pc);
+pgpu_dev_word warp_wait(int operation, bool masked, const void *pc);
 
 /* lanes.c */
 
 /* What the thread gets by shuffling from a lane that takes no part. */
-pgpu_sim_word lanes_read_absent(struct thread *reader);
+pgpu_dev_word lanes_read_absent(struct thread *reader);
 /* After a run that has made such shuffles, reports one whose value matters. `run` runs the grid
  * again, and returns whether it ended well. */
 void lanes_check(bool (*run)(enum trial));
@@ -364,7 +364,7 @@ unsigned char *locals_marks(const void *address);
 /* texture.c */
 
 /* The texture or surface of that handle and shape, for a "read" or a "write". Fails otherwise. */
-const struct texture *texture_find(pgpu_sim_word handle, bool is_surface, unsigned shape,
+const struct texture *texture_find(pgpu_dev_word handle, bool is_surface, unsigned shape,
                                    const char *verb, const void *pc);
 size_t texture_channel_bytes(const struct texture *texture);
 

@@ -13,7 +13,7 @@ enum {
 static bool looks_compiled(const char *bytes)
 {
     for (const char *const *start = PGPU_LIST(BUNDLE_MAGIC, ELF_MAGIC, FATBIN_MAGIC, OFFLOAD_MAGIC,
-                                              COMPRESSED_OFFLOAD_MAGIC);
+                                              COMPRESSED_OFFLOAD_MAGIC, SPIRV_MAGIC);
          *start; start++)
         if (string_starts_with(bytes, *start))
             return true;
