@@ -1,4 +1,5 @@
 executable('portable', 'portable.c', embed.process('plain.cu'), dependencies: problems)
+executable('twins', 'twins.c', embed.process('twins.cu', 'twins.cl'), dependencies: [polygpu, maths])
 
 bare = declare_dependency(
   link_with: static_library(

@@ -26,13 +26,21 @@ if has_command
   foreach target : get_option('example_targets')
     targets += ['--target', target]
   endforeach
-  bundle = custom_target(
-    input: 'kernels/vector_add.pgpu',
-    output: 'kernels.bundle',
-    command: [command, 'compile', '@INPUT@', 'vector_add', targets, '-o', '@OUTPUT@'],
-    env: {'POLYGPU_CACHE_LIMIT': '0'},
-  )
-  embedded = executable('embedded', 'embedded.c', embed.process(bundle), dependencies: polygpu)
+  bundles = {}
+  foreach name, kernels : {
+    'kernels': ['vector_add.pgpu', 'vector_add'],
+    'row_sums': ['row_sums.cu', ['row_sums<int>', 'row_sums<float>']],
+  }
+    bundle = custom_target(
+      input: 'kernels' / kernels[0],
+      output: name + '.bundle',
+      command: [command, 'compile', '@INPUT@', kernels[1], targets, '-o', '@OUTPUT@'],
+      env: {'POLYGPU_CACHE_LIMIT': '0'},
+    )
+    bundles += {name: embed.process(bundle)}
+  endforeach
+  embedded = executable('embedded', 'embedded.c', bundles['kernels'], dependencies: polygpu)
+  one_source = executable('one_source', 'one_source.c', bundles['row_sums'], dependencies: polygpu)
 endif
 
 mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')

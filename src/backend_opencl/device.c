@@ -315,6 +315,8 @@ pgpu_status opencl_open(pgpu_device *device, size_t index)
     struct opencl_device *state = device->native;
     struct found found;
     os_mutex_init(&state->reports.mutex);
+    os_mutex_init(&state->watch.mutex);
+    state->watch.is_needed = string_starts_with(device->info.platform, POCL_PLATFORM);
     TRY(find_device(device->connection.runtime, index, &found));
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)found.platform, 0};
@@ -335,6 +337,7 @@ void opencl_close(pgpu_device *device)
     if (reports->queue)
         OPENCL_CALL(device, clReleaseCommandQueue, reports->queue);
     os_mutex_destroy(&reports->mutex);
+    opencl_end_watch(device);
     if (state_of(device)->context && !device->connection.foreign_context)
         OPENCL_CALL(device, clReleaseContext, state_of(device)->context);
 }

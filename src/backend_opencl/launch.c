@@ -176,24 +176,25 @@ static pgpu_status bind_cuda(const pgpu_launch *launch, unsigned needs)
     const pgpu_device *device = launch->device;
     const cl_uint first = 2 * (cl_uint)launch->count;
     const size_t warps = (launch->block[0] * launch->block[1] * launch->block[2] + 31) / 32;
-    const size_t shared = launch->shared_bytes > 0 ? launch->shared_bytes : 1;
-    const size_t exchange = needs & 1U << PGPU_SPIRV_EXCHANGE
-                                ? PGPU_SPIRV_HEAD_BYTES + warps * 32 * PGPU_SPIRV_SLOT_BYTES
-                                : 1;
+    const cl_uint exchange =
+        needs & 1U << PGPU_SPIRV_EXCHANGE
+            ? PGPU_SPIRV_HEAD_BYTES + (cl_uint)warps * 32 * PGPU_SPIRV_SLOT_BYTES
+            : 0;
+    const size_t shared = exchange + launch->shared_bytes;
     const int64_t fixed = launch->kernel->compiled->properties.shared_bytes;
     cl_mem reports = needs & 1U << PGPU_SPIRV_REPORTS ? state_of(device)->reports.buffer : NULL;
-    if (exchange > 1 && fixed + (int64_t)(shared + exchange) > device->info.max_shared_bytes)
+    if (exchange > 0 && fixed + (int64_t)shared > device->info.max_shared_bytes)
         return FAIL(
             PGPU_RESOURCE_LIMIT,
-            "its shared memory and the %zu bytes that its warps need are over the limit of %" PRId64
+            "its shared memory and the %u bytes that its warps need are over the limit of %" PRId64
             " on %s",
             exchange, device->info.max_shared_bytes, device->info.spec);
     for (cl_uint i = 0; i < launch->count; i++)
         TRY(set_cuda_argument(launch, i));
     TRY(OPENCL_TRY(device, clSetKernelArg, launch->native.pointer, first + PGPU_SPIRV_SHARED,
-                   shared, NULL));
+                   shared > 0 ? shared : 1, NULL));
     TRY(OPENCL_TRY(device, clSetKernelArg, launch->native.pointer, first + PGPU_SPIRV_EXCHANGE,
-                   exchange, NULL));
+                   sizeof exchange, &exchange));
     return OPENCL_TRY(device, clSetKernelArg, launch->native.pointer, first + PGPU_SPIRV_REPORTS,
                       sizeof(cl_mem), &reports);
 }
@@ -235,5 +236,6 @@ pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *e
 
 pgpu_status opencl_launch_run(pgpu_launch *launch, pgpu_stream *stream)
 {
-    return opencl_enqueue(launch, stream, NULL);
+    return state_of(launch->device)->watch.is_needed ? opencl_run_watched(launch, stream)
+                                                     : opencl_enqueue(launch, stream, NULL);
 }

@@ -12,4 +12,5 @@ library_sources += files(
   'texture.c',
   'types.c',
   'variables.c',
+  'watch.c',
 )

@@ -12,6 +12,12 @@
 #include "driver/opencl_api.h"
 #include "driver/results.h"
 
+struct watched {
+    struct watched *next;
+    cl_event event;
+    char name[]; /* of the kernel */
+};
+
 struct opencl_device {
     cl_device_id id;
     cl_context context;
@@ -22,6 +28,12 @@ struct opencl_device {
         cl_mem buffer;
         uint32_t lost; /* the calls of printf that have been told as lost */
     } reports;
+    struct watch {
+        bool is_needed;
+        os_mutex mutex;
+        atomic_size_t count;
+        struct watched *first, **end;
+    } watch;
 };
 
 struct spirv_program {
@@ -149,6 +161,13 @@ pgpu_status opencl_write_variable(pgpu_program *program, struct binding *constan
 pgpu_status opencl_open_reports(pgpu_device *device);
 /* Prints what kernels have printed, and fails if one has stopped at a fault. */
 pgpu_status opencl_take_reports(const pgpu_device *device);
+
+/* watch.c */
+
+pgpu_status opencl_run_watched(pgpu_launch *launch, pgpu_stream *stream);
+/* Fails if a run has failed. */
+pgpu_status opencl_check_watched(const pgpu_device *device);
+void opencl_end_watch(pgpu_device *device);
 
 /* offsets.c */
 

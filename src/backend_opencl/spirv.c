@@ -144,6 +144,23 @@ static pgpu_status build(pgpu_program *program)
     return status;
 }
 
+static pgpu_status read_properties(pgpu_program *program, size_t index)
+{
+    const pgpu_device *device = program->device;
+    struct compiled_kernel *kernel = &program->artifact.kernels[index];
+    const struct spirv_entry *entry =
+        is_from_cuda(program) ? &program->native_spirv->entries[index] : NULL;
+    cl_kernel handle = NULL;
+    TRY(OPENCL_TRY(device, clCreateKernel, &handle, program->native.pointer,
+                   entry ? entry->name : kernel->name));
+    const pgpu_status status = opencl_read_properties(device, handle, kernel);
+    OPENCL_CALL(device, clReleaseKernel, handle);
+    int64_t *max_threads = &kernel->properties.max_threads;
+    if (entry && (*max_threads == PGPU_UNKNOWN || *max_threads > entry->max_threads))
+        *max_threads = entry->max_threads;
+    return error_explain(status, "kernel '%s'", kernel->name);
+}
+
 pgpu_status opencl_load_spirv(pgpu_program *program)
 {
     pgpu_device *device = program->device;
@@ -161,6 +178,8 @@ pgpu_status opencl_load_spirv(pgpu_program *program)
                     device->info.spec);
     TRY(artifact->language == PGPU_LANGUAGE_OPENCL ? PGPU_OK : find_entries(artifact, state));
     TRY(build(program));
+    for (size_t i = 0; i < artifact->kernel_count; i++)
+        TRY(read_properties(program, i));
     bool reports = false;
     for (size_t i = 0; state->entries && i < artifact->kernel_count; i++)
         reports |= state->entries[i].needs & 1U << PGPU_SPIRV_REPORTS;
@@ -180,22 +199,4 @@ void opencl_unload_spirv(pgpu_program *program)
     free(state->entries);
     free(state);
     program->native_spirv = NULL;
-}
-
-/* The compile of OpenCL C has read the same already. */
-pgpu_status opencl_kernel_describe(pgpu_kernel *kernel)
-{
-    const pgpu_device *device = kernel->program->device;
-    const struct spirv_entry *entry = entry_of(kernel);
-    cl_kernel handle = NULL;
-    if (!kernel->program->native_spirv)
-        return PGPU_OK;
-    TRY(OPENCL_TRY(device, clCreateKernel, &handle, kernel->program->native.pointer,
-                   opencl_name_of(kernel)));
-    const pgpu_status status = opencl_read_properties(device, handle, kernel->compiled);
-    OPENCL_CALL(device, clReleaseKernel, handle);
-    int64_t *max_threads = &kernel->compiled->properties.max_threads;
-    if (entry && (*max_threads == PGPU_UNKNOWN || *max_threads > entry->max_threads))
-        *max_threads = entry->max_threads;
-    return status;
 }

@@ -56,10 +56,17 @@ void opencl_stream_destroy(pgpu_stream *stream)
     OPENCL_CALL(stream->device, clReleaseCommandQueue, stream->native.pointer);
 }
 
+/* Reports what no call of OpenCL's does. */
+static pgpu_status finish_wait(const pgpu_device *device)
+{
+    TRY(opencl_check_watched(device));
+    return opencl_take_reports(device);
+}
+
 pgpu_status opencl_stream_wait(pgpu_stream *stream)
 {
     TRY(opencl_after_work(OPENCL_TRY(stream->device, clFinish, stream->native.pointer)));
-    return opencl_take_reports(stream->device);
+    return finish_wait(stream->device);
 }
 
 pgpu_status opencl_stream_follow(pgpu_stream *stream, pgpu_event *event)
@@ -100,7 +107,7 @@ pgpu_status opencl_event_query(pgpu_event *event, bool *reached)
                                      NULL)));
     *reached = state == CL_COMPLETE;
     if (state >= 0)
-        return *reached ? opencl_take_reports(event->device) : PGPU_OK;
+        return *reached ? finish_wait(event->device) : PGPU_OK;
     error_record(PGPU_DEVICE_LOST, "earlier work has failed with the status %d", state);
     error_set_call("clGetEventInfo", state);
     return PGPU_DEVICE_LOST;
@@ -110,7 +117,7 @@ pgpu_status opencl_event_wait(pgpu_event *event)
 {
     cl_event awaited = event->native.pointer;
     TRY(opencl_after_work(OPENCL_TRY(event->device, clWaitForEvents, 1, &awaited)));
-    return opencl_take_reports(event->device);
+    return finish_wait(event->device);
 }
 
 static pgpu_status measure(const pgpu_event *start, cl_uint start_moment, const pgpu_event *stop,

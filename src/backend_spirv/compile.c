@@ -60,6 +60,9 @@ static pgpu_status preprocess(struct pipeline *pipeline)
     strings_add(&words, "-I%s/headers", full->scratch.path.data);
     strings_add(&words, "-I%s/headers/" VENDOR_FOLDER, full->scratch.path.data);
     strings_add(&words, "-include%s/headers/" SPIRV_PRELUDE, full->scratch.path.data);
+    if (request->supplied.prelude)
+        strings_add(&words, "-include%s/headers/%s", full->scratch.path.data,
+                    request->supplied.prelude);
     strings_add_list(&words, strings_list(&full->preprocessor_options));
     strings_add_list(&words, PGPU_LIST("-E", "-MD", "-MF", full->files_read.data, "-o",
                                        full->output.data, "-xhip", full->source.data));

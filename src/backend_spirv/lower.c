@@ -85,8 +85,8 @@ static pgpu_status optimize(struct pipeline *pipeline, const char *passes, const
 static pgpu_status inline_kernels(struct pipeline *pipeline)
 {
     struct text kept = {0};
-    text_append_string(&kept, "pgpu_begin_turns\npgpu_begin_turn\npgpu_end_turn\npgpu_end_"
-                              "turns\npgpu_publish_shared\npgpu_end_round\n");
+    text_append_string(&kept, "pgpu_begin_turns\npgpu_begin_turn\npgpu_end_turn\n"
+                              "pgpu_end_turns\npgpu_publish_shared\npgpu_end_round\n");
     for (size_t i = 0; i < pipeline->artifact->kernel_count; i++)
         if (!pipeline->kernels[i].is_repeated)
             text_append(&kept, "pgpu_body_%zu\n%s\n", i, pipeline->kernels[i].entry.data);

@@ -5,20 +5,16 @@
 #include "backend_spirv/pipeline.h"
 
 #define SETTING "POLYGPU_LLVM_SPIRV"
-#define REMEDY                                                                              \
-    "install clang, LLVM and llvm-spirv of one version from 15 on (on Debian 12: clang-15 " \
-    "llvm-15 "                                                                              \
-    "llvm-spirv-15), or set " SETTING " to llvm-spirv"
+#define REMEDY                                                                     \
+    "install clang, LLVM and llvm-spirv of one version from 15 on (on Debian 12: " \
+    "clang-15 llvm-15 llvm-spirv-15), or set " SETTING " to llvm-spirv"
 
 enum {
     OLDEST_VERSION = 15
 };
 
-static const char *const names[TOOL_COUNT] = {[CLANG] = "clang",
-                                              [OPT] = "opt",
-                                              [LINKER] = "llvm-link",
-
-                                              [TRANSLATOR] = "llvm-spirv"};
+static const char *const names[TOOL_COUNT] = {
+    [CLANG] = "clang", [OPT] = "opt", [LINKER] = "llvm-link", [TRANSLATOR] = "llvm-spirv"};
 
 /* What follows the name of a tool such as llvm-spirv-15; or "". */
 static const char *suffix_of(const char *path)

@@ -65,7 +65,12 @@ static outcome compile_offline(const struct options *options, const pgpu_compile
 {
     pgpu_artifact *artifact;
     const pgpu_kernel_properties *properties;
-    CHECK(check_user_status(pgpu_compile_offline(target, NULL, compile, &artifact)));
+    const pgpu_status status = pgpu_compile_offline(target, NULL, compile, &artifact);
+    /* A bundle needs no SPIR-V for a source that OpenCL compiles itself. */
+    if (status == PGPU_UNSUPPORTED && options->output && !options->code_output &&
+        strcmp(target, "spirv64") == 0)
+        return DONE;
+    CHECK(check_user_status(status));
     outcome result = library(pgpu_artifact_get_properties(artifact, NULL, &properties));
     if (result == DONE) {
         print_log(pgpu_artifact_log(artifact));
@@ -168,7 +173,8 @@ static outcome compile_all(const struct options *options, struct sources *source
     /* The first target's figures are repeated at the top level, so that a script need not search
      * "targets". */
     if (result == DONE && options->json) {
-        json_t *document = must(json_copy(json_array_get(results, 0)));
+        json_t *document = must(json_array_size(results) > 0 ? json_copy(json_array_get(results, 0))
+                                                             : json_object());
         json_object_set(document, "targets", results);
         result = print_json(document);
     }

@@ -123,8 +123,6 @@ struct texture_limits {
     X(p, pgpu_status, read_code, (pgpu_device *, pgpu_artifact *))                                 \
     X(p, pgpu_status, load, (pgpu_program *))                                                      \
     X(p, void, unload, (pgpu_program *))                                                           \
-    /* Fills in the kernel's properties that only the device knows. */                             \
-    X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
     /* Fills in each binding's native handle. */                                                   \
     X(p, pgpu_status, ready_argument_list, (struct binding *const *, size_t count))                \
     /* Enqueues a copy to a constant; `size` may be 0. A binding with no native handle gets */     \
@@ -172,6 +170,8 @@ struct texture_limits {
     /* Reads the binary out of a program that the driver has built, so that it can be cached. */   \
     /* Returns whether the artifact now has code. */                                               \
     X(p, bool, export_code, (const struct target *, pgpu_artifact *))                              \
+    /* Absent where compiling or loading has already given every kernel property. */               \
+    X(p, pgpu_status, kernel_describe, (pgpu_kernel *))                                            \
     /* Absent where loading gives each kernel a native handle. Makes one for the caller. */        \
     X(p, pgpu_status, kernel_create_native, (pgpu_kernel *))                                       \
     /* With PGPU_FEATURE_OCCUPANCY. */                                                             \

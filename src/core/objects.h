@@ -227,6 +227,7 @@ struct pgpu_kernel {
     atomic_bool described;              /* compiled->properties has the device's own figures */
     size_t
         native_cluster[3]; /* once described, the blocks in a cluster that it requires; or zeros */
+    _Atomic(uint64_t) native_shape; /* see watch.c of OpenCL */
     union native native;
 };
 

@@ -8,8 +8,8 @@
  * kernel's parameters, an offset in bytes for each of them, and then these. */
 #define PGPU_SPIRV_KERNEL "pgpu_cuda_1_"
 enum pgpu_spirv_parameter {
-    PGPU_SPIRV_SHARED,   /* local memory, for `extern __shared__` */
-    PGPU_SPIRV_EXCHANGE, /* local memory, through which warps work */
+    PGPU_SPIRV_SHARED,   /* local memory: the exchange, and then what is `extern __shared__` */
+    PGPU_SPIRV_EXCHANGE, /* the size of the part through which warps work, in 32 bits */
     PGPU_SPIRV_REPORTS,  /* a pgpu_spirv_reports */
     PGPU_SPIRV_PARAMETERS
 };

@@ -53,7 +53,7 @@ pgpu_status pgpu_kernel_get_properties(pgpu_kernel *kernel,
     if (!kernel->described) {
         os_lock(&program->mutex);
         if (!kernel->described)
-            status = BACKEND_TRY(program->device, kernel_describe, kernel);
+            status = BACKEND_TRY_OPTIONAL(program->device, kernel_describe, kernel);
         kernel->described = status == PGPU_OK;
         os_unlock(&program->mutex);
     }

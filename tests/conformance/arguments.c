@@ -178,7 +178,7 @@ static pgpu_status scale_into_view(pgpu_buffer *buffer, uint64_t offset)
 
 TEST(a_view_is_an_argument_or_is_refused_with_the_alignment)
 {
-    const uint64_t aligned = on_opencl ? (uint64_t)info->view_alignment : sizeof(float);
+    const uint64_t aligned = in_opencl_c ? (uint64_t)info->view_alignment : sizeof(float);
     float around[6];
     pgpu_buffer *buffer;
     OK(pgpu_buffer_create(device, 2 * aligned + 64, &buffer));
@@ -187,7 +187,7 @@ TEST(a_view_is_an_argument_or_is_refused_with_the_alignment)
     OK(pgpu_buffer_download(buffer, aligned - sizeof(float), around, sizeof around, NULL));
     assert_values(around, -1, 3, 6, 9, 12, -1);
     REFUSED(PGPU_BAD_ARGUMENT, scale_into_view(buffer, 2), "f32", "byte 2");
-    if (on_opencl) {
+    if (in_opencl_c) {
         char phrase[64];
         snprintf(phrase, sizeof phrase, "alignment of %d bytes", (int)aligned);
         REFUSED(PGPU_UNSUPPORTED, scale_into_view(buffer, 4), "byte 4", phrase);
@@ -256,16 +256,17 @@ TEST(an_array_of_triples_must_have_the_devices_layout)
     float x[12] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
     float y[1];
     pgpu_program *program =
-        on_opencl ? compile_text(
-                        "k.cl", "kernel void k(global float *y, global float3 *x) { *y = x[1].x; }")
-                  : compile_text("k.cu", "__global__ void k(float *y, float3 *x) { *y = x[1].x; }");
+        in_opencl_c
+            ? compile_text("k.cl",
+                           "kernel void k(global float *y, global float3 *x) { *y = x[1].x; }")
+            : compile_text("k.cu", "__global__ void k(float *y, float3 *x) { *y = x[1].x; }");
     const pgpu_argument threes = {PGPU_ARGUMENT_IN, .array = pgpu_array_2d(x, PGPU_F32, 4, 3)};
     const pgpu_argument fours = {PGPU_ARGUMENT_IN, .array = pgpu_array_2d(x, PGPU_F32, 3, 4)};
     REFUSED(PGPU_BAD_ARGUMENT,
-            RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), on_opencl ? threes : fours),
-            on_opencl ? "16 bytes" : "12 bytes");
-    OK(RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), on_opencl ? fours : threes));
-    assert_values(y, on_opencl ? 4 : 3);
+            RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), in_opencl_c ? threes : fours),
+            in_opencl_c ? "16 bytes" : "12 bytes");
+    OK(RUN(program, "k", ONE_THREAD, OUT(PGPU_F32, y), in_opencl_c ? fours : threes));
+    assert_values(y, in_opencl_c ? 4 : 3);
     pgpu_program_release(program);
 }
 

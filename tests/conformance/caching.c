@@ -152,6 +152,6 @@ int test_caching(void)
     const bool on_nvidia =
         strcmp(info->backend, "cuda") == 0 && (info->features & PGPU_FEATURE_GPU);
     return cmocka_run_group_tests(caching, NULL, NULL) +
-           (on_opencl ? 0 : cmocka_run_group_tests(templates, NULL, NULL)) +
+           (in_opencl_c ? 0 : cmocka_run_group_tests(templates, NULL, NULL)) +
            (on_nvidia ? cmocka_run_group_tests(nvidia, NULL, NULL) : 0);
 }

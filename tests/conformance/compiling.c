@@ -4,20 +4,20 @@
 #include "conformance.h"
 
 /* A kernel `k` in the device's own language, whose body has `int *out`. */
-#define KERNEL(before, body)                                            \
-    (on_opencl ? before "__kernel void k(__global int *out) {" body "}" \
-               : before "__global__ void k(int *out) {" body "}")
+#define KERNEL(before, body)                                              \
+    (in_opencl_c ? before "__kernel void k(__global int *out) {" body "}" \
+                 : before "__global__ void k(int *out) {" body "}")
 #define OPTIONS(...) PGPU_COMPILE_OPTIONS(.kernels = PGPU_LIST("k"), __VA_ARGS__)
 
 static pgpu_source named(const char *text)
 {
-    return (pgpu_source){.path = on_opencl ? "my kernel.cl" : "my kernel.cu", .text = text};
+    return (pgpu_source){.path = in_opencl_c ? "my kernel.cl" : "my kernel.cu", .text = text};
 }
 
 static const char *saved(const char *folder, const char *text, size_t size)
 {
     char name[128];
-    snprintf(name, sizeof name, "%s/main.%s", folder, on_opencl ? "cl" : "cu");
+    snprintf(name, sizeof name, "%s/main.%s", folder, in_opencl_c ? "cl" : "cu");
     return scratch_file(name, text, size);
 }
 
@@ -155,8 +155,8 @@ TEST(a_misspelt_kernel_is_not_found)
 TEST(too_much_static_shared_memory_is_a_resource_limit)
 {
     const char *text =
-        on_opencl ? KERNEL("", "volatile __local int s[1 << 22]; s[*out] = 1; *out = s[1];")
-                  : KERNEL("", "volatile __shared__ int s[1 << 22]; s[*out] = 1; *out = s[1];");
+        in_opencl_c ? KERNEL("", "volatile __local int s[1 << 22]; s[*out] = 1; *out = s[1];")
+                    : KERNEL("", "volatile __shared__ int s[1 << 22]; s[*out] = 1; *out = s[1];");
     assert_int_equal(failure_of(OPTIONS(.source = named(text))), PGPU_RESOURCE_LIMIT);
 }
 
@@ -178,8 +178,13 @@ TEST(the_backends_own_source_is_preferred_and_one_is_needed)
     assert_int_equal(result_of(OPTIONS(.source = others[(own + 1) % 3], .alternatives = &portable,
                                        .alternative_count = 1)),
                      1);
-    REFUSED(PGPU_UNSUPPORTED, failure_of(OPTIONS(.source = others[on_opencl ? 0 : 2])), "no source",
-            info->backend);
+    if (!on_opencl)
+        REFUSED(PGPU_UNSUPPORTED, failure_of(OPTIONS(.source = others[2])), "no source",
+                info->backend);
+    else if (!has(PGPU_FEATURE_SPIRV))
+        REFUSED(PGPU_UNSUPPORTED, failure_of(OPTIONS(.source = others[0])), "takes no SPIR-V");
+    else if (!in_opencl_c)
+        assert_int_equal(result_of(OPTIONS(.source = others[1])), 3);
 }
 
 TEST(templates_and_namespaces_resolve_by_name)
@@ -372,7 +377,7 @@ int test_compiling(void)
         cmocka_unit_test(an_offline_compile_reports_what_the_driver_does),
     };
     int failures = cmocka_run_group_tests(any_language, NULL, NULL);
-    if (!on_opencl)
+    if (!in_opencl_c)
         failures += cmocka_run_group_tests(cpp, NULL, NULL);
     if (strcmp(info->backend, "cuda") == 0)
         failures += cmocka_run_group_tests(cuda, NULL, NULL);

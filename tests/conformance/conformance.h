@@ -36,6 +36,9 @@ extern pgpu_device *device;
 extern const pgpu_device_info *info;
 extern const struct expectations *expected;
 extern bool on_opencl;
+/* The tests' kernels are OpenCL C. Otherwise they are CUDA, which an OpenCL device takes as SPIR-V.
+ */
+extern bool in_opencl_c;
 /* tests/kernels/native.cu or .cl, compiled once. */
 extern pgpu_program *native;
 
@@ -99,10 +102,12 @@ int test_buffers(void);
 int test_caching(void);
 int test_compiling(void);
 int test_constants(void);
+int test_dialect(void);
 int test_dispatching(void);
 int test_fault(void);
 int test_files(void);
 int test_launches(void);
+int test_meetings(void);
 int test_portable(void);
 int test_reach(void);
 int test_restoring(void);

@@ -43,7 +43,7 @@ TEST(a_launch_sees_later_copies_shorter_or_longer)
 TEST(too_many_bytes_are_refused_with_both_sizes)
 {
     /* A plain OpenCL parameter declares no size, so the device's limit stands in. */
-    const size_t capacity = on_opencl ? (size_t)info->max_constant_bytes : sizeof ten;
+    const size_t capacity = in_opencl_c ? (size_t)info->max_constant_bytes : sizeof ten;
     char given[32];
     char held[32];
     void *bytes = calloc(capacity + 4, 1);
@@ -80,8 +80,8 @@ TEST(a_constants_type_is_checked)
     const pgpu_array doubles = pgpu_array_1d(wide, PGPU_F64, 2);
     const pgpu_array floats = pgpu_array_1d(ten, PGPU_F32, 2);
     pgpu_compile_options options =
-        PGPU_COMPILE_OPTIONS(.source.path =
-                                 on_opencl ? "tests/kernels/native.cl" : "tests/kernels/native.cu",
+        PGPU_COMPILE_OPTIONS(.source.path = in_opencl_c ? "tests/kernels/native.cl"
+                                                        : "tests/kernels/native.cu",
                              .kernels = PGPU_LIST("copy_weights"),
                              .constants = PGPU_LIST("weights"));
     OK(pgpu_compile(device, &options, &program));
@@ -110,5 +110,5 @@ int test_constants(void)
     const struct CMUnitTest opencl[] = {
         cmocka_unit_test(an_opencl_constant_that_is_not_bound_stays_positional)};
     return cmocka_run_group_tests(constants, NULL, NULL) +
-           (on_opencl ? cmocka_run_group_tests(opencl, NULL, NULL) : 0);
+           (in_opencl_c ? cmocka_run_group_tests(opencl, NULL, NULL) : 0);
 }

@@ -99,7 +99,7 @@ TEST(the_backends_own_language_is_generic_too)
 {
     int32_t whole[2] = {3, 4};
     float real[2] = {0.5F, 1};
-    if (on_opencl)
+    if (in_opencl_c)
         make("k.cl", "__kernel void k(__global T *x, T f) { x[get_local_id(0)] *= f; }", "k",
              PGPU_LIST("T", "T"), NULL);
     else

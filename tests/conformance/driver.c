@@ -34,8 +34,8 @@ static const struct expectations pinned[] = {
     {"AMD HIP", "gfx", "", FULL_GPU | PGPU_FEATURE_TEXTURES, PGPU_FEATURE_ADDRESS_PER_AXIS, ON_HIP},
     {POCL, "OpenCL", "3.1", OPENCL_CPU, NO_OPENCL,
      .missing_formats = {"2 channels", "1 channels of f16"}},
-    {POCL, "OpenCL", "7.1", OPENCL_CPU, NO_OPENCL, .missing_formats = {0}},
-    {"Intel(R) OpenCL", "OpenCL", "2026.", OPENCL_CPU | PGPU_FEATURE_F16,
+    {POCL, "OpenCL", "7.1", OPENCL_CPU | PGPU_FEATURE_SPIRV, NO_OPENCL, .missing_formats = {0}},
+    {"Intel(R) OpenCL", "OpenCL", "2026.", OPENCL_CPU | PGPU_FEATURE_F16 | PGPU_FEATURE_SPIRV,
      NO_OPENCL | PGPU_FEATURE_GPU, .missing_formats = {0}},
     {"Oclgrind", "OpenCL", "21.10", KNOWN_OPENCL, NO_OPENCL, .missing_formats = {0}},
     {"NVIDIA", "OpenCL", "", KNOWN_OPENCL | PGPU_FEATURE_GPU, NO_OPENCL,
@@ -161,6 +161,7 @@ uint64_t claimed_features(void)
            (has_extension("cl_khr_fp16") ? PGPU_FEATURE_F16 : 0) |
            (has_images() ? PGPU_FEATURE_TEXTURES : 0) |
            (is_opencl_2() && (ask_number(DEVICE_SVM) & SVM_FINE_GRAIN) ? PGPU_FEATURE_MANAGED : 0) |
+           (is_opencl_2() && has_extension("cl_khr_il_program") ? PGPU_FEATURE_SPIRV : 0) |
            (has_extension("cl_khr_priority_hints") ? PGPU_FEATURE_PRIORITIES : 0);
 }
 

@@ -20,7 +20,7 @@ static bool is_forwarded(void)
 TEST(the_standard_headers_work_in_device_code)
 {
     int y[8] = {0};
-    if (on_opencl)
+    if (in_opencl_c)
         skip();
     pgpu_program *program = compile_file("standard", "cu", PGPU_LIST("standard"));
     OK(RUN(program, "standard", ONE_THREAD, OUT(PGPU_I32, y), pgpu_argument_i32(2)));
@@ -42,7 +42,7 @@ TEST(common_names_need_no_include_and_yield_to_the_sources_own)
     assert_int_equal(result_of("k.pgpu", "PGPU_KERNEL void k(PGPU_GLOBAL int *y)"
                                          "{ *y = isinf(INFINITY) && isnan(NAN) ? INT_MAX : 0; }"),
                      INT32_MAX);
-    if (on_opencl)
+    if (in_opencl_c)
         return;
     assert_int_equal(result_of("k.cu", "constexpr int square(int x) { return x * x; }\n"
                                        "__global__ void k(int *y) { uint a[square(2)];"
@@ -57,7 +57,7 @@ TEST(a_users_header_wins_over_the_supplied_one)
     const char *beside = "#include \"math.h\"\n";
     const char *source = "#include <float.h>\n#include <cmath>\n#include \"lib/lib.h\"\n"
                          "__global__ void k(int *y) { *y = OWN + BESIDE + std::floor(1.5f); }";
-    if (on_opencl)
+    if (in_opencl_c)
         skip();
     scratch_file("own/float.h", "#define OWN 100", 15);
     scratch_file("own/lib/math.h", "#define BESIDE 20", 17);
@@ -101,7 +101,7 @@ TEST(static_and_templated_constants_and_overloads_go_by_their_names)
         "__global__ void fill(int *y) { y[threadIdx.x] = 1; }\n"
         "__global__ void fill(float *y, float value) { y[threadIdx.x] = value; }";
     pgpu_program *program;
-    if (on_opencl)
+    if (in_opencl_c)
         skip();
     OK(pgpu_compile(device, &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = text}, NAMES),
                     &program));
@@ -114,7 +114,7 @@ TEST(a_whole_program_runs_its_kernels_when_host_code_is_allowed)
     pgpu_program *program;
     pgpu_compile_options options =
         PGPU_COMPILE_OPTIONS(.source.path = "tests/kernels/whole.cu", NAMES);
-    if (on_opencl || is_forwarded())
+    if (in_opencl_c || is_forwarded())
         skip();
     REFUSED(PGPU_COMPILE_FAILED, pgpu_compile(device, &options, &program),
             "PGPU_COMPILE_HOST_CODE");
@@ -133,7 +133,7 @@ static pgpu_status link_with(const char *other, pgpu_program **program)
         {.path = "far.cl",
          .text = "#ifndef base\nconstant int base = 5;\n#endif\nint far(int x) { return N * x + "
                  "100 + x; }"},
-        {.path = on_opencl ? "other.cl" : "other.cu", .text = other}};
+        {.path = in_opencl_c ? "other.cl" : "other.cu", .text = other}};
     const pgpu_source alternative = {
         .path = "k.cl",
         .text = "#ifndef base\nextern constant int base;\n#endif\nint far(int);\n"
@@ -145,7 +145,7 @@ static pgpu_status link_with(const char *other, pgpu_program **program)
                            .text = "static __device__ int own; extern __device__ int base;\n"
                                    "__device__ int far(int); __global__ void k(int *y)\n"
                                    "{ y[threadIdx.x] = far(threadIdx.x) + base + own; }"},
-                .alternatives = &alternative, .alternative_count = 1,
+                .alternatives = &alternative, .alternative_count = in_opencl_c,
                 .defines = PGPU_LIST("N=9", has_quirk(ABORTS_IN_LINKER) ? "base=5" : NULL),
                 .linked = linked, .linked_count = COUNT(linked)),
         program);
@@ -165,8 +165,8 @@ TEST(several_sources_link_into_one_program)
             "i32 pointer");
     pgpu_program_release(program);
     if (!has_quirk(ABORTS_IN_LINKER))
-        assert_int_equal(link_with(on_opencl ? "int far(int x) { return x; }"
-                                             : "__device__ int far(int x) { return x; }",
+        assert_int_equal(link_with(in_opencl_c ? "int far(int x) { return x; }"
+                                               : "__device__ int far(int x) { return x; }",
                                    &program),
                          PGPU_COMPILE_FAILED);
     REFUSED(PGPU_COMPILE_FAILED, link_with("oops", &program), "other.c");
@@ -203,7 +203,7 @@ static pgpu_program *load_own_code(pgpu_source source, const char *const *option
     pgpu_artifact *artifact;
     pgpu_program *program;
     size_t size;
-    OK(pgpu_compile_offline(info->architecture, NULL,
+    OK(pgpu_compile_offline(on_opencl ? "spirv64" : info->architecture, NULL,
                             &PGPU_COMPILE_OPTIONS(.source = source, .options = options),
                             &artifact));
     const void *code = pgpu_artifact_code(artifact, &size);
@@ -220,7 +220,7 @@ TEST(an_artifacts_code_loads_and_runs)
                 "__global__ void k(int *y, float x) { y[threadIdx.x] = base + x; }"};
     pgpu_program *program;
     int y[4];
-    if (on_opencl || is_simulated() || is_forwarded()) {
+    if (in_opencl_c || is_simulated() || is_forwarded()) {
         REFUSED(is_forwarded() ? PGPU_FILE_ERROR : PGPU_UNSUPPORTED,
                 pgpu_program_load(device, "code", 4, &program), "");
         return;
@@ -234,6 +234,9 @@ TEST(an_artifacts_code_loads_and_runs)
                 RUN(program, "k", FOUR_THREADS, OUT(PGPU_I32, y), pgpu_argument_i32(2)), "f32");
         pgpu_program_release(program);
     }
+
+    if (on_opencl)
+        return;
 
     float read[1];
     const pgpu_array texels = pgpu_array_1d((uint8_t[]){2}, PGPU_U8, 1);

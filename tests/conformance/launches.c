@@ -30,7 +30,9 @@ TEST(a_grid_counts_blocks_and_a_size_rounds_up_to_them)
 
 TEST(a_block_can_have_as_many_threads_as_the_device_says)
 {
-    const uint32_t threads = (uint32_t)info->max_threads_per_block;
+    /* CUDA's own limit goes with its source, which often counts on it. */
+    const bool is_capped = on_opencl && !in_opencl_c && info->max_threads_per_block > 1024;
+    const uint32_t threads = is_capped ? 1024 : (uint32_t)info->max_threads_per_block;
     int *out = calloc(threads, sizeof *out);
     assert_non_null(out);
     OK(RUN(native, "place", (.grid = {1}, .block = {threads}),
@@ -86,7 +88,7 @@ TEST(properties_are_right_or_unknown)
 {
     const pgpu_kernel_properties shared = properties_of("use_shared");
     assert_in_range(shared.shared_bytes, 400, 400 + expected->own_shared_bytes);
-    assert_int_equal(shared.parameter_count, on_opencl ? 3 : 2);
+    assert_int_equal(shared.parameter_count, in_opencl_c ? 3 : 2);
     assert_int_equal(properties_of("bounded").max_threads, 64);
     assert_true(expected->registers ? shared.registers > 0 : shared.registers == PGPU_UNKNOWN);
     assert_int_equal(properties_of("copy_weights").constant_bytes,
@@ -163,5 +165,5 @@ int test_launches(void)
     const struct CMUnitTest opencl[] = {
         cmocka_unit_test(an_opencl_local_parameter_can_be_positional)};
     return cmocka_run_group_tests(launches, NULL, NULL) +
-           (on_opencl ? cmocka_run_group_tests(opencl, NULL, NULL) : 0);
+           (in_opencl_c ? cmocka_run_group_tests(opencl, NULL, NULL) : 0);
 }

@@ -1,4 +1,7 @@
-/* conformance DEVICE [TOPIC] */
+/* conformance [--cuda-source] DEVICE [TOPIC]
+ *
+ * With the option, an OpenCL device gets the kernels that a CUDA device gets, in the topics that
+ * depend on the language. */
 #include <stdio.h>
 #include <string.h>
 
@@ -8,6 +11,7 @@ pgpu_device *device;
 const pgpu_device_info *info;
 const struct expectations *expected;
 bool on_opencl;
+bool in_opencl_c;
 pgpu_program *native;
 
 void need(bool is_present, const char *what)
@@ -23,7 +27,7 @@ pgpu_program *compile_file(const char *name, const char *extension, const char *
     char path[128];
     pgpu_program *program;
     snprintf(path, sizeof path, "tests/kernels/%s.%s", name,
-             extension ? extension : (on_opencl ? "cl" : "cu"));
+             extension ? extension : (in_opencl_c ? "cl" : "cu"));
     OK(pgpu_compile(device, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = kernels),
                     &program));
     return program;
@@ -96,21 +100,52 @@ TEST(the_native_kernels_compile)
                                     has(PGPU_FEATURE_F64) ? "doubles" : NULL));
 }
 
+enum runs {
+    ALWAYS,
+    IN_OWN_LANGUAGE,
+    IN_CUDA,
+    WHEN_NAMED
+};
+
+static const struct topic {
+    const char *name;
+    int (*run)(void);
+    enum runs runs;
+} topics[] = {{"buffers", test_buffers, IN_OWN_LANGUAGE},
+              {"streams", test_streams, IN_OWN_LANGUAGE},
+              {"compiling", test_compiling, ALWAYS},
+              {"arguments", test_arguments, ALWAYS},
+              {"constants", test_constants, ALWAYS},
+              {"launches", test_launches, ALWAYS},
+              {"textures", test_textures, IN_OWN_LANGUAGE},
+              {"portable", test_portable, IN_OWN_LANGUAGE},
+              {"caching", test_caching, ALWAYS},
+              {"dispatching", test_dispatching, ALWAYS},
+              {"sharing", test_sharing, IN_OWN_LANGUAGE},
+              {"restoring", test_restoring, ALWAYS},
+              {"files", test_files, ALWAYS},
+              {"dialect", test_dialect, IN_CUDA},
+              {"meetings", test_meetings, IN_CUDA},
+              {"reach", test_reach, IN_OWN_LANGUAGE},
+              {"together", test_together, IN_OWN_LANGUAGE},
+              {"surfaces", test_surfaces, IN_OWN_LANGUAGE},
+              {"sequences", test_sequences, ALWAYS},
+              {"views", test_views, IN_OWN_LANGUAGE},
+              {"fault", test_fault, WHEN_NAMED}};
+
+static bool is_chosen(const struct topic *topic, const char *name)
+{
+    if (name)
+        return strcmp(name, topic->name) == 0;
+    return topic->runs == ALWAYS || (topic->runs == IN_OWN_LANGUAGE && on_opencl == in_opencl_c) ||
+           (topic->runs == IN_CUDA && !in_opencl_c);
+}
+
 int main(int count, char **arguments)
 {
-    static const struct {
-        const char *name;
-        int (*run)(void);
-    } topics[] = {{"buffers", test_buffers},     {"streams", test_streams},
-                  {"compiling", test_compiling}, {"arguments", test_arguments},
-                  {"constants", test_constants}, {"launches", test_launches},
-                  {"textures", test_textures},   {"portable", test_portable},
-                  {"caching", test_caching},     {"dispatching", test_dispatching},
-                  {"sharing", test_sharing},     {"restoring", test_restoring},
-                  {"files", test_files},         {"reach", test_reach},
-                  {"together", test_together},   {"surfaces", test_surfaces},
-                  {"sequences", test_sequences}, {"views", test_views},
-                  {"fault", test_fault}};
+    const bool cuda_source = count > 1 && strcmp(arguments[1], "--cuda-source") == 0;
+    count -= cuda_source;
+    arguments += cuda_source;
     const char *spec = count > 1 ? arguments[1] : "auto";
     pgpu_status status = pgpu_device_open(spec, NULL, &device);
     if (status == PGPU_NO_DRIVER || status == PGPU_NO_DEVICE)
@@ -121,6 +156,7 @@ int main(int count, char **arguments)
     }
     info = pgpu_device_get_info(device);
     on_opencl = strcmp(info->backend, "opencl") == 0;
+    in_opencl_c = on_opencl && !cuda_source;
     static struct expectations found;
     found = find_expectations();
     expected = &found;
@@ -138,7 +174,7 @@ int main(int count, char **arguments)
     bool known = false;
     int failures = cmocka_run_group_tests(basics, NULL, NULL);
     for (size_t i = 0; native && i < COUNT(topics); i++)
-        if (count < 3 ? topics[i].run != test_fault : strcmp(arguments[2], topics[i].name) == 0) {
+        if (is_chosen(&topics[i], count < 3 ? NULL : arguments[2])) {
             failures += topics[i].run();
             known = true;
         }

@@ -170,7 +170,7 @@ TEST(everything_can_be_released_with_work_in_flight)
     pgpu_launch *launch;
     pgpu_buffer *buffer;
     uint32_t word[1] = {1};
-    const char *path = on_opencl ? "tests/kernels/native.cl" : "tests/kernels/native.cu";
+    const char *path = in_opencl_c ? "tests/kernels/native.cl" : "tests/kernels/native.cu";
     OK(pgpu_device_open(info->spec, NULL, &own));
     OK(pgpu_compile(own, &PGPU_COMPILE_OPTIONS(.source.path = path, .kernels = PGPU_LIST("spin")),
                     &program));

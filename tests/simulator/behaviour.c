@@ -173,7 +173,7 @@ TEST(what_it_cannot_run_is_named)
     REFUSED(PGPU_COMPILE_FAILED,
             compile("#ifdef PGPU_SIMULATOR\n#include <cub/device/device_scan.cuh>\n#endif\n"
                     "__global__ void k() {}"),
-            "device_scan.cuh", "cannot be simulated");
+            "device_scan.cuh", "only the vendor's own compiler");
     OK(compile("__global__ void other() { asm(\"\"); } __global__ void k() {}"));
     OK(compile(
         "__global__ void k(int *out) {\n#ifndef PGPU_SIMULATOR\n asm volatile(\"\");\n#endif\n}"));

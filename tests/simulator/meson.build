@@ -27,6 +27,7 @@ foreach device : ['sim-cuda', 'sim-hip']
     'operation': [operation, []],
     'main-job': [main_job, []],
     'embedded': [embedded, []],
+    'one-source': [one_source, []],
   }
   foreach name, program : programs
     is_long = name in ['conformance', 'checks']

@@ -51,12 +51,12 @@ PGPU_DEV_INLINE void pgpu_read_indices(pgpu_local_memory *anywhere)
 template <void (*Run)(void *), class... Parameters>
 __attribute__((global)) void pgpu_entry(typename pgpu_passed<Parameters>::type... values,
                                         pgpu_offset<Parameters>... offsets, pgpu_local_memory *shared,
-                                        pgpu_local_memory *exchange, pgpu_spirv_reports *reports)
+                                        unsigned exchange_bytes, pgpu_spirv_reports *reports)
 {
     pgpu_read_indices(shared);
     [&](pgpu_argument<Parameters> &&...arguments) {
         void *places[] = {(void *)&arguments..., nullptr};
-        pgpu_thread self = {places, (void *)shared, (pgpu_exchange *)exchange, reports};
+        pgpu_thread self = {places, (void *)(shared + exchange_bytes / sizeof *shared), (pgpu_exchange *)shared, reports};
         Run(&self);
     }({values, offsets}...);
 }
@@ -91,9 +91,11 @@ extern "C" void pgpu_end_round(void *pgpu_thread, int pgpu_mode, void *pgpu_hist
 template <class T, bool = __is_trivially_constructible(T, T &&) && __is_trivially_destructible(T)>
 struct pgpu_as_called {
     typedef T type;
+    static PGPU_DEV_DEFINE(T &&, from, (void *place), static_cast<T &&>(*(T *)place))
 };
 template <class T> struct pgpu_as_called<T, false> {
-    typedef T &type;
+    typedef __attribute__((opencl_private)) T *type;
+    static PGPU_DEV_DEFINE(type, from, (void *place), (type)place)
 };
 
 template <auto Kernel> struct pgpu_caller;
@@ -104,7 +106,7 @@ template <class... Parameters, void (*Kernel)(Parameters...)> struct pgpu_caller
         static PGPU_DEV_INLINE void call(void **places)
         {
             ((void (*)(typename pgpu_as_called<Parameters>::type...))Kernel)(
-                static_cast<typename pgpu_as_called<Parameters>::type &&>(*(Parameters *)places[Indices])...);
+                pgpu_as_called<Parameters>::from(places[Indices])...);
         }
     };
     static PGPU_DEV_INLINE void call(void *thread)
