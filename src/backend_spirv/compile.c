@@ -6,13 +6,14 @@
 
 #define TARGET "spirv64"
 
-/* clang makes SPIR-V's address spaces only for HIP. It leaves all optimizing to the driver. */
+/* clang makes SPIR-V's address spaces only for HIP. It runs no passes here, but below
+ * -O2 it would mark each loop as one that the driver must not unroll. */
 static const char *const common_words[] = {"--offload=spirv64",
                                            "--cuda-device-only",
                                            "-nogpulib",
                                            "-nogpuinc",
                                            "-fgpu-rdc",
-                                           "-O1",
+                                           "-O2",
                                            "-fno-builtin",
                                            "-fno-color-diagnostics",
                                            "-fno-stack-protector",

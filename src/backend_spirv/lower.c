@@ -10,6 +10,8 @@
 #include "backend_spirv/pipeline.h"
 
 #define SIMPLIFY "sroa,early-cse,simplifycfg,sroa,sccp,instsimplify,simplifycfg"
+/* CUDA source counts on short loops being unrolled, as nvcc does and PoCL does not. */
+#define UNROLL "loop(loop-rotate,loop-unroll-full),sroa,instsimplify,simplifycfg"
 #define PRUNE "internalize,globaldce,"
 #define INLINE "cgscc(devirt<8>(inline,function(" SIMPLIFY ")))"
 
@@ -74,10 +76,10 @@ static pgpu_status optimize(struct pipeline *pipeline, const char *passes, const
     struct text path = {0};
     pgpu_status status = write_file(pipeline, kept, &path);
     if (status == PGPU_OK)
-        status =
-            transform(pipeline, OPT,
-                      PGPU_LIST("-S", "-passes", passes, "-internalize-public-api-file", path.data),
-                      &pipeline->code, NULL);
+        status = transform(pipeline, OPT,
+                           PGPU_LIST("-S", "-unroll-threshold=600", "-passes", passes,
+                                     "-internalize-public-api-file", path.data),
+                           &pipeline->code, NULL);
     text_free(&path);
     return status;
 }
@@ -138,7 +140,7 @@ static pgpu_status finish_kernels(struct pipeline *pipeline, const struct text *
     for (size_t i = 0; i < pipeline->artifact->kernel_count; i++)
         takes_turns |= pipeline->kernels[i].takes_turns;
     if (!takes_turns)
-        return optimize(pipeline, PRUNE INLINE ",function(adce),globaldce", kept);
+        return optimize(pipeline, PRUNE INLINE ",function(" UNROLL ",adce),globaldce", kept);
     TRY(optimize(pipeline,
                  PRUNE "coro-early," INLINE
                        ",globaldce,cgscc(coro-split),cgscc(inline),function(coro-elide)",
@@ -146,7 +148,8 @@ static pgpu_status finish_kernels(struct pipeline *pipeline, const struct text *
     edit_odd_integers(&pipeline->code);
     edit_resumptions(&pipeline->code);
     TRY(optimize(pipeline,
-                 "coro-cleanup," INLINE ",function(dse,jump-threading," SIMPLIFY ",adce),globaldce",
+                 "coro-cleanup," INLINE ",function(dse,jump-threading," SIMPLIFY "," UNROLL
+                 ",adce),globaldce",
                  kept));
     edit_coroutines(pipeline);
     edit_freezes(&pipeline->code);
@@ -193,7 +196,11 @@ pgpu_status pipeline_lower(struct pipeline *pipeline)
                   PGPU_LIST("-passes", pipeline->version < 19 ? "lowerswitch,fix-irreducible"
                                                               : "lower-switch,fix-irreducible"),
                   &pipeline->code, NULL));
-    TRY(run_tool(pipeline, TRANSLATOR, PGPU_LIST("--spirv-max-version=1.2"), &pipeline->code, 1));
+    /* Unless it knows that an int does not wrap, Intel's driver gathers what lies side by side. */
+    TRY(run_tool(
+        pipeline, TRANSLATOR,
+        PGPU_LIST("--spirv-max-version=1.2", "--spirv-ext=+SPV_KHR_no_integer_wrap_decoration"),
+        &pipeline->code, 1));
     for (size_t i = 0; i < pipeline->artifact->kernel_count; i++)
         if (pipeline->kernels[i].takes_turns)
             text_append(
