@@ -9,11 +9,11 @@ extern const char embedded_probe_cuh[];
 const struct vtable cuhip_vtable = BACKEND_VTABLE(
     cuhip, struct cuhip_device, SLOT(cuhip, describe_compiler), SLOT(cuhip, identify_full_compiler),
     SLOT(cuhip, stream_is_idle), SLOT(cuhip, stream_gate), SLOT(cuhip, event_create),
-    SLOT(cuhip, kernel_occupancy), SLOT(cuhip, sequence_create), SLOT(cuhip, sequence_destroy),
-    SLOT(cuhip, sequence_run), SLOT(cuhip, sequence_note_node), SLOT(cuhip, sequence_update),
-    SLOT(cuhip, stream_call), SLOT(cuhip, count_free_bytes), SLOT(cuhip, host_is_pinned),
-    SLOT(cuhip, reach), SLOT(cuhip, texture_check_native), SLOT(cuhip, count_clusters),
-    SLOT(cuhip, encode_tensor_map));
+    SLOT(cuhip, kernel_describe), SLOT(cuhip, kernel_occupancy), SLOT(cuhip, sequence_create),
+    SLOT(cuhip, sequence_destroy), SLOT(cuhip, sequence_run), SLOT(cuhip, sequence_note_node),
+    SLOT(cuhip, sequence_update), SLOT(cuhip, stream_call), SLOT(cuhip, count_free_bytes),
+    SLOT(cuhip, host_is_pinned), SLOT(cuhip, reach), SLOT(cuhip, texture_check_native),
+    SLOT(cuhip, count_clusters), SLOT(cuhip, encode_tensor_map));
 
 #define DEFINE_SCOPED(need, slot, cuda, hip, ...)                          \
     static int scoped_##slot(void *self, PARAMETERS(__VA_ARGS__))          \

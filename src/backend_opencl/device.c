@@ -316,7 +316,11 @@ pgpu_status opencl_open(pgpu_device *device, size_t index)
     struct found found;
     os_mutex_init(&state->reports.mutex);
     os_mutex_init(&state->watch.mutex);
-    state->watch.is_needed = string_starts_with(device->info.platform, POCL_PLATFORM);
+    state->is_pocl = string_starts_with(device->info.platform, POCL_PLATFORM);
+    /* Otherwise PoCL 7.1 repeats a read after a barrier, when another thread may have written. It
+     * takes this from nowhere but the environment, where it also sets variables of its own. */
+    if (state->is_pocl && !os_default_env("POCL_PREGION_VALUE_REMAT", "0"))
+        return FAIL_HOST_MEMORY();
     TRY(find_device(device->connection.runtime, index, &found));
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)found.platform, 0};

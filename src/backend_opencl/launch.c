@@ -236,6 +236,6 @@ pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *e
 
 pgpu_status opencl_launch_run(pgpu_launch *launch, pgpu_stream *stream)
 {
-    return state_of(launch->device)->watch.is_needed ? opencl_run_watched(launch, stream)
-                                                     : opencl_enqueue(launch, stream, NULL);
+    return state_of(launch->device)->is_pocl ? opencl_run_watched(launch, stream)
+                                             : opencl_enqueue(launch, stream, NULL);
 }

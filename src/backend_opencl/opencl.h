@@ -21,6 +21,7 @@ struct watched {
 struct opencl_device {
     cl_device_id id;
     cl_context context;
+    bool is_pocl;
     struct reports {
         os_mutex mutex;
         atomic_size_t users; /* the programs that are loaded and have a kernel that reports */
@@ -29,7 +30,6 @@ struct opencl_device {
         uint32_t lost; /* the calls of printf that have been told as lost */
     } reports;
     struct watch {
-        bool is_needed;
         os_mutex mutex;
         atomic_size_t count;
         struct watched *first, **end;

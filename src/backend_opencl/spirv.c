@@ -104,6 +104,23 @@ static pgpu_status find_entries(const pgpu_artifact *artifact, struct spirv_prog
     return status;
 }
 
+static pgpu_status create(const pgpu_program *program, cl_program *made)
+{
+    const pgpu_device *device = program->device;
+    const struct spirv_module *module = &program->native_spirv->module;
+    struct text code = {0};
+    text_append_bytes(&code, program->artifact.code, program->artifact.code_size);
+    if (code.failed)
+        return FAIL_HOST_MEMORY();
+    if (is_from_cuda(program) && state_of(device)->is_pocl)
+        spirv_turn_on(code.data, code.size);
+    const pgpu_status status = OPENCL_TRY(device, clCreateProgramWithIL, made,
+                                          state_of(device)->context, code.data, code.size);
+    text_free(&code);
+    return error_explain(status, "%s does not take this SPIR-V, of version %" PRIu32 ".%" PRIu32,
+                         device->info.spec, module->major, module->minor);
+}
+
 /* OpenCL's own division and square root of floats may be less exact than CUDA's. */
 static pgpu_status build(pgpu_program *program)
 {
@@ -115,11 +132,7 @@ static pgpu_status build(pgpu_program *program)
     if (artifact->language != PGPU_LANGUAGE_OPENCL)
         TRY(OPENCL_TRY(device, clGetDeviceInfo, state->id, CL_DEVICE_SINGLE_FP_CONFIG,
                        sizeof floats, &floats, NULL));
-    const struct spirv_module *module = &program->native_spirv->module;
-    TRY(error_explain(OPENCL_TRY(device, clCreateProgramWithIL, &made, state->context,
-                                 artifact->code, artifact->code_size),
-                      "%s does not take this SPIR-V, of version %" PRIu32 ".%" PRIu32,
-                      device->info.spec, module->major, module->minor));
+    TRY(create(program, &made));
     program->native.pointer = artifact->built = made;
     const int result = OPENCL_CALL(device, clBuildProgram, made, 1, &state->id,
                                    floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT

@@ -193,9 +193,12 @@ pgpu_status pipeline_lower(struct pipeline *pipeline)
     /* llvm-spirv writes invalid code for a switch with several cases that go to one place. PoCL
      * crashes on a loop that has several ways in, as a coroutine's may. */
     TRY(transform(pipeline, OPT,
-                  PGPU_LIST("-passes", pipeline->version < 19 ? "lowerswitch,fix-irreducible"
-                                                              : "lower-switch,fix-irreducible"),
+                  PGPU_LIST("-S", "-passes",
+                            pipeline->version < 19 ? "lowerswitch,fix-irreducible,instnamer"
+                                                   : "lower-switch,fix-irreducible,instnamer"),
                   &pipeline->code, NULL));
+    edit_blocks(pipeline);
+    TRY(transform(pipeline, OPT, PGPU_LIST("-passes", "verify"), &pipeline->code, NULL));
     /* Unless it knows that an int does not wrap, Intel's driver gathers what lies side by side. */
     TRY(run_tool(
         pipeline, TRANSLATOR,

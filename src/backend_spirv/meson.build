@@ -1,4 +1,5 @@
 library_sources += files(
+  'blocks.c',
   'code.c',
   'compile.c',
   'edits.c',

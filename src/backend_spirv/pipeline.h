@@ -109,6 +109,10 @@ void edit_resumptions(struct text *code);
 void edit_freezes(struct text *code);
 void edit_coroutines(struct pipeline *pipeline);
 
+/* blocks.c */
+
+void edit_blocks(struct pipeline *pipeline);
+
 /* shell.c: the functions around each kernel's body, in LLVM's text */
 
 #define PASSED_POINTER "i8 addrspace(4)*"

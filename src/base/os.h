@@ -69,6 +69,8 @@ void os_sleep(double seconds);
 /* Reads an environment variable. NULL if unset or empty, or if the process has raised
  * privileges. */
 const char *os_getenv(const char *name);
+/* Sets a variable unless it has a value. Returns false if memory runs out. */
+bool os_default_env(const char *name, const char *value);
 /* The operating system's name, release and machine, such as "Linux 6.1.0 x86_64". */
 const char *os_system(void);
 

@@ -168,6 +168,11 @@ const char *os_getenv(const char *name)
     return value && *value ? value : NULL;
 }
 
+bool os_default_env(const char *name, const char *value)
+{
+    return setenv(name, value, 0) == 0;
+}
+
 static char system_name[sizeof(struct utsname)];
 
 static void name_system(void)

@@ -30,6 +30,8 @@ enum opcode {
     OP_TYPE_POINTER = 32,
     OP_TYPE_FORWARD_POINTER = 39,
     OP_CONSTANT = 43,
+    OP_SPEC_CONSTANT_TRUE = 48,
+    OP_SPEC_CONSTANT_FALSE = 49,
     OP_FUNCTION = 54,
     OP_FUNCTION_PARAMETER = 55,
     OP_FUNCTION_END = 56,
@@ -389,6 +391,14 @@ pgpu_status spirv_read(const void *code, size_t size, struct spirv_module *modul
     free(reader.ids);
     *problem = reader.problem;
     return reader.status;
+}
+
+void spirv_turn_on(void *code, size_t size)
+{
+    uint32_t *words = code;
+    for (size_t at = HEADER_WORDS; at < size / sizeof *words; at += words[at] >> 16)
+        if ((words[at] & 0xFFFF) == OP_SPEC_CONSTANT_FALSE)
+            words[at] = (words[at] & ~0xFFFFU) | OP_SPEC_CONSTANT_TRUE;
 }
 
 void spirv_free(struct spirv_module *module)

@@ -61,5 +61,7 @@ bool spirv_is_module(const void *code, size_t size);
 pgpu_status spirv_read(const void *code, size_t size, struct spirv_module *module,
                        const char **problem);
 void spirv_free(struct spirv_module *module);
+/* Makes every specialization constant that is false true, in code that spirv_read has accepted. */
+void spirv_turn_on(void *code, size_t size);
 
 #endif

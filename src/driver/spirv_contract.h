@@ -14,6 +14,8 @@ enum pgpu_spirv_parameter {
     PGPU_SPIRV_PARAMETERS
 };
 
+/* A module's only specialization constants are false, and are to be true on PoCL. */
+
 /* This entry point takes the 64-bit XXH3 of a variable's symbol, a buffer, and whether to write to
  * the variable. Each work-item copies one byte. */
 #define PGPU_SPIRV_COPY "pgpu_copy_variable"

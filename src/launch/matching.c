@@ -114,7 +114,7 @@ static void describe_parameter(const struct parameter *parameter, struct text *t
     else
         type_describe(PGPU_UNTYPED, parameter->size, text);
     text_append(text, "%s", points ? " pointer" : "");
-    if (parameter->name)
+    if (parameter->name && *parameter->name)
         text_append(text, " `%s`", parameter->name);
 }
 

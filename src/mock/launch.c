@@ -122,11 +122,16 @@ static void *find_in_module(pgpu_mock *mock, struct object *module, const char *
     return is_texture ? bytes_behind(mock, handle, OBJECT_TEXTURE) : variable->bytes;
 }
 
-/* Finds a named constant or texture on OpenCL, which passes them as kernel arguments. `block` is
+/* Finds a named constant or texture on OpenCL, which passes them as kernel arguments unless the
+ * program is SPIR-V with variables of its own. `block` is
  * laid out as arguments_size says. */
-static void *find_in_arguments(pgpu_mock *mock, const struct kernel_definition *kernel,
+static void *find_in_arguments(pgpu_mock *mock, const struct object *function,
                                const unsigned char *block, const char *name)
 {
+    const struct kernel_definition *kernel = function->function.definition;
+    const struct object *own = object_find_part(function->retains, OBJECT_VARIABLE, name);
+    if (own)
+        return own->bytes;
     size_t at;
     arguments_size(kernel, &at);
     for (size_t i = 0; block && i < kernel->parameter_count; i++) {
@@ -147,16 +152,15 @@ void *pgpu_mock_variable(pgpu_mock *mock, const char *name)
     const struct operation *launch = mock->running;
     if (launch)
         return has_modules ? find_in_module(mock, launch->function->parent, name, true)
-                           : find_in_arguments(mock, launch->function->function.definition,
+                           : find_in_arguments(mock, launch->function,
                                                (const void *)launch->arguments, name);
     void *bytes = NULL;
     for (int make = 0; make < 2; make++) {
         for (struct object *object =
                  LIST_FIRST(&mock->of_kind[has_modules ? OBJECT_MODULE : OBJECT_FUNCTION]);
              object && !bytes; object = LIST_NEXT(object, by_kind))
-            bytes = has_modules
-                        ? find_in_module(mock, object, name, make)
-                        : find_in_arguments(mock, object->function.definition, object->bytes, name);
+            bytes = has_modules ? find_in_module(mock, object, name, make)
+                                : find_in_arguments(mock, object, object->bytes, name);
     }
     return bytes;
 }

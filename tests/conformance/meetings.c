@@ -33,6 +33,12 @@ TEST(a_barrier_waits_for_the_threads_that_have_not_left)
     GIVES("counted", 132);
 }
 
+TEST(a_thread_keeps_its_own_values_across_a_barrier)
+{
+    GIVES("passed_on", (t + 1) % 96 + (t + 2) % 96 + 100);
+    GIVES("own_arrays", 2 + (t % 4 != 1 || t % 32 < 16 ? 0 : b == 0 ? t : 4 * t));
+}
+
 TEST(a_warp_has_32_lanes)
 {
     GIVES("whole_warps", (t ^ 17) + 100 * (t % 8 < 5 ? t + 3 : t) + 10000 * (5 + t / 32));
@@ -61,6 +67,7 @@ int test_meetings(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_kernels_compile),
         cmocka_unit_test(a_barrier_waits_for_the_threads_that_have_not_left),
+        cmocka_unit_test(a_thread_keeps_its_own_values_across_a_barrier),
         cmocka_unit_test(a_warp_has_32_lanes),
         cmocka_unit_test(warps_go_their_own_ways),
         cmocka_unit_test(lanes_go_their_own_ways),

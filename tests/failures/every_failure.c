@@ -215,7 +215,9 @@ static pgpu_mock_profile profile;
 static void add(const char *name, CMUnitTestFunction test, const struct scenario *scenario)
 {
     struct variant *variant = &variants[test_count];
-    variant->options = PGPU_MOCK_OPTIONS(.profile = profile);
+    variant->options =
+        PGPU_MOCK_OPTIONS(.profile = profile,
+                          .driver_version = scenario && scenario->needs_spirv ? 210 : 0);
     variant->scenario = (void *)scenario;
     snprintf(variant->name, sizeof variant->name, "%s%s", name, scenario ? scenario->name : "");
     tests[test_count++] = (struct CMUnitTest){variant->name, test, set_up, NULL, variant};
@@ -234,6 +236,8 @@ int main(int count, char **arguments)
     snprintf(cache, sizeof cache, "%s/cache", scratch_folder());
     setenv("POLYGPU_CACHE_DIR", cache, 1);
     for (size_t i = 0; i < COUNT(scenarios); i++) {
+        if (scenarios[i].needs_spirv && profile != PGPU_MOCK_OPENCL_GPU)
+            continue;
         add("driver calls: ", driver_calls, &scenarios[i]);
         add("clean-up calls: ", clean_up_calls, &scenarios[i]);
         add("host allocations: ", host_allocations, &scenarios[i]);

@@ -3,6 +3,8 @@ every_failure = executable(
   'reach.c',
   'scenarios.c',
   'every_failure.c',
+  'spirv.c',
+  '../support/spirv_files.c',
   link_whole: polygpu_objects,
   include_directories: private_headers,
   link_with: mock_library,

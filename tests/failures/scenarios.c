@@ -496,6 +496,7 @@ const struct scenario scenarios[SCENARIO_COUNT] = {
     {"write textures", .steps = write_textures},
     {"branch and replace", .steps = branch_and_replace},
     {"carve", .steps = carve},
+    {"load SPIR-V", .steps = load_spirv, .needs_spirv = true},
 };
 
 pgpu_status run_scenario(pgpu_mock *mock, void *user)

@@ -13,10 +13,11 @@ struct scenario {
     const char *name;
     pgpu_status (*steps)(struct world *world);
     bool caches;
+    bool needs_spirv;
 };
 
 enum {
-    SCENARIO_COUNT = 24
+    SCENARIO_COUNT = 25
 };
 extern const struct scenario scenarios[SCENARIO_COUNT];
 

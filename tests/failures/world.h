@@ -44,6 +44,9 @@ pgpu_status make_kernel(struct world *world);
 /* The same, and a launch of it with `out`, `values` and 0. */
 pgpu_status make_launch(struct world *world);
 
+/* spirv.c */
+pgpu_status load_spirv(struct world *world);
+
 /* reach.c */
 pgpu_status reach(struct world *world);
 pgpu_status write_textures(struct world *world);

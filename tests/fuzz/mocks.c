@@ -5,7 +5,10 @@
 struct scene scene_open(pgpu_mock_profile profile)
 {
     struct scene scene = {
-        pgpu_mock_create(&PGPU_MOCK_OPTIONS(.profile = profile, .device_count = 2)), NULL};
+        pgpu_mock_create(
+            &PGPU_MOCK_OPTIONS(.profile = profile, .device_count = 2,
+                               .driver_version = profile == PGPU_MOCK_OPENCL_GPU ? 210 : 0)),
+        NULL};
     HOLDS(is_ok(pgpu_device_open(NULL, &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(scene.mock)),
                                  &scene.device)));
     return scene;

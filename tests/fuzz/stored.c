@@ -4,6 +4,7 @@
 
 #include "backend_cuda/cuda_backend.h"
 #include "backend_hip/hip_backend.h"
+#include "backend_spirv/spirv_backend.h"
 #include "base/elf_file.h"
 #include "base/magic.h"
 #include "code_files.h"
@@ -13,6 +14,7 @@
 #include "mock/cuhip/cuhip.h"
 #include "mocks.h"
 #include "open/open.h"
+#include "spirv_files.h"
 #include "support.h"
 
 enum {
@@ -200,11 +202,52 @@ static void compile_code(seed_taker *take)
     }
 }
 
+static bool load_spirv(const char *bytes, size_t size)
+{
+    const struct scene scene = scene_open(PGPU_MOCK_OPENCL_GPU);
+    pgpu_program *program;
+    const pgpu_status status = pgpu_program_load(scene.device, bytes, size, &program);
+    if (status == PGPU_OK)
+        is_ok(pgpu_copy_constant_memory(program, "filter::gains", &(float){1}, 4, NULL));
+    use(status, program);
+    /* The mock objects to a variable's copier with other parameters. */
+    pgpu_mock_verify_use(scene.mock);
+    scene_close(scene);
+    return status == PGPU_OK;
+}
+
+static void make_spirv(seed_taker *take)
+{
+    const struct module modules[] = {make_plain_module(true), make_cuda_module()};
+    for (size_t i = 0; i < COUNT(modules); i++)
+        take(MODULE_BYTES(modules[i]));
+}
+
+/* A kernel can write anything over what it has printed. */
+static bool format_records(const char *bytes, size_t size)
+{
+    struct text text = {0};
+    spirv_format_records(bytes, size, &text);
+    HOLDS(!text.failed && text.size <= size << 16);
+    const bool printed = text.size > 0;
+    text_free(&text);
+    return printed;
+}
+
+static void make_records(seed_taker *take)
+{
+    static const char records[] =
+        "%-*.3s %#llx %+g %c %p\n\0\3\0\7\0\0\0\0\0\0\0\3text\0\2\0\0\0\0\0\0\xF0\x3F";
+    take(records, sizeof records - 1);
+}
+
 const struct fuzz_target stored_targets[] = {
     {"bundle", read_bundle, .make_seeds = make_bundle},
     {"cache-entry", read_cache_entry, .make_seeds = make_cache_entries},
     {"code", read_code, .make_seeds = make_code},
     {"loaded-code", load_code, .texts = {CODE_PTX}, .make_seeds = make_code},
     {"compiled-code", read_code, .make_seeds = compile_code, .needs_compilers = true},
+    {"spirv", load_spirv, .make_seeds = make_spirv},
+    {"printed-records", format_records, .make_seeds = make_records},
     {0},
 };

@@ -17,6 +17,42 @@ __global__ void reversed(int *y)
     RESULT = values[95 - T];
 }
 
+/* What is read before a barrier must not be read again after it. */
+__global__ void passed_on(int *y)
+{
+    __shared__ int values[96];
+    values[T] = T;
+    __syncthreads();
+    const int next = values[(T + 1) % 96];
+    __syncthreads();
+    values[T] = next + 100;
+    __syncthreads();
+    RESULT = next + values[(T + 1) % 96];
+}
+
+/* A loop with two ways out. */
+__global__ void own_arrays(int *y)
+{
+    __shared__ unsigned values[96];
+    unsigned own[4] = {1, 2, 3, 4}, sum = T;
+    __syncthreads();
+    for (int round = 0; round < (int)blockIdx.x + 1; round++) {
+        sum += round;
+        if ((blockIdx.x + gridDim.x) % 3 == 2)
+            break;
+        values[T] = sum;
+        __syncthreads();
+        sum += values[T ^ 1];
+        __syncthreads();
+        if (values[0] > 1000)
+            break;
+        __syncthreads();
+    }
+    if (T % 32 >= 16)
+        own[T % 4] += sum;
+    RESULT = own[1];
+}
+
 __global__ void after_some_have_left(int *y)
 {
     __shared__ int values[96];

@@ -23,6 +23,7 @@ test(
     'sampling.c',
     'sharing.c',
     'shortcuts.c',
+    'spirv.c',
     'surfaces.c',
     'tensors.c',
     'timing.c',

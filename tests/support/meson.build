@@ -3,6 +3,6 @@ support = declare_dependency(
   include_directories: '.',
   dependencies: [cmocka, polygpu, threads, maths],
 )
-code_files = files('code_files.c')
+code_files = files('code_files.c', 'spirv_files.c')
 fixture = files('fixture.c')
 absent = executable('absent', 'absent.c', dependencies: support)
