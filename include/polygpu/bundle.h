@@ -15,7 +15,7 @@
 PGPU_BEGIN
 
 /* Creates a bundle by compiling for each of `targets`, as pgpu_compile_offline does. `targets` ends
- * with NULL, and may be NULL for a bundle of source alone. An sm_ target also gives PTX. Every
+ * with NULL, and may be NULL for a bundle of source alone. An sm_ target also gives PTX, and "spirv64" gives nothing if there is a source that OpenCL compiles itself. Every
  * source is stored too, with the headers that it includes from its own folder and from
  * `include_folders`. Blocks until done. The caller releases the bundle.
  *

@@ -90,15 +90,15 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile(pgpu_device *device,
                                                 const pgpu_compile_options *options,
                                                 pgpu_program **program);
 
-/* Loads code that is already compiled: on CUDA a cubin, PTX or a fatbin, and on HIP an AMD code
- * object or an uncompressed offload bundle of them. The `size` bytes are copied. Needs no compiler,
+/* Loads code that is already compiled: on CUDA a cubin, PTX or a fatbin; on HIP an AMD code
+ * object or an uncompressed offload bundle of them; and on OpenCL, SPIR-V. The `size` bytes are copied. Needs no compiler,
  * and blocks until done.
  *
  * The program has every kernel in the code, under its name in the source and under its symbol.
  * Arguments are checked against the sizes that the code states, and the types that a C++ symbol
  * spells. Fails with PGPU_FILE_ERROR if the bytes are damaged or are no such code, and with
- * PGPU_UNSUPPORTED if the code is for another GPU or still needs linking, or on OpenCL or a
- * simulator. */
+ * PGPU_UNSUPPORTED if the code is for another GPU or still needs linking, or on a simulator or an
+ * OpenCL device without PGPU_FEATURE_SPIRV. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_load(pgpu_device *device, const void *code,
                                                      size_t size, pgpu_program **program);
 
@@ -135,7 +135,7 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_set_constant(pgpu_program *progr
                                                              pgpu_stream *stream);
 
 /* Copies `size` plain bytes to the start of a named constant, which all the program's kernels
- * share. On CUDA and HIP, `name` is a __constant__ or __device__ variable. On OpenCL, `name` is a
+ * share. In CUDA and HIP source, `name` is a __constant__ or __device__ variable. In OpenCL C, `name` is a
  * __constant parameter, which from then on is left out of the positional arguments. `host` may be
  * NULL if `size` is 0.
  *
@@ -149,7 +149,7 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_copy_constant_memory(pgpu_program *progr
 
 /* Copies the first `size` bytes of a __device__ or __constant__ variable to `host`, once the runs
  * that are enqueued on any stream are done. Blocks until done. Fails as pgpu_copy_constant_memory
- * does, and with PGPU_UNSUPPORTED on OpenCL, whose API cannot reach a program's variables. */
+ * does, and with PGPU_UNSUPPORTED on OpenCL, unless the source is CUDA or HIP. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_read_variable(pgpu_program *program,
                                                               const char *name, void *host,
                                                               uint64_t size, pgpu_stream *stream);

@@ -168,7 +168,7 @@ class Device(_core.Handle):
         return program
 
     def load(self, code: bytes) -> Program:
-        """Loads a cubin, PTX, a fatbin or an AMD code object."""
+        """Loads a cubin, PTX, a fatbin, an AMD code object or SPIR-V."""
         program = Program(self)
         _core.program_load(program, self, code)
         return program
