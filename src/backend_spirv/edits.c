@@ -67,8 +67,9 @@ void edit_variables(struct text *code, struct strings *reached)
     struct text edited = {0};
     for (struct line line = {text_string(code), 0}; line_advance(&line);) {
         const char *rest =
-            *line.at == '@' && !line_find(line, " = external ") ? line_find(line, mark) : NULL;
-        if (!rest) {
+            *line.at == '@' && !line_is_external(line) ? line_find(line, mark) : NULL;
+        const char *string = rest ? line_find(line, " c\"") : NULL;
+        if (!rest || (string && string < rest)) {
             put(&edited, line);
             continue;
         }
@@ -134,6 +135,58 @@ bool edit_loops(struct text *code)
     return has_calls;
 }
 
+/* The length of the type that a load reads, which starts at `type`. */
+static int measure_type(const char *type)
+{
+    size_t length = 0;
+    while (type[length += strcspn(type + length, ",\"\n")] == '"')
+        length += 2 + strcspn(type + length + 1, "\"");
+    return (int)length;
+}
+
+/* Makes each read of an `extern __shared__` array's address a call. One that asks for more
+ * alignment than there is stays, and is then refused. */
+void edit_dynamic_shared(struct text *code)
+{
+    const char *const mark = " = load ";
+    struct text edited = {0};
+    struct line declaration = {"", 0};
+    size_t count = 0;
+    bool stays = false;
+    for (struct line line = {text_string(code), 0}; line_advance(&line);) {
+        const bool uses_it = *line.at == ' ' && line_find(line, "@" DYNAMIC_SHARED_SYMBOL);
+        const char *type = uses_it ? line_find(line, mark) : NULL;
+        const char *alignment = type ? line_find(line, ", align ") : NULL;
+        if (string_starts_with(line.at, "@" DYNAMIC_SHARED_SYMBOL " ")) {
+            declaration = line;
+        } else if (!alignment ||
+                   strtol(alignment + strlen(", align "), NULL, 10) > PGPU_SPIRV_ALIGNMENT) {
+            stays |= uses_it;
+            put(&edited, line);
+        } else {
+            count++;
+            text_append(
+                &edited,
+                "  %%pgpu_shared_%zu = call spir_func %s @pgpu_shared_of(%s %%pgpu_thread)\n"
+                "%.*s = bitcast %s %%pgpu_shared_%zu to %.*s\n",
+                count, PASSED_POINTER, PASSED_POINTER, (int)(type - line.at), line.at,
+                PASSED_POINTER, count, measure_type(type + strlen(mark)), type + strlen(mark));
+        }
+    }
+    if (stays)
+        put(&edited, declaration);
+    take_over(code, &edited);
+}
+
+static bool put_with_argument(struct text *text, struct line line)
+{
+    return put_replaced(text, line, "@pgpu_get_self()",
+                        "@pgpu_get_self(" PASSED_POINTER " %pgpu_thread)") ||
+           put_replaced(text, line, "@pgpu_get_mode()", "@pgpu_get_mode(i32 %pgpu_mode)") ||
+           put_replaced(text, line, "@pgpu_note_meeting()",
+                        "@pgpu_note_meeting(" PASSED_POINTER " %pgpu_history)");
+}
+
 /* Gives the calls that meeting.cuh declares the body's own parameters, numbers the sites in order,
  * and makes a thread's exit a return. */
 void edit_bodies(struct text *code)
@@ -144,36 +197,50 @@ void edit_bodies(struct text *code)
     unsigned sites = 0;
     for (struct line line = {text_string(code), 0}; line_advance(&line);) {
         is_in_body = *line.at != '}' && (is_in_body || line_starts_body(line) != SIZE_MAX);
-        if (line_find(line, "@pgpu_get_site()")) {
+        if (*line.at == '@') {
+            put(&edited, line);
+        } else if (line_find(line, "@pgpu_get_site()")) {
             site.size = 0;
             text_append(&site, *line.at == ' ' ? "@pgpu_get_site(i32 %u)" : "@pgpu_get_site(i32)",
                         ++sites);
             put_replaced(&edited, line, "@pgpu_get_site()", text_string(&site));
         } else if (is_in_body && string_starts_with(line.at, "  unreachable")) {
             text_append_string(&edited, "  ret void\n");
-        } else {
+        } else if (!put_with_argument(&edited, line)) {
             put(&edited, line);
         }
     }
-    text_replace(&edited, "@pgpu_get_self()", "@pgpu_get_self(" PASSED_POINTER " %pgpu_thread)");
-    text_replace(&edited, "@pgpu_get_mode()", "@pgpu_get_mode(i32 %pgpu_mode)");
-    text_replace(&edited, "@pgpu_note_meeting()",
-                 "@pgpu_note_meeting(" PASSED_POINTER " %pgpu_history)");
     edited.failed |= site.failed;
     text_free(&site);
     take_over(code, &edited);
 }
 
 /* The analysis would take what threads read from their own arrays for the same in all, since the
- * addresses look alike. An array whose length is the lane's number does not. */
+ * addresses look alike. An array whose length is the lane's number does not. A volatile value may
+ * change between two threads' reads, so it depends on the lane too. */
 void edit_for_trial(const struct text *code, struct text *trial)
 {
+    const char *const mark = " = load volatile ";
+    size_t count = 0;
     bool is_in_body = false;
     for (struct line line = {text_string(code), 0}; line_advance(&line);) {
         is_in_body = *line.at != '}' && (is_in_body || line_starts_body(line) != SIZE_MAX);
-        if (!is_in_body || !line_find(line, " = alloca ") ||
-            !put_replaced(trial, line, ", align ", ", i32 %pgpu_lane, align "))
+        const char *load = is_in_body ? line_find(line, mark) : NULL;
+        if (load) {
+            const char *type = load + strlen(mark);
+            count++;
+            text_append(trial, "  %%pgpu_odd_%zu = trunc i32 %%pgpu_lane to i1\n  %%pgpu_read_%zu",
+                        count, count);
+            put(trial, (struct line){load, line.length - (size_t)(load - line.at)});
+            text_append(
+                trial,
+                "%.*s = select i1 %%pgpu_odd_%zu, %.*s %%pgpu_read_%zu, %.*s zeroinitializer\n",
+                (int)(load - line.at), line.at, count, measure_type(type), type, count,
+                measure_type(type), type);
+        } else if (!is_in_body || !line_find(line, " = alloca ") ||
+                   !put_replaced(trial, line, ", align ", ", i32 %pgpu_lane, align ")) {
             put(trial, line);
+        }
     }
     trial->failed |= code->failed;
 }

@@ -20,6 +20,11 @@ const char *line_find(struct line line, const char *word)
     return NULL;
 }
 
+bool line_is_external(struct line line)
+{
+    return *line.at == '@' && string_starts_with(line.at + symbol_length(line.at), " = external ");
+}
+
 const char *line_last_symbol(struct line line)
 {
     const char *last = line.at;

@@ -46,7 +46,12 @@ static pgpu_status run_tool(struct pipeline *pipeline, enum tool_name tool,
     status = status == PGPU_OK ? full_run_words(full, &words) : status;
     full->log = log;
     const char *said = text_string(&pipeline->said);
-    if (status == PGPU_COMPILE_FAILED)
+    if (status == PGPU_COMPILE_FAILED && strstr(said, "InvalidBitWidth"))
+        text_append(log,
+                    "%s: error: this cannot run on OpenCL: it has __int128, or bit-fields that do "
+                    "not fill 1, 2, 4 or 8 bytes together: %s\n",
+                    pipeline->job.request->name, said);
+    else if (status == PGPU_COMPILE_FAILED)
         text_append(log, "%s: error: this cannot run on OpenCL: %s does not take it: %s\n",
                     pipeline->job.request->name, pipeline->tools.items[tool], said);
     status = pipeline->said.failed ? FAIL_HOST_MEMORY() : status;
@@ -88,7 +93,7 @@ static pgpu_status inline_kernels(struct pipeline *pipeline)
 {
     struct text kept = {0};
     text_append_string(&kept, "pgpu_begin_turns\npgpu_begin_turn\npgpu_end_turn\n"
-                              "pgpu_end_turns\npgpu_publish_shared\npgpu_end_round\n");
+                              "pgpu_end_turns\npgpu_shared_of\npgpu_end_round\n");
     for (size_t i = 0; i < pipeline->artifact->kernel_count; i++)
         if (!pipeline->kernels[i].is_repeated)
             text_append(&kept, "pgpu_body_%zu\n%s\n", i, pipeline->kernels[i].entry.data);
@@ -186,6 +191,7 @@ pgpu_status pipeline_lower(struct pipeline *pipeline)
             &(struct text){request->objects[i].code, request->objects[i].code_size, 0, false}));
     TRY(survey_kernels(pipeline));
     TRY(inline_kernels(pipeline));
+    edit_dynamic_shared(&pipeline->code);
     TRY(survey_needs(pipeline));
     edit_bodies(&pipeline->code);
     TRY(choose_modes(pipeline));

@@ -37,7 +37,7 @@ struct named_kernel {
     unsigned needs;   /* as in a spirv_entry */
     bool is_repeated; /* an earlier name means the same kernel */
     bool meets;       /* it has a barrier, or something that needs one */
-    bool uses_shared_address, takes_turns;
+    bool takes_turns;
 };
 
 struct pipeline {
@@ -75,6 +75,8 @@ struct line {
 bool line_advance(struct line *line);
 /* Where the line has `word`; or NULL. */
 const char *line_find(struct line line, const char *word);
+/* Whether the line declares a variable that it does not define. */
+bool line_is_external(struct line line);
 /* The line's last symbol, or else its start. */
 const char *line_last_symbol(struct line line);
 /* The length of the symbol that starts with the '@' at `at`. */
@@ -101,6 +103,7 @@ void edit_for_inlining(struct text *code);
 void edit_variables(struct text *code, struct strings *reached);
 /* Returns whether it has added calls, which are still to be inlined. */
 bool edit_loops(struct text *code);
+void edit_dynamic_shared(struct text *code);
 void edit_bodies(struct text *code);
 void edit_for_trial(const struct text *code, struct text *trial);
 void edit_entry_names(struct pipeline *pipeline);

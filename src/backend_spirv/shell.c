@@ -30,7 +30,8 @@ static const char common[] =
 #define DEFINE_SAME(function) DEFINE("i64 @" function "(i32 %axis)", READ_SAME("value", "i32 %axis") "ret i64 %value")
 static const char trial_common[] =
     "@pgpu_same = external addrspace(1) global i64\n"
-    DEFINE_SAME("_Z12get_group_idj") DEFINE_SAME("_Z14get_local_sizej") DEFINE_SAME("_Z14get_num_groupsj")
+    DEFINE_SAME("_Z26__spirv_BuiltInWorkgroupIdi") DEFINE_SAME("_Z28__spirv_BuiltInWorkgroupSizei")
+    DEFINE_SAME("_Z28__spirv_BuiltInNumWorkgroupsi")
     DEFINE("void @pgpu_note_meeting(" PASSED_POINTER " %bytes)",
            "%history = bitcast " PASSED_POINTER " %bytes to i64 addrspace(4)*\n"
            "%old = load i64, i64 addrspace(4)* %history\n"
@@ -63,7 +64,7 @@ static const char trial[] =
 /* Drivers take atomics on generic pointers only from a module that says it is OpenCL C 2.0. */
 static const char final_common[] =
     "!opencl.ocl.version = !{!0}\n!0 = !{i32 2, i32 0}\n"
-    DECLARE("void", "pgpu_publish_shared") DECLARE("void", "pgpu_begin_turns") DECLARE("void", "pgpu_end_turns")
+    DECLARE("void", "pgpu_begin_turns") DECLARE("void", "pgpu_end_turns")
     DECLARE("i1", "pgpu_begin_turn") DECLARE("i1", "pgpu_end_turn")
     "declare i8* @pgpu_allocate_frame()\n"
     "declare token @llvm.coro.id(i32, i8*, i8*, i8*)\n"
@@ -186,8 +187,6 @@ void shell_write(const struct pipeline *pipeline, struct text *shell)
             continue;
         append_numbered(declaration, i, shell);
         append_numbered("define spir_func void @pgpu_run_$(" THREAD ") alwaysinline {\n", i, shell);
-        if (kernel->uses_shared_address)
-            text_append_string(shell, CALL("void", "pgpu_publish_shared"));
         append_numbered(kernel->takes_turns ? in_turns : together, i, shell);
     }
     if (pipeline->variables.count > 0)

@@ -106,9 +106,8 @@ pgpu_status survey_kernels(struct pipeline *pipeline)
 /* Whether the shell or llvm-spirv gives a function its meaning. */
 static bool is_known(const char *name)
 {
-    const char *const *start = PGPU_LIST(
-        "llvm.", "pgpu_get_", "pgpu_note_", "pgpu_run_", "pgpu_suspend", "pgpu_leave",
-        "_Z12get_local_idj", "_Z12get_group_idj", "_Z14get_local_sizej", "_Z14get_num_groupsj");
+    const char *const *start =
+        PGPU_LIST("llvm.", "pgpu_get_", "pgpu_note_", "pgpu_run_", "pgpu_suspend", "pgpu_leave");
     while (*start && !string_starts_with(name, *start))
         start++;
     return *start || strstr(name, "__spirv_");
@@ -132,7 +131,9 @@ static const char *find_feature(const char *name)
         {"it multiplies matrices with wmma", {"pgpu_lacks_matrices"}},
         {"it uses cuRAND's generators", {"pgpu_dev_random"}},
         {"it reads the clock", {"pgpu_dev_clock", "clock"}},
-        {"it allocates memory, with malloc or new", {"malloc", "free", "_Zn", "_Zd"}},
+        {"it allocates memory, with malloc or new",
+         {"malloc", "free", "_Znw", "_Zna", "_Zdl", "_Zda"}},
+        {"it aligns dynamic shared memory to more than 128 bytes", {DYNAMIC_SHARED_SYMBOL}},
         {"it has arithmetic on doubles with a directed rounding, such as __dadd_ru",
          {"pgpu_dev_round_double"}},
         {"it calls a Bessel function, such as j0 or yn",
@@ -180,6 +181,9 @@ static pgpu_status check_symbol(const struct pipeline *pipeline, struct line lin
                     text_string(&found.name));
     else if (feature)
         text_append_string(&reason, feature);
+    else if (line_is_external(line) && line_find(line, " addrspace(3) global "))
+        text_append(&reason, "'%s' is extern __shared__, and is no array",
+                    text_string(&found.name));
     else if (!is_known(text_string(&name)))
         text_append(&reason, "Undefined reference to '%s'", text_string(&found.name));
     const pgpu_status status =
@@ -196,7 +200,6 @@ static pgpu_status check_symbol(const struct pipeline *pipeline, struct line lin
 static void read_need(struct line line, struct named_kernel *kernel)
 {
     kernel->meets |= line_find(line, "@pgpu_note_meeting(") != NULL;
-    kernel->uses_shared_address |= line_find(line, "@pgpu_shared_address") != NULL;
     kernel->needs |= line_find(line, "@pgpu_note_exchange(") ? 1U << PGPU_SPIRV_EXCHANGE : 0;
     kernel->needs |= line_find(line, "@pgpu_note_report(") ? 1U << PGPU_SPIRV_REPORTS : 0;
 }
@@ -207,8 +210,7 @@ pgpu_status survey_needs(struct pipeline *pipeline)
     size_t kernel = SIZE_MAX;
     /* A feature comes first, since it may be why a function was not inlined. */
     for (struct line line = {code, 0}; line_advance(&line);)
-        if (string_starts_with(line.at, "declare ") ||
-            (*line.at == '@' && line_find(line, " = external ")))
+        if (string_starts_with(line.at, "declare ") || line_is_external(line))
             TRY(check_symbol(pipeline, line));
     for (struct line line = {code, 0}; line_advance(&line);) {
         if (string_starts_with(line.at, "define internal "))

@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 /* Where a compile finds the headers: by their own names, and by the vendors'. */
+#define DYNAMIC_SHARED_SYMBOL "pgpu_shared_address"
 #define DIALECT_FOLDER "polygpu/dialect"
 #define VENDOR_FOLDER "polygpu/vendor"
 

@@ -11,8 +11,6 @@ struct rewriter {
     struct scanner scanner;
     const char *copied; /* the text before this is in the output */
     struct text *output;
-    size_t bodies;        /* the braces that are open, apart from those of namespaces */
-    bool opens_namespace; /* as the next brace would */
 };
 
 /* Replaces the text from `start` to the end of the current token, keeping its lines. */
@@ -52,27 +50,12 @@ static void rewrite_assembly(struct rewriter *rewriter)
     replace(rewriter, start, "pgpu_dev_assembly()");
 }
 
-static void track_scope(struct rewriter *rewriter, const struct scanner *previous)
-{
-    const struct scanner *scanner = &rewriter->scanner;
-    if (token_is(scanner, "{"))
-        rewriter->bodies +=
-            rewriter->bodies > 0 || !(rewriter->opens_namespace || *previous->at == '"');
-    if (token_is(scanner, "}"))
-        rewriter->bodies -= rewriter->bodies > 0;
-    if (token_is_any(scanner, PGPU_LIST("namespace", "{", ";")))
-        rewriter->opens_namespace = token_is(scanner, "namespace");
-}
-
-/* The token before the next "[]" of the declaration; or its end. */
+/* The token before the next "[" of the declaration; or its end. */
 static struct scanner find_array(struct scanner scanner)
 {
-    for (; scanner.length > 0 && !token_is_any(&scanner, PGPU_LIST(";", "{"));
-         scanner_advance(&scanner)) {
-        const struct scanner next = scanner_peek(scanner);
-        if (token_is(&next, "[") && *scanner_peek(next).at == ']')
-            break;
-    }
+    while (scanner.length > 0 && !token_is_any(&scanner, PGPU_LIST(";", "{")) &&
+           *scanner_peek(scanner).at != '[')
+        scanner_advance(&scanner);
     return scanner;
 }
 
@@ -82,8 +65,7 @@ static bool starts_shared(struct scanner scanner)
            string_starts_with(scanner.at, "__attribute__((shared))");
 }
 
-/* Whether the declaration that goes on from here has both `extern` and __shared__, and then "[]".
- */
+/* Whether the declaration that goes on from here has both `extern` and __shared__, and then "[". */
 static bool is_dynamic_shared(struct scanner scanner)
 {
     const struct scanner name = find_array(scanner);
@@ -97,35 +79,27 @@ static bool is_dynamic_shared(struct scanner scanner)
 }
 
 /* `extern __shared__ T name[]` becomes the reference `T (&name)[1]`, since SPIR-V has no array
- * without a length. In a function it has an initializer, and outside one it has the symbol of the
- * variable that holds the address. */
+ * without a length. All such references have one symbol. */
 static void rewrite_dynamic_shared(struct rewriter *rewriter)
 {
     struct scanner *scanner = &rewriter->scanner;
-    const bool is_local = rewriter->bodies > 0;
     const char *name = find_array(*scanner).at;
-    for (bool is_named = false; scanner->length > 0; scanner_advance(scanner)) {
+    for (bool lacks_symbol = false; scanner->length > 0; scanner_advance(scanner)) {
         const struct scanner token = *scanner;
         if (token.at == name) {
             scanner_advance(scanner);
             replace(rewriter, token.at, "");
-            text_append(rewriter->output, "(&%.*s)[1", (int)token.length, token.at);
-            is_named = true;
-        } else if (is_named && token_is_any(&token, PGPU_LIST(",", ";"))) {
-            replace(rewriter, token.at,
-                    is_local ? " = pgpu_dynamic_shared()" : " asm(\"pgpu_shared_address\")");
-            text_append_bytes(rewriter->output, token.at, 1);
-            if (token_is(&token, ";"))
-                return;
-            name = find_array(token).at;
-        } else if (is_local && token_is(&token, "extern")) {
-            replace(rewriter, token.at, "");
-        } else if (token_is(&token, "__attribute__")) {
-            scanner_advance(scanner);
-            scanner_find_closing(scanner);
-            if (is_local || is_named)
-                replace(rewriter, token.at, "");
+            text_append(rewriter->output, "(&%.*s)[%s", (int)token.length, token.at,
+                        *scanner_peek(*scanner).at == ']' ? "1" : "");
+            lacks_symbol = true;
+        } else if (lacks_symbol && token_is_any(&token, PGPU_LIST(",", ";", "__attribute__"))) {
+            replace(rewriter, token.at, " asm(\"" DYNAMIC_SHARED_SYMBOL "\") ");
+            text_append_bytes(rewriter->output, token.at, token.length);
+            lacks_symbol = false;
         }
+        if (token_is(&token, ";"))
+            return;
+        name = token_is(&token, ",") && token.at > name ? find_array(token).at : name;
     }
 }
 
@@ -139,7 +113,6 @@ void dialect_rewrite(const char *preprocessed, unsigned flags, struct text *outp
     struct scanner *scanner = &rewriter.scanner;
     for (struct scanner previous = *scanner; scanner->length > 0;
          previous = *scanner, scanner_advance(scanner)) {
-        track_scope(&rewriter, &previous);
         if (scanner->in_system_header)
             continue;
         if ((flags & REWRITE_DYNAMIC_SHARED) &&

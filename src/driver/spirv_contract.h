@@ -24,7 +24,8 @@ enum {
     PGPU_SPIRV_MAX_THREADS = 1024,
     /* The exchange takes this many bytes for each thread of whole warps, and its head. */
     PGPU_SPIRV_SLOT_BYTES = 16,
-    PGPU_SPIRV_HEAD_BYTES = 16 + 16 * PGPU_SPIRV_MAX_THREADS / 32,
+    PGPU_SPIRV_HEAD_BYTES = 128 + 16 * PGPU_SPIRV_MAX_THREADS / 32,
+    PGPU_SPIRV_ALIGNMENT = 128, /* of dynamic shared memory */
     PGPU_SPIRV_RING_BYTES = 16 << 20
 };
 

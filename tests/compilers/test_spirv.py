@@ -16,13 +16,17 @@ REFUSED = {
     "y = (int *)malloc(4); *y = 1;": "allocates memory",
     "*y = fibonacci(*y);": "'fibonacci' is recursive",
     "*y = (*y ? twice : thrice)(3);": "through a pointer",
-    "*y = elsewhere();": "Undefined reference to 'elsewhere'",
+    "*y = flags{} / 2;": "Undefined reference to '",
+    "extern __shared__ __align__(256) int wide[]; *y = *wide;": "more than 128 bytes",
+    "extern __shared__ int one; *y = one;": "'one' is extern __shared__",
+    "((flags *)y)->second = 3;": "bit-fields",
 }
 FUNCTIONS = """#include <cooperative_groups.h>
     __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
     __device__ int twice(int n) { return 2 * n; }
     __device__ int thrice(int n) { return 3 * n; }
-    __device__ int elsewhere();
+    struct flags { unsigned first : 10, second : 10; char after; };
+    __device__ int operator/(flags, int);
 """
 
 
@@ -65,6 +69,19 @@ def test_threads_take_turns_only_where_they_may_part(translate, kernel, takes_tu
     done = translate(ROOT / "tests/kernels/meetings.cu", kernel, "--code", "k.spv")
     assert ("take turns" in done.stderr) == takes_turns
     subprocess.run(["spirv-val", "k.spv"], check=True)
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        "k(volatile int *stop) { while (!*stop) __syncthreads(); }",
+        "k(copied c) { if (threadIdx.x >= 32) c.n = 1; while (c.n--) __syncwarp(); }",
+    ],
+)
+def test_a_value_that_only_looks_the_same_in_all_threads_makes_them_take_turns(translate, kernel):
+    copied = "struct copied { int n; __device__ copied(const copied &); };"
+    Path("k.cu").write_text(f"{copied} __global__ void {kernel}")
+    translate("k.cu", "k", says="take turns")
 
 
 def test_a_second_compile_is_from_the_cache(translate):

@@ -25,6 +25,14 @@ TEST(every_form_of_dynamic_shared_memory_starts_at_one_address)
     assert_values(y, 74, 65, 56, 47, 34, 25, 16, 7);
 }
 
+TEST(a_lambda_reaches_dynamic_shared_memory)
+{
+    int y[4];
+    OK(RUN(program, "captured", (.grid = {1}, .block = {4}, .shared_bytes = sizeof y),
+           OUT(PGPU_I32, y)));
+    assert_values(y, ' ', '=', ' ', 'a');
+}
+
 TEST(a_pointer_may_be_to_any_memory)
 {
     int y[6] = {[4] = 1, 2};
@@ -75,6 +83,7 @@ int test_dialect(void)
         cmocka_unit_test(the_kernels_compile),
         cmocka_unit_test(a_parameter_is_its_arguments_bytes_whatever_its_class),
         cmocka_unit_test(every_form_of_dynamic_shared_memory_starts_at_one_address),
+        cmocka_unit_test(a_lambda_reaches_dynamic_shared_memory),
         cmocka_unit_test(a_pointer_may_be_to_any_memory),
         cmocka_unit_test(variables_start_as_declared_and_last_between_runs),
         cmocka_unit_test(a_branch_may_choose_an_axis),

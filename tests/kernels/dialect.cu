@@ -37,6 +37,21 @@ __global__ void dynamic_forms(float *y)
     y[threadIdx.x] = rows[1][threadIdx.x % 4] + 10 * dynamic_as<float>()[7 - threadIdx.x];
 }
 
+/* OpenCL has a function of this name. */
+__device__ int get_local_id(unsigned)
+{
+    return threadIdx.x;
+}
+
+__global__ void captured(int *y)
+{
+    extern __shared__ __align__(128) int words[];
+    const auto read = [=](int i) { return words[i]; };
+    words[get_local_id(0)] = "a = external b"[threadIdx.x];
+    __syncthreads();
+    y[threadIdx.x] = read(3 - threadIdx.x) + (size_t)words % 128;
+}
+
 __device__ int total = 5;
 namespace filter
 {

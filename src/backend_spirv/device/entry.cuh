@@ -34,8 +34,9 @@ template <class T> struct pgpu_argument {
 };
 
 /* Its alignment is that of dynamic shared memory. */
-typedef int pgpu_four_words __attribute__((ext_vector_type(4)));
-typedef __attribute__((address_space(3))) pgpu_four_words pgpu_local_memory;
+typedef long pgpu_widest __attribute__((ext_vector_type(16)));
+typedef __attribute__((address_space(3))) pgpu_widest pgpu_local_memory;
+static_assert(alignof(pgpu_widest) == PGPU_SPIRV_ALIGNMENT && PGPU_SPIRV_HEAD_BYTES % PGPU_SPIRV_ALIGNMENT == 0);
 
 /* PoCL 7 merges the reads of two axes that lie in different branches, and then silently does not run
  * the kernel. A use that never runs keeps every read at the start. */
@@ -43,8 +44,8 @@ PGPU_DEV_INLINE void pgpu_read_indices(pgpu_local_memory *anywhere)
 {
     const uint3 indices[] = {threadIdx, blockIdx, blockDim, gridDim};
     if (gridDim.x == 0)
-        *anywhere = {int(indices[0].x ^ indices[0].y ^ indices[0].z), int(indices[1].x ^ indices[1].y ^ indices[1].z),
-                     int(indices[2].x ^ indices[2].y ^ indices[2].z), int(indices[3].y ^ indices[3].z)};
+        *(unsigned *)anywhere = indices[0].x ^ indices[0].y ^ indices[0].z ^ indices[1].x ^ indices[1].y ^ indices[1].z ^
+                                indices[2].x ^ indices[2].y ^ indices[2].z ^ indices[3].y ^ indices[3].z;
 }
 
 /* `Run` is the kernel in its mode, which shell.c defines. */
@@ -61,15 +62,10 @@ __attribute__((global)) void pgpu_entry(typename pgpu_passed<Parameters>::type..
     }({values, offsets}...);
 }
 
-/* Each `extern __shared__` array outside a function is a reference that is held in this. shell.c has a
- * kernel that uses one call the function first. */
-extern "C" {
-__shared__ void *pgpu_shared_address;
-}
-
-extern "C" void pgpu_publish_shared(void *thread)
+/* edits.c calls this for each `extern __shared__` array. */
+extern "C" void *pgpu_shared_of(void *thread)
 {
-    pgpu_shared_address = ((pgpu_thread *)thread)->shared;
+    return ((pgpu_thread *)thread)->shared;
 }
 
 /* edits.c calls this before each volatile access. A thread that waits for another then lets it run,
@@ -87,7 +83,7 @@ extern "C" void pgpu_end_round(void *pgpu_thread, int pgpu_mode, void *pgpu_hist
 }
 
 /* A GPU runs no constructor or destructor of a parameter. The ABI passes a class that has one by its
- * address. */
+ * address, which is that of a copy, since the analysis takes the original for the same in all threads. */
 template <class T, bool = __is_trivially_constructible(T, T &&) && __is_trivially_destructible(T)>
 struct pgpu_as_called {
     typedef T type;
@@ -95,7 +91,10 @@ struct pgpu_as_called {
 };
 template <class T> struct pgpu_as_called<T, false> {
     typedef __attribute__((opencl_private)) T *type;
-    static PGPU_DEV_DEFINE(type, from, (void *place), (type)place)
+    struct copy {
+        alignas(T) char bytes[sizeof(T)];
+    };
+    static PGPU_DEV_DEFINE(type, from, (void *place, copy &&own = {}), (type)__builtin_memcpy(&own, place, sizeof own))
 };
 
 template <auto Kernel> struct pgpu_caller;

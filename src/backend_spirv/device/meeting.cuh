@@ -38,7 +38,7 @@ struct pgpu_warp {
 
 struct pgpu_exchange {
     /* The latest turn after which any thread may run, and any was short of the block's barrier. */
-    unsigned runs, held_back, unused[2];
+    unsigned runs, held_back, unused[30];
     pgpu_warp warps[PGPU_SPIRV_MAX_THREADS / 32];
     pgpu_slot slots[1]; /* as many as there are threads in whole warps */
 };

@@ -1,4 +1,4 @@
-/* Atomics, fences, copies and dynamic shared memory. */
+/* Atomics, fences and copies. */
 #pragma GCC system_header
 
 extern "C" {
@@ -93,8 +93,3 @@ template <class T> PGPU_DEV_INLINE void pgpu_poll_if_waiting(int kind, T value)
 #define PGPU_DEV_COMBINE(T, address, kind, operation, ...) \
     (pgpu_poll_if_waiting(kind, value), \
      pgpu_combine((pgpu_##operation *)nullptr, address, value, [&](T old) { return __VA_ARGS__; }))
-
-/* rewrite.c makes `extern __shared__ T name[]` a reference. In a function, this gives its value. */
-struct pgpu_dynamic_shared {
-    template <class T> PGPU_DEV_DEFINE(, operator T &, () const, *(T *)pgpu_self()->shared)
-};

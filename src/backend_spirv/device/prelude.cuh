@@ -38,7 +38,7 @@ __attribute__((device)) inline void *operator new[](std::size_t, void *place) no
 #define PGPU_SPIRV_CONSTANT __attribute__((const))
 
 #define PGPU_SPIRV_INDEX(name, function)                                          \
-    PGPU_SPIRV_CONSTANT size_t function(unsigned axis);                           \
+    PGPU_SPIRV_CONSTANT size_t function(int axis);                           \
     struct pgpu_##name##_type {                                                   \
         __declspec(property(get = get_x)) unsigned x;                             \
         __declspec(property(get = get_y)) unsigned y;                             \
@@ -51,8 +51,8 @@ __attribute__((device)) inline void *operator new[](std::size_t, void *place) no
     };                                                                            \
     static constexpr pgpu_##name##_type name;
 /* clang-format off */
-PGPU_SPIRV_INDEX(threadIdx, get_local_id) PGPU_SPIRV_INDEX(blockIdx, get_group_id)
-PGPU_SPIRV_INDEX(blockDim, get_local_size) PGPU_SPIRV_INDEX(gridDim, get_num_groups)
+PGPU_SPIRV_INDEX(threadIdx, __spirv_BuiltInLocalInvocationId) PGPU_SPIRV_INDEX(blockIdx, __spirv_BuiltInWorkgroupId)
+PGPU_SPIRV_INDEX(blockDim, __spirv_BuiltInWorkgroupSize) PGPU_SPIRV_INDEX(gridDim, __spirv_BuiltInNumWorkgroups)
 /* clang-format on */
 static constexpr dim3 pgpu_dev_cluster_size;
 static constexpr unsigned pgpu_dev_is_cooperative = 0;
