@@ -35,20 +35,19 @@ static void put_in_order(struct block *blocks, size_t count, const struct map *l
             rest = (struct line){at, rest.length - (size_t)(at - rest.at)};
         }
     }
+    for (size_t i = 0; i < count; i++)
+        if (!blocks[i].is_placed)
+            text_append_bytes(edited, blocks[i].text.at, blocks[i].text.length);
     free(order);
 }
 
-/* SPIR-V needs a block to follow those that dominate it, and fix-irreducible puts its own last. */
+/* SPIR-V needs a block to follow those that dominate it, which LLVM's passes do not see to. */
 static void order_blocks(const struct pipeline *pipeline, struct line body, struct text *edited)
 {
     struct block *blocks = NULL;
     struct map labels = {0};
     size_t count = 0;
     (void)pipeline;
-    if (!line_find(body, "\nirr.guard")) {
-        text_append_bytes(edited, body.at, body.length);
-        return;
-    }
     for (struct line line = {body.at, 0}; line_advance(&line) && *line.at != '}';) {
         if (*line.at == ' ' || (edited->failed |= !GROW(blocks, count)))
             continue;

@@ -24,6 +24,13 @@ static pgpu_status write_file(struct pipeline *pipeline, const struct text *cont
     return full_write(pipeline->full, name, contents, path);
 }
 
+static const char *find_cause(const char *said)
+{
+    if (strstr(said, "InvalidBitWidth"))
+        return "it has __int128, or bit-fields that do not fill 1, 2, 4 or 8 bytes together, and ";
+    return strstr(said, "invalid cast opcode") ? "it casts a pointer to a function, and " : "";
+}
+
 /* Runs a tool on files with these texts. What it makes is in the full job's output file, and what
  * it says is in the pipeline's `said`. */
 static pgpu_status run_tool(struct pipeline *pipeline, enum tool_name tool,
@@ -46,14 +53,10 @@ static pgpu_status run_tool(struct pipeline *pipeline, enum tool_name tool,
     status = status == PGPU_OK ? full_run_words(full, &words) : status;
     full->log = log;
     const char *said = text_string(&pipeline->said);
-    if (status == PGPU_COMPILE_FAILED && strstr(said, "InvalidBitWidth"))
-        text_append(log,
-                    "%s: error: this cannot run on OpenCL: it has __int128, or bit-fields that do "
-                    "not fill 1, 2, 4 or 8 bytes together: %s\n",
-                    pipeline->job.request->name, said);
-    else if (status == PGPU_COMPILE_FAILED)
-        text_append(log, "%s: error: this cannot run on OpenCL: %s does not take it: %s\n",
-                    pipeline->job.request->name, pipeline->tools.items[tool], said);
+    if (status == PGPU_COMPILE_FAILED)
+        text_append(log, "%s: error: this cannot run on OpenCL: %s%s does not take it: %s\n",
+                    pipeline->job.request->name, find_cause(said), pipeline->tools.items[tool],
+                    said);
     status = pipeline->said.failed ? FAIL_HOST_MEMORY() : status;
     strings_free(&words);
     return status;

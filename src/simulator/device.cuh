@@ -41,7 +41,8 @@ extern "C" const unsigned pgpu_dev_is_cooperative;
         pgpu_dev_atomic_store(address, sizeof(T), pgpu_dev_pack<T>(__VA_ARGS__));        \
         pgpu_dev_unpack<T>(pgpu_dev_observe(bits, (pgpu_dev_word)(address), sizeof(T))); \
     })
-#define PGPU_DEV_COMBINE(T, address, kind, operation, ...) PGPU_DEV_UPDATE(T, address, kind, __VA_ARGS__)
+#define PGPU_DEV_COMBINE(T, address, kind, operation, ...) \
+    PGPU_DEV_UPDATE(T, address, kind, __VA_ARGS__)
 
 template <class T> PGPU_DEV_INLINE T pgpu_dev_get(const volatile T *address)
 {

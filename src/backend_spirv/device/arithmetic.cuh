@@ -57,13 +57,17 @@ typedef double pgpu_dev_wide;
 #include "special.h"
 
 /* A double holds the product of two floats, and tells which way the rest are inexact. */
-extern "C" PGPU_DEV_INLINE float pgpu_dev_round_float(int arithmetic, int rounding, float x, float y, float z)
+extern "C" PGPU_DEV_INLINE float pgpu_dev_round_float(int arithmetic, int rounding, float x,
+                                                      float y, float z)
 {
-    const double first = arithmetic == PGPU_DEV_ADD ? x : (double)x * y, second = arithmetic == PGPU_DEV_ADD ? y : z;
-    const double sum = first + second == 0 && rounding == pgpu_dev_rd ? -(-first - second) : first + second;
-    return pgpu_dev_round_to(arithmetic == PGPU_DEV_MUL    ? first
-                             : arithmetic == PGPU_DEV_DIV  ? (double)x / y
-                             : arithmetic == PGPU_DEV_SQRT ? sqrt((double)x)
-                                                           : pgpu_dev_sum_to_odd(first, second, sum),
+    const double first = arithmetic == PGPU_DEV_ADD ? x : (double)x * y,
+                 second = arithmetic == PGPU_DEV_ADD ? y : z;
+    const double sum =
+        first + second == 0 && rounding == pgpu_dev_rd ? -(-first - second) : first + second;
+    return pgpu_dev_round_to(arithmetic == PGPU_DEV_MUL   ? first
+                             : arithmetic == PGPU_DEV_DIV ? (double)x / y
+                             : arithmetic == PGPU_DEV_SQRT
+                                 ? sqrt((double)x)
+                                 : pgpu_dev_sum_to_odd(first, second, sum),
                              24, 8, rounding);
 }

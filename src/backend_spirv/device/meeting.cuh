@@ -2,9 +2,9 @@
  *
  * OpenCL's barrier is right only if every thread of the block reaches the same call, and some
  * drivers ask as much of a subgroup's operations. CUDA lets threads leave, and lanes and warps go
- * their own ways. So a kernel runs in one of two modes. Where LLVM can show that all threads meet at
- * the same places, each meeting is a barrier. Otherwise the threads take turns: each is a coroutine
- * that stops at a meeting, and turns.cuh says which may go on. */
+ * their own ways. So a kernel runs in one of two modes. Where LLVM can show that all threads meet
+ * at the same places, each meeting is a barrier. Otherwise the threads take turns: each is a
+ * coroutine that stops at a meeting, and turns.cuh says which may go on. */
 #pragma GCC system_header
 #include "spirv_contract.h"
 
@@ -42,7 +42,8 @@ struct pgpu_exchange {
     pgpu_warp warps[PGPU_SPIRV_MAX_THREADS / 32];
     pgpu_slot slots[1]; /* as many as there are threads in whole warps */
 };
-static_assert(__builtin_offsetof(pgpu_exchange, slots) == PGPU_SPIRV_HEAD_BYTES && sizeof(pgpu_slot) == PGPU_SPIRV_SLOT_BYTES);
+static_assert(__builtin_offsetof(pgpu_exchange, slots) == PGPU_SPIRV_HEAD_BYTES &&
+              sizeof(pgpu_slot) == PGPU_SPIRV_SLOT_BYTES);
 
 struct pgpu_thread {
     void **arguments;
@@ -55,7 +56,8 @@ struct pgpu_thread {
     bool may_run;
 };
 
-/* Once a kernel is all in one function, edits.c gives these their arguments, and shell.c defines them. */
+/* Once a kernel is all in one function, edits.c gives these their arguments, and shell.c defines
+ * them. */
 extern "C" {
 PGPU_SPIRV_CONSTANT void *pgpu_get_self();
 PGPU_SPIRV_CONSTANT int pgpu_get_mode();
@@ -101,12 +103,14 @@ PGPU_DEV_INLINE void pgpu_meet(pgpu_state state, unsigned mask = 0)
  * block defeat each other's compare-and-swap. */
 PGPU_DEV_INLINE void pgpu_poll()
 {
-    if (pgpu_get_mode() == PGPU_ON_TRIAL || (pgpu_get_mode() == PGPU_IN_TURNS && ++pgpu_self()->polls % 8 == 0))
+    if (pgpu_get_mode() == PGPU_ON_TRIAL ||
+        (pgpu_get_mode() == PGPU_IN_TURNS && ++pgpu_self()->polls % 8 == 0))
         pgpu_meet(PGPU_FOR_NOTHING);
 }
 
 /* The result of an operation among `lanes`, whose values are in their slots. `source` is a rank. */
-PGPU_DEV_INLINE pgpu_dev_word pgpu_answer(const pgpu_slot *slots, unsigned operation, unsigned lanes, unsigned source)
+PGPU_DEV_INLINE pgpu_dev_word pgpu_answer(const pgpu_slot *slots, unsigned operation,
+                                          unsigned lanes, unsigned source)
 {
     if (operation == PGPU_DEV_SHUFFLE)
         return slots[source].value;
@@ -118,8 +122,9 @@ PGPU_DEV_INLINE pgpu_dev_word pgpu_answer(const pgpu_slot *slots, unsigned opera
     return found & lanes;
 }
 
-PGPU_DEV_INLINE pgpu_dev_word pgpu_exchange_values(pgpu_state state, unsigned mask, unsigned operation,
-                                                   pgpu_dev_word value, unsigned source)
+PGPU_DEV_INLINE pgpu_dev_word pgpu_exchange_values(pgpu_state state, unsigned mask,
+                                                   unsigned operation, pgpu_dev_word value,
+                                                   unsigned source)
 {
     pgpu_thread *self = pgpu_self();
     pgpu_note_exchange();
@@ -162,19 +167,23 @@ PGPU_DEV_INLINE pgpu_dev_votes pgpu_dev_barrier(int, int vote)
 PGPU_DEV_INLINE pgpu_dev_word pgpu_dev_team(unsigned size, pgpu_dev_word value, unsigned rank)
 {
     const unsigned source = (pgpu_rank() & -size) + rank % size;
-    return pgpu_exchange_values(PGPU_FOR_TEAM, size, PGPU_DEV_SHUFFLE, value, source < pgpu_threads() ? source : 0);
+    return pgpu_exchange_values(PGPU_FOR_TEAM, size, PGPU_DEV_SHUFFLE, value,
+                                source < pgpu_threads() ? source : 0);
 }
 
-PGPU_DEV_INLINE pgpu_dev_word pgpu_dev_warp(int operation, pgpu_dev_word mask, pgpu_dev_word value, unsigned lane)
+PGPU_DEV_INLINE pgpu_dev_word pgpu_dev_warp(int operation, pgpu_dev_word mask, pgpu_dev_word value,
+                                            unsigned lane)
 {
     if (operation == PGPU_DEV_MULTIPLY)
         pgpu_lacks_matrices();
-    return pgpu_exchange_values(PGPU_FOR_LANES, mask, operation, value, (pgpu_rank() & -32) + lane % 32);
+    return pgpu_exchange_values(PGPU_FOR_LANES, mask, operation, value,
+                                (pgpu_rank() & -32) + lane % 32);
 }
 
 PGPU_DEV_INLINE pgpu_dev_word pgpu_dev_converged(int operation, pgpu_dev_word value, unsigned lane)
 {
-    return pgpu_exchange_values(PGPU_FOR_SITE, pgpu_get_site(), operation, value, (pgpu_rank() & -32) + lane % 32);
+    return pgpu_exchange_values(PGPU_FOR_SITE, pgpu_get_site(), operation, value,
+                                (pgpu_rank() & -32) + lane % 32);
 }
 
 PGPU_DEV_DEFINE(void, pgpu_dev_yield, (), pgpu_meet(PGPU_FOR_NOTHING))

@@ -10,7 +10,8 @@ PGPU_DEV_INLINE void pgpu_dev_fence(int beyond_block)
         __spirv_MemoryBarrier(PGPU_BLOCK_SCOPE, PGPU_ALL_MEMORY);
 }
 
-PGPU_DEV_DEFINE(void *, pgpu_dev_copy, (void *to, const void *from, size_t size), __builtin_memcpy(to, from, size))
+PGPU_DEV_DEFINE(void *, pgpu_dev_copy, (void *to, const void *from, size_t size),
+                __builtin_memcpy(to, from, size))
 
 PGPU_DEV_INLINE void *pgpu_dev_fill(void *to, int byte, size_t size)
 {
@@ -46,7 +47,8 @@ template <class T> struct pgpu_atomic_place {
         word = (Word *)((char *)address - lead);
         shift = 8 * lead;
     }
-    PGPU_DEV_DEFINE(Word, load, () const, __spirv_AtomicLoad(word, PGPU_DEVICE_SCOPE, PGPU_ALL_MEMORY))
+    PGPU_DEV_DEFINE(Word, load, () const,
+                    __spirv_AtomicLoad(word, PGPU_DEVICE_SCOPE, PGPU_ALL_MEMORY))
     PGPU_DEV_DEFINE(T, part_of, (Word all) const, pgpu_dev_unpack<T>(all >> shift))
 };
 
@@ -63,7 +65,9 @@ template <class T, class Change> PGPU_DEV_INLINE T pgpu_update(T *address, Chang
     for (auto all = place.load();;) {
         const T old = place.part_of(all);
         const decltype(all) flips = pgpu_dev_pack(old) ^ pgpu_dev_pack<T>(change(old));
-        const auto found = __spirv_AtomicCompareExchange(place.word, PGPU_DEVICE_SCOPE, PGPU_ALL_MEMORY, PGPU_ALL_MEMORY, all ^ flips << place.shift, all);
+        const auto found =
+            __spirv_AtomicCompareExchange(place.word, PGPU_DEVICE_SCOPE, PGPU_ALL_MEMORY,
+                                          PGPU_ALL_MEMORY, all ^ flips << place.shift, all);
         if (found == all)
             return old;
         all = found;
@@ -71,10 +75,13 @@ template <class T, class Change> PGPU_DEV_INLINE T pgpu_update(T *address, Chang
 }
 
 /* The first is chosen if there is an instruction for the operation and the type. */
-template <class Operation, class T, class Change, class = decltype(pgpu_fetch((Operation *)nullptr, (T *)nullptr, T()))>
-PGPU_DEV_DEFINE(T, pgpu_combine, (Operation * operation, T *address, T value, Change), pgpu_fetch(operation, address, value))
+template <class Operation, class T, class Change,
+          class = decltype(pgpu_fetch((Operation *)nullptr, (T *)nullptr, T()))>
+PGPU_DEV_DEFINE(T, pgpu_combine, (Operation * operation, T *address, T value, Change),
+                pgpu_fetch(operation, address, value))
 template <class T, class Change>
-PGPU_DEV_DEFINE(T, pgpu_combine, (void *, T *address, T, Change change), pgpu_update(address, change))
+PGPU_DEV_DEFINE(T, pgpu_combine, (void *, T *address, T, Change change),
+                pgpu_update(address, change))
 struct pgpu_CAS;
 struct pgpu_Inc;
 struct pgpu_Dec;
@@ -90,6 +97,6 @@ template <class T> PGPU_DEV_INLINE void pgpu_poll_if_waiting(int kind, T value)
 
 #define PGPU_DEV_UPDATE(T, address, kind, ...) \
     (pgpu_poll_if_waiting(kind, 1), pgpu_update<T>(address, [&](T old) { return __VA_ARGS__; }))
-#define PGPU_DEV_COMBINE(T, address, kind, operation, ...) \
-    (pgpu_poll_if_waiting(kind, value), \
-     pgpu_combine((pgpu_##operation *)nullptr, address, value, [&](T old) { return __VA_ARGS__; }))
+#define PGPU_DEV_COMBINE(T, address, kind, operation, ...)                                        \
+    (pgpu_poll_if_waiting(kind, value), pgpu_combine((pgpu_##operation *)nullptr, address, value, \
+                                                     [&](T old) { return __VA_ARGS__; }))

@@ -1,5 +1,5 @@
-/* Goes ahead of every source that becomes SPIR-V, and makes clang take it as CUDA. Every function is
- * compiled for the device, as the simulator compiles them. */
+/* Goes ahead of every source that becomes SPIR-V, and makes clang take it as CUDA. Every function
+ * is compiled for the device, as the simulator compiles them. */
 #pragma GCC system_header
 
 /* clang has declared the host's operator new already, so that header cannot be the device's too. */
@@ -37,24 +37,24 @@ __attribute__((device)) inline void *operator new[](std::size_t, void *place) no
 
 #define PGPU_SPIRV_CONSTANT __attribute__((const))
 
-#define PGPU_SPIRV_INDEX(name, function)                                          \
-    PGPU_SPIRV_CONSTANT size_t function(int axis);                           \
-    struct pgpu_##name##_type {                                                   \
-        __declspec(property(get = get_x)) unsigned x;                             \
-        __declspec(property(get = get_y)) unsigned y;                             \
-        __declspec(property(get = get_z)) unsigned z;                             \
-        static PGPU_DEV_DEFINE(unsigned, get_x, (), function(0))                  \
-        static PGPU_DEV_DEFINE(unsigned, get_y, (), function(1))                  \
-        static PGPU_DEV_DEFINE(unsigned, get_z, (), function(2))                  \
-        PGPU_DEV_DEFINE(, operator uint3, () const, {get_x(), get_y(), get_z()})  \
-        PGPU_DEV_DEFINE(, operator dim3, () const, {get_x(), get_y(), get_z()})   \
-    };                                                                            \
+#define PGPU_SPIRV_INDEX(name, function)                                                  \
+    PGPU_SPIRV_CONSTANT size_t function(int axis);                                        \
+    struct pgpu_##name##_type {                                                           \
+        __declspec(property(get = get_x)) unsigned x;                                     \
+        __declspec(property(get = get_y)) unsigned y;                                     \
+        __declspec(property(get = get_z)) unsigned z;                                     \
+        static PGPU_DEV_DEFINE(unsigned, get_x, (), function(0)) static PGPU_DEV_DEFINE(  \
+            unsigned, get_y, (), function(1)) static PGPU_DEV_DEFINE(unsigned, get_z, (), \
+                                                                     function(2))         \
+            PGPU_DEV_DEFINE(, operator uint3, () const, {get_x(), get_y(), get_z()})      \
+                PGPU_DEV_DEFINE(, operator dim3, () const, {get_x(), get_y(), get_z()})   \
+    };                                                                                    \
     static constexpr pgpu_##name##_type name;
 /* clang-format off */
 PGPU_SPIRV_INDEX(threadIdx, __spirv_BuiltInLocalInvocationId) PGPU_SPIRV_INDEX(blockIdx, __spirv_BuiltInWorkgroupId)
 PGPU_SPIRV_INDEX(blockDim, __spirv_BuiltInWorkgroupSize) PGPU_SPIRV_INDEX(gridDim, __spirv_BuiltInNumWorkgroups)
-/* clang-format on */
-static constexpr dim3 pgpu_dev_cluster_size;
+    /* clang-format on */
+    static constexpr dim3 pgpu_dev_cluster_size;
 static constexpr unsigned pgpu_dev_is_cooperative = 0;
 
 #include "builtins.cuh"

@@ -1,5 +1,5 @@
-/* printf, assert and trap. OpenCL's own printf takes only literal strings and lacks %lld, and nothing
- * there fails a launch, so these write to a buffer that the host reads. */
+/* printf, assert and trap. OpenCL's own printf takes only literal strings and lacks %lld, and
+ * nothing there fails a launch, so these write to a buffer that the host reads. */
 #pragma GCC system_header
 
 /* Appends bytes to the ring, or with no ring only counts them. */
@@ -35,7 +35,8 @@ struct pgpu_format {
     PGPU_DEV_INLINE bool takes_string()
     {
         for (char next; (next = *at); at++) {
-            const bool is_size = next == 'h' || next == 'l' || next == 'z' || next == 'j' || next == 't';
+            const bool is_size =
+                next == 'h' || next == 'l' || next == 'z' || next == 'j' || next == 't';
             if (is_in_conversion && (next == '*' || (next >= 'A' && !is_size))) {
                 is_in_conversion = *at++ == '*';
                 return next == 's';
@@ -46,7 +47,8 @@ struct pgpu_format {
     }
 };
 
-template <class T> PGPU_DEV_INLINE void pgpu_put_argument(pgpu_writer &writer, bool is_string, T value)
+template <class T>
+PGPU_DEV_INLINE void pgpu_put_argument(pgpu_writer &writer, bool is_string, T value)
 {
     if constexpr (__is_floating_point(T)) {
         writer.put(sizeof value == 4 ? PGPU_SPIRV_FLOAT : PGPU_SPIRV_DOUBLE, pgpu_dev_pack(value));
@@ -92,7 +94,8 @@ template <class... Values> PGPU_DEV_INLINE int pgpu_dev_printf(const char *forma
 }
 
 /* Only the first fault is kept. */
-PGPU_DEV_INLINE void pgpu_report_fault(pgpu_spirv_reports *reports, const char *kind, const char *detail)
+PGPU_DEV_INLINE void pgpu_report_fault(pgpu_spirv_reports *reports, const char *kind,
+                                       const char *detail)
 {
     if (pgpu_update(&reports->has_fault, [](unsigned old) { return old ? old : 1; }))
         return;
@@ -108,6 +111,7 @@ PGPU_DEV_INLINE void pgpu_report_fault(pgpu_spirv_reports *reports, const char *
 
 extern "C" PGPU_DEV_INLINE void pgpu_dev_trap(const char *assertion)
 {
-    pgpu_report_fault(pgpu_reports(), assertion ? "a failed assertion: " : "a trap", assertion ? assertion : "");
+    pgpu_report_fault(pgpu_reports(), assertion ? "a failed assertion: " : "a trap",
+                      assertion ? assertion : "");
     pgpu_exit();
 }

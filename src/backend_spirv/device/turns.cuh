@@ -1,8 +1,9 @@
 /* What all the threads of a block do between their turns: see meeting.cuh. */
 #pragma GCC system_header
 
-/* As on a GPU, lanes are together again wherever they can be: those at the earliest site go on, once no
- * other lane is running. Now and then they go on anyway, since the others may be waiting for them. */
+/* As on a GPU, lanes are together again wherever they can be: those at the earliest site go on,
+ * once no other lane is running. Now and then they go on anyway, since the others may be waiting
+ * for them. */
 PGPU_DEV_INLINE pgpu_warp pgpu_summarize(const pgpu_slot *slots, unsigned turn)
 {
     pgpu_warp warp = {~pgpu_lanes_present()};
@@ -14,7 +15,8 @@ PGPU_DEV_INLINE pgpu_warp pgpu_summarize(const pgpu_slot *slots, unsigned turn)
         warp.for_team |= (unsigned)(state == PGPU_FOR_TEAM) << lane;
         any |= state == PGPU_FOR_LANES ? slots[lane].mask : 0;
         all &= state == PGPU_FOR_LANES ? slots[lane].mask : ~0u;
-        earliest = state == PGPU_FOR_SITE && slots[lane].mask < earliest ? slots[lane].mask : earliest;
+        earliest =
+            state == PGPU_FOR_SITE && slots[lane].mask < earliest ? slots[lane].mask : earliest;
         has_run |= state != PGPU_GONE && slots[lane].has_run;
     }
     warp.open_site = has_run && turn % 4096 != 0 ? 0 : earliest;
@@ -31,7 +33,8 @@ PGPU_DEV_INLINE unsigned pgpu_find_fellows(const pgpu_thread *self)
     const pgpu_slot *slots = self->exchange->slots + (pgpu_rank() & -32);
     unsigned lanes = 0;
     for (unsigned lane = 0; lane < 32; lane++)
-        lanes |= (unsigned)(slots[lane].state == self->state && slots[lane].mask == self->mask) << lane;
+        lanes |= (unsigned)(slots[lane].state == self->state && slots[lane].mask == self->mask)
+                 << lane;
     return lanes & ~warp.gone;
 }
 
@@ -41,7 +44,8 @@ PGPU_DEV_INLINE bool pgpu_settle(pgpu_thread *self)
     const pgpu_exchange *exchange = self->exchange;
     unsigned lanes = 0, missing = 0;
     if (self->state <= PGPU_FOR_BLOCK)
-        return self->state == PGPU_FOR_NOTHING || (self->state == PGPU_FOR_BLOCK && exchange->held_back != self->turn);
+        return self->state == PGPU_FOR_NOTHING ||
+               (self->state == PGPU_FOR_BLOCK && exchange->held_back != self->turn);
     if (self->state == PGPU_FOR_TEAM) {
         const unsigned first = pgpu_rank() & -self->mask;
         for (unsigned rank = first; rank < first + self->mask && rank < pgpu_threads(); rank += 32)

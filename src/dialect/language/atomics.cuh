@@ -3,12 +3,12 @@
 
 /* The last argument gives the new value from `old`. `operation` names it, for a device that has an
  * instruction for it. */
-#define PGPU_DEV_SCOPED(T, name, operation, kind, parameters, ...) \
-    PGPU_DEV_INLINE T name(T *address, PGPU_DEV_OPEN parameters) \
-    { \
+#define PGPU_DEV_SCOPED(T, name, operation, kind, parameters, ...)                    \
+    PGPU_DEV_INLINE T name(T *address, PGPU_DEV_OPEN parameters)                      \
+    {                                                                                 \
         return PGPU_DEV_COMBINE(T, address, PGPU_DEV_##kind, operation, __VA_ARGS__); \
     }
-#define PGPU_DEV_ATOMIC(T, name, ...)                     \
+#define PGPU_DEV_ATOMIC(T, name, ...)                           \
     PGPU_DEV_SCOPED(T, atomic##name, name, __VA_ARGS__)         \
     PGPU_DEV_SCOPED(T, atomic##name##_block, name, __VA_ARGS__) \
     PGPU_DEV_SCOPED(T, atomic##name##_system, name, __VA_ARGS__)

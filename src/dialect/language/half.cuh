@@ -11,7 +11,8 @@ PGPU_DEV_INLINE unsigned short pgpu_dev_to_half(float value)
     const unsigned size = __float_as_uint(value) & 0x7FFFFFFF, sign = __float_as_uint(value) >> 31;
     const unsigned normal = (size - (112 << 23) + 0xFFF + (size >> 13 & 1)) >> 13;
     const unsigned subnormal = __float_as_uint(fabsf(value) + 0.5f) - __float_as_uint(0.5f);
-    return size > 0x7F800000 ? 0x7FFF : sign << 15 | (size < 113 << 23 ? subnormal : min(normal, 0x7C00u));
+    return size > 0x7F800000 ? 0x7FFF
+                             : sign << 15 | (size < 113 << 23 ? subnormal : min(normal, 0x7C00u));
 }
 
 PGPU_DEV_INLINE float pgpu_dev_from_half(unsigned short bits)
@@ -19,7 +20,8 @@ PGPU_DEV_INLINE float pgpu_dev_from_half(unsigned short bits)
     const unsigned size = bits & 0x7FFF;
     const unsigned normal = (size << 13) + (size < 0x7C00 ? 112 << 23 : 224 << 23);
     const float subnormal = __uint_as_float(__float_as_uint(0.5f) + size) - 0.5f;
-    return __uint_as_float((size < 0x400 ? __float_as_uint(subnormal) : normal) | (unsigned)(bits >> 15) << 31);
+    return __uint_as_float((size < 0x400 ? __float_as_uint(subnormal) : normal) |
+                           (unsigned)(bits >> 15) << 31);
 }
 
 PGPU_DEV_NARROW(__half, __half2, half, pgpu_dev_to_half, pgpu_dev_from_half)

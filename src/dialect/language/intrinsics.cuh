@@ -5,8 +5,10 @@
 
 PGPU_DEV_INLINE pgpu_dev_word __umul64hi(pgpu_dev_word x, pgpu_dev_word y)
 {
-    const pgpu_dev_word low = 0xFFFFFFFF, middle = (x >> 32) * (y & low) + ((x & low) * (y & low) >> 32);
-    return (x >> 32) * (y >> 32) + (middle >> 32) + (((x & low) * (y >> 32) + (middle & low)) >> 32);
+    const pgpu_dev_word low = 0xFFFFFFFF,
+                        middle = (x >> 32) * (y & low) + ((x & low) * (y & low) >> 32);
+    return (x >> 32) * (y >> 32) + (middle >> 32) +
+           (((x & low) * (y >> 32) + (middle & low)) >> 32);
 }
 
 /* clang-format off */
