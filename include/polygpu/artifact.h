@@ -17,9 +17,9 @@ PGPU_BEGIN
 /* Compiled code that is loaded on no device, with what is known about its kernels. */
 typedef struct pgpu_artifact pgpu_artifact;
 
-/* Compiles for a target such as "sm_90", "gfx90a" or "spirv64", and blocks until done. `driver` is NULL, or a
- * mock's driver. The caller releases the artifact. Fails as pgpu_compile does. A target that the
- * compiler does not know is PGPU_UNSUPPORTED, and the message lists the known targets. */
+/* Compiles for a target such as "sm_90", "gfx90a" or "spirv64", and blocks until done. `driver` is
+ * NULL, or a mock's driver. The caller releases the artifact. Fails as pgpu_compile does. A target
+ * that the compiler does not know is PGPU_UNSUPPORTED, and the message lists the known targets. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile_offline(const char *target,
                                                         const pgpu_driver *driver,
                                                         const pgpu_compile_options *options,
@@ -36,8 +36,8 @@ PGPU_API const char *pgpu_artifact_log(const pgpu_artifact *artifact);
 PGPU_API bool pgpu_artifact_is_cached(const pgpu_artifact *artifact);
 
 /* Returns the compiled code, which pgpu_program_load and the vendor's own API take: a cubin, PTX,
- * an AMD code object or SPIR-V. It is valid as long as the artifact is. Stores its size in `*size` unless
- * `size` is NULL. A NULL artifact gives NULL and 0. */
+ * an AMD code object or SPIR-V. It is valid as long as the artifact is. Stores its size in `*size`
+ * unless `size` is NULL. A NULL artifact gives NULL and 0. */
 PGPU_API const void *pgpu_artifact_code(const pgpu_artifact *artifact, size_t *size);
 
 /* Gives a kernel's properties as the compiled code states them. `*properties` is valid as long as

@@ -15,9 +15,10 @@
 PGPU_BEGIN
 
 /* Creates a bundle by compiling for each of `targets`, as pgpu_compile_offline does. `targets` ends
- * with NULL, and may be NULL for a bundle of source alone. An sm_ target also gives PTX, and "spirv64" gives nothing if there is a source that OpenCL compiles itself. Every
- * source is stored too, with the headers that it includes from its own folder and from
- * `include_folders`. Blocks until done. The caller releases the bundle.
+ * with NULL, and may be NULL for a bundle of source alone. An sm_ target also gives PTX, and
+ * "spirv64" gives nothing if there is a source that OpenCL compiles itself. Every source is stored
+ * too, with the headers that it includes from its own folder and from `include_folders`. Blocks
+ * until done. The caller releases the bundle.
  *
  * Fails as pgpu_compile_offline does; with PGPU_BAD_ARGUMENT if the options name no kernel; and
  * with PGPU_UNSUPPORTED if a header is included through a macro.

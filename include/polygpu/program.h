@@ -91,8 +91,8 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_compile(pgpu_device *device,
                                                 pgpu_program **program);
 
 /* Loads code that is already compiled: on CUDA a cubin, PTX or a fatbin; on HIP an AMD code
- * object or an uncompressed offload bundle of them; and on OpenCL, SPIR-V. The `size` bytes are copied. Needs no compiler,
- * and blocks until done.
+ * object or an uncompressed offload bundle of them; and on OpenCL, SPIR-V. The `size` bytes are
+ * copied. Needs no compiler, and blocks until done.
  *
  * The program has every kernel in the code, under its name in the source and under its symbol.
  * Arguments are checked against the sizes that the code states, and the types that a C++ symbol
@@ -135,7 +135,8 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_set_constant(pgpu_program *progr
                                                              pgpu_stream *stream);
 
 /* Copies `size` plain bytes to the start of a named constant, which all the program's kernels
- * share. In CUDA and HIP source, `name` is a __constant__ or __device__ variable. In OpenCL C, `name` is a
+ * share. In CUDA and HIP source, `name` is a __constant__ or __device__ variable. In OpenCL C,
+ * `name` is a
  * __constant parameter, which from then on is left out of the positional arguments. `host` may be
  * NULL if `size` is 0.
  *

@@ -197,16 +197,15 @@ void edit_bodies(struct text *code)
     unsigned sites = 0;
     for (struct line line = {text_string(code), 0}; line_advance(&line);) {
         is_in_body = *line.at != '}' && (is_in_body || line_starts_body(line) != SIZE_MAX);
-        if (*line.at == '@') {
-            put(&edited, line);
-        } else if (line_find(line, "@pgpu_get_site()")) {
+        const bool is_code = *line.at != '@';
+        if (is_code && line_find(line, "@pgpu_get_site()")) {
             site.size = 0;
             text_append(&site, *line.at == ' ' ? "@pgpu_get_site(i32 %u)" : "@pgpu_get_site(i32)",
                         ++sites);
             put_replaced(&edited, line, "@pgpu_get_site()", text_string(&site));
         } else if (is_in_body && string_starts_with(line.at, "  unreachable")) {
             text_append_string(&edited, "  ret void\n");
-        } else if (!put_with_argument(&edited, line)) {
+        } else if (!is_code || !put_with_argument(&edited, line)) {
             put(&edited, line);
         }
     }

@@ -106,7 +106,8 @@ static const char *append_conversion(const char *format, struct records *records
     else if (*format == 'c')
         text_append(text, pattern, width, -1, (int)value.integer);
     else if (*format == 'p')
-        text_append(text, pattern, width, -1, (void *)(uintptr_t)value.integer);
+        text_append(text, pattern, width, -1,
+                    (void *)(uintptr_t)value.integer); /* NOLINT(*-int-to-ptr) */
     else
         text_append(text, pattern, width, precision, value.real);
 #pragma GCC diagnostic pop

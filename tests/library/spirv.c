@@ -164,7 +164,7 @@ ON(OPENCL, a_cuda_kernels_bound_and_its_warps_memory_are_limits)
 {
     const pgpu_argument none[] = {pgpu_argument_null(), pgpu_argument_i32(0)};
     load_cuda();
-    const uint64_t room = (uint64_t)pgpu_device_get_info(device)->max_shared_bytes - 640 - 64 * 16;
+    const uint64_t room = (uint64_t)pgpu_device_get_info(device)->max_shared_bytes - 1664;
     OK(RUN("k", (.grid = {1}, .block = {64}, .shared_bytes = room), none[0], none[1]));
     REFUSED(PGPU_RESOURCE_LIMIT,
             RUN("k", (.grid = {1}, .block = {64}, .shared_bytes = room + 1), none[0], none[1]),
