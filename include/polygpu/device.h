@@ -43,7 +43,8 @@ enum {
     PGPU_FEATURE_PRIORITIES = 1 << 12,      /* streams with a priority */
     PGPU_FEATURE_CALLBACKS = 1 << 13,       /* pgpu_stream_call does not block */
     PGPU_FEATURE_TENSOR_MAPS = 1 << 14,     /* pgpu_argument_tensor_map */
-    PGPU_FEATURE_SPIRV = 1 << 15 /* an OpenCL device that takes SPIR-V, and so CUDA source */
+    /* An OpenCL device that takes SPIR-V, and so CUDA source, in which PGPU_SPIRV is defined. */
+    PGPU_FEATURE_SPIRV = 1 << 15
 };
 
 /* A device's names and limits. The library owns this struct, and later versions may append fields.
