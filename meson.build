@@ -13,12 +13,13 @@ project(
 )
 
 cc = meson.get_compiler('c')
+is_windows = host_machine.system() == 'windows'
 # A wheel has the libraries and programs inside its package. It cannot hold links, so each library's
 # file has its soname.
 is_wheel = get_option('wheel')
 python = import('python').find_installation(required: is_wheel)
 library_version = is_wheel ? meson.project_version().split('.')[0] : meson.project_version()
-library_folder = get_option('libdir')
+library_folder = get_option(is_windows ? 'bindir' : 'libdir')
 command_folder = get_option('bindir')
 command_rpath = '$ORIGIN/..' / library_folder
 if is_wheel
@@ -46,7 +47,22 @@ add_project_arguments(
   language: 'c',
 )
 
-threads = dependency('threads')
+if is_windows
+  missing = meson.project_source_root() / 'src/base/windows/include'
+  add_project_arguments(
+    '-D_WIN32_WINNT=0x0A00',
+    '-D_FILE_OFFSET_BITS=64',
+    '-D_POSIX_THREAD_SAFE_FUNCTIONS',
+    '-D__USE_MINGW_ANSI_STDIO',
+    '-Wno-float-conversion', # MinGW's isnan has a branch for each type
+    '-isystem' + missing,
+    '-include' + missing / 'missing.h',
+    language: 'c',
+  )
+  add_project_link_arguments('-static-libgcc', '-lbcrypt', language: 'c')
+endif
+
+threads = is_windows ? declare_dependency() : dependency('threads')
 dl = cc.find_library('dl', required: false)
 maths = cc.find_library('m', required: false)
 # Only the headers of these two are used; nothing is linked.
@@ -75,13 +91,17 @@ if is_wheel
   subdir('python')
   subdir_done()
 endif
-subdir('packaging')
+if not is_windows
+  subdir('packaging')
+endif
 if not meson.is_subproject()
   subdir('examples')
   whole = backends.length() == 3 and get_option('mock') and has_command
   if get_option('tests').require(whole, error_message: 'they need every part').allowed()
-    subdir('bench')
-    subdir('python')
+    if not is_windows
+      subdir('bench')
+      subdir('python')
+    endif
     subdir('tests')
   endif
 endif

@@ -1,5 +1,7 @@
 private_headers = [public_headers, include_directories('.')]
 
+subdir(is_windows ? 'base/windows' : 'base/posix')
+
 # The library, the mock, the tuner and the command each have their own copy of these.
 system_calls = static_library(
   'system-calls',
@@ -13,11 +15,7 @@ system_calls = static_library(
   'base/map.c',
   'base/numbers.c',
   'base/options.c',
-  'base/os_file.c',
-  'base/os_folder.c',
-  'base/os_lock.c',
-  'base/os_posix.c',
-  'base/os_process.c',
+  'base/path.c',
   'base/scalars.c',
   'base/scratch.c',
   'base/statistics.c',
@@ -26,6 +24,7 @@ system_calls = static_library(
   'base/wire.c',
   'base/worker.c',
   'compile/snapshot.c',
+  system_sources,
   include_directories: private_headers,
   dependencies: [threads, dl, maths, xxhash_headers],
   gnu_symbol_visibility: 'hidden',
@@ -192,13 +191,14 @@ polygpu_objects = static_library(
   link_whole: foundation,
   include_directories: private_headers,
   # Without these, each call of the library's own public functions goes through a table.
-  c_args: [backend_args, cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')],
+  c_args: [backend_args, is_windows ? [] : cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')],
   gnu_symbol_visibility: 'hidden',
 )
 
 # Threads that end, and forks, call back into the libraries, so they must never be unloaded.
 symbols_map = meson.project_source_root() / 'packaging/symbols.map'
-shared_link_args = ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + symbols_map]
+shared_link_args = ['-Wl,--version-script=' + symbols_map]
+shared_link_args += is_windows ? [] : ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions']
 polygpu_library = shared_library(
   'polygpu',
   link_whole: polygpu_objects,

@@ -43,8 +43,29 @@ conformance = executable(
   'conformance/textures.c',
   'conformance/together.c',
   'conformance/views.c',
+  include_directories: private_headers,
   dependencies: support,
 )
+
+subdir('compilers')
+subdir('failures')
+subdir('fuzz')
+subdir('library')
+subdir('mock')
+subdir('tune')
+
+foreach device : ['cuda', 'hip', 'opencl']
+  test('conformance-' + device, conformance, args: device, workdir: root, timeout: 600, suite: 'device')
+endforeach
+test('demo', demo, timeout: 300, suite: 'device')
+foreach name, example : {'main-job': main_job, 'operation': operation, 'embedded': embedded}
+  test(name, example, timeout: 120, suite: 'device')
+endforeach
+
+if is_windows
+  subdir('windows')
+  subdir_done()
+endif
 
 # The vendors' headers are for the tests alone.
 cuda_folder = get_option('toolkit')
@@ -70,22 +91,7 @@ if add_languages('cpp', required: false, native: false)
   subdir('abi')
   subdir('cpp')
 endif
-subdir('compilers')
-subdir('failures')
 subdir('fidelity')
-subdir('fuzz')
-subdir('library')
-subdir('mock')
-subdir('tune')
-
-foreach device : ['cuda', 'hip', 'opencl']
-  test('conformance-' + device, conformance, args: device, workdir: root, timeout: 600, suite: 'device')
-endforeach
-test('demo', demo, timeout: 300, suite: 'device')
-foreach name, example : {'main-job': main_job, 'operation': operation, 'embedded': embedded}
-  test(name, example, timeout: 120, suite: 'device')
-endforeach
-
 subdir('oclgrind')
 
 # Debian's own Python has its packages, whichever comes first on the path.

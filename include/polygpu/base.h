@@ -11,11 +11,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define PGPU_API __attribute__((visibility("default")))
-#define PGPU_MUST_USE __attribute__((warn_unused_result))
 #else
 #define PGPU_API
+#endif
+#if defined(__GNUC__) || defined(__clang__)
+#define PGPU_MUST_USE __attribute__((warn_unused_result))
+#else
 #define PGPU_MUST_USE
 #endif
 

@@ -25,7 +25,9 @@
 
 #include <polygpu/base.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PGPU_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#elif defined(__GNUC__)
 #define PGPU_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 #else
 #define PGPU_PRINTF(position)

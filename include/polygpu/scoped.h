@@ -17,7 +17,7 @@
 #include <polygpu/sequence.h>
 #include <polygpu/tensor.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 
 /* Declares a handle that starts as NULL. To keep the object past the scope, copy the handle and set
  * the variable to NULL. Nothing is released if the scope is left by longjmp or exit. */

@@ -112,7 +112,7 @@ pgpu_status cuda_read_code(pgpu_device *device, pgpu_artifact *artifact)
 {
     const struct elf_file file = {artifact->code, artifact->code_size};
     const unsigned capability = elf_cubin_capability(file);
-    const long own = strtol(device->info.architecture + strlen("sm_"), NULL, 10);
+    const int64_t own = strtol(device->info.architecture + strlen("sm_"), NULL, 10);
     if (string_starts_with(artifact->code, FATBIN_MAGIC))
         return read_fatbin(device, artifact);
     if (elf_file_machine(file) == 0)

@@ -33,8 +33,9 @@ static bool take_record(struct elf_section *info, int attribute, uint32_t words[
         if (4 + size > info->size)
             return false;
         *info = (struct elf_section){record + 4 + size, info->size - 4 - size};
-        if (record[1] == attribute && size >= 8 && size <= 12) {
-            memcpy(words, record + 4, size);
+        /* The compilers for Windows pad some records with a fourth word. */
+        if (record[1] == attribute && size >= 8 && size <= 16) {
+            memcpy(words, record + 4, size < 12 ? size : 12);
             return true;
         }
     }

@@ -25,9 +25,10 @@ pgpu_status cuda_load_runtime(const struct table **runtime)
         .api = &cuda_api,
         .title = "the CUDA driver",
         .setting = "POLYGPU_CUDA_LIBRARY",
-        .names = PGPU_LIST("libcuda.so.1", "libcuda.so"),
-        .folders = PGPU_LIST("/usr/lib/wsl/lib", "/usr/local/nvidia/lib64", "/usr/local/nvidia/lib",
-                             "/run/opengl-driver/lib"),
+        .names = OS_CHOOSE(PGPU_LIST("libcuda.so.1", "libcuda.so"), PGPU_LIST("nvcuda.dll")),
+        .folders = OS_CHOOSE(PGPU_LIST("/usr/lib/wsl/lib", "/usr/local/nvidia/lib64",
+                                       "/usr/local/nvidia/lib", "/run/opengl-driver/lib"),
+                             PGPU_LIST(NULL)),
         .remedy = "install NVIDIA's driver",
         .vet = cuda_start,
     };
@@ -53,7 +54,8 @@ static pgpu_status load_builtins(const struct table *compiler)
     struct text path = {0};
     struct text reason = {0};
     os_path_folder(compiler->path, &path);
-    text_append(&path, "/libnvrtc-builtins.so.%d.%d", major, minor);
+    text_append(&path, OS_CHOOSE("/libnvrtc-builtins.so.%d.%d", "/nvrtc-builtins64_%d%d.dll"),
+                major, minor);
     pgpu_status status = PGPU_OK;
     if (!path.failed && os_path_exists(path.data) && !os_library_open(path.data, &reason))
         status = FAIL(PGPU_NO_DRIVER, "%s", text_string(&reason));
@@ -83,6 +85,12 @@ bool cuda_prepare_to_precompile(const struct table *compiler)
     prefix "/lib/python3*/*-packages/nvidia/cu[0-9]*/lib", \
         prefix "/lib/python3*/*-packages/nvidia/cuda_nvrtc/lib"
 
+#define WINDOWS_WHEELS(packages) \
+    packages "/nvidia/cu[0-9]*/bin/x86_64", packages "/nvidia/cuda_nvrtc/bin"
+
+/* What goes before the major version in NVRTC's name. */
+#define NVRTC_STEM OS_CHOOSE("libnvrtc.so.", "nvrtc64_")
+
 struct library cuda_compiler_library = LIBRARY_INITIALIZER;
 
 struct library_search cuda_plan_compiler_search(const struct connection *connection,
@@ -103,9 +111,26 @@ struct library_search cuda_plan_compiler_search(const struct connection *connect
                                           WHEELS("/usr/local"),
                                           WHEELS("/usr"),
                                           NULL};
+    static const char *const on_windows[] = {
+        "$CUDA_HOME/bin/x64",
+        "$CUDA_HOME/bin",
+        "$CUDA_PATH/bin/x64",
+        "$CUDA_PATH/bin",
+        "$CONDA_PREFIX/Library/bin/x64",
+        "$CONDA_PREFIX/Library/bin",
+        WINDOWS_WHEELS("$VIRTUAL_ENV/Lib/site-packages"),
+        WINDOWS_WHEELS("$CONDA_PREFIX/Lib/site-packages"),
+        "$ProgramFiles/NVIDIA GPU Computing Toolkit/CUDA/v*/bin/x64",
+        "$ProgramFiles/NVIDIA GPU Computing Toolkit/CUDA/v*/bin",
+        WINDOWS_WHEELS("$APPDATA/Python/Python3*/site-packages"),
+        WINDOWS_WHEELS("$LOCALAPPDATA/Programs/Python/Python3*/Lib/site-packages"),
+        NULL};
     /* Prefer the NVRTC of the driver's major version, and otherwise the newest. */
-    memcpy(names, PGPU_LIST("libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"),
-           MAX_LIBRARY_NAMES * sizeof *names);
+    memcpy(
+        names,
+        OS_CHOOSE(PGPU_LIST("libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", "libnvrtc.so"),
+                  PGPU_LIST("nvrtc64_130_0.dll", "nvrtc64_120_0.dll", "nvrtc64_112_0.dll", NULL)),
+        MAX_LIBRARY_NAMES * sizeof *names);
     int version = 0;
     if (connection->runtime && !cuda_compiler_library.generation &&
         connection->runtime->entries[cuDriverGetVersion_index])
@@ -121,7 +146,9 @@ struct library_search cuda_plan_compiler_search(const struct connection *connect
         .title = "NVRTC",
         .setting = "POLYGPU_NVRTC_LIBRARY",
         .names = names,
-        .folders = POLYGPU_IS_WHEEL ? folders : folders + 2,
+        .folders = OS_IS_WINDOWS      ? on_windows
+                   : POLYGPU_IS_WHEEL ? folders
+                                      : folders + 2,
         .remedy = "install the CUDA toolkit, conda's cuda-nvrtc or pip's nvidia-cuda-nvrtc",
         .vet = load_builtins,
     };
@@ -147,7 +174,7 @@ pgpu_status cuda_load_linker(const struct table *compiler, const struct table **
     struct text beside = {0};
     os_path_folder(compiler->path ? compiler->path : "/", &beside);
     strings_add(&folders, "%s", text_string(&beside));
-    strings_add(&folders, "%s/../../nvjitlink/lib", text_string(&beside));
+    strings_add(&folders, "%s/../../nvjitlink/" OS_CHOOSE("lib", "bin"), text_string(&beside));
     text_free(&beside);
     const pgpu_status status =
         folders.failed
@@ -158,8 +185,10 @@ pgpu_status cuda_load_linker(const struct table *compiler, const struct table **
                       .api = &nvjitlink_api,
                       .title = "nvJitLink, which links CUDA code,",
                       .setting = "POLYGPU_NVJITLINK_LIBRARY",
-                      .names = PGPU_LIST(compiler_major >= 13 ? "libnvJitLink.so.13"
-                                                              : "libnvJitLink.so.12"),
+                      .names =
+                          PGPU_LIST(compiler_major >= 13
+                                        ? OS_CHOOSE("libnvJitLink.so.13", "nvJitLink_130_0.dll")
+                                        : OS_CHOOSE("libnvJitLink.so.12", "nvJitLink_120_0.dll")),
                       .folders = PGPU_LIST(folders.items[0], folders.items[1], "$CUDA_HOME/lib64",
                                            "/usr/local/cuda/lib64"),
                       .remedy = "install the CUDA toolkit 12.3 or later, conda's libnvjitlink or "
@@ -203,8 +232,8 @@ static bool toolkit_matches(const char *root, const char *compiler)
     long version = define ? strtol(define + strlen("#define CUDA_VERSION "), NULL, 10) : 0;
     text_free(&path);
     text_free(&header);
-    const char *own = strstr(compiler, "libnvrtc.so.");
-    return own && version / 1000 == strtol(own + strlen("libnvrtc.so."), NULL, 10);
+    const char *own = strstr(compiler, NVRTC_STEM);
+    return own && version / 1000 == strtol(own + strlen(NVRTC_STEM), NULL, 10) / OS_CHOOSE(1, 10);
 }
 
 static bool add_layouts(const char *root, const char *const *layouts, struct strings *folders)
@@ -248,7 +277,8 @@ pgpu_status cuda_find_device_runtime(const char *compiler, struct text *path)
     struct strings found = {0};
     cuda_add_toolkit_folders(compiler, &headers);
     for (size_t i = 0; i < headers.count; i++) {
-        os_path_match(headers.items[i], "../lib*/libcudadevrt.a", &found);
+        os_path_match(headers.items[i],
+                      OS_CHOOSE("../lib*/libcudadevrt.a", "../lib/x64/cudadevrt.lib"), &found);
         os_path_match(headers.items[i], "../lib/*-linux-gnu/libcudadevrt.a", &found);
     }
     text_append_string(path, found.count > 0 ? found.items[0] : "");
@@ -257,8 +287,11 @@ pgpu_status cuda_find_device_runtime(const char *compiler, struct text *path)
     strings_free(&found);
     if (failed)
         return FAIL_HOST_MEMORY();
-    return path->size > 0 ? PGPU_OK
-                          : FAIL(PGPU_NO_DRIVER,
-                                 "a kernel that launches kernels needs libcudadevrt.a: install the "
-                                 "CUDA toolkit, or set CUDA_HOME to one of NVRTC's version");
+    return path->size > 0
+               ? PGPU_OK
+               : FAIL(PGPU_NO_DRIVER,
+                      "a kernel that launches kernels needs " OS_CHOOSE(
+                          "libcudadevrt.a", "cudadevrt.lib") ": install the "
+                                                             "CUDA toolkit, or set CUDA_HOME to "
+                                                             "one of NVRTC's version");
 }

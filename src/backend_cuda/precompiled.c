@@ -263,8 +263,9 @@ pgpu_status precompiled_compile(struct job *job, pgpu_artifact *artifact)
 {
     const struct compile_request *request = job->request;
     struct attempt attempt = {.job = job, .artifact = artifact};
-    /* The file takes some hundred megabytes, and a write past the limit would end the process. */
-    if (request->is_one_of_many && request->mode != MODE_WHOLE &&
+    /* The file takes some hundred megabytes, and a write past the limit would end the process.
+     * It has no name, which Windows does not allow. */
+    if (!OS_IS_WINDOWS && request->is_one_of_many && request->mode != MODE_WHOLE &&
         os_file_size_limit() == UINT64_MAX)
         attempt.length = head_measure(request);
     if (attempt.length > 0 && cuda_prepare_to_precompile(job->compiler) &&

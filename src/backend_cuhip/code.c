@@ -132,6 +132,14 @@ static void read_type(const char *name, bool textures_are_integers, struct param
         name += string_starts_with(name, *word) ? strlen(*word) : 0;
     if (points || parameter->kind != PARAMETER_POINTER)
         read_element(name, strlen(name) - (points ? strlen(" *") : 0), parameter);
+    /* A long has 32 bits in code that was compiled on Windows, which only a value's size shows. */
+    const bool is_long = strstr(name, "long") && !strstr(name, "long long") &&
+                         !strstr(name, "longlong") &&
+                         (parameter->type == PGPU_I64 || parameter->type == PGPU_U64);
+    if (is_long && !points && parameter->size == sizeof(int32_t) * parameter->lanes)
+        parameter->type = parameter->type == PGPU_I64 ? PGPU_I32 : PGPU_U32;
+    if (is_long && points && OS_IS_WINDOWS)
+        parameter->type = PGPU_UNTYPED;
     /* A user's own struct may bear a vector's name, and the driver reads as many bytes as it has.
      */
     if (!points && parameter->size > type_size(parameter->type) * parameter->lanes)

@@ -119,10 +119,13 @@ static pgpu_status add_folders(struct full_job *full)
         if (os_path_is_plain(given) && *given != '-') {
             text_append_string(&link, given);
         } else if (os_path_resolve(given, &folder)) {
-            text_append(&link, "%s/%zu", full->scratch.path.data, i);
-            status = check_file(
-                link.failed || folder.failed ? ENOMEM : os_link_create(link.data, folder.data),
-                "a link to an include folder");
+            struct text place = {0};
+            text_append(&place, "%s/%zu", full->scratch.path.data, i);
+            status = check_file(place.failed || folder.failed
+                                    ? ENOMEM
+                                    : os_path_make_plain(folder.data, place.data, &link),
+                                "a link to an include folder");
+            text_free(&place);
         }
         if (link.size > 0)
             strings_add(&full->preprocessor_options, "%s%s",

@@ -4,7 +4,7 @@
 
 #include "backend_cuhip/job.h"
 
-void full_match_place(const char *place, const char *library, struct strings *found)
+static void match_file(const char *place, const char *library, struct strings *found)
 {
     struct text root = {0};
     if (string_starts_with(place, "../") && *library) {
@@ -13,22 +13,32 @@ void full_match_place(const char *place, const char *library, struct strings *fo
     } else if (*place == '$') {
         text_append_bytes(&root, place + 1, strcspn(place + 1, "/"));
         const char *value = os_getenv(text_string(&root));
-        if (value && *value == '/')
+        if (value && os_path_is_absolute(value))
             os_path_match(value, strchr(place, '/') + 1, found);
     } else if (*place == '/') {
         os_path_match("", place + 1, found);
     }
     /* A relative entry of PATH would let the current folder choose the program. */
     for (const char *rest = strchr(place, '/') ? NULL : os_getenv("PATH"); rest && !found->count;) {
-        const size_t length = strcspn(rest, ":");
+        const size_t length = strcspn(rest, OS_LIST_SEPARATOR);
         root.size = 0;
         text_append_bytes(&root, rest, length);
-        if (*rest == '/')
+        if (os_path_is_absolute(rest))
             os_path_match(text_string(&root), place, found);
         rest = rest[length] ? rest + length + 1 : NULL;
     }
     found->failed |= root.failed;
     text_free(&root);
+}
+
+void full_match_place(const char *place, const char *library, struct strings *found)
+{
+    struct text file = {0};
+    text_append(&file, "%s%s", place,
+                string_ends_with(place, OS_PROGRAM_SUFFIX) ? "" : OS_PROGRAM_SUFFIX);
+    match_file(text_string(&file), library, found);
+    found->failed |= file.failed;
+    text_free(&file);
 }
 
 pgpu_status full_find(const struct connection *connection, struct text *program)
@@ -38,7 +48,7 @@ pgpu_status full_find(const struct connection *connection, struct text *program)
     struct strings found = {0};
     struct text library = {0};
     cuhip_find_compiler_file(connection, &library);
-    if (given && strchr(given, '/'))
+    if (given && os_path_name(given) != given)
         strings_add(&found, "%s", given);
     else if (given)
         full_match_place(given, "", &found);

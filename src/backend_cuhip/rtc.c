@@ -11,6 +11,14 @@ static const char *not_empty(const char *text)
     return *text ? text : "\n";
 }
 
+/* On Windows, NVRTC fails on a source whose name is not ASCII. */
+static bool refuses_name(const char *name)
+{
+    while (*name && (unsigned char)*name < 128)
+        name++;
+    return OS_IS_WINDOWS && *name;
+}
+
 static pgpu_status create_program(const struct job *job, rtc_program *program)
 {
     size_t count = 0;
@@ -21,13 +29,20 @@ static pgpu_status create_program(const struct job *job, rtc_program *program)
         names[i] = headers[i].name;
         names[count + i] = not_empty(headers[i].text);
     }
+    const bool is_renamed = refuses_name(job->file_name);
+    if (is_renamed) {
+        text_append_string(&source, "#line 1 ");
+        text_append_quoted(&source, job->file_name, "");
+        text_append_string(&source, "\n");
+    }
     text_append_string(&source, not_empty(text_string(&job->request->source)));
     if (job->appendix.size > 0)
         text_append(&source, "\n\n#line 1 \"%s\"\n%s", job->name_marker, job->appendix.data);
     const pgpu_status status =
         !names || source.failed ? FAIL_HOST_MEMORY()
                                 : TABLE_TRY(job->compiler, nvrtcCreateProgram, program, source.data,
-                                            job->file_name, (int)count, names + count, names);
+                                            is_renamed ? "source.cu" : job->file_name, (int)count,
+                                            names + count, names);
     text_free(&source);
     free(names);
     free(headers);

@@ -9,9 +9,14 @@ enum {
     MINOR = 100000
 };
 
-static const char *const folders[] = {"$ROCM_PATH/lib", "$HIP_PATH/lib",   "$CONDA_PREFIX/lib",
-                                      "/opt/rocm/lib",  "/opt/rocm-*/lib", NULL};
-#define REMEDY "install ROCm 6 or 7, or conda-forge's hip-runtime-amd"
+static const char *const on_linux[] = {"$ROCM_PATH/lib", "$HIP_PATH/lib",   "$CONDA_PREFIX/lib",
+                                       "/opt/rocm/lib",  "/opt/rocm-*/lib", NULL};
+static const char *const on_windows[] = {"$HIP_PATH/bin", "$ROCM_PATH/bin",
+                                         "$ProgramFiles/AMD/ROCm/*/bin", NULL};
+#define FOLDERS (OS_IS_WINDOWS ? on_windows : on_linux)
+#define REMEDY                                                         \
+    OS_CHOOSE("install ROCm 6 or 7, or conda-forge's hip-runtime-amd", \
+              "install AMD's driver and its HIP SDK 6 or 7")
 
 void hip_name_version(int version, struct text *text)
 {
@@ -26,7 +31,7 @@ static int major_version(const struct table *table, bool is_runtime)
     if (is_runtime && table->entries[cuDriverGetVersion_index] &&
         TABLE_CALL(table, cuDriverGetVersion, &version) == 0)
         return version / MAJOR;
-    return table->path && strstr(table->path, ".so.5") ? 5 : 0;
+    return table->path && strstr(table->path, OS_CHOOSE(".so.5", "hiprtc05")) ? 5 : 0;
 }
 
 static pgpu_status check_library(const struct table *table, bool is_runtime)
@@ -44,8 +49,8 @@ pgpu_status hip_start(const struct table *runtime)
     pgpu_status status = TABLE_TRY(runtime, cuInit, 0);
     if (status != PGPU_NO_DEVICE)
         return status;
-    return error_explain(status, "the runtime sees no AMD GPU (it needs the amdgpu driver, and "
-                                 "access to /dev/kfd)");
+    return error_explain(status, "the runtime sees no AMD GPU" OS_CHOOSE(
+                                     " (it needs the amdgpu driver, and access to /dev/kfd)", ""));
 }
 
 pgpu_status hip_load_runtime(const struct table **runtime)
@@ -55,8 +60,9 @@ pgpu_status hip_load_runtime(const struct table **runtime)
         .api = &hip_api,
         .title = "the HIP runtime",
         .setting = "POLYGPU_HIP_LIBRARY",
-        .names = PGPU_LIST("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
-        .folders = folders,
+        .names = OS_CHOOSE(PGPU_LIST("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
+                           PGPU_LIST("amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll")),
+        .folders = FOLDERS,
         .remedy = REMEDY,
         .vet = hip_start,
     };
@@ -73,13 +79,17 @@ struct library hip_compiler_library = LIBRARY_INITIALIZER;
 struct library_search hip_plan_compiler_search(const struct connection *connection,
                                                const char *names[MAX_LIBRARY_NAMES])
 {
-    static const char *const companions[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
+    static const char *const companions[] = {OS_CHOOSE("libamd_comgr.so.3", "amd_comgr07*.dll"),
+                                             OS_CHOOSE("libamd_comgr.so.2", "amd_comgr06*.dll"),
+                                             NULL};
     /* A real runtime only loads code from the compiler of its own major version. */
     const struct table *runtime = connection->runtime;
     int major = runtime && runtime->path && !hip_compiler_library.generation
                     ? major_version(runtime, true)
                     : 0;
-    memcpy(names, PGPU_LIST("libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", NULL),
+    memcpy(names,
+           OS_CHOOSE(PGPU_LIST("libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", NULL),
+                     PGPU_LIST("hiprtc07*.dll", "hiprtc06*.dll", "hiprtc05*.dll", NULL)),
            MAX_LIBRARY_NAMES * sizeof *names);
     if (major == 6 || major == 7) {
         names[0] = names[7 - major];
@@ -90,7 +100,7 @@ struct library_search hip_plan_compiler_search(const struct connection *connecti
         .title = "hiprtc",
         .setting = "POLYGPU_HIPRTC_LIBRARY",
         .names = names,
-        .folders = folders,
+        .folders = FOLDERS,
         .companions = companions,
         .remedy = REMEDY,
         .vet = check_compiler,
@@ -115,6 +125,6 @@ void hip_add_own_folder(const char *compiler, struct strings *toolkit)
 void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit)
 {
     hip_add_own_folder(compiler, toolkit);
-    strings_add(toolkit, "/usr/local/include");
-    strings_add(toolkit, "/usr/include");
+    if (!OS_IS_WINDOWS)
+        strings_add_list(toolkit, PGPU_LIST("/usr/local/include", "/usr/include"));
 }

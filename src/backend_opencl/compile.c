@@ -53,10 +53,17 @@ static pgpu_status add_folder(struct opencl_build *build, size_t index)
     } else if (exists && !folder.failed) {
         status = scratch_path(build, &link);
         text_append(&link, "%zu", index);
-        if (status == PGPU_OK)
-            status = check_file(link.failed ? ENOMEM : os_link_create(link.data, folder.data),
-                                "a link to an include folder");
-        text_append(&build->options, " -I%s", text_string(&link));
+        struct text plain = {0};
+        const int error = status != PGPU_OK || link.failed
+                              ? ENOMEM
+                              : os_path_make_plain(folder.data, link.data, &plain);
+        /* With no plain name, the folder's headers are still those of the frozen snapshot. */
+        if (status == PGPU_OK && error != EILSEQ)
+            status = check_file(error, "a link to an include folder");
+        if (!error)
+            text_append(&build->options, " -I%s", text_string(&plain));
+        build->options.failed |= plain.failed;
+        text_free(&plain);
     }
     build->options.failed |= folder.failed;
     text_free(&folder);

@@ -20,6 +20,8 @@ struct device_list {
     } devices[MAX_DEVICES];
 };
 
+#define POCL_REPEATS_READS "POCL_PREGION_VALUE_REMAT"
+
 static pgpu_status load_runtime(const struct table **runtime)
 {
     static struct library library = LIBRARY_INITIALIZER;
@@ -27,9 +29,13 @@ static pgpu_status load_runtime(const struct table **runtime)
         .api = &opencl_api,
         .title = "the OpenCL loader",
         .setting = "POLYGPU_OPENCL_LIBRARY",
-        .names = PGPU_LIST("libOpenCL.so.1", "libOpenCL.so"),
-        .folders = PGPU_LIST("$CONDA_PREFIX/lib", "/usr/local/cuda/lib64", "/opt/rocm/lib"),
-        .remedy = "install one (Debian's ocl-icd-libopencl1, with pocl-opencl-icd for the CPU)",
+        .names = OS_CHOOSE(PGPU_LIST("libOpenCL.so.1", "libOpenCL.so"), PGPU_LIST("OpenCL.dll")),
+        .folders =
+            OS_CHOOSE(PGPU_LIST("$CONDA_PREFIX/lib", "/usr/local/cuda/lib64", "/opt/rocm/lib"),
+                      PGPU_LIST("$CONDA_PREFIX/Library/bin")),
+        .remedy =
+            OS_CHOOSE("install one (Debian's ocl-icd-libopencl1, with pocl-opencl-icd for the CPU)",
+                      "install your GPU's driver"),
         .vet = table_require_symbols,
     };
     return library_load(&library, &search, runtime);
@@ -109,7 +115,9 @@ static pgpu_status list_devices(const struct table *runtime, struct device_list 
         return FAIL(PGPU_NO_DEVICE,
                     "the OpenCL loader finds no platform in %s; install your GPU's OpenCL driver, "
                     "or PoCL (pocl-opencl-icd) for the CPU",
-                    os_getenv("OCL_ICD_VENDORS") ? "OCL_ICD_VENDORS" : "/etc/OpenCL/vendors");
+                    os_getenv("OCL_ICD_VENDORS")
+                        ? "OCL_ICD_VENDORS"
+                        : OS_CHOOSE("/etc/OpenCL/vendors", "the registry"));
     TRY(table_check(runtime, clGetPlatformIDs_index, result));
 
     count = count < MAX_PLATFORMS ? count : MAX_PLATFORMS;
@@ -319,7 +327,7 @@ pgpu_status opencl_open(pgpu_device *device, size_t index)
     state->is_pocl = string_starts_with(device->info.platform, POCL_PLATFORM);
     /* Otherwise PoCL 7.1 repeats a read after a barrier, when another thread may have written. It
      * takes this from nowhere but the environment, where it also sets variables of its own. */
-    if (state->is_pocl && !os_default_env("POCL_PREGION_VALUE_REMAT", "0"))
+    if (state->is_pocl && !os_getenv(POCL_REPEATS_READS) && !os_setenv(POCL_REPEATS_READS, "0"))
         return FAIL_HOST_MEMORY();
     TRY(find_device(device->connection.runtime, index, &found));
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,

@@ -32,7 +32,7 @@ static void add_set(const char *translator, struct strings *paths, struct text *
     for (size_t i = 0; i < TRANSLATOR && paths->count == i; i++) {
         struct text name = {0};
         struct strings found = {0};
-        text_append(&name, "%s%s", names[i], suffix_of(translator));
+        text_append(&name, "%s%s" OS_PROGRAM_SUFFIX, names[i], suffix_of(translator));
         os_path_match(text_string(&folder), text_string(&name), &found);
         if (found.count == 0)
             full_match_place(text_string(&name), "", &found);
@@ -55,7 +55,7 @@ pgpu_status tools_find(struct strings *paths)
     struct text absent = {0};
     if (!given)
         full_match_place("llvm-spirv-[0-9][0-9]", "", &translators);
-    if (!given || !strchr(given, '/')) {
+    if (!given || os_path_name(given) == given) {
         struct strings plain = {0};
         full_match_place(given ? given : names[TRANSLATOR], "", &plain);
         strings_add_list(&translators, strings_list(&plain));

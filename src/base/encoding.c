@@ -1,34 +1,7 @@
-/* Conversion of text to UTF-8 with iconv, and normalisation of source files. */
+/* Normalisation of source files. */
 #include "base/encoding.h"
 
 #include <errno.h>
-#include <iconv.h>
-
-#define REPLACEMENT_CHARACTER "\xEF\xBF\xBD"
-
-int encoding_convert(const char *encoding, size_t unit_size, const char *bytes, size_t size,
-                     struct text *text)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return errno;
-    for (char *rest = (char *)bytes; size > 0;) {
-        char chunk[4096];
-        char *end = chunk;
-        const bool invalid =
-            iconv(converter, &rest, &size, &end, &(size_t){sizeof chunk}) == (size_t)-1 &&
-            errno != E2BIG;
-        text_append_bytes(text, chunk, (size_t)(end - chunk));
-        if (invalid) {
-            const size_t skipped = unit_size < size ? unit_size : size;
-            text_append_string(text, REPLACEMENT_CHARACTER);
-            rest += skipped;
-            size -= skipped;
-        }
-    }
-    iconv_close(converter);
-    return text->failed ? ENOMEM : 0;
-}
 
 int encoding_make_plain(struct text *source, enum source_form *form)
 {

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 
-/* Converts `bytes` from the named encoding and appends them as UTF-8. Each invalid code unit, of
- * `unit_size` bytes, becomes U+FFFD. */
+/* Converts `bytes` from "UTF-8", or from "UTF-16" with a byte-order mark, and appends them as
+ * UTF-8. Each invalid code unit, of `unit_size` bytes, becomes U+FFFD. */
 int encoding_convert(const char *encoding, size_t unit_size, const char *bytes, size_t size,
                      struct text *text);
 

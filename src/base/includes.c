@@ -47,7 +47,7 @@ static bool resolve_folder(struct includes *found, struct included_file *file)
     struct text folder = {0};
     os_path_folder(file->shown.data, &folder);
     const bool resolved = !folder.failed && os_path_resolve(folder.data, &file->path);
-    text_append_string(&file->path, strrchr(file->shown.data, '/'));
+    text_append(&file->path, "/%s", os_path_name(file->shown.data));
     note_out_of_memory(found, folder.failed || file->path.failed);
     text_free(&folder);
     return resolved && !found->error;
@@ -134,8 +134,9 @@ static size_t try_folder(struct includes *found, const char *folder, const struc
     struct text key = {0};
     size_t index = NO_FILE;
     const bool is_beside = folder == search->beside;
-    text_append(&file.shown, "%s%s%s", *search->name == '/' ? "" : folder,
-                *search->name == '/' ? "" : "/", search->name);
+    if (!os_path_is_absolute(search->name))
+        text_append(&file.shown, "%s/", folder);
+    text_append_string(&file.shown, search->name);
     text_append(&key, "%s%s%s\n%s",
                 is_beside           ? "b"
                 : search->is_quoted ? "q"

@@ -13,7 +13,7 @@ enum {
 /* A zeroed struct has no folder. */
 struct scratch {
     struct text path; /* under TMPDIR, and of plain characters only */
-    struct worker janitor;
+    struct os_janitor janitor;
 };
 
 /* Gives 0 or an errno value. */

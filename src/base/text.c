@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,28 +15,6 @@ bool text_grow(struct text *text, size_t more)
     text->data = data;
     text->capacity = capacity;
     return true;
-}
-
-int string_format_list(char *buffer, size_t capacity, const char *format, va_list arguments)
-{
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    const locale_t own = uselocale(plain);
-    const int length = vsnprintf(buffer, capacity, format, arguments);
-    uselocale(own);
-    if (plain)
-        freelocale(plain);
-    return length;
-}
-
-bool string_to_real(const char *string, double *value)
-{
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    char *end = NULL;
-    if (!plain)
-        return false;
-    *value = strtod_l(string, &end, plain);
-    freelocale(plain);
-    return end > string && *end == '\0';
 }
 
 static void append_formatted(struct text *text, const char *format, va_list arguments)

@@ -11,10 +11,10 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-#if defined(__GNUC__)
-#define PRINTF_LIKE(position, first) __attribute__((format(printf, position, first)))
+#ifdef __MINGW32__
+#define PRINTF_LIKE(position, first) __attribute__((format(gnu_printf, position, first)))
 #else
-#define PRINTF_LIKE(position, first)
+#define PRINTF_LIKE(position, first) __attribute__((format(printf, position, first)))
 #endif
 
 struct text {

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "base/numbers.h"
+#include "base/os.h"
 #include "tune/job/t4.h"
 
 /* The exit status, which every function that can fail returns after printing why. */
@@ -25,7 +26,7 @@ typedef enum outcome {
 
 /* output.c */
 
-void show_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void show_error(const char *format, ...) PRINTF_LIKE(1, 2);
 #define FAILURE(...) (show_error(__VA_ARGS__), FAILED)
 #define MISUSE(...) (show_error(__VA_ARGS__), MISUSED)
 /* Prints the library's error, with the compiler's log if there is one. */
@@ -52,13 +53,6 @@ json_t *json_figure(int64_t figure);
 /* Prints a document and releases it. */
 outcome print_json(json_t *document);
 
-/* signals.c */
-
-/* Installs handlers so that a terminating signal leaves no temporary file. */
-void signals_prepare(void);
-/* Makes terminating signals, SIGPIPE included, only set signals_have_interrupted. */
-void signals_only_interrupt(void);
-bool signals_have_interrupted(void);
 /* Ends the process as failed, with no clean-up: a kernel that has timed out is still running, and a
  * driver would wait for it. */
 _Noreturn void end_at_once(void);

@@ -46,7 +46,7 @@ static outcome dispatch(char **arguments, size_t count)
 
 int main(int count, char **arguments)
 {
-    signals_prepare();
+    arguments = must(os_command_start(&count, arguments));
     if (count < 2) {
         fputs(embedded_usage_txt, stderr);
         return MISUSED;

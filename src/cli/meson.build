@@ -13,7 +13,6 @@ command_parts = static_library(
   'report.c',
   'run.c',
   'search.c',
-  'signals.c',
   embed.process('page.css'),
   include_directories: private_headers,
   dependencies: jansson,

@@ -43,6 +43,12 @@ json_t *json_figure(int64_t figure)
     return figure == PGPU_UNKNOWN ? json_null() : json_integer(figure);
 }
 
+void end_at_once(void)
+{
+    fflush(NULL);
+    os_exit_at_once(FAILED);
+}
+
 outcome print_json(json_t *document)
 {
     int result = json_dumpf(must(document), stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(9));

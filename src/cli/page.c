@@ -49,12 +49,8 @@ static void describe(const struct groups *groups, size_t index, struct series *s
     const char *kernel = json_get_text(metadata, "kernel");
     const char *device = json_get_text(metadata, "device");
     const char *sizes = json_get_text(json_object_get(metadata, "problem"), "sizes");
-    const char *file = strrchr(groups->paths[index], '/');
     text_append(&series->name, "%s%s%s%s%s", kernel, *kernel ? " on " : "",
-                *device ? device
-                : file  ? file + 1
-                        : groups->paths[index],
-                *sizes ? " at " : "", sizes);
+                *device ? device : os_path_name(groups->paths[index]), *sizes ? " at " : "", sizes);
     const pgpu_trial *best = pgpu_results_get(series->results, 0);
     series->unit = best ? best->unit : "";
 }

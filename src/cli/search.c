@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/os.h"
 #include "cli.h"
@@ -20,7 +19,7 @@ static bool show_progress(void *user, const pgpu_progress *progress)
 {
     struct display *display = user;
     const pgpu_trial *trial = progress->trial;
-    const bool is_terminal = isatty(STDERR_FILENO);
+    const bool is_terminal = os_errors_go_to_terminal();
     if (trial && display->is_one) {
         print_log(trial->log);
         display->is_stuck = trial->verdict == PGPU_VERDICT_TIMEOUT;
@@ -38,7 +37,7 @@ static bool show_progress(void *user, const pgpu_progress *progress)
                     *trial->message ? (int)strcspn(trial->message, "\n") : INT_MAX,
                     *trial->message ? trial->message : verdict_phrase(trial->verdict));
     }
-    return !signals_have_interrupted();
+    return !os_was_interrupted();
 }
 
 /* A launcher inside a Slurm job sets its own variables, so Slurm's come last. */
@@ -100,16 +99,12 @@ static bool has_one_configuration(const struct options *options)
 /* What a kernel in this process prints must stay out of the JSON. */
 static outcome run(pgpu_search *search, const struct display *display)
 {
-    const int output = display->options->json && display->is_one ? dup(STDOUT_FILENO) : -1;
-    if (output >= 0)
-        dup2(STDERR_FILENO, STDOUT_FILENO);
+    const int output = display->options->json && display->is_one ? os_output_divert() : -1;
     const pgpu_status status = pgpu_search_run(search);
-    if (output >= 0) {
-        fflush(stdout);
-        dup2(output, STDOUT_FILENO);
-        close(output);
-    }
-    fputs(display->shown > 0 && isatty(STDERR_FILENO) ? "\r\033[K" : "", stderr);
+    fflush(stdout);
+    if (output >= 0)
+        os_output_restore(output);
+    fputs(display->shown > 0 && os_errors_go_to_terminal() ? "\r\033[K" : "", stderr);
     return check_user_status(status);
 }
 
@@ -119,7 +114,7 @@ static outcome show(const pgpu_results *results, const struct display *display, 
     size_t count = 0;
     while (pgpu_results_get(results, count))
         count++;
-    if (signals_have_interrupted())
+    if (os_was_interrupted())
         show_error("interrupted after %zu configurations", count);
     if (display->options->json && (best || is_shard))
         CHECK(print_json(results_document(results)));
@@ -141,7 +136,7 @@ static outcome conduct(pgpu_search_options *wanted, struct display *display)
     PGPU_SCOPED(pgpu_results, results);
     CHECK(display->options->shard ? read_shard(display->options->shard, wanted) : DONE);
     if (!display->is_one)
-        signals_only_interrupt();
+        os_signals_only_interrupt();
     CHECK(check_user_status(pgpu_search_create(wanted, &search)));
     const outcome ran = run(search, display);
     const bool is_stuck =

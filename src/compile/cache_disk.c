@@ -37,14 +37,12 @@ pgpu_status disk_read_limit(uint64_t *limit)
 static void find_folder(struct text *folder)
 {
     const char *own = os_getenv("POLYGPU_CACHE_DIR");
-    const char *shared = os_getenv("XDG_CACHE_HOME");
-    const char *home = os_getenv("HOME");
     if (own)
-        text_append(folder, "%s", own);
-    else if (shared && *shared == '/')
-        text_append(folder, "%s/polygpu", shared);
-    else if (home && *home == '/')
-        text_append(folder, "%s/.cache/polygpu", home);
+        text_append_string(folder, own);
+    else
+        os_cache_folder(folder);
+    if (!own && folder->size > 0)
+        text_append_string(folder, "/polygpu");
 }
 
 /* Returns why the cache folder cannot be used, or NULL. An entry is code that will run, so nobody
@@ -54,7 +52,8 @@ static const char *open_folder(bool create, struct text *folder)
     struct os_file_facts facts;
     find_folder(folder);
     if (folder->size == 0)
-        return "none of POLYGPU_CACHE_DIR, XDG_CACHE_HOME and HOME names a folder";
+        return OS_CHOOSE("none of POLYGPU_CACHE_DIR, XDG_CACHE_HOME and HOME",
+                         "neither POLYGPU_CACHE_DIR nor LOCALAPPDATA") " names a folder";
     if (create)
         os_folder_create(folder->data);
     const int error = os_file_inspect(folder->data, &facts);
@@ -184,7 +183,8 @@ pgpu_status disk_clear(void)
         error = remove_file(folder.data, listing.files[i].name);
     pgpu_status status = listing.failed || folder.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
     if (error)
-        status = FAIL(PGPU_FILE_ERROR, "cannot clear %s: %s", folder.data, strerror(error));
+        status = FAIL(error == ENOMEM ? PGPU_OUT_OF_MEMORY : PGPU_FILE_ERROR, "cannot clear %s: %s",
+                      folder.data, strerror(error));
     free(listing.files);
     text_free(&folder);
     return status;

@@ -39,7 +39,7 @@ pgpu_status recipe_put(const pgpu_compile_options *options, struct text *wire)
 static void add_path(const char *path, bool leads_to_headers, struct strings *paths)
 {
     struct text here = {0};
-    if (leads_to_headers && *path && *path != '/' && os_path_resolve(".", &here))
+    if (leads_to_headers && *path && !os_path_is_absolute(path) && os_path_resolve(".", &here))
         text_append(&here, "/");
     strings_add(paths, "%s%s", text_string(&here), path);
     paths->failed |= here.failed;

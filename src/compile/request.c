@@ -72,13 +72,22 @@ static pgpu_status check_definition(const char *define)
 }
 
 /* Some compilers write headers in memory to a folder, so a name must not lead out of it. */
+static bool climbs(const char *name)
+{
+    for (size_t length; *name; name += length + (name[length] != '\0')) {
+        length = strcspn(name, OS_CHOOSE("/", "/\\"));
+        if (length == 2 && string_starts_with(name, ".."))
+            return true;
+    }
+    return false;
+}
+
 static pgpu_status check_header(const pgpu_header *headers, size_t index, struct map *names)
 {
     const char *name = headers[index].name;
     if (!name || !*name || !headers[index].text)
         return FAIL(PGPU_BAD_ARGUMENT, "the header at index %zu lacks a name or text", index);
-    if (*name == '/' || string_starts_with(name, "../") || strstr(name, "/../") ||
-        strcmp(name, "..") == 0 || string_ends_with(name, "/.."))
+    if (os_path_is_absolute(name) || climbs(name))
         return FAIL(PGPU_BAD_ARGUMENT, "the header name '%s' is absolute or has a '..'", name);
     if (map_find(names, name, NULL))
         return FAIL(PGPU_BAD_ARGUMENT, "two headers are called '%s'", name);
@@ -158,14 +167,16 @@ static bool climbs_far(const struct includes *found)
 }
 
 /* The compiler reads header files itself wherever possible. If it would refuse a file's encoding or
- * pick the wrong header, it gets all of them frozen and in memory instead. */
+ * pick the wrong header, it gets all of them frozen and in memory instead. On Windows, compilers
+ * differ in how they read a path that is not ASCII, so there that is the rule. */
 static pgpu_status gather_texts(const struct backend *backend, struct compile_request *request)
 {
     struct snapshot *snapshot = &request->snapshot;
     const pgpu_compile_options *options = &snapshot->options;
     if (unroll_drop_zeros(request->defines, snapshot) ||
         snapshot->header_form > backend->header_form || snapshot->includes.shadowed ||
-        supplied_would_shadow(request) || climbs_far(&snapshot->includes))
+        supplied_would_shadow(request) || climbs_far(&snapshot->includes) ||
+        (OS_IS_WINDOWS && snapshot_can_be_frozen(snapshot)))
         snapshot_freeze(snapshot);
     else
         request->files = &snapshot->includes;

@@ -50,7 +50,7 @@ static void list_folders(const pgpu_compile_options *options, size_t first, size
 {
     for (size_t i = first; i < first + count; i++) {
         const pgpu_source *source = source_at(options, i);
-        if (!source->text || (source->path && strchr(source->path, '/')))
+        if (!source->text || (source->path && os_path_name(source->path) != source->path))
             add_folder_of(source->path, folders);
     }
     for (const char *const *folder = options->include_folders; folder && *folder; folder++)
@@ -132,7 +132,7 @@ static void guess_from(struct snapshot *snapshot, size_t index, const struct str
         add_folder_of(snapshot->includes.files[from].shown.data, &snapshot->folders);
     for (size_t i = 0; i < names->count && !snapshot->guesses.failed; i++) {
         const char *name = names->items[i];
-        if (*name == '/' || strstr(name, "../"))
+        if (os_path_is_absolute(name) || strstr(name, "../"))
             continue;
         const size_t file = includes_guess(&snapshot->includes, from, name,
                                            &snapshot->texts[is_file ? 0 : index].folders);

@@ -39,11 +39,11 @@ static void add_folder(struct strings *folders, const char *folder)
 
 static void add_search_path(struct attempt *attempt)
 {
-    for (const char *rest = os_getenv("LD_LIBRARY_PATH"); rest;) {
-        size_t length = strcspn(rest, ":;");
-        if (*rest == '/')
+    for (const char *rest = os_getenv(OS_CHOOSE("LD_LIBRARY_PATH", "PATH")); rest;) {
+        size_t length = strcspn(rest, OS_LIST_SEPARATOR ";");
+        if (os_path_is_absolute(rest))
             strings_add(&attempt->folders, "%.*s", (int)length, rest);
-        else
+        else if (!OS_IS_WINDOWS)
             strings_add(&attempt->relative, "./%.*s", (int)length, rest);
         rest = rest[length] ? rest + length + 1 : NULL;
     }
@@ -56,10 +56,11 @@ static void add_pattern(struct attempt *attempt, const char *pattern)
 {
     struct text setting = {0};
     struct strings matches = {0};
-    const char *rest = strchr(pattern, '/');
-    if (*pattern == '$')
-        text_append_bytes(&setting, pattern + 1, (size_t)(rest - pattern - 1));
-    const char *root = *pattern == '$' ? os_getenv(text_string(&setting)) : "";
+    const char *rest =
+        pattern + (*pattern == '$' ? strcspn(pattern, "/") : os_path_drive_length(pattern));
+    const char *start = pattern + (*pattern == '$');
+    text_append_bytes(&setting, start, (size_t)(rest - start));
+    const char *root = *pattern == '$' ? os_getenv(text_string(&setting)) : text_string(&setting);
     if (strcmp(text_string(&setting), "ORIGIN") == 0) {
         struct text own = {0};
         os_library_own_path(&own);
@@ -69,7 +70,7 @@ static void add_pattern(struct attempt *attempt, const char *pattern)
         root = text_string(&setting);
         text_free(&own);
     }
-    if (root && (*root == '/' || *pattern != '$'))
+    if (root && (os_path_is_absolute(root) || *pattern != '$'))
         os_path_match(root, rest + 1, &matches);
     for (size_t i = 0; i < matches.count; i++)
         add_folder(&attempt->folders, matches.items[i]);
@@ -81,16 +82,18 @@ static void add_pattern(struct attempt *attempt, const char *pattern)
 static void *open_companion(const char *const *names, const char *path)
 {
     void *companion = NULL;
-    for (; names && *names && !companion; names++) {
-        struct text file = {0};
+    struct text folder = {0};
+    struct strings files = {0};
+    os_path_folder(path, &folder);
+    for (; names && *names; names++)
+        os_path_match(text_string(&folder), *names, &files);
+    for (size_t i = 0; i < files.count && !companion; i++) {
         struct text reason = {0};
-        os_path_folder(path, &file);
-        text_append(&file, "/%s", *names);
-        if (!file.failed)
-            companion = os_library_open(file.data, &reason);
-        text_free(&file);
+        companion = os_library_open(files.items[i], &reason);
         text_free(&reason);
     }
+    strings_free(&files);
+    text_free(&folder);
     return companion;
 }
 
@@ -155,12 +158,12 @@ static void try_file(struct attempt *attempt, const char *file)
 
 static bool try_in_folder(struct attempt *attempt, const char *folder, const char *name, bool open)
 {
-    struct text file = {0};
-    text_append(&file, "%s/%s", folder, name);
-    bool exists = !file.failed && os_path_exists(file.data);
-    if (exists && open)
-        try_file(attempt, file.data);
-    text_free(&file);
+    struct strings files = {0};
+    os_path_match(folder, name, &files);
+    const bool exists = files.count > 0;
+    for (size_t i = 0; open && i < files.count && !attempt->library->chosen; i++)
+        try_file(attempt, files.items[i]);
+    strings_free(&files);
     return exists;
 }
 
@@ -174,7 +177,7 @@ static void try_name(struct attempt *attempt, const char *name)
         shadowed |= try_in_folder(attempt, attempt->relative.items[i], name, false);
     if (shadowed)
         text_append(&attempt->report, "\n  %s under the current folder: ignored", name);
-    else
+    else if (!strchr(name, '*'))
         try_file(attempt, name);
     for (size_t i = 0; i < attempt->folders.count && !attempt->library->chosen; i++)
         try_in_folder(attempt, attempt->folders.items[i], name, true);
@@ -183,7 +186,9 @@ static void try_name(struct attempt *attempt, const char *name)
 static void add_patterns(struct attempt *attempt)
 {
     const struct library_search *search = attempt->search;
-    for (const char *const *folder = system_folders; *folder; folder++)
+    /* On Windows an application ships a library beside its own. */
+    for (const char *const *folder = OS_IS_WINDOWS ? PGPU_LIST("$ORIGIN/.") : system_folders;
+         *folder; folder++)
         add_pattern(attempt, *folder);
     for (const char *const *folder = search->folders; *folder; folder++)
         add_pattern(attempt, *folder);
@@ -239,10 +244,11 @@ static void find_in_folders(const struct strings *folders, size_t first, size_t 
                             const char *name, struct text *path)
 {
     for (size_t i = first; i < end && path->size == 0; i++) {
-        struct text file = {0};
-        text_append(&file, "%s/%s", folders->items[i], name);
-        os_path_resolve(text_string(&file), path);
-        text_free(&file);
+        struct strings files = {0};
+        os_path_match(folders->items[i], name, &files);
+        if (files.count > 0)
+            os_path_resolve(files.items[0], path);
+        strings_free(&files);
     }
 }
 
@@ -303,7 +309,7 @@ bool loader_is_drop_in(const char *path)
 {
     struct text mark = {0};
     os_path_folder(path, &mark);
-    text_append(&mark, "/libpolygpu-drop-in.so");
+    text_append(&mark, "/libpolygpu-drop-in" OS_CHOOSE(".so", "-1.dll"));
     const bool found = os_path_exists(text_string(&mark));
     text_free(&mark);
     return found;

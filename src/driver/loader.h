@@ -8,7 +8,7 @@ struct library_search {
     const struct api *api;
     const char *title;          /* "the CUDA driver" */
     const char *setting;        /* the environment variable that overrides the search */
-    const char *const *names;   /* file names, best first, ending with NULL */
+    const char *const *names;   /* file names or patterns, best first, ending with NULL */
     const char *const *folders; /* extra shell patterns; "$NAME/..." expands a variable */
     const char *remedy;
     /* Names of libraries that this library loads itself, best first. The first one found in the

@@ -185,7 +185,8 @@ static void show_options(struct trace_line *line, const char *options)
         size_t folder = scratch
                             ? (size_t)(scratch - word) + strlen("/" SCRATCH_PREFIX) + SCRATCH_DIGITS
                             : length;
-        bool hidden = string_starts_with(word, "-I") && folder < length && word[folder] == '/';
+        bool hidden =
+            string_starts_with(word, "-I") && folder < length && os_path_is_absolute(word + folder);
         length += word[length] == ' ';
         text_append(&stable, "%s", hidden ? "-I<scratch>" : "");
         text_append_bytes(&stable, word + (hidden ? folder : 0), length - (hidden ? folder : 0));

@@ -61,6 +61,8 @@ pgpu_status simulator_connect(size_t index, struct connection *connection)
     const struct backend *backend;
     void *library;
     *connection = (struct connection){0};
+    if (OS_IS_WINDOWS)
+        return FAIL(PGPU_NO_DRIVER, "the simulator runs only on Linux");
     TRY(backend_find(name, strlen(name), &backend));
     TRY(open_library(&library));
 #define FUNCTION(name) ((__typeof__(&name))os_library_function(library, #name))

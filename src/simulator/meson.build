@@ -1,3 +1,9 @@
+simulator_worker = []
+if is_windows
+  simulator_sources = files('absent.c')
+  subdir_done()
+endif
+
 simulator_sources = files(
   'clients.c',
   'compiler.c',
@@ -15,7 +21,6 @@ simulator_sources = files(
 )
 simulator_sources += embed.process('device.cuh')
 
-simulator_worker = []
 if host_machine.cpu_family() == 'x86_64'
   subdir('worker')
 endif

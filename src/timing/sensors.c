@@ -11,7 +11,8 @@ static bool load_nvml(void)
 {
     const char *setting = os_getenv("POLYGPU_NVML_LIBRARY");
     struct text reason = {0};
-    void *library = os_library_open(setting ? setting : "libnvidia-ml.so.1", &reason);
+    void *library =
+        os_library_open(setting ? setting : OS_CHOOSE("libnvidia-ml.so.1", "nvml.dll"), &reason);
     bool complete = library != NULL;
     text_free(&reason);
 #define FIND(name, parameters) \

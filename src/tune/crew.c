@@ -90,10 +90,11 @@ static pgpu_status find_program(struct text *program)
     os_library_own_path(&library);
     os_path_folder(text_string(&library), &folder);
     /* The worker's folder relative to the library: in a build tree, and when installed. */
-    for (const char *const *place = PGPU_LIST("worker", "polygpu");
+    for (const char *const *place = PGPU_LIST("worker", OS_CHOOSE("polygpu", "."));
          *place && !os_path_exists(text_string(program)); place++) {
         text_free(program);
-        text_append(program, "%s/%s/" TUNE_WORKER_NAME, text_string(&folder), *place);
+        text_append(program, "%s/%s/" TUNE_WORKER_NAME OS_PROGRAM_SUFFIX, text_string(&folder),
+                    *place);
     }
     const bool failed = library.failed || folder.failed || program->failed;
     text_free(&library);
@@ -214,7 +215,8 @@ static pgpu_status reap(struct crew *crew, struct slot *slot, json_t **result)
         verdict = PGPU_VERDICT_TIMEOUT;
         text_append(&message, "compiling took more than %g s", compile_limit(crew));
     } else if (status < 0) {
-        text_append(&message, "the worker crashed: %s", strsignal(-status));
+        text_append_string(&message, "the worker crashed: ");
+        os_append_crash(status, &message);
     } else {
         text_append(&message, "the worker ended with status %d", status);
     }

@@ -20,10 +20,15 @@ static pgpu_status read_text(const char *path, struct text *text)
     const unsigned chunk = 1 << 16;
     struct os_file_facts facts = {0};
     os_file_inspect(path, &facts);
-    errno = 0;
-    gzFile file = gzopen(path, "rbe");
-    if (!file)
-        return FAIL(PGPU_FILE_ERROR, "cannot read %s: %s", path, strerror(errno ? errno : ENOMEM));
+    int descriptor;
+    const int error = os_file_open_input(path, &descriptor);
+    if (error)
+        return FAIL(PGPU_FILE_ERROR, "cannot read %s: %s", path, strerror(error));
+    gzFile file = gzdopen(descriptor, "rb");
+    if (!file) {
+        os_close(descriptor);
+        return FAIL_HOST_MEMORY();
+    }
     int size = 0;
     while (facts.size <= LARGEST_FILE && text->size <= LARGEST_FILE && text_reserve(text, chunk) &&
            (size = gzread(file, text->data + text->size, chunk)) > 0)
@@ -31,11 +36,13 @@ static pgpu_status read_text(const char *path, struct text *text)
     text_append_string(text, "");
     int code;
     const char *problem = gzerror(file, &code);
+    const char *cause = strstr(problem, ": "); /* after zlib's name for the descriptor */
     const pgpu_status status =
         text->failed ? FAIL_HOST_MEMORY()
         : facts.size > LARGEST_FILE || text->size > LARGEST_FILE
             ? FAIL(PGPU_FILE_ERROR, "%s is larger than the limit of %d bytes", path, LARGEST_FILE)
-        : code != Z_OK ? FAIL(PGPU_FILE_ERROR, "cannot read %s", problem)
+        : code != Z_OK ? FAIL(PGPU_FILE_ERROR, "cannot read %s: %s", path,
+                              cause ? cause + strlen(": ") : problem)
                        : PGPU_OK;
     gzclose(file);
     return status;

@@ -12,13 +12,18 @@ static pgpu_status explain(const pgpu_search *search, int error)
                  : PGPU_OK;
 }
 
-static pgpu_status lock(const pgpu_search *search, int *file)
+static void unlock(const struct os_locked_file *locked)
 {
-    bool is_locked = false;
-    TRY(explain(search, os_file_open_locked(search->path.data, file, &is_locked)));
-    if (is_locked || search->options.shard_count <= 1)
+    os_close(locked->file);
+    os_close(locked->lock);
+}
+
+static pgpu_status lock(const pgpu_search *search, struct os_locked_file *locked)
+{
+    TRY(explain(search, os_file_open_locked(search->path.data, locked)));
+    if (locked->is_locked || search->options.shard_count <= 1)
         return PGPU_OK;
-    os_close(*file);
+    unlock(locked);
     return FAIL(PGPU_FILE_ERROR,
                 "shards cannot keep results in %s, since its file system has no locks",
                 search->path.data);
@@ -60,11 +65,11 @@ static pgpu_status rewrite(pgpu_search *search, int file, json_t **document)
 
 static pgpu_status rewrite_under_lock(pgpu_search *search, json_t **document)
 {
-    int file;
+    struct os_locked_file locked;
     *document = NULL;
-    TRY(lock(search, &file));
-    const pgpu_status status = rewrite(search, file, document);
-    os_close(file);
+    TRY(lock(search, &locked));
+    const pgpu_status status = rewrite(search, locked.file, document);
+    unlock(&locked);
     return status;
 }
 
@@ -147,16 +152,17 @@ pgpu_status journal_append(pgpu_search *search, const json_t *result)
 {
     char end[sizeof "[" DOCUMENT_END] = "";
     json_t *document = NULL;
-    int file;
+    struct os_locked_file locked;
     if (search->path.size == 0)
         return PGPU_OK;
-    TRY(lock(search, &file));
+    TRY(lock(search, &locked));
+    const int file = locked.file;
     const bool is_whole =
         os_file_starts_with(file, (struct os_bytes){search->heading.data, search->heading.size}) &&
         os_file_read_end(file, end, sizeof end - 1) == 0 && strcmp(end + 1, DOCUMENT_END) == 0;
     const pgpu_status status =
         is_whole ? append(search, file, *end == '[', result) : rewrite(search, file, &document);
-    os_close(file);
+    unlock(&locked);
     json_decref(document);
     return status;
 }

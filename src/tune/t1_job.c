@@ -133,8 +133,8 @@ static void find_file(const char *name, const char *t1_file, struct text *path)
                                        {text_string(&folder), "/../"},
                                        {text_string(&folder), "/"}};
     for (size_t i = 0; i < COUNT(prefixes) && !os_path_exists(text_string(path)); i++) {
-        const bool is_plain =
-            *name == '/' || (strcmp(prefixes[i][0], ".") == 0 && strlen(prefixes[i][1]) == 1);
+        const bool is_plain = os_path_is_absolute(name) ||
+                              (strcmp(prefixes[i][0], ".") == 0 && strlen(prefixes[i][1]) == 1);
         text_free(path);
         text_append(path, "%s%s%s", is_plain ? "" : prefixes[i][0], is_plain ? "" : prefixes[i][1],
                     name);

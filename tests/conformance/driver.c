@@ -154,7 +154,14 @@ bool has_read_write_images(void)
     return !on_opencl || (is_opencl_2() && ask_number(DEVICE_READ_WRITE_IMAGES) > 0);
 }
 
-uint64_t claimed_features(void)
+/* Wine's loader has only the functions of OpenCL 1.2. */
+static uint64_t features_of_loader(void)
+{
+    const uint64_t later = PGPU_FEATURE_MANAGED | PGPU_FEATURE_SPIRV | PGPU_FEATURE_PRIORITIES;
+    return !on_opencl || dlsym(opencl.library, "clSVMAlloc") ? UINT64_MAX : ~later;
+}
+
+static uint64_t features_of_driver(void)
 {
     return ((ask_number(DEVICE_TYPE) & (TYPE_GPU | TYPE_CPU)) == TYPE_GPU ? PGPU_FEATURE_GPU : 0) |
            (has_extension("cl_khr_fp64") ? PGPU_FEATURE_F64 : 0) |
@@ -163,6 +170,11 @@ uint64_t claimed_features(void)
            (is_opencl_2() && (ask_number(DEVICE_SVM) & SVM_FINE_GRAIN) ? PGPU_FEATURE_MANAGED : 0) |
            (is_opencl_2() && has_extension("cl_khr_il_program") ? PGPU_FEATURE_SPIRV : 0) |
            (has_extension("cl_khr_priority_hints") ? PGPU_FEATURE_PRIORITIES : 0);
+}
+
+uint64_t claimed_features(void)
+{
+    return features_of_driver() & features_of_loader();
 }
 
 static bool lists_format(const pgpu_array *texels, uint32_t flags)
@@ -228,8 +240,11 @@ struct expectations find_expectations(void)
     for (const struct expectations *known = pinned; known < pinned + COUNT(pinned); known++)
         if (starts_with(info->platform, known->platform) &&
             starts_with(info->architecture, known->architecture) &&
-            starts_with(driver_version(), known->version))
-            return has(PGPU_FEATURE_SIMULATED) ? as_simulated(*known) : *known;
+            starts_with(driver_version(), known->version)) {
+            struct expectations own = *known;
+            own.features &= features_of_loader();
+            return has(PGPU_FEATURE_SIMULATED) ? as_simulated(own) : own;
+        }
     assert_true(on_opencl);
     /* OpenCL lets a driver count shared memory that it needs itself. */
     return (struct expectations){.lacks = NO_OPENCL,

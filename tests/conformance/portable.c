@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "conformance.h"
 
 static pgpu_program *program;
@@ -166,6 +167,7 @@ TEST(dynamic_shared_memory_is_no_argument)
 
 TEST(printf_reaches_standard_output)
 {
+    need(!OS_IS_WINDOWS, "a driver that shares its descriptors with the C runtime");
     char printed[64] = "";
     FILE *capture = tmpfile();
     assert_non_null(capture);

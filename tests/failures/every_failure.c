@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "scenarios.h"
 
 static struct {
@@ -80,13 +81,6 @@ static size_t count_live_blocks(const struct scenario *scenario)
     return heap.live_count;
 }
 
-static int set_up(void **state)
-{
-    (void)state;
-    heap.at_rest = count_live_blocks(NULL);
-    return 0;
-}
-
 static pgpu_status run_without_leaks(pgpu_mock *mock, void *scenario)
 {
     const pgpu_status status = run_scenario(mock, scenario);
@@ -99,6 +93,19 @@ struct variant {
     void *scenario;
     char name[96];
 };
+
+static int set_up(void **state)
+{
+    const struct variant *variant = *state;
+    /* MinGW allocates each thread-local variable when it is first used. */
+    if (OS_IS_WINDOWS && variant->scenario) {
+        pgpu_mock *mock = pgpu_mock_create(&variant->options);
+        OK(run_scenario(mock, variant->scenario));
+        pgpu_mock_release(mock);
+    }
+    heap.at_rest = count_live_blocks(OS_IS_WINDOWS ? variant->scenario : NULL);
+    return 0;
+}
 
 static void driver_calls(void **state)
 {

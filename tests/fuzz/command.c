@@ -100,18 +100,14 @@ static pgpu_status read_configuration(const struct options *options, struct spac
 static bool read_words(const char *line, size_t size)
 {
     char *copy = must(strndup(line, size));
-    char said[16] = "";
     struct words words = {0};
     struct options options;
-    FILE *const errors = stderr;
     for (char *rest = copy; rest;)
         words_add(&words, strsep(&rest, " "));
-    stderr = must(fmemopen(said, sizeof said, "w"));
+    errors_hide();
     bool accepted =
         options_parse(COMMAND_BENCH, (char **)words.items, words.count, &options) == DONE;
-    fclose(stderr);
-    stderr = errors;
-    HOLDS(accepted || *said);
+    HOLDS(errors_were_said() || accepted);
     if (accepted) {
         struct space space;
         pgpu_status status =

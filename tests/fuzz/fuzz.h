@@ -22,6 +22,10 @@ extern const struct fuzz_target command_targets[], stored_targets[], text_target
 #define HOLDS(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line);
 
+/* What goes to the standard error stream between these two is kept from it. */
+void errors_hide(void);
+bool errors_were_said(void);
+
 /* NULL past the last. */
 const struct fuzz_target *fuzz_target_at(size_t index);
 void fuzz_each_seed(const struct fuzz_target *target, seed_taker *take);

@@ -1,6 +1,5 @@
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "fixture.h"
 
@@ -111,23 +110,6 @@ ON(H100, a_bundle_holds_a_header_from_any_folder)
                           &bundle));
     assert_int_equal(remove(header), 0);
     OK(pgpu_bundle_load(bundle, device, &program));
-}
-
-ON(H100, a_bundle_is_saved_through_a_link_live_or_dangling)
-{
-    char link[256];
-    char target[256];
-    pack("k.pgpu", NULL);
-    snprintf(link, sizeof link, "%s/link.bundle", scratch_folder());
-    snprintf(target, sizeof target, "%s/target.bundle", scratch_folder());
-    assert_int_equal(symlink("target.bundle", link), 0);
-    for (int live = 0; live < 2; live++) {
-        pgpu_bundle *opened;
-        OK(pgpu_bundle_save(bundle, link));
-        OK(pgpu_bundle_open(target, &opened));
-        pgpu_bundle_release(opened);
-        assert_int_equal(truncate(target, 0), 0);
-    }
 }
 
 ON(H100, a_header_that_a_macro_names_cannot_be_bundled)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "fixture.h"
 
 static const pgpu_source portable = {
@@ -30,8 +31,8 @@ ON(ALL, defines_headers_folders_and_options_reach_the_compiler)
     if (profile == PGPU_MOCK_OPENCL_GPU)
         pgpu_assert_calls_include(
             mock, "clCreateProgramWithSource(*#define N 1 + 2\\n#define NDEBUG 1\\n*\n"
-                  "clBuildProgram(* -cl-fast-relaxed-math -I<scratch>/headers -Itests "
-                  "-I<scratch>/1 -w\")");
+                  "clBuildProgram(* -cl-fast-relaxed-math -I<scratch>/headers -Itests" OS_CHOOSE(
+                      " -I<scratch>/1", "*") " -w\")");
     else
         pgpu_assert_calls_include(
             mock,
@@ -224,9 +225,13 @@ ON(OPENCL, a_header_in_the_current_folder_never_takes_the_place_of_another)
     const pgpu_header header = {"LICENSE", ""};
     REFUSED(PGPU_FILE_ERROR, COMPILE(.headers = &header, .header_count = 1), "in memory");
     scratch_file("shadow/LICENSE", "", 0);
-    REFUSED(PGPU_FILE_ERROR,
-            COMPILE(.source.path = scratch_file("shadow/k.cl", "#include <LICENSE>", 18)),
-            "current folder", "shadow/LICENSE");
+    const pgpu_status status =
+        COMPILE(.source.path = scratch_file("shadow/k.cl", "#include <LICENSE>", 18));
+    /* On Windows every header file goes by an alias. */
+    if (OS_IS_WINDOWS)
+        pgpu_assert_calls_include(mock, "clCreateProgramWithSource(*#include <*/LICENSE>*");
+    else
+        REFUSED(PGPU_FILE_ERROR, status, "current folder", "shadow/LICENSE");
 }
 
 ON(OPENCL, comments_and_typedefs_do_not_confuse_the_mock)

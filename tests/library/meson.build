@@ -28,6 +28,7 @@ test(
     'tensors.c',
     'timing.c',
     'variants.c',
+    is_windows ? [] : 'linux.c',
     code_files,
     fixture,
     link_with: system_calls,
@@ -37,13 +38,6 @@ test(
   ),
   depends: fake_nvml,
   workdir: root,
-  priority: 1,
-  kwargs: driver_free,
-)
-
-test(
-  'cache',
-  executable('cache-suite', 'caching.c', dependencies: [support, polygpu_mock]),
   priority: 1,
   kwargs: driver_free,
 )
@@ -70,6 +64,17 @@ test(
     include_directories: private_headers,
     dependencies: [support, dl],
   ),
+  kwargs: driver_free,
+)
+
+if is_windows
+  subdir_done()
+endif
+
+test(
+  'cache',
+  executable('cache-suite', 'caching.c', dependencies: [support, polygpu_mock]),
+  priority: 1,
   kwargs: driver_free,
 )
 

@@ -190,7 +190,8 @@ static pgpu_status wait_after(struct pgpu_spirv_reports head, const char *record
                                : status;
     dup2(own, STDOUT_FILENO);
     close(own);
-    printed[pread(fileno(file), memset(printed, 0, 256), 255, 0) < 0 ? 0 : 255] = '\0';
+    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
+    printed[fread(printed, 1, 255, file)] = '\0';
     fclose(file);
     return status;
 }

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "driver/opencl_api.h"
 #include "driver/rtc_api.h"
 #include "fixture.h"
@@ -151,7 +152,7 @@ ON(CUHIP, the_host_cannot_address_device_memory)
     assert_int_equal(pipe(ends), 0);
     /* The kernel answers with an error where a read by this process would be a crash. */
     assert_int_equal(write(ends[1], (void *)(uintptr_t)memory, 1), -1); /* NOLINT(*int-to-ptr) */
-    assert_int_equal(errno, EFAULT);
+    assert_int_equal(errno, OS_CHOOSE(EFAULT, EINVAL));
     close(ends[0]);
     close(ends[1]);
     end(memory);

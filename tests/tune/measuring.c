@@ -2,6 +2,7 @@
  * take. */
 #include <stdlib.h>
 
+#include "base/os.h"
 #include "tune.h"
 
 pgpu_results *finish(pgpu_search *search)
@@ -270,8 +271,8 @@ ON(H100, a_worker_gets_arrays_from_memory_and_sends_them_to_the_callback)
     int16_t x[] = {4, 5, 6};
     const pgpu_array array = pgpu_array_1d(x, PGPU_I16, 3);
     pgpu_job job = make_job();
-    setenv("POLYGPU_CUDA_LIBRARY", DROP_IN "/libcuda.so.1", 1);
-    setenv("POLYGPU_NVRTC_LIBRARY", DROP_IN "/libnvrtc.so.13", 1);
+    setenv("POLYGPU_CUDA_LIBRARY", DROP_IN OS_CHOOSE("/libcuda.so.1", "/nvcuda.dll"), 1);
+    setenv("POLYGPU_NVRTC_LIBRARY", DROP_IN OS_CHOOSE("/libnvrtc.so.13", "/nvrtc64_130_0.dll"), 1);
     job =
         PGPU_JOB(.device = "cuda", .compile = job.compile, .geometry = {.grid = "1", .block = "B"},
                  .arguments = PGPU_LIST("check:in:x", "f32:B/2.0"),

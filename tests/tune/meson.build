@@ -6,6 +6,7 @@ test(
     'measuring.c',
     'winners.c',
     fixture,
+    include_directories: private_headers,
     dependencies: [support, polygpu_mock, polygpu_tune],
     c_args: '-DDROP_IN="@0@"'.format(meson.project_build_root() / 'src/mock/drop_in'),
   ),

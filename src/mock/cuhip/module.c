@@ -29,7 +29,7 @@ static bool runs_here(const pgpu_mock *mock, const char *target)
 /* The mock knows a fatbin only by its size, and finds in it a cubin that is not compressed. */
 static const void *find_cubin(const pgpu_mock *mock, const unsigned char *fatbin)
 {
-    const long own = strtol(mock->profile.architecture + strlen("sm_"), NULL, 10);
+    const int64_t own = strtol(mock->profile.architecture + strlen("sm_"), NULL, 10);
     uint64_t size;
     memcpy(&size, fatbin + 8, sizeof size);
     const unsigned char *end = fatbin + 16 + size;

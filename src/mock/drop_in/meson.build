@@ -21,6 +21,37 @@ drop_in_sources = {
   'amdhip64': ['amdhip64.c', 'hiprtc.c'],
   'hiprtc': ['hiprtc.c'],
 }
+if is_windows
+  # A library's own folder is the only one of polygpu's where Windows looks for those that it needs.
+  custom_target(
+    input: mock_library,
+    output: fs.name(mock_library.full_path()),
+    command: ['cp', '@INPUT@', '@OUTPUT@'],
+    install: true,
+    install_dir: drop_in_folder,
+  )
+  foreach name, sources : {
+    'nvcuda': drop_in_sources['cuda'],
+    'nvrtc64_130_0': drop_in_sources['nvrtc'],
+    'amdhip64_6': drop_in_sources['amdhip64'],
+    'hiprtc0604': drop_in_sources['hiprtc'],
+    'OpenCL': 'opencl/exports.c',
+  }
+    shared_library(
+      name,
+      sources,
+      name_prefix: '',
+      link_with: [drop_in_library, foundation],
+      include_directories: private_headers,
+      link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+      link_depends: 'exports.map',
+      install: true,
+      install_dir: drop_in_folder,
+    )
+  endforeach
+  subdir_done()
+endif
+
 drop_in_cuhip = []
 foreach name, version : {'cuda': '1', 'nvrtc': '13', 'amdhip64': '6', 'hiprtc': '6'}
   drop_in_cuhip += shared_library(

@@ -75,7 +75,7 @@ static void set_fault(pgpu_mock *mock, const char *backend)
 bool polygpu_is_loaded(void)
 {
     struct text path = {0};
-    os_library_find("libpolygpu.so.1", false, &path);
+    os_library_find(OS_CHOOSE("libpolygpu.so.1", "libpolygpu-1.dll"), false, &path);
     const bool is_loaded = path.size > 0;
     text_free(&path);
     return is_loaded;

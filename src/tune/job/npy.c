@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/os.h"
 #include "tune/job/file.h"
 #include "tune/job/npy_array.h"
 
@@ -72,10 +72,10 @@ static pgpu_status refuse_size(const char *path, size_t wanted, uint64_t found)
 static pgpu_status read_data(FILE *file, const char *path, struct npy_array *npy)
 {
     const size_t wanted = npy_bytes(npy);
-    struct stat status;
-    bool regular = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
-    if (regular && (uint64_t)(status.st_size - ftello(file)) != wanted)
-        return refuse_size(path, wanted, (uint64_t)(status.st_size - ftello(file)));
+    uint64_t whole;
+    const bool regular = os_file_size(fileno(file), &whole);
+    if (regular && whole - (uint64_t)ftello(file) != wanted)
+        return refuse_size(path, wanted, whole - (uint64_t)ftello(file));
 
     size_t size = 0;
     do {
@@ -126,9 +126,15 @@ static pgpu_status make_row_major(struct npy_array *npy, const char *path)
 
 pgpu_status npy_read(const char *path, struct npy_array *npy)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return FAIL(PGPU_FILE_ERROR, "cannot read %s: %s", path, strerror(errno));
+    int descriptor;
+    const int error = os_file_open_input(path, &descriptor);
+    if (error)
+        return FAIL(PGPU_FILE_ERROR, "cannot read %s: %s", path, strerror(error));
+    FILE *file = fdopen(descriptor, "rb");
+    if (!file) {
+        os_close(descriptor);
+        return FAIL_HOST_MEMORY();
+    }
     struct npy_layout layout = {0};
     pgpu_status status = read_header(file, path, npy, &layout);
     if (status == PGPU_OK)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "base/types.h"
 
 /* Ends `text` at its first colon and returns what follows, or NULL if it has none. */
@@ -18,7 +19,7 @@ static char *cut(char *text)
 char *operand_cut_paths(char *text)
 {
     char *end = strstr(text, ".npy:");
-    return cut(end ? end : text);
+    return cut(end ? end : text + os_path_drive_length(text));
 }
 
 /* Reads a type's own name, or a define whose value names a C type. `kind` completes the message. */

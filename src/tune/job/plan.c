@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/options.h"
+#include "base/os.h"
 #include "base/wire.h"
 
 /* Goes through a plan's fields in order, and either writes each or reads it. Both processes are of
@@ -179,7 +180,8 @@ static pgpu_status check_job(const pgpu_job *job, const pgpu_benchmark_options *
 /* Where the file's name ends in FILE:KERNEL. A kernel's own name may have "::". */
 static const char *find_colon(const char *word)
 {
-    for (const char *colon = word; (colon = strchr(colon, ':')); colon += strlen("::"))
+    for (const char *colon = word + os_path_drive_length(word); (colon = strchr(colon, ':'));
+         colon += strlen("::"))
         if (colon[1] != ':')
             return colon;
     return NULL;

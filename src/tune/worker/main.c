@@ -1,8 +1,6 @@
 /* The process that compiles or runs configurations for a search. */
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/wire.h"
 #include "base/worker.h"
@@ -138,10 +136,10 @@ static pgpu_status settle_in(const struct greeting *greeting, struct plan *plan)
                     greeting->version, POLYGPU_VERSION);
     TRY(plan_receive(plan));
     if (*greeting->scratch)
-        setenv("TMPDIR", greeting->scratch, 1);
+        os_setenv("TMPDIR", greeting->scratch);
     if (*greeting->scratch && !greeting->has_cache) {
-        setenv("POLYGPU_CACHE_DIR", greeting->scratch, 1);
-        unsetenv("POLYGPU_CACHE_LIMIT");
+        os_setenv("POLYGPU_CACHE_DIR", greeting->scratch);
+        os_setenv("POLYGPU_CACHE_LIMIT", NULL);
     }
     plan->sources.options.flags &= ~(uint32_t)PGPU_COMPILE_NO_CACHE;
     plan->sources.options.flags |= PGPU_COMPILE_CACHE;
@@ -154,7 +152,7 @@ static void *watch_search(void *unused)
 {
     (void)unused;
     os_channel_await_end(WORKER_CHANNEL);
-    _Exit(EXIT_FAILURE);
+    os_exit_at_once(EXIT_FAILURE);
 }
 
 int main(void)
@@ -165,11 +163,7 @@ int main(void)
     struct request request;
     struct text bytes = {0};
     os_thread watcher;
-    /* The search's own process decides what a signal does, and what is on its standard output. */
-    const int endings[] = {SIGINT, SIGHUP, SIGTERM, SIGPIPE, SIGXFSZ};
-    for (size_t i = 0; i < COUNT(endings); i++)
-        signal(endings[i], SIG_IGN);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    os_worker_start();
     if (!message_receive(WORKER_CHANNEL, &greeting, sizeof greeting, &plan.bytes)) {
         fputs(TUNE_WORKER_NAME " is started by polygpu's tuner, and not by hand\n", stderr);
         return EXIT_FAILURE;
@@ -183,5 +177,5 @@ int main(void)
         if (!send_answer(status, body))
             break;
     }
-    _Exit(EXIT_FAILURE);
+    os_exit_at_once(EXIT_FAILURE);
 }

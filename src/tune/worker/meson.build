@@ -5,6 +5,6 @@ tune_worker = executable(
   link_with: [job_parts, system_calls],
   dependencies: [polygpu, jansson, maths],
   install: true,
-  install_dir: library_folder / 'polygpu',
+  install_dir: is_windows ? library_folder : library_folder / 'polygpu',
   install_rpath: '$ORIGIN/..',
 )

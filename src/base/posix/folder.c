@@ -127,18 +127,3 @@ int os_folder_list(const char *path, os_file_visitor *visit, void *user)
     closedir(folder);
     return 0;
 }
-
-int os_file_find_in(const struct strings *folders, size_t first, const char *name, bool *found)
-{
-    struct text path = {0};
-    *found = false;
-    for (size_t i = first; i < folders->count && !*found; i++) {
-        struct os_file_facts facts = {0};
-        path.size = 0;
-        text_append(&path, "%s/%s", folders->items[i], name);
-        *found = !path.failed && os_file_inspect(path.data, &facts) == 0 && !facts.is_folder;
-    }
-    const int error = path.failed ? ENOMEM : 0;
-    text_free(&path);
-    return error;
-}

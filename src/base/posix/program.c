@@ -1,4 +1,4 @@
-/* How the command's process starts, and how it ends on a signal. */
+/* How the command's process and the tuner's worker start, and how they end on a signal. */
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "base/os.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -30,8 +30,8 @@ static void end_after_janitors(int number)
             close(file);
     for (int i = 0; i < milliseconds && waitpid(-1, NULL, WNOHANG) >= 0; i++)
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
-    signal(number, SIG_DFL);
-    raise(number);
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
 }
 
 static void interrupt(int number)
@@ -53,31 +53,59 @@ static void install_handler(void (*handler)(int), int flags)
     }
 }
 
-void signals_prepare(void)
+char **os_command_start(int *count, char **arguments) /* NOLINT(*-non-const-parameter) */
 {
+    (void)count;
     /* Opens /dev/null for each closed standard stream, or the next file opened would get that
      * stream's output. Standard output is opened read-only, so that writing to it still fails. */
     for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++)
         if (fcntl(file, F_GETFD) < 0)
             open("/dev/null", file == STDERR_FILENO ? O_WRONLY : O_RDONLY);
-    signal(SIGXFSZ, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
     install_handler(end_after_janitors, SA_RESTART);
+    return arguments;
 }
 
-void signals_only_interrupt(void)
+void os_signals_only_interrupt(void)
 {
     install_handler(interrupt, SA_RESTART);
     /* A shell's background job starts with Ctrl-C ignored, but can still be sent it. */
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
-bool signals_have_interrupted(void)
+bool os_was_interrupted(void)
 {
     return interrupted;
 }
 
-void end_at_once(void)
+void os_worker_start(void)
 {
-    fflush(NULL);
-    _exit(FAILED);
+    const int endings[] = {SIGINT, SIGHUP, SIGTERM, SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < COUNT(endings); i++)
+        (void)signal(endings[i], SIG_IGN);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+void os_exit_at_once(int status)
+{
+    _exit(status);
+}
+
+bool os_errors_go_to_terminal(void)
+{
+    return isatty(STDERR_FILENO);
+}
+
+int os_output_divert(void)
+{
+    const int saved = dup(STDOUT_FILENO);
+    if (saved >= 0)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    return saved;
+}
+
+void os_output_restore(int saved)
+{
+    dup2(saved, STDOUT_FILENO);
+    os_close(saved);
 }

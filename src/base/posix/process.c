@@ -43,9 +43,11 @@ static int spawn(const char *const *arguments, const posix_spawn_file_actions_t 
     if (role == OS_PROCESS_JANITOR)
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     char **settings = make_environment(role);
-    error = settings ? posix_spawnp(process, arguments[0], actions, &attributes,
+    pid_t child = 0;
+    error = settings ? posix_spawnp(&child, arguments[0], actions, &attributes,
                                     (char *const *)arguments, settings)
                      : ENOMEM;
+    *process = child;
     free(settings);
     posix_spawnattr_destroy(&attributes);
     return error;
@@ -78,14 +80,19 @@ int os_process_start(const char *const *arguments, const int *files, size_t file
 int os_process_wait(os_process process)
 {
     int status = 0;
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
+    while (waitpid((pid_t)process, &status, 0) < 0 && errno == EINTR)
         continue;
     return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 void os_process_kill(os_process process)
 {
-    kill(process, SIGKILL);
+    kill((pid_t)process, SIGKILL);
+}
+
+void os_append_crash(int status, struct text *text)
+{
+    text_append_string(text, strsignal(-status));
 }
 
 int os_memory_file_create(uint64_t size, int *file)

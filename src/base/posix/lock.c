@@ -8,8 +8,11 @@
 #include "base/os.h"
 
 /* The holder of the lock may have replaced the file, so the name is looked at again afterwards. */
-int os_file_open_locked(const char *path, int *file, bool *is_locked)
+int os_file_open_locked(const char *path, struct os_locked_file *locked)
 {
+    int *file = &locked->file;
+    bool *is_locked = &locked->is_locked;
+    locked->lock = -1;
     for (;; close(*file)) {
         struct stat opened;
         struct stat named;

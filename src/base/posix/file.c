@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <linux/magic.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,14 @@ int os_file_open_input(const char *path, int *file)
 {
     *file = open(path, O_RDONLY | O_CLOEXEC);
     return *file < 0 ? errno : 0;
+}
+
+bool os_file_size(int file, uint64_t *size)
+{
+    struct stat status = {0};
+    const bool is_regular = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+    *size = (uint64_t)status.st_size;
+    return is_regular;
 }
 
 void os_file_name_open(int file, char path[OS_OPEN_PATH_CAPACITY])
