@@ -107,6 +107,10 @@ static size_t add_file(struct includes *found, struct included_file *file, bool 
         return index;
     text_append(&file->alias, ALIAS_FOLDER "%zu%s", found->first_alias + found->file_count,
                 strrchr(file->path.data, '/'));
+    /* On Windows, NVRTC finds no header whose name is not ASCII. */
+    for (size_t i = 0; i < file->alias.size; i++)
+        if ((unsigned char)file->alias.data[i] >= 128)
+            file->alias.data[i] = '_';
     map_add(&found->by_path, file->path.data, found->file_count);
     found->files = grow(found, found->files, found->file_count, sizeof *file);
     note_out_of_memory(found, file->alias.failed || file->text.failed || found->by_path.failed);

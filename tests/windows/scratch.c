@@ -1,6 +1,7 @@
 /* The C runtime's own functions do not take UTF-8. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/os.h"
 #include "support.h"

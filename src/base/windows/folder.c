@@ -146,7 +146,7 @@ int os_folder_check_writable(const char *path)
 int os_folder_list(const char *path, os_file_visitor *visit, void *user)
 {
     struct text name = {0};
-    WIN32_FIND_DATAW entry;
+    WIN32_FIND_DATAW entry = {0};
     text_append(&name, "%s/*", path);
     wchar_t *wide = widen_path(text_string(&name));
     HANDLE folder = wide ? FindFirstFileW(wide, &entry) : INVALID_HANDLE_VALUE;
@@ -191,7 +191,7 @@ void os_folder_remove(const char *path)
 static void remove_if_abandoned(void *parent, const char *name, const struct os_file_facts *facts)
 {
     struct text path = {0};
-    struct os_file_facts own;
+    struct os_file_facts own = {0};
     if (!facts->is_folder || facts->age < 60 || !string_starts_with(name, SCRATCH_PREFIX))
         return;
     text_append(&path, "%s/%s" IN_USE, (const char *)parent, name);
