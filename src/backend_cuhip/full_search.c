@@ -34,8 +34,9 @@ static void match_file(const char *place, const char *library, struct strings *f
 void full_match_place(const char *place, const char *library, struct strings *found)
 {
     struct text file = {0};
-    text_append(&file, "%s%s", place,
-                string_ends_with(place, OS_PROGRAM_SUFFIX) ? "" : OS_PROGRAM_SUFFIX);
+    text_append_string(&file, place);
+    if (!string_ends_with(place, OS_PROGRAM_SUFFIX))
+        text_append_string(&file, OS_PROGRAM_SUFFIX);
     match_file(text_string(&file), library, found);
     found->failed |= file.failed;
     text_free(&file);

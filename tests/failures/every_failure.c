@@ -98,7 +98,7 @@ static int set_up(void **state)
 {
     const struct variant *variant = *state;
     /* MinGW allocates each thread-local variable when it is first used. */
-    if (OS_IS_WINDOWS && variant->scenario) {
+    if (variant->scenario && OS_IS_WINDOWS) {
         pgpu_mock *mock = pgpu_mock_create(&variant->options);
         OK(run_scenario(mock, variant->scenario));
         pgpu_mock_release(mock);
