@@ -3,6 +3,10 @@
  * event of each such run is kept until it has been seen to end. */
 #include "backend_opencl/opencl.h"
 
+enum {
+    MOST_UNSEEN = 256
+};
+
 /* Forgets the runs that have ended; with `in_order`, only those before the first that has not. */
 static pgpu_status look(const pgpu_device *device, struct watch *watch, bool in_order)
 {
@@ -52,8 +56,9 @@ pgpu_status opencl_run_watched(pgpu_launch *launch, pgpu_stream *stream)
     os_lock(&watch->mutex);
     *(watch->first ? watch->end : &watch->first) = run;
     watch->end = &run->next;
-    watch->count++;
-    status = look(launch->device, watch, true);
+    /* What has ended by now differs from run to run, and a trace should not. */
+    if (++watch->count > MOST_UNSEEN)
+        status = look(launch->device, watch, true);
     os_unlock(&watch->mutex);
     return status;
 }
