@@ -57,6 +57,7 @@ const char *driver_version(void);
 /* The features that an OpenCL driver says it has. */
 uint64_t claimed_features(void);
 bool has_quirk(enum quirk quirk);
+bool is_under_wine(void);
 /* Whether portable kernels can use textures. */
 bool has_images(void);
 bool has_3d_writes(void);

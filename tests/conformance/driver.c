@@ -154,6 +154,12 @@ bool has_read_write_images(void)
     return !on_opencl || (is_opencl_2() && ask_number(DEVICE_READ_WRITE_IMAGES) > 0);
 }
 
+bool is_under_wine(void)
+{
+    void *system = dlopen("ntdll.dll", RTLD_NOW);
+    return system && dlsym(system, "wine_get_version");
+}
+
 /* Wine's loader has only the functions of OpenCL 1.2. */
 static uint64_t features_of_loader(void)
 {

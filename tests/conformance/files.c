@@ -158,6 +158,7 @@ TEST(several_sources_link_into_one_program)
     pgpu_program *program;
     if (is_forwarded())
         skip();
+    need(!is_under_wine(), "clCompileProgram, which Wine does not pass on");
     OK(link_with("typedef int unused;", &program));
     OK(RUN(program, "k", FOUR_THREADS, OUT(PGPU_I32, y)));
     assert_values(y, 105, 115, 125, 135);
