@@ -96,8 +96,9 @@ PGPU_API pgpu_argument pgpu_argument_surface(pgpu_texture *texture);
  * dense, and its start and other strides are multiples of 16 bytes. `tile` has an extent from 1 to
  * 256 for each axis, in the array's order, and its rows are multiples of 16 bytes too. `swizzle` is
  * the span in bytes of the tile's pattern in shared memory: 32, 64 or 128, or 0 for none. Elements
- * outside the array are read as zeros. For a parameter that points to a map, creating the launch
- * uploads one, which blocks on the default stream. */
+ * outside the array are read as zeros. Declare the parameter `const __grid_constant__`. For one
+ * that points to a map, creating the launch uploads one, which blocks on the default stream; each
+ * block must then acquire it with `fence.proxy.tensormap`, as CUDA demands. */
 PGPU_API pgpu_argument pgpu_argument_tensor_map(const pgpu_array *array, const uint32_t *tile,
                                                 uint32_t swizzle);
 

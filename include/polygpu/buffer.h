@@ -32,15 +32,16 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create(pgpu_device *device, uint6
 
 /* Creates a buffer of managed memory, which the driver moves to whichever side touches it. The host
  * reads and writes it at `*data`, which is NULL for an empty buffer. Call pgpu_device_wait first:
- * on some systems, such as WSL and Jetson, touching it while any kernel runs is a crash. Fails as
- * pgpu_buffer_create does, and with PGPU_UNSUPPORTED on a device without PGPU_FEATURE_MANAGED. */
+ * on some systems, such as Windows, WSL and Jetson, touching it while any kernel runs is a crash.
+ * Fails as pgpu_buffer_create does, and with PGPU_UNSUPPORTED on a device without
+ * PGPU_FEATURE_MANAGED. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_create_managed(pgpu_device *device, uint64_t size,
                                                               pgpu_buffer **buffer, void **data);
 
 /* Creates a view: a buffer that shares `size` bytes of `buffer`, from `offset`, and keeps that
  * memory alive. `size` may be PGPU_REST. A view at any offset can be copied. As a kernel argument,
- * a view must start at a multiple of the device's view_alignment and be aligned for its
- * elements. */
+ * a view must be aligned for its elements, and for a kernel in OpenCL C must also start at a
+ * multiple of the device's view_alignment. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_buffer_view(pgpu_buffer *buffer, uint64_t offset,
                                                     uint64_t size, pgpu_buffer **view);
 

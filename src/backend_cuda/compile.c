@@ -141,7 +141,8 @@ static bool asks_about_own_features(const struct compile_request *request)
 {
     const char *text;
     for (size_t i = 0; (text = snapshot_text_at(&request->snapshot, i)); i++)
-        if (strstr(text, "__CUDA_ARCH_FEAT_") || strstr(text, "__CUDA_ARCH_SPECIFIC__"))
+        if (strstr(text, "__CUDA_ARCH_FEAT_") || strstr(text, "__CUDA_ARCH_SPECIFIC__") ||
+            strstr(text, "__CUDA_ARCH_FAMILY_SPECIFIC__"))
             return true;
     return false;
 }
@@ -149,7 +150,11 @@ static bool asks_about_own_features(const struct compile_request *request)
 static pgpu_status run_until_settled(struct plan *plan, pgpu_artifact *artifact)
 {
     const bool is_nvrtc_11 = plan->job.compiler->path && cuda_compiler_major() == 11;
-    if (!is_nvrtc_11 && asks_about_own_features(plan->job.request))
+    const bool asks = asks_about_own_features(plan->job.request);
+    if (asks && !plan->is_given && string_starts_with(plan->architecture, "compute_"))
+        return FAIL(PGPU_UNSUPPORTED, "the source asks for an architecture's own features, which "
+                                      "PTX for later GPUs cannot have");
+    if (asks && !is_nvrtc_11)
         take_own_features(plan);
     pgpu_status status = run(plan, artifact);
     if (status != PGPU_OK && !plan->is_given &&

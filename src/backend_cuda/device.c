@@ -19,12 +19,16 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
 {
     int64_t major = 0;
     int64_t minor = 0;
+    int64_t cooperates = 0;
+    int64_t manages = 0;
     const struct {
         int attribute;
         int64_t *figure;
     } wanted[] = {
         {CUDA_CAPABILITY_MAJOR, &major},
         {CUDA_CAPABILITY_MINOR, &minor},
+        {CUDA_COOPERATIVE_LAUNCH, &cooperates},
+        {CUDA_MANAGED_MEMORY, &manages},
         {CUDA_MULTIPROCESSORS, &info->compute_units},
         {CUDA_WARP_SIZE, &info->warp_size},
         {CUDA_MAX_THREADS_PER_BLOCK, &info->max_threads_per_block},
@@ -58,9 +62,10 @@ static pgpu_status describe_device(const struct table *runtime, int index, pgpu_
     int capability = (int)(major * 10 + minor);
     (void)snprintf(info->platform, sizeof info->platform, "NVIDIA CUDA");
     (void)snprintf(info->architecture, sizeof info->architecture, "sm_%d", capability);
-    info->features = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS | PGPU_FEATURE_MANAGED |
+    info->features = PGPU_FEATURE_TEXTURES | PGPU_FEATURE_ADDRESS_PER_AXIS |
+                     (manages ? PGPU_FEATURE_MANAGED : 0) |
                      (capability >= 53 ? PGPU_FEATURE_F16 : 0) |
-                     (capability >= 60 ? PGPU_FEATURE_COOPERATIVE : 0) |
+                     (cooperates ? PGPU_FEATURE_COOPERATIVE : 0) |
                      (capability >= 90 ? PGPU_FEATURE_CLUSTERS | PGPU_FEATURE_TENSOR_MAPS : 0);
     info->memory_bytes = (int64_t)memory;
     info->max_threads_per_axis = INT64_MAX;

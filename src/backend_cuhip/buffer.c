@@ -31,8 +31,21 @@ pgpu_status cuhip_count_free_bytes(pgpu_device *device, int64_t *bytes)
     return PGPU_OK;
 }
 
+/* Only NVLink has atomics between GPUs. Over PCIe, NVIDIA's guide warns that peer access silently
+ * corrupts memory on a host with an IOMMU, so there the application must ask for it. */
+static bool has_nvlink(const pgpu_device *device, const pgpu_device *other)
+{
+    const struct cuhip_device *state = device->native;
+    const struct cuhip_device *peer = other->native;
+    int has_atomics = 0;
+    return CUHIP_HAS(device, cuDeviceGetP2PAttribute) &&
+           CUHIP_CALL(device, cuDeviceGetP2PAttribute, &has_atomics, CUDA_PEER_ATOMICS,
+                      state->handle, peer->handle) == 0 &&
+           has_atomics;
+}
+
 /* All devices of one driver share an address space. CUDA's copies take the direct path only with
- * peer access; where that is refused, the driver stages them itself. */
+ * peer access; without it, the driver stages them itself. */
 bool cuhip_reach(pgpu_device *device, const pgpu_device *other, bool has_gaps)
 {
     struct cuhip_device *state = device->native;
@@ -41,7 +54,8 @@ bool cuhip_reach(pgpu_device *device, const pgpu_device *other, bool has_gaps)
         return false;
     const uint64_t bit = UINT64_C(1) << other->info.index % 64;
     if (other->native_context != device->native_context &&
-        CUHIP_HAS(device, cuCtxEnablePeerAccess) && !(atomic_fetch_or(&state->peers, bit) & bit))
+        CUHIP_HAS(device, cuCtxEnablePeerAccess) && !(atomic_fetch_or(&state->peers, bit) & bit) &&
+        has_nvlink(device, other))
         CUHIP_CALL(device, cuCtxEnablePeerAccess, other->native_context, 0);
     return true;
 }

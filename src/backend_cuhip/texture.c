@@ -192,10 +192,11 @@ pgpu_status cuhip_texture_copy(pgpu_texture *texture, enum direction direction,
     if (missing_feature(texture))
         return copy_in_memory(texture, direction, rows, stream);
     const struct vendor *vendor = vendor_of(&texture->device->connection);
-    if (rows->buffer && rows->buffer->start + rows->offset > 0 &&
+    const bool has_layers = texture->layout == TEXTURE_LAYERED && texture->dimensions == 1;
+    if (rows->buffer && (has_layers || rows->buffer->start + rows->offset > 0) &&
         !cuhip_is_at_least(&texture->device->connection, vendor->first_with_texture_offsets))
-        return FAIL(PGPU_UNSUPPORTED,
-                    "a copy between a texture and an offset in a buffer needs ROCm 6.1");
+        return FAIL(PGPU_UNSUPPORTED, "a copy between a texture%s a buffer needs ROCm 6.1",
+                    has_layers ? " of 1D layers and" : " and an offset in");
     const struct cuhip_side_2d array = {.memory = vendor->array_memory,
                                         .array = texture->native_storage.pointer};
     const struct cuhip_copy_2d slice = {

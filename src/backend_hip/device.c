@@ -102,6 +102,10 @@ static pgpu_status limit_texture(const pgpu_texture *texture, struct texture_lim
         return FAIL(PGPU_UNSUPPORTED, "%s has no writable layered textures", device->info.spec);
     TRY(TABLE_TRY(device->connection.runtime, hipGetDeviceProperties, &found,
                   (int)device->info.index));
+    /* On Windows, the runtime states this limit in bytes, for texels of 16. */
+    if (texture->layout == TEXTURE_IN_PLACE && OS_IS_WINDOWS &&
+        found.max_linear >= device->info.memory_bytes / 16)
+        found.max_linear = (int)(device->info.memory_bytes / 16 - 1);
     if (texture->layout == TEXTURE_IN_PLACE)
         *limits =
             (struct texture_limits){{found.max_linear, 1, 1}, (int64_t)found.texture_alignment};

@@ -181,6 +181,43 @@ void opencl_describe_runtime(const struct connection *connection, struct backend
     text_append(&report->version, "%s", version);
 }
 
+bool opencl_is_at_least(const pgpu_device *device, const char *version)
+{
+    char own[256] = "";
+    OPENCL_CALL(device, clGetDeviceInfo, state_of(device)->id, CL_DEVICE_VERSION, sizeof own - 1,
+                own, NULL);
+    return strcmp(own, version) >= 0;
+}
+
+/* A loader has the functions of OpenCL 2 even where the driver behind it has not. Only fine-grained
+ * sharing lets the host use memory without mapping it. */
+static pgpu_status read_later_features(const struct table *runtime, cl_device_id id,
+                                       const char *extensions, pgpu_device_info *info)
+{
+    char *version = NULL;
+    char *languages = NULL;
+    cl_bitfield sharing = 0;
+    pgpu_status status = PGPU_OK;
+    READ_STRING(status, runtime, &version, clGetDeviceInfo, id, CL_DEVICE_VERSION);
+    if (status == PGPU_OK && strcmp(version, "OpenCL 2") >= 0) {
+        if (runtime->entries[clSVMAlloc_index] && runtime->entries[clSVMFree_index])
+            TABLE_CALL(runtime, clGetDeviceInfo, id, OPENCL_DEVICE_SVM, sizeof sharing, &sharing,
+                       NULL);
+        if (runtime->entries[clCreateCommandQueueWithProperties_index] &&
+            strstr(extensions, "cl_khr_priority_hints"))
+            info->features |= PGPU_FEATURE_PRIORITIES;
+        if (runtime->entries[clCreateProgramWithIL_index] && strcmp(version, "OpenCL 2.1") >= 0 &&
+            TABLE_CALL(runtime, clGetDeviceInfo, id, OPENCL_DEVICE_IL_VERSION, 0, NULL,
+                       &(size_t){0}) == 0)
+            READ_STRING(status, runtime, &languages, clGetDeviceInfo, id, OPENCL_DEVICE_IL_VERSION);
+    }
+    info->features |= sharing & OPENCL_DEVICE_FINE_GRAIN ? PGPU_FEATURE_MANAGED : 0;
+    info->features |= languages && strstr(languages, "SPIR-V_") ? PGPU_FEATURE_SPIRV : 0;
+    free(version);
+    free(languages);
+    return status;
+}
+
 static pgpu_status read_strings(const struct table *runtime, struct found found,
                                 pgpu_device_info *info)
 {
@@ -197,12 +234,7 @@ static pgpu_status read_strings(const struct table *runtime, struct found found,
         (void)snprintf(info->architecture, sizeof "OpenCL C 1.2", "%s", language);
         info->features |= strstr(extensions, "cl_khr_fp64") ? PGPU_FEATURE_F64 : 0;
         info->features |= strstr(extensions, "cl_khr_fp16") ? PGPU_FEATURE_F16 : 0;
-        if (strstr(extensions, "cl_khr_il_program") &&
-            runtime->entries[clCreateProgramWithIL_index])
-            info->features |= PGPU_FEATURE_SPIRV;
-        if (strstr(extensions, "cl_khr_priority_hints") &&
-            runtime->entries[clCreateCommandQueueWithProperties_index])
-            info->features |= PGPU_FEATURE_PRIORITIES;
+        status = read_later_features(runtime, found.id, extensions, info);
     }
     free(name);
     free(language);
@@ -265,23 +297,6 @@ static pgpu_status read_limits(const struct table *runtime, cl_device_id id, pgp
     return PGPU_OK;
 }
 
-/* Only fine-grained sharing lets the host use the memory without mapping it. */
-static pgpu_status read_sharing(const struct table *runtime, cl_device_id id,
-                                pgpu_device_info *info)
-{
-    char *version = NULL;
-    cl_bitfield sharing = 0;
-    pgpu_status status = PGPU_OK;
-    if (!runtime->entries[clSVMAlloc_index] || !runtime->entries[clSVMFree_index])
-        return PGPU_OK;
-    READ_STRING(status, runtime, &version, clGetDeviceInfo, id, CL_DEVICE_VERSION);
-    if (status == PGPU_OK && strcmp(version, "OpenCL 2") >= 0)
-        TABLE_CALL(runtime, clGetDeviceInfo, id, OPENCL_DEVICE_SVM, sizeof sharing, &sharing, NULL);
-    free(version);
-    info->features |= sharing & OPENCL_DEVICE_FINE_GRAIN ? PGPU_FEATURE_MANAGED : 0;
-    return status;
-}
-
 pgpu_status opencl_describe_device(const struct connection *connection, size_t index,
                                    pgpu_device_info *info)
 {
@@ -291,7 +306,7 @@ pgpu_status opencl_describe_device(const struct connection *connection, size_t i
     if (strcmp(info->architecture, "OpenCL C 1.2") < 0)
         return FAIL(PGPU_UNSUPPORTED, "%s has %s, and polygpu needs OpenCL C 1.2", info->name,
                     info->architecture);
-    TRY(read_sharing(connection->runtime, found.id, info));
+
     return read_limits(connection->runtime, found.id, info);
 }
 
@@ -343,12 +358,7 @@ pgpu_status opencl_open(pgpu_device *device, size_t index)
 
 void opencl_close(pgpu_device *device)
 {
-    struct reports *reports = &((struct opencl_device *)device->native)->reports;
-    if (reports->buffer)
-        OPENCL_CALL(device, clReleaseMemObject, reports->buffer);
-    if (reports->queue)
-        OPENCL_CALL(device, clReleaseCommandQueue, reports->queue);
-    os_mutex_destroy(&reports->mutex);
+    opencl_end_reports(device);
     opencl_end_watch(device);
     if (state_of(device)->context && !device->connection.foreign_context)
         OPENCL_CALL(device, clReleaseContext, state_of(device)->context);

@@ -61,7 +61,7 @@ static const struct binding *find_longest(const pgpu_launch *launch, const struc
 }
 
 /* With offsets, an array is its whole allocation, since the sub-buffers of neighbours would
- * overlap. A constant cannot be that large, and nothing writes it. */
+ * overlap. A constant cannot be that large. */
 static bool goes_whole(const pgpu_launch *launch, size_t index)
 {
     const struct compiled_kernel *kernel = launch->kernel->compiled;
@@ -69,6 +69,23 @@ static bool goes_whole(const pgpu_launch *launch, size_t index)
     return launch->with_offsets && binding && binding->buffer && binding->size > 0 &&
            !(kernel->checked && kernel->parameters &&
              kernel->parameters[index].kind == PARAMETER_CONSTANT);
+}
+
+/* Writing a buffer while one of its sub-buffers is read is undefined. */
+static pgpu_status check_apart(const pgpu_launch *launch, size_t whole)
+{
+    const struct binding *array = launch->bindings[whole];
+    for (size_t i = 0; i < launch->count && !array->buffer->whole->read_only; i++) {
+        const struct binding *other = launch->bindings[i];
+        if (other && other->buffer && other->native_owned && !goes_whole(launch, i) &&
+            other->buffer->native.pointer == array->buffer->native.pointer)
+            return FAIL(PGPU_UNSUPPORTED,
+                        "with a view that is not aligned to %" PRId64
+                        " bytes, the constant at index %zu and the array at index %zu cannot be "
+                        "parts of one buffer on OpenCL",
+                        launch->device->info.view_alignment, other->position, array->position);
+    }
+    return PGPU_OK;
 }
 
 static pgpu_status check_view(const pgpu_launch *launch, const struct binding *binding,
@@ -130,6 +147,7 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
         if (parameter && binding->texture)
             TRY(opencl_check_texture(kernel, index, binding->texture));
         TRY(check_view(launch, binding, parameter));
+        TRY(goes_whole(launch, index) ? check_apart(launch, index) : PGPU_OK);
         value = goes_whole(launch, index) ? &binding->buffer->native.pointer
                                           : &find_longest(launch, binding)->native.pointer;
     }
@@ -182,7 +200,7 @@ static pgpu_status bind_cuda(const pgpu_launch *launch, unsigned needs)
             : 0;
     const size_t shared = exchange + launch->shared_bytes;
     const int64_t fixed = launch->kernel->compiled->properties.shared_bytes;
-    cl_mem reports = needs & 1U << PGPU_SPIRV_REPORTS ? state_of(device)->reports.buffer : NULL;
+    cl_mem reports = NULL; /* a kernel that reports gets its stream's at each run */
     if (exchange > 0 && fixed + (int64_t)shared > device->info.max_shared_bytes)
         return FAIL(
             PGPU_RESOURCE_LIMIT,
@@ -224,7 +242,7 @@ void opencl_launch_destroy(pgpu_launch *launch)
         OPENCL_CALL(launch->device, clReleaseKernel, launch->native.pointer);
 }
 
-pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *event)
+pgpu_status opencl_enqueue_kernel(pgpu_launch *launch, pgpu_stream *stream, cl_event *event)
 {
     cl_uint dimensions = launch->threads[1] > 1 ? 2 : 1;
     if (launch->threads[2] > 1)
@@ -232,6 +250,12 @@ pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *e
     return OPENCL_TRY(launch->device, clEnqueueNDRangeKernel, stream->native.pointer,
                       launch->native.pointer, dimensions, NULL, launch->threads, launch->block, 0,
                       NULL, event);
+}
+
+pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *event)
+{
+    return has_reports(launch->kernel) ? opencl_enqueue_reporting(launch, stream, event)
+                                       : opencl_enqueue_kernel(launch, stream, event);
 }
 
 pgpu_status opencl_launch_run(pgpu_launch *launch, pgpu_stream *stream)

@@ -8,6 +8,7 @@ library_sources += files(
   'program.c',
   'reports.c',
   'spirv.c',
+  'spirv_needs.c',
   'stream.c',
   'texture.c',
   'types.c',

@@ -18,16 +18,25 @@ struct watched {
     char name[]; /* of the kernel */
 };
 
+/* A buffer that starts with a pgpu_spirv_reports. */
+struct ring {
+    struct ring *next;
+    cl_mem buffer;
+    cl_command_queue user;     /* NULL if the ring is free */
+    bool needs_look;           /* a kernel has been enqueued since the last look */
+    struct look *first, *last; /* those that have not been seen to end */
+    uint32_t lost;             /* the calls of printf that have been told as lost */
+};
+
 struct opencl_device {
     cl_device_id id;
     cl_context context;
     bool is_pocl;
     struct reports {
         os_mutex mutex;
-        atomic_size_t users; /* the programs that are loaded and have a kernel that reports */
-        cl_command_queue queue;
-        cl_mem buffer;
-        uint32_t lost; /* the calls of printf that have been told as lost */
+        atomic_size_t in_use; /* of the rings */
+        struct ring *rings;
+        cl_command_queue queue; /* for a ring that no stream is using */
     } reports;
     struct watch {
         os_mutex mutex;
@@ -39,7 +48,6 @@ struct opencl_device {
 struct spirv_program {
     struct spirv_module module;
     struct spirv_entry *entries; /* for each kernel; NULL unless they are from CUDA source */
-    bool reports;
 };
 
 static inline bool is_from_cuda(const pgpu_program *program)
@@ -53,6 +61,11 @@ static inline const struct spirv_entry *entry_of(const pgpu_kernel *kernel)
     const pgpu_program *program = kernel->program;
     return is_from_cuda(program) ? &program->native_spirv->entries[kernel - program->kernels]
                                  : NULL;
+}
+
+static inline bool has_reports(const pgpu_kernel *kernel)
+{
+    return entry_of(kernel) && entry_of(kernel)->needs & 1U << PGPU_SPIRV_REPORTS;
 }
 
 static inline const char *opencl_name_of(const pgpu_kernel *kernel)
@@ -98,17 +111,24 @@ static inline bool is_nvidia(const pgpu_device *device)
 /* Whether the device has that platform's driver, of that major version or an earlier one. */
 bool opencl_has_driver_up_to(const pgpu_device *device, const char *platform, long last);
 
+/* Whether the device's version is that one, such as "OpenCL 2.1", or later. */
+bool opencl_is_at_least(const pgpu_device *device, const char *version);
+
 /* stream.c */
 
 /* Turns PGPU_RESOURCE_LIMIT from a wait or a copy into PGPU_DEVICE_LOST. Such a call cannot exceed
  * a limit: CL_OUT_OF_RESOURCES is how drivers report that an earlier kernel has faulted. */
 pgpu_status opencl_after_work(pgpu_status status);
+/* Fails if the event's work has failed. */
+pgpu_status opencl_has_ended(const pgpu_device *device, cl_event event, bool *has_ended);
 
 /* launch.c */
 
 /* Makes a sub-buffer that ends with a view, and starts as near before it as the device allows. */
 pgpu_status opencl_create_part(const pgpu_buffer *view, cl_mem *part);
+/* `event` may be NULL. The second is the last step of the first. */
 pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *event);
+pgpu_status opencl_enqueue_kernel(pgpu_launch *launch, pgpu_stream *stream, cl_event *event);
 
 /* texture.c */
 
@@ -150,17 +170,30 @@ size_t opencl_find_parameter(const struct compiled_kernel *kernel, enum paramete
  * uses it; 0 if the name is not declared. */
 pgpu_status opencl_find_declared(const pgpu_program *program, const char *name, uint64_t *size);
 
-/* spirv.c, variables.c and reports.c */
+/* spirv.c and variables.c */
 
 pgpu_status opencl_load_spirv(pgpu_program *program);
 void opencl_unload_spirv(pgpu_program *program);
 /* As the slot copy_constant_memory, for a program from CUDA source. */
 pgpu_status opencl_write_variable(pgpu_program *program, struct binding *constant, const void *host,
                                   uint64_t size, pgpu_stream *stream);
-/* Counts one more user of the device's reports. */
-pgpu_status opencl_open_reports(pgpu_device *device);
+
+/* spirv_needs.c, for code that spirv_read has accepted */
+
+/* Copies a module, without the hints that the device need not know. */
+pgpu_status opencl_copy_module(const pgpu_device *device, const pgpu_artifact *artifact,
+                               struct text *code);
+/* Names something that the module uses and the device says that it lacks; or gives NULL. */
+const char *opencl_find_lacking(const pgpu_device *device, const pgpu_artifact *artifact);
+
+/* reports.c */
+
+pgpu_status opencl_enqueue_reporting(pgpu_launch *launch, pgpu_stream *stream, cl_event *event);
+/* Comes before whatever marks or waits for the end of a stream's work. */
+pgpu_status opencl_ask_for_reports(const pgpu_stream *stream);
 /* Prints what kernels have printed, and fails if one has stopped at a fault. */
 pgpu_status opencl_take_reports(const pgpu_device *device);
+void opencl_end_reports(pgpu_device *device);
 
 /* watch.c */
 

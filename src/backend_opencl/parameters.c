@@ -83,6 +83,7 @@ static pgpu_status read_access(const pgpu_device *device, cl_kernel kernel, cl_u
                    sizeof access, &access, NULL));
     if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY || access == CL_KERNEL_ARG_ACCESS_READ_WRITE)
         image->kind = PARAMETER_SURFACE;
+    image->is_read_too = access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
     return PGPU_OK;
 }
 

@@ -54,7 +54,7 @@ pgpu_status opencl_load(pgpu_program *program)
         TRY(OPENCL_TRY(device, clCreateProgramWithBinary, &made, state->context, 1, &state->id,
                        &artifact->code_size, &code, NULL));
         artifact->built = made;
-        TRY(OPENCL_TRY(device, clBuildProgram, made, 1, &state->id, "", NULL, NULL));
+        TRY(OPENCL_TRY(device, clBuildProgram, made, 1, &state->id, NULL, NULL, NULL));
     }
     program->native.pointer = artifact->built;
     return PGPU_OK;

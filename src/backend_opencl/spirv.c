@@ -1,4 +1,6 @@
 /* Programs from SPIR-V: the user's own, and what backend_spirv makes of CUDA source. */
+#include <stdio.h>
+
 #include "backend_opencl/opencl.h"
 #include "base/map.h"
 
@@ -34,6 +36,7 @@ static struct parameter describe_parameter(const struct spirv_parameter *given)
                                         : image->is_buffer ? TEXTURE_IN_PLACE
                                                            : TEXTURE_PLAIN,
                               .in_opencl = true,
+                              .is_read_too = image->is_read_too,
                               .name = string_copy(given->name)};
 }
 
@@ -109,13 +112,12 @@ static pgpu_status create(const pgpu_program *program, cl_program *made)
     const pgpu_device *device = program->device;
     const struct spirv_module *module = &program->native_spirv->module;
     struct text code = {0};
-    text_append_bytes(&code, program->artifact.code, program->artifact.code_size);
-    if (code.failed)
-        return FAIL_HOST_MEMORY();
-    if (is_from_cuda(program) && state_of(device)->is_pocl)
+    pgpu_status status = opencl_copy_module(device, &program->artifact, &code);
+    if (status == PGPU_OK && is_from_cuda(program) && state_of(device)->is_pocl)
         spirv_turn_on(code.data, code.size);
-    const pgpu_status status = OPENCL_TRY(device, clCreateProgramWithIL, made,
-                                          state_of(device)->context, code.data, code.size);
+    if (status == PGPU_OK)
+        status = OPENCL_TRY(device, clCreateProgramWithIL, made, state_of(device)->context,
+                            code.data, code.size);
     text_free(&code);
     return error_explain(status, "%s does not take this SPIR-V, of version %" PRIu32 ".%" PRIu32,
                          device->info.spec, module->major, module->minor);
@@ -134,13 +136,17 @@ static pgpu_status build(pgpu_program *program)
                        sizeof floats, &floats, NULL));
     TRY(create(program, &made));
     program->native.pointer = artifact->built = made;
-    const int result = OPENCL_CALL(device, clBuildProgram, made, 1, &state->id,
-                                   floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
-                                       ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt"
-                                       : "-cl-std=CL3.0",
-                                   NULL, NULL);
+    char options[64];
+    (void)snprintf(options, sizeof options, "%s%s",
+                   opencl_is_at_least(device, "OpenCL 3") ? "-cl-std=CL3.0" : "",
+                   floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+                       ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                       : "");
+    const int result =
+        OPENCL_CALL(device, clBuildProgram, made, 1, &state->id, options, NULL, NULL);
     if (result == 0)
         return PGPU_OK;
+    const char *lacking = opencl_find_lacking(device, artifact);
     char *log = NULL;
     pgpu_status status = PGPU_OK;
     READ_STRING(status, device->connection.runtime, &log, clGetProgramBuildInfo, made, state->id,
@@ -151,6 +157,8 @@ static pgpu_status build(pgpu_program *program)
             error_explain(table_check(device->connection.runtime, clBuildProgram_index, result),
                           "%s cannot build the SPIR-V (%.*s)", device->info.spec,
                           (int)strcspn(error, "\n"), error);
+        if (lacking)
+            status = error_explain(PGPU_UNSUPPORTED, "the device has no %s", lacking);
         error_set_log(log);
     }
     free(log);
@@ -193,11 +201,6 @@ pgpu_status opencl_load_spirv(pgpu_program *program)
     TRY(build(program));
     for (size_t i = 0; i < artifact->kernel_count; i++)
         TRY(read_properties(program, i));
-    bool reports = false;
-    for (size_t i = 0; state->entries && i < artifact->kernel_count; i++)
-        reports |= state->entries[i].needs & 1U << PGPU_SPIRV_REPORTS;
-    TRY(reports ? opencl_open_reports(device) : PGPU_OK);
-    state->reports = reports;
     return PGPU_OK;
 }
 
@@ -206,8 +209,6 @@ void opencl_unload_spirv(pgpu_program *program)
     struct spirv_program *state = program->native_spirv;
     if (!state)
         return;
-    if (state->reports)
-        ((struct opencl_device *)program->device->native)->reports.users--;
     spirv_free(&state->module);
     free(state->entries);
     free(state);

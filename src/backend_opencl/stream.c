@@ -65,7 +65,9 @@ static pgpu_status finish_wait(const pgpu_device *device)
 
 pgpu_status opencl_stream_wait(pgpu_stream *stream)
 {
+    const pgpu_status asked = opencl_ask_for_reports(stream);
     TRY(opencl_after_work(OPENCL_TRY(stream->device, clFinish, stream->native.pointer)));
+    TRY(asked);
     return finish_wait(stream->device);
 }
 
@@ -94,23 +96,30 @@ static pgpu_status replace_event(pgpu_event *event, cl_event made, pgpu_stream *
 pgpu_status opencl_event_record(pgpu_event *event, pgpu_stream *stream)
 {
     cl_event made = NULL;
+    TRY(opencl_ask_for_reports(stream));
     TRY(opencl_after_work(OPENCL_TRY(stream->device, clEnqueueMarkerWithWaitList,
                                      stream->native.pointer, 0, NULL, &made)));
     return replace_event(event, made, stream);
 }
 
-pgpu_status opencl_event_query(pgpu_event *event, bool *reached)
+pgpu_status opencl_has_ended(const pgpu_device *device, cl_event event, bool *has_ended)
 {
     cl_int state = CL_QUEUED;
-    TRY(opencl_after_work(OPENCL_TRY(event->device, clGetEventInfo, event->native.pointer,
+    TRY(opencl_after_work(OPENCL_TRY(device, clGetEventInfo, event,
                                      CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                                      NULL)));
-    *reached = state == CL_COMPLETE;
+    *has_ended = state == CL_COMPLETE;
     if (state >= 0)
-        return *reached ? finish_wait(event->device) : PGPU_OK;
+        return PGPU_OK;
     error_record(PGPU_DEVICE_LOST, "earlier work has failed with the status %d", state);
     error_set_call("clGetEventInfo", state);
     return PGPU_DEVICE_LOST;
+}
+
+pgpu_status opencl_event_query(pgpu_event *event, bool *reached)
+{
+    TRY(opencl_has_ended(event->device, event->native.pointer, reached));
+    return *reached ? finish_wait(event->device) : PGPU_OK;
 }
 
 pgpu_status opencl_event_wait(pgpu_event *event)
@@ -147,8 +156,9 @@ pgpu_status opencl_benchmark(const struct sample *sample, double *milliseconds)
     cl_event made = NULL;
     TRY(opencl_enqueue(sample->launch, sample->stream, &made));
     /* On rusticl, asking after a kernel that is running blocks, so a deadline needs a marker. */
-    pgpu_event *own = opencl_has_driver_up_to(sample->stream->device, "rusticl", 26) ? sample->start
-                                                                                     : sample->stop;
+    const bool needs_marker = has_reports(sample->launch->kernel) ||
+                              opencl_has_driver_up_to(sample->stream->device, "rusticl", 26);
+    pgpu_event *own = needs_marker ? sample->start : sample->stop;
     TRY(replace_event(own, made, sample->stream));
     TRY(own == sample->stop ? PGPU_OK : opencl_event_record(sample->stop, sample->stream));
     TRY(sample->finish(sample->sampler));

@@ -24,38 +24,18 @@ pgpu_status opencl_texture_limit(const pgpu_texture *texture, struct texture_lim
     return PGPU_OK;
 }
 
-/* Checks the format up front, because drivers disagree on the error for an unsupported one. */
-static pgpu_status check_format(const pgpu_texture *texture, cl_mem_object_type shape,
-                                cl_image_format format)
+static cl_mem_object_type shape_of(const pgpu_texture *texture)
 {
-    const pgpu_device *device = texture->device;
-    cl_image_format formats[512];
-    cl_uint count = 0;
-    TRY(OPENCL_TRY(device, clGetSupportedImageFormats, state_of(device)->context,
-                   access_of(texture), shape, COUNT(formats), formats, &count));
-    /* Before 7, PoCL lists single-channel f16, but its kernels read 234 from every texel. */
-    if (texture->type == PGPU_F16 && texture->lanes == 1 &&
-        opencl_has_driver_up_to(device, POCL_PLATFORM, 6))
-        count = 0;
-    for (cl_uint i = 0; i < count && i < COUNT(formats); i++)
-        if (formats[i].image_channel_order == format.image_channel_order &&
-            formats[i].image_channel_data_type == format.image_channel_data_type)
-            return PGPU_OK;
-    return FAIL(PGPU_UNSUPPORTED, "%s has no %s%s texture of %u channels of %s%s",
-                device->info.spec, texture_is_writable(texture) ? "writable " : "",
-                texture_shape_name(texture->dimensions, texture->layout), texture->lanes,
-                texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES ? "normalized " : "",
-                type_facts(texture->type)->name);
-}
-
-/* `memory` holds the texels of a texture that is in place. */
-static pgpu_status create_image(pgpu_texture *texture, cl_mem memory)
-{
-    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
     static const cl_mem_object_type shapes[][3] = {
         [TEXTURE_PLAIN] = {CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D},
         [TEXTURE_LAYERED] = {CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY},
         [TEXTURE_IN_PLACE] = {CL_MEM_OBJECT_IMAGE1D_BUFFER}};
+    return shapes[texture->layout][texture->dimensions - 1];
+}
+
+static cl_image_format format_of(const pgpu_texture *texture)
+{
+    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
     static const cl_channel_type types[][2] = {
         [PGPU_I8] = {CL_SIGNED_INT8, CL_SNORM_INT8},
         [PGPU_I16] = {CL_SIGNED_INT16, CL_SNORM_INT16},
@@ -66,10 +46,43 @@ static pgpu_status create_image(pgpu_texture *texture, cl_mem memory)
         [PGPU_F16] = {CL_HALF_FLOAT},
         [PGPU_F32] = {CL_FLOAT},
     };
-    bool normalized = texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES;
-    const cl_image_format format = {orders[texture->lanes], types[texture->type][normalized]};
+    const bool normalized = texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES;
+    return (cl_image_format){orders[texture->lanes], types[texture->type][normalized]};
+}
+
+/* Checks the format up front, because drivers disagree on the error for an unsupported one. */
+static pgpu_status check_format(const pgpu_texture *texture, cl_bitfield access)
+{
+    const pgpu_device *device = texture->device;
+    const cl_image_format format = format_of(texture);
+    cl_image_format formats[512];
+    cl_uint count = 0;
+    TRY(OPENCL_TRY(device, clGetSupportedImageFormats, state_of(device)->context, access,
+                   shape_of(texture), COUNT(formats), formats, &count));
+    /* Before 7, PoCL lists single-channel f16, but its kernels read 234 from every texel. */
+    if (texture->type == PGPU_F16 && texture->lanes == 1 &&
+        opencl_has_driver_up_to(device, POCL_PLATFORM, 6))
+        count = 0;
+    for (cl_uint i = 0; i < count && i < COUNT(formats); i++)
+        if (formats[i].image_channel_order == format.image_channel_order &&
+            formats[i].image_channel_data_type == format.image_channel_data_type)
+            return PGPU_OK;
+    return FAIL(PGPU_UNSUPPORTED, "%s has no %s%s texture of %u channels of %s%s",
+                device->info.spec,
+                access == CL_MEM_READ_ONLY    ? ""
+                : access == CL_MEM_READ_WRITE ? "writable "
+                                              : "read_write ",
+                texture_shape_name(texture->dimensions, texture->layout), texture->lanes,
+                texture->options.flags & PGPU_TEXTURE_NORMALIZED_VALUES ? "normalized " : "",
+                type_facts(texture->type)->name);
+}
+
+/* `memory` holds the texels of a texture that is in place. */
+static pgpu_status create_image(pgpu_texture *texture, cl_mem memory)
+{
+    const cl_image_format format = format_of(texture);
     const cl_image_desc descriptor = {
-        .image_type = shapes[texture->layout][texture->dimensions - 1],
+        .image_type = shape_of(texture),
         .image_width = texture->extent[0],
         .image_height = texture->dimensions > 1 ? texture->extent[1] : 0,
         .image_depth = texture->dimensions > 2 ? texture->extent[2] : 0,
@@ -78,7 +91,7 @@ static pgpu_status create_image(pgpu_texture *texture, cl_mem memory)
     };
     const pgpu_device *device = texture->device;
     cl_mem image = NULL;
-    TRY(check_format(texture, descriptor.image_type, format));
+    TRY(check_format(texture, access_of(texture)));
     TRY(OPENCL_TRY(device, clCreateImage, &image, state_of(device)->context, access_of(texture),
                    &format, &descriptor, NULL));
     texture->native_storage.pointer = image;
@@ -93,6 +106,9 @@ pgpu_status opencl_texture_create(pgpu_texture *texture)
                                                [PGPU_ADDRESS_WRAP] = CL_ADDRESS_REPEAT};
     const pgpu_texture_options *options = &texture->options;
     cl_mem memory = texture->buffer ? texture->buffer->native.pointer : NULL;
+    if (texture->buffer && texture->buffer->whole->is_managed)
+        return FAIL(PGPU_UNSUPPORTED, "OpenCL does not share an image with the host, so an "
+                                      "in-place texture cannot be in managed memory");
     if (texture->buffer && texture->buffer->start > 0) {
         if (opencl_has_driver_up_to(texture->device, POCL_PLATFORM, 7))
             return FAIL(
@@ -208,7 +224,9 @@ pgpu_status opencl_check_texture(const struct compiled_kernel *kernel, size_t in
                     texture_shape_name(texture->dimensions, texture->layout), name,
                     texture_shape_name(parameter->dimensions, parameter->layout));
     if (parameter->kind == PARAMETER_SURFACE)
-        return PGPU_OK;
+        return parameter->is_read_too && opencl_is_at_least(texture->device, "OpenCL 2")
+                   ? check_format(texture, OPENCL_READ_AND_WRITE)
+                   : PGPU_OK;
     if ((texture_modes(texture) & TEXTURE_MIXED) && !has_companion(kernel, index, PARAMETER_MODES))
         return FAIL(PGPU_UNSUPPORTED,
                     "texture '%s' has another address mode on each axis, but an OpenCL sampler has "

@@ -7,11 +7,11 @@ enum {
     MOST_UNSEEN = 256
 };
 
-/* Forgets the runs that have ended; with `in_order`, only those before the first that has not. */
+/* Forgets the runs that have ended; with `in_order`, only those before the first that has not. One
+ * that has failed stays, so that every later wait fails too. */
 static pgpu_status look(const pgpu_device *device, struct watch *watch, bool in_order)
 {
-    pgpu_status status = PGPU_OK;
-    for (struct watched **place = &watch->first; *place && status == PGPU_OK;) {
+    for (struct watched **place = &watch->first; *place;) {
         struct watched *run = *place;
         cl_int state = CL_QUEUED;
         TRY(OPENCL_TRY(device, clGetEventInfo, run->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
@@ -23,17 +23,17 @@ static pgpu_status look(const pgpu_device *device, struct watch *watch, bool in_
             continue;
         }
         if (state < 0)
-            status = FAIL(PGPU_DEVICE_LOST,
-                          "PoCL has failed to run kernel '%s'; it needs `ld` in PATH, and says "
-                          "more with POCL_DEBUG=err",
-                          run->name);
+            return FAIL(PGPU_DEVICE_LOST,
+                        "PoCL has failed to run kernel '%s'; it needs `ld` in PATH, and says "
+                        "more with POCL_DEBUG=err",
+                        run->name);
         if (!(*place = run->next))
             watch->end = place;
         watch->count--;
         OPENCL_CALL(device, clReleaseEvent, run->event);
         free(run);
     }
-    return status;
+    return PGPU_OK;
 }
 
 pgpu_status opencl_run_watched(pgpu_launch *launch, pgpu_stream *stream)

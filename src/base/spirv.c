@@ -190,6 +190,7 @@ static struct spirv_image read_image(const struct reader *reader, uint32_t at)
                                 .is_layered = word_of(reader, at, 4),
                                 .is_buffer = dimension == DIMENSION_BUFFER,
                                 .is_written = word_of(reader, at, 8),
+                                .is_read_too = word_of(reader, at, 8) == 2,
                                 .is_other = word_of(reader, at, 3) == 1 || word_of(reader, at, 5)};
 }
 

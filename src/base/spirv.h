@@ -28,7 +28,8 @@ struct spirv_parameter {
     uint64_t size;
     struct spirv_image {
         uint8_t dimensions;
-        bool is_layered, is_buffer, is_written, is_other; /* such as a depth image */
+        bool is_layered, is_buffer, is_written, is_read_too;
+        bool is_other; /* such as a depth image */
     } image;
 };
 

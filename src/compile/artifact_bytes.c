@@ -6,9 +6,12 @@
 
 static void put_parameter(const struct parameter *parameter, struct text *wire)
 {
-    const uint64_t fields[] = {parameter->kind,       parameter->type,      parameter->lanes,
-                               parameter->dimensions, parameter->size,      parameter->owner,
-                               parameter->hidden,     parameter->in_opencl, parameter->layout};
+    const uint64_t fields[] = {
+        parameter->kind,   parameter->type,
+        parameter->lanes,  parameter->dimensions,
+        parameter->size,   parameter->owner,
+        parameter->hidden, parameter->in_opencl | (unsigned)parameter->is_read_too << 1,
+        parameter->layout};
     for (size_t i = 0; i < COUNT(fields); i++)
         wire_put(wire, fields[i]);
     wire_put_string(wire, parameter->name ? parameter->name : "");
@@ -57,7 +60,9 @@ static bool take_parameter(struct wire_reader *reader, uint64_t version, size_t 
     parameter->size = wire_take(reader);
     parameter->owner = wire_take_up_to(reader, count - 1);
     parameter->hidden = wire_take(reader);
-    parameter->in_opencl = wire_take(reader);
+    const uint64_t opencl = wire_take(reader);
+    parameter->in_opencl = opencl & 1;
+    parameter->is_read_too = opencl & 2;
     if (version >= 4)
         parameter->layout = (enum texture_layout)wire_take_up_to(reader, TEXTURE_IN_PLACE);
     const char *name = wire_take_bytes(reader, NULL);

@@ -40,7 +40,8 @@ struct parameter {
     /* Declared in OpenCL C, where an integer stands for bool, f16 or bf16, and a vector of three
      * takes the room of four. */
     bool in_opencl;
-    char *name; /* NULL if the compiler does not tell */
+    bool is_read_too; /* of a surface: it is a read_write image */
+    char *name;       /* NULL if the compiler does not tell */
 };
 
 static inline bool parameter_is_image(const struct parameter *parameter)

@@ -50,6 +50,8 @@
       (cuhip_address *, memory, OUT, memory, size), IN_SIZE(size), CUHIP_FLAGS)                    \
     X(OPTIONAL, cuMemGetInfo, cuMemGetInfo_v2, hipMemGetInfo, OUT_SIZE(free_bytes),                \
       OUT_SIZE(total_bytes))                                                                       \
+    X(OPTIONAL, cuDeviceGetP2PAttribute, cuDeviceGetP2PAttribute, none, OUT_INT(value),            \
+      IN_NUMBER(int, attribute), CUHIP_DEVICE, IN_NUMBER(int, peer))                               \
     X(OPTIONAL, cuCtxEnablePeerAccess, cuCtxEnablePeerAccess, none, USED(cuda_context, context),   \
       CUHIP_FLAGS)                                                                                 \
     X(REQUIRED, cuMemFree, cuMemFree_v2, hipFree, DESTROYED(cuhip_address, memory))                \

@@ -121,6 +121,9 @@ typedef void cuhip_callback(void *user);
       none)                                                                                        \
     X(CUDA_CAPABILITY_MAJOR, 75, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, none)               \
     X(CUDA_CAPABILITY_MINOR, 76, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, none)               \
+    X(CUDA_MANAGED_MEMORY, 83, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, none)                           \
+    X(CUDA_COOPERATIVE_LAUNCH, 95, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, none)                   \
+    X(CUDA_PEER_ATOMICS, 3, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, none)                 \
     X(CUDA_MAX_SHARED_OPT_IN, 97, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, none)
 
 /* (our name, value, CUDA's name, HIP's name, what it means to a caller) */

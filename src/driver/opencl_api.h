@@ -220,14 +220,17 @@ typedef void opencl_native_kernel(void *);
          (const void *, code, IN, word, "spirv"), IN_HIDDEN(size_t, size))
 
 /* (our name, value, Khronos's name), for what the headers of OpenCL 1.2 lack. */
-#define OPENCL_2_CONSTANTS(X)                                          \
-    X(OPENCL_DEVICE_SVM, 0x1053, CL_DEVICE_SVM_CAPABILITIES)           \
-    X(OPENCL_DEVICE_IL_VERSION, 0x105B, CL_DEVICE_IL_VERSION)          \
-    X(OPENCL_PROGRAM_IL, 0x1169, CL_PROGRAM_IL)                        \
-    X(OPENCL_DEVICE_FINE_GRAIN, 2, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)    \
-    X(OPENCL_MEMORY_FINE_GRAIN, 1 << 10, CL_MEM_SVM_FINE_GRAIN_BUFFER) \
-    X(OPENCL_QUEUE_PRIORITY, 0x1096, CL_QUEUE_PRIORITY_KHR)            \
-    X(OPENCL_PRIORITY_HIGH, 1, CL_QUEUE_PRIORITY_HIGH_KHR)             \
+#define OPENCL_2_CONSTANTS(X)                                                          \
+    X(OPENCL_DEVICE_SVM, 0x1053, CL_DEVICE_SVM_CAPABILITIES)                           \
+    X(OPENCL_DEVICE_IL_VERSION, 0x105B, CL_DEVICE_IL_VERSION)                          \
+    X(OPENCL_DEVICE_VARIABLE_SIZE, 0x104D, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE)         \
+    X(OPENCL_DEVICE_GENERIC_POINTERS, 0x1069, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT) \
+    X(OPENCL_READ_AND_WRITE, 1 << 12, CL_MEM_KERNEL_READ_AND_WRITE)                    \
+    X(OPENCL_PROGRAM_IL, 0x1169, CL_PROGRAM_IL)                                        \
+    X(OPENCL_DEVICE_FINE_GRAIN, 2, CL_DEVICE_SVM_FINE_GRAIN_BUFFER)                    \
+    X(OPENCL_MEMORY_FINE_GRAIN, 1 << 10, CL_MEM_SVM_FINE_GRAIN_BUFFER)                 \
+    X(OPENCL_QUEUE_PRIORITY, 0x1096, CL_QUEUE_PRIORITY_KHR)                            \
+    X(OPENCL_PRIORITY_HIGH, 1, CL_QUEUE_PRIORITY_HIGH_KHR)                             \
     X(OPENCL_PRIORITY_LOW, 4, CL_QUEUE_PRIORITY_LOW_KHR)
 #define OPENCL_ENUMERATOR(name, value, theirs) name = (value),
 enum {

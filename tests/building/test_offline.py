@@ -170,6 +170,14 @@ def test_nvrtc_alone_takes_the_toolkits_headers_and_features(text):
     assert "warning" not in done.stderr
 
 
+@pytest.mark.parametrize("macro", ["FEAT_SM100_ALL", "SPECIFIC__", "FAMILY_SPECIFIC__"])
+def test_a_bundle_holds_no_code_that_lacks_the_features_that_its_source_asks_for(macro):
+    need("nvrtc", "sm_100" in cached_backend("cuda")["targets"])
+    Path("k.cu").write_text(f"#ifndef __CUDA_ARCH_{macro}\n#error\n#endif\n__global__ void k() {{}}")
+    polygpu("compile", "k.cu", "k", "--target=sm_100", "-o", "k.bundle")
+    assert b"compute_100" not in Path("k.bundle").read_bytes()
+
+
 @pytest.mark.usefixtures("_nvcc")
 def test_a_define_that_breaks_a_vendors_header_is_named():
     Path("k.cu").write_text("#include <cuda/std/array>\n__global__ void k() {}")

@@ -129,6 +129,13 @@ CASE(MISUSE, a_device_as_its_own_peer)
     SAY(cuCtxEnablePeerAccess(context, 0));
 }
 
+CASE(MISUSE, the_link_from_a_device_to_itself)
+{
+    int value;
+    start();
+    SAY(cuDeviceGetP2PAttribute(&value, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, 0, 0));
+}
+
 static void count_call(void *user)
 {
     ++*(int *)user;

@@ -35,5 +35,6 @@ __global__ void by_value(const __grid_constant__ CUtensorMap map, int *out, int 
 
 __global__ void by_pointer(const CUtensorMap *map, int *out, int count, int x, int y)
 {
+    asm volatile("fence.proxy.tensormap::generic.acquire.sys [%0], 128;" ::"l"(map) : "memory");
     load(map, out, count, x, y);
 }

@@ -182,6 +182,19 @@ ON(CUHIP, managed_memory_is_never_taken_from_the_pool_or_given_to_it)
     }
 }
 
+ON(OLD_CUDA, gpus_with_no_nvlink_are_given_no_peer_access)
+{
+    PGPU_SCOPED(pgpu_buffer, far);
+    REMAKE(.device_count = 2);
+    OK(open_device());
+    OK(open_other_device());
+    OK(pgpu_buffer_create(device, 8, &buffer));
+    OK(pgpu_buffer_create(other_device, 8, &far));
+    OK(pgpu_buffer_copy(buffer, 0, far, 0, 8, NULL));
+    assert_int_equal(pgpu_mock_count(mock, "cuCtxEnablePeerAccess"), 0);
+    assert_int_equal(pgpu_mock_count(mock, "cuMemcpyDtoDAsync"), 1);
+}
+
 ON(CUHIP, a_copy_between_two_devices_of_one_driver_stays_off_the_host)
 {
     pgpu_buffer *far;
@@ -196,7 +209,8 @@ ON(CUHIP, a_copy_between_two_devices_of_one_driver_stays_off_the_host)
     OK(pgpu_buffer_copy(buffer, 0, far, 1, 3, NULL));
     pgpu_assert_calls(
         mock, "%s",
-        pick("cuCtxEnablePeerAccess(*)\ncuStreamSynchronize(*)\ncuMemcpyDtoDAsync(*)"
+        pick("cuDeviceGetP2PAttribute(*\ncuCtxEnablePeerAccess(*)\ncuStreamSynchronize(*)"
+             "\ncuMemcpyDtoDAsync(*)"
              "\ncuStreamSynchronize(*)",
              "hipStreamSynchronize(*)\nhipMemcpyDtoDAsync(*)\nhipStreamSynchronize(*)", ""));
     OK(pgpu_buffer_copy(buffer, 3, far, 0, 2, NULL));

@@ -173,21 +173,27 @@ ON(OPENCL, a_cuda_kernels_bound_and_its_warps_memory_are_limits)
             "limit of 64");
 }
 
-/* Writes what a kernel would have, and gives what the next wait prints. */
-static pgpu_status wait_after(struct pgpu_spirv_reports head, const char *records,
-                              char printed[256])
+/* Readies a launch, and writes what its next run is taken to have reported. */
+static void ready_reporter(struct pgpu_spirv_reports head, const char *records)
 {
-    PGPU_SCOPED(pgpu_buffer, reports);
-    OK(pgpu_buffer_adopt(device, state_of(device)->reports.buffer, PGPU_REST, &reports));
+    PGPU_SCOPED(pgpu_buffer, ring);
+    load_cuda();
+    OK(RUN("k", ONE_THREAD, pgpu_argument_null(), pgpu_argument_i32(0)));
+    OK(READY(pgpu_argument_null(), pgpu_argument_i32(0)));
+    OK(LAUNCH(.grid = {1}, .block = {1}));
+    OK(pgpu_buffer_adopt(device, state_of(device)->reports.rings->buffer, PGPU_REST, &ring));
+    OK(pgpu_buffer_upload(ring, 0, &head, sizeof head, NULL));
     for (unsigned at = head.taken; records && at != head.written; at++)
-        OK(pgpu_buffer_upload(reports, sizeof head + at % PGPU_SPIRV_RING_BYTES, records++, 1,
-                              NULL));
+        OK(pgpu_buffer_upload(ring, sizeof head + at % PGPU_SPIRV_RING_BYTES, records++, 1, NULL));
+    pgpu_mock_forget(mock);
+}
+
+static pgpu_status wait_and_listen(char printed[256])
+{
     FILE *file = tmpfile();
     const int own = dup(STDOUT_FILENO);
     assert_true(file && own >= 0 && fflush(stdout) == 0 && dup2(fileno(file), STDOUT_FILENO) >= 0);
-    pgpu_status status = pgpu_buffer_upload(reports, 0, &head, sizeof head, NULL);
-    status = status == PGPU_OK ? RUN("k", ONE_THREAD, pgpu_argument_null(), pgpu_argument_i32(0))
-                               : status;
+    const pgpu_status status = pgpu_device_wait(device, PGPU_NO_TIMEOUT);
     dup2(own, STDOUT_FILENO);
     close(own);
     assert_int_equal(fseek(file, 0, SEEK_SET), 0);
@@ -206,33 +212,78 @@ ON(OPENCL, what_a_kernel_prints_comes_out_once_at_a_wait)
     const unsigned start = UINT32_MAX - 9;
     const unsigned end = start + (unsigned)sizeof record;
     char printed[256];
-    load_cuda();
-    OK(wait_after((struct pgpu_spirv_reports){start, end + 8, .written = end}, record, printed));
-    assert_string_equal(printed, "");
-    OK(wait_after((struct pgpu_spirv_reports){start, end, end, .lost = 3}, record, printed));
+    ready_reporter((struct pgpu_spirv_reports){start, end, end, .lost = 3}, record);
+    OK(pgpu_launch_run(launch, NULL));
+    OK(wait_and_listen(printed));
     assert_string_equal(printed,
                         "   ab|-1|1.5|200000001|%n%\n"
                         "[3 calls of printf are lost, since more than 16 MiB were waiting]\n");
+    OK(wait_and_listen(printed));
+    assert_string_equal(printed, "");
 }
 
-ON(OPENCL, a_kernels_fault_loses_the_device_and_names_its_place)
+ON(OPENCL, two_streams_share_a_ring_only_one_after_the_other)
 {
-    char printed[256];
-    load_cuda();
-    REFUSED(PGPU_DEVICE_LOST,
-            wait_after(
-                (struct pgpu_spirv_reports){
-                    .has_fault = 2, .block = {1, 2, 3}, .thread = {4}, .fault = "a trap"},
-                NULL, printed),
+    ready_reporter((struct pgpu_spirv_reports){0}, NULL);
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_launch_run(launch, stream));
+    OK(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+    assert_int_equal(pgpu_mock_count(mock, "clCreateBuffer"), 1);
+    pgpu_stream_release(stream);
+    OK(pgpu_stream_create(device, &stream));
+    pgpu_mock_forget(mock);
+    OK(pgpu_launch_run(launch, stream));
+    OK(pgpu_device_wait(device, PGPU_NO_TIMEOUT));
+    assert_int_equal(pgpu_mock_count(mock, "clCreateBuffer"), 0);
+}
+
+static const struct pgpu_spirv_reports trap = {
+    .has_fault = 2, .block = {1, 2, 3}, .thread = {4}, .fault = "a trap"};
+
+ON(OPENCL, a_kernels_fault_loses_the_device_though_its_program_is_gone)
+{
+    ready_reporter(trap, NULL);
+    OK(pgpu_launch_run(launch, NULL));
+    pgpu_launch_release(launch);
+    pgpu_kernel_release(kernel);
+    pgpu_program_release(program);
+    launch = NULL, kernel = NULL, program = NULL;
+    REFUSED(PGPU_DEVICE_LOST, pgpu_device_wait(device, PGPU_NO_TIMEOUT),
             "block (1, 2, 3), thread (4, 0, 0), at a trap");
+}
+
+ON(OPENCL, an_event_gives_a_kernels_fault_though_more_kernels_follow)
+{
+
+    ready_reporter(trap, NULL);
+    OK(pgpu_event_create(device, &event));
+    OK(pgpu_launch_run(launch, NULL));
+    OK(pgpu_event_record(event, NULL));
+    OK(pgpu_launch_run(launch, NULL));
+    REFUSED(PGPU_DEVICE_LOST, pgpu_event_wait(event, PGPU_NO_TIMEOUT), "a trap");
+}
+
+ON(OPENCL, a_benchmark_ends_at_a_kernels_fault)
+{
+    ready_reporter(trap, NULL);
+    REFUSED(PGPU_DEVICE_LOST, pgpu_benchmark(launch, NULL, &timing), "a trap");
+    assert_in_range(pgpu_mock_count(mock, "clEnqueueNDRangeKernel"), 1, 2);
 }
 
 ON(OPENCL, reports_that_a_kernel_has_written_over_are_not_read)
 {
-    char printed[256];
-    load_cuda();
-    REFUSED(PGPU_DEVICE_LOST,
-            wait_after((struct pgpu_spirv_reports){.reserved = 1 << 30, .written = 1 << 30}, NULL,
-                       printed),
-            "outside its memory");
+    ready_reporter((struct pgpu_spirv_reports){.reserved = 1 << 30, .written = 1 << 30}, NULL);
+    OK(pgpu_launch_run(launch, NULL));
+    REFUSED(PGPU_DEVICE_LOST, pgpu_device_wait(device, PGPU_NO_TIMEOUT), "outside its memory");
+}
+
+ON(OPENCL, a_build_that_fails_names_what_the_device_lacks)
+{
+    struct module module = make_plain_module(false);
+    open_with_spirv();
+    module.words[6] = 12; /* its capability becomes Int64Atomics */
+    pgpu_mock_fail(mock,
+                   &PGPU_MOCK_FAULT(.call = "clBuildProgram", .code = CL_BUILD_PROGRAM_FAILURE));
+    REFUSED(PGPU_UNSUPPORTED, load(module), "has no atomics of 64 bits");
 }

@@ -167,6 +167,45 @@ ON(ALL, a_kind_of_texture_that_cannot_be_is_refused_by_name)
             pick("512", "256", "128"));
 }
 
+ON(OPENCL, an_image_that_is_read_and_written_needs_a_format_for_that)
+{
+    pgpu_array texels = pgpu_array_2d((float[4]){0}, PGPU_F32, 1, 1);
+    REMAKE(.driver_version = 200);
+    OK(open_device());
+    OK(compile_source("k.cl", "kernel void k(read_write image2d_t image) {}"));
+    texels.lanes = 4;
+    OK(create(texels, PGPU_TEXTURE_WRITABLE));
+    OK(READY(pgpu_argument_surface(texture)));
+    OK(LAUNCH(ONE_THREAD));
+    texels.lanes = 2;
+    OK(create(texels, PGPU_TEXTURE_WRITABLE));
+    OK(READY(pgpu_argument_surface(texture)));
+    REFUSED(PGPU_UNSUPPORTED, LAUNCH(ONE_THREAD), "no read_write 2D texture of 2 channels");
+}
+
+ON(OPENCL, an_image_is_not_made_of_managed_memory)
+{
+    pgpu_array line = pgpu_array_1d(NULL, PGPU_F32, 4);
+    REMAKE(.driver_version = 200);
+    OK(open_device());
+    OK(pgpu_buffer_create_managed(device, 16, &buffer, &(void *){NULL}));
+    line.buffer = buffer;
+    REFUSED(PGPU_UNSUPPORTED, create(line, PGPU_TEXTURE_IN_PLACE), "managed memory");
+}
+
+ON(OPENCL, a_buffer_is_not_given_whole_beside_a_part_of_it)
+{
+    PGPU_SCOPED(pgpu_buffer, odd);
+    PGPU_SCOPED(pgpu_buffer, table);
+    OK(compile_source("k.pgpu",
+                      "PGPU_KERNEL void k(PGPU_GLOBAL float *y, PGPU_IN_CONSTANT float *c) {}"));
+    OK(pgpu_buffer_create(device, 256, &buffer));
+    OK(pgpu_buffer_view(buffer, 4, 8, &odd));
+    OK(pgpu_buffer_view(buffer, 128, 8, &table));
+    OK(READY(pgpu_argument_buffer(odd, PGPU_F32), pgpu_argument_buffer(table, PGPU_F32)));
+    REFUSED(PGPU_UNSUPPORTED, LAUNCH(ONE_THREAD), "cannot be parts of one buffer");
+}
+
 ON(MI250, hip_copies_the_layers_of_a_line_as_its_height)
 {
     OK(create(pgpu_array_2d((float[6]){0}, PGPU_F32, 3, 2), PGPU_TEXTURE_LAYERED));

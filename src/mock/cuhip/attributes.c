@@ -58,6 +58,7 @@ int mock_cuDeviceGetAttribute(void *self, int *value, int attribute, int device)
         {CUDA_MAX_SHARED, profile->shared_bytes},
         {CUDA_MAX_SHARED_PER_MULTIPROCESSOR, profile->shared_per_unit_bytes},
         {CUDA_CLUSTER_LAUNCH, profile->groups[0] > 0},
+        {CUDA_COOPERATIVE_LAUNCH, capability >= 60},
         {CUDA_PCI_BUS, device + 1},
         {CUDA_MAX_CONSTANT, 64 << 10},
         {CUDA_MAX_TEXTURE_1D_X, profile->max_texture_1d},

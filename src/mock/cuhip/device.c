@@ -234,6 +234,18 @@ int mock_cuDeviceCanAccessPeer(void *self, int *can, int device, int peer)
     return 0;
 }
 
+/* GPUs that have clusters are joined by NVLink, and older ones by PCIe. */
+int mock_cuDeviceGetP2PAttribute(void *self, int *value, int attribute, int device, int peer)
+{
+    DEMAND_POINTER(value, CUHIP_INVALID_VALUE);
+    DEMAND(cuhip_check_device(self, device));
+    DEMAND(cuhip_check_device(self, peer));
+    if (device == peer)
+        return mock_misuse(self, CUHIP_INVALID_DEVICE, "a device is not its own peer");
+    *value = attribute != CUDA_PEER_ATOMICS || ((pgpu_mock *)self)->profile.groups[0] > 0;
+    return 0;
+}
+
 int mock_cuModuleGetLoadingMode(void *self, int *mode)
 {
     DEMAND_POINTER(mode, CUHIP_INVALID_VALUE);

@@ -114,6 +114,8 @@ int mock_clGetDeviceInfo(void *self, cl_device_id device, QUERY_PARAMETERS)
     case OPENCL_DEVICE_SVM:
         return has_opencl_2(self) ? ANSWER(cl_bitfield, 1 | OPENCL_DEVICE_FINE_GRAIN)
                                   : opencl_refuse_query(self, what);
+    case OPENCL_DEVICE_VARIABLE_SIZE:
+        return has_opencl_2(self) ? ANSWER(size_t, 65536) : opencl_refuse_query(self, what);
     case OPENCL_DEVICE_IL_VERSION:
         return takes_spirv(self)
                    ? opencl_answer_string(self, QUERY,

@@ -49,16 +49,25 @@ int mock_clGetSupportedImageFormats(void *self, cl_context context, cl_bitfield 
 {
     struct object *owner;
     DEMAND(opencl_use(self, OBJECT_CONTEXT, context, &owner));
-    flags &= ~(cl_bitfield)(CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    const bool is_for_both = has_opencl_2(self) && flags == OPENCL_READ_AND_WRITE;
+    flags &= is_for_both ? 0 : ~(cl_bitfield)(CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     DEMAND(opencl_read_flags(self, &flags, NULL));
     if (type < CL_MEM_OBJECT_IMAGE2D || type > CL_MEM_OBJECT_IMAGE1D_BUFFER)
         return mock_misuse(self, CL_INVALID_VALUE, "that is no type of image");
     if (formats && capacity == 0)
         return mock_misuse(self, CL_INVALID_VALUE, "there is no room for an answer");
-    for (cl_uint i = 0; formats && i < FORMAT_COUNT && i < capacity; i++)
-        formats[i] = format_at(i, &(unsigned){0});
+    cl_uint listed = 0;
+    for (cl_uint i = 0; i < FORMAT_COUNT; i++) {
+        const cl_image_format format = format_at(i, &(unsigned){0});
+        /* OpenCL promises no read_write image of two channels. */
+        if (is_for_both && format.image_channel_order == CL_RG)
+            continue;
+        if (formats && listed < capacity)
+            formats[listed] = format;
+        listed++;
+    }
     if (count)
-        *count = FORMAT_COUNT;
+        *count = listed;
     return 0;
 }
 
