@@ -51,7 +51,7 @@ class DeviceLostError(Error):
 
 
 class NotFoundError(Error, LookupError):
-    """No kernel, constant, texture or configuration has that name."""
+    """No kernel, constant or texture has that name, or no configuration will do."""
 
 
 class FileError(Error, OSError):

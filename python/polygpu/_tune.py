@@ -15,7 +15,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import IN, In, Layout, Local, Out, describe
-from ._errors import BadArgumentError, Error
+from ._errors import BadArgumentError, Error, NotFoundError
 from ._kernel import benchmark_options, take_keywords
 from ._mock import Mock
 from ._source import PathLike, Source, SourceLike, spell, strings
@@ -77,6 +77,29 @@ def read_value(text: str) -> Any:
     return text
 
 
+class Parameters(dict[str, Any]):
+    """A configuration as a condition sees it, which refuses the names of the problem's sizes."""
+
+    def __init__(self, configuration: Configuration, sizes: Iterable[str]) -> None:
+        super().__init__(configuration)
+        self.sizes = sizes
+
+    def refuse_size(self, name: str) -> None:
+        if name in self.sizes:
+            raise BadArgumentError(
+                f"a function sees only the parameters, and {name} is a size of the problem; "
+                "write the condition as a string, which a bundle can check for other sizes"
+            )
+
+    def __missing__(self, name: str) -> Any:
+        self.refuse_size(name)
+        raise KeyError(name)
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        self.refuse_size(name)
+        return super().get(name, default)
+
+
 class Job:
     """A kernel with its arguments, which a Search compiles, checks and times in other processes.
 
@@ -85,10 +108,12 @@ class Job:
     parameters, such as "ceil_div(N, EACH)". `constants` and `textures` have arrays by name; a
     texture may be a pair of an array and the command's modes, such as "filter=linear".
 
-    `check` gets the arrays after a configuration's first run, with None for each scalar. If they
-    are wrong, it returns False or a message, or raises AssertionError. `reference` is a
-    configuration, or the name of another kernel, whose outputs the others must give within
-    `rtol` and `atol`.
+    `check` gets the arrays after a configuration's first run, with None for each scalar. It fails
+    the configuration by returning False or a message, or by raising AssertionError. True, None and
+    "" pass, so a check that returns nothing must assert. Any other result is a TypeError.
+
+    `reference` is a configuration, or the name of another kernel, whose outputs the others must
+    give within `rtol` and `atol`.
 
     The other keywords are those of Source and of Device.benchmark.
     """
@@ -108,7 +133,7 @@ class Job:
         device: str = "auto",
         constants: Mapping[str, Any] | None = None,
         textures: Mapping[str, Any] | None = None,
-        check: Callable[..., object] | None = None,
+        check: Callable[..., bool | np.bool_ | str | None] | None = None,
         reference: Mapping[str, object] | str | None = None,
         rtol: float | None = None,
         atol: float | None = None,
@@ -195,9 +220,14 @@ class Job:
             verdict = self._check(*arrays)
         except AssertionError as error:
             return str(error).strip().replace("\0", "") or "an assertion of the check failed"
-        if isinstance(verdict, str):
+        if verdict is None or isinstance(verdict, str):
             return verdict or None
-        return None if verdict is None or verdict else "the check returned False"
+        if not isinstance(verdict, (bool, np.bool_)):
+            raise TypeError(
+                f"a check returns a bool, a message or None, and not a {type(verdict).__name__}; "
+                "np.allclose gives a bool"
+            )
+        return None if verdict else "the check returned False"
 
 
 class Trial:
@@ -222,8 +252,10 @@ class Search(_core.Handle):
     """A search of a space, which is run whole, or step by step with `ask` and `tell`.
 
     `parameters` has each one's values, as an iterable or as the command's text, such as
-    "32..1024:*2". A condition is an expression, or a function of a dict with a configuration
-    and the sizes in `problem`.
+    "32..1024:*2". `problem` names the sizes that expressions may use, as in {"N": 1000}.
+
+    A condition is an expression, such as "N % EACH == 0", or a function of a Configuration. A
+    bundle keeps only expressions, so a function must not depend on the problem's size.
 
     The search ends after `evaluations` or `seconds`. With neither, the "default" strategy makes 200
     evaluations, and "in-order" and "random" try everything. The file `results` gets each result at
@@ -265,6 +297,8 @@ class Search(_core.Handle):
             if isinstance(conditions, str) or callable(conditions)
             else list(conditions)
         )
+        if others := [test for test in tests if not (isinstance(test, str) or callable(test))]:
+            raise TypeError(f"a condition is a string or a function, and not {others[0]!r}")
         self._values = {
             key: {} if isinstance(values, str) else {spell(value): value for value in values}
             for key, values in given.items()
@@ -272,7 +306,7 @@ class Search(_core.Handle):
         self._conditions = [test for test in tests if callable(test)]
         self._job, self._objective, self._progress = job, objective, progress
         self._fault: str | None = None
-        self._problem = dict(problem or {})
+        self._sizes = list(problem or ())
         self._callers: set[int] = set()
         self._was_stopped = False
         _core.search_create(
@@ -308,7 +342,7 @@ class Search(_core.Handle):
         }
 
     def _accepts(self, defines: list[str]) -> bool:
-        configuration = self._problem | self._read(defines)
+        configuration = Parameters(self._read(defines), self._sizes)
         return all(condition(configuration) for condition in self._conditions)
 
     def _check(self, contents: list[tuple[bytes, _core._Layout] | None]) -> str | None:
@@ -402,6 +436,10 @@ class Search(_core.Handle):
         trial._handle = None
 
 
+def label_of(row: Row, parameters: Iterable[str]) -> str:
+    return " ".join(f"{key}={row[key]}" for key in parameters)
+
+
 class Printer:
     """Shows progress on standard error: each new best, the first failure, and a count."""
 
@@ -414,7 +452,7 @@ class Printer:
         line = f"{self.erase}{done}/{total}" if total else f"{self.erase}{done}"
         if row[self.objective] < self.best:
             self.best = row[self.objective]
-            label = " ".join(f"{key}={row[key]}" for key in self.parameters)
+            label = label_of(row, self.parameters)
             print(f"{line}: {self.best:.4g} {row['unit']} with {label}", file=sys.stderr)
         elif row["message"] and not self.has_shown_failure:
             self.has_shown_failure = True
@@ -435,14 +473,25 @@ def tune(
     """Finds the fastest configuration of a kernel, and returns a row for each, with the best first.
 
     The keywords are those of Job and of Search. Progress is shown on standard error by default.
+    If no configuration is valid, this raises NotFoundError with the first one's cause. Search.run
+    returns the rows even then.
     """
     searching = take_keywords(Search.__init__, options)
     printer = Printer(parameters, searching.get("objective", "time")) if progress is True else None
     job = Job(source, name, arguments, **options)
     try:
-        return Search(
+        rows = Search(
             parameters, job, progress=progress if callable(progress) else printer, **searching
         ).run()
     finally:
         if printer:
             print(printer.erase, end="", file=sys.stderr)
+    if not rows:
+        raise NotFoundError("no configuration was evaluated")
+    if rows[0]["verdict"] != "correct":
+        first = min(rows, key=lambda row: row["order"])
+        raise NotFoundError(
+            f"no configuration is valid, of {len(rows)} tried; "
+            f"with {label_of(first, parameters)}: {first['message']}"
+        )
+    return rows

@@ -168,8 +168,39 @@ def test_a_callback_that_uses_its_search_stops_it():
     assert len(search.rows) == 1
 
 
-def test_a_check_may_return_a_message_and_a_condition_sees_the_problem(tune):
-    (row,) = tune(
-        {"EACH": [1, 512]}, conditions=lambda it: it["EACH"] < it["N"], check=lambda *_: "off"
-    )
-    assert (row["verdict"], row["message"]) == ("correctness", "off")
+def test_a_check_may_return_a_message(tune):
+    rows = tune({"EACH": [1, 3]}, check=lambda y, *_: "off" if y[0] else "")
+    assert [(row["verdict"], row["message"]) for row in rows] == [
+        ("correct", ""),
+        ("correctness", "off"),
+    ]
+
+
+@pytest.mark.parametrize("result", [np.float32(1), 0, X == 0], ids=["error", "count", "array"])
+def test_a_check_is_not_judged_by_truthiness(tune, result):
+    with pytest.raises(TypeError, match="a bool, a message or None"):
+        tune({"EACH": [1]}, check=lambda *_: result)
+
+
+@pytest.mark.parametrize("condition", [lambda it: it["N"] > 1, lambda it: it.get("N", 2) > 1])
+def test_a_function_as_a_condition_cannot_read_a_size(tune, condition):
+    with pytest.raises(polygpu.BadArgumentError, match=r"N is a size.*as a string"):
+        tune({"EACH": [4]}, conditions=condition)
+
+
+def test_a_string_as_a_condition_holds_in_the_bundle(tune, opencl):
+    tune({"EACH": [4, 7]}, conditions="N % EACH == 0", results="r.json")
+    bundle = polygpu.Bundle.create(SOURCE, "scale", tuned="r.json")
+    assert bundle.choose(opencl, "scale", 12).defines["EACH"] == "4"
+    with pytest.raises(polygpu.UnsupportedError, match="N % EACH == 0"):
+        bundle.choose(opencl, "scale", 10)
+
+
+def test_a_condition_that_is_already_a_bool_is_refused():
+    with pytest.raises(TypeError, match="a string or a function, and not False"):
+        polygpu.Search({"B": [1]}, conditions=[False])
+
+
+def test_tuning_with_no_valid_configuration_raises_the_first_cause(tune):
+    with pytest.raises(polygpu.NotFoundError, match=r"(?s)of 2 tried; with B=32 EACH=5: .*five"):
+        tune({"EACH": [5, 3]}, check=is_doubled, strategy="in-order")
