@@ -112,7 +112,10 @@ class Device(_core.Handle):
     info: DeviceInfo
 
     def __init__(self, spec: str = "auto", *, language: Language | None = None) -> None:
+        if not isinstance(spec, str):
+            raise TypeError(f'a device is named by a string such as "cuda:0", and not by {spec!r}')
         mock = Mock._entered[-1] if Mock._entered else None
+        spec = mock._spec_for(spec) if mock else spec
         super().__init__(mock)
         # A mock that runs no kernels never blocks, so it is spared the polls that Ctrl-C needs.
         can_block = mock is None or mock.executes

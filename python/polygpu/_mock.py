@@ -7,7 +7,7 @@ import weakref
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from . import _core
-from ._errors import DeviceLostError
+from ._errors import BadArgumentError, DeviceLostError
 from ._texture import number_of
 
 if TYPE_CHECKING:
@@ -49,6 +49,11 @@ class Mock(_core.Handle):
     ) -> None:
         super().__init__()
         number = number_of(profile, PROFILES, "a profile")
+        if execute and profile == "opencl":
+            raise BadArgumentError(
+                'only CUDA and HIP are simulated, so "opencl" runs no kernels; '
+                'take a profile such as "h100" or "mi250", or a mock that does not execute'
+            )
         _core.mock_create(
             self, number, real_compiler | execute << 2, devices, memory_bytes, architecture
         )
@@ -68,6 +73,15 @@ class Mock(_core.Handle):
         Mock._entered.remove(self)
         self._unseen = self._new_reports()
         self._kept.clear()
+
+    def _spec_for(self, spec: str) -> str:
+        """A mock that runs kernels answers to the name of its backend's simulator."""
+        if self.executes and spec == self._simulator:
+            return "auto"
+        if spec in ("sim-cuda", "sim-hip"):
+            this = f"is {self._simulator}" if self.executes else "runs no kernels"
+            raise BadArgumentError(f"{spec} cannot be opened on the entered Mock, which {this}")
+        return spec
 
     def _note(self, device: Device) -> None:
         self._devices.add(device)

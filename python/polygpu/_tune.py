@@ -15,6 +15,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import IN, In, Layout, Local, Out, describe
+from ._device import Device
 from ._errors import BadArgumentError, Error, NotFoundError
 from ._kernel import benchmark_options, take_keywords
 from ._mock import Mock
@@ -77,6 +78,19 @@ def read_value(text: str) -> Any:
     return text
 
 
+def locate_device(device: Device | str) -> tuple[str, Mock | None]:
+    """Gives the spec that a search opens, and the mock that it opens it on."""
+    if isinstance(device, Device):
+        spec, mock = device.info.spec, device._owner
+    elif isinstance(device, str):
+        mock = Mock._entered[-1] if Mock._entered else None
+        spec = mock._spec_for(device) if mock else device
+    else:
+        raise TypeError(f'`device` is a Device or a string such as "cuda:0", and not {device!r}')
+    # A simulator's first report loses its device, so the search uses its workers' own.
+    return (mock._simulator, None) if mock and mock.executes else (spec, mock)
+
+
 class Parameters(dict[str, Any]):
     """A configuration as a condition sees it, which refuses the names of the problem's sizes."""
 
@@ -130,7 +144,7 @@ class Job:
         cluster: Extents = None,
         shared_bytes: int | str | None = None,
         cooperative: bool = False,
-        device: str = "auto",
+        device: Device | str = "auto",
         constants: Mapping[str, Any] | None = None,
         textures: Mapping[str, Any] | None = None,
         check: Callable[..., bool | np.bool_ | str | None] | None = None,
@@ -153,12 +167,9 @@ class Job:
             answers = [f"{key}={spell(value)}" for key, value in reference.items()]
         else:
             answers = [reference] if reference else []
-        self._mock = Mock._entered[-1] if Mock._entered else None
-        if self._mock and self._mock.executes:
-            # A simulator's first report loses its device, so the search uses its workers' own.
-            device, self._mock = self._mock._simulator, None
+        spec, self._mock = locate_device(device)
         self._fields = (
-            device,
+            spec,
             self._mock,
             Source.of(source, **options)._options(name),
             (*map(spell_extents, (grid, size, block, cluster, shared_bytes)), cooperative),

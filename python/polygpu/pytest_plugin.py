@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import gc
+import warnings
 from collections.abc import Generator, Iterator
 from typing import Any
 
 import pytest
 
-from . import Mock
+from . import Array, Device, Mock
+from ._arguments import Child
 
 HAS_FAILED = pytest.StashKey[bool]()
 
@@ -27,10 +29,33 @@ def pytest_runtest_makereport(
     item.stash[HAS_FAILED] = item.stash.get(HAS_FAILED, False) or call.excinfo is not None
 
 
+@pytest.fixture(autouse=True)
+def _polygpu_mock_first(request: pytest.FixtureRequest) -> None:
+    """Enters a test's mock before its other fixtures can open a device."""
+    names = [name for name in ("gpu_mock", "gpu_simulator") if name in request.fixturenames]
+    if len(names) > 1:
+        pytest.fail("a test takes gpu_mock or gpu_simulator, and not both", pytrace=False)
+    if names:
+        request.getfixturevalue(names[0])
+    elif request.node.get_closest_marker("polygpu"):
+        pytest.fail("the marker polygpu needs the fixture gpu_mock or gpu_simulator", pytrace=False)
+
+
+def warn_of_wider_fixtures(request: pytest.FixtureRequest) -> None:
+    for name, value in request.node.funcargs.items():
+        if isinstance(value, (Device, Array, Child)):
+            warnings.warn(
+                f"the fixture {name} was made before {request.fixturename}, and so is not on it; "
+                "give it the scope of a function",
+                stacklevel=1,
+            )
+
+
 def stand_in(request: pytest.FixtureRequest, **fixed: Any) -> Iterator[Mock]:
     __tracebackhide__ = True
     marker = request.node.get_closest_marker("polygpu")
     arguments = [request.param] if hasattr(request, "param") else marker.args if marker else []
+    warn_of_wider_fixtures(request)
     earlier = set(request.node.funcargs)
     with Mock(*arguments, **dict(marker.kwargs if marker else {}) | fixed) as mock:
         yield mock

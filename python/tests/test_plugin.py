@@ -158,3 +158,74 @@ def test_a_bad_configuration_spoils_no_other_on_the_simulator(gpu_simulator):
         defines={"ADD": 1},
     )
     assert [(row["D"], row["verdict"]) for row in rows] == [(1, "correct"), (2, "runtime")]
+
+
+ORDER = """
+import polygpu, pytest
+
+@pytest.fixture
+def device():
+    return polygpu.Device()
+
+@pytest.fixture(autouse=True)
+def automatic():
+    return polygpu.Device()
+
+@pytest.fixture(scope="module")
+def shared():
+    return polygpu.Device()
+
+@pytest.mark.parametrize("gpu_simulator", ["mi250"], indirect=True)
+def test_simulator(device, automatic, gpu_simulator):
+    assert device.info.backend == automatic.info.backend == "hip"
+
+def test_mock(device, gpu_mock):
+    device.empty(5, "f4")
+    assert gpu_mock.count("cuMemAlloc(20)") == 1
+
+def test_wider(shared, gpu_mock):
+    assert "simulated" in shared.info.features
+
+@pytest.mark.polygpu("mi250")
+def test_marker():
+    assert False
+
+def test_both(gpu_mock, gpu_simulator):
+    assert False
+"""
+
+
+@pytest.mark.usefixtures("simulator")
+def test_no_test_misses_its_mock_in_silence(pytester, monkeypatch):
+    monkeypatch.setenv("POLYGPU_DEVICE", "sim-cuda")
+    pytester.makepyfile(ORDER)
+    done = pytester.runpytest_subprocess()
+    done.assert_outcomes(passed=3, errors=2, warnings=1)
+    done.stdout.fnmatch_lines(
+        [
+            "*setup of test_marker*",
+            "*needs the fixture gpu_mock or gpu_simulator",
+            "*setup of test_both*",
+            "*not both",
+            "*the fixture shared was made before gpu_mock*",
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    ("gpu_simulator", "own", "other"),
+    [("h100", "sim-cuda", "sim-hip"), ("mi250", "sim-hip", "sim-cuda")],
+    indirect=["gpu_simulator"],
+)
+def test_a_simulator_answers_to_its_own_name(gpu_simulator, own, other):
+    polygpu.Device(own).array(np.ones(5, "f4"))
+    assert gpu_simulator.totals.bytes_uploaded == 20
+    with pytest.raises(polygpu.BadArgumentError, match=f"{other} cannot .* which is {own}"):
+        polygpu.Device(other)
+
+
+def test_what_cannot_be_simulated_says_so(gpu_mock):
+    with pytest.raises(polygpu.BadArgumentError, match="which runs no kernels"):
+        polygpu.Device("sim-cuda")
+    with pytest.raises(polygpu.BadArgumentError, match="only CUDA and HIP are simulated"):
+        polygpu.Mock("opencl", execute=True)

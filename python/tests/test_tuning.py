@@ -204,3 +204,12 @@ def test_a_condition_that_is_already_a_bool_is_refused():
 def test_tuning_with_no_valid_configuration_raises_the_first_cause(tune):
     with pytest.raises(polygpu.NotFoundError, match=r"(?s)of 2 tried; with B=32 EACH=5: .*five"):
         tune({"EACH": [5, 3]}, check=is_doubled, strategy="in-order")
+
+
+def test_a_device_stands_for_its_spec(tune, simulator):
+    assert tune({"EACH": [1]}, device=simulator)[0]["unit"] == "simulated ms"
+    with polygpu.Mock("mi250") as mock:
+        mock.define_kernel("scale", "float *y, const float *x, float by, int n")
+        device = polygpu.Device()
+    tune({"EACH": [1]}, device=device)
+    assert mock.totals.launches > 0
