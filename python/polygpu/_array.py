@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Iterable
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class Array(_core.Handle):
 
     Kernels use it in place, and other libraries take it through DLPack. Slices, `T` and `reshape`
     give views. A method that is given no stream first waits for all of the device's streams.
+    There is no arithmetic, and no comparison: `get` gives a NumPy array for those.
     """
 
     def __init__(self, memory: _core.Handle, layout: Layout, dtype: np.dtype[Any]) -> None:
@@ -79,6 +80,11 @@ class Array(_core.Handle):
         return self._layout.shape
 
     @property
+    def ndim(self) -> int:
+        """The count of axes."""
+        return len(self.shape)
+
+    @property
     def dtype(self) -> np.dtype[Any]:
         """The type of an element."""
         return self._dtype
@@ -98,6 +104,12 @@ class Array(_core.Handle):
 
     def __bool__(self) -> bool:
         return bool(self.get())
+
+    def __eq__(self, other: object) -> NoReturn:
+        """Raises TypeError, since the values are on the device."""
+        raise TypeError("an array on a device cannot be compared; compare what .get() returns")
+
+    __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__
 
     def __repr__(self) -> str:
         return f"<polygpu.Array {self.shape} of {self.dtype} on {self.device.info.spec}>"
@@ -129,6 +141,15 @@ class Array(_core.Handle):
         ]
         return self._view(self._stand_in()[tuple(parts if ... in parts else [*parts, ...])])
 
+    def __setitem__(self, key: Any, values: Any) -> None:
+        """Calls `fill` of that view with a number, or else its `set`."""
+        view = self[key]
+        (view.fill if np.isscalar(values) else view.set)(values)
+
+    def copy(self) -> Array:
+        """Gives a dense copy on the same device. A view with gaps goes through the host."""
+        return self.device.array(self)
+
     @property
     def T(self) -> Array:
         """A view with the axes in reverse."""
@@ -144,7 +165,7 @@ class Array(_core.Handle):
             raise BadArgumentError(f"a view that is not dense and row-major cannot be {verb}")
 
     def _check_writable(self) -> None:
-        self._require_dense("written from the host")
+        self._require_dense("set or filled; write to it with a dispatcher")
         if self._layout.flags & READ_ONLY:
             raise BadArgumentError("the array is read-only")
 
@@ -170,7 +191,10 @@ class Array(_core.Handle):
         return np.asarray(self.get(), dtype)
 
     def set(self, values: Any, stream: Stream | None = None) -> None:
-        """Copies an array of the same shape and type into this one, from the host or any device."""
+        """Copies an array of the same shape and type into this one, from the host or any device.
+
+        Only a dense, row-major array is written, so a view with gaps, such as a column, is refused.
+        """
         self._check_writable()
         if not hasattr(values, "__dlpack__"):
             values = np.asarray(values, self.dtype)
@@ -188,7 +212,7 @@ class Array(_core.Handle):
             self.device._finish_default()
 
     def fill(self, value: Any, stream: Stream | None = None) -> None:
-        """Sets every element."""
+        """Sets every element. As with `set`, a view with gaps is refused."""
         self._check_writable()
         self.device._settle(stream)
         _core.array_fill(self, np.array(value, self.dtype).reshape(()).tobytes(), stream)
@@ -216,7 +240,7 @@ class Array(_core.Handle):
             return self.get().__dlpack__(**asked)
         if not self.device._is_real:
             raise BufferError(f"no other library can use the memory of {self.device!r}")
-        shared = self.device.array(self) if copy else self
+        shared = self.copy() if copy else self
         if stream != -1:
             self.device.wait()
         return _core.tensor_export(shared, is_versioned)

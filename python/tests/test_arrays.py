@@ -1,5 +1,6 @@
 """Arrays on a device, and those of other libraries."""
 
+import operator
 import sys
 
 import numpy as np
@@ -35,6 +36,7 @@ def test_a_view_is_the_same_as_numpys(device, view):
     host = np.arange(24, dtype="i2").reshape(4, 6)
     there = view(device.array(host))
     assert (there.shape, there.dtype, there.nbytes) == (view(host).shape, "i2", view(host).nbytes)
+    assert there.ndim == view(host).ndim
     assert_array_equal(there.get(), view(host))
     assert_array_equal(device.array(view(host)).get(), view(host))
     assert_array_equal(device.array(there).get(), view(host))
@@ -60,6 +62,27 @@ def test_a_view_that_is_not_dense_is_never_taken_for_one(device, scale):
             view.set(np.ones(view.shape, "f4"))
         with pytest.raises(ValueError, match="not dense"):
             view.reshape(-1)
+    with pytest.raises(ValueError, match="cannot be set or filled"):
+        array[:, 0] = device.zeros(4, "f4")
+
+
+def test_assignment_writes_a_view_and_leaves_a_copy_alone(opencl):
+    array = opencl.zeros((3, 2), "f4")
+    array[...] = 1
+    whole, column = array.copy(), array[:, 0].copy()
+    array[0] = [2, 3]
+    array[1] = array[0]
+    array[2, 1] = np.float32(4)
+    assert array.get().tolist() == [[2, 3], [2, 3], [1, 4]]
+    assert (whole.get().tolist(), column.get().tolist()) == ([[1, 1]] * 3, [1] * 3)
+
+
+@pytest.mark.parametrize("name", ["eq", "ne", "lt", "le", "gt", "ge"])
+def test_a_comparison_is_refused(opencl, name):
+    one = opencl.array([1], "f4")[0]
+    for pair in [(one, 1), (1, one), (one, one)]:
+        with pytest.raises(TypeError, match=r"\.get\(\)"):
+            getattr(operator, name)(*pair)
 
 
 def test_mistakes_with_arrays(opencl, simulator, scale):
