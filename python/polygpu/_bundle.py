@@ -10,6 +10,7 @@ import numpy as np
 
 from . import _core
 from ._kernel import Kernel, Program
+from ._keywords import check_keywords, keywords_of
 from ._source import PathLike, Source, SourceLike, strings
 
 if TYPE_CHECKING:
@@ -48,8 +49,9 @@ class Bundle(_core.Handle):
         **options: Any,
     ) -> Bundle:
         """Compiles for `targets`, such as "sm_90", and adds the winner of each file in `tuned`."""
+        check_keywords("Bundle.create", options, keywords_of(cls.create, Source))
         bundle = cls.__new__(cls)
-        compiling = Source.of(source, **options)._options(kernels)
+        compiling = Source._of(source, **options)._options(kernels)
         _core.bundle_create(bundle, compiling, strings(targets), strings(tuned))
         return bundle
 

@@ -13,6 +13,7 @@ from ._arguments import locate
 from ._array import Array
 from ._errors import BadArgumentError
 from ._kernel import Dispatcher, Kernel, Program, Sequence, Timing, benchmark_options, known
+from ._keywords import check_keywords, keywords_of
 from ._mock import Mock
 from ._source import Language, Source, SourceLike, language_number, strings
 from ._stream import Event, Stream, seconds_of
@@ -166,8 +167,9 @@ class Device(_core.Handle):
         self, source: SourceLike, kernels: Iterable[str] | None = None, **options: Any
     ) -> Program:
         """Compiles the named kernels, or else all that the source defines."""
+        check_keywords("a compile", options, keywords_of(Source))
         program = Program(self)
-        _core.program_compile(program, self, Source.of(source, **options)._options(kernels))
+        _core.program_compile(program, self, Source._of(source, **options)._options(kernels))
         return program
 
     def load(self, code: bytes) -> Program:
@@ -189,8 +191,9 @@ class Device(_core.Handle):
 
         With `signatures`, such as "(float32[::1], int32)", there are only those.
         """
+        check_keywords("dispatcher", options, keywords_of(self.dispatcher, Source))
         dispatcher = Dispatcher(self)
-        compiling = Source.of(source, **options)._options(name)
+        compiling = Source._of(source, **options)._options(name)
         _core.dispatcher_create(dispatcher, self, compiling, strings(types), strings(signatures))
         return dispatcher
 
@@ -285,6 +288,7 @@ class Device(_core.Handle):
         is reached, such as 0.01. `timeout` limits each run. `flops` and `bytes` count one run's
         work, `cold` flushes the cache before each, and `sensors` reads the power.
         """
+        check_keywords("benchmark", options, keywords_of(benchmark_options))
         timing = benchmark_options(**options)
         self._settle(None)
         return Timing._read(_core.pipeline_benchmark(self, work, Stream(self), timing))

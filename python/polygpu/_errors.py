@@ -2,6 +2,8 @@
 
 from typing import NoReturn
 
+from ._wording import reword
+
 
 class Error(Exception):
     """The base of polygpu's exceptions. The text of one ends with the compiler's log, if any."""
@@ -85,6 +87,7 @@ BY_STATUS = (
 
 
 def raise_status(status: int, message: str, log: str, call: str, code: int) -> NoReturn:
+    message = reword(message)
     error = BY_STATUS[status](f"{message}\n{log.rstrip()}" if log else message)
     error.log, error.call, error.code = log, call, code
     raise error

@@ -9,12 +9,15 @@ import numpy as np
 
 from . import _core
 from ._arguments import IN, Child, Layout, describe, describe_values
+from ._keywords import check_keywords, keywords_of, take_keywords
 from ._stream import Stream, seconds_of
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
     from ._texture import Texture
+
+LAUNCH_KEYWORDS = ["size", "grid", "block", "cluster", "shared_bytes", "cooperative", "stream"]
 
 
 def known(figure: Any) -> Any:
@@ -65,11 +68,6 @@ def benchmark_options(
     sensors: bool = False,
 ) -> tuple[Any, ...]:
     return cold << 2 | sensors << 3, iterations, noise, seconds, seconds_of(timeout), flops, bytes
-
-
-def take_keywords(function: Any, options: dict[str, Any]) -> dict[str, Any]:
-    """Moves those of the options that are a function's keywords into a dict of their own."""
-    return {name: options.pop(name) for name in function.__kwdefaults__ if name in options}
 
 
 class Named(Child):
@@ -159,6 +157,7 @@ class Kernel(Compiled, _core.Callable):
 
         Takes the keywords of a launch, and those of Device.benchmark.
         """
+        check_keywords("benchmark", options, LAUNCH_KEYWORDS + keywords_of(benchmark_options))
         timing = take_keywords(benchmark_options, options)
         self.device._settle(options.get("stream"))
         return Timing._read(

@@ -12,6 +12,7 @@ import numpy as np
 
 from . import _core
 from ._errors import BadArgumentError
+from ._keywords import check_mappings
 
 Language: TypeAlias = Literal["cuda", "hip", "opencl", "portable"]
 PathLike: TypeAlias = "str | os.PathLike[str]"
@@ -89,8 +90,15 @@ class Source:
     host_code: bool = False
     """Whether the source may have host code, such as a main function."""
 
+    def __post_init__(self) -> None:
+        check_mappings(defines=self.defines, headers=self.headers)
+        if isinstance(self.constants, Mapping):
+            raise TypeError(
+                "a source's `constants` is a list of names; set_constant gives their values"
+            )
+
     @classmethod
-    def of(cls, source: SourceLike, **options: Any) -> Source:
+    def _of(cls, source: SourceLike, **options: Any) -> Source:
         """Gives a Source for a path, a text or another Source, with these options in place."""
         return (
             cls(**vars(source) | options) if isinstance(source, Source) else cls(source, **options)
@@ -99,9 +107,8 @@ class Source:
     def _options(self, kernels: str | Iterable[str] | None) -> _core.Handle:
         main = read_source(self.code, self.language)
         language = list(EXTENSIONS)[main[2]]
-        defines = [
-            name if it is None else f"{name}={spell(it)}" for name, it in self.defines.items()
-        ]
+        macros = dict(self.defines or {})
+        defines = [name if it is None else f"{name}={spell(it)}" for name, it in macros.items()]
         lists = (kernels, defines, self.include_folders, self.options, self.constants)
         linked = [self.linked] if isinstance(self.linked, (str, os.PathLike)) else self.linked
         handle = _core.Handle(
@@ -109,7 +116,7 @@ class Source:
                 self.fast_math | self.host_code << 3,
                 main,
                 *map(strings, lists),
-                tuple(self.headers.items()),
+                tuple((self.headers or {}).items()),
                 tuple(read_source(code, language) for code in linked),
             )
         )

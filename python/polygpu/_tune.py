@@ -17,10 +17,12 @@ from . import _core
 from ._arguments import IN, In, Layout, Local, Out, describe
 from ._device import Device
 from ._errors import BadArgumentError, Error, NotFoundError
-from ._kernel import benchmark_options, take_keywords
+from ._kernel import benchmark_options
+from ._keywords import check_keywords, check_mappings, keywords_of, take_keywords
 from ._mock import Mock
 from ._source import PathLike, Source, SourceLike, spell, strings
 from ._texture import number_of
+from ._wording import reword
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -57,7 +59,13 @@ TYPES = (
 def spell_extents(extents: Extents) -> str | None:
     if extents is None or isinstance(extents, str):
         return extents
-    return ",".join(map(str, extents if isinstance(extents, Iterable) else [extents]))
+    listed = list(extents) if isinstance(extents, Iterable) else [extents]
+    if any(map(callable, listed)):
+        raise TypeError(
+            "a job's size, grid, block, cluster and shared_bytes are numbers, or strings such as "
+            '"ceil_div(N, EACH)", and not functions'
+        )
+    return ",".join(map(str, listed))
 
 
 def spell_values(values: str | Iterable[object]) -> str:
@@ -119,8 +127,8 @@ class Job:
 
     An argument is a number, a NumPy array, which is copied and never changed, or one of the
     command's, such as "rand:f32:N". An extent or `shared_bytes` may be an expression over the
-    parameters, such as "ceil_div(N, EACH)". `constants` and `textures` have arrays by name; a
-    texture may be a pair of an array and the command's modes, such as "filter=linear".
+    parameters, such as "ceil_div(N, EACH)". `constants` and `textures` are dicts of NumPy arrays;
+    a texture may be a pair of an array and the command's modes, such as "filter=linear".
 
     `check` gets the arrays after a configuration's first run, with None for each scalar. It fails
     the configuration by returning False or a message, or by raising AssertionError. True, None and
@@ -153,6 +161,8 @@ class Job:
         atol: float | None = None,
         **options: Any,
     ) -> None:
+        check_keywords("Job", options, keywords_of(Job, Source, benchmark_options))
+        check_mappings(constants=constants, textures=textures)
         timing = take_keywords(benchmark_options, options)
         self._check = check
         self._inputs: list[tuple[str, _core.Handle]] = []
@@ -171,7 +181,7 @@ class Job:
         self._fields = (
             spec,
             self._mock,
-            Source.of(source, **options)._options(name),
+            Source._of(source, **options)._options(name),
             (*map(spell_extents, (grid, size, block, cluster, shared_bytes)), cooperative),
             strings(texts),
             strings([f"{key}={self._add(values)}" for key, values in constants.items()]),
@@ -294,10 +304,13 @@ class Search(_core.Handle):
         progress: Progress | None = None,
     ) -> None:
         super().__init__(job and job._mock)
+        check_mappings(parameters=parameters, problem=problem)
         if clashes := set(parameters) & {objective, *COLUMNS}:
             raise BadArgumentError(
                 f"{min(clashes)} names a column of the results, and so no parameter"
             )
+        if single := [key for key, it in parameters.items() if not isinstance(it, Iterable)]:
+            raise TypeError(f"the parameter {single[0]} needs a list of values")
         given = {key: it if isinstance(it, str) else list(it) for key, it in parameters.items()}
         if unnamed := [key for key in given if not key.isidentifier()]:
             raise BadArgumentError(f"{unnamed[0]!r} cannot be the name of a parameter")
@@ -346,7 +359,7 @@ class Search(_core.Handle):
 
     def _row(self, fields: _core._Trial) -> Row:
         defines, order, verdict, value, unit, message = fields
-        columns = (unit, VERDICTS[verdict], message, order)
+        columns = (unit, VERDICTS[verdict], reword(message), order)
         return self._read(defines) | {
             self._objective: math.nan if verdict else value,
             **dict(zip(COLUMNS, columns, strict=True)),
@@ -408,6 +421,7 @@ class Search(_core.Handle):
         Another optimiser passes the configuration that it wants. One that breaks a condition, or
         has been given before, raises NotFoundError.
         """
+        check_mappings(configuration=configuration)
         wanted = [f"{key}={spell(value)}" for key, value in (configuration or {}).items()]
         with self._using():
             found = _core.search_ask(self, strings(wanted))
@@ -487,7 +501,8 @@ def tune(
     If no configuration is valid, this raises NotFoundError with the first one's cause. Search.run
     returns the rows even then.
     """
-    searching = take_keywords(Search.__init__, options)
+    check_keywords("tune", options, keywords_of(Search, Job, Source, benchmark_options))
+    searching = take_keywords(Search, options)
     printer = Printer(parameters, searching.get("objective", "time")) if progress is True else None
     job = Job(source, name, arguments, **options)
     try:
