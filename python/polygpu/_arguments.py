@@ -39,6 +39,25 @@ DTYPES = (
     "complex64",
     "complex128",
 )
+# The library's names for the same types.
+TYPES = (
+    "",
+    "bool",
+    "i8",
+    "i16",
+    "i32",
+    "i64",
+    "u8",
+    "u16",
+    "u32",
+    "u64",
+    "f16",
+    "bf16",
+    "f32",
+    "f64",
+    "c64",
+    "c128",
+)
 # DLPack's numbers for the kinds of memory on the host, and on each backend's devices.
 HOST_MEMORY = (1, 3, 11)
 DEVICE_MEMORY = {"cuda": (2, 13), "hip": (10,), "opencl": (4,)}
@@ -225,6 +244,21 @@ def describe_values(values: Any) -> _core.Handle:
         np.frombuffer(values, "V1") if isinstance(values, bytes) else np.asarray(values, order="C")
     )
     return describe(IN, array, Layout.of(array))
+
+
+def convert_numbers(numbers: Any, type_name: str) -> NDArray[Any]:
+    """Gives Python's numbers one of TYPES, by the rules for a launch's arguments."""
+    given = np.asarray(numbers)
+    dtype = Layout(0, TYPES.index(type_name), 1, 0, (), None).dtype()
+    sources = {"b": "biu", "i": "biu", "u": "biu", "f": "biuf", "c": "biufc"}
+    if given.dtype.kind not in sources.get(dtype.kind, ""):
+        raise BadArgumentError(f"the values are the wrong kind of number for {type_name}")
+    with np.errstate(over="ignore"):
+        made = given.astype(dtype)
+    fits = np.isfinite(made) == np.isfinite(given) if dtype.kind in "fc" else made == given
+    if not np.all(fits):
+        raise BadArgumentError(f"{given[~fits][0]} does not fit {type_name}")
+    return made
 
 
 class Child(_core.Handle):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from . import _core
 from ._kernel import Kernel, Program
 from ._keywords import check_keywords, keywords_of
-from ._source import PathLike, Source, SourceLike, strings
+from ._source import PathLike, Source, SourceLike, listed, strings
 
 if TYPE_CHECKING:
     from ._device import Device
@@ -31,6 +32,12 @@ class Choice(NamedTuple):
         self.kernel(*arguments, **self.geometry, stream=stream)
 
 
+def constants_of(results: str) -> list[str]:
+    """Gives the names of the constants that a search has set."""
+    problem = json.loads(_core.results_json(results)).get("metadata", {}).get("problem", {})
+    return [word.partition("=")[0] for word in problem.get("constants", ())]
+
+
 class Bundle(_core.Handle):
     """Compiled code for several GPUs with its source, read from a file or from bytes."""
 
@@ -48,11 +55,17 @@ class Bundle(_core.Handle):
         tuned: Iterable[PathLike] = (),
         **options: Any,
     ) -> Bundle:
-        """Compiles for `targets`, such as "sm_90", and adds the winner of each file in `tuned`."""
+        """Compiles for `targets`, such as "sm_90", and adds the winner of each file in `tuned`.
+
+        The options are those of Source. The constants that were tuned with are added to its
+        `constants`. Their values are not kept, so set them on the chosen kernel.
+        """
         check_keywords("Bundle.create", options, keywords_of(cls.create, Source))
         bundle = cls.__new__(cls)
-        compiling = Source._of(source, **options)._options(kernels)
-        _core.bundle_create(bundle, compiling, strings(targets), strings(tuned))
+        source, files = Source._of(source, **options), listed(tuned)
+        names = listed(source.constants) + [name for it in files for name in constants_of(it)]
+        compiling = Source._of(source, constants=list(dict.fromkeys(names)))._options(kernels)
+        _core.bundle_create(bundle, compiling, strings(targets), strings(files))
         return bundle
 
     def save(self, path: PathLike) -> None:

@@ -31,10 +31,15 @@ def language_number(language: str | None) -> int:
     return list(EXTENSIONS).index(language)
 
 
+def listed(items: Iterable[PathLike] | None) -> list[str]:
+    """One string or path alone is a list of one."""
+    each = [items] if isinstance(items, (str, os.PathLike)) else items or ()
+    return [os.fspath(item) for item in each]
+
+
 def strings(items: Iterable[PathLike] | None) -> _core.Handle | None:
-    """Makes the library's list of strings. One string alone is a list of one."""
-    listed = [items] if isinstance(items, (str, os.PathLike)) else items or ()
-    texts = tuple(os.fspath(item) for item in listed)
+    """Makes the library's list of strings."""
+    texts = tuple(listed(items))
     if not texts:
         return None
     handle = _core.Handle(texts)

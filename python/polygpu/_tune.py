@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arguments import IN, In, Layout, Local, Out, describe
+from ._arguments import IN, TYPES, In, Layout, Local, Out, describe
 from ._device import Device
 from ._errors import BadArgumentError, Error, NotFoundError
 from ._kernel import benchmark_options
@@ -35,25 +35,6 @@ Verdict = Literal["correct", "compile", "constraints", "correctness", "runtime",
 VERDICTS = ("correct", "compile", "constraints", "correctness", "runtime", "timeout")
 CALLBACKS = {"_accepts", "_check", "_report"}
 COLUMNS = ("unit", "verdict", "message", "order")
-# In the order of pgpu_type.
-TYPES = (
-    "",
-    "bool",
-    "i8",
-    "i16",
-    "i32",
-    "i64",
-    "u8",
-    "u16",
-    "u32",
-    "u64",
-    "f16",
-    "bf16",
-    "f32",
-    "f64",
-    "c64",
-    "c128",
-)
 
 
 def spell_extents(extents: Extents) -> str | None:

@@ -225,7 +225,7 @@ def test_constants_and_textures(device):
         constants=["gain"],
     )
     with pytest.raises(ValueError, match="f64"):
-        kernel.set_constant("gain", [1.0, 2.0])
+        kernel.set_constant("gain", np.array([1.0, 2.0]))
     kernel.set_constant("gain", np.array([0, 10], "f4"))
     texture = device.texture(X.reshape(2, 5).T, filter="linear", address="border")
     kernel.bind_texture("image", texture)
@@ -236,6 +236,31 @@ def test_constants_and_textures(device):
     assert not texture.get().any()
     with pytest.raises(ValueError, match="border, clamp, mirror, wrap"):
         device.texture(X, address="repeat")
+
+
+def test_pythons_numbers_take_a_constants_type(device):
+    kernel = device.compile(
+        """PGPU_CONSTANT(float, w, 2);
+        PGPU_CONSTANT(unsigned, n, 1);
+        PGPU_KERNEL void k(PGPU_GLOBAL float *y PGPU_USES_CONSTANT(w) PGPU_USES_CONSTANT(n))
+        { y[0] = w[0], y[1] = w[1], y[2] = n[0]; }""",
+        constants=["w", "n"],
+    )
+    kernel.set_constant("w", [1 / 9] * 2)
+    kernel.set_constant("n", 7)
+    for name, values, says in [
+        ("n", 1.0, "wrong kind of number for u32"),
+        ("n", [-1], "-1 does not fit u32"),
+        ("n", 2**32, "does not fit u32"),
+        ("w", [0, 1e39], "does not fit f32"),
+        ("w", 1j, "wrong kind of number for f32"),
+        ("w", np.float64(1), "values are f64; give a NumPy array of the constant's type"),
+    ]:
+        with pytest.raises(polygpu.BadArgumentError, match=says):
+            kernel.set_constant(name, values)
+    y = np.zeros(3, "f4")
+    kernel(y, **ONE)
+    assert y.tolist() == [np.float32(1 / 9), np.float32(1 / 9), 7]
 
 
 def test_surfaces_channels_and_variables(simulator):

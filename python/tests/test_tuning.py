@@ -213,3 +213,16 @@ def test_a_device_stands_for_its_spec(tune, simulator):
         device = polygpu.Device()
     tune({"EACH": [1]}, device=device)
     assert mock.totals.launches > 0
+
+
+def test_a_bundle_knows_the_constants_that_were_tuned_with(opencl):
+    source = """PGPU_CONSTANT(float, gain, 1);
+    PGPU_KERNEL void k(PGPU_GLOBAL float *y PGPU_USES_CONSTANT(gain)) { *y = gain[0] * B; }"""
+    y = np.zeros(1, "f4")
+    options = {"grid": 1, "block": 1, "device": opencl, "results": "r.json"}
+    polygpu.tune(source, "k", [y], {"B": [2]}, constants={"gain": np.float32(1)}, **options)
+    polygpu.Bundle.create(source, "k", tuned=Path("r.json")).save("k.bundle")
+    best = polygpu.Bundle("k.bundle").choose(opencl, "k")
+    best.kernel.set_constant("gain", 5)
+    best(y)
+    assert y[0] == 10
