@@ -3,6 +3,21 @@
 >>> device = polygpu.Device()
 >>> scale = device.compile("scale.pgpu")
 >>> scale(y, x, 2.5, len(x), size=len(x), block=256)
+
+Signatures use these names for plain values:
+
+    Address        What a texture gives outside its edges: "border", "clamp", "mirror" or "wrap".
+    Configuration  A dict with the value of each of a search's parameters.
+    Extents        A number or an expression, or up to three of them with x first.
+    Language       "cuda", "hip", "opencl" or "portable".
+    PathLike       A path, as a string or an os.PathLike.
+    Profile        What a Mock imitates: NVIDIA's "h100" or "compute55", AMD's "mi250" or "mi300",
+                   or "opencl".
+    Progress       A function of the count of results, their total or None, and the newest Row.
+    Row            A dict with a Configuration and its result, as Search.rows describes.
+    SourceLike     A Source, a path, or a kernel's text.
+    Verdict        "correct", or how a configuration has failed: "compile", "constraints" (a limit
+                   of the device), "correctness", "runtime" or "timeout".
 """
 
 from ._arguments import In, Local, Out

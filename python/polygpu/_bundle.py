@@ -20,13 +20,17 @@ if TYPE_CHECKING:
 
 
 class Choice(NamedTuple):
-    """The best known variant of a kernel. Calling it launches the kernel with its geometry."""
+    """The best known variant of a kernel. Calling it launches the kernel with its geometry.
+
+    `geometry` has the keywords of a launch of `kernel`, and `defines` the variant's configuration.
+    `match` says where it was tuned: on this "device" or this "architecture", or else it is the
+    "default".
+    """
 
     kernel: Kernel
     geometry: dict[str, Any]
     defines: dict[str, str]
     match: str
-    """Where it was tuned: on this "device", on this "architecture", or else it is the "default"."""
 
     def __call__(self, *arguments: Any, stream: Stream | None = None) -> None:
         self.kernel(*arguments, **self.geometry, stream=stream)
@@ -79,9 +83,12 @@ class Bundle(_core.Handle):
         return program
 
     def choose(self, device: Device, name: str, *sizes: int) -> Choice:
-        """Loads the best variant of a kernel for the device, and for the sizes of a problem."""
+        """Loads the best variant of a kernel for the device, and for the sizes of a problem.
+
+        The sizes are in the order of the search's `problem`.
+        """
         kernel = Kernel(device)
-        kernel.name = name
+        kernel._name = name
         match, defines, grid, size, block, cluster, shared_bytes, cooperative = _core.bundle_choose(
             kernel, self, device, name, np.array(sizes, np.uint64).tobytes()
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from ._keywords import check_keywords, keywords_of
 from ._mock import Mock
 from ._source import Language, Source, SourceLike, language_number, strings
 from ._stream import Event, Stream, seconds_of
-from ._texture import Texture
+from ._texture import Address, Texture
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -110,8 +110,6 @@ class Device(_core.Handle):
     While a Mock is entered, the device is opened on that.
     """
 
-    info: DeviceInfo
-
     def __init__(self, spec: str = "auto", *, language: Language | None = None) -> None:
         if not isinstance(spec, str):
             raise TypeError(f'a device is named by a string such as "cuda:0", and not by {spec!r}')
@@ -119,14 +117,19 @@ class Device(_core.Handle):
         spec = mock._spec_for(spec) if mock else spec
         super().__init__(mock)
         # A mock that runs no kernels never blocks, so it is spared the polls that Ctrl-C needs.
-        can_block = mock is None or mock.executes
-        self.info = DeviceInfo._read(
+        can_block = mock is None or mock._executes
+        self._info = DeviceInfo._read(
             _core.device_open(self, spec, language_number(language), mock, can_block)
         )
         self._is_real = mock is None and "simulated" not in self.info.features
         self._streams: weakref.WeakSet[Stream] = weakref.WeakSet()
         if mock:
             mock._note(self)
+
+    @property
+    def info(self) -> DeviceInfo:
+        """The device's names, features and limits."""
+        return self._info
 
     def __repr__(self) -> str:
         name = self.info.name if self._is_real else f"a stand-in for {self.info.name}"
@@ -231,9 +234,27 @@ class Device(_core.Handle):
         """
         return Array._borrow(self, array, stream)
 
-    def texture(self, texels: Any, **modes: Any) -> Texture:
-        """Makes a Texture."""
-        return Texture(self, texels, **modes)
+    def texture(
+        self,
+        texels: Any,
+        *,
+        channels: int = 1,
+        filter: Literal["point", "linear"] = "point",
+        address: Address | Iterable[Address] = "clamp",
+        normalized: bool = False,
+        normalized_values: bool = False,
+        writable: bool = False,
+        layered: bool = False,
+    ) -> Texture:
+        """Copies an array of 1 to 3 dimensions to a texture.
+
+        With `channels` of 2 or 4, the array's last axis holds them. `address` is one mode, or one
+        for each axis with x first; "mirror" and "wrap" need `normalized` coordinates, which go
+        from 0 to 1. `normalized_values` reads small integers as floats. Kernels write a `writable`
+        texture through its `surface`. With `layered`, the first axis counts layers.
+        """
+        flags = normalized | normalized_values << 1 | writable << 2 | layered << 3
+        return Texture(self, texels, channels, filter, address, flags)
 
     def _finish_default(self) -> None:
         """Completes a copy or a fill on the default stream, if another stream could overtake it."""

@@ -6,14 +6,15 @@ from ._wording import reword
 
 
 class Error(Exception):
-    """The base of polygpu's exceptions. The text of one ends with the compiler's log, if any."""
+    """The base of polygpu's exceptions. The text of one ends with the compiler's log, if any.
+
+    `log` is the compiler's whole output. `call` names the driver's function that has failed, and
+    `native_code` is what that returned, such as a CUresult. Each is empty or 0 if there is none.
+    """
 
     log: str = ""
-    """The compiler's whole output."""
     call: str = ""
-    """The driver's function that failed."""
-    code: int = 0
-    """What that function returned."""
+    native_code: int = 0
 
 
 class BadArgumentError(Error, ValueError):
@@ -86,8 +87,8 @@ BY_STATUS = (
 )
 
 
-def raise_status(status: int, message: str, log: str, call: str, code: int) -> NoReturn:
+def raise_status(status: int, message: str, log: str, call: str, native_code: int) -> NoReturn:
     message = reword(message)
     error = BY_STATUS[status](f"{message}\n{log.rstrip()}" if log else message)
-    error.log, error.call, error.code = log, call, code
+    error.log, error.call, error.native_code = log, call, native_code
     raise error

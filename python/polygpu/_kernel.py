@@ -119,18 +119,14 @@ class Compiled(Named):
 class Program(Compiled):
     """Kernels that share their constants and textures. `program["name"]` gives one."""
 
-    @property
-    def kernels(self) -> list[str]:
-        """The names of the kernels."""
-        return _core.program_describe(self)[0]
-
     def __iter__(self) -> Iterator[str]:
-        return iter(self.kernels)
+        """Gives the names of the kernels."""
+        return iter(_core.program_describe(self)[0])
 
     def __getitem__(self, name: str | None) -> Kernel:
         kernel = Kernel(self.device)
         _core.kernel_get(kernel, self, name)
-        kernel.name = name or self.kernels[0]
+        kernel._name = name or next(iter(self))
         return kernel
 
 
@@ -146,7 +142,12 @@ class Kernel(Compiled, _core.Callable):
     the kernel, so that the array has the result.
     """
 
-    name: str
+    _name: str
+
+    @property
+    def name(self) -> str:
+        """The kernel's name, with a template's arguments."""
+        return self._name
 
     def __repr__(self) -> str:
         return f"<polygpu.Kernel {self.name} on {self.device.info.spec}>"

@@ -57,7 +57,7 @@ class Mock(_core.Handle):
         _core.mock_create(
             self, number, real_compiler | execute << 2, devices, memory_bytes, architecture
         )
-        self.executes = execute
+        self._executes = execute
         self._simulator = "sim-hip" if profile.startswith("mi") else "sim-cuda"
         self._devices: weakref.WeakSet[Device] = weakref.WeakSet()
         # A simulator's devices are kept, since their reports go with them.
@@ -76,21 +76,21 @@ class Mock(_core.Handle):
 
     def _spec_for(self, spec: str) -> str:
         """A mock that runs kernels answers to the name of its backend's simulator."""
-        if self.executes and spec == self._simulator:
+        if self._executes and spec == self._simulator:
             return "auto"
         if spec in ("sim-cuda", "sim-hip"):
-            this = f"is {self._simulator}" if self.executes else "runs no kernels"
+            this = f"is {self._simulator}" if self._executes else "runs no kernels"
             raise BadArgumentError(f"{spec} cannot be opened on the entered Mock, which {this}")
         return spec
 
     def _note(self, device: Device) -> None:
         self._devices.add(device)
-        if self.executes:
+        if self._executes:
             self._kept.append(device)
 
     def _new_reports(self) -> tuple[Report, ...]:
         found = list(self._unseen)
-        for device in self._devices if self.executes else ():
+        for device in self._devices if self._executes else ():
             with contextlib.suppress(DeviceLostError):
                 device.wait()
             found += device.reports

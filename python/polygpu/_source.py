@@ -75,25 +75,31 @@ class Source:
     """A file or a text, and how to compile it. Where there are no options, a path or text will do.
 
     A file's language follows from its extension, and a text's from how it marks its kernels.
+
+    `code`             The path or the text.
+    `language`         The language, where neither of those shows it.
+    `defines`          Macros by name. One whose value is None is only defined.
+    `options`          Passed to the compiler unchanged.
+    `include_folders`  Where headers are searched for.
+    `headers`          The text of headers, by the names under which they are included.
+    `linked`           Further paths or texts, each compiled by itself and linked into the program.
+    `constants`        The names of the constants whose types set_constant needs to know.
+    `fast_math`        Whether to pass the compiler its own fast-math option.
+    `host_code`        Whether the source may have host code, such as a main function, which is
+                       never run. Such a source may need nvcc or AMD's clang.
     """
 
     code: PathLike
     _: KW_ONLY
     language: Language | None = None
     defines: Mapping[str, object] = field(default_factory=dict)
-    """Macros; one whose value is None is only defined."""
     options: Iterable[str] = ()
-    """Passed to the compiler unchanged."""
     include_folders: Iterable[PathLike] = ()
     headers: Mapping[str, str] = field(default_factory=dict)
-    """The text of headers, by the names under which they are included."""
     linked: Iterable[PathLike] = ()
-    """Further sources that are linked into the program."""
     constants: Iterable[str] = ()
-    """The constants that set_constant will be given arrays for, so that their types are known."""
     fast_math: bool = False
     host_code: bool = False
-    """Whether the source may have host code, such as a main function."""
 
     def __post_init__(self) -> None:
         check_mappings(defines=self.defines, headers=self.headers)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -29,25 +29,16 @@ def number_of(name: str, names: tuple[str, ...], what: str) -> int:
 
 
 class Texture(Child):
-    """A copy of an array of 1 to 3 dimensions, which kernels read with addressing and filtering.
-
-    With `channels` of 2 or 4, the array's last axis holds them. `address` is one mode, or one for
-    each axis with x first; "mirror" and "wrap" need `normalized` coordinates. `normalized_values`
-    reads small integers as floats, and with `layered` the first axis counts layers.
-    """
+    """An image from Device.texture, which kernels read with addressing and filtering."""
 
     def __init__(
         self,
         device: Device,
         texels: Any,
-        *,
-        channels: int = 1,
-        filter: Literal["point", "linear"] = "point",
-        address: Address | Sequence[Address] = "clamp",
-        normalized: bool = False,
-        normalized_values: bool = False,
-        writable: bool = False,
-        layered: bool = False,
+        channels: int,
+        filter: str,
+        address: Address | Iterable[Address],
+        flags: int,
     ) -> None:
         super().__init__(device)
         modes = [address] if isinstance(address, str) else address
@@ -59,7 +50,7 @@ class Texture(Child):
             self,
             device,
             described,
-            normalized | normalized_values << 1 | writable << 2 | layered << 3,
+            flags,
             number_of(filter, ("point", "linear"), "a filter"),
             (*numbers, *[0] * (3 - len(numbers))),
         )

@@ -77,7 +77,7 @@ def locate_device(device: Device | str) -> tuple[str, Mock | None]:
     else:
         raise TypeError(f'`device` is a Device or a string such as "cuda:0", and not {device!r}')
     # A simulator's first report loses its device, so the search uses its workers' own.
-    return (mock._simulator, None) if mock and mock.executes else (spec, mock)
+    return (mock._simulator, None) if mock and mock._executes else (spec, mock)
 
 
 class Parameters(dict[str, Any]):
@@ -235,16 +235,16 @@ class Job:
 class Trial:
     """A configuration that Search.ask has given out."""
 
-    def __init__(
-        self, search: Search, handle: object, row: Row, configuration: Configuration
-    ) -> None:
+    def __init__(self, search: Search, handle: object, configuration: Configuration) -> None:
         self._search = search
         self._handle: object | None = handle
         self._message = ""
-        self.configuration = configuration
+        self._configuration = configuration
+
+    @property
+    def configuration(self) -> Configuration:
         """The value of each parameter."""
-        self.row = row
-        """What Search.measure has found."""
+        return self._configuration
 
     def __repr__(self) -> str:
         return f"<polygpu.Trial {self.configuration}>"
@@ -263,6 +263,8 @@ class Search(_core.Handle):
     evaluations, and "in-order" and "random" try everything. The file `results` gets each result at
     once, and the same search goes on from it. With no job, `name` tells this problem from others.
     `objective` is "time", "energy", or a name for the caller's own values; lower is better.
+    With `shard=(i, n)`, this search takes part i of n of the space, counted from 0, so that n
+    machines can share the work. `seed` seeds the strategy.
 
     `progress` is called with the count of results, the total if that is known, and the newest row.
     """
@@ -406,7 +408,7 @@ class Search(_core.Handle):
         wanted = [f"{key}={spell(value)}" for key, value in (configuration or {}).items()]
         with self._using():
             found = _core.search_ask(self, strings(wanted))
-        return found and Trial(self, found[0], self._row(found[1]), self._read(found[1][0]))
+        return found and Trial(self, found[0], self._read(found[1][0]))
 
     def __iter__(self) -> Iterator[Trial]:
         return iter(self.ask, None)
@@ -419,8 +421,7 @@ class Search(_core.Handle):
     def measure(self, trial: Trial) -> Row:
         """Compiles, checks and times the job in the trial's configuration."""
         with self._using():
-            trial.row = self._row(_core.search_measure(self, self._handle_of(trial)))
-        return trial.row
+            return self._row(_core.search_measure(self, self._handle_of(trial)))
 
     def tell(
         self,

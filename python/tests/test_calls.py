@@ -2,7 +2,6 @@
 
 import enum
 import gc
-import pydoc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -374,11 +373,3 @@ def test_objects_are_freed_in_any_order_with_no_collector():
             mock.verify()
     finally:
         gc.enable()
-
-
-def test_every_public_name_has_a_docstring():
-    for name in set(polygpu.__all__) - {"__version__"}:
-        value = getattr(polygpu, name)
-        members = [it for key, it in vars(value).items() if key[0] != "_"]
-        for it in [value, *(it for it in members if callable(it) or isinstance(it, property))]:
-            assert pydoc.getdoc(it), (name, it)

@@ -43,6 +43,7 @@ def test_faults_on_every_vendor(gpu_mock):
     with pytest.raises(MemoryError) as caught:
         device.empty(4, "f4")
     assert caught.value.call == call
+    assert caught.value.native_code == (-4 if call == "clCreateBuffer" else 2)
     del caught
     scale = device.compile(PORTABLE)
     with pytest.raises(ValueError, match="needs a type of its own"):
