@@ -110,6 +110,7 @@ class Array(_core.Handle):
         raise TypeError("an array on a device cannot be compared; compare what .get() returns")
 
     __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __eq__
+    __hash__ = None  # type: ignore[assignment]
 
     def __repr__(self) -> str:
         return f"<polygpu.Array {self.shape} of {self.dtype} on {self.device.info.spec}>"

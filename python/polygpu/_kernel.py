@@ -81,15 +81,15 @@ class Named(Child):
 
         The source must list the name in `constants`, except for bytes, which are copied unchecked.
         NumPy's values must have the constant's type. Python's numbers, alone or in lists, are
-        converted as in a launch. That needs a known type, so give NumPy's values for a struct, or
-        to a dispatcher that has not been called.
+        converted as in a launch. That needs a known type, so give NumPy's values for a struct or
+        bfloat16, and to a dispatcher that has not been called.
         """
         try:
             _core.set_constant(self, name, describe_values(values))
             return
         except BadArgumentError as error:
             # The library tells a constant's type only in this refusal.
-            holds = re.search(r"it holds (\w+), but", str(error))
+            holds = re.search(r"it holds (?!bf16)(\w+), but", str(error))
             if not holds or hasattr(values, "dtype") or not isinstance(values, PYTHON_VALUES):
                 raise
         _core.set_constant(self, name, describe_values(convert_numbers(values, holds[1])))

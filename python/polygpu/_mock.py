@@ -54,6 +54,8 @@ class Mock(_core.Handle):
                 'only CUDA and HIP are simulated, so "opencl" runs no kernels; '
                 'take a profile such as "h100" or "mi250", or a mock that does not execute'
             )
+        if execute and (real_compiler or devices > 1):
+            raise BadArgumentError("a simulator has one device, and takes no `real_compiler`")
         _core.mock_create(
             self, number, real_compiler | execute << 2, devices, memory_bytes, architecture
         )

@@ -144,11 +144,13 @@ class Backend(GPUBackend):  # type: ignore[misc]
         """Binds each array, with its modes, to the texture of its name in the last kernel."""
         for name, given in texmem_args.items():
             modes = given if isinstance(given, Mapping) else {"array": given}
-            address = modes.get("address_mode") or "clamp"
+            address: Any = modes.get("address_mode") or "clamp"
+            if not isinstance(address, str):
+                address = [it or "clamp" for it in address]
             texture = self.gpu.texture(
                 modes["array"],
                 filter=modes.get("filter_mode") or "point",
-                address=address if isinstance(address, str) else [it or "clamp" for it in address],
+                address=address,
                 normalized=bool(modes.get("normalized_coordinates")),
             )
             self.kernel.bind_texture(name, texture)

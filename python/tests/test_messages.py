@@ -3,7 +3,7 @@
 import numpy as np
 import polygpu
 import pytest
-from conftest import PORTABLE
+from conftest import PORTABLE, need
 
 X = np.zeros(4, "f4")
 ONE = {"grid": 1, "block": 1}
@@ -72,11 +72,13 @@ def test_an_untuned_bundle_points_to_load(opencl):
         polygpu.Bundle.create(PORTABLE, "scale").choose(opencl, "scale")
 
 
-@pytest.mark.polygpu(real_compiler=True)
-def test_host_code_points_to_its_keyword(gpu_mock):
+def test_host_code_points_to_its_keyword():
+    need("nvrtc", any(it.name == "cuda" and it.compiler for it in polygpu.backends()))
     source = "#include <iostream>\n__global__ void k() {}\nint main() { std::cout << 1; }"
+    with polygpu.Mock(real_compiler=True):
+        device = polygpu.Device()
     with pytest.raises(polygpu.CompileError, match="give host_code=True"):
-        polygpu.Device().compile(source)
+        device.compile(source)
 
 
 def test_a_negative_tolerance_names_no_macro(gpu_mock):

@@ -43,7 +43,7 @@ def test_faults_on_every_vendor(gpu_mock):
     with pytest.raises(MemoryError) as caught:
         device.empty(4, "f4")
     assert caught.value.call == call
-    assert caught.value.native_code == (-4 if call == "clCreateBuffer" else 2)
+    assert caught.value.native_code == (-6 if call == "clCreateBuffer" else 2)
     del caught
     scale = device.compile(PORTABLE)
     with pytest.raises(ValueError, match="needs a type of its own"):
@@ -230,3 +230,6 @@ def test_what_cannot_be_simulated_says_so(gpu_mock):
         polygpu.Device("sim-cuda")
     with pytest.raises(polygpu.BadArgumentError, match="only CUDA and HIP are simulated"):
         polygpu.Mock("opencl", execute=True)
+    for options in ({"devices": 2}, {"real_compiler": True}):
+        with pytest.raises(polygpu.BadArgumentError, match="a simulator has one device"):
+            polygpu.Mock(execute=True, **options)

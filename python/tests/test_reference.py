@@ -21,7 +21,8 @@ def test_every_public_name_has_a_docstring():
 def test_every_type_in_a_signature_is_explained():
     text = pydoc.plaintext.document(polygpu)
     signatures = re.findall(r"^[ |]*[a-z]\w*\((?:self|\w+: |\*).*", text, re.MULTILINE)
-    signatures += [str(inspect.signature(it)) for it in (polygpu.Job, polygpu.Mock, polygpu.Search)]
+    made = (polygpu.Bundle, polygpu.Device, polygpu.Job, polygpu.Mock, polygpu.Search)
+    signatures += [str(inspect.signature(it)) for it in made]
     used = set(re.findall(r"\b[A-Z]\w+", " ".join(signatures)))
     explained = set(re.findall(r"^ *([A-Z]\w+)  ", polygpu.__doc__, re.MULTILINE))
     assert used - {"False", "True", *STANDARD, *polygpu.__all__} == explained
