@@ -1,7 +1,7 @@
 project(
   'polygpu',
   'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
   meson_version: '>= 0.63',
   default_options: [

@@ -198,6 +198,7 @@ polygpu_objects = static_library(
 # Threads that end, and forks, call back into the libraries, so they must never be unloaded.
 symbols_map = meson.project_source_root() / 'packaging/symbols.map'
 shared_link_args = ['-Wl,--version-script=' + symbols_map]
+shared_link_args += cc.get_supported_link_arguments('-Wl,--undefined-version')
 shared_link_args += is_windows ? [] : ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions']
 polygpu_library = shared_library(
   'polygpu',

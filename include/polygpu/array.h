@@ -47,8 +47,9 @@ PGPU_API const char *pgpu_type_name(pgpu_type type);
 enum {
     PGPU_ARRAY_READ_ONLY = 1, /* the array is refused as an output */
     PGPU_ARRAY_STRIDED = 2,   /* `strides` is filled in; otherwise the array is row-major */
-    /* A scalar argument takes its parameter's type, as a literal would. It is refused if it does
-     * not fit, or if that type is not known. A float may be rounded, but never becomes an integer.
+    /* A scalar argument takes its parameter's type, as a literal would, and the values for
+     * pgpu_program_set_constant take the constant's. It is refused if it does not fit, or if that
+     * type is not known. A float may be rounded, but never becomes an integer.
      */
     PGPU_ARRAY_WEAK = 4
 };

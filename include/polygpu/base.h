@@ -45,7 +45,7 @@ template <class Options> inline Options pgpu_sized(Options options)
 
 /* The version of these headers. pgpu_version returns the version of the library. */
 #define PGPU_VERSION_MAJOR 1
-#define PGPU_VERSION_MINOR 0
+#define PGPU_VERSION_MINOR 1
 #define PGPU_VERSION_PATCH 0
 #define PGPU_VERSION_AT_LEAST(major, minor) \
     (PGPU_VERSION_MAJOR > (major) ||        \
@@ -115,7 +115,7 @@ PGPU_API pgpu_status pgpu_set_error(pgpu_status status, const char *message, con
 /* Returns the name of a status as a static string, such as "resource limit". */
 PGPU_API const char *pgpu_status_name(pgpu_status status);
 
-/* Returns the library's version as a static string, such as "1.0.0". */
+/* Returns the library's version as a static string, such as "1.1.0". */
 PGPU_API const char *pgpu_version(void);
 
 PGPU_END

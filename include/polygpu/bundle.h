@@ -62,7 +62,7 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_bundle_load(const pgpu_bundle *bundle, p
  * docs/tuning.md describes. The fields are those of pgpu_launch_options, with commas between x, y
  * and z. Set `block`, and either `grid` or `size`; the others may be NULL. */
 typedef struct pgpu_geometry {
-    const char *grid, *size, *block, *cluster, *shared;
+    const char *grid, *size, *block, *cluster, *shared_bytes;
     uint64_t flags; /* PGPU_LAUNCH_* flags */
 } pgpu_geometry;
 
@@ -70,13 +70,13 @@ typedef struct pgpu_geometry {
  * or the default. Each list ends with NULL, or is NULL. */
 typedef struct pgpu_variant {
     uint32_t struct_size;
-    uint32_t flags; /* PGPU_COMPILE_FAST_MATH, or 0 */
+    uint32_t flags; /* of the compile: PGPU_COMPILE_FAST_MATH, or 0 */
     const char *kernel;
     /* Where it was tuned, or NULL for the default. Only the backend, the name, the platform, the
      * architecture, the features and `compiles_offline` are read. */
     const pgpu_device_info *device;
     const char *problem;        /* the sizes that it was tuned for, as in "M=4096,N=64"; or NULL */
-    const char *const *defines; /* in place of the bundle's own */
+    const char *const *defines; /* in place of the bundle's whole list */
     const char *const *options; /* likewise */
     /* Expressions that a problem's sizes must make true for the variant to be chosen. */
     const char *const *conditions;
@@ -115,8 +115,9 @@ typedef struct pgpu_choice {
 
 /* Loads the best known variant of a kernel for a device and a problem: one tuned on the same
  * device, or else on the same architecture, or else the default. Among those it takes the one whose
- * sizes are nearest by ratio, and passes over any whose conditions the sizes do not meet. `sizes`
- * are in the order of the tuner's problem; for a kernel tuned with none, `size_count` is 0.
+ * sizes are nearest by ratio, or of equals the one added last, and passes over any whose conditions
+ * the sizes do not meet. `sizes` are in the order of the tuner's problem; for a kernel tuned with
+ * none, `size_count` is 0.
  *
  * Blocks and fails as pgpu_bundle_load does. Fails with PGPU_NOT_FOUND if the kernel has no
  * variants, with PGPU_UNSUPPORTED if none holds for the sizes, and with PGPU_BAD_ARGUMENT for the

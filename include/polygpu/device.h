@@ -125,7 +125,8 @@ typedef struct pgpu_device_options {
     /* If this is set, a thread that waits for a kernel polls, and calls it every 50 ms. Returning
      * true ends the wait as a timeout does. It may not call polygpu. Releasing a handle never calls
      * it. */
-    bool (*is_interrupted)(void);
+    bool (*is_interrupted)(void *user);
+    void *user; /* passed to `is_interrupted` */
 } pgpu_device_options;
 #define PGPU_DEVICE_OPTIONS(...) PGPU_SIZED(pgpu_device_options, __VA_ARGS__)
 

@@ -23,7 +23,7 @@
 #ifndef POLYGPU_MOCK_H
 #define POLYGPU_MOCK_H
 
-#include <polygpu/base.h>
+#include <polygpu/scoped.h>
 
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PGPU_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
@@ -261,6 +261,10 @@ typedef pgpu_status pgpu_mock_scenario(pgpu_mock *mock, void *user);
  * its own. Returns NULL, or a report that is valid until this thread's next sweep. */
 PGPU_API const char *pgpu_mock_sweep(const pgpu_mock_options *options, pgpu_mock_scenario *scenario,
                                      void *user);
+
+#ifdef PGPU_SCOPED
+PGPU_DEFINE_SCOPED_(pgpu_mock)
+#endif
 
 PGPU_END
 

@@ -15,7 +15,8 @@
  *
  * - A function that can fail returns a pgpu_status, and pgpu_last_error() tells why. On failure an
  *   output handle is set to NULL.
- * - The caller owns each handle that a function hands out, and releases it once. Children keep
+ * - The caller owns each handle that a function stores in an output, and releases it once. A
+ *   handle that is a function's return value is borrowed, and must not be released. Children keep
  *   their parents alive, so any order of release is fine. Releasing NULL does nothing.
  * - Releasing a handle with work in flight is safe, but may block until that work ends.
  * - Every handle works from any thread, but not in the child of a fork (PGPU_FORKED).

@@ -27,6 +27,7 @@
 
 #define PGPU_KERNEL __kernel
 #define PGPU_FUNCTION static inline __attribute__((always_inline, unused))
+#define PGPU_LINKED_FUNCTION
 /* OpenCL has no launch bounds, so polygpu reads this hint back and checks each launch itself. */
 #define PGPU_MAX_THREADS(count) __attribute__((work_group_size_hint(count, 1, 1)))
 #define PGPU_LAZY_FUNCTION_ PGPU_FUNCTION
@@ -167,6 +168,7 @@ typedef unsigned int uint;
 
 #define PGPU_KERNEL extern "C" __global__
 #define PGPU_FUNCTION __device__ inline
+#define PGPU_LINKED_FUNCTION __device__
 /* A template costs little to compile until it is used, and a source's own function of the same name
  * is chosen over it. */
 #define PGPU_LAZY_FUNCTION_ template <int = 0> PGPU_FUNCTION

@@ -127,8 +127,9 @@ PGPU_API bool pgpu_program_is_cached(const pgpu_program *program);
 /* Copies a dense host array to the start of a named constant, as pgpu_copy_constant_memory does,
  * but first checks the array's type against the constant's, by the rules for a kernel's pointer
  * parameter. The check needs `name` to be listed in pgpu_compile_options.constants; a PGPU_UNTYPED
- * array is not checked. Fails with PGPU_BAD_ARGUMENT if the name is not listed, if the types
- * differ, or if the array is in a buffer. */
+ * array is not checked, and one with PGPU_ARRAY_WEAK is converted value by value. Fails with
+ * PGPU_BAD_ARGUMENT if the name is not listed, if the types differ, or if the array is in a buffer.
+ */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_set_constant(pgpu_program *program,
                                                              const char *name,
                                                              const pgpu_array *values,
@@ -136,9 +137,8 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_program_set_constant(pgpu_program *progr
 
 /* Copies `size` plain bytes to the start of a named constant, which all the program's kernels
  * share. In CUDA and HIP source, `name` is a __constant__ or __device__ variable. In OpenCL C,
- * `name` is a
- * __constant parameter, which from then on is left out of the positional arguments. `host` may be
- * NULL if `size` is 0.
+ * `name` is a __constant parameter, which from then on is left out of the positional arguments.
+ * `host` may be NULL if `size` is 0.
  *
  * Runs that are enqueued already, on any stream, see the old value. Blocks until done. Fails with
  * PGPU_NOT_FOUND for an unknown name, or with PGPU_BAD_ARGUMENT if the constant holds fewer than

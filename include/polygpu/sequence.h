@@ -20,8 +20,9 @@ PGPU_BEGIN
 
 /* Creates a sequence by calling `pipeline` once, with `user` and a stream that records work instead
  * of running it. The recording stream accepts launches, dispatched calls with no host arrays, and
- * copies and fills within the device that do not block; anything else is PGPU_BAD_ARGUMENT. If the
- * pipeline fails, this call fails with the same status.
+ * copies and fills within the device that do not block; anything else is PGPU_BAD_ARGUMENT. So is
+ * such work on a stream of the device that is not recording, since it would run at once and be left
+ * out. If the pipeline fails, this call fails with the same status.
  *
  * A stream becomes a branch of the sequence when it follows an event that was recorded on the
  * recording stream or on another branch. Until this call returns, it then records what this thread
@@ -45,9 +46,10 @@ PGPU_API void pgpu_sequence_release(pgpu_sequence *sequence);
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_sequence_run(pgpu_sequence *sequence, pgpu_stream *stream);
 
 /* Replaces the argument at `index` of one launch, for later runs. Runs that are enqueued already
- * see the old argument. `launch` counts, from 0, the runs of launches and the dispatched calls in
- * the order that they were recorded. The first replacement makes a graph again, and later ones
- * change it in place; on HIP, and before CUDA 12.3, the sequence is replayed from then on.
+ * see the old argument. `launch` counts, from 0, the runs of launches, the enqueued kernels and the
+ * dispatched calls in the order that they were recorded. The first replacement makes a graph again,
+ * and later ones change it in place; on HIP, and before CUDA 12.3, the sequence is replayed from
+ * then on.
  *
  * Fails as pgpu_launch_create does, and with PGPU_BAD_ARGUMENT for a host array, for an array that
  * a dispatcher took as strided, or for a number past the end. The sequence then stays as it was.

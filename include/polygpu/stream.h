@@ -43,7 +43,8 @@ typedef void pgpu_callback(void *user);
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_stream_call(pgpu_stream *stream, pgpu_callback *callback,
                                                     void *user);
 
-/* Blocks until the stream's work is done, and then releases the stream. */
+/* Blocks until the stream's work is done, and then releases the stream. Releasing the stream
+ * that pgpu_sequence_record gives its pipeline does nothing. */
 PGPU_API void pgpu_stream_release(pgpu_stream *stream);
 
 /* Returns the stream that a NULL stream stands for, or NULL for a NULL device. The default stream

@@ -1,11 +1,12 @@
 /* The tuner: searching a kernel's parameters for the fastest configuration, and keeping the
  * results. Link polygpu-tune. docs/tuning.md is the manual, and gives the syntax of the strings,
- * which is the command's.
+ * which is the command's. So a message names a field by the command's option for it.
  *
- *     pgpu_search *search;
- *     PGPU_CHECK(pgpu_search_create(
- *         &PGPU_SEARCH_OPTIONS(.parameters = PGPU_LIST("BLOCK=32..1024:*2"), .job = &job),
- * &search)); PGPU_CHECK(pgpu_search_run(search));
+ *     const pgpu_search_options options =
+ *         PGPU_SEARCH_OPTIONS(.parameters = PGPU_LIST("BLOCK=32..1024:*2"), .job = &job);
+ *     PGPU_SCOPED(pgpu_search, search);
+ *     PGPU_CHECK(pgpu_search_create(&options, &search));
+ *     PGPU_CHECK(pgpu_search_run(search));
  */
 #ifndef POLYGPU_TUNE_H
 #define POLYGPU_TUNE_H
@@ -37,7 +38,7 @@ typedef struct pgpu_trial {
     pgpu_verdict verdict;
     double value;        /* of the objective, and lower is better; NaN until it is set */
     const char *message; /* why it failed, or "" */
-    const char *unit;    /* of a measured value: "ms", "simulated ms" or "J"; or "" */
+    const char *unit;    /* of the objective, set by the library: "ms", "simulated ms", "J" or "" */
     double milliseconds; /* the job's median time, or 0 */
     double joules;       /* the job's energy in one run, or 0 if the sensors were not read */
     const char *log;     /* the compiler's output, for a job in this process; or "" */
@@ -59,7 +60,7 @@ enum {
 };
 
 /* As a tolerance, allows no difference, because 0 selects the default. */
-#define PGPU_EXACT (-1.0)
+#define PGPU_NO_TOLERANCE (-1.0)
 
 /* One kernel with its arguments, described so that a worker process can compile, run, check and
  * time any configuration of it. Each list of strings ends with NULL, or is NULL. */
@@ -79,7 +80,7 @@ typedef struct pgpu_job {
     size_t input_count;
     /* What gives the right answers: any of "NAME=VALUE", "KERNEL" and "FILE:KERNEL". */
     const char *const *reference;
-    double rtol, atol; /* the type's own by default, or PGPU_EXACT */
+    double rtol, atol; /* the type's own by default, or PGPU_NO_TOLERANCE */
     /* Judges a configuration after its first run, on the thread that runs the search. `arrays` has
      * one host array for each argument, valid during the call; a scalar's is zeroed. Returns NULL
      * if they are right, or else what is wrong. If it cannot tell, returning "" ends the search
@@ -210,12 +211,13 @@ PGPU_API const char *pgpu_results_json(const pgpu_results *results);
 /* Creates a bundle as pgpu_bundle_create does, and adds the winner of each of the `count` results
  * as a variant, for pgpu_bundle_choose. A kernel's default is its winner in the first of its
  * results, with the defines of `options` in place of the parameters that they name, and with its
- * compiler options in place of all but the search's -D and -I.
+ * compiler options in place of all but the search's -D and -I. If `options` names no kernels, the
+ * results' are taken. The constants that a search set join its `constants`, without their values.
  *
  * Fails with PGPU_FILE_ERROR for results that are of another source or kernel, that no job of this
  * library measured, or that have no valid configuration. */
-PGPU_API PGPU_MUST_USE pgpu_status pgpu_results_bundle(const pgpu_results *const *results,
-                                                       size_t count, const char *const *targets,
+PGPU_API PGPU_MUST_USE pgpu_status pgpu_results_bundle(pgpu_results *const *results, size_t count,
+                                                       const char *const *targets,
                                                        const pgpu_driver *driver,
                                                        const pgpu_compile_options *options,
                                                        pgpu_bundle **bundle);

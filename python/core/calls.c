@@ -239,11 +239,6 @@ static pgpu_status run_list(pgpu_device *device, pgpu_kernel *kernel, const stru
 static bool run(const struct handle *self, const struct call *call)
 {
     pgpu_device *device;
-    if (recordings > 0 && !call->stream) {
-        PyErr_SetString(PyExc_ValueError,
-                        "the launch would run now, and not be recorded; give it the stream");
-        return false;
-    }
     if (self->kind == KIND_dispatcher)
         return CALL(pgpu_dispatcher_call(self->dispatcher, call->arguments, call->count,
                                          &call->geometry, call->stream));

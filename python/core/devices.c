@@ -2,8 +2,9 @@
 #include "core.h"
 
 /* Runs Python's signal handlers. An exception, such as KeyboardInterrupt, ends the wait. */
-static bool is_interrupted(void)
+static bool is_interrupted(void *user)
 {
+    (void)user;
     const PyGILState_STATE state = PyGILState_Ensure();
     const bool has_raised = PyErr_Occurred() || PyErr_CheckSignals() < 0;
     PyGILState_Release(state);

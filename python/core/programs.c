@@ -198,18 +198,6 @@ FUNCTION(dispatcher_signature)
                : NULL;
 }
 
-FUNCTION(results_json)
-{
-    const char *path;
-    pgpu_results *results;
-    PARSE("s", &path);
-    if (!CALL(pgpu_results_open(path, &results)))
-        return NULL;
-    PyObject *text = text_of(pgpu_results_json(results));
-    pgpu_results_release(results);
-    return text;
-}
-
 static pgpu_status bundle_tuned(const char *const *paths, const char *const *targets,
                                 const pgpu_compile_options *options, pgpu_bundle **bundle)
 {
@@ -223,8 +211,7 @@ static pgpu_status bundle_tuned(const char *const *paths, const char *const *tar
     for (size_t i = 0; i < count && status == PGPU_OK; i++)
         status = pgpu_results_open(paths[i], &results[i]);
     if (status == PGPU_OK)
-        status = pgpu_results_bundle((const pgpu_results *const *)results, count, targets, NULL,
-                                     options, bundle);
+        status = pgpu_results_bundle(results, count, targets, NULL, options, bundle);
     for (size_t i = 0; i < count; i++)
         pgpu_results_release(results[i]);
     free(results);
@@ -304,11 +291,13 @@ FUNCTION(bundle_choose)
     return result;
 }
 
-PyMethodDef program_functions[] = {
-    ENTRY(compile_options),   ENTRY(language_of_path),     ENTRY(program_compile),
-    ENTRY(program_load),      ENTRY(program_describe),     ENTRY(set_constant),
-    ENTRY(bind_texture),      ENTRY(read_variable),        ENTRY(kernel_get),
-    ENTRY(kernel_properties), ENTRY(kernel_occupancy),     ENTRY(kernel_suggest_block),
-    ENTRY(dispatcher_create), ENTRY(dispatcher_signature), ENTRY(bundle_create),
-    ENTRY(bundle_open),       ENTRY(bundle_save),          ENTRY(bundle_load),
-    ENTRY(bundle_choose),     ENTRY(results_json),         {0}};
+PyMethodDef program_functions[] = {ENTRY(compile_options),   ENTRY(language_of_path),
+                                   ENTRY(program_compile),   ENTRY(program_load),
+                                   ENTRY(program_describe),  ENTRY(set_constant),
+                                   ENTRY(bind_texture),      ENTRY(read_variable),
+                                   ENTRY(kernel_get),        ENTRY(kernel_properties),
+                                   ENTRY(kernel_occupancy),  ENTRY(kernel_suggest_block),
+                                   ENTRY(dispatcher_create), ENTRY(dispatcher_signature),
+                                   ENTRY(bundle_create),     ENTRY(bundle_open),
+                                   ENTRY(bundle_save),       ENTRY(bundle_load),
+                                   ENTRY(bundle_choose),     {0}};

@@ -74,7 +74,7 @@ static bool read_job(PyObject *given, pgpu_job *job, pgpu_benchmark_options *ben
     pgpu_geometry *it = &job->geometry;
     if (!PyArg_ParseTuple(given, "sO&O&(zzzzzK)O&O&O&O!O&ddpO&", &job->device, as_mock, &mock,
                           as_memory, &job->compile, &it->grid, &it->size, &it->block, &it->cluster,
-                          &it->shared, &it->flags, as_memory, &job->arguments, as_memory,
+                          &it->shared_bytes, &it->flags, as_memory, &job->arguments, as_memory,
                           &job->constants, as_memory, &job->textures, &PyTuple_Type, &inputs,
                           as_memory, &job->reference, &job->rtol, &job->atol, &has_check,
                           as_benchmark, benchmark))

@@ -243,22 +243,11 @@ def describe_values(values: Any) -> _core.Handle:
     array = (
         np.frombuffer(values, "V1") if isinstance(values, bytes) else np.asarray(values, order="C")
     )
-    return describe(IN, array, Layout.of(array))
-
-
-def convert_numbers(numbers: Any, type_name: str) -> NDArray[Any]:
-    """Gives Python's numbers one of TYPES, by the rules for a launch's arguments."""
-    given = np.asarray(numbers)
-    dtype = Layout(0, TYPES.index(type_name), 1, 0, (), None).dtype()
-    sources = {"b": "biu", "i": "biu", "u": "biu", "f": "biuf", "c": "biufc"}
-    if given.dtype.kind not in sources.get(dtype.kind, ""):
-        raise BadArgumentError(f"the values are the wrong kind of number for {type_name}")
-    with np.errstate(over="ignore"):
-        made = given.astype(dtype)
-    fits = np.isfinite(made) == np.isfinite(given) if dtype.kind in "fc" else made == given
-    if not np.all(fits):
-        raise BadArgumentError(f"{given[~fits][0]} does not fit {type_name}")
-    return made
+    is_weak = isinstance(values, int | float | complex | list | tuple | range)
+    layout = Layout.of(array)
+    if is_weak and not isinstance(values, np.generic):
+        layout = layout._replace(flags=layout.flags | WEAK)
+    return describe(IN, array, layout)
 
 
 class Child(_core.Handle):

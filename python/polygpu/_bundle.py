@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -36,12 +35,6 @@ class Choice(NamedTuple):
         self.kernel(*arguments, **self.geometry, stream=stream)
 
 
-def constants_of(results: str) -> list[str]:
-    """Gives the names of the constants that a search has set."""
-    problem = json.loads(_core.results_json(results)).get("metadata", {}).get("problem", {})
-    return [word.partition("=")[0] for word in problem.get("constants", ())]
-
-
 class Bundle(_core.Handle):
     """Compiled code for several GPUs with its source, read from a file or from bytes."""
 
@@ -66,10 +59,8 @@ class Bundle(_core.Handle):
         """
         check_keywords("Bundle.create", options, keywords_of(cls.create, Source))
         bundle = cls.__new__(cls)
-        source, files = Source._of(source, **options), listed(tuned)
-        names = listed(source.constants) + [name for it in files for name in constants_of(it)]
-        compiling = Source._of(source, constants=list(dict.fromkeys(names)))._options(kernels)
-        _core.bundle_create(bundle, compiling, strings(targets), strings(files))
+        compiling = Source._of(source, **options)._options(kernels)
+        _core.bundle_create(bundle, compiling, strings(targets), strings(listed(tuned)))
         return bundle
 
     def save(self, path: PathLike) -> None:

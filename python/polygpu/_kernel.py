@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import _core
-from ._arguments import IN, Child, Layout, convert_numbers, describe, describe_values
-from ._errors import BadArgumentError
+from ._arguments import IN, Child, Layout, describe, describe_values
 from ._keywords import check_keywords, keywords_of, take_keywords
 from ._stream import Stream, seconds_of
 
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
 
     from ._texture import Texture
 
-PYTHON_VALUES = (int, float, complex, list, tuple, range)
 LAUNCH_KEYWORDS = ["size", "grid", "block", "cluster", "shared_bytes", "cooperative", "stream"]
 
 
@@ -81,18 +78,9 @@ class Named(Child):
 
         The source must list the name in `constants`, except for bytes, which are copied unchecked.
         NumPy's values must have the constant's type. Python's numbers, alone or in lists, are
-        converted as in a launch. That needs a known type, so give NumPy's values for a struct or
-        bfloat16, and to a dispatcher that has not been called.
+        converted as in a launch. Give NumPy's values for a struct, and to a dispatcher.
         """
-        try:
-            _core.set_constant(self, name, describe_values(values))
-            return
-        except BadArgumentError as error:
-            # The library tells a constant's type only in this refusal.
-            holds = re.search(r"it holds (?!bf16)(\w+), but", str(error))
-            if not holds or hasattr(values, "dtype") or not isinstance(values, PYTHON_VALUES):
-                raise
-        _core.set_constant(self, name, describe_values(convert_numbers(values, holds[1])))
+        _core.set_constant(self, name, describe_values(values))
 
     def bind_texture(self, name: str, texture: Texture) -> None:
         """Binds a texture to a name. Runs that are enqueued see the old one."""

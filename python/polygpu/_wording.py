@@ -5,7 +5,7 @@ import re
 REPLACEMENTS = {
     r"\bpgpu_bundle_load\b": "Bundle.load",
     r"\bset PGPU_COMPILE_HOST_CODE\b": "give host_code=True",
-    r", or PGPU_EXACT\b": "",
+    r", or PGPU_NO_TOLERANCE\b": "",
     r"named in `kernels`": 'named, as in name="k<float, 4>", or in a program\'s `kernels`',
     r"is [iuf]\d+, but its parameter is [iuf]\d+( `\w+`)?$": (
         r"\g<0>; a NumPy scalar keeps its type, so pass it through float() or int()"

@@ -248,11 +248,11 @@ def test_pythons_numbers_take_a_constants_type(device):
     kernel.set_constant("w", [1 / 9] * 2)
     kernel.set_constant("n", 7)
     for name, values, says in [
-        ("n", 1.0, "wrong kind of number for u32"),
+        ("n", 1.0, "f64 value 1 does not fit u32"),
         ("n", [-1], "-1 does not fit u32"),
         ("n", 2**32, "does not fit u32"),
         ("w", [0, 1e39], "does not fit f32"),
-        ("w", 1j, "wrong kind of number for f32"),
+        ("w", 1j, "c128 value .* does not fit f32"),
         ("w", np.float64(1), "values are f64; give a NumPy array of the constant's type"),
     ]:
         with pytest.raises(polygpu.BadArgumentError, match=says):

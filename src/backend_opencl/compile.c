@@ -285,6 +285,9 @@ static pgpu_status link_program(const struct opencl_build *build, struct text *l
     }
     free(inputs);
     OPENCL_CALL(build->device, clReleaseProgram, object);
+    if (log && result == CL_LINK_PROGRAM_FAILURE && !*program)
+        text_append(log, "error: the sources do not link, and the driver gives no log; a function "
+                         "may be defined in none of them, or in two\n");
     return finish_step(build, clLinkProgram_index, result, log, program);
 }
 

@@ -17,8 +17,9 @@ pgpu_status geometry_read_problem(const char *text, struct strings *sizes)
         const char *name = rest += strspn(rest, " ");
         size_t length = string_identifier_length(name);
         struct value size;
-        length = name[length] == '=' ? length : 0;
-        rest += length + (length > 0);
+        const char *equals = name + length + strspn(name + length, " ");
+        length = *equals == '=' ? length : 0;
+        rest = length > 0 ? equals + 1 : rest;
         if (sizes->count == PGPU_MAX_PROBLEM_SIZES ||
             (rest[0] == '0' && rest[1] >= '0' && rest[1] <= '9') ||
             !expression_read(&scope, &rest, DIALECT_PLAIN, &size) || size.kind != VALUE_WHOLE ||
@@ -89,7 +90,8 @@ pgpu_status geometry_evaluate(const pgpu_geometry *geometry, struct scope *scope
     TRY(check_commas("--block", geometry->block, geometry->block));
     TRY(read_extents(scope, name, text, extent, &counts[0]));
     TRY(read_extents(scope, "--block", geometry->block, options->block, &counts[1]));
-    TRY(read_extents(scope, "--shared", geometry->shared, &options->shared_bytes, &counts[2]));
+    TRY(read_extents(scope, "--shared", geometry->shared_bytes, &options->shared_bytes,
+                     &counts[2]));
     TRY(read_extents(scope, "--cluster", geometry->cluster, options->cluster, &counts[3]));
     for (size_t axis = 0; axis < counts[3]; axis++)
         if (options->cluster[axis] == 0)

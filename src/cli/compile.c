@@ -112,9 +112,8 @@ static outcome save_tuned(const struct options *options, pgpu_compile_options co
     for (size_t i = 0; i < options->tuned.count; i++)
         CHECK(check_user_status(
             file_check_apart(options->output, options->tuned.items[i], "which has results")));
-    CHECK(check_user_status(pgpu_results_bundle((const pgpu_results *const *)groups->items,
-                                                groups->count, options->targets.items, NULL,
-                                                &compile, &bundle)));
+    CHECK(check_user_status(pgpu_results_bundle(groups->items, groups->count,
+                                                options->targets.items, NULL, &compile, &bundle)));
     CHECK(library(pgpu_bundle_save(bundle, options->output)));
     for (size_t i = 0; i < groups->count; i++)
         print_winner(groups->items[i]);

@@ -6,7 +6,7 @@
 
 static double tolerance(double given)
 {
-    return given < 0 ? 0 : given == 0 ? PGPU_EXACT : given;
+    return given < 0 ? 0 : given == 0 ? PGPU_NO_TOLERANCE : given;
 }
 
 void request_make(const struct options *options, struct request *request)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/demangle.h"
+#include "base/magic.h"
 #include "compile/compile.h"
 
 void artifact_clear(pgpu_artifact *artifact)
@@ -40,6 +41,9 @@ pgpu_status artifact_read_code(pgpu_device *device, const void *code, size_t siz
     if (connection->substitute_compiler)
         return FAIL(PGPU_UNSUPPORTED, "%s runs only kernels that it compiles from source",
                     device->info.spec);
+    if (size >= strlen(BUNDLE_MAGIC) && memcmp(code, BUNDLE_MAGIC, strlen(BUNDLE_MAGIC)) == 0)
+        return FAIL(PGPU_FILE_ERROR,
+                    "that is a bundle, and not compiled code; open it as a bundle");
     struct text copy = {0};
     text_append_bytes(&copy, code, size);
     artifact->language = connection->backend->languages[0];

@@ -150,7 +150,8 @@ static void append_remedy(const char *log, const char *first_error, struct text 
         {{"requires .target", "not supported on .target"},
          "the source needs another GPU than this target"},
         {{"Unresolved extern", "Undefined reference", "undefined hidden symbol"},
-         "link the source that defines it, with `linked` or the command's --link"}};
+         "link a source that defines it, in a language of this backend, with `linked` or the "
+         "command's --link; in portable source, declare it PGPU_LINKED_FUNCTION"}};
     if (mentions(log, PGPU_LIST("texture is not a template", "no template named 'texture'",
                                 "'texture' does not name a type")))
         text_append(message,

@@ -95,7 +95,8 @@ struct pgpu_device {
     os_mutex streams_mutex;
     pgpu_stream stream; /* the default one, and the head of the list of all */
     struct defaults defaults;
-    bool (*is_interrupted)(void); /* from its options */
+    bool (*is_interrupted)(void *user); /* from its options */
+    void *user;
     bool pools, stages;
     bool always_stages; /* as the options asked, and not only where it pays */
     bool pools_exactly; /* a buffer never gets an allocation that is larger than itself */

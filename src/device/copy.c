@@ -150,7 +150,7 @@ pgpu_status pgpu_buffer_copy_2d(const pgpu_rows *to, const pgpu_rows *from, uint
     if (across && stream && stream->device == from->buffer->device)
         buffer = from->buffer;
     TRY(blocks ? stream_choose(buffer->device, &stream)
-               : stream_choose_any(buffer->device, &stream));
+               : stream_choose_for_work(buffer->device, &stream));
     struct step copy = {.to = *to, .from = *from, .width = width, .height = height};
     TRY(error_explain(check_side(&copy.to, width, height), "the copy's destination"));
     TRY(error_explain(check_side(&copy.from, width, height), "the copy's source"));
@@ -198,7 +198,7 @@ pgpu_status pgpu_buffer_fill(pgpu_buffer *buffer, uint64_t offset, uint64_t size
 {
     REQUIRE(buffer);
     REQUIRE(pattern);
-    TRY(stream_choose_any(buffer->device, &stream));
+    TRY(stream_choose_for_work(buffer->device, &stream));
     TRY(buffer_check_writable(buffer));
     TRY(buffer_check_range(buffer, offset, size));
     if (pattern_size == 0 || size % pattern_size != 0)

@@ -57,6 +57,7 @@ pgpu_status device_create(const struct connection *connection, size_t index,
 
     pgpu_status status = start(made, index, options->flags);
     made->is_interrupted = options->is_interrupted;
+    made->user = options->user;
     if (status == PGPU_OK)
         *device = made;
     else

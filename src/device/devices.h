@@ -64,6 +64,8 @@ static inline pgpu_status device_note_status(pgpu_device *device, pgpu_status st
 pgpu_status stream_choose(pgpu_device *device, pgpu_stream **stream);
 /* The recording stream that stands for `stream` on this thread, or else `stream`. */
 pgpu_stream *recording_redirect(pgpu_stream *stream);
+/* Fails if this thread is recording a sequence on the device. */
+pgpu_status recording_refuse_stray(const pgpu_device *device);
 /* Like stream_choose, but also accepts a stream that is recording a sequence. */
 static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **stream)
 {
@@ -74,6 +76,14 @@ static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **s
     if (device->recordings > 0)
         *stream = recording_redirect(*stream);
     return PGPU_OK;
+}
+
+/* As stream_choose_any, for work that a sequence can record. */
+static inline pgpu_status stream_choose_for_work(pgpu_device *device, pgpu_stream **stream)
+{
+    TRY(stream_choose_any(device, stream));
+    return device->recordings > 0 && !(*stream)->recording ? recording_refuse_stray(device)
+                                                           : PGPU_OK;
 }
 
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);

@@ -123,7 +123,7 @@ static bool is_interrupted(const pgpu_device *device)
     if (!device->is_interrupted || os_seconds() - last_asked < 0.05)
         return false;
     last_asked = os_seconds();
-    return device->is_interrupted();
+    return device->is_interrupted(device->user);
 }
 
 static void mark_polling(const pgpu_device *device, bool on)

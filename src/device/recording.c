@@ -31,6 +31,16 @@ pgpu_stream *recording_redirect(pgpu_stream *stream)
     return branch ? &branch->recorder : stream;
 }
 
+pgpu_status recording_refuse_stray(const pgpu_device *device)
+{
+    for (const struct recording *recording = current; recording; recording = recording->outer)
+        if (recording->sequence->device == device)
+            return FAIL(PGPU_BAD_ARGUMENT,
+                        "the work would run now, and not be recorded; give it the recording "
+                        "stream, or one that has followed an event of that");
+    return PGPU_OK;
+}
+
 void recording_forget(const pgpu_stream *stream)
 {
     struct branch *branch = find_branch(stream);

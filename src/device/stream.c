@@ -187,9 +187,16 @@ pgpu_status stream_wait_after(pgpu_stream *stream, pgpu_status status)
     return status;
 }
 
+static pgpu_status require_stream(const pgpu_stream *stream)
+{
+    return stream ? PGPU_OK
+                  : FAIL(PGPU_BAD_ARGUMENT, "`stream` is NULL, which does not say whose default "
+                                            "stream is meant; use pgpu_device_default_stream");
+}
+
 pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds)
 {
-    REQUIRE(stream);
+    TRY(require_stream(stream));
     TRY(options_check_timeout(timeout_seconds));
     TRY(stream_choose(stream->device, &stream));
     return stream_wait(stream, timeout_seconds);
@@ -197,7 +204,7 @@ pgpu_status pgpu_stream_wait(pgpu_stream *stream, double timeout_seconds)
 
 pgpu_status pgpu_stream_call(pgpu_stream *stream, pgpu_callback *callback, void *user)
 {
-    REQUIRE(stream);
+    TRY(require_stream(stream));
     REQUIRE(callback);
     TRY(stream_choose(stream->device, &stream));
     if (stream->device->info.features & PGPU_FEATURE_CALLBACKS)

@@ -103,7 +103,8 @@ static pgpu_status copy_array(pgpu_texture *texture, enum direction direction,
     if (given.type != texture->type || given.lanes != texture->lanes ||
         memcmp(given.extent, texture->extent, sizeof given.extent) != 0)
         return FAIL(PGPU_BAD_ARGUMENT,
-                    "the texels are %zux%zux%zu of %sx%u, but the texture is %zux%zux%zu of %sx%u",
+                    "the texels are %zux%zux%zu of %sx%u, but the texture is %zux%zux%zu of %sx%u, "
+                    "with the width first",
                     given.extent[0], given.extent[1], given.extent[2], pgpu_type_name(given.type),
                     given.lanes, texture->extent[0], texture->extent[1], texture->extent[2],
                     pgpu_type_name(texture->type), texture->lanes);

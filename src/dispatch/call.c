@@ -282,7 +282,7 @@ pgpu_status pgpu_dispatcher_call(pgpu_dispatcher *dispatcher, const pgpu_argumen
     REQUIRE(dispatcher);
     REQUIRE(geometry);
     pgpu_status status;
-    TRY(stream_choose_any(dispatcher->device, &stream));
+    TRY(stream_choose_for_work(dispatcher->device, &stream));
     return repeat_call(dispatcher, arguments, count, geometry, stream, &status)
                ? status
                : call_anew(dispatcher, arguments, count, geometry, stream);

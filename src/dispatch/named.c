@@ -111,6 +111,7 @@ static pgpu_status share(pgpu_dispatcher *dispatcher, const char *name, const pg
     if (values) {
         value->values = *values;
         value->values.offset = 0;
+        value->values.flags &= ~(uint32_t)PGPU_ARRAY_WEAK;
         text_append_bytes(&value->bytes, host, size);
     } else {
         retain(&texture->references);

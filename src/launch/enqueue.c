@@ -69,7 +69,7 @@ pgpu_status pgpu_kernel_enqueue(pgpu_kernel *kernel, const pgpu_argument *argume
 {
     REQUIRE(kernel);
     REQUIRE(options);
-    TRY(stream_choose_any(kernel->program->device, &stream));
+    TRY(stream_choose_for_work(kernel->program->device, &stream));
     pgpu_status status = PGPU_OK;
     struct kept_launch *kept = atomic_exchange(&kernel->kept, NULL);
     const bool repeats =

@@ -231,7 +231,7 @@ COLD static pgpu_status record(const pgpu_launch *launch, const pgpu_stream *rec
 pgpu_status pgpu_launch_run(pgpu_launch *launch, pgpu_stream *stream)
 {
     REQUIRE(launch);
-    TRY(stream_choose_any(launch->device, &stream));
+    TRY(stream_choose_for_work(launch->device, &stream));
     if (stream->recording)
         return record(launch, stream);
     os_lock(&launch->mutex);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "launch/launches.h"
+#include "launch/numbers.h"
 
 struct binding **program_find_named(pgpu_program *program, const char *name)
 {
@@ -151,13 +152,47 @@ pgpu_status constant_locate(const pgpu_array *values, const void **host, uint64_
     return PGPU_OK;
 }
 
-static pgpu_status check_type(const pgpu_program *program, const char *name,
+static pgpu_status find_type(pgpu_program *program, const char *name,
+                             const struct parameter **constant)
+{
+    bool is_declared = true;
+    if ((*constant = artifact_find_constant(&program->artifact, name)))
+        return PGPU_OK;
+    os_lock(&program->mutex);
+    const pgpu_status status =
+        program_find_named(program, name) ? PGPU_OK : look_up(program, name, &is_declared);
+    os_unlock(&program->mutex);
+    TRY(status);
+    return is_declared ? FAIL(PGPU_BAD_ARGUMENT, "its type is not known: list it in `constants` "
+                                                 "among the compile options, or give plain bytes")
+                       : FAIL(PGPU_NOT_FOUND, "the program has no such constant");
+}
+
+static pgpu_status convert(const pgpu_array *values, const char *host, uint64_t size,
+                           pgpu_type type, struct text *converted)
+{
+    if (type == PGPU_UNTYPED)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "it does not hold numbers, so the values need a type of their own");
+    for (uint64_t at = 0; at < size; at += pgpu_type_size(values->type)) {
+        const pgpu_argument one = pgpu_argument_value(host + at, values->type, 1);
+        char made[sizeof one.value];
+        if (!value_adapt(&one, type, made)) {
+            struct text shown = {0};
+            value_describe(&one, &shown);
+            error_record(PGPU_BAD_ARGUMENT, "the %s value %s does not fit %s",
+                         pgpu_type_name(values->type), text_string(&shown), pgpu_type_name(type));
+            text_free(&shown);
+            return PGPU_BAD_ARGUMENT;
+        }
+        text_append_bytes(converted, made, pgpu_type_size(type));
+    }
+    return converted->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+static pgpu_status check_type(const pgpu_program *program, const struct parameter *constant,
                               const pgpu_array *values, const void *host, uint64_t size)
 {
-    const struct parameter *constant = artifact_find_constant(&program->artifact, name);
-    if (!constant)
-        return FAIL(PGPU_BAD_ARGUMENT,
-                    "its type is not known: list it in `constants` among the compile options");
     if (!parameter_takes_array(constant, values->type))
         return FAIL(PGPU_BAD_ARGUMENT, "it holds %s, but the values are %s",
                     pgpu_type_name(constant->type), pgpu_type_name(values->type));
@@ -177,11 +212,25 @@ pgpu_status pgpu_program_set_constant(pgpu_program *program, const char *name,
     REQUIRE(values);
     const void *host = NULL;
     uint64_t size = 0;
+    pgpu_array typed = *values;
+    const struct parameter *constant = NULL;
+    struct text converted = {0};
+    TRY(device_check(program->device));
     pgpu_status status = constant_locate(values, &host, &size);
-    if (status == PGPU_OK && values->type != PGPU_UNTYPED)
-        status = check_type(program, name, values, host, size);
-    TRY(error_explain(status, "the constant '%s'", name));
-    return pgpu_copy_constant_memory(program, name, host, size, stream);
+    if (status == PGPU_OK && typed.type != PGPU_UNTYPED)
+        status = find_type(program, name, &constant);
+    if (constant && (typed.flags & PGPU_ARRAY_WEAK)) {
+        status = convert(values, host, size, constant->type, &converted);
+        typed.type = constant->type;
+        host = converted.data;
+        size = converted.size;
+    }
+    if (constant && status == PGPU_OK)
+        status = check_type(program, constant, &typed, host, size);
+    status = status == PGPU_OK ? pgpu_copy_constant_memory(program, name, host, size, stream)
+                               : error_explain(status, "the constant '%s'", name);
+    text_free(&converted);
+    return status;
 }
 
 pgpu_status pgpu_program_bind_texture(pgpu_program *program, const char *name,

@@ -43,6 +43,7 @@ pgpu_status pgpu_sequence_run(pgpu_sequence *sequence, pgpu_stream *stream)
 {
     REQUIRE(sequence);
     TRY(stream_choose(sequence->device, &stream));
+    TRY(recording_refuse_stray(sequence->device));
     os_lock(&sequence->mutex);
     const pgpu_status status = graph_run(sequence, stream);
     os_unlock(&sequence->mutex);

@@ -29,7 +29,7 @@ bool variant_take(struct wire_reader *reader, struct variant *variant)
     const char **strings[] = {&variant->kernel,   &variant->backend,      &variant->device,
                               &variant->platform, &variant->architecture, &variant->problem};
     const char **extents[] = {&geometry->grid, &geometry->size, &geometry->block,
-                              &geometry->cluster, &geometry->shared};
+                              &geometry->cluster, &geometry->shared_bytes};
     for (size_t i = 0; i < COUNT(strings); i++)
         *strings[i] = wire_take_bytes(reader, NULL);
     for (size_t i = 0; i < COUNT(extents); i++)
@@ -97,13 +97,14 @@ static pgpu_status check_size_count(const struct variant *variant, size_t count)
     TRY(status);
     if (own == count)
         return PGPU_OK;
-    return own == 0 ? FAIL(PGPU_BAD_ARGUMENT,
-                           "%s was tuned with no --problem, so its geometry is fixed and it takes "
-                           "no sizes",
-                           variant->kernel)
-                    : FAIL(PGPU_BAD_ARGUMENT,
-                           "%s was tuned for a problem of %zu sizes, %s, and not of %zu",
-                           variant->kernel, own, variant->problem, count);
+    return own == 0
+               ? FAIL(PGPU_BAD_ARGUMENT,
+                      "%s was tuned with no problem's sizes, so its geometry is fixed and it takes "
+                      "no sizes",
+                      variant->kernel)
+               : FAIL(PGPU_BAD_ARGUMENT,
+                      "%s was tuned for a problem of %zu sizes, %s, and not of %zu",
+                      variant->kernel, own, variant->problem, count);
 }
 
 /* An application gives its sizes by position, so all of a kernel's variants must agree on them. */
@@ -165,10 +166,10 @@ static pgpu_status put_variant(const pgpu_bundle *bundle, const pgpu_driver *dri
     const pgpu_device_info *device = variant->device ? variant->device : &nowhere;
     const pgpu_geometry *geometry = &variant->geometry;
     const pgpu_compile_options *own = &bundle->recipe.options;
-    const char *const strings[] = {variant->kernel,   device->backend,      device->name,
-                                   device->platform,  device->architecture, variant->problem,
-                                   geometry->grid,    geometry->size,       geometry->block,
-                                   geometry->cluster, geometry->shared};
+    const char *const strings[] = {variant->kernel,   device->backend,       device->name,
+                                   device->platform,  device->architecture,  variant->problem,
+                                   geometry->grid,    geometry->size,        geometry->block,
+                                   geometry->cluster, geometry->shared_bytes};
     pgpu_compile_options options =
         options_of(bundle, variant->flags, variant->defines, variant->options);
     const bool has_own_code = variant->device || options.flags != own->flags ||
@@ -306,7 +307,7 @@ static pgpu_status find_best(const pgpu_bundle *bundle, const pgpu_device_info *
             continue;
         status = judge(&candidate, sizes, count, &refusal);
         if (isfinite(candidate.distance) &&
-            (candidate.match > best->match || candidate.distance < best->distance))
+            (candidate.match > best->match || candidate.distance <= best->distance))
             *best = candidate;
     }
     if (status == PGPU_OK && !is_known)

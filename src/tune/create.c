@@ -101,9 +101,10 @@ static pgpu_status find_first(pgpu_search *search, uint64_t *number)
     if (*number < search->space.size || search->has_stopped)
         return PGPU_OK;
     return !search->space.is_listed && search_is_out_of_time(search)
-               ? FAIL(PGPU_NOT_FOUND, "no configuration that passes --where was found in %g s",
+               ? FAIL(PGPU_NOT_FOUND,
+                      "no configuration that meets the conditions was found in %g s",
                       search->options.seconds)
-               : FAIL(PGPU_NOT_FOUND, "no configuration passes --where");
+               : FAIL(PGPU_NOT_FOUND, "no configuration meets the conditions");
 }
 
 static pgpu_status add_inputs(pgpu_search *search, const pgpu_job *job)

@@ -58,7 +58,7 @@ static pgpu_status describe_job(pgpu_search *search, const char *const *names, j
         add(problem,
             json_pack("{s:o, s:o, s:o, s:o, s:o, s:b}", "grid", json_text(geometry->grid), "size",
                       json_text(geometry->size), "block", json_text(geometry->block), "cluster",
-                      json_text(geometry->cluster), "shared", json_text(geometry->shared),
+                      json_text(geometry->cluster), "shared", json_text(geometry->shared_bytes),
                       "cooperative", (geometry->flags & PGPU_LAUNCH_COOPERATIVE) != 0)) &&
         add(problem, json_pack("{s:o, s:b, s:o, s:o, s:o, s:s}", "options",
                                json_texts(job->compile->options), "fast_math",

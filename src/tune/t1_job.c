@@ -84,7 +84,7 @@ static pgpu_status read_geometry(const json_t *kernel, struct t1 *t1)
     const json_t *shared = json_object_get(kernel, "SharedMemory");
     if (json_is_string(shared) || json_number_value(shared) > 0)
         append_expression(shared, t1, &t1->shared);
-    geometry->shared = geometry->shared ? geometry->shared : t1->shared.data;
+    geometry->shared_bytes = geometry->shared_bytes ? geometry->shared_bytes : t1->shared.data;
     geometry->block = geometry->block ? geometry->block : t1->block.data;
     if (!geometry->grid && !geometry->size)
         *(!divides && strcmp(kind, "OpenCL") == 0 ? &geometry->size : &geometry->grid) =
@@ -215,7 +215,7 @@ static const json_t *find_answer(const json_t *kernel, const char *name, pgpu_jo
         if (strcmp(json_get_text(answer, "TargetName"), name) != 0)
             continue;
         if (threshold && job->rtol == 0 && job->atol == 0) {
-            job->rtol = job->atol = PGPU_EXACT;
+            job->rtol = job->atol = PGPU_NO_TOLERANCE;
             if (json_number_value(threshold) > 0)
                 *(strstr(json_get_text(answer, "ValidationMethod"), "Relative") ? &job->rtol
                                                                                 : &job->atol) =

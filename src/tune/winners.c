@@ -204,7 +204,6 @@ static pgpu_status check_source(const struct winner *winner, const pgpu_compile_
 static pgpu_status prepare(const pgpu_results *results, const pgpu_compile_options *options,
                            bool is_default, struct winner *winner)
 {
-    REQUIRE(results);
     winner->metadata = json_object_get(results->document, "metadata");
     winner->problem = json_object_get(winner->metadata, "problem");
     pgpu_status status = read_winner(results, winner);
@@ -245,19 +244,43 @@ static pgpu_status make_bundle(struct winner (*winners)[2], size_t count,
             first++;
         TRY(first == i ? pgpu_bundle_add(*bundle, driver, &winners[i][1].variant) : PGPU_OK);
     }
-    /* Of two variants for one device and size the first is chosen, so the best go first. */
+    /* Of two variants for one device and size the last is chosen, so the best go last. */
     for (size_t added = 0; added < count; added++) {
-        struct winner *best = winners[0];
+        struct winner *worst = winners[0];
         for (size_t i = 1; i < count; i++)
-            best = winners[i][0].value < best->value ? winners[i] : best;
-        best->value = INFINITY;
-        TRY(error_explain(pgpu_bundle_add(*bundle, driver, &best->variant),
-                          "cannot add the winner on %s", best->device.name));
+            worst = winners[i][0].value >= worst->value ? winners[i] : worst;
+        worst->value = -INFINITY;
+        TRY(error_explain(pgpu_bundle_add(*bundle, driver, &worst->variant),
+                          "cannot add the winner on %s", worst->device.name));
     }
     return PGPU_OK;
 }
 
-pgpu_status pgpu_results_bundle(const pgpu_results *const *results, size_t count,
+static void add_name(struct strings *names, const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < names->count; i++)
+        if (strlen(names->items[i]) == length && string_starts_with(word, names->items[i]))
+            return;
+    strings_add(names, "%.*s", (int)length, word);
+}
+
+static pgpu_status read_names(pgpu_results *const *results, size_t count, struct strings *kernels,
+                              struct strings *constants)
+{
+    for (size_t i = 0; i < count; i++) {
+        REQUIRE(results[i]);
+        const json_t *metadata = json_object_get(results[i]->document, "metadata");
+        const json_t *given = json_object_get(json_object_get(metadata, "problem"), "constants");
+        add_name(kernels, json_get_text(metadata, "kernel"));
+        for (size_t j = 0; j < json_array_size(given); j++)
+            if (json_is_string(json_array_get(given, j)))
+                add_name(constants, json_string_value(json_array_get(given, j)));
+    }
+    return kernels->failed || constants->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+pgpu_status pgpu_results_bundle(pgpu_results *const *results, size_t count,
                                 const char *const *targets, const pgpu_driver *driver,
                                 const pgpu_compile_options *options, pgpu_bundle **bundle)
 {
@@ -270,7 +293,13 @@ pgpu_status pgpu_results_bundle(const pgpu_results *const *results, size_t count
     if (count == 0)
         return FAIL(PGPU_BAD_ARGUMENT, "give at least one set of results");
     struct winner(*winners)[2] = calloc(count, sizeof *winners);
-    pgpu_status status = winners ? PGPU_OK : FAIL_HOST_MEMORY();
+    struct strings kernels = {0};
+    struct strings constants = {0};
+    strings_add_list(&constants, chosen.constants);
+    pgpu_status status =
+        winners ? read_names(results, count, &kernels, &constants) : FAIL_HOST_MEMORY();
+    chosen.kernels = list_count(chosen.kernels) > 0 ? chosen.kernels : strings_list(&kernels);
+    chosen.constants = strings_list(&constants);
     for (size_t i = 0; status == PGPU_OK && i < 2 * count; i++)
         status = prepare(results[i / 2], &chosen, i % 2 == 1, &winners[i / 2][i % 2]);
     if (status == PGPU_OK)
@@ -278,6 +307,8 @@ pgpu_status pgpu_results_bundle(const pgpu_results *const *results, size_t count
     for (size_t i = 0; winners && i < 2 * count; i++)
         winner_free(&winners[i / 2][i % 2]);
     free(winners);
+    strings_free(&kernels);
+    strings_free(&constants);
     if (status != PGPU_OK) {
         pgpu_bundle_release(*bundle);
         *bundle = NULL;

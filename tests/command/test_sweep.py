@@ -174,7 +174,7 @@ def test_wrong_usage_is_found_before_anything_runs(word, says):
 
 def test_what_stops_the_whole_sweep():
     words = [*kernel(), "--grid=1", "--block=1", "-DA=1..50"]
-    polygpu(*words, "--where=0", status=1, says="no configuration passes", **MOCKS)
+    polygpu(*words, "--where=0", status=1, says="no configuration meets", **MOCKS)
     polygpu(*words, "--device=cuda:9", status=1, says="cuda:9", **MOCKS)
     assert "[1/" not in polygpu(*words, "in:no.npy", status=1, says="no.npy", **MOCKS).stderr
     polygpu(*words, "--shared=A<<30", status=1, says="no configuration is valid", **MOCKS)

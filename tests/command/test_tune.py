@@ -53,7 +53,7 @@ def test_a_search_of_a_vast_space_ends_when_its_seconds_do():
     assert tune("k.pgpu", "k", "--grid=1", "--block=1", *vast, "--seconds=1.5")
     words = ["tune", "k.pgpu", "k", "--grid=1", "--block=1", *vast, "--where=(A^B^C)<0"]
     polygpu(*words, "--seconds=0.1", status=1, says="was found in 0.1 s", **MOCKS)
-    polygpu(*words, "--problem=N=3", "--where=N%2==0", status=1, says="no configuration passes")
+    polygpu(*words, "--problem=N=3", "--where=N%2==0", status=1, says="no configuration meets")
 
 
 @pytest.mark.parametrize("command", ["bench", "tune"])

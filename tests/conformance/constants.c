@@ -90,6 +90,16 @@ TEST(a_constants_type_is_checked)
     OK(pgpu_program_set_constant(program, "weights", &floats, NULL));
     OK(RUN(program, NULL, (.grid = {1}, .block = {2}), OUT(PGPU_F32, out)));
     assert_values(out, 1, 2);
+    pgpu_array weak = pgpu_array_1d((double[]){3, 4, 1e39}, PGPU_F64, 2);
+    weak.flags = PGPU_ARRAY_WEAK;
+    OK(pgpu_program_set_constant(program, "weights", &weak, NULL));
+    weak.offset = sizeof(double);
+    REFUSED(PGPU_BAD_ARGUMENT, pgpu_program_set_constant(program, "weights", &weak, NULL),
+            "1e+39 does not fit f32");
+    REFUSED(PGPU_NOT_FOUND, pgpu_program_set_constant(program, "weigths", &floats, NULL),
+            "weigths");
+    OK(RUN(program, NULL, (.grid = {1}, .block = {2}), OUT(PGPU_F32, out)));
+    assert_values(out, 3, 4);
     pgpu_program_release(program);
 
     REFUSED(PGPU_BAD_ARGUMENT, pgpu_program_set_constant(native, "weights", &floats, NULL),

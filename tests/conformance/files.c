@@ -151,6 +151,29 @@ static pgpu_status link_with(const char *other, pgpu_program **program)
         program);
 }
 
+TEST(portable_sources_link)
+{
+    int y[4];
+    pgpu_program *program;
+    const pgpu_source far = {
+        .path = "far.pgpu",
+        .text = "PGPU_LINKED_FUNCTION int far(int x) { return pgpu_clamp(2 * x, 1, 5); }"};
+    if (is_forwarded())
+        skip();
+    need(!is_under_wine(), "clCompileProgram, which Wine does not pass on");
+    OK(pgpu_compile(
+        device,
+        &PGPU_COMPILE_OPTIONS(.source = {.path = "k.pgpu",
+                                         .text = "PGPU_LINKED_FUNCTION int far(int x);\n"
+                                                 "PGPU_KERNEL void k(PGPU_GLOBAL int *y) { int i = "
+                                                 "pgpu_global_index(0); y[i] = far(i); }"},
+                              .linked = &far, .linked_count = 1),
+        &program));
+    OK(RUN(program, "k", FOUR_THREADS, OUT(PGPU_I32, y)));
+    assert_values(y, 1, 2, 4, 5);
+    pgpu_program_release(program);
+}
+
 TEST(several_sources_link_into_one_program)
 {
     int y[4];
@@ -259,6 +282,7 @@ int test_files(void)
         cmocka_unit_test(a_users_header_wins_over_the_supplied_one),
         cmocka_unit_test(static_and_templated_constants_and_overloads_go_by_their_names),
         cmocka_unit_test(a_whole_program_runs_its_kernels_when_host_code_is_allowed),
+        cmocka_unit_test(portable_sources_link),
         cmocka_unit_test(several_sources_link_into_one_program),
         cmocka_unit_test(a_kernel_launches_kernels),
         cmocka_unit_test(an_artifacts_code_loads_and_runs),

@@ -131,9 +131,10 @@ CASE(MISUSE, a_device_as_its_own_peer)
 
 CASE(MISUSE, the_link_from_a_device_to_itself)
 {
-    int value;
+    int has_atomics;
     start();
-    SAY(cuDeviceGetP2PAttribute(&value, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, 0, 0));
+    SAY(cuDeviceGetP2PAttribute(&has_atomics, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, 0,
+                                0));
 }
 
 static void count_call(void *user)

@@ -77,9 +77,38 @@ ON(ALL, what_blocks_cannot_be_recorded)
             "the pipeline: a sequence can only record");
 }
 
+static pgpu_status forget_the_stream(void *user, pgpu_stream *on)
+{
+    const pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {1});
+    pgpu_status *statuses = user;
+    statuses[0] = pgpu_launch_run(launch, NULL);
+    statuses[1] = pgpu_launch_run(launch, stream);
+    statuses[2] = pgpu_buffer_fill(buffer, 0, 4, "", 1, NULL);
+    statuses[3] = pgpu_buffer_copy(buffer, 0, buffer, 4, 4, NULL);
+    statuses[4] = pgpu_sequence_run(sequence, NULL);
+    statuses[5] = pgpu_kernel_enqueue(
+        kernel, PGPU_ARGUMENTS(pgpu_argument_buffer(buffer, PGPU_I32), pgpu_argument_i32(1)),
+        &geometry, NULL);
+    const pgpu_status uploaded = pgpu_buffer_upload(buffer, 0, "abc", 4, NULL);
+    return uploaded == PGPU_OK ? pgpu_launch_run(launch, on) : uploaded;
+}
+
 static pgpu_status run_once(void *user, pgpu_stream *on)
 {
     return pgpu_launch_run(user, on);
+}
+
+ON(ALL, work_that_would_be_left_out_of_a_sequence_is_refused)
+{
+    PGPU_SCOPED(pgpu_sequence, second);
+    pgpu_status statuses[6];
+    launch_counter(&counter, 1);
+    OK(pgpu_buffer_create(device, 8, &buffer));
+    OK(pgpu_stream_create(device, &stream));
+    OK(pgpu_sequence_record(device, run_once, launch, &sequence));
+    OK(pgpu_sequence_record(device, forget_the_stream, statuses, &second));
+    for (size_t i = 0; i < COUNT(statuses); i++)
+        REFUSED(PGPU_BAD_ARGUMENT, statuses[i], "would run now");
 }
 
 ON(H100, a_recorded_array_is_not_reused_by_a_replacement)

@@ -112,21 +112,20 @@ ON(ALL, a_dispatcher_gives_a_weak_scalar_the_type_of_its_name)
     assert_int_equal(pgpu_dispatcher_count(dispatcher), 1);
 }
 
-static bool gives_up;
-
-static bool is_interrupted(void)
+static bool is_interrupted(void *gives_up)
 {
-    return gives_up;
+    return *(bool *)gives_up;
 }
 
 ON(ALL, an_interrupted_wait_ends_and_can_be_made_again)
 {
+    static bool gives_up;
     int32_t counter = 0;
     release_all();
-    OK(pgpu_device_open(
-        "auto",
-        &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock), .is_interrupted = is_interrupted),
-        &device));
+    OK(pgpu_device_open("auto",
+                        &PGPU_DEVICE_OPTIONS(.driver = pgpu_mock_driver(mock),
+                                             .is_interrupted = is_interrupted, .user = &gives_up),
+                        &device));
     gives_up = false;
     launch_counter(&counter, 5);
     buffer = make_counter(device);

@@ -15,7 +15,7 @@ static pgpu_status add(const pgpu_device_info *tuned_on, const char *problem, co
         bundle, pgpu_mock_driver(mock),
         &PGPU_VARIANT(.kernel = "k", .device = tuned_on, .problem = problem,
                       .defines = PGPU_LIST(define), .conditions = PGPU_LIST("M >= B"),
-                      .geometry = {.size = "M,N", .block = "B,1", .shared = "4*B"}));
+                      .geometry = {.size = "M,N", .block = "B,1", .shared_bytes = "4*B"}));
 }
 
 static void assert_chooses(uint64_t m, uint64_t n, pgpu_match match, uint64_t block)
@@ -58,6 +58,14 @@ ON(ALL, the_device_comes_before_the_architecture_and_that_before_the_default)
     assert_chooses(4, 1, PGPU_MATCH_ARCHITECTURE, 4);
     assert_chooses(3, 1, PGPU_MATCH_DEFAULT, 1);
     assert_int_equal(totals->compiles - before, own->compiles_offline ? 0 : 5);
+}
+
+ON(H100, of_two_equal_variants_the_later_is_chosen)
+{
+    pack(NULL);
+    OK(add(pgpu_device_get_info(device), "M = 64, N = 1", "B=16"));
+    OK(add(pgpu_device_get_info(device), "M=64,N=1", "B=32"));
+    assert_chooses(64, 1, PGPU_MATCH_DEVICE, 32);
 }
 
 ON(H100, a_default_with_other_defines_is_compiled_for_the_bundles_targets)

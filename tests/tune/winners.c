@@ -54,8 +54,9 @@ ON(OPENCL, each_device_gets_its_own_winner_from_one_bundle)
     results[1] = tune("N=1024", 128);
     results[2] = tune("N=8192", 256);
     compile.defines = PGPU_LIST("B=32");
-    OK(pgpu_results_bundle((const pgpu_results *const *)results, 3, PGPU_LIST("sm_90"),
-                           pgpu_mock_driver(mock), &compile, &tuned));
+    compile.kernels = NULL;
+    OK(pgpu_results_bundle(results, 3, PGPU_LIST("sm_90"), pgpu_mock_driver(mock), &compile,
+                           &tuned));
     assert_int_equal(pgpu_mock_count(mock, "nvrtcCompileProgram"), 6);
     pgpu_mock_remove_symbol(mock, "nvrtcCreateProgram");
     assert_chooses(tuned, 2048, PGPU_MATCH_DEVICE, 128);
@@ -80,8 +81,7 @@ ON(H100, the_faster_of_two_winners_is_chosen_and_a_default_is_free_of_the_search
     PGPU_SCOPED(pgpu_bundle, tuned);
     pgpu_results *results[] = {tune("N=1024", 128), tune("N=1024", 256), tune("N=640", 32)};
     compile.defines = PGPU_LIST("B=8");
-    OK(pgpu_results_bundle((const pgpu_results *const *)results, 3, NULL, pgpu_mock_driver(mock),
-                           &compile, &tuned));
+    OK(pgpu_results_bundle(results, 3, NULL, pgpu_mock_driver(mock), &compile, &tuned));
     assert_chooses(tuned, 1024, PGPU_MATCH_DEVICE, 256);
     assert_chooses(tuned, 640, PGPU_MATCH_DEVICE, 32);
     pgpu_mock_forget(mock);
@@ -101,13 +101,13 @@ ON(H100, results_of_another_source_are_kept_out_of_a_bundle)
     other = tune("N=2048", 128);
     REFUSED(PGPU_BAD_ARGUMENT, pgpu_results_merge(results, other, &merged), "another problem",
             "N=1024", "N=2048");
-    const pgpu_results *const all[] = {results};
+
     compile.kernels = PGPU_LIST("other");
     REFUSED(PGPU_FILE_ERROR,
-            pgpu_results_bundle(all, 1, NULL, pgpu_mock_driver(mock), &compile, &bundle),
+            pgpu_results_bundle(&results, 1, NULL, pgpu_mock_driver(mock), &compile, &bundle),
             "not among the bundle's");
     compile.source.text = "PGPU_KERNEL void k() { }";
     REFUSED(PGPU_FILE_ERROR,
-            pgpu_results_bundle(all, 1, NULL, pgpu_mock_driver(mock), &compile, &bundle),
+            pgpu_results_bundle(&results, 1, NULL, pgpu_mock_driver(mock), &compile, &bundle),
             "another source");
 }

@@ -238,7 +238,8 @@ void pgpu_dev_meet(int scope)
 {
     if (scope == PGPU_DEV_GRID && !launch.request.is_cooperative)
         fail((struct fault){.code = CUHIP_LAUNCH_FAILED, .pc = CALLER},
-             "a barrier of the whole grid needs a cooperative launch");
+             "a barrier of the whole grid needs a cooperative launch (PGPU_LAUNCH_COOPERATIVE, or "
+             "--cooperative)");
     wait_at(THREAD_AT_BARRIER, -scope, __builtin_frame_address(0), CALLER);
 }
 

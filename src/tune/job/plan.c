@@ -119,9 +119,14 @@ static void carry_plan(struct courier *courier)
 {
     struct plan *plan = courier->plan;
     pgpu_job *job = &plan->job;
-    const char **strings[] = {
-        &job->device,           &job->geometry.grid,   &job->geometry.size, &job->geometry.block,
-        &job->geometry.cluster, &job->geometry.shared, &job->flops,         &job->bytes};
+    const char **strings[] = {&job->device,
+                              &job->geometry.grid,
+                              &job->geometry.size,
+                              &job->geometry.block,
+                              &job->geometry.cluster,
+                              &job->geometry.shared_bytes,
+                              &job->flops,
+                              &job->bytes};
     const char *const **lists[] = {&job->arguments, &job->constants, &job->textures,
                                    &job->reference};
     for (size_t i = 0; i < COUNT(strings); i++)
@@ -169,11 +174,11 @@ static pgpu_status check_job(const pgpu_job *job, const pgpu_benchmark_options *
     if (benchmark->stream || benchmark->restore || benchmark->observer_count > 0)
         return FAIL(PGPU_BAD_ARGUMENT,
                     "a job's benchmark options have no stream, list or observers");
-    if (!(job->rtol >= 0 || job->rtol == PGPU_EXACT) ||
-        !(job->atol >= 0 || job->atol == PGPU_EXACT))
+    if (!(job->rtol >= 0 || job->rtol == PGPU_NO_TOLERANCE) ||
+        !(job->atol >= 0 || job->atol == PGPU_NO_TOLERANCE))
         return FAIL(PGPU_BAD_ARGUMENT,
-                    "rtol is %g and atol is %g; each is at least 0, or PGPU_EXACT", job->rtol,
-                    job->atol);
+                    "rtol is %g and atol is %g; each is at least 0, or PGPU_NO_TOLERANCE",
+                    job->rtol, job->atol);
     return PGPU_OK;
 }
 
