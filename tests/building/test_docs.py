@@ -90,6 +90,6 @@ def test_links_and_names_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
-    headers = "".join(header.read_text() for header in (ROOT / "include/polygpu").iterdir())
+    headers = "".join(header.read_text() for header in (ROOT / "include").rglob("*.h*"))
     headers += "PGPU_STRIDED_x pgpu_c64_multiply"  # which are pasted together
     assert not {name for name in re.findall(r"\b(?:pgpu|PGPU)_\w+", text) if name not in headers}

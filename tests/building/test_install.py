@@ -142,8 +142,9 @@ int main(void) {
 def test_each_header_compiles_alone(shell, compiler):
     if "clang" in compiler:
         need("clang", shutil.which("clang++"))
-    pattern = "*" if "++" in compiler else "*.h"
-    headers = [path.name for path in (ROOT / "include/polygpu").glob(pattern)]
+    folder = ROOT / "include/polygpu"
+    pattern = "*.h*" if "++" in compiler else "*.h"
+    headers = [path.relative_to(folder).as_posix() for path in folder.rglob(pattern)]
     for header in [name for name in headers if not name.startswith(("portable", "generic"))]:
         flags = f"{STRICT} -pedantic -fsyntax-only $(pkg-config --cflags polygpu)"
         shell(f"echo '#include <polygpu/{header}>' | {compiler} {flags} -")
