@@ -1,1 +1,1 @@
-test('cpp', executable('cpp-suite', 'cpp.cpp', dependencies: [cmocka, polygpu_mock], override_options: ['cpp_std=c++17']), kwargs: driver_free)
+test('cpp', executable('cpp-suite', 'suite.cpp', dependencies: [cmocka, polygpu_mock], override_options: ['cpp_std=c++17']), kwargs: driver_free)
