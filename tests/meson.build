@@ -102,6 +102,7 @@ if pytest.found()
   parts = {
     'discovery': ['driver-free', 'discovery'],
     'drop-in': ['driver-free', 'clients/test_drop_in.py'],
+    'cpp-compiling': ['building', 'cpp/test_compiling.py'],
     'docs': ['building', 'building/test_docs.py'],
     'install': ['building', 'building/test_install.py'],
     'offline': [['building', 'long'], 'building/test_offline.py'],
