@@ -86,7 +86,8 @@ def test_the_code_runs(shell, page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_and_names_lead_somewhere(page):
     text = page.read_text()
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+    prose = re.sub(r"(?s)```cpp\n.*?```", "", text)  # since a lambda looks like a link
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
