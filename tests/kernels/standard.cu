@@ -42,6 +42,13 @@ HOLDS(sizeof(std::uint64_t) == 8 && sizeof(uintptr_t) == sizeof(void *) && uint8
 HOLDS(INT8_MIN == -128 && UINT16_MAX == 65535 && INT32_MIN == -2147483647 - 1);
 HOLDS(INT64_MAX == 0x7FFFFFFFFFFFFFFF && SIZE_MAX == ~size_t(0) && (UINT64_C(1) << 40) > INT_MAX);
 HOLDS(CHAR_BIT == 8 && UINT_MAX == ~0U && LLONG_MIN == INT64_MIN && SHRT_MAX == 32767);
+HOLDS(ULONG_MAX == ~0UL && LONG_MAX == ~0UL / 2 && LONG_MIN == limits<long>::min());
+SAME(decltype(LONG_MIN), long);
+#if LONG_MAX > INT_MAX
+HOLDS(sizeof(long) == 8);
+#else
+HOLDS(sizeof(long) == 4);
+#endif
 HOLDS(offsetof(padded, second) == 8 && sizeof(std::ptrdiff_t) == 8);
 HOLDS(FLT_EPSILON == 0x1p-23f && FLT_MIN == 0x1p-126f && FLT_MAX == 0x1.fffffep127f);
 HOLDS(DBL_EPSILON == 0x1p-52 && DBL_MIN == 0x1p-1022 && DBL_MAX == 0x1.fffffffffffffp1023);
