@@ -1,6 +1,7 @@
 /* Loads and stores of one scalar of any element type, including f16 and bf16. */
 #include "base/scalars.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 /* f16 and bf16 differ only in how many of their 15 bits are fraction. */
@@ -87,4 +88,13 @@ void scalar_store(pgpu_type type, void *data, size_t part, long double value)
     default:
         ((uint8_t *)data)[part] = (uint8_t)value;
     }
+}
+
+void scalar_append_integer(pgpu_type type, const void *data, size_t index, struct text *text)
+{
+    const int64_t value = type_load_integer(type, (const char *)data + index * type_size(type));
+    if (type_is_signed(type))
+        text_append(text, "%" PRId64, value);
+    else
+        text_append_number(text, (uint64_t)value);
 }

@@ -45,6 +45,19 @@ int64_t type_load_integer(pgpu_type type, const void *bytes)
     return values[type];
 }
 
+void type_store_integer(pgpu_type type, int64_t value, void *bytes)
+{
+    const size_t size = type_size(type);
+    if (size == sizeof(uint8_t))
+        memcpy(bytes, &(uint8_t){(uint8_t)value}, size);
+    else if (size == sizeof(uint16_t))
+        memcpy(bytes, &(uint16_t){(uint16_t)value}, size);
+    else if (size == sizeof(uint32_t))
+        memcpy(bytes, &(uint32_t){(uint32_t)value}, size);
+    else
+        memcpy(bytes, &value, sizeof value);
+}
+
 /* Whether `name` is `stem`, alone or followed by a lane count, as "float" and "float4" are. */
 static bool read_lanes(const char *name, size_t length, const char *stem, uint32_t *lanes)
 {

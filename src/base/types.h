@@ -49,6 +49,8 @@ static inline bool type_is_complex(pgpu_type type)
 
 /* Reads a bool or an integer as 64 bits, with its sign extended if it has one. */
 int64_t type_load_integer(pgpu_type type, const void *bytes);
+/* Writes the low bits of `value` as a bool or an integer. */
+void type_store_integer(pgpu_type type, int64_t value, void *bytes);
 
 /* Reads the name of a C scalar or vector type, such as "uint", "unsigned int" or "float4", from the
  * first `length` bytes. Returns false for any other name. */

@@ -90,6 +90,10 @@ void value_convert(const pgpu_argument *argument, pgpu_type type, void *to)
 {
     const pgpu_type from = argument->array.type;
     const union scalar given = load(argument);
+    if (type_is_integer(from) && type_is_integer(type)) {
+        type_store_integer(type, type_load_integer(from, &given), to);
+        return;
+    }
     union scalar made = {.f64 = {0, 0}};
     for (size_t part = 0; part < (type_is_complex(type) ? 2 : 1); part++) {
         const long double real = real_of(&given, from, part);
@@ -125,5 +129,8 @@ void value_describe(const pgpu_argument *argument, struct text *text)
 {
     const union scalar scalar = load(argument);
     const pgpu_type type = argument->array.type;
-    text_append(text, "%.*Lg", type_is_integer(type) ? 20 : 9, real_of(&scalar, type, 0));
+    if (type_is_integer(type))
+        scalar_append_integer(type, &scalar, 0, text);
+    else
+        text_append(text, "%.9Lg", real_of(&scalar, type, 0));
 }

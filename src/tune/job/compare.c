@@ -10,6 +10,18 @@ static bool is_close(long double actual, long double expected, double rtol, doub
     return fabsl(actual - expected) <= atol + rtol * fabsl(expected);
 }
 
+static bool is_part_close(pgpu_type type, const void *actual, const void *expected, size_t part,
+                          double rtol, double atol)
+{
+    if (type != PGPU_U64)
+        return is_close(scalar_load(type, actual, part), scalar_load(type, expected, part), rtol,
+                        atol);
+    /* This is the one type that scalar_load may round. */
+    const uint64_t got = ((const uint64_t *)actual)[part];
+    const uint64_t wanted = ((const uint64_t *)expected)[part];
+    return (double)(got > wanted ? got - wanted : wanted - got) <= atol + rtol * (double)wanted;
+}
+
 enum {
     PIECE = 256 /* values that the fast paths look at together */
 };
@@ -91,8 +103,8 @@ pgpu_status npy_compare(const struct npy_array *actual, const struct npy_array *
         }
         bool close = true;
         for (size_t part = i * parts; part < (i + 1) * parts; part++)
-            close &= is_close(scalar_load(type, actual->array.host, part),
-                              scalar_load(type, expected->array.host, part), rtol, atol);
+            close &=
+                is_part_close(type, actual->array.host, expected->array.host, part, rtol, atol);
         if (!close && wrong++ == 0)
             first = i;
     }

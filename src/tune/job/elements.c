@@ -22,6 +22,8 @@ void element_append(struct text *text, pgpu_type type, const void *data, size_t 
                     scalar_load(type, data, 2 * index + 1));
     else if (type_is_float(type))
         text_append(text, "%.*Lg", digits, scalar_load(type, data, index));
+    else if (type_is_integer(type))
+        scalar_append_integer(type, data, index, text);
     else
         text_append(text, "%.0Lf", scalar_load(type, data, index));
 }
@@ -68,7 +70,7 @@ static bool parse_integer(pgpu_type type, const char *text, void *value)
         most = is_signed ? most + 1 : 0;
     if (magnitude > most)
         return false;
-    scalar_store(type, value, 0, negative ? -(long double)magnitude : (long double)magnitude);
+    type_store_integer(type, (int64_t)(negative ? 0 - magnitude : magnitude), value);
     return true;
 }
 
