@@ -35,12 +35,26 @@ void os_close(int file)
         _close(file);
 }
 
+/* A reader, an indexer or a virus scanner may hold a file in a way that keeps writers out. Sleeps a
+ * little and returns true, until the time since the first call is up. `deadline` starts at 0. */
+static bool waits_for_holder(double *deadline)
+{
+    const double patience = 5;
+    *deadline = *deadline > 0 ? *deadline : os_seconds() + patience;
+    Sleep(5);
+    return os_seconds() < *deadline;
+}
+
 static int open_file(const char *path, DWORD access, DWORD disposition, int *file)
 {
     HANDLE handle;
     BY_HANDLE_FILE_INFORMATION found;
     *file = -1;
-    const int error = open_handle(path, access, disposition, 0, &handle);
+    int error;
+    double deadline = 0;
+    do
+        error = open_handle(path, access, disposition, 0, &handle);
+    while (error == EBUSY && (access & GENERIC_WRITE) && waits_for_holder(&deadline));
     if (error)
         return error;
     if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, &found) ||
@@ -155,21 +169,58 @@ static int write_temporary(const char *path, const struct os_bytes *parts, size_
     return error;
 }
 
-/* ReplaceFile keeps the old file's permissions, and works while that file is open. A virus scanner
- * may hold either file for a moment. */
+/* Renames in one step, even over a file that is open. File systems that cannot do so differ in the
+ * error that they give. */
+static int rename_as_posix(const char *temporary, const wchar_t *to)
+{
+    /* Older headers of MinGW lack FileRenameInfoEx and its flags. */
+    enum {
+        RENAME_INFO_EX = 22,
+        REPLACE_IF_EXISTS = 1,
+        POSIX_SEMANTICS = 2
+    };
+    HANDLE handle;
+    const size_t name_size = wcslen(to) * sizeof *to;
+    FILE_RENAME_INFO *request = calloc(1, sizeof *request + name_size);
+    int error = request ? open_handle(temporary, DELETE, OPEN_EXISTING, 0, &handle) : ENOMEM;
+    if (!error) {
+        memcpy(request, &(DWORD){REPLACE_IF_EXISTS | POSIX_SEMANTICS}, sizeof(DWORD));
+        request->FileNameLength = (DWORD)name_size;
+        memcpy((char *)request + offsetof(FILE_RENAME_INFO, FileName), to, name_size + sizeof *to);
+        if (!SetFileInformationByHandle(handle, (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX, request,
+                                        (DWORD)(sizeof *request + name_size)))
+            error = last_errno();
+        CloseHandle(handle);
+    }
+    free(request);
+    return error;
+}
+
+/* Of the older calls only ReplaceFile works while the old file is open. It takes several steps, and
+ * may fail with that file already gone. */
+static int rename_in_steps(const wchar_t *from, const wchar_t *to, bool keeps_permissions)
+{
+    return (keeps_permissions &&
+            ReplaceFileW(to, from, NULL, REPLACEFILE_IGNORE_MERGE_ERRORS, NULL, NULL)) ||
+                   MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING)
+               ? 0
+               : last_errno();
+}
+
 static int move_over(const char *temporary, const char *path, bool keeps_permissions)
 {
     wchar_t *from = widen_path(temporary);
     wchar_t *to = widen_path(path);
-    int error = from && to ? EBUSY : ENOMEM;
-    for (DWORD tries = 0; tries < 20 && (error == EBUSY || error == EACCES); Sleep(tries++)) {
-        if ((keeps_permissions &&
-             ReplaceFileW(to, from, NULL, REPLACEFILE_IGNORE_MERGE_ERRORS, NULL, NULL)) ||
-            MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING)) {
-            error = 0;
-            break;
-        }
-        error = last_errno();
+    int error = ENOMEM;
+    double deadline = 0;
+    if (from && to) {
+        if (keeps_permissions)
+            copy_permissions(to, from);
+        do {
+            error = rename_as_posix(temporary, to);
+            if (error && error != EBUSY && error != EACCES)
+                error = rename_in_steps(from, to, keeps_permissions);
+        } while ((error == EBUSY || error == EACCES) && waits_for_holder(&deadline));
     }
     free(from);
     free(to);
@@ -213,9 +264,10 @@ int os_file_replace(const char *path, const struct os_bytes *parts, size_t count
     error = target.failed || temporary.failed
                 ? ENOMEM
                 : write_temporary(temporary.data, parts, count, is_users);
-    if (!error)
-        error = move_over(temporary.data, target.data, exists);
-    if (error && !temporary.failed)
+    bool is_only_copy = false;
+    if (!error && (error = move_over(temporary.data, target.data, exists)))
+        is_only_copy = exists && !os_path_exists(target.data);
+    if (error && !temporary.failed && !is_only_copy)
         os_file_remove(temporary.data);
     text_free(&target);
     text_free(&temporary);

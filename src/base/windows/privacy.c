@@ -69,3 +69,21 @@ bool is_private(HANDLE handle)
     LocalFree(descriptor);
     return is_safe;
 }
+
+void copy_permissions(const wchar_t *from, const wchar_t *to)
+{
+    void *descriptor;
+    ACL *rules;
+    SECURITY_DESCRIPTOR_CONTROL control;
+    if (GetNamedSecurityInfoW(from, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL, &rules,
+                              NULL, &descriptor) != ERROR_SUCCESS)
+        return;
+    if (GetSecurityDescriptorControl(descriptor, &control, &(DWORD){0}))
+        SetNamedSecurityInfoW((wchar_t *)to, SE_FILE_OBJECT,
+                              DACL_SECURITY_INFORMATION |
+                                  (control & SE_DACL_PROTECTED
+                                       ? PROTECTED_DACL_SECURITY_INFORMATION
+                                       : UNPROTECTED_DACL_SECURITY_INFORMATION),
+                              NULL, NULL, rules, NULL);
+    LocalFree(descriptor);
+}

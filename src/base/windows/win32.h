@@ -34,7 +34,9 @@ HANDLE handle_of(int file);
 
 /* Whether only this user, the system and administrators can change the file. */
 bool is_private(HANDLE handle);
-/* For a folder that only they can reach. NULL on failure. */
+/* Gives a file the access list of another in the same folder, where the file system has such. */
+void copy_permissions(const wchar_t *from, const wchar_t *to);
+/* For a folder that only the user, the system and administrators can reach. NULL on failure. */
 SECURITY_ATTRIBUTES *private_attributes(void);
 
 #endif
