@@ -1,6 +1,8 @@
 /* Scanning source text for #include and the other directives that read files. */
 #include "base/directives.h"
 
+#include "base/os.h"
+
 #define INCLUDE "include"
 #define NEXT "_next"
 
@@ -40,14 +42,25 @@ static const char *skip_word(const char *word)
     return string_starts_with(at, NEXT) ? at + strlen(NEXT) : at;
 }
 
-/* Finds the file name after the word "include", or NULL. A backslash or a newline ends the name. */
+/* On Windows, a backslash parts folders unless it continues the line or escapes a quote. */
+static bool is_folder_separator(const char *at)
+{
+    return OS_IS_WINDOWS && *at == '\\' && !strchr("\r\n\"", at[1]);
+}
+
+/* Finds the file name after the word "include", or NULL. Any other backslash ends the name, as does
+ * a newline. */
 static const char *find_name(const char *word, size_t *length)
 {
     const char *at = skip_word(word);
     at += strspn(at, " \t(");
     if (*at != '"' && *at != '<')
         return NULL;
-    *length = strcspn(at + 1, "\"<>\\\n");
+    const char *end = at;
+    do
+        end += 1 + strcspn(end + 1, "\"<>\\\n");
+    while (is_folder_separator(end));
+    *length = (size_t)(end - at - 1);
     return at + 1;
 }
 

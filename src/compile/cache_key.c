@@ -31,9 +31,10 @@ static bool put_files(const struct compile_request *request, const struct string
     strings_add(&folders, ".");
     for (const char *const *name = PGPU_LIST("CPATH", "CPLUS_INCLUDE_PATH");
          request->may_have_host_code && *name; name++)
-        for (const char *rest = os_getenv(*name); rest && *rest; rest += *rest == ':') {
-            strings_add(&folders, "%.*s", (int)strcspn(rest, ":"), rest);
-            rest += strcspn(rest, ":");
+        for (const char *rest = os_getenv(*name); rest && *rest; rest += *rest != '\0') {
+            const size_t length = strcspn(rest, OS_LIST_SEPARATOR);
+            strings_add(&folders, "%.*s", (int)length, rest);
+            rest += length;
         }
     for (size_t i = 0; i < toolkit->count; i++)
         strings_add(&folders, "%s", toolkit->items[i]);

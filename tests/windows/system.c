@@ -79,6 +79,19 @@ TEST(the_cache_is_under_localappdata_and_sees_an_edited_header)
     assert_true(os_path_exists(path_of("Local/polygpu")));
 }
 
+TEST(a_header_that_is_named_with_a_backslash_is_cached_and_watched)
+{
+    assert_true(os_setenv("POLYGPU_CACHE_DIR", path_of("slashes")));
+    write_file("sub/new.h", "#pragma once");
+    write_file("slash.cu", "#include \"sub\\new.h\"\n__global__ void k() {}");
+    assert_false(child_finds_in_cache(path_of("slash.cu")));
+    assert_true(child_finds_in_cache(path_of("slash.cu")));
+    assert_int_equal(
+        os_file_replace(path_of("sub/new.h"), &(struct os_bytes){"int b;", 6}, 1, OS_FILE_OF_USER),
+        0);
+    assert_false(child_finds_in_cache(path_of("slash.cu")));
+}
+
 TEST(a_cache_that_everyone_can_write_is_not_trusted)
 {
     assert_true(os_setenv("POLYGPU_CACHE_DIR", path_of("open")));
@@ -164,6 +177,57 @@ TEST(a_file_is_replaced_while_it_is_locked_and_known_under_any_spelling)
     assert_false(os_file_would_replace(path_of("a.cu"), path_of("absent.npy")));
     assert_int_equal(os_file_check_output(path_of("none/a.cu")), ENOENT);
     assert_int_equal(os_file_read(path_of("."), 100, &name), EISDIR);
+}
+
+static void *close_soon(void *handle)
+{
+    os_sleep(0.5);
+    CloseHandle(handle);
+    return NULL;
+}
+
+/* Opens the file as most programs for Windows do to read it. */
+static os_thread hold_for_a_while(const char *path, DWORD sharing)
+{
+    os_thread thread;
+    wchar_t *wide = widen_path(path);
+    HANDLE handle = CreateFileW(wide, GENERIC_READ, sharing, NULL, OPEN_EXISTING, 0, NULL);
+    free(wide);
+    assert_ptr_not_equal(handle, INVALID_HANDLE_VALUE);
+    assert_int_equal(os_thread_start(close_soon, handle, &thread), 0);
+    return thread;
+}
+
+TEST(a_writer_waits_for_a_reader_that_keeps_it_out)
+{
+    struct os_locked_file locked;
+    os_thread reader = hold_for_a_while(write_file("held.json", "old"), FILE_SHARE_READ);
+    assert_int_equal(os_file_open_locked(path_of("held.json"), &locked), 0);
+    os_thread_join(reader);
+    os_close(locked.file);
+    os_close(locked.lock);
+
+    reader = hold_for_a_while(path_of("held.json"), FILE_SHARE_READ | FILE_SHARE_WRITE);
+    assert_int_equal(
+        os_file_replace(path_of("held.json"), &(struct os_bytes){"new", 3}, 1, OS_FILE_OF_USER), 0);
+    os_thread_join(reader);
+    assert_holds(path_of("held.json"), "new");
+}
+
+TEST(a_replaced_file_keeps_its_permissions)
+{
+    struct os_file_facts facts;
+    wchar_t *wide = widen(write_file("everyones", "old"));
+    assert_int_equal(SetNamedSecurityInfoW(wide, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL,
+                                           NULL, NULL, NULL),
+                     0);
+    free(wide);
+    assert_int_equal(
+        os_file_replace(path_of("everyones"), &(struct os_bytes){"new", 3}, 1, OS_FILE_OF_USER), 0);
+    assert_int_equal(os_file_inspect(path_of("everyones"), &facts), 0);
+    assert_false(facts.is_private);
+    assert_int_equal(os_file_inspect(write_file("own", ""), &facts), 0);
+    assert_true(facts.is_private);
 }
 
 static int count_up(const char *path)
@@ -305,11 +369,14 @@ int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cache_is_under_localappdata_and_sees_an_edited_header),
+        cmocka_unit_test(a_header_that_is_named_with_a_backslash_is_cached_and_watched),
         cmocka_unit_test(a_cache_that_everyone_can_write_is_not_trusted),
         cmocka_unit_test(a_header_in_memory_cannot_climb_out_by_backslashes_or_a_drive),
         cmocka_unit_test(a_library_in_the_current_folder_is_never_loaded),
         cmocka_unit_test(a_pattern_finds_the_latest_version_first),
         cmocka_unit_test(a_file_is_replaced_while_it_is_locked_and_known_under_any_spelling),
+        cmocka_unit_test(a_writer_waits_for_a_reader_that_keeps_it_out),
+        cmocka_unit_test(a_replaced_file_keeps_its_permissions),
         cmocka_unit_test(processes_take_a_lock_in_turn),
         cmocka_unit_test(a_child_gets_its_words_as_they_are),
         cmocka_unit_test(a_killed_processs_temporary_folder_goes_and_a_live_ones_stays),
