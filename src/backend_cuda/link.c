@@ -1,4 +1,5 @@
 /* Links relocatable cubins with nvJitLink, and with the device runtime if they call it. */
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +8,8 @@
 #include "base/ptx.h"
 
 enum {
-    SYMBOL_IN_SHARED_MEMORY = 0x40
+    SYMBOL_IN_SHARED_MEMORY = 0x40,
+    LARGEST_LIBRARY = 1 << 30
 };
 
 static pgpu_status check_symbol(const struct compile_request *request, const char *name,
@@ -70,14 +72,22 @@ static pgpu_status check_defined_once(const struct compile_request *request,
     return status;
 }
 
+/* On Windows, nvJitLink would read the library's path in a legacy code page. The caller keeps
+ * `library` until the link is complete. */
 static pgpu_status add_device_runtime(const struct job *job, const struct table *linker,
-                                      rtc_linker state)
+                                      rtc_linker state, struct text *library)
 {
     struct text path = {0};
     pgpu_status status =
         cuda_find_device_runtime(job->compiler->path ? job->compiler->path : "/", &path);
+    const int error = status == PGPU_OK ? os_file_read(path.data, LARGEST_LIBRARY, library) : 0;
+    if (error)
+        status = error == ENOMEM
+                     ? FAIL_HOST_MEMORY()
+                     : FAIL(PGPU_FILE_ERROR, "cannot read %s: %s", path.data, strerror(error));
     if (status == PGPU_OK)
-        status = TABLE_TRY(linker, nvJitLinkAddFile, state, LINK_INPUT_LIBRARY, path.data);
+        status = TABLE_TRY(linker, nvJitLinkAddData, state, LINK_INPUT_LIBRARY,
+                           text_string(library), library->size, os_path_name(path.data));
     text_free(&path);
     return status;
 }
@@ -94,8 +104,11 @@ static pgpu_status link_inputs(const struct job *job, const struct table *linker
         TRY(TABLE_TRY(linker, nvJitLinkAddData, state, LINK_INPUT_CUBIN, object->code,
                       object->code_size, request->units[i].name));
     }
-    TRY(needs_runtime ? add_device_runtime(job, linker, state) : PGPU_OK);
-    TRY(TABLE_TRY(linker, nvJitLinkComplete, state));
+    struct text library = {0};
+    pgpu_status status = needs_runtime ? add_device_runtime(job, linker, state, &library) : PGPU_OK;
+    status = status == PGPU_OK ? TABLE_TRY(linker, nvJitLinkComplete, state) : status;
+    text_free(&library);
+    TRY(status);
     TRY(TABLE_TRY(linker, nvJitLinkGetLinkedCubinSize, state, &artifact->code_size));
     free(artifact->code);
     artifact->code = calloc(artifact->code_size + 1, 1);

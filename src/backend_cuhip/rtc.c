@@ -1,4 +1,5 @@
 /* One compilation with NVRTC or hiprtc, from the source to the code and the lowered names. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@ static const char *not_empty(const char *text)
     return *text ? text : "\n";
 }
 
-/* On Windows, NVRTC fails on a source whose name is not ASCII. */
+/* On Windows, NVRTC reads names and paths in a legacy code page, so they must be ASCII. */
 static bool refuses_name(const char *name)
 {
     while (*name && (unsigned char)*name < 128)
@@ -65,7 +66,29 @@ static pgpu_status read_log(const struct table *compiler, rtc_program program, s
     return status;
 }
 
-static pgpu_status run_compiler(struct job *job, rtc_program program, struct text *log)
+/* Appends to `notes` if the compiler may be unable to read the folder. */
+static void add_folder(struct job *job, const char *folder, struct text *notes)
+{
+    struct text whole = {0};
+    struct text plain = {0};
+    const int error = refuses_name(folder) && os_path_resolve(folder, &whole)
+                          ? os_path_make_plain(text_string(&whole), NULL, &plain)
+                          : 0;
+    strings_add(&job->options, "%s%s",
+                folder == job->request->quoted_folder ? QUOTED_FOLDER_OPTION : "-I",
+                plain.size > 0 ? plain.data : folder);
+    if (error == EILSEQ)
+        text_append(notes,
+                    "note: the compiler may find no header in %s, whose path is not ASCII and has "
+                    "no short form; move that folder\n",
+                    folder);
+    job->options.failed |= error == ENOMEM || whole.failed || plain.failed;
+    text_free(&whole);
+    text_free(&plain);
+}
+
+static pgpu_status run_compiler(struct job *job, rtc_program program, struct text *notes,
+                                struct text *log)
 {
     const struct compile_request *request = job->request;
     if (request->mode == MODE_WHOLE)
@@ -79,10 +102,7 @@ static pgpu_status run_compiler(struct job *job, rtc_program program, struct tex
         if (define_comes_early(*define))
             strings_add(&job->options, "-D%s", *define);
     for (size_t i = 0; i < request->folders.count; i++)
-        strings_add(&job->options, "%s%s",
-                    request->folders.items[i] == request->quoted_folder ? QUOTED_FOLDER_OPTION
-                                                                        : "-I",
-                    request->folders.items[i]);
+        add_folder(job, request->folders.items[i], notes);
     for (const char *const *option = request->options; *option; option++)
         strings_add(&job->options, "%s", *option);
     if (job->options.failed)
@@ -141,7 +161,12 @@ static pgpu_status compile_program(struct job *job, rtc_program program, pgpu_ar
     const struct strings *expressions = &job->expressions;
     for (size_t i = 0; i < expressions->count; i++)
         TRY(TABLE_TRY(job->compiler, nvrtcAddNameExpression, program, expressions->items[i]));
-    TRY(run_compiler(job, program, &artifact->log));
+    struct text notes = {0};
+    const pgpu_status status = run_compiler(job, program, &notes, &artifact->log);
+    if (notes.size > 0 && strstr(text_string(&artifact->log), "open source file"))
+        text_append_string(&artifact->log, notes.data);
+    text_free(&notes);
+    TRY(status);
     TRY(read_code(job, program, artifact));
     for (size_t i = 0; i < expressions->count; i++) {
         const char *lowered = NULL;

@@ -36,7 +36,9 @@ typedef struct rtc_linker_handle *rtc_linker;
     X(LINK_UNKNOWN_OPTION, 1, NVJITLINK_ERROR_UNRECOGNIZED_OPTION, none, PGPU_UNSUPPORTED) \
     X(LINK_MISSING_TARGET, 2, NVJITLINK_ERROR_MISSING_ARCH, none, PGPU_DRIVER_ERROR)       \
     X(LINK_INVALID_INPUT, 3, NVJITLINK_ERROR_INVALID_INPUT, none, PGPU_COMPILE_FAILED)     \
-    X(LINK_INTERNAL_ERROR, 6, NVJITLINK_ERROR_INTERNAL, none, PGPU_COMPILE_FAILED)
+    X(LINK_INTERNAL_ERROR, 6, NVJITLINK_ERROR_INTERNAL, none, PGPU_COMPILE_FAILED)         \
+    X(LINK_INCORRECT_INPUT_TYPE, 12, NVJITLINK_ERROR_INCORRECT_INPUT_TYPE, none,           \
+      PGPU_COMPILE_FAILED)
 
 #define LINK_CONSTANTS(X)                               \
     X(LINK_INPUT_CUBIN, 1, NVJITLINK_INPUT_CUBIN, none) \
@@ -84,8 +86,6 @@ typedef struct rtc_linker_handle *rtc_linker;
       IN_HIDDEN(uint32_t, count), (const char **, options, IN, strings, (int)count))            \
     X(OPTIONAL, nvJitLinkAddData, nvJitLinkAddData, none, RTC_LINKER, IN_NUMBER(int, kind),     \
       (const void *, image, IN, word, "image"), IN_HIDDEN(size_t, size), IN_STRING(name))       \
-    X(OPTIONAL, nvJitLinkAddFile, nvJitLinkAddFile, none, RTC_LINKER, IN_NUMBER(int, kind),     \
-      IN_STRING(path))                                                                          \
     X(OPTIONAL, nvJitLinkComplete, nvJitLinkComplete, none, RTC_LINKER)                         \
     X(OPTIONAL, nvJitLinkGetErrorLogSize, nvJitLinkGetErrorLogSize, none, RTC_LINKER, RTC_SIZE) \
     X(OPTIONAL, nvJitLinkGetErrorLog, nvJitLinkGetErrorLog, none, RTC_LINKER, RTC_CONTENTS)     \

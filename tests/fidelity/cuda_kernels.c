@@ -10,7 +10,6 @@
 int nvJitLinkCreate(nvJitLinkHandle *linker, uint32_t count, const char **options);
 int nvJitLinkAddData(nvJitLinkHandle linker, nvJitLinkInputType kind, const void *image,
                      size_t size, const char *name);
-int nvJitLinkAddFile(nvJitLinkHandle linker, nvJitLinkInputType kind, const char *path);
 int nvJitLinkComplete(nvJitLinkHandle linker);
 int nvJitLinkGetLinkedCubinSize(nvJitLinkHandle linker, size_t *size);
 int nvJitLinkGetLinkedCubin(nvJitLinkHandle linker, void *code);
@@ -407,11 +406,11 @@ CASE(USE, linking_a_cubin)
     note("%d", size <= 1);
 }
 
-CASE(REFUSAL, linking_a_library_that_is_not_there)
+CASE(REFUSAL, linking_a_library_that_is_no_archive)
 {
     nvJitLinkHandle linker;
     SET(nvJitLinkCreate(&linker, 1, (const char *[]){"-arch=sm_90"}));
-    SAY(nvJitLinkAddFile(linker, NVJITLINK_INPUT_LIBRARY, "absent.a"));
+    SAY(nvJitLinkAddData(linker, NVJITLINK_INPUT_LIBRARY, "no archive", 10, "a.a"));
 }
 
 CASE(MISUSE, a_linker_with_no_target)

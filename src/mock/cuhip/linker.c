@@ -46,19 +46,16 @@ int mock_nvJitLinkAddData(void *self, rtc_linker linker, int kind, const void *i
     struct object *object;
     (void)name;
     DEMAND(cuhip_use_linker(self, linker, &object));
+    /* A library gives nothing that a mock kernel needs. */
+    const char *const magic = "!<arch>\n";
+    if (kind == LINK_INPUT_LIBRARY)
+        return size >= strlen(magic) && memcmp(image, magic, strlen(magic)) == 0
+                   ? 0
+                   : LINK_INCORRECT_INPUT_TYPE;
     if (kind != LINK_INPUT_CUBIN)
         return mock_misuse(self, LINK_INVALID_INPUT, "the mock links only its compiler's cubins");
     wire_put_bytes(&object->text, image, size);
     return object->text.failed ? LINK_INTERNAL_ERROR : 0;
-}
-
-/* A library gives nothing that a mock kernel needs. */
-int mock_nvJitLinkAddFile(void *self, rtc_linker linker, int kind, const char *path)
-{
-    DEMAND_POINTER(path, LINK_INVALID_INPUT);
-    struct object *object;
-    DEMAND(cuhip_use_linker(self, linker, &object));
-    return kind == LINK_INPUT_LIBRARY && os_path_exists(path) ? 0 : LINK_INVALID_INPUT;
 }
 
 int mock_nvJitLinkComplete(void *self, rtc_linker linker)
