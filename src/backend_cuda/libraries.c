@@ -85,6 +85,8 @@ bool cuda_prepare_to_precompile(const struct table *compiler)
     prefix "/lib/python3*/*-packages/nvidia/cu[0-9]*/lib", \
         prefix "/lib/python3*/*-packages/nvidia/cuda_nvrtc/lib"
 
+#define WINDOWS_TOOLKITS \
+    "$CUDA_HOME/bin/x64", "$CUDA_HOME/bin", "$CUDA_PATH/bin/x64", "$CUDA_PATH/bin"
 #define WINDOWS_WHEELS(packages) \
     packages "/nvidia/cu[0-9]*/bin/x86_64", packages "/nvidia/cuda_nvrtc/bin"
 
@@ -112,10 +114,7 @@ struct library_search cuda_plan_compiler_search(const struct connection *connect
                                           WHEELS("/usr"),
                                           NULL};
     static const char *const on_windows[] = {
-        "$CUDA_HOME/bin/x64",
-        "$CUDA_HOME/bin",
-        "$CUDA_PATH/bin/x64",
-        "$CUDA_PATH/bin",
+        WINDOWS_TOOLKITS,
         "$CONDA_PREFIX/Library/bin/x64",
         "$CONDA_PREFIX/Library/bin",
         WINDOWS_WHEELS("$VIRTUAL_ENV/Lib/site-packages"),
@@ -175,6 +174,8 @@ pgpu_status cuda_load_linker(const struct table *compiler, const struct table **
     os_path_folder(compiler->path ? compiler->path : "/", &beside);
     strings_add(&folders, "%s", text_string(&beside));
     strings_add(&folders, "%s/../../nvjitlink/" OS_CHOOSE("lib", "bin"), text_string(&beside));
+    strings_add_list(&folders, OS_CHOOSE(PGPU_LIST("$CUDA_HOME/lib64", "/usr/local/cuda/lib64"),
+                                         PGPU_LIST(WINDOWS_TOOLKITS)));
     text_free(&beside);
     const pgpu_status status =
         folders.failed
@@ -189,8 +190,7 @@ pgpu_status cuda_load_linker(const struct table *compiler, const struct table **
                           PGPU_LIST(compiler_major >= 13
                                         ? OS_CHOOSE("libnvJitLink.so.13", "nvJitLink_130_0.dll")
                                         : OS_CHOOSE("libnvJitLink.so.12", "nvJitLink_120_0.dll")),
-                      .folders = PGPU_LIST(folders.items[0], folders.items[1], "$CUDA_HOME/lib64",
-                                           "/usr/local/cuda/lib64"),
+                      .folders = strings_list(&folders),
                       .remedy = "install the CUDA toolkit 12.3 or later, conda's libnvjitlink or "
                                 "pip's nvidia-nvjitlink",
                       .vet = check_linker},
@@ -264,7 +264,8 @@ void cuda_add_toolkit_folders(const char *compiler, struct strings *folders)
     folders->failed |= folder.failed;
     text_free(&folder);
 
-    const char *elsewhere[] = {os_getenv("CUDA_HOME"), os_getenv("CUDA_PATH"), "/usr/local/cuda"};
+    const char *elsewhere[] = {os_getenv("CUDA_HOME"), os_getenv("CUDA_PATH"),
+                               OS_CHOOSE("/usr/local/cuda", NULL)};
     for (size_t i = 0; i < COUNT(elsewhere) && !found; i++)
         if (elsewhere[i] && toolkit_matches(elsewhere[i], compiler))
             found = add_layouts(elsewhere[i], PGPU_LIST("include"), folders);

@@ -15,7 +15,7 @@ static void match_file(const char *place, const char *library, struct strings *f
         const char *value = os_getenv(text_string(&root));
         if (value && os_path_is_absolute(value))
             os_path_match(value, strchr(place, '/') + 1, found);
-    } else if (*place == '/') {
+    } else if (*place == '/' && !os_path_is_foreign(place)) {
         os_path_match("", place + 1, found);
     }
     /* A relative entry of PATH would let the current folder choose the program. */

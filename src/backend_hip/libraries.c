@@ -11,8 +11,15 @@ enum {
 
 static const char *const on_linux[] = {"$ROCM_PATH/lib", "$HIP_PATH/lib",   "$CONDA_PREFIX/lib",
                                        "/opt/rocm/lib",  "/opt/rocm-*/lib", NULL};
-static const char *const on_windows[] = {"$HIP_PATH/bin", "$ROCM_PATH/bin",
-                                         "$ProgramFiles/AMD/ROCm/*/bin", NULL};
+#define WHEEL "/site-packages/_rocm_sdk_core/bin"
+static const char *const on_windows[] = {"$HIP_PATH/bin",
+                                         "$ROCM_PATH/bin",
+                                         "$VIRTUAL_ENV/Lib" WHEEL,
+                                         "$CONDA_PREFIX/Lib" WHEEL,
+                                         "$ProgramFiles/AMD/ROCm/*/bin",
+                                         "$APPDATA/Python/Python3*" WHEEL,
+                                         "$LOCALAPPDATA/Programs/Python/Python3*/Lib" WHEEL,
+                                         NULL};
 #define FOLDERS (OS_IS_WINDOWS ? on_windows : on_linux)
 #define REMEDY                                                         \
     OS_CHOOSE("install ROCm 6 or 7, or conda-forge's hip-runtime-amd", \
@@ -23,6 +30,15 @@ void hip_name_version(int version, struct text *text)
     text_append(text, "HIP %d.%d", version / MAJOR, version % MAJOR / MINOR);
 }
 
+/* The ROCm major version in the name of hiprtc's file, or 0. */
+static int version_in_name(const char *path)
+{
+    const char *const stem = OS_CHOOSE(".so.", "hiprtc0");
+    const char *found = strstr(os_path_name(path), stem);
+    const int digit = found ? found[strlen(stem)] - '0' : 0;
+    return digit >= 5 && digit <= 7 ? digit : 0;
+}
+
 /* The ROCm major version, or 0 if unknown. An old runtime only reports its version when there is a
  * GPU, so the file name is the fallback. */
 static int major_version(const struct table *table, bool is_runtime)
@@ -31,7 +47,7 @@ static int major_version(const struct table *table, bool is_runtime)
     if (is_runtime && table->entries[cuDriverGetVersion_index] &&
         TABLE_CALL(table, cuDriverGetVersion, &version) == 0)
         return version / MAJOR;
-    return table->path && strstr(table->path, OS_CHOOSE(".so.5", "hiprtc05")) ? 5 : 0;
+    return table->path && version_in_name(table->path) == 5 ? 5 : 0;
 }
 
 static pgpu_status check_library(const struct table *table, bool is_runtime)
@@ -53,15 +69,33 @@ pgpu_status hip_start(const struct table *runtime)
                                      " (it needs the amdgpu driver, and access to /dev/kfd)", ""));
 }
 
+/* AMD's driver for Windows installs the runtimes of both 6 and 7, and the SDK has one hiprtc. */
+static bool prefers_runtime_6(const char *runtime_7)
+{
+    const char *names[MAX_LIBRARY_NAMES];
+    const struct library_search search = hip_plan_compiler_search(&(struct connection){0}, names);
+    struct text loaded = {0};
+    struct text compiler = {0};
+    os_library_find(runtime_7, false, &loaded);
+    library_predict(&search, &compiler);
+    const bool prefers = loaded.size == 0 && version_in_name(text_string(&compiler)) == 6;
+    text_free(&loaded);
+    text_free(&compiler);
+    return prefers;
+}
+
 pgpu_status hip_load_runtime(const struct table **runtime)
 {
     static struct library library = LIBRARY_INITIALIZER;
+    const char *const *names =
+        OS_CHOOSE(PGPU_LIST("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
+                  PGPU_LIST("amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll"));
+    const bool swaps = OS_IS_WINDOWS && !library.generation && prefers_runtime_6(names[0]);
     const struct library_search search = {
         .api = &hip_api,
         .title = "the HIP runtime",
         .setting = "POLYGPU_HIP_LIBRARY",
-        .names = OS_CHOOSE(PGPU_LIST("libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"),
-                           PGPU_LIST("amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll")),
+        .names = swaps ? PGPU_LIST(names[1], names[0], names[2]) : names,
         .folders = FOLDERS,
         .remedy = REMEDY,
         .vet = hip_start,
@@ -74,14 +108,22 @@ static pgpu_status check_compiler(const struct table *compiler)
     return check_library(compiler, false);
 }
 
+/* On Windows, comgr's name has the SDK's version, or none. On Linux it has comgr's own. */
+static const char *const *name_comgr(const char *compiler)
+{
+    static const char *const by_own[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
+    static const char *const of_6[] = {"amd_comgr06*.dll", "amd_comgr.dll", NULL};
+    static const char *const of_7[] = {"amd_comgr07*.dll", "amd_comgr.dll", NULL};
+    if (!OS_IS_WINDOWS)
+        return by_own;
+    return version_in_name(compiler) == 6 ? of_6 : of_7;
+}
+
 struct library hip_compiler_library = LIBRARY_INITIALIZER;
 
 struct library_search hip_plan_compiler_search(const struct connection *connection,
                                                const char *names[MAX_LIBRARY_NAMES])
 {
-    static const char *const companions[] = {OS_CHOOSE("libamd_comgr.so.3", "amd_comgr07*.dll"),
-                                             OS_CHOOSE("libamd_comgr.so.2", "amd_comgr06*.dll"),
-                                             NULL};
     /* A real runtime only loads code from the compiler of its own major version. */
     const struct table *runtime = connection->runtime;
     int major = runtime && runtime->path && !hip_compiler_library.generation
@@ -101,7 +143,7 @@ struct library_search hip_plan_compiler_search(const struct connection *connecti
         .setting = "POLYGPU_HIPRTC_LIBRARY",
         .names = names,
         .folders = FOLDERS,
-        .companions = companions,
+        .name_companions = name_comgr,
         .remedy = REMEDY,
         .vet = check_compiler,
     };

@@ -85,9 +85,12 @@ typedef void os_function(void);
 void *os_library_open(const char *path, struct text *reason);
 /* Opens the already loaded library that provides `function` to the program; or returns NULL. */
 void *os_library_open_provider(const char *function);
+/* Adds the folders that the system tries ahead of any search path: on Windows, the program's and
+ * System32. */
+void os_library_add_first_folders(struct strings *folders);
 /* Appends the path that the dynamic linker would choose for `name`, ignoring its search path. Looks
- * in the system's own places if `listed`, and otherwise among the loaded libraries. Loads nothing.
- */
+ * in the linker's cache, which only Linux has, if `listed`, and otherwise among the loaded
+ * libraries. Loads nothing. */
 void os_library_find(const char *name, bool listed, struct text *path);
 void os_library_close(void *library);
 os_function *os_library_function(void *library, const char *name);
@@ -99,6 +102,9 @@ void os_library_own_path(struct text *path);
 bool os_path_exists(const char *path);
 /* Whether the path means the same in every folder of the current drive. */
 bool os_path_is_absolute(const char *path);
+/* Whether a built-in place to search, such as /usr/local, is another system's. On Windows it would
+ * mean a folder of the current drive, which any user can make. */
+bool os_path_is_foreign(const char *path);
 /* 2 for a path that starts as C:\ does on Windows; otherwise 0. */
 size_t os_path_drive_length(const char *path);
 /* The last part of `path`, which is all of it if it names no folder. */

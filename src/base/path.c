@@ -13,6 +13,11 @@ void os_path_folder(const char *path, struct text *folder)
         text_append_string(folder, ".");
 }
 
+bool os_path_is_foreign(const char *path)
+{
+    return OS_IS_WINDOWS && path[0] == '/' && path[1] != '/';
+}
+
 int os_file_find_in(const struct strings *folders, size_t first, const char *name, bool *found)
 {
     struct text path = {0};

@@ -39,6 +39,7 @@ static void add_folder(struct strings *folders, const char *folder)
 
 static void add_search_path(struct attempt *attempt)
 {
+    os_library_add_first_folders(&attempt->folders);
     for (const char *rest = os_getenv(OS_CHOOSE("LD_LIBRARY_PATH", "PATH")); rest;) {
         size_t length = strcspn(rest, OS_LIST_SEPARATOR ";");
         if (os_path_is_absolute(rest))
@@ -70,7 +71,7 @@ static void add_pattern(struct attempt *attempt, const char *pattern)
         root = text_string(&setting);
         text_free(&own);
     }
-    if (root && (os_path_is_absolute(root) || *pattern != '$'))
+    if (*pattern == '$' ? root && os_path_is_absolute(root) : !os_path_is_foreign(pattern))
         os_path_match(root, rest + 1, &matches);
     for (size_t i = 0; i < matches.count; i++)
         add_folder(&attempt->folders, matches.items[i]);
@@ -79,21 +80,29 @@ static void add_pattern(struct attempt *attempt, const char *pattern)
     text_free(&setting);
 }
 
-static void *open_companion(const char *const *names, const char *path)
+static void list_companions(const struct library_search *search, const char *path,
+                            struct strings *files)
+{
+    struct text folder = {0};
+    os_path_folder(path, &folder);
+    for (const char *const *name = search->name_companions ? search->name_companions(path) : NULL;
+         name && *name; name++)
+        os_path_match(text_string(&folder), *name, files);
+    files->failed |= folder.failed;
+    text_free(&folder);
+}
+
+static void *open_companion(const struct library_search *search, const char *path)
 {
     void *companion = NULL;
-    struct text folder = {0};
     struct strings files = {0};
-    os_path_folder(path, &folder);
-    for (; names && *names; names++)
-        os_path_match(text_string(&folder), *names, &files);
+    list_companions(search, path, &files);
     for (size_t i = 0; i < files.count && !companion; i++) {
         struct text reason = {0};
         companion = os_library_open(files.items[i], &reason);
         text_free(&reason);
     }
     strings_free(&files);
-    text_free(&folder);
     return companion;
 }
 
@@ -128,7 +137,7 @@ static void vet_candidate(struct attempt *attempt, void *handle)
     }
     strings_add(&attempt->seen, "%s", text_string(&path));
 
-    void *companion = open_companion(attempt->search->companions, path.data);
+    void *companion = open_companion(attempt->search, path.data);
     fill_table(library, attempt->search->api, handle, companion);
     library->table.path = path.data;
     if (attempt->search->vet(&library->table) != PGPU_NO_DRIVER) {
@@ -275,6 +284,14 @@ static void predict_file(const struct library_search *search, struct text *path)
     strings_free(&attempt.relative);
 }
 
+void library_predict(const struct library_search *search, struct text *path)
+{
+    if (os_getenv(search->setting))
+        os_path_resolve(os_getenv(search->setting), path);
+    else
+        predict_file(search, path);
+}
+
 static void add_identity(const char *path, struct text *identity)
 {
     struct os_file_facts facts = {0};
@@ -288,21 +305,17 @@ static void add_identity(const char *path, struct text *identity)
 static void identify_file(struct library *library, const struct library_search *search,
                           const char *path)
 {
-    struct text folder = {0};
     struct strings beside = {0};
-    os_path_folder(path, &folder);
     library->is_mock = loader_is_drop_in(path);
-    for (const char *const *name = search->companions; name && *name; name++)
-        os_path_match(text_string(&folder), *name, &beside);
+    list_companions(search, path, &beside);
     text_free(&library->file);
     text_free(&library->identity);
     text_append(&library->file, "%s", path);
     add_identity(path, &library->identity);
     for (size_t i = 0; i < beside.count; i++)
         add_identity(beside.items[i], &library->identity);
-    library->identity.failed |= folder.failed || beside.failed;
+    library->identity.failed |= beside.failed;
     strings_free(&beside);
-    text_free(&folder);
 }
 
 bool loader_is_drop_in(const char *path)
@@ -322,10 +335,8 @@ bool library_identify(struct library *library, const struct library_search *sear
         return false;
     os_lock(&library->mutex);
     struct text path = {0};
-    if (library->file.size == 0 && os_getenv(search->setting))
-        os_path_resolve(os_getenv(search->setting), &path);
-    else if (library->file.size == 0)
-        predict_file(search, &path);
+    if (library->file.size == 0)
+        library_predict(search, &path);
     if (path.size > 0)
         identify_file(library, search, path.data);
     const bool known = library->file.size > 0 && !library->identity.failed && !library->is_mock;

@@ -11,10 +11,10 @@ struct library_search {
     const char *const *names;   /* file names or patterns, best first, ending with NULL */
     const char *const *folders; /* extra shell patterns; "$NAME/..." expands a variable */
     const char *remedy;
-    /* Names of libraries that this library loads itself, best first. The first one found in the
-     * same folder is loaded too, and searched for functions that this library lacks. May be
-     * NULL. */
-    const char *const *companions;
+    /* Gives the names of libraries that the file at `path` loads itself, best first. The first one
+     * found in the same folder is loaded too, and searched for functions that the file lacks. May
+     * be NULL. */
+    const char *const *(*name_companions)(const char *path);
     /* Tests a candidate library. PGPU_NO_DRIVER sends the search on to the next candidate. Any
      * other failure, such as having no device, leaves the library chosen. */
     pgpu_status (*vet)(const struct table *table);
@@ -42,6 +42,8 @@ struct library {
 pgpu_status library_load(struct library *library, const struct library_search *search,
                          const struct table **table);
 
+/* Appends the path of the file that the search is likely to choose, if any. Loads nothing. */
+void library_predict(const struct library_search *search, struct text *path);
 /* Appends the path of the loaded library, or else of the one likely to be loaded, and an identity
  * that changes when the file does. Loads nothing. Returns false if there is no such file, or if it
  * is a drop-in mock. */

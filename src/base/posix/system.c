@@ -96,6 +96,11 @@ void *os_library_open_provider(const char *function)
                                               : NULL;
 }
 
+void os_library_add_first_folders(struct strings *folders)
+{
+    (void)folders;
+}
+
 void os_library_find(const char *name, bool listed, struct text *path)
 {
     void *loaded = listed ? NULL : dlopen(name, RTLD_NOW | RTLD_NOLOAD);

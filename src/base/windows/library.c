@@ -45,30 +45,32 @@ void *os_library_open_provider(const char *function)
     return NULL;
 }
 
-void os_library_find(const char *name, bool listed, struct text *path)
+void os_library_add_first_folders(struct strings *folders)
 {
-    wchar_t *wide = widen(name);
-    HMODULE loaded = wide ? GetModuleHandleW(wide) : NULL;
-    free(wide);
-    if (!listed) {
-        if (loaded)
-            os_library_path(loaded, path);
-        return;
-    }
     struct text program = {0};
-    struct text file = {0};
+    struct text folder = {0};
     wchar_t system[MAX_PATH] = {0};
     os_library_path(NULL, &program);
-    os_path_folder(text_string(&program), &file);
-    text_append(&file, "/%s", name);
-    if (!os_path_resolve(text_string(&file), path) && GetSystemDirectoryW(system, MAX_PATH)) {
-        text_free(&file);
-        append_path(&file, system);
-        text_append(&file, "/%s", name);
-        os_path_resolve(text_string(&file), path);
+    os_path_folder(text_string(&program), &folder);
+    if (program.size > 0)
+        strings_add(folders, "%s", text_string(&folder));
+    folder.size = 0;
+    if (GetSystemDirectoryW(system, MAX_PATH)) {
+        append_path(&folder, system);
+        strings_add(folders, "%s", text_string(&folder));
     }
+    folders->failed |= program.failed || folder.failed;
     text_free(&program);
-    text_free(&file);
+    text_free(&folder);
+}
+
+void os_library_find(const char *name, bool listed, struct text *path)
+{
+    wchar_t *wide = listed ? NULL : widen(name);
+    HMODULE loaded = wide ? GetModuleHandleW(wide) : NULL;
+    free(wide);
+    if (loaded)
+        os_library_path(loaded, path);
 }
 
 void os_library_close(void *library)
