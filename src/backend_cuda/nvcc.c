@@ -22,6 +22,20 @@ static pgpu_status run_on(struct full_job *full, const char *input, struct strin
     return full_run(full, words);
 }
 
+/* On Windows the host compiler is cl, which ignores those of GCC's options that it lacks. */
+static void add_preprocessor_option(const char *option, struct strings *words)
+{
+    static const struct {
+        const char *gccs, *nvccs;
+    } spellings[] = {{"-I", "-I"},
+                     {"-include", "--pre-include="},
+                     {"-imacros", OS_CHOOSE("-Xcompiler=-imacros", "-Xcompiler=/FI")},
+                     {"-iquote", OS_CHOOSE("-Xcompiler=-iquote", "-I")}};
+    for (size_t i = 0; i < COUNT(spellings); i++)
+        if (string_starts_with(option, spellings[i].gccs))
+            strings_add(words, "%s%s", spellings[i].nvccs, option + strlen(spellings[i].gccs));
+}
+
 static pgpu_status make_ptx(struct full_job *full)
 {
     struct strings words = {0};
@@ -29,18 +43,12 @@ static pgpu_status make_ptx(struct full_job *full)
     /* With these, device code can call std::min and its like, as it can on NVRTC. */
     strings_add(&words, "--expt-relaxed-constexpr");
     strings_add(&words, "--extended-lambda");
-    for (size_t i = 0; i < full->preprocessor_options.count; i++) {
-        const char *option = full->preprocessor_options.items[i];
-        if (string_starts_with(option, "-include"))
-            strings_add(&words, "--pre-include=%s", option + strlen("-include"));
-        else
-            strings_add(&words, "%s%s",
-                        string_starts_with(option, "-I") ? "" : "-Xcompiler=", option);
-    }
+    for (size_t i = 0; i < full->preprocessor_options.count; i++)
+        add_preprocessor_option(full->preprocessor_options.items[i], &words);
     strings_add(&words, "-MD");
     strings_add(&words, "--dependency-output=%s", full->files_read.data);
     TRY(run_on(full, full->source.data, &words));
-    return full_read_output(full, &full->ptx);
+    return full_read_text(full, &full->ptx);
 }
 
 /* ptxas makes other code for a kernel whose address is taken, so the pointers lose their values. */
@@ -81,9 +89,10 @@ const struct full_compiler cuda_nvcc = {
     .places = PGPU_LIST("$CUDA_HOME/bin/nvcc", "$CUDA_PATH/bin/nvcc", "nvcc", "../bin/nvcc",
                         "../../../bin/nvcc", "/usr/local/cuda/bin/nvcc"),
     .settings = PGPU_LIST("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH",
-                          "CPLUS_INCLUDE_PATH"),
-    .signs_of_absence = PGPU_LIST("Failed to preprocess host compiler", "unsupported GNU version",
-                                  "Unsupported gpu architecture"),
+                          "CPLUS_INCLUDE_PATH", "INCLUDE", "CL", "_CL_"),
+    .signs_of_absence = PGPU_LIST(
+        "Failed to preprocess host compiler", "unsupported GNU version", "Cannot find compiler",
+        "unsupported Microsoft Visual Studio version", "Unsupported gpu architecture"),
     .source_name = "source/source.cu",
     .has_cuda_headers = true,
     .run = run,

@@ -121,10 +121,11 @@ static pgpu_status add_folders(struct full_job *full)
         } else if (os_path_resolve(given, &folder)) {
             struct text place = {0};
             text_append(&place, "%s/%zu", full->scratch.path.data, i);
-            status = check_file(place.failed || folder.failed
-                                    ? ENOMEM
-                                    : os_path_make_plain(folder.data, place.data, &link),
-                                "a link to an include folder");
+            const int error = place.failed || folder.failed
+                                  ? ENOMEM
+                                  : os_path_make_plain(folder.data, place.data, &link);
+            /* With no plain name, the folder's headers are still those of the frozen snapshot. */
+            status = check_file(error == EILSEQ ? 0 : error, "a link to an include folder");
             text_free(&place);
         }
         if (link.size > 0)
@@ -155,6 +156,13 @@ static pgpu_status write_source(struct full_job *full, const char *name)
     return status;
 }
 
+/* Programs for Windows end their lines with CRLF. */
+static void unify_line_ends(struct text *text)
+{
+    if (strchr(text_string(text), '\r'))
+        text_replace(text, "\r\n", "\n");
+}
+
 static pgpu_status run_words(struct full_job *full, const struct strings *words)
 {
     struct tool tool;
@@ -165,6 +173,7 @@ static pgpu_status run_words(struct full_job *full, const struct strings *words)
     if (error)
         return FAIL(PGPU_NO_DRIVER, "cannot start %s: %s", program, strerror(error));
     const int ending = tool_finish(&tool, full->log);
+    unify_line_ends(full->log);
     if (ending != 0 && !log_find_error(text_string(full->log)) && ending < 0)
         text_append(full->log, "error: %s died of signal %d\n", program, -ending);
     /* An application that reaps its own children hides the exit status. */
@@ -235,33 +244,47 @@ static pgpu_status explain_failure(const struct full_job *full)
     return PGPU_COMPILE_FAILED;
 }
 
+static void unify_slashes(struct text *path)
+{
+    for (size_t i = 0; OS_IS_WINDOWS && i < path->size; i++)
+        if (path->data[i] == '\\')
+            path->data[i] = '/';
+}
+
 /* Reads "TARGET: FILE FILE...", in which a backslash continues a line or escapes a space, and
- * a dollar sign is doubled. */
+ * a dollar sign is doubled. The target may have a drive's colon. */
 static void list_files_read(const struct full_job *full, const char *rule, struct strings *files)
 {
+    /* The folders above the scratch folder may be spelled in several ways. */
+    const char *scratch = strrchr(full->scratch.path.data, '/');
+    struct text name = {0};
     struct text path = {0};
     struct text real = {0};
-    for (const char *at = rule + strcspn(rule, ":"); *at++;) {
+    text_append_string(&name, full->job->request->name);
+    unify_slashes(&name);
+    for (const char *at = strstr(rule, ": "); at && *at++;) {
         if (*at && !strchr(" \t\n", *at) && !string_starts_with(at, "\\\n")) {
             at += string_starts_with(at, "\\ ") || string_starts_with(at, "$$");
             text_append_bytes(&path, at, 1);
             continue;
         }
+        unify_slashes(&path);
         /* The scratch folder's own files are in the cache key, and its links are about to go. */
-        const bool in_scratch = string_starts_with(text_string(&path), full->scratch.path.data);
+        const bool in_scratch = strstr(text_string(&path), scratch) != NULL;
         /* nvcc also lists the names that #line gives. */
         if (strcmp(text_string(&path), full->job->name_marker) == 0 ||
-            strcmp(text_string(&path), full->job->request->name) == 0)
+            strcmp(text_string(&path), text_string(&name)) == 0)
             path.size = 0;
         if (path.size > 0 && !in_scratch)
             strings_add(files, "%s", path.data);
         else if (path.size > 0 && os_path_resolve(path.data, &real) &&
-                 !strstr(text_string(&real), strrchr(full->scratch.path.data, '/')))
+                 !strstr(text_string(&real), scratch))
             strings_add(files, "%s", text_string(&real));
-        files->failed |= path.failed || real.failed;
+        files->failed |= name.failed || path.failed || real.failed;
         text_free(&path);
         text_free(&real);
     }
+    text_free(&name);
 }
 
 static pgpu_status read_file(const struct full_job *full, const struct text *path,
@@ -279,12 +302,25 @@ pgpu_status full_read_output(const struct full_job *full, struct text *output)
     return read_file(full, &full->output, output);
 }
 
+static pgpu_status read_text(const struct full_job *full, const struct text *path,
+                             struct text *text)
+{
+    TRY(read_file(full, path, text));
+    unify_line_ends(text);
+    return text->failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+}
+
+pgpu_status full_read_text(const struct full_job *full, struct text *output)
+{
+    return read_text(full, &full->output, output);
+}
+
 static pgpu_status read_results(const struct full_job *full, pgpu_artifact *artifact)
 {
     struct text code = {0};
     struct text rule = {0};
     pgpu_status status = full_read_output(full, &code);
-    status = status == PGPU_OK ? read_file(full, &full->files_read, &rule) : status;
+    status = status == PGPU_OK ? read_text(full, &full->files_read, &rule) : status;
     free(artifact->code);
     artifact->code_size = code.size;
     artifact->code = text_take(&code);

@@ -105,6 +105,8 @@ pgpu_status full_run_words(struct full_job *full, struct strings *words);
 pgpu_status full_run(struct full_job *full, struct strings *words);
 /* Appends what the last run made. */
 pgpu_status full_read_output(const struct full_job *full, struct text *output);
+/* The same for text, whose lines then end with LF alone. */
+pgpu_status full_read_text(const struct full_job *full, struct text *output);
 /* Writes a file, whose path is appended, in the scratch folder. */
 pgpu_status full_write(const struct full_job *full, const char *name, const struct text *contents,
                        struct text *path);

@@ -37,7 +37,7 @@ static pgpu_status compile_device_code(struct full_job *full)
     struct text device = {0};
     struct text path = {0};
     struct strings words = {0};
-    pgpu_status status = full_read_output(full, &whole);
+    pgpu_status status = full_read_text(full, &whole);
     host_code_remove(text_string(&whole), &device);
     status = status == PGPU_OK ? full_write(full, "device.hip", &device, &path) : status;
     if (status == PGPU_OK) {
@@ -59,12 +59,15 @@ static pgpu_status run(struct full_job *full)
     return is_cuda ? compile_device_code(full) : PGPU_OK;
 }
 
+#define PLACES                                                        \
+    "../lib/llvm/bin/clang++", "../llvm/bin/clang++", "../bin/hipcc", \
+        "$ROCM_PATH/llvm/bin/clang++", "hipcc", "amdclang++", "clang++-[0-9][0-9]", "clang++"
+
 const struct full_compiler hip_clang = {
     .title = "ROCm's hipcc, or clang with HIP's headers and device libraries",
     .setting = "POLYGPU_HIPCC",
-    .places = PGPU_LIST("../lib/llvm/bin/clang++", "../llvm/bin/clang++", "../bin/hipcc",
-                        "$ROCM_PATH/llvm/bin/clang++", "hipcc", "amdclang++", "clang++-[0-9][0-9]",
-                        "clang++"),
+    .places =
+        OS_CHOOSE(PGPU_LIST(PLACES), PGPU_LIST("../bin/clang++", "$HIP_PATH/bin/clang++", PLACES)),
     .settings = PGPU_LIST("ROCM_PATH", "HIP_PATH", "HIP_DEVICE_LIB_PATH", "HIP_CLANG_PATH",
                           "HIPCC_COMPILE_FLAGS_APPEND"),
     .signs_of_absence = PGPU_LIST("cannot find ROCm device library", "cannot find HIP runtime",

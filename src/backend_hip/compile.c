@@ -96,26 +96,37 @@ static void pre_include(struct strings *options, const char *header)
     strings_add(options, "%s", header);
 }
 
+/* The start of the path that `within` is part of. Only an absolute path may have spaces. */
+static const char *find_path_start(const char *log, const char *within)
+{
+    const char *word = NULL;
+    for (const char *at = within;; at--) {
+        if (at > log && !strchr(" \n'", at[-1]))
+            continue;
+        if (os_path_is_absolute(at))
+            return at;
+        word = word ? word : at;
+        if (at == log || at[-1] == '\n')
+            return word;
+    }
+}
+
 /* Puts the user's file names back in the log, which has paths like /tmp/comgr-1a2b3c/input/NAME. */
 static void restore_names(const char *name, struct text *log)
 {
-    const char *start = text_string(log);
-    const char *hit = strstr(start, "/comgr-");
+    const char *hit = strstr(text_string(log), "/comgr-");
+    hit = hit ? hit : strstr(text_string(log), "\\comgr-");
     if (!hit)
         return;
-    const char *end = hit + 1 + strcspn(hit + 1, "/");
-    while (hit > start && !strchr(" \n'", hit[-1]))
-        hit--;
-    struct text source = {0};
-    struct text headers = {0};
-    text_append(&source, "%.*s/input/" FILE_NAME, (int)(end - hit), hit);
-    text_append(&headers, "%.*s/include/", (int)(end - hit), hit);
-    if (!source.failed && !headers.failed) {
-        text_replace(log, source.data, name);
-        text_replace(log, headers.data, "");
-    }
-    text_free(&source);
-    text_free(&headers);
+    const char *start = find_path_start(log->data, hit);
+    const int length = (int)(hit + 1 + strcspn(hit + 1, "/\\") - start);
+    struct strings paths = {0};
+    strings_add(&paths, "%.*s%cinput%c" FILE_NAME, length, start, *hit, *hit);
+    strings_add(&paths, "%.*s%cinclude/", length, start, *hit);
+    strings_add(&paths, "%.*s%cinclude\\", length, start, *hit);
+    for (size_t i = 0; i < paths.count && !paths.failed; i++)
+        text_replace(log, paths.items[i], i == 0 ? name : "");
+    strings_free(&paths);
 }
 
 /* hiprtc's own linker works only for a GPU that is present, so its compiler links the other

@@ -33,6 +33,10 @@ static pgpu_status start_words(const struct pipeline *pipeline, struct strings *
     strings_add_list(words,
                      PGPU_LIST(pipeline->tools.items[CLANG], "-std=gnu++17", "-ffp-contract=on"));
     strings_add_list(words, common_words);
+    /* clang takes the size of a long from the host, and spirv64's size_t is a long, so with Windows
+     * for a host it would have 32 bits. Only the system's headers need the true host. */
+    if (request->mode != MODE_WHOLE)
+        strings_add(words, "--target=x86_64-unknown-linux-gnu");
     /* The defines are in a header. */
     for (const char *const *option = request->options; *option; option++)
         if (!string_starts_with(*option, "-D") && !dialect_translate_option(*option, words)) {
@@ -95,7 +99,7 @@ static pgpu_status compile_preprocessed(struct pipeline *pipeline)
     struct text whole = {0};
     struct text plain = {0};
     struct text path = {0};
-    pgpu_status status = full_read_output(pipeline->full, &whole);
+    pgpu_status status = full_read_text(pipeline->full, &whole);
     const char *version = strstr(text_string(&whole), mark);
     pipeline->version = version ? (int)strtol(version + strlen(mark), NULL, 10) : 0;
     dialect_rewrite(text_string(&whole),
@@ -160,6 +164,9 @@ static pgpu_status spirv_compile(const struct target *target, struct compile_req
     if (strcmp(target->architecture, TARGET) != 0)
         return FAIL(PGPU_UNSUPPORTED, "there is no target '%s'; OpenCL's is " TARGET,
                     target->architecture);
+    if (OS_IS_WINDOWS && request->mode == MODE_WHOLE)
+        return FAIL(PGPU_NO_DRIVER, "on Windows there is none for OpenCL, so move the kernels to a "
+                                    "file of their own");
     struct pipeline pipeline = {.job = {.target = target,
                                         .request = request,
                                         .own_folder_count = request->folders.count,

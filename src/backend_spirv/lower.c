@@ -62,7 +62,8 @@ static pgpu_status run_tool(struct pipeline *pipeline, enum tool_name tool,
     return status;
 }
 
-/* Replaces `code` with the output of a tool that takes it and, if that is not NULL, `other`. */
+/* Replaces `code` with the output of a tool that takes it and, if that is not NULL, `other`. That
+ * output is text if the first option is -S, and otherwise bitcode. */
 static pgpu_status transform(struct pipeline *pipeline, enum tool_name tool,
                              const char *const *options, struct text *code,
                              const struct text *other)
@@ -70,7 +71,8 @@ static pgpu_status transform(struct pipeline *pipeline, enum tool_name tool,
     TRY(run_tool(pipeline, tool, options, (struct text[]){*code, other ? *other : *code},
                  other ? 2 : 1));
     text_free(code);
-    return full_read_output(pipeline->full, code);
+    const bool is_text = strcmp(options[0], "-S") == 0;
+    return is_text ? full_read_text(pipeline->full, code) : full_read_output(pipeline->full, code);
 }
 
 static pgpu_status link_with(struct pipeline *pipeline, struct text *code, const struct text *other)
@@ -187,7 +189,7 @@ static pgpu_status add_shell(struct pipeline *pipeline)
 pgpu_status pipeline_lower(struct pipeline *pipeline)
 {
     const struct compile_request *request = pipeline->job.request;
-    TRY(full_read_output(pipeline->full, &pipeline->code));
+    TRY(full_read_text(pipeline->full, &pipeline->code));
     for (size_t i = 0; i < request->unit_count; i++)
         TRY(link_with(
             pipeline, &pipeline->code,

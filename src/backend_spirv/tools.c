@@ -16,23 +16,30 @@ enum {
 static const char *const names[TOOL_COUNT] = {
     [CLANG] = "clang", [OPT] = "opt", [LINKER] = "llvm-link", [TRANSLATOR] = "llvm-spirv"};
 
-/* What follows the name of a tool such as llvm-spirv-15; or "". */
-static const char *suffix_of(const char *path)
+/* The version in the name of a tool such as llvm-spirv-15 or llvm-spirv-15.exe; or -1. */
+static long version_of(const char *path)
 {
     const char *dash = strrchr(path, '-');
-    return dash && dash[1] && !dash[1 + strspn(dash + 1, "0123456789")] ? dash : "";
+    const size_t digits = dash ? strspn(dash + 1, "0123456789") : 0;
+    if (digits == 0 || (dash[1 + digits] && strcmp(dash + 1 + digits, OS_PROGRAM_SUFFIX) != 0))
+        return -1;
+    return strtol(dash + 1, NULL, 10);
 }
 
 /* Adds the tools that go with a translator: those beside it, or else those in PATH. Appends the
  * name of the first that is absent. */
 static void add_set(const char *translator, struct strings *paths, struct text *absent)
 {
+    const long version = version_of(translator);
     struct text folder = {0};
     os_path_folder(translator, &folder);
     for (size_t i = 0; i < TRANSLATOR && paths->count == i; i++) {
         struct text name = {0};
         struct strings found = {0};
-        text_append(&name, "%s%s" OS_PROGRAM_SUFFIX, names[i], suffix_of(translator));
+        text_append_string(&name, names[i]);
+        if (version >= 0)
+            text_append(&name, "-%ld", version);
+        text_append_string(&name, OS_PROGRAM_SUFFIX);
         os_path_match(text_string(&folder), text_string(&name), &found);
         if (found.count == 0)
             full_match_place(text_string(&name), "", &found);
@@ -65,9 +72,9 @@ pgpu_status tools_find(struct strings *paths)
         strings_add(&translators, "%s", given);
     }
     for (size_t i = 0; i < translators.count && paths->count < TOOL_COUNT && !paths->failed; i++) {
-        const char *suffix = suffix_of(translators.items[i]);
+        const long version = version_of(translators.items[i]);
         strings_free(paths);
-        if (!*suffix || strtol(suffix + 1, NULL, 10) >= OLDEST_VERSION)
+        if (version < 0 || version >= OLDEST_VERSION)
             add_set(translators.items[i], paths, &absent);
     }
     pgpu_status status = PGPU_OK;
@@ -95,7 +102,7 @@ pgpu_status spirv_describe_compiler(const struct connection *connection,
         strings_add(&report->targets, "%s", connection->backend->target_prefix);
         if (tool_run(PGPU_LIST(paths.items[CLANG], "-dumpversion"), &version))
             text_append(&report->compiler_version, "clang %.*s",
-                        (int)strcspn(text_string(&version), "\n"), text_string(&version));
+                        (int)strcspn(text_string(&version), "\r\n"), text_string(&version));
     }
     strings_free(&paths);
     text_free(&version);

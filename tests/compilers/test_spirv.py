@@ -28,6 +28,13 @@ FUNCTIONS = """#include <cooperative_groups.h>
     struct flags { unsigned first : 10, second : 10; char after; };
     __device__ int operator/(flags, int);
 """
+AS_ON_WINDOWS = r"""#!/bin/bash
+set -eo pipefail
+{program} "$@" 2>&1 | sed 's/$/\r/'
+[[ " $* " = *" -"[SE]" "* ]] || exit 0
+while [ "$1" != -o ]; do shift; done
+sed -i 's/$/\r/' "$2"
+"""
 
 
 @pytest.fixture(params=TRANSLATORS)
@@ -82,6 +89,20 @@ def test_a_value_that_only_looks_the_same_in_all_threads_makes_them_take_turns(t
     copied = "struct copied { int n; __device__ copied(const copied &); };"
     Path("k.cu").write_text(f"{copied} __global__ void {kernel}")
     translate("k.cu", "k", says="take turns")
+
+
+def test_llvm_for_windows_makes_the_same_code():
+    """Its clang has Windows for a host, and its programs end their lines with CRLF."""
+    need("spirv", TRANSLATORS[19].exists())
+    Path("llvm-spirv-19").symlink_to(TRANSLATORS[19])
+    for name in ["clang-19", "opt-19", "llvm-link-19"]:
+        host = "--target=x86_64-pc-windows-msvc" if name == "clang-19" else ""
+        Path(name).write_text(AS_ON_WINDOWS.format(program=f"/usr/bin/{name} {host}"))
+        Path(name).chmod(0o755)
+    words = ["compile", ROOT / "tests/kernels/meetings.cu", "one_warp", "--target", "spirv64"]
+    polygpu(*words, "--code", "linux.spv", POLYGPU_LLVM_SPIRV=TRANSLATORS[19])
+    polygpu(*words, "--code", "windows.spv", POLYGPU_LLVM_SPIRV=Path.cwd() / "llvm-spirv-19")
+    assert Path("windows.spv").read_bytes() == Path("linux.spv").read_bytes()
 
 
 def test_a_second_compile_is_from_the_cache(translate):

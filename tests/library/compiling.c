@@ -82,6 +82,18 @@ ON(MI250, hiprtc_logs_get_the_names_that_the_user_knows)
     assert_string_equal(pgpu_program_log(program), "In k.pgpu:3:\nh.h:1: warning");
 }
 
+#define SPACED_TEMP \
+    OS_CHOOSE("/home/First Last/tmp/comgr-1-2-x/", "C:\\Users\\First Last\\Temp\\comgr-1-2-x\\")
+#define SLASH OS_CHOOSE("/", "\\")
+
+ON(MI250, hiprtc_logs_lose_a_temporary_folder_that_has_a_space)
+{
+    pgpu_mock_set_compile_log(mock, "In " SPACED_TEMP "input" SLASH "pgpu_source:3:\n" SPACED_TEMP
+                                    "include" SLASH "h.h:1: warning");
+    OK(COMPILE(.flags = 0));
+    assert_string_equal(pgpu_program_log(program), "In k.pgpu:3:\nh.h:1: warning");
+}
+
 ON(OPENCL, opencl_logs_get_the_lines_that_the_user_knows)
 {
     pgpu_mock_set_compile_log(mock, "(): Warning: Function k is a kernel\n<kernel>:4:2: warning\n");
