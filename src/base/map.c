@@ -7,31 +7,43 @@
 
 struct pair {
     const char *key;
-    size_t value;
+    size_t size, value;
     char copy[];
 };
 
-static int compare(const void *a, const void *b)
+static int compare(const void *first, const void *second)
 {
-    return strcmp(((const struct pair *)a)->key, ((const struct pair *)b)->key);
+    const struct pair *a = first;
+    const struct pair *b = second;
+    return a->size == b->size ? memcmp(a->key, b->key, a->size) : a->size < b->size ? -1 : 1;
 }
 
-bool map_find(const struct map *map, const char *key, size_t *value)
+bool map_find_bytes(const struct map *map, const void *key, size_t size, size_t *value)
 {
-    const struct pair wanted = {.key = key};
+    const struct pair wanted = {.key = key, .size = size};
     struct pair *const *found = tfind(&wanted, &map->tree, compare);
     if (found && value)
         *value = (*found)->value;
     return found != NULL;
 }
 
+bool map_find(const struct map *map, const char *key, size_t *value)
+{
+    return map_find_bytes(map, key, strlen(key), value);
+}
+
 void map_add(struct map *map, const char *key, size_t value)
 {
-    const size_t size = strlen(key) + 1;
+    map_add_bytes(map, key, strlen(key), value);
+}
+
+void map_add_bytes(struct map *map, const void *key, size_t size, size_t value)
+{
     struct pair *entry = malloc(sizeof *entry + size);
     struct pair *const *stored = NULL;
     if (entry) {
         entry->key = memcpy(entry->copy, key, size);
+        entry->size = size;
         entry->value = value;
         stored = tsearch(entry, &map->tree, compare);
     }

@@ -15,6 +15,9 @@ struct map {
 bool map_find(const struct map *map, const char *key, size_t *value);
 /* Copies the key. A key that is there already keeps its value. */
 void map_add(struct map *map, const char *key, size_t value);
+/* The same, for a key that is not terminated. */
+bool map_find_bytes(const struct map *map, const void *key, size_t size, size_t *value);
+void map_add_bytes(struct map *map, const void *key, size_t size, size_t value);
 void map_free(struct map *map);
 
 #endif

@@ -154,15 +154,14 @@ void strings_add(struct strings *strings, const char *format, ...)
     text_append_list(&text, format, arguments);
     va_end(arguments);
     char *string = text_take(&text);
-    char **items = string ? realloc(strings->items, (strings->count + 2) * sizeof *items) : NULL;
-    if (!items) {
+    /* The NULL at the end counts as an item. */
+    if (!string || !GROW(strings->items, strings->count + 1)) {
         free(string);
         strings->failed = true;
         return;
     }
-    items[strings->count++] = string;
-    items[strings->count] = NULL;
-    strings->items = items;
+    strings->items[strings->count++] = string;
+    strings->items[strings->count] = NULL;
 }
 
 void strings_drop_last(struct strings *strings)
