@@ -21,6 +21,13 @@ size_t define_name_length(const char *define)
     return length - (length > 0 && define[length] && define[length - 1] == ':');
 }
 
+void scope_index_add(struct scope_index *index, const char *define)
+{
+    const size_t length = define_name_length(define);
+    index->has_repeats |= map_find_bytes(&index->first, define, length, NULL);
+    map_add_bytes(&index->first, define, length, index->count++);
+}
+
 const char *scope_look_up(const struct scope *scope, const char *name, size_t length)
 {
     const char *value = NULL;

@@ -5,6 +5,7 @@
 
 #include <polygpu/base.h>
 
+#include "base/map.h"
 #include "base/text.h"
 
 struct value {
@@ -29,12 +30,24 @@ struct value value_of_text(const char *text);
 /* Appends the value as a define would spell it. */
 void value_append(struct value value, struct text *text);
 
+/* Finds defines by name, for a scope that has many and parses many expressions. A zeroed struct is
+ * empty. Running out of memory is remembered in `first.failed`, and map_free(&first) ends it. */
+struct scope_index {
+    struct map first; /* the position of the first define with each name */
+    size_t count;
+    bool has_repeats;
+};
+
+/* Call it for each of the scope's defines, in order. */
+void scope_index_add(struct scope_index *index, const char *define);
+
 struct scope {
     /* "NAME", "NAME=VALUE", or "NAME:=EXPRESSION" over earlier ones. Ends with NULL, or is NULL. */
     const char *const *defines;
     bool dry;   /* only check the syntax and the names; every value is then 1 */
     bool *used; /* set for each define that is looked up; or NULL */
     char problem[160];
+    const struct scope_index *index; /* of `defines`; or NULL */
 };
 
 #define SCOPE_OUT_OF_MEMORY "the host is out of memory"

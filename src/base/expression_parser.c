@@ -153,6 +153,20 @@ static uint32_t read_define(struct parser *parser, size_t index)
     return *inner.at || inner.failed ? REFUSE(parser, "'%.20s' is left over", inner.at) : node;
 }
 
+/* Finds the last visible define of that name. */
+static bool find_define(const struct parser *parser, const char *name, size_t length, size_t *found)
+{
+    const struct scope_index *index = parser->scope->index;
+    if (index && !index->has_repeats)
+        return map_find_bytes(&index->first, name, length, found) && *found < parser->visible;
+    for (*found = parser->visible; (*found)-- > 0;) {
+        const char *define = parser->scope->defines[*found];
+        if (define_name_length(define) == length && strncmp(define, name, length) == 0)
+            return true;
+    }
+    return false;
+}
+
 static uint32_t read_name(struct parser *parser)
 {
     static const struct {
@@ -175,12 +189,10 @@ static uint32_t read_name(struct parser *parser)
     for (size_t length = whole; length > 0; length--) {
         const bool ends =
             length == whole || (parser->dialect == DIALECT_SHAPE && name[length] == 'x');
-        for (size_t i = parser->visible; ends && i-- > 0;) {
-            const char *define = parser->scope->defines[i];
-            parser->at = name + length;
-            if (define_name_length(define) == length && strncmp(define, name, length) == 0)
-                return read_define(parser, i);
-        }
+        size_t define;
+        parser->at = name + length;
+        if (ends && find_define(parser, name, length, &define))
+            return read_define(parser, define);
     }
     parser->at = name + whole;
     if (string_is_word(name, whole, "true") || string_is_word(name, whole, "false"))
@@ -393,7 +405,8 @@ static uint32_t read_conditional(struct parser *parser)
 bool expression_parse_first(struct scope *scope, const char **text, enum dialect dialect,
                             struct expression *expression)
 {
-    struct parser parser = {scope, expression, *text, dialect, .visible = 0};
+    struct parser parser = {scope, expression, *text, dialect,
+                            .visible = scope->index ? scope->index->count : 0};
     *expression = (struct expression){0};
     while (scope->defines && scope->defines[parser.visible])
         parser.visible++;

@@ -268,8 +268,13 @@ static pgpu_status judge(struct candidate *candidate, const uint64_t *sizes, siz
                          struct text *refusal)
 {
     struct strings names = {0};
-    const pgpu_status status = name_sizes(candidate, sizes, count, &names);
-    struct scope scope = {.defines = strings_list(&names)};
+    struct scope_index index = {0};
+    pgpu_status status = name_sizes(candidate, sizes, count, &names);
+    for (size_t i = 0; i < names.count; i++)
+        scope_index_add(&index, names.items[i]);
+    if (status == PGPU_OK && index.first.failed)
+        status = FAIL_HOST_MEMORY();
+    struct scope scope = {.defines = strings_list(&names), .index = &index};
     const char *const *condition = candidate->variant->conditions;
     double holds;
     while (status == PGPU_OK && *condition &&
@@ -286,6 +291,7 @@ static pgpu_status judge(struct candidate *candidate, const uint64_t *sizes, siz
         text_append(refusal, *condition ? "'%.200s' is false" : "the geometry has no value: %s",
                     *condition ? *condition : scope.problem);
     }
+    map_free(&index.first);
     strings_free(&names);
     return scope_status(&scope) == PGPU_OUT_OF_MEMORY ? FAIL_HOST_MEMORY() : status;
 }

@@ -4,11 +4,21 @@
 
 #include "tune/search.h"
 
-static bool is_fixed_at(const struct axis *axis, const struct scope *given)
+/* Refuses a define that gives another value to a parameter that has only one. */
+static pgpu_status check_fixed(const struct space *space, const char *define)
 {
-    const char *text = scope_look_up(given, axis->name.data, axis->name.size);
-    return !text || axis->count > 1 || axis->kind == AXIS_DERIVED ||
-           axis_find(axis, value_of_text(text), &(uint64_t){0});
+    const size_t length = strcspn(define, "=");
+    size_t index;
+    if (!map_find_bytes(&space->index.first, define, length, &index))
+        return PGPU_OK;
+    /* Of several defines with one name, the compiler takes the last. */
+    for (size_t i = index; space->index.has_repeats && i < space->axis_count; i++)
+        index = strcmp(space->axes[i].name.data, space->axes[index].name.data) == 0 ? i : index;
+    const struct axis *axis = &space->axes[index];
+    return axis->count > 1 || axis->kind == AXIS_DERIVED ||
+                   axis_find(axis, value_of_text(define + length + 1), &(uint64_t){0})
+               ? PGPU_OK
+               : FAIL(PGPU_BAD_ARGUMENT, "it has another value of %s", axis->name.data);
 }
 
 /* A result that is outside the space is passed over, and the error record then says why. */
@@ -16,13 +26,10 @@ static pgpu_status find_number(const struct space *space, const json_t *result, 
 {
     struct strings defines = {0};
     document_list_defines(result, &defines);
-    const struct scope given = {.defines = strings_list(&defines)};
     pgpu_status status =
-        defines.failed ? FAIL_HOST_MEMORY() : space_find(space, given.defines, number);
-    for (const struct axis *axis = space->axes;
-         status == PGPU_OK && axis < space->axes + space->axis_count; axis++)
-        if (!is_fixed_at(axis, &given))
-            status = FAIL(PGPU_BAD_ARGUMENT, "it has another value of %s", axis->name.data);
+        defines.failed ? FAIL_HOST_MEMORY() : space_find(space, strings_list(&defines), number);
+    for (size_t i = 0; status == PGPU_OK && i < defines.count; i++)
+        status = check_fixed(space, defines.items[i]);
     strings_free(&defines);
     return status;
 }

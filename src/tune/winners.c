@@ -105,7 +105,7 @@ static pgpu_status keep_conditions_on_sizes(struct winner *winner)
     for (size_t i = 0; used && i < winner->conditions.count; i++) {
         const size_t size = winner->space.problem_count * sizeof *used;
         memset(used, 0, size);
-        struct scope scope = {strings_list(&winner->names), true, used, ""};
+        struct scope scope = {strings_list(&winner->names), true, .used = used};
         if (!expression_evaluate_real(&scope, winner->conditions.items[i], &(double){0}) ||
             memchr(used, true, size))
             strings_add(&winner->on_sizes, "%s", winner->conditions.items[i]);

@@ -122,7 +122,7 @@ static pgpu_status check_operands(const struct plan *plan, const struct setting 
 pgpu_status setting_check(const struct plan *plan, const char *const *names, bool is_one)
 {
     struct setting setting = {0};
-    struct scope scope = {names, !is_one, calloc(list_count(names) + 1, sizeof(bool)), ""};
+    struct scope scope = {names, !is_one, .used = calloc(list_count(names) + 1, sizeof(bool))};
     pgpu_status status = scope.used ? setting_read(plan, &scope, &setting) : FAIL_HOST_MEMORY();
     if (status == PGPU_OK)
         status = compiled_check_defines(&plan->sources, names + plan->problem_count,

@@ -63,24 +63,24 @@ static pgpu_status read_range(const char *define, char *item, bool *is_range, st
 }
 
 /* A value that is there already is left out. */
-static pgpu_status add_value(struct axis *axis, const char *text, struct map *seen)
+static pgpu_status add_value(struct axis *axis, const char *text)
 {
-    if (map_find(seen, text, NULL))
+    if (map_find(&axis->by_text, text, NULL))
         return PGPU_OK;
     if (axis->texts.count == MAX_LISTED)
         return FAIL(PGPU_BAD_ARGUMENT, "%s has a list of over %d values; only a lone range may",
                     text_string(&axis->name), MAX_LISTED);
-    map_add(seen, text, 0);
+    map_add(&axis->by_text, text, axis->texts.count);
     strings_add(&axis->texts, "%s", text);
-    return seen->failed || axis->texts.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+    return axis->by_text.failed || axis->texts.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
-static pgpu_status add_range(struct axis *axis, struct range range, struct map *seen)
+static pgpu_status add_range(struct axis *axis, struct range range)
 {
     for (int64_t value = range.first; value <= range.last;) {
         char digits[24];
         snprintf(digits, sizeof digits, "%" PRId64, value);
-        TRY(add_value(axis, digits, seen));
+        TRY(add_value(axis, digits));
         if (range.multiplies ? __builtin_mul_overflow(value, range.step, &value)
                              : __builtin_add_overflow(value, range.step, &value))
             break;
@@ -96,8 +96,7 @@ static bool is_balanced(const char *text)
     return depth == 0;
 }
 
-static pgpu_status add_item(const char *define, char *item, bool is_alone, struct axis *axis,
-                            struct map *seen)
+static pgpu_status add_item(const char *define, char *item, bool is_alone, struct axis *axis)
 {
     struct range range;
     bool is_range;
@@ -110,7 +109,7 @@ static pgpu_status add_item(const char *define, char *item, bool is_alone, struc
         return PGPU_OK;
     }
     if (is_range)
-        return add_range(axis, range, seen);
+        return add_range(axis, range);
     if (!is_alone && !*item)
         return FAIL(PGPU_BAD_ARGUMENT,
                     "-D %.200s: a list cannot have an empty value; \\, is a plain comma", define);
@@ -120,14 +119,19 @@ static pgpu_status add_item(const char *define, char *item, bool is_alone, struc
             "-D %.200s: a list has no brackets, as in 32,64 or 32..96:32; \\, is a plain comma",
             define);
     if (strstr(item, "**") && parse_end(item, &range.first))
-        return add_range(axis, (struct range){range.first, range.first, 1, false}, seen);
-    return add_value(axis, item, seen);
+        return add_range(axis, (struct range){range.first, range.first, 1, false});
+    return add_value(axis, item);
+}
+
+/* The two zeros are equal, and differ in their bytes. */
+static double number_key(struct value value)
+{
+    return value.real == 0 ? 0 : value.real;
 }
 
 static pgpu_status read_values(const char *define, const char *rest, bool has_lists,
                                struct axis *axis)
 {
-    struct map seen = {0};
     pgpu_status status = PGPU_OK;
     for (bool is_first = true; status == PGPU_OK && (is_first || *rest++); is_first = false) {
         struct text item = {0};
@@ -138,18 +142,21 @@ static pgpu_status read_values(const char *define, const char *rest, bool has_li
         }
         text_append_string(&item, "");
         status = item.failed ? FAIL_HOST_MEMORY()
-                 : has_lists ? add_item(define, item.data, is_first && !*rest, axis, &seen)
-                             : add_value(axis, item.data, &seen);
+                 : has_lists ? add_item(define, item.data, is_first && !*rest, axis)
+                             : add_value(axis, item.data);
         text_free(&item);
     }
-    map_free(&seen);
     if (status != PGPU_OK || axis->kind == AXIS_RANGE)
         return status;
     axis->count = axis->texts.count;
     axis->values = calloc(axis->count + 1, sizeof *axis->values);
-    for (size_t i = 0; axis->values && i < axis->count; i++)
+    for (size_t i = 0; axis->values && i < axis->count; i++) {
         axis->values[i] = value_of_text(axis->texts.items[i]);
-    return axis->values ? PGPU_OK : FAIL_HOST_MEMORY();
+        const double key = number_key(axis->values[i]);
+        if (axis->values[i].kind != VALUE_TEXT)
+            map_add_bytes(&axis->by_number, &key, sizeof key, i);
+    }
+    return axis->values && !axis->by_number.failed ? PGPU_OK : FAIL_HOST_MEMORY();
 }
 
 pgpu_status axis_read(const char *define, bool has_lists, struct scope earlier, struct axis *axis)
@@ -178,6 +185,8 @@ void axis_free(struct axis *axis)
     text_free(&axis->name);
     strings_free(&axis->texts);
     free(axis->values);
+    map_free(&axis->by_text);
+    map_free(&axis->by_number);
     expression_free(&axis->derivation);
 }
 
@@ -198,11 +207,16 @@ bool axis_find(const struct axis *axis, struct value value, uint64_t *place)
         return value.kind == VALUE_WHOLE && *place < axis->count &&
                axis_value(axis, *place).whole == value.whole;
     }
-    for (*place = 0; value.text && *place < axis->count; ++*place)
-        if (axis->values[*place].length == value.length &&
-            memcmp(axis->values[*place].text, value.text, value.length) == 0)
-            return true;
-    for (*place = 0; value.kind != VALUE_TEXT && *place < axis->count; ++*place) {
+    const double key = number_key(value);
+    size_t first;
+    if (value.text && map_find_bytes(&axis->by_text, value.text, value.length, &first)) {
+        *place = first;
+        return true;
+    }
+    if (value.kind == VALUE_TEXT || !map_find_bytes(&axis->by_number, &key, sizeof key, &first))
+        return false;
+    /* Whole numbers above 2^53 may differ and have the same double. */
+    for (*place = first; *place < axis->count; ++*place) {
         const struct value own = axis->values[*place];
         if (own.kind != VALUE_TEXT && own.real == value.real &&
             (own.kind != value.kind || own.whole == value.whole))

@@ -5,32 +5,37 @@
 
 #include "base/geometry.h"
 
+static struct scope scope_of(const struct space *space)
+{
+    return (struct scope){.defines = strings_list(&space->symbols), .index = &space->index};
+}
+
 static pgpu_status add_axis(struct space *space, const char *define, bool has_lists)
 {
     struct axis *axis = &space->axes[space->axis_count++];
-    TRY(axis_read(define, has_lists, (struct scope){.defines = strings_list(&space->symbols)},
-                  axis));
+    TRY(axis_read(define, has_lists, scope_of(space), axis));
     /* Only the name counts in a symbol, but for a derived define. */
     strings_add(&space->symbols, "%s", axis->kind == AXIS_DERIVED ? define : axis->name.data);
-    if (space->symbols.failed)
+    scope_index_add(&space->index, axis->name.data);
+    if (space->symbols.failed || space->index.first.failed)
         return FAIL_HOST_MEMORY();
     if (axis->count > (UINT64_C(1) << MAX_VARYING) / space->size)
         return FAIL(PGPU_BAD_ARGUMENT, "the defines have more than 2^62 combinations");
     space->size *= axis->count;
     if (axis->count > 1)
         space->varying[space->varying_count++] = space->axis_count - 1;
-    for (const struct axis *other = space->axes; other < axis; other++) {
-        if (strcmp(axis->name.data, other->name.data) != 0)
-            continue;
-        if (other < space->axes + space->problem_count)
-            return FAIL(PGPU_BAD_ARGUMENT,
-                        "%s is a size of the problem, so it cannot be defined too; give the "
-                        "compiler its value under another name, as in -D WIDTH:=%s",
-                        axis->name.data, axis->name.data);
-        if (axis->count + other->count > 2)
-            return FAIL(PGPU_BAD_ARGUMENT, "%s is swept, so it cannot be defined twice",
-                        axis->name.data);
-    }
+    size_t first = 0;
+    map_find(&space->index.first, axis->name.data, &first);
+    if (&space->axes[first] == axis)
+        return PGPU_OK;
+    if (first < space->problem_count)
+        return FAIL(PGPU_BAD_ARGUMENT,
+                    "%s is a size of the problem, so it cannot be defined too; give the "
+                    "compiler its value under another name, as in -D WIDTH:=%s",
+                    axis->name.data, axis->name.data);
+    if (axis->count + space->axes[first].count > 2)
+        return FAIL(PGPU_BAD_ARGUMENT, "%s is swept, so it cannot be defined twice",
+                    axis->name.data);
     return PGPU_OK;
 }
 
@@ -47,7 +52,7 @@ static pgpu_status add_problem(struct space *space, const char *problem)
 static pgpu_status add_condition(struct space *space, const char *text)
 {
     struct condition *condition = &space->conditions[space->condition_count++];
-    struct scope scope = {.defines = strings_list(&space->symbols)};
+    struct scope scope = scope_of(space);
     condition->text = text;
     if (!expression_parse(&scope, text, &condition->expression))
         return FAIL(scope_status(&scope), "--where '%.200s': %s", text, scope.problem);
@@ -103,6 +108,7 @@ void space_free(struct space *space)
     free(space->conditions);
     free(space->runs);
     strings_free(&space->symbols);
+    map_free(&space->index.first);
     *space = (struct space){0};
 }
 
@@ -138,7 +144,7 @@ static pgpu_status refuse(const struct space *space, const char *option, const c
 
 pgpu_status space_select(struct space *space, uint64_t number, struct configuration *configuration)
 {
-    struct scope scope = {.defines = strings_list(&space->symbols)};
+    struct scope scope = scope_of(space);
     *configuration = (struct configuration){.number = number};
     set_values(space, number);
     for (size_t i = 0; i < space->axis_count; i++) {
@@ -192,7 +198,7 @@ pgpu_status space_passes(struct space *space, uint64_t number, bool *passes)
     *passes = !space->is_listed || space_index_of(space, number, &(uint64_t){0});
     if (space->is_listed)
         return PGPU_OK;
-    struct scope scope = {.defines = strings_list(&space->symbols)};
+    struct scope scope = scope_of(space);
     set_values(space, number);
     for (size_t i = 0; *passes && i < space->condition_count; i++)
         if (!expression_holds(&scope, &space->conditions[i].expression, space->values, passes))

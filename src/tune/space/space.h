@@ -18,9 +18,10 @@ struct axis {
         AXIS_DERIVED
     } kind;
     uint64_t count;
-    struct strings texts; /* of a list */
-    struct value *values; /* of a list */
-    int64_t first, step;  /* of a range */
+    struct strings texts;          /* of a list */
+    struct value *values;          /* of a list */
+    struct map by_text, by_number; /* of a list: the first place of each text, and of each double */
+    int64_t first, step;           /* of a range */
     struct expression derivation;
     uint64_t stride; /* how far apart the numbers of two neighbouring values are */
 };
@@ -61,8 +62,9 @@ struct space {
     uint64_t size;                              /* of all combinations, valid or not */
     struct condition *conditions;
     size_t condition_count;
-    struct strings symbols; /* each axis as a define, for parsing expressions */
-    struct value *values;   /* of each axis, in the configuration that was looked at last */
+    struct strings symbols;   /* each axis as a define, for parsing expressions */
+    struct scope_index index; /* of `symbols` */
+    struct value *values;     /* of each axis, in the configuration that was looked at last */
 
     bool is_listed; /* `runs` holds every valid configuration */
     struct run *runs;
