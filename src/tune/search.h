@@ -125,6 +125,10 @@ struct t1 {
     json_t *document;
     struct strings parameters, conditions, arguments, constants, options;
     struct text problem, source, extents, block, shared;
+    struct map by_name;    /* the place of each of `parameters` */
+    struct map by_extreme; /* the place in `extremes` of each "max(NAME)" and "min(NAME)" so far */
+    struct strings extremes;
+    size_t listed_bytes; /* for t1_read_values */
     const char *kernels[2];
     pgpu_compile_options compile;
     pgpu_job job;
@@ -142,8 +146,9 @@ pgpu_status t1_read_job(const json_t *kernel, const pgpu_search_options *options
 
 /* t1_values.c */
 
-/* Adds the values of a Python list, such as "[1] + [2**i for i in range(1, 5)]". */
-pgpu_status t1_read_values(const char *text, struct strings *values);
+/* Adds the values of a Python list, such as "[1] + [2**i for i in range(1, 5)]". Adds their
+ * length to `*listed_bytes`, which has a limit for all the lists of a file together. */
+pgpu_status t1_read_values(const char *text, size_t *listed_bytes, struct strings *values);
 
 /* replay.c */
 

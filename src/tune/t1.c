@@ -27,13 +27,14 @@ static pgpu_status add_parameter(const json_t *parameter, const char *const *rep
     /* A list in JSON reads as one in Python. */
     if (!json_is_string(list))
         json_append(list, 0, &text);
-    const pgpu_status status = t1_read_values(
-        json_is_string(list) ? json_string_value(list) : text_string(&text), &values);
+    const pgpu_status status =
+        t1_read_values(json_is_string(list) ? json_string_value(list) : text_string(&text),
+                       &t1->listed_bytes, &values);
     text_free(&text);
     for (size_t i = 0; i < values.count; i++) {
         text_append_string(&text, i > 0 ? "," : "");
         for (const char *c = values.items[i]; *c; c++)
-            text_append(&text, "%s%c", *c == ',' ? "\\" : "", *c);
+            text_append_bytes(&text, *c == ',' ? "\\," : c, *c == ',' ? 2 : 1);
     }
     const char *replacement = find_define(replaced, name, strlen(name));
     if (replacement)
@@ -46,21 +47,74 @@ static pgpu_status add_parameter(const json_t *parameter, const char *const *rep
     return error_explain(status, "the parameter %s", name);
 }
 
-/* The condition is parsed by itself, so that one which is malformed is the file's fault. */
-static pgpu_status add_condition(const char *text, struct t1 *t1)
+/* A parameter that is listed again with the same values counts once. */
+static void drop_if_repeated(struct map *seen, struct t1 *t1)
 {
-    struct strings names = {0};
+    if (t1->parameters.failed)
+        return;
+    const size_t last = t1->parameters.count - 1;
+    const char *define = t1->parameters.items[last];
+    if (map_find(seen, define, NULL)) {
+        strings_drop_last(&t1->parameters);
+        return;
+    }
+    map_add(seen, define, last);
+    map_add_bytes(&t1->by_name, define, define_name_length(define), last);
+    t1->parameters.failed = seen->failed || t1->by_name.failed;
+}
+
+static pgpu_status read_parameters(const json_t *parameters, const char *const *given,
+                                   struct t1 *t1)
+{
+    struct map seen = {0};
+    pgpu_status status = PGPU_OK;
+    for (size_t i = 0; status == PGPU_OK && i < json_array_size(parameters); i++)
+        if ((status = add_parameter(json_array_get(parameters, i), given, t1)) == PGPU_OK)
+            drop_if_repeated(&seen, t1);
+    for (; status == PGPU_OK && given && *given; given++) {
+        strings_add(&t1->parameters, "%s", *given);
+        drop_if_repeated(&seen, t1);
+    }
+    map_free(&seen);
+    return status == PGPU_OK && t1->parameters.failed ? FAIL_HOST_MEMORY() : status;
+}
+
+/* The condition is parsed by itself, so that one which is malformed is the file's fault. */
+static pgpu_status add_condition(const char *text, struct scope scope, struct t1 *t1)
+{
     struct expression expression = {0};
     const char *rest = text;
+    const bool is_parsed = expression_parse_first(&scope, &rest, DIALECT_PYTHON, &expression) &&
+                           (!*rest || scope_fail(&scope, "'%.20s' is left over", rest));
+    expression_free(&expression);
+    strings_add(&t1->conditions, "python(%s)", text);
+    return is_parsed ? PGPU_OK
+                     : FAIL(PGPU_FILE_ERROR, "the condition '%.200s': %s", text, scope.problem);
+}
+
+static pgpu_status read_conditions(const json_t *conditions, struct t1 *t1)
+{
+    struct strings names = {0};
+    struct scope_index index = {0};
+    if (json_array_size(conditions) == 0)
+        return PGPU_OK;
     pgpu_status status =
         t1->problem.size > 0 ? geometry_read_problem(t1->problem.data, &names) : PGPU_OK;
-    strings_add_list(&names, strings_list(&t1->parameters));
-    struct scope scope = {.defines = strings_list(&names)};
-    if (status == PGPU_OK && !(expression_parse_first(&scope, &rest, DIALECT_PYTHON, &expression) &&
-                               (!*rest || scope_fail(&scope, "'%.20s' is left over", rest))))
-        status = FAIL(PGPU_FILE_ERROR, "the condition '%.200s': %s", text, scope.problem);
-    strings_add(&t1->conditions, "python(%s)", text);
-    expression_free(&expression);
+    /* The values are left out, since each use of a name would read them. */
+    for (const char *const *define = strings_list(&t1->parameters); *define; define++) {
+        const size_t length = define_name_length(*define);
+        strings_add(&names, "%.*s", (int)((*define)[length] == '=' ? length : strlen(*define)),
+                    *define);
+    }
+    for (size_t i = 0; i < names.count; i++)
+        scope_index_add(&index, names.items[i]);
+    if (status == PGPU_OK && (names.failed || index.first.failed))
+        status = FAIL_HOST_MEMORY();
+    for (size_t i = 0; status == PGPU_OK && i < json_array_size(conditions); i++)
+        status =
+            add_condition(json_get_text(json_array_get(conditions, i), "Expression"),
+                          (struct scope){.defines = strings_list(&names), .index = &index}, t1);
+    map_free(&index.first);
     strings_free(&names);
     return status;
 }
@@ -69,27 +123,15 @@ static pgpu_status read_space(const json_t *space, const pgpu_search_options *op
                               struct t1 *t1)
 {
     const json_t *parameters = json_object_get(space, "TuningParameters");
-    const json_t *conditions = json_object_get(space, "Conditions");
     if (json_array_size(parameters) > MAX_AXES)
         return FAIL(PGPU_FILE_ERROR, "it has more than %d parameters", MAX_AXES);
     if (!json_is_array(parameters))
         return FAIL(PGPU_FILE_ERROR, "it is not in the T1 format: it has no \"ConfigurationSpace\" "
                                      "with \"TuningParameters\"");
-    for (size_t i = 0; i < json_array_size(parameters); i++) {
-        TRY(add_parameter(json_array_get(parameters, i), options->parameters, t1));
-        /* A parameter that is listed again with the same values counts once. */
-        const struct strings earlier = {t1->parameters.items, t1->parameters.count - 1, false};
-        if (!t1->parameters.failed &&
-            strings_contain(&earlier, t1->parameters.items[earlier.count]))
-            strings_drop_last(&t1->parameters);
-    }
-    for (const char *const *define = options->parameters; define && *define; define++)
-        if (!strings_contain(&t1->parameters, *define))
-            strings_add(&t1->parameters, "%s", *define);
-    for (size_t i = 0; i < json_array_size(conditions); i++)
-        TRY(add_condition(json_get_text(json_array_get(conditions, i), "Expression"), t1));
+    TRY(read_parameters(parameters, options->parameters, t1));
+    TRY(read_conditions(json_object_get(space, "Conditions"), t1));
     strings_add_list(&t1->conditions, options->conditions);
-    return t1->parameters.failed || t1->conditions.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+    return t1->conditions.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
 static pgpu_status read_problem(const json_t *sizes, struct text *problem)
@@ -164,12 +206,14 @@ pgpu_status t1_read(pgpu_search_options *options, struct t1 *t1)
 
 void t1_free(struct t1 *t1)
 {
-    struct strings *lists[] = {&t1->parameters, &t1->conditions, &t1->arguments, &t1->constants,
-                               &t1->options};
+    struct strings *lists[] = {&t1->parameters, &t1->conditions, &t1->arguments,
+                               &t1->constants,  &t1->options,    &t1->extremes};
     struct text *texts[] = {&t1->problem, &t1->source, &t1->extents, &t1->block, &t1->shared};
     for (size_t i = 0; i < COUNT(lists); i++)
         strings_free(lists[i]);
     for (size_t i = 0; i < COUNT(texts); i++)
         text_free(texts[i]);
+    map_free(&t1->by_name);
+    map_free(&t1->by_extreme);
     json_decref(t1->document);
 }

@@ -5,33 +5,49 @@
 #include "base/options.h"
 #include "tune/search.h"
 
+/* Adds the greatest or the least value of a parameter. Returns false for a derived one. */
+static bool add_extreme(const char *define, bool is_max, struct strings *extremes)
+{
+    struct axis axis = {0};
+    struct text text = {0};
+    const bool is_read =
+        axis_read(define, true, (struct scope){0}, &axis) == PGPU_OK && axis.kind != AXIS_DERIVED;
+    uint64_t best = is_max && axis.kind == AXIS_RANGE ? axis.count - 1 : 0;
+    for (uint64_t place = 1; is_read && axis.kind == AXIS_LIST && place < axis.count; place++)
+        best = (axis.values[place].real > axis.values[best].real) == is_max ? place : best;
+    if (is_read) {
+        value_append(axis_value(&axis, best), &text);
+        strings_add(extremes, "%s", text_string(&text));
+    }
+    extremes->failed |= text.failed;
+    text_free(&text);
+    axis_free(&axis);
+    return is_read && !extremes->failed;
+}
+
 /* If the text starts with max(NAME) or min(NAME) for a parameter, appends that of its values, and
  * returns what follows. Otherwise returns NULL. */
-static const char *append_extreme(const char *text, const struct t1 *t1, struct text *out)
+static const char *append_extreme(const char *text, struct t1 *t1, struct text *out)
 {
     const bool is_max = string_starts_with(text, "max(");
     const char *name = is_max || string_starts_with(text, "min(") ? text + strlen("max(") : "";
     const size_t length = string_identifier_length(name);
-    for (size_t i = 0; length > 0 && name[length] == ')' && i < t1->parameters.count; i++) {
-        const char *define = t1->parameters.items[i];
-        struct axis axis = {0};
-        if (define_name_length(define) != length || strncmp(define, name, length) != 0)
-            continue;
-        const bool is_read = axis_read(define, true, (struct scope){0}, &axis) == PGPU_OK &&
-                             axis.kind != AXIS_DERIVED;
-        uint64_t best = is_max && axis.kind == AXIS_RANGE ? axis.count - 1 : 0;
-        for (uint64_t place = 1; is_read && axis.kind == AXIS_LIST && place < axis.count; place++)
-            best = (axis.values[place].real > axis.values[best].real) == is_max ? place : best;
-        if (is_read)
-            value_append(axis_value(&axis, best), out);
-        axis_free(&axis);
-        return is_read ? name + length + 1 : NULL;
+    const size_t size = strlen("max()") + length;
+    size_t parameter;
+    size_t extreme = t1->extremes.count;
+    if (name[length] != ')' || !map_find_bytes(&t1->by_name, name, length, &parameter))
+        return NULL;
+    if (!map_find_bytes(&t1->by_extreme, text, size, &extreme)) {
+        if (!add_extreme(t1->parameters.items[parameter], is_max, &t1->extremes))
+            return NULL;
+        map_add_bytes(&t1->by_extreme, text, size, extreme);
     }
-    return NULL;
+    text_append_string(out, t1->extremes.items[extreme]);
+    return text + size;
 }
 
 /* Appends an expression, which the file gives as a string or a number; or 1 if it is absent. */
-static void append_expression(const json_t *value, const struct t1 *t1, struct text *out)
+static void append_expression(const json_t *value, struct t1 *t1, struct text *out)
 {
     text_append_string(out, json_is_string(value) ? "python(" : "");
     for (const char *at = json_string_value(value), *rest; at && *at; at = rest ? rest : at + 1)
@@ -156,7 +172,7 @@ static void append_number(const json_t *number, pgpu_type type, struct text *out
 
 /* Appends the ARG for an array of the argument's type and size, with the contents of `filling`. */
 static pgpu_status append_array(const json_t *argument, const json_t *filling, const char *t1_file,
-                                const struct t1 *t1, struct text *out)
+                                struct t1 *t1, struct text *out)
 {
     const char *fill = json_get_text(filling, "FillType");
     const bool is_raw = strcmp(fill, "BinaryRaw") == 0;
@@ -183,7 +199,7 @@ static pgpu_status append_array(const json_t *argument, const json_t *filling, c
     return PGPU_OK;
 }
 
-static pgpu_status append_scalar(const json_t *argument, const struct t1 *t1, struct text *out)
+static pgpu_status append_scalar(const json_t *argument, struct t1 *t1, struct text *out)
 {
     const json_t *value = json_object_get(argument, "FillValue");
     pgpu_type type;
@@ -206,27 +222,19 @@ static pgpu_status append_scalar(const json_t *argument, const struct t1 *t1, st
 }
 
 /* The job has one pair of tolerances, which the first threshold sets. */
-static const json_t *find_answer(const json_t *kernel, const char *name, pgpu_job *job)
+static void take_threshold(const json_t *answer, pgpu_job *job)
 {
-    const json_t *answers = json_object_get(kernel, "ReferenceArguments");
-    for (size_t i = 0; i < json_array_size(answers); i++) {
-        const json_t *answer = json_array_get(answers, i);
-        const json_t *threshold = json_object_get(answer, "ValidationThreshold");
-        if (strcmp(json_get_text(answer, "TargetName"), name) != 0)
-            continue;
-        if (threshold && job->rtol == 0 && job->atol == 0) {
-            job->rtol = job->atol = PGPU_NO_TOLERANCE;
-            if (json_number_value(threshold) > 0)
-                *(strstr(json_get_text(answer, "ValidationMethod"), "Relative") ? &job->rtol
-                                                                                : &job->atol) =
-                    json_number_value(threshold);
-        }
-        return answer;
-    }
-    return NULL;
+    const json_t *threshold = json_object_get(answer, "ValidationThreshold");
+    if (!threshold || job->rtol != 0 || job->atol != 0)
+        return;
+    job->rtol = job->atol = PGPU_NO_TOLERANCE;
+    if (json_number_value(threshold) > 0)
+        *(strstr(json_get_text(answer, "ValidationMethod"), "Relative") ? &job->rtol : &job->atol) =
+            json_number_value(threshold);
 }
 
-static pgpu_status append_argument(const json_t *kernel, const json_t *argument,
+/* `answer` is the entry of "ReferenceArguments" for the argument, or NULL. */
+static pgpu_status append_argument(const json_t *argument, const json_t *answer,
                                    const char *t1_file, struct t1 *t1, struct text *out)
 {
     const char *memory = json_get_text(argument, "MemoryType");
@@ -238,7 +246,7 @@ static pgpu_status append_argument(const json_t *kernel, const json_t *argument,
         return FAIL(PGPU_FILE_ERROR,
                     "its \"MemoryType\" is '%.40s', and not Scalar, Vector, Local or Symbol",
                     memory);
-    const json_t *answer = find_answer(kernel, name, &t1->job);
+    take_threshold(answer, &t1->job);
     const bool is_constant =
         is_symbol || strcmp(json_get_text(argument, "MemType"), "Constant") == 0;
     const bool is_written =
@@ -256,17 +264,26 @@ static pgpu_status append_argument(const json_t *kernel, const json_t *argument,
 static pgpu_status read_arguments(const json_t *kernel, const char *t1_file, struct t1 *t1)
 {
     const json_t *arguments = json_object_get(kernel, "Arguments");
-    for (size_t i = 0; i < json_array_size(arguments); i++) {
+    const json_t *answers = json_object_get(kernel, "ReferenceArguments");
+    struct map by_target = {0};
+    for (size_t i = 0; i < json_array_size(answers); i++)
+        map_add(&by_target, json_get_text(json_array_get(answers, i), "TargetName"), i);
+    pgpu_status status = by_target.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+    for (size_t i = 0; status == PGPU_OK && i < json_array_size(arguments); i++) {
+        const json_t *argument = json_array_get(arguments, i);
         struct text text = {0};
-        const pgpu_status status =
-            append_argument(kernel, json_array_get(arguments, i), t1_file, t1, &text);
+        size_t answer = json_array_size(answers);
+        map_find(&by_target, json_get_text(argument, "Name"), &answer);
+        status = error_explain(
+            append_argument(argument, json_array_get(answers, answer), t1_file, t1, &text),
+            "argument %zu", i);
         if (text.size > 0)
             strings_add(&t1->arguments, "%s", text.data);
         t1->arguments.failed |= text.failed;
         text_free(&text);
-        TRY(error_explain(status, "argument %zu", i));
     }
-    return PGPU_OK;
+    map_free(&by_target);
+    return status;
 }
 
 static pgpu_status read_source(const json_t *kernel, const char *t1_file, struct t1 *t1)
@@ -319,6 +336,6 @@ pgpu_status t1_read_job(const json_t *kernel, const pgpu_search_options *options
     job->constants = strings_list(&t1->constants);
     const bool failed = t1->arguments.failed || t1->constants.failed || t1->options.failed ||
                         t1->source.failed || t1->extents.failed || t1->block.failed ||
-                        t1->shared.failed;
+                        t1->shared.failed || t1->extremes.failed;
     return failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }

@@ -3,13 +3,15 @@
 
 enum {
     MAX_VALUES = 1 << 16,
-    MAX_NESTING = 8
+    MAX_NESTING = 8,
+    MAX_LISTED_BYTES = 16 << 20
 };
 
 struct lister {
     const char *at;
     struct scope scope;
     int depth;
+    size_t *listed_bytes;
 };
 
 static bool take(struct lister *lister, const char *token)
@@ -27,6 +29,18 @@ static bool demand(struct lister *lister, const char *token)
            scope_fail(&lister->scope, "a '%s' is missing at '%.20s'", token, lister->at);
 }
 
+/* A short range or comprehension stands for much text, so the file's size does not bound the work.
+ */
+static bool count_bytes(struct lister *lister, uint64_t size)
+{
+    if (size > MAX_LISTED_BYTES - *lister->listed_bytes)
+        return scope_fail(&lister->scope,
+                          "written out, the file's lists are over the limit of %d bytes",
+                          MAX_LISTED_BYTES);
+    *lister->listed_bytes += size;
+    return true;
+}
+
 static bool add(struct lister *lister, struct value value, struct strings *values)
 {
     struct text text = {0};
@@ -35,8 +49,10 @@ static bool add(struct lister *lister, struct value value, struct strings *value
     value_append(value, &text);
     strings_add(values, "%s", text_string(&text));
     values->failed |= text.failed;
+    const size_t size = text.size + strlen(",");
     text_free(&text);
-    return !values->failed || scope_fail(&lister->scope, SCOPE_OUT_OF_MEMORY);
+    return values->failed ? scope_fail(&lister->scope, SCOPE_OUT_OF_MEMORY)
+                          : count_bytes(lister, size);
 }
 
 static bool read_value(struct lister *lister, struct value *value)
@@ -122,6 +138,10 @@ static bool read_comprehension(struct lister *lister, const char *word, struct s
         lister->scope.defines = NULL;
         lister->scope.dry = false;
         text_free(&define);
+        /* Each later turn reads the item, the name and the condition again. */
+        if (is_read && i == 0 && turns.count > 0)
+            is_read = count_bytes(lister, (turns.count - 1) * ((uint64_t)(word - item) + length +
+                                                               (uint64_t)(lister->at - tail)));
     }
     strings_free(&turns);
     return is_read;
@@ -162,9 +182,9 @@ static bool read_list(struct lister *lister, struct strings *values)
 
 /* NOLINTEND(misc-no-recursion) */
 
-pgpu_status t1_read_values(const char *text, struct strings *values)
+pgpu_status t1_read_values(const char *text, size_t *listed_bytes, struct strings *values)
 {
-    struct lister lister = {.at = text};
+    struct lister lister = {.at = text, .listed_bytes = listed_bytes};
     if (read_list(&lister, values) &&
         (!*lister.at || scope_fail(&lister.scope, "'%.20s' is left over", lister.at)) &&
         (values->count > 0 || scope_fail(&lister.scope, "it is empty")))
