@@ -115,11 +115,12 @@ pgpu_status cuda_read_code(pgpu_device *device, pgpu_artifact *artifact)
     const int64_t own = strtol(device->info.architecture + strlen("sm_"), NULL, 10);
     if (string_starts_with(artifact->code, FATBIN_MAGIC))
         return read_fatbin(device, artifact);
-    if (elf_file_machine(file) == 0)
-        TRY(make_plain(artifact));
     if (elf_file_machine(file) == EM_AMDGPU)
         return FAIL(PGPU_UNSUPPORTED, "the code is for an AMD GPU, and %s is not one",
                     device->info.spec);
+    /* This may free the bytes of `file`, which from here on are read only for a cubin. */
+    if (elf_file_machine(file) == 0)
+        TRY(make_plain(artifact));
     if (capability == 0 && !ptx_target(artifact->code))
         return FAIL(PGPU_FILE_ERROR, "the code is not a cubin, PTX or a fatbin");
     if (capability > 0 ? capability > own || capability / 10 != own / 10

@@ -242,7 +242,5 @@ pgpu_status cuda_compile(const struct table *compiler, const struct target *targ
     struct saved_error earlier;
     error_save(&earlier);
     TRY(error_restore_unless(compile_and_link(&plan, artifact), &earlier));
-    for (size_t i = 0; i < artifact->kernel_count; i++)
-        cubin_read_properties(artifact, &artifact->kernels[i]);
-    return PGPU_OK;
+    return cubin_read_properties(artifact);
 }

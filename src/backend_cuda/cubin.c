@@ -1,4 +1,5 @@
 /* Reads a kernel's properties and the sizes of its parameters from a cubin. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend_cuda/cuda_backend.h"
@@ -12,6 +13,7 @@ enum {
     ATTRIBUTE_CLUSTER = 0x3D,
     ATTRIBUTE_LARGE_PARAMETER = 0x45, /* for a kernel with over 4 KiB of them */
     FORMAT_WITH_PAYLOAD = 4,
+    SMALLEST_RECORD = 12, /* of those that take_record gives */
 
     /* These four are equal on every GPU that NVRTC compiles for. */
     THREADS_PER_BLOCK = 1024,
@@ -42,15 +44,6 @@ static bool take_record(struct elf_section *info, int attribute, uint32_t words[
     return false;
 }
 
-/* Finds the record whose first word is the index of a symbol. */
-static bool find_record(struct elf_section info, int attribute, size_t symbol, uint32_t words[3])
-{
-    while (take_record(&info, attribute, words))
-        if (words[0] == symbol)
-            return true;
-    return false;
-}
-
 static int64_t most_threads(struct elf_section own_info, int64_t registers)
 {
     int64_t most = THREADS_PER_BLOCK;
@@ -74,32 +67,99 @@ bool cubin_may_require_cluster(const pgpu_artifact *artifact, const struct compi
            take_record(&info, ATTRIBUTE_CLUSTER, (uint32_t[3]){0});
 }
 
-void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
+/* Where the facts of each function are, so that no kernel needs a search through the file. */
+struct cubin {
+    struct elf_file file;
+    struct map symbols;        /* by a function's name */
+    struct map infos, shareds; /* the indexes of its sections, likewise */
+    struct usage {
+        int64_t registers, stack_bytes;
+    } * usages; /* for each symbol */
+    int64_t constant_bytes;
+};
+
+/* A record of the file's own .nv.info starts with the index of a symbol. */
+static void read_usages(struct elf_section info, size_t count, struct usage *usages)
 {
-    const struct elf_file file = {artifact->code, artifact->code_size};
-    pgpu_kernel_properties *properties = &kernel->properties;
-    struct elf_symbol symbol;
-    struct elf_section section;
-    uint32_t words[3] = {0};
-    if (!elf_find_symbol(file, kernel->lowered, &symbol) ||
-        !elf_find_section(file, ".nv.info", "", &section))
-        return;
-
-    if (find_record(section, ATTRIBUTE_REGISTERS, symbol.index, words))
-        properties->registers = words[1];
+    uint32_t words[3];
+    for (size_t i = 0; i < count; i++)
+        usages[i] = (struct usage){PGPU_UNKNOWN, PGPU_UNKNOWN};
+    for (struct elf_section rest = info; take_record(&rest, ATTRIBUTE_REGISTERS, words);)
+        if (words[0] < count && usages[words[0]].registers == PGPU_UNKNOWN)
+            usages[words[0]].registers = words[1];
     /* The stack size is UINT32_MAX if recursion makes it unknown. */
-    if (find_record(section, ATTRIBUTE_STACK_BYTES, symbol.index, words) && words[1] != UINT32_MAX)
-        properties->local_bytes = words[1];
+    for (struct elf_section rest = info; take_record(&rest, ATTRIBUTE_STACK_BYTES, words);)
+        if (words[0] < count && usages[words[0]].stack_bytes == PGPU_UNKNOWN &&
+            words[1] != UINT32_MAX)
+            usages[words[0]].stack_bytes = words[1];
+}
 
-    elf_find_section(file, ".nv.info.", kernel->lowered, &section);
-    properties->max_threads = most_threads(section, properties->registers);
-    elf_find_section(file, ".nv.constant3", "", &section);
-    properties->constant_bytes = (int64_t)section.size;
+/* Returns false if memory runs out. */
+static bool index_cubin(struct elf_section info, struct cubin *cubin)
+{
+    struct elf_section section;
+    const char *name;
+    size_t count = 0;
+    for (struct elf_symbol symbol = {0}; elf_next_symbol(cubin->file, &symbol); count++)
+        if (symbol.is_function)
+            map_add(&cubin->symbols, symbol.name, symbol.index);
+    for (size_t i = 0; (name = elf_read_section(cubin->file, i, &section)); i++) {
+        if (string_starts_with(name, ".nv.info."))
+            map_add(&cubin->infos, name + strlen(".nv.info."), i);
+        else if (string_starts_with(name, ".nv.shared."))
+            map_add(&cubin->shareds, name + strlen(".nv.shared."), i);
+    }
+    elf_find_section(cubin->file, ".nv.constant3", "", &section);
+    cubin->constant_bytes = (int64_t)section.size;
+    cubin->usages = calloc(count + 1, sizeof *cubin->usages);
+    if (cubin->usages)
+        read_usages(info, count, cubin->usages);
+    return cubin->usages && !cubin->symbols.failed && !cubin->infos.failed &&
+           !cubin->shareds.failed;
+}
 
-    elf_find_section(file, ".nv.shared.", kernel->lowered, &section);
-    properties->shared_bytes = (int64_t)section.size;
-    if (elf_cubin_capability(file) >= 90 && section.size >= RESERVED_SHARED_BYTES)
-        properties->shared_bytes -= RESERVED_SHARED_BYTES;
+/* Gives an empty section if the kernel has none. */
+static struct elf_section find_own(struct elf_file file, const struct map *sections,
+                                   const char *kernel)
+{
+    struct elf_section section = {0};
+    size_t index;
+    if (map_find(sections, kernel, &index))
+        elf_read_section(file, index, &section);
+    return section;
+}
+
+static void read_properties(const struct cubin *cubin, struct compiled_kernel *kernel)
+{
+    pgpu_kernel_properties *properties = &kernel->properties;
+    size_t symbol;
+    if (!map_find(&cubin->symbols, kernel->lowered, &symbol))
+        return;
+    properties->registers = cubin->usages[symbol].registers;
+    properties->local_bytes = cubin->usages[symbol].stack_bytes;
+    properties->constant_bytes = cubin->constant_bytes;
+    properties->max_threads =
+        most_threads(find_own(cubin->file, &cubin->infos, kernel->lowered), properties->registers);
+    size_t shared = find_own(cubin->file, &cubin->shareds, kernel->lowered).size;
+    if (elf_cubin_capability(cubin->file) >= 90 && shared >= RESERVED_SHARED_BYTES)
+        shared -= RESERVED_SHARED_BYTES;
+    properties->shared_bytes = (int64_t)shared;
+}
+
+pgpu_status cubin_read_properties(pgpu_artifact *artifact)
+{
+    struct cubin cubin = {.file = {artifact->code, artifact->code_size}};
+    struct elf_section info;
+    if (!elf_find_section(cubin.file, ".nv.info", "", &info))
+        return PGPU_OK;
+    const bool is_indexed = index_cubin(info, &cubin);
+    for (size_t i = 0; is_indexed && i < artifact->kernel_count; i++)
+        read_properties(&cubin, &artifact->kernels[i]);
+    map_free(&cubin.symbols);
+    map_free(&cubin.infos);
+    map_free(&cubin.shareds);
+    free(cubin.usages);
+    return is_indexed ? PGPU_OK : FAIL_HOST_MEMORY();
 }
 
 /* A parameter's record has its position in the low half of the second word, and its size in the
@@ -110,10 +170,17 @@ static pgpu_status read_parameters(struct elf_section own_info, struct compiled_
         int attribute;
         unsigned shift;
     } forms[] = {{ATTRIBUTE_PARAMETER, 18}, {ATTRIBUTE_LARGE_PARAMETER, 0}};
+    if (!own_info.bytes)
+        return FAIL(PGPU_FILE_ERROR, "the code is damaged: it points past its own end");
     for (size_t i = 0; i < COUNT(forms); i++) {
         struct elf_section info = own_info;
         for (uint32_t words[3] = {0}; take_record(&info, forms[i].attribute, words);) {
             const size_t position = words[1] & 0xFFFF;
+            if (position >= own_info.size / SMALLEST_RECORD)
+                return FAIL(PGPU_FILE_ERROR,
+                            "the code is damaged: kernel '%.200s' has a parameter at index %zu, "
+                            "and lacks some before it",
+                            kernel->name, position);
             while (kernel->parameter_count <= position)
                 TRY(code_add_parameter(kernel, (struct parameter){0}));
             kernel->parameters[position] = parameter_of_size(words[2] >> forms[i].shift & 0xFFFF);

@@ -30,7 +30,7 @@ pgpu_status cuda_find_device_runtime(const char *compiler, struct text *path);
 
 /* cubin.c */
 /* Leaves the properties unknown if the artifact's code is not a cubin. */
-void cubin_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
+pgpu_status cubin_read_properties(pgpu_artifact *artifact);
 bool cubin_may_require_cluster(const pgpu_artifact *artifact, const struct compiled_kernel *kernel);
 pgpu_status cubin_read_parameters(const struct code_kernels *kernels);
 

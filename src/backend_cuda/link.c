@@ -36,9 +36,8 @@ pgpu_status cuda_check_undefined(const struct compile_request *request,
                                  const pgpu_artifact *artifact, bool *needs_runtime)
 {
     const struct elf_file file = {artifact->code, artifact->code_size};
-    struct elf_symbol symbol;
-    for (size_t i = 0; elf_file_is_relocatable_cubin(file) && elf_read_symbol(file, i, &symbol);
-         i++)
+    struct elf_symbol symbol = {0};
+    while (elf_file_is_relocatable_cubin(file) && elf_next_symbol(file, &symbol))
         if (symbol.is_undefined && !(symbol.other & SYMBOL_IN_SHARED_MEMORY))
             TRY(check_symbol(request, symbol.name, needs_runtime));
     for (const char *at = ptx_target(artifact->code) ? artifact->code : "";
@@ -52,13 +51,13 @@ static pgpu_status check_defined_once(const struct compile_request *request,
                                       const pgpu_artifact *main)
 {
     struct map homes = {0};
-    struct elf_symbol symbol;
     pgpu_status status = PGPU_OK;
     for (size_t unit = 0; unit <= request->unit_count; unit++) {
         const bool is_main = unit == request->unit_count;
         const pgpu_artifact *object = is_main ? main : &request->objects[unit];
         const struct elf_file file = {object->code, object->code_size};
-        for (size_t i = 0, home; status == PGPU_OK && elf_read_symbol(file, i, &symbol); i++) {
+        struct elf_symbol symbol = {0};
+        for (size_t home; status == PGPU_OK && elf_next_symbol(file, &symbol);) {
             if (symbol.is_exclusive && map_find(&homes, symbol.name, &home) && home != unit)
                 status = FAIL(PGPU_COMPILE_FAILED, "both %s and %s define '%s'",
                               request->units[home].name,

@@ -5,15 +5,17 @@
 
 #include "backend_cuhip/cuhip.h"
 #include "base/demangle.h"
-#include "base/hash.h"
 #include "base/ptx.h"
 #include "driver/probe_format.h"
+
+enum {
+    MAX_PARAMETERS = 32764 /* CUDA allows that many bytes of them */
+};
 
 void code_list_kernels(const pgpu_artifact *artifact, struct strings *symbols)
 {
     const struct elf_file file = {artifact->code, artifact->code_size};
-    struct elf_symbol symbol;
-    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+    for (struct elf_symbol symbol = {0}; elf_next_symbol(file, &symbol);)
         if (elf_kernel_name_length(&symbol) > 0)
             strings_add(symbols, "%.*s", (int)elf_kernel_name_length(&symbol), symbol.name);
     for (const char *at = ptx_target(artifact->code) ? artifact->code : "";
@@ -82,12 +84,12 @@ pgpu_status code_name_kernels(const struct strings *symbols, pgpu_artifact *arti
 
 pgpu_status code_add_parameter(struct compiled_kernel *kernel, struct parameter parameter)
 {
-    struct parameter *grown =
-        realloc(kernel->parameters, (kernel->parameter_count + 1) * sizeof *grown);
-    if (!grown)
+    if (kernel->parameter_count == MAX_PARAMETERS)
+        return FAIL(PGPU_UNSUPPORTED, "kernel '%.200s' has more parameters than the limit of %d",
+                    kernel->name, MAX_PARAMETERS);
+    if (!GROW(kernel->parameters, kernel->parameter_count))
         return FAIL_HOST_MEMORY();
-    kernel->parameters = grown;
-    grown[kernel->parameter_count++] = parameter;
+    kernel->parameters[kernel->parameter_count++] = parameter;
     return PGPU_OK;
 }
 
@@ -164,10 +166,10 @@ pgpu_status code_finish_kernel(bool textures_are_integers, struct compiled_kerne
 struct compiled_kernel *code_find_kernel(const struct code_kernels *kernels, const char *symbol,
                                          size_t length)
 {
-    char key[HASH_DIGITS + 1];
     size_t index;
-    hash_128_hex(symbol, length, key);
-    return map_find(&kernels->by_symbol, key, &index) ? &kernels->artifact->kernels[index] : NULL;
+    return map_find_bytes(&kernels->by_symbol, symbol, length, &index)
+               ? &kernels->artifact->kernels[index]
+               : NULL;
 }
 
 pgpu_status code_read_kernels(const pgpu_device *device,
@@ -176,15 +178,16 @@ pgpu_status code_read_kernels(const pgpu_device *device,
 {
     struct strings symbols = {0};
     struct code_kernels kernels = {.artifact = artifact};
+    if (elf_file_is_repetitive((struct elf_file){artifact->code, artifact->code_size}))
+        return FAIL(PGPU_FILE_ERROR,
+                    "the code is damaged: its sections and names overlap, and add up to more than "
+                    "the limit of %d times its size",
+                    ELF_MAX_REPEATS);
     code_list_kernels(artifact, &symbols);
     pgpu_status status = code_name_kernels(&symbols, artifact);
     strings_free(&symbols);
-    /* A symbol in the code need not be terminated, so the keys are hashes. */
-    for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++) {
-        char key[HASH_DIGITS + 1];
-        hash_128_hex(artifact->kernels[i].lowered, strlen(artifact->kernels[i].lowered), key);
-        map_add(&kernels.by_symbol, key, i);
-    }
+    for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)
+        map_add(&kernels.by_symbol, artifact->kernels[i].lowered, i);
     if (status == PGPU_OK)
         status = kernels.by_symbol.failed ? FAIL_HOST_MEMORY() : read(&kernels);
     for (size_t i = 0; i < artifact->kernel_count && status == PGPU_OK; i++)

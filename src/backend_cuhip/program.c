@@ -100,9 +100,8 @@ static size_t match_symbols(const pgpu_artifact *artifact, const char *name, str
 {
     const struct elf_file file = {artifact->code, artifact->code_size};
     struct strings symbols = {0};
-    struct elf_symbol symbol;
     size_t count = 0;
-    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+    for (struct elf_symbol symbol = {0}; elf_next_symbol(file, &symbol);)
         if (!symbol.is_function && symbol.size > 0)
             strings_add(&symbols, "%s", symbol.name);
     for (const char *at = ptx_target(artifact->code) ? artifact->code : "";

@@ -113,27 +113,34 @@ static struct reader find_metadata(struct elf_file file)
     }
 }
 
-/* Returns a reader at the kernel's map. */
-static struct reader find_kernel(const pgpu_artifact *artifact, const char *lowered)
+static void read_properties(struct reader map, struct compiled_kernel *kernel)
 {
-    const struct elf_file file = {artifact->code, artifact->code_size};
-    struct reader kernels = look_up(find_metadata(file), "amdhsa.kernels");
-    for (uint64_t left = take_item(&kernels).children; left > 0 && kernels.at; left--) {
-        struct reader name = look_up(kernels, ".name");
-        if (is_string(take_item(&name), lowered))
-            return kernels;
-        take_whole(&kernels);
-    }
-    return (struct reader){0};
-}
-
-void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel)
-{
-    const struct reader map = find_kernel(artifact, kernel->lowered);
     kernel->properties.registers = look_up_integer(map, ".vgpr_count");
     kernel->properties.shared_bytes = look_up_integer(map, ".group_segment_fixed_size");
     kernel->properties.local_bytes = look_up_integer(map, ".private_segment_fixed_size");
     kernel->properties.max_threads = look_up_integer(map, ".max_flat_workgroup_size");
+}
+
+pgpu_status code_object_read_properties(pgpu_artifact *artifact)
+{
+    const struct reader metadata =
+        find_metadata((struct elf_file){artifact->code, artifact->code_size});
+    struct reader list = look_up(metadata, "amdhsa.kernels");
+    struct map offsets = {0}; /* of each kernel's map in the metadata */
+    for (uint64_t left = take_item(&list).children; left > 0 && list.at; left--) {
+        struct reader value = look_up(list, ".name");
+        const struct item name = take_item(&value);
+        if (name.string)
+            map_add_bytes(&offsets, name.string, name.number, (size_t)(list.at - metadata.at));
+        take_whole(&list);
+    }
+    for (size_t i = 0, offset; i < artifact->kernel_count; i++)
+        if (map_find(&offsets, artifact->kernels[i].lowered, &offset))
+            read_properties((struct reader){metadata.at + offset, metadata.end},
+                            &artifact->kernels[i]);
+    const bool failed = offsets.failed;
+    map_free(&offsets);
+    return failed ? FAIL_HOST_MEMORY() : PGPU_OK;
 }
 
 /* The runtime fills in the arguments whose kind starts with "hidden". */

@@ -206,7 +206,5 @@ pgpu_status hip_compile(const struct table *compiler, const struct target *targe
     }
     status = error_restore_unless(status, &earlier);
     restore_names(request->name, &artifact->log);
-    for (size_t i = 0; status == PGPU_OK && i < artifact->kernel_count; i++)
-        code_object_read_properties(artifact, &artifact->kernels[i]);
-    return status;
+    return status == PGPU_OK ? code_object_read_properties(artifact) : status;
 }

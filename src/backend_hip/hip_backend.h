@@ -25,7 +25,7 @@ void hip_add_toolkit_folders(const char *compiler, struct strings *toolkit);
 
 /* code_object.c */
 /* Leaves unknown whatever the artifact's code does not state. */
-void code_object_read_properties(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
+pgpu_status code_object_read_properties(pgpu_artifact *artifact);
 pgpu_status hip_read_code(pgpu_device *device, pgpu_artifact *artifact);
 
 /* statics.c */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend_opencl/opencl.h"
+#include "base/map.h"
 #include "base/types.h"
 
 struct built {
@@ -147,21 +148,35 @@ static size_t find_sampled(const struct compiled_kernel *kernel, size_t sampler)
     return count == 1 ? found : kernel->parameter_count;
 }
 
+static pgpu_status pair_sampler(struct compiled_kernel *kernel, size_t index,
+                                const struct map *images)
+{
+    struct parameter *sampler = &kernel->parameters[index];
+    if (!string_ends_with(sampler->name, "_sampler") ||
+        !map_find_bytes(images, sampler->name, strlen(sampler->name) - strlen("_sampler"),
+                        &sampler->owner))
+        sampler->owner = find_sampled(kernel, index);
+    if (sampler->owner == kernel->parameter_count)
+        return FAIL(PGPU_UNSUPPORTED,
+                    "the sampler `%s` belongs to no image: call it IMAGE_sampler, or put it "
+                    "right after its image",
+                    sampler->name);
+    sampler->hidden = true;
+    return PGPU_OK;
+}
+
 pgpu_status opencl_pair_samplers(struct compiled_kernel *kernel)
 {
-    for (size_t i = 0; i < kernel->parameter_count; i++) {
-        struct parameter *sampler = &kernel->parameters[i];
-        if (sampler->kind != PARAMETER_SAMPLER || attach_to_image(kernel, sampler, "_sampler"))
-            continue;
-        sampler->owner = find_sampled(kernel, i);
-        if (sampler->owner == kernel->parameter_count)
-            return FAIL(PGPU_UNSUPPORTED,
-                        "the sampler `%s` belongs to no image: call it IMAGE_sampler, or put it "
-                        "right after its image",
-                        sampler->name);
-        sampler->hidden = true;
-    }
-    return PGPU_OK;
+    struct map images = {0};
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        if (parameter_is_image(&kernel->parameters[i]))
+            map_add(&images, kernel->parameters[i].name, i);
+    pgpu_status status = images.failed ? FAIL_HOST_MEMORY() : PGPU_OK;
+    for (size_t i = 0; status == PGPU_OK && i < kernel->parameter_count; i++)
+        if (kernel->parameters[i].kind == PARAMETER_SAMPLER)
+            status = pair_sampler(kernel, i, &images);
+    map_free(&images);
+    return status;
 }
 
 size_t opencl_find_parameter(const struct compiled_kernel *kernel, enum parameter_kind kind,

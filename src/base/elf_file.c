@@ -29,8 +29,8 @@ static const char *string_at(struct elf_file file, size_t table, uint64_t offset
     if (!read_section(file, table, &strings) ||
         !range_fits(strings.sh_offset, strings.sh_size, file.size) || offset >= strings.sh_size)
         return "";
-    const char *string = (const char *)file.bytes + strings.sh_offset + offset;
-    return memchr(string, '\0', strings.sh_size - offset) ? string : "";
+    const char *start = (const char *)file.bytes + strings.sh_offset;
+    return start[strings.sh_size - 1] == '\0' ? start + offset : "";
 }
 
 size_t elf_file_measure(const void *bytes)
@@ -133,13 +133,32 @@ static bool read_symbol_in(struct elf_file file, const Elf64_Shdr *table, size_t
     return true;
 }
 
-bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symbol)
+bool elf_next_symbol(struct elf_file file, struct elf_symbol *symbol)
 {
-    Elf64_Shdr table = {0};
-    for (size_t i = 0; table.sh_type != SHT_SYMTAB; i++)
-        if (!read_section(file, i, &table))
+    Elf64_Shdr table;
+    const size_t index = symbol->after_table > 0 ? symbol->index + 1 : 0;
+    size_t next = symbol->after_table > 0 ? symbol->after_table - 1 : 0;
+    do
+        if (!read_section(file, next++, &table))
             return false;
-    return read_symbol_in(file, &table, index, symbol);
+    while (table.sh_type != SHT_SYMTAB);
+    if (!read_symbol_in(file, &table, index, symbol))
+        return false;
+    symbol->after_table = next;
+    return true;
+}
+
+bool elf_file_is_repetitive(struct elf_file file)
+{
+    const uint64_t most = (uint64_t)ELF_MAX_REPEATS * file.size;
+    uint64_t total = 0;
+    struct elf_section section;
+    const char *name;
+    for (size_t i = 0; total <= most && (name = elf_read_section(file, i, &section)); i++)
+        total += strlen(name) + (section.bytes ? section.size : 0);
+    for (struct elf_symbol symbol = {0}; total <= most && elf_next_symbol(file, &symbol);)
+        total += strlen(symbol.name);
+    return total > most;
 }
 
 size_t elf_kernel_name_length(const struct elf_symbol *symbol)
@@ -152,8 +171,7 @@ size_t elf_kernel_name_length(const struct elf_symbol *symbol)
 
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol)
 {
-    struct elf_symbol candidate;
-    for (size_t i = 0; *name && elf_read_symbol(file, i, &candidate); i++) {
+    for (struct elf_symbol candidate = {0}; *name && elf_next_symbol(file, &candidate);) {
         if (strcmp(candidate.name, name) == 0) {
             *symbol = candidate;
             return true;
@@ -167,14 +185,14 @@ static const char *name_target(struct elf_file file, const Elf64_Shdr *relocatio
                                const Elf64_Rela *relocation)
 {
     Elf64_Shdr table;
-    struct elf_symbol symbol;
+    struct elf_symbol symbol = {0};
     const size_t index = ELF64_R_SYM(relocation->r_info);
     if (index > 0)
         return read_section(file, relocations->sh_link, &table) &&
                        read_symbol_in(file, &table, index, &symbol)
                    ? symbol.name
                    : NULL;
-    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+    while (elf_next_symbol(file, &symbol))
         if (symbol.is_function && symbol.value == (uint64_t)relocation->r_addend)
             return symbol.name;
     return NULL;

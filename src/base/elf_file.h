@@ -7,6 +7,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    ELF_MAX_REPEATS = 8
+};
+
 struct elf_file {
     const unsigned char *bytes;
     size_t size;
@@ -23,9 +27,10 @@ struct elf_symbol {
     size_t section;
     bool is_function;
     const char *name;
-    bool is_undefined; /* another file must define it */
-    bool is_exclusive; /* no other file may define it */
-    unsigned other;    /* st_other, which holds vendor-specific flags */
+    bool is_undefined;  /* another file must define it */
+    bool is_exclusive;  /* no other file may define it */
+    unsigned other;     /* st_other, which holds vendor-specific flags */
+    size_t after_table; /* for elf_next_symbol: the index of the symbol table's section, plus 1 */
 };
 
 /* The size of the ELF file at `bytes`, read from its header unchecked; 0 if it is not ELF. */
@@ -33,6 +38,9 @@ size_t elf_file_measure(const void *bytes);
 
 /* Whether this is an ELF file whose tables or sections lie past its end. */
 bool elf_file_is_truncated(struct elf_file file);
+/* Whether the sections and names overlap so much that they add up to more than ELF_MAX_REPEATS
+ * times the file's size. Reading them all would then take time that grows with its square. */
+bool elf_file_is_repetitive(struct elf_file file);
 
 /* Gives a section's name, or NULL if `index` is past the last section. */
 const char *elf_read_section(struct elf_file file, size_t index, struct elf_section *section);
@@ -41,8 +49,9 @@ bool elf_find_section(struct elf_file file, const char *prefix, const char *suff
                       struct elf_section *section);
 /* Whether the file is a cubin that still needs linking. */
 bool elf_file_is_relocatable_cubin(struct elf_file file);
-/* Returns false if `index` is past the last symbol. */
-bool elf_read_symbol(struct elf_file file, size_t index, struct elf_symbol *symbol);
+/* Replaces a symbol with the next one, or a zeroed symbol with the first. Returns false at the end.
+ */
+bool elf_next_symbol(struct elf_file file, struct elf_symbol *symbol);
 bool elf_find_symbol(struct elf_file file, const char *name, struct elf_symbol *symbol);
 /* The name of the symbol that a pointer variable is initialised to point to; or NULL. */
 const char *elf_follow_pointer(struct elf_file file, const char *variable);

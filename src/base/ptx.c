@@ -6,6 +6,10 @@
 #include "base/text.h"
 
 #define SPACES " \t\r\n"
+/* What may start a comment or a string, and what ends a declaration's head. No scan passes one of
+ * these unawares, so every scan agrees on where a declaration ends. */
+#define OPENERS "/\""
+#define HEAD_ENDS ";{"
 
 enum {
     IS_EXTERN = 1,
@@ -28,16 +32,42 @@ size_t ptx_name_length(const char *name)
     return length;
 }
 
+/* Returns `at` itself if no comment starts there. One that is not closed goes to the end. */
+static const char *skip_comment(const char *at)
+{
+    if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
+        return at;
+    if (at[1] == '/')
+        return at + strcspn(at, "\n");
+    for (at += strlen("/*"); *at && !(at[0] == '*' && at[1] == '/');)
+        at++;
+    return *at ? at + strlen("*/") : at;
+}
+
 static const char *skip_comments(const char *at)
 {
+    for (const char *start = NULL; at != start;) {
+        start = at;
+        at = skip_comment(at + strspn(at, SPACES));
+    }
+    return at;
+}
+
+/* Finds the first of `marks` outside comments and strings, or the end. `marks` includes OPENERS,
+ * which are not reported. */
+static const char *find_mark(const char *at, const char *marks)
+{
     for (;;) {
-        at += strspn(at, SPACES);
-        if (string_starts_with(at, "//"))
-            at += strcspn(at, "\n");
-        else if (string_starts_with(at, "/*") && strstr(at, "*/"))
-            at = strstr(at, "*/") + strlen("*/");
-        else
+        at += strcspn(at, marks);
+        if (*at == '"') {
+            at += 1 + strcspn(at + 1, "\"\n");
+            at += *at == '"';
+        } else if (*at == '/') {
+            const char *end = skip_comment(at);
+            at = end > at ? end : at + 1;
+        } else {
             return at;
+        }
     }
 }
 
@@ -57,7 +87,7 @@ static struct declaration read_declaration(const char *at)
                          (is_directive(at, ".global") || is_directive(at, ".const")) * IS_VARIABLE;
         if (*at == '.' && at[1] && strchr("bfsu", at[1]) && at[2] >= '0' && at[2] <= '9')
             parsed.type = (struct ptx_parameter){strtoul(at + 2, NULL, 10) / 8, at[1]};
-        at += strcspn(at, *at == '(' ? ")\n" : SPACES);
+        at += strcspn(at, *at == '(' ? ")\n" OPENERS HEAD_ENDS : SPACES OPENERS HEAD_ENDS);
     }
     const size_t length = ptx_name_length(at);
     parsed.name = length > 0 ? at : NULL;
@@ -70,7 +100,7 @@ static struct declaration read_declaration(const char *at)
 /* Finds the next declaration with any of the `wanted` traits. Its name is NULL if there is none. */
 static struct declaration next_declaration(const char *ptx, unsigned wanted, bool is_extern)
 {
-    while ((ptx = strchr(ptx, '\n'))) {
+    while (*(ptx = find_mark(ptx, "\n" OPENERS))) {
         ptx += strspn(ptx, SPACES);
         const struct declaration parsed =
             *ptx == '.' ? read_declaration(ptx) : (struct declaration){0};
@@ -116,10 +146,22 @@ const char *ptx_follow_pointer(const char *ptx, const char *variable)
 
 const char *ptx_next_kernel(const char *ptx)
 {
-    /* A kernel may be declared ahead of its definition, which has no semicolon after it. */
-    while ((ptx = next_declaration(ptx, IS_KERNEL, false).name) && ptx[strcspn(ptx, ";{")] == ';')
-        continue;
-    return ptx;
+    /* A kernel may be declared ahead of its definition, which alone has a body. */
+    const char *name = NULL;
+    while (*(ptx = find_mark(ptx, name ? "\n" OPENERS HEAD_ENDS : "\n" OPENERS))) {
+        if (*ptx == '{')
+            return name;
+        if (*ptx == ';') {
+            name = NULL;
+            continue;
+        }
+        ptx += strspn(ptx, SPACES);
+        const struct declaration parsed =
+            *ptx == '.' ? read_declaration(ptx) : (struct declaration){0};
+        if (parsed.name && (parsed.traits & (IS_KERNEL | IS_EXTERN)) == IS_KERNEL)
+            name = ptx = parsed.name;
+    }
+    return NULL;
 }
 
 const char *ptx_next_variable(const char *ptx)

@@ -53,7 +53,7 @@ enum {
     DIMENSION_BUFFER = 5
 };
 
-/* What is known of the type, constant, function or variable that has an id. */
+/* What is known of the type, constant, function, parameter or variable that has an id. */
 struct id {
     uint64_t size;   /* of a type; or a constant's value */
     uint32_t at;     /* the word at which it is defined; or 0 */
@@ -223,7 +223,13 @@ static struct spirv_parameter read_parameter(struct reader *reader)
 
 static void add_parameter(struct reader *reader, struct spirv_kernel *kernel)
 {
-    if (kernel->parameter_count == SPIRV_MAX_PARAMETERS)
+    /* Each parameter gets a copy of its id's name, which may be long. */
+    struct id *id = id_at(reader, 1);
+    const bool is_repeated = id->at > 0;
+    id->at = reader->at;
+    if (is_repeated)
+        refuse(reader, PGPU_FILE_ERROR, "a parameter's id is defined twice");
+    else if (kernel->parameter_count == SPIRV_MAX_PARAMETERS)
         refuse(reader, PGPU_UNSUPPORTED, "a kernel has more than 1024 parameters");
     else if (GROW(kernel->parameters, kernel->parameter_count))
         kernel->parameters[kernel->parameter_count++] = read_parameter(reader);

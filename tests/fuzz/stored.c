@@ -155,13 +155,14 @@ static void make_cache_entries(seed_taker *take)
 static bool read_code(const char *bytes, size_t size)
 {
     char lowered[] = CODE_KERNEL;
-    const pgpu_artifact artifact = {.code = (void *)bytes, .code_size = size};
     struct compiled_kernel kernel = {.lowered = lowered, .properties.registers = PGPU_UNKNOWN};
+    pgpu_artifact artifact = {
+        .code = (void *)bytes, .code_size = size, .kernels = &kernel, .kernel_count = 1};
     const struct elf_file file = {artifact.code, size};
     HOLDS(elf_file_is_truncated(file) || elf_file_measure(bytes) <= size);
-    cubin_read_properties(&artifact, &kernel);
+    HOLDS(cubin_read_properties(&artifact) == PGPU_OK);
     const bool is_cubin = kernel.properties.registers > 0;
-    code_object_read_properties(&artifact, &kernel);
+    HOLDS(code_object_read_properties(&artifact) == PGPU_OK);
     (void)elf_follow_pointer(file, CODE_KERNEL);
     return is_cubin || kernel.properties.registers > 0;
 }

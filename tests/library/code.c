@@ -18,7 +18,7 @@
                                .local_bytes = (local),        \
                                .max_threads = (threads)})
 
-typedef void code_reader(const pgpu_artifact *artifact, struct compiled_kernel *kernel);
+typedef pgpu_status code_reader(pgpu_artifact *artifact);
 
 /* Frees the file. */
 static void assert_read(code_reader *read, struct text file, const char *name,
@@ -28,7 +28,8 @@ static void assert_read(code_reader *read, struct text file, const char *name,
         .lowered = (char *)name,
         .properties =
             *FIGURES(PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN, PGPU_UNKNOWN)};
-    read(&(pgpu_artifact){.code = file.data, .code_size = file.size}, &kernel);
+    OK(read(&(pgpu_artifact){
+        .code = file.data, .code_size = file.size, .kernels = &kernel, .kernel_count = 1}));
     text_free(&file);
     assert_memory_equal(&kernel.properties, expected, sizeof *expected);
 }

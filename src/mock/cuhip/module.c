@@ -174,11 +174,10 @@ static int list_functions(pgpu_mock *mock, cuhip_module module, cuhip_function *
                           unsigned room, unsigned *count)
 {
     struct object *owner;
-    struct elf_symbol symbol;
     DEMAND(cuhip_use(mock, OBJECT_MODULE, module, &owner));
     const struct elf_file file = {(const unsigned char *)owner->code.data, owner->code.size};
     *count = 0;
-    for (size_t i = 0; elf_read_symbol(file, i, &symbol); i++)
+    for (struct elf_symbol symbol = {0}; elf_next_symbol(file, &symbol);)
         if (elf_kernel_name_length(&symbol) > 0 && ++*count <= room)
             DEMAND(mock_cuModuleGetFunction(mock, functions++, module, symbol.name));
     return 0;
