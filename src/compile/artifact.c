@@ -4,7 +4,12 @@
 
 #include "base/demangle.h"
 #include "base/magic.h"
+#include "base/spirv.h"
 #include "compile/compile.h"
+
+enum {
+    LARGEST_CODE = 1 << 30
+};
 
 void artifact_clear(pgpu_artifact *artifact)
 {
@@ -44,6 +49,11 @@ pgpu_status artifact_read_code(pgpu_device *device, const void *code, size_t siz
     if (size >= strlen(BUNDLE_MAGIC) && memcmp(code, BUNDLE_MAGIC, strlen(BUNDLE_MAGIC)) == 0)
         return FAIL(PGPU_FILE_ERROR,
                     "that is a bundle, and not compiled code; open it as a bundle");
+    const bool is_spirv = spirv_is_module(code, size);
+    const size_t limit = is_spirv ? SPIRV_MAX_BYTES : LARGEST_CODE;
+    if (size > limit)
+        return FAIL(PGPU_UNSUPPORTED, "the %s is larger than the limit of %zu bytes",
+                    is_spirv ? "SPIR-V" : "code", limit);
     struct text copy = {0};
     text_append_bytes(&copy, code, size);
     artifact->language = connection->backend->languages[0];

@@ -10,6 +10,11 @@ enum {
     LARGEST_BUNDLE = 1 << 30
 };
 
+static pgpu_status refuse_size(void)
+{
+    return FAIL(PGPU_FILE_ERROR, "the bundle is larger than the limit of %d bytes", LARGEST_BUNDLE);
+}
+
 static pgpu_status refuse_bundle(enum wire_result verdict, uint64_t version)
 {
     if (verdict == WIRE_OTHER_VERSION && version > BUNDLE_VERSION)
@@ -29,6 +34,8 @@ static pgpu_status parse(pgpu_bundle *bundle)
     uint64_t version = BUNDLE_VERSION;
     if (bundle->bytes.failed)
         return FAIL_HOST_MEMORY();
+    if (bundle->bytes.size > LARGEST_BUNDLE)
+        return refuse_size();
     enum wire_result verdict = wire_open(&bundle->bytes, BUNDLE_MAGIC, &version, &reader);
     if (verdict == WIRE_OTHER_VERSION && version > 0 && version < BUNDLE_VERSION)
         verdict = wire_open(&bundle->bytes, BUNDLE_MAGIC, &version, &reader);
@@ -46,7 +53,9 @@ static pgpu_status parse(pgpu_bundle *bundle)
         if (!variant_take(&reader, &bundle->variants[bundle->variant_count++]))
             return FAIL_HOST_MEMORY();
     }
-    return reader.failed ? refuse_bundle(WIRE_DAMAGED, version) : PGPU_OK;
+    /* The checksum leaves out the version, and a wrong one would leave the variants unread. */
+    return reader.failed || reader.at != reader.end ? refuse_bundle(WIRE_DAMAGED, version)
+                                                    : PGPU_OK;
 }
 
 pgpu_status bundle_from_bytes(pgpu_status status, struct text *bytes, pgpu_bundle **bundle)
@@ -109,8 +118,10 @@ pgpu_status pgpu_bundle_open(const char *path, pgpu_bundle **bundle)
     struct text bytes = {0};
     const int error = os_file_read(path, LARGEST_BUNDLE, &bytes);
     const pgpu_status status =
-        error ? FAIL(error == ENOMEM ? PGPU_OUT_OF_MEMORY : PGPU_FILE_ERROR, "%s", strerror(error))
-              : PGPU_OK;
+        error == EFBIG ? refuse_size()
+        : error
+            ? FAIL(error == ENOMEM ? PGPU_OUT_OF_MEMORY : PGPU_FILE_ERROR, "%s", strerror(error))
+            : PGPU_OK;
     return error_explain(bundle_from_bytes(status, &bytes, bundle), "cannot open %s", path);
 }
 
@@ -119,8 +130,10 @@ pgpu_status pgpu_bundle_open_memory(const void *bytes, size_t size, pgpu_bundle 
     REQUIRE_OUTPUT(bundle);
     REQUIRE(bytes);
     struct text copy = {0};
-    text_append_bytes(&copy, bytes, size);
-    return error_explain(bundle_from_bytes(PGPU_OK, &copy, bundle),
+    const pgpu_status status = size > LARGEST_BUNDLE ? refuse_size() : PGPU_OK;
+    if (status == PGPU_OK)
+        text_append_bytes(&copy, bytes, size);
+    return error_explain(bundle_from_bytes(status, &copy, bundle),
                          "cannot open the bundle in memory");
 }
 

@@ -3,6 +3,11 @@
 
 #include "open/open.h"
 
+enum {
+    /* A load goes through the codes once for each rank, and each feature in a name adds a rank. */
+    LONGEST_TARGET = 255
+};
+
 /* Appends nothing on failure. */
 static pgpu_status put_code(const struct connection *connection, const char *target,
                             const pgpu_compile_options *options, struct text *codes, size_t *count)
@@ -86,7 +91,8 @@ bool codes_take(struct wire_reader *reader, struct codes *codes)
     for (; codes->items && codes->count < count; codes->count++) {
         size_t size;
         struct code *code = &codes->items[codes->count];
-        code->target = wire_take_bytes(reader, NULL);
+        code->target = wire_take_bytes(reader, &size);
+        reader->failed |= size > LONGEST_TARGET;
         code->artifact.at = wire_take_bytes(reader, &size);
         code->artifact.end = code->artifact.at + size;
     }

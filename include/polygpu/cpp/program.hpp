@@ -18,13 +18,13 @@ namespace detail
 {
 
 /* The program that holds the constants and named textures of a program or a kernel. */
-inline auto program_of(pgpu_program *program)
+inline pgpu_program *program_of(pgpu_program *program)
 {
-    return std::unique_ptr<pgpu_program, void (*)(pgpu_program *)>(program, [](pgpu_program *) {});
+    return program;
 }
-inline auto program_of(pgpu_kernel *kernel)
+inline pgpu_program *program_of(pgpu_kernel *kernel)
 {
-    return program_of(pgpu_kernel_get_program(kernel));
+    return pgpu_kernel_get_program(kernel);
 }
 
 /* A program or a kernel. All the kernels of a program share what is set through either. */
@@ -37,7 +37,7 @@ template <class Object> class compiled : public handle<Object>
     void set_constant(const std::string &name, const C &values, const stream &on = {})
     {
         const pgpu_array array = array_of(values);
-        check(pgpu_program_set_constant(program_of(this->get()).get(), name.c_str(), &array,
+        check(pgpu_program_set_constant(program_of(this->get()), name.c_str(), &array,
                                         on.get()));
     }
     /* Does the same from a list in braces. */
@@ -50,7 +50,7 @@ template <class Object> class compiled : public handle<Object>
     /* Gives a named texture its image, which the program keeps alive. Blocks. */
     void bind_texture(const std::string &name, const texture &image, const stream &on = {})
     {
-        check(pgpu_program_bind_texture(program_of(this->get()).get(), name.c_str(), image.get(),
+        check(pgpu_program_bind_texture(program_of(this->get()), name.c_str(), image.get(),
                                         on.get()));
     }
 
