@@ -17,7 +17,8 @@ struct fuzz_target {
 };
 
 /* Each ends with a target that has no name. */
-extern const struct fuzz_target command_targets[], stored_targets[], text_targets[];
+extern const struct fuzz_target code_targets[], command_targets[], recorded_targets[],
+    stored_targets[], text_targets[];
 
 #define HOLDS(condition) ((condition) ? (void)0 : fuzz_fail(#condition, __FILE__, __LINE__))
 _Noreturn void fuzz_fail(const char *condition, const char *file, int line);

@@ -12,7 +12,8 @@ void fuzz_fail(const char *condition, const char *file, int line)
 
 const struct fuzz_target *fuzz_target_at(size_t index)
 {
-    const struct fuzz_target *lists[] = {command_targets, stored_targets, text_targets};
+    const struct fuzz_target *lists[] = {code_targets, command_targets, recorded_targets,
+                                         stored_targets, text_targets};
     for (size_t i = 0; i < COUNT(lists); i++)
         for (const struct fuzz_target *target = lists[i]; target->name; target++)
             if (index-- == 0)

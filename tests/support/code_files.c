@@ -2,16 +2,7 @@
 
 #include <elf.h>
 
-struct section {
-    const char *name;
-    Elf64_Word type;
-    const void *bytes; /* NULL if it takes no room */
-    size_t size;
-};
-
-/* The first section holds the names of symbols, and the names of sections are put after the last.
- */
-static struct text make_elf(Elf64_Half machine, const struct section *sections, size_t count)
+struct text make_elf(Elf64_Half machine, const struct section *sections, size_t count)
 {
     Elf64_Ehdr header = {.e_ident = ELFMAG,
                          .e_machine = machine,
@@ -40,9 +31,6 @@ static struct text make_elf(Elf64_Half machine, const struct section *sections, 
     return file;
 }
 
-/* The heading of a record of .nv.info. */
-#define RECORD(attribute, words) (4U | (attribute) << 8 | 4U * (words) << 16)
-
 struct text make_cubin(const pgpu_kernel_properties *stated)
 {
     static const char names[] = "other\0" CODE_KERNEL;
@@ -68,9 +56,7 @@ struct text make_cubin(const pgpu_kernel_properties *stated)
     return make_elf(EM_CUDA, sections, COUNT(sections));
 }
 
-/* These write MessagePack. */
-
-static void pack_string(struct text *pack, const char *string)
+void pack_string(struct text *pack, const char *string)
 {
     if (strlen(string) < 32)
         text_append(pack, "%c%s", 0xA0 | (int)strlen(string), string);
@@ -78,7 +64,7 @@ static void pack_string(struct text *pack, const char *string)
         text_append(pack, "\xD9%c%s", (int)strlen(string), string);
 }
 
-static void pack_figure(struct text *pack, const char *key, int64_t figure)
+void pack_figure(struct text *pack, const char *key, int64_t figure)
 {
     pack_string(pack, key);
     if (figure < 0x80)

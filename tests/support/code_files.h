@@ -22,4 +22,22 @@
 struct text make_cubin(const pgpu_kernel_properties *stated);
 struct text make_code_object(const pgpu_kernel_properties *stated);
 
+struct section {
+    const char *name;
+    uint32_t type;
+    const void *bytes; /* NULL if it takes no room */
+    size_t size;
+};
+
+/* The first section must hold the names of symbols. The names of sections are put after the last.
+ */
+struct text make_elf(uint16_t machine, const struct section *sections, size_t count);
+
+/* The heading of a record of .nv.info. */
+#define RECORD(attribute, words) (4U | (attribute) << 8 | 4U * (words) << 16)
+
+/* These write MessagePack: a string of up to 255 bytes, and a key with a number below 65,536. */
+void pack_string(struct text *pack, const char *string);
+void pack_figure(struct text *pack, const char *key, int64_t figure);
+
 #endif

@@ -37,3 +37,12 @@ int skip_without(const char *what, const char *reason)
     printf("%s: %s is absent: %s\n", fails ? "FAILED" : "SKIPPED", what, reason);
     return fails ? 1 : 77;
 }
+
+const char *scratch_sparse_file(const char *name, long size)
+{
+    const char *path = scratch_file(name, "", 0);
+    FILE *file = fopen(path, "wb");
+    if (!file || fseek(file, size - 1, SEEK_SET) != 0 || fputc(0, file) != 0 || fclose(file) != 0)
+        abort();
+    return path;
+}

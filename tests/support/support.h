@@ -31,5 +31,7 @@ int skip_without(const char *what, const char *reason);
 const char *scratch_folder(void);
 /* Writes a file there, making its folders, and returns its path until the next call. */
 const char *scratch_file(const char *name, const void *contents, size_t size);
+/* The same for a file of zeros, which takes no room where files can have holes. */
+const char *scratch_sparse_file(const char *name, long size);
 
 #endif

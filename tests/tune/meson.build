@@ -13,3 +13,16 @@ test(
   depends: tune_worker,
   kwargs: driver_free,
 )
+
+test(
+  'reading-tuning',
+  executable(
+    'reading-suite',
+    'reading.c',
+    '../samples/tuning.c',
+    include_directories: [private_headers, '../samples'],
+    link_with: [tune_objects, job_parts, system_calls],
+    dependencies: [support, jansson, zlib],
+  ),
+  kwargs: driver_free + (is_windows ? {'suite': 'long', 'timeout': 900} : {}),
+)
