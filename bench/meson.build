@@ -20,6 +20,28 @@ if get_option('mock')
   executable('growth', 'growth.c', dependencies: [polygpu, polygpu_mock])
   executable('precompiled', 'precompiled.c', dependencies: [polygpu, polygpu_mock, maths])
 endif
+samples = '../tests/samples'
+tenfold = declare_dependency(
+  sources: files('tenfold.c'),
+  include_directories: [private_headers, include_directories(samples, '../tests/support')],
+  dependencies: [polygpu, dl, maths, threads],
+)
+executable(
+  'reading-code',
+  'reading_code.c',
+  '../tests/support/code_files.c',
+  files(samples / 'bundle.c', samples / 'code.c', samples / 'spirv.c'),
+  link_whole: polygpu_objects,
+  link_with: mock_library,
+  dependencies: tenfold,
+)
+executable(
+  'reading-tuning',
+  'reading_tuning.c',
+  samples / 'tuning.c',
+  link_with: [tune_objects, job_parts, system_calls],
+  dependencies: [tenfold, jansson, zlib],
+)
 shared_module('bare-loop', 'bare_loop.c')
 executable('soak', 'soak.c', dependencies: [polygpu, dl, threads])
 
