@@ -57,7 +57,7 @@ static void put_names(const struct outline *outline, struct text *module)
     }
     for (size_t i = 0; i < outline->kernels; i++) {
         for (size_t j = 0; j < 2 * outline->images; j++, name.size = 0) {
-            text_append(&name, "t%zu%s", j % outline->images,
+            text_append(&name, "t%zu%s", j < outline->images ? j : j - outline->images,
                         j < outline->images ? "" : "_sampler");
             PUT(NAME, name.data, kernel_id(outline, i) + (uint32_t)(1 + outline->parameters + j));
         }
@@ -73,10 +73,11 @@ static void put_kernel(const struct outline *outline, size_t kernel, struct text
 {
     uint32_t id = kernel_id(outline, kernel);
     PUT(FUNCTION, NULL, 0, id, 0, 0);
-    for (size_t i = 0; i < outline->parameters; i++)
-        PUT(PARAMETER, NULL, sample_parameter_size(outline, kernel, i), ++id);
-    for (size_t i = 0; i < 2 * outline->images; i++)
-        PUT(PARAMETER, NULL, i < outline->images ? ID_IMAGE : ID_SAMPLER, ++id);
+    id++;
+    for (size_t i = 0; i < outline->parameters; i++, id++)
+        PUT(PARAMETER, NULL, sample_parameter_size(outline, kernel, i), id);
+    for (size_t i = 0; i < 2 * outline->images; i++, id++)
+        PUT(PARAMETER, NULL, i < outline->images ? ID_IMAGE : ID_SAMPLER, id);
     put(module, FUNCTION_END, NULL, 0, NULL);
 }
 
@@ -95,14 +96,14 @@ struct text sample_spirv(const struct outline *outline)
     PUT(POINTER, NULL, ID_POINTER, 5, 4);
     PUT(IMAGE, NULL, ID_IMAGE, 0, 1, 0, 0, 0, 0, 0, 0);
     PUT(SAMPLER, NULL, ID_SAMPLER);
-    for (size_t i = 0; i < outline->symbols; i++)
-        PUT(VARIABLE, NULL, ID_POINTER, id++, 5);
+    for (size_t i = 0; i < outline->symbols; i++, id++)
+        PUT(VARIABLE, NULL, ID_POINTER, id, 5);
     for (size_t i = 0; i < outline->types; i++, id++)
         PUT(STRUCT, NULL, id, i > 0 ? id - 1 : 1, 1);
     for (size_t i = 0; i < outline->padding / 4; i++)
         put(module, 0, NULL, 0, NULL);
-    for (size_t i = 0; i < outline->functions; i++) {
-        PUT(FUNCTION, NULL, 0, id++, 0, 0);
+    for (size_t i = 0; i < outline->functions; i++, id++) {
+        PUT(FUNCTION, NULL, 0, id, 0, 0);
         put(module, FUNCTION_END, NULL, 0, NULL);
     }
     for (size_t i = 0; i < outline->kernels; i++)

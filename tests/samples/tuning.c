@@ -73,7 +73,7 @@ struct text sample_t1(const struct outline *outline)
         text_append_string(&json, "}");
     }
     text_append_string(&json, "], \"Conditions\": [");
-    for (size_t i = 0; i < outline->conditions; i++)
+    for (size_t i = 0; i < outline->conditions && outline->parameters > 0; i++)
         text_append(&json, "%s{\"Expression\": \"P%zu + %zu > 0\"}", i > 0 ? ",\n" : "",
                     i % outline->parameters, i);
     text_append_string(&json, "]}, \"KernelSpecification\": {\"Language\": \"CUDA\", "

@@ -107,7 +107,8 @@ static void assert_results(const struct outline *outline, size_t count, const pg
     for (size_t rank = 0; rank < count; rank++) {
         const pgpu_trial *trial = pgpu_results_get(results, rank);
         char define[32];
-        assert_true(trial && trial->index < count);
+        assert_non_null(trial);
+        assert_true(trial->index < count);
         assert_true(trial->value == sample_time(outline, trial->index));
         assert_true(rank == 0 || pgpu_results_get(results, rank - 1)->value < trial->value);
         snprintf(define, sizeof define, "P0=%" PRId64,
