@@ -177,6 +177,15 @@ static pgpu_status read_kernels(const struct code_kernels *kernels)
     return PGPU_OK;
 }
 
+/* Whether a target such as gfx10-3-generic is of the architecture's family. */
+static bool is_generic_for(const char *target, const char *architecture)
+{
+    const char *end = strstr(target, "-generic");
+    while (end && target < end && (*target == '-' || *target == *architecture++))
+        target++;
+    return target == end;
+}
+
 /* How well code for a triple such as "amdgcn-amd-amdhsa--gfx90a:xnack-" suits the device; 0 if not.
  */
 static int rank_triple(const pgpu_device *device, const char *text, uint64_t length)
@@ -184,7 +193,11 @@ static int rank_triple(const pgpu_device *device, const char *text, uint64_t len
     char triple[256] = "";
     memcpy(triple, text, length < sizeof triple ? length : 0);
     const char *target = strstr(triple, "gfx");
-    return target ? device->connection.backend->rank_target(target, device->info.architecture) : 0;
+    const char *own = device->info.architecture;
+    if (!target)
+        return 0;
+    return is_generic_for(target, own) ? 1
+                                       : 2 * device->connection.backend->rank_target(target, own);
 }
 
 /* After its magic, a bundle has a count, and for each entry an offset, a size and a name. */

@@ -88,6 +88,7 @@ static outcome save_bundle(const struct options *options, pgpu_compile_options c
 {
     PGPU_SCOPED(pgpu_bundle, bundle);
     compile.kernels = options->positional.items + 1;
+    compile.constants = options->constants.items;
     CHECK(check_user_status(pgpu_bundle_create(options->targets.items, NULL, &compile, &bundle)));
     return library(pgpu_bundle_save(bundle, options->output));
 }
@@ -109,6 +110,7 @@ static outcome save_tuned(const struct options *options, pgpu_compile_options co
 {
     PGPU_SCOPED(pgpu_bundle, bundle);
     compile.kernels = options->positional.items + 1;
+    compile.constants = options->constants.items;
     for (size_t i = 0; i < options->tuned.count; i++)
         CHECK(check_user_status(
             file_check_apart(options->output, options->tuned.items[i], "which has results")));
@@ -130,6 +132,9 @@ static outcome check_usage(const struct options *options)
                       options->output);
     if (options->tuned.count > 0 && (!options->output || options->code_output || options->json))
         return MISUSE("--tuned makes a bundle, so it needs -o, and takes no --code or --json");
+    for (size_t i = 0; i < options->constants.count; i++)
+        if (!options->output || strchr(options->constants.items[i], '='))
+            return MISUSE("here --const takes only a name, and has -o keep that constant's type");
     if (options->code_output && targets->count != 1)
         return MISUSE("--code saves the code for one --target");
     if (options->output && targets->count == 0 && (options->device || options->json))

@@ -50,7 +50,7 @@ static const struct option {
     {"--cluster", LAUNCHING, ONCE, offsetof(struct options, cluster)},
     {"--cooperative", LAUNCHING, FLAG, offsetof(struct options, cooperative)},
     {"--shared", LAUNCHING, TEXT, offsetof(struct options, shared)},
-    {"--const", LAUNCHING, LIST, offsetof(struct options, constants)},
+    {"--const", COMPILING, LIST, offsetof(struct options, constants)},
     {"--texture", LAUNCHING, LIST, offsetof(struct options, textures)},
     {"--seed", LAUNCHING, WHOLE, offsetof(struct options, seed)},
     {"--rtol", LAUNCHING, REAL, offsetof(struct options, rtol)},

@@ -8,7 +8,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
+
 from conftest import EXAMPLES, ROOT, backend, need, polygpu
 
 TARGETS = {"sm_90": ["sm_75", "sm_90"], "gfx90a": ["gfx90a", "gfx942", "gfx1100", "gfx1201"]}
@@ -173,9 +175,22 @@ def test_nvrtc_alone_takes_the_toolkits_headers_and_features(text):
 @pytest.mark.parametrize("macro", ["FEAT_SM100_ALL", "SPECIFIC__", "FAMILY_SPECIFIC__"])
 def test_a_bundle_holds_no_code_that_lacks_the_features_that_its_source_asks_for(macro):
     need("nvrtc", "sm_100" in cached_backend("cuda")["targets"])
-    Path("k.cu").write_text(f"#ifndef __CUDA_ARCH_{macro}\n#error\n#endif\n__global__ void k() {{}}")
+    Path("k.cu").write_text(
+        f"#ifndef __CUDA_ARCH_{macro}\n#error\n#endif\n__global__ void k() {{}}"
+    )
     polygpu("compile", "k.cu", "k", "--target=sm_100", "-o", "k.bundle")
     assert b"compute_100" not in Path("k.bundle").read_bytes()
+
+
+def test_a_bundle_keeps_the_type_of_a_constant_that_is_named():
+    Path("k.pgpu").write_text(
+        "PGPU_CONSTANT(float, gain, 1);\nPGPU_KERNEL void k(int n PGPU_USES_CONSTANT(gain)) {}"
+    )
+    np.save("wide.npy", np.ones(1))
+    polygpu("compile", "k.pgpu", "k", "-o", "k.bundle", "--const=gain")
+    words = ["run", "k.bundle", "k", "--device=opencl", "--grid=1", "--block=1", "i32:1"]
+    polygpu(*words, "--const=gain=wide.npy", status=1, says="it holds f32")
+    polygpu("compile", "k.pgpu", "k", "-ob", "--const=gain=wide.npy", status=2, says="only a name")
 
 
 @pytest.mark.usefixtures("_nvcc")

@@ -129,6 +129,9 @@ ON(MI250, an_offload_bundle_gives_the_code_for_the_device)
             load(wrap_in_bundle(own_code(), "hipv4-amdgcn-amd-amdhsa--gfx942", 0)),
             "no code for gfx90a");
     REFUSED(PGPU_FILE_ERROR, load(wrap_in_bundle(own_code(), "gfx90a", 1)), "damaged");
+    OK(load(wrap_in_bundle(own_code(), "hipv4-amdgcn-amd-amdhsa--gfx9-generic", 0)));
+    REFUSED(PGPU_UNSUPPORTED, load(wrap_in_bundle(own_code(), "gfx9-4-generic", 0)),
+            "no code for gfx90a");
 }
 
 ON(CUHIP, code_that_cannot_run_here_never_reaches_the_driver)
@@ -138,6 +141,7 @@ ON(CUHIP, code_that_cannot_run_here_never_reaches_the_driver)
     cut.size--;
     REFUSED(PGPU_FILE_ERROR, load(cut), "damaged");
     REFUSED(PGPU_FILE_ERROR, load(text_of("__global__ void k() {}")), "is not a");
+    REFUSED(PGPU_FILE_ERROR, load(text_of("PGPUBNDL")), "is a bundle");
     REFUSED(PGPU_UNSUPPORTED, load(cuda ? make_code_object(&stated) : make_cubin(&stated)),
             cuda ? "AMD" : "NVIDIA");
     if (cuda) {
