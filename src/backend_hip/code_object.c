@@ -177,13 +177,15 @@ static pgpu_status read_kernels(const struct code_kernels *kernels)
     return PGPU_OK;
 }
 
-/* Whether a target such as gfx10-3-generic is of the architecture's family. */
-static bool is_generic_for(const char *target, const char *architecture)
+/* The length of a family such as gfx10-3-generic's "gfx103", if the architecture starts with it.
+ * The runtime knows a family's exceptions. */
+static int match_family(const char *target, const char *architecture)
 {
     const char *end = strstr(target, "-generic");
-    while (end && target < end && (*target == '-' || *target == *architecture++))
+    int length = 0;
+    while (end && target < end && (*target == '-' || *target == architecture[length++]))
         target++;
-    return target == end;
+    return target == end ? length : 0;
 }
 
 /* How well code for a triple such as "amdgcn-amd-amdhsa--gfx90a:xnack-" suits the device; 0 if not.
@@ -196,8 +198,8 @@ static int rank_triple(const pgpu_device *device, const char *text, uint64_t len
     const char *own = device->info.architecture;
     if (!target)
         return 0;
-    return is_generic_for(target, own) ? 1
-                                       : 2 * device->connection.backend->rank_target(target, own);
+    const int rank = device->connection.backend->rank_target(target, own);
+    return rank > 0 ? (int)sizeof triple + rank : match_family(target, own);
 }
 
 /* After its magic, a bundle has a count, and for each entry an offset, a size and a name. */

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from conftest import EXAMPLES, ROOT, backend, need, polygpu
 
 TARGETS = {"sm_90": ["sm_75", "sm_90"], "gfx90a": ["gfx90a", "gfx942", "gfx1100", "gfx1201"]}

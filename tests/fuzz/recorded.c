@@ -38,7 +38,7 @@ static bool read_winner(const char *bytes, size_t size)
     if (!is_ok(pgpu_results_open(scratch_file("t4.json", bytes, size), &results)))
         return false;
     HOLDS(!is_ok(pgpu_results_bundle(
-        (const pgpu_results *[]){results}, 1, NULL, NULL,
+        &results, 1, NULL, NULL,
         &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu", .text = ""}, .kernels = PGPU_LIST("k")),
         &bundle)));
     HOLDS(!bundle);

@@ -129,6 +129,10 @@ ON(MI250, an_offload_bundle_gives_the_code_for_the_device)
             load(wrap_in_bundle(own_code(), "hipv4-amdgcn-amd-amdhsa--gfx942", 0)),
             "no code for gfx90a");
     REFUSED(PGPU_FILE_ERROR, load(wrap_in_bundle(own_code(), "gfx90a", 1)), "damaged");
+}
+
+ON(MI250, generic_code_of_the_devices_family_is_left_for_the_runtime_to_judge)
+{
     OK(load(wrap_in_bundle(own_code(), "hipv4-amdgcn-amd-amdhsa--gfx9-generic", 0)));
     REFUSED(PGPU_UNSUPPORTED, load(wrap_in_bundle(own_code(), "gfx9-4-generic", 0)),
             "no code for gfx90a");
