@@ -7,11 +7,13 @@
 
 enum {
     ATTRIBUTE_MAX_THREADS = 0x05,
+    ATTRIBUTE_REQUIRED_BLOCK = 0x10,
     ATTRIBUTE_STACK_BYTES = 0x12,
     ATTRIBUTE_PARAMETER = 0x17,
     ATTRIBUTE_REGISTERS = 0x2F,
     ATTRIBUTE_CLUSTER = 0x3D,
     ATTRIBUTE_LARGE_PARAMETER = 0x45, /* for a kernel with over 4 KiB of them */
+    ATTRIBUTE_COUNTS_CLUSTERS = 0x5B,
     FORMAT_WITH_PAYLOAD = 4,
     SMALLEST_RECORD = 12, /* of those that take_record gives */
 
@@ -26,7 +28,7 @@ enum {
 
 /* An .nv.info section is a run of records: a format, an attribute, a 16-bit size and a payload.
  * Copies the payload of the next `attribute` record that has two or three words, and moves `info`
- * past it. */
+ * past it. With no `words`, any record of that attribute will do. */
 static bool take_record(struct elf_section *info, int attribute, uint32_t words[3])
 {
     while (info->bytes && info->size >= 4) {
@@ -36,8 +38,9 @@ static bool take_record(struct elf_section *info, int attribute, uint32_t words[
             return false;
         *info = (struct elf_section){record + 4 + size, info->size - 4 - size};
         /* The compilers for Windows pad some records with a fourth word. */
-        if (record[1] == attribute && size >= 8 && size <= 16) {
-            memcpy(words, record + 4, size < 12 ? size : 12);
+        if (record[1] == attribute && (!words || (size >= 8 && size <= 16))) {
+            if (words)
+                memcpy(words, record + 4, size < 12 ? size : 12);
             return true;
         }
     }
@@ -65,6 +68,14 @@ bool cubin_may_require_cluster(const pgpu_artifact *artifact, const struct compi
     return !elf_find_section((struct elf_file){artifact->code, artifact->code_size}, ".nv.info.",
                              kernel->lowered, &info) ||
            take_record(&info, ATTRIBUTE_CLUSTER, (uint32_t[3]){0});
+}
+
+bool cubin_counts_clusters(const pgpu_artifact *artifact, const struct compiled_kernel *kernel)
+{
+    struct elf_section info;
+    return elf_find_section((struct elf_file){artifact->code, artifact->code_size}, ".nv.info.",
+                            kernel->lowered, &info) &&
+           take_record(&info, ATTRIBUTE_COUNTS_CLUSTERS, NULL);
 }
 
 /* Where the facts of each function are, so that no kernel needs a search through the file. */
@@ -138,8 +149,12 @@ static void read_properties(const struct cubin *cubin, struct compiled_kernel *k
     properties->registers = cubin->usages[symbol].registers;
     properties->local_bytes = cubin->usages[symbol].stack_bytes;
     properties->constant_bytes = cubin->constant_bytes;
-    properties->max_threads =
-        most_threads(find_own(cubin->file, &cubin->infos, kernel->lowered), properties->registers);
+    struct elf_section info = find_own(cubin->file, &cubin->infos, kernel->lowered);
+    properties->max_threads = most_threads(info, properties->registers);
+    uint32_t block[3] = {0};
+    take_record(&info, ATTRIBUTE_REQUIRED_BLOCK, block);
+    for (size_t axis = 0; axis < 3; axis++)
+        kernel->required_block[axis] = block[axis];
     size_t shared = find_own(cubin->file, &cubin->shareds, kernel->lowered).size;
     if (elf_cubin_capability(cubin->file) >= 90 && shared >= RESERVED_SHARED_BYTES)
         shared -= RESERVED_SHARED_BYTES;

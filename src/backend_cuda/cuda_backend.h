@@ -32,6 +32,8 @@ pgpu_status cuda_find_device_runtime(const char *compiler, struct text *path);
 /* Leaves the properties unknown if the artifact's code is not a cubin. */
 pgpu_status cubin_read_properties(pgpu_artifact *artifact);
 bool cubin_may_require_cluster(const pgpu_artifact *artifact, const struct compiled_kernel *kernel);
+/* Whether the kernel has __block_size__, which makes the driver count its grid in clusters. */
+bool cubin_counts_clusters(const pgpu_artifact *artifact, const struct compiled_kernel *kernel);
 pgpu_status cubin_read_parameters(const struct code_kernels *kernels);
 
 /* code.c */

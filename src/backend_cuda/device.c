@@ -5,6 +5,7 @@
 
 #include "backend_cuda/cuda_backend.h"
 #include "base/magic.h"
+#include "base/ptx.h"
 
 enum {
     DEFAULT_SHARED_LIMIT = 48 << 10
@@ -135,6 +136,11 @@ static pgpu_status describe_cluster(pgpu_kernel *kernel)
                       CUDA_FUNCTION_CLUSTER_X + axis, kernel->native.pointer));
         kernel->native_cluster[axis] = (size_t)extent;
     }
+    if (kernel->native_cluster[0] > 0)
+        kernel->native_counts_clusters =
+            ptx_target(artifact->code)
+                ? ptx_has_directive(artifact->code, kernel->compiled->lowered, ".blocksareclusters")
+                : cubin_counts_clusters(artifact, kernel->compiled);
     return PGPU_OK;
 }
 

@@ -15,7 +15,7 @@ static struct cuda_launch describe(const pgpu_launch *launch, const size_t grid[
     attributes[1] =
         (struct cuda_launch_attribute){.id = CUDA_LAUNCH_COOPERATIVE, .value.cooperative = 1};
     for (size_t axis = 0; axis < 3; axis++) {
-        described.grid[axis] = (unsigned)grid[axis];
+        described.grid[axis] = cuhip_grid_extent(launch, grid, axis);
         described.block[axis] = (unsigned)launch->block[axis];
         attributes[0].value.cluster[axis] = (unsigned)launch->cluster[axis];
     }

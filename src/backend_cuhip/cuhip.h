@@ -128,6 +128,13 @@ pgpu_status cuhip_allow_shared(pgpu_kernel *kernel, uint64_t bytes);
 
 pgpu_status cuhip_launch_clusters(const pgpu_launch *launch, const pgpu_stream *stream);
 
+static inline unsigned cuhip_grid_extent(const pgpu_launch *launch, const size_t grid[3],
+                                         size_t axis)
+{
+    return (unsigned)(grid[axis] /
+                      (launch->kernel->native_counts_clusters ? launch->cluster[axis] : 1));
+}
+
 /* code.c */
 
 /* Adds the symbol of each kernel in a cubin, PTX or an AMD code object. */

@@ -49,7 +49,7 @@ pgpu_status cuhip_sequence_update(pgpu_sequence *sequence, const struct step *st
                                     .shared_bytes = (unsigned)launch->shared_bytes,
                                     .values = launch->native_values};
     for (size_t axis = 0; axis < 3; axis++) {
-        node.grid[axis] = (unsigned)launch->grid[axis];
+        node.grid[axis] = cuhip_grid_extent(launch, launch->grid, axis);
         node.block[axis] = (unsigned)launch->block[axis];
     }
     return CUHIP_TRY(sequence->device, cuGraphExecKernelNodeSetParams, sequence->native.pointer,

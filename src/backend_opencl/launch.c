@@ -71,21 +71,13 @@ static bool goes_whole(const pgpu_launch *launch, size_t index)
              kernel->parameters[index].kind == PARAMETER_CONSTANT);
 }
 
-/* Writing a buffer while one of its sub-buffers is read is undefined. */
-static pgpu_status check_apart(const pgpu_launch *launch, size_t whole)
+static bool is_part_of_a_whole(const pgpu_launch *launch, const struct binding *binding)
 {
-    const struct binding *array = launch->bindings[whole];
-    for (size_t i = 0; i < launch->count && !array->buffer->whole->read_only; i++) {
-        const struct binding *other = launch->bindings[i];
-        if (other && other->buffer && other->native_owned && !goes_whole(launch, i) &&
-            other->buffer->native.pointer == array->buffer->native.pointer)
-            return FAIL(PGPU_UNSUPPORTED,
-                        "with a view that is not aligned to %" PRId64
-                        " bytes, the constant at index %zu and the array at index %zu cannot be "
-                        "parts of one buffer on OpenCL",
-                        launch->device->info.view_alignment, other->position, array->position);
-    }
-    return PGPU_OK;
+    for (size_t i = 0; binding->buffer && binding->native_owned && i < launch->count; i++)
+        if (goes_whole(launch, i) &&
+            launch->bindings[i]->buffer->native.pointer == binding->buffer->native.pointer)
+            return true;
+    return false;
 }
 
 static pgpu_status check_view(const pgpu_launch *launch, const struct binding *binding,
@@ -122,7 +114,7 @@ static pgpu_status set_offsets(const pgpu_launch *launch)
     return PGPU_OK;
 }
 
-static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
+static pgpu_status set_argument(pgpu_launch *launch, size_t index)
 {
     const struct compiled_kernel *kernel = launch->kernel->compiled;
     const struct parameter *parameter = kernel->checked ? &kernel->parameters[index] : NULL;
@@ -130,6 +122,7 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
     size_t size = sizeof(cl_mem);
     const void *value = NULL;
     uint32_t modes;
+    cl_mem memory;
     if (!binding || binding->kind == PGPU_ARGUMENT_LOCAL) {
         size = binding ? binding->size : launch->shared_bytes;
         size = size > 0 ? size : 1; /* OpenCL refuses a __local size of 0 */
@@ -147,9 +140,11 @@ static pgpu_status set_argument(const pgpu_launch *launch, size_t index)
         if (parameter && binding->texture)
             TRY(opencl_check_texture(kernel, index, binding->texture));
         TRY(check_view(launch, binding, parameter));
-        TRY(goes_whole(launch, index) ? check_apart(launch, index) : PGPU_OK);
-        value = goes_whole(launch, index) ? &binding->buffer->native.pointer
-                                          : &find_longest(launch, binding)->native.pointer;
+        memory = goes_whole(launch, index) ? binding->buffer->native.pointer
+                                           : find_longest(launch, binding)->native.pointer;
+        if (!goes_whole(launch, index) && is_part_of_a_whole(launch, binding))
+            TRY(opencl_add_copy(launch, binding, &memory));
+        value = &memory;
     }
     return error_explain(OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer,
                                     (cl_uint)index, size, value),
@@ -223,6 +218,7 @@ pgpu_status opencl_launch_bind(pgpu_launch *launch)
         TRY(create_kernel(launch));
     if (entry_of(launch->kernel))
         return bind_cuda(launch, entry_of(launch->kernel)->needs);
+    opencl_drop_copies(launch);
     bool takes_shared = false;
     for (size_t i = 0; i < launch->count; i++) {
         takes_shared |= !launch->bindings[i];
@@ -238,6 +234,7 @@ pgpu_status opencl_launch_bind(pgpu_launch *launch)
 
 void opencl_launch_destroy(pgpu_launch *launch)
 {
+    opencl_drop_copies(launch);
     if (launch->native.pointer)
         OPENCL_CALL(launch->device, clReleaseKernel, launch->native.pointer);
 }
@@ -247,6 +244,7 @@ pgpu_status opencl_enqueue_kernel(pgpu_launch *launch, pgpu_stream *stream, cl_e
     cl_uint dimensions = launch->threads[1] > 1 ? 2 : 1;
     if (launch->threads[2] > 1)
         dimensions = 3;
+    TRY(launch->native_copies ? opencl_enqueue_copies(launch, stream) : PGPU_OK);
     return OPENCL_TRY(launch->device, clEnqueueNDRangeKernel, stream->native.pointer,
                       launch->native.pointer, dimensions, NULL, launch->threads, launch->block, 0,
                       NULL, event);

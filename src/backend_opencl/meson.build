@@ -1,6 +1,7 @@
 library_sources += files(
   'buffer.c',
   'compile.c',
+  'constants.c',
   'device.c',
   'launch.c',
   'offsets.c',

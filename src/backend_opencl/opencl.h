@@ -130,6 +130,12 @@ pgpu_status opencl_create_part(const pgpu_buffer *view, cl_mem *part);
 pgpu_status opencl_enqueue(pgpu_launch *launch, pgpu_stream *stream, cl_event *event);
 pgpu_status opencl_enqueue_kernel(pgpu_launch *launch, pgpu_stream *stream, cl_event *event);
 
+/* constants.c */
+
+pgpu_status opencl_add_copy(pgpu_launch *launch, const struct binding *constant, cl_mem *memory);
+pgpu_status opencl_enqueue_copies(const pgpu_launch *launch, const pgpu_stream *stream);
+void opencl_drop_copies(pgpu_launch *launch);
+
 /* texture.c */
 
 /* Refuses a texture whose dimensions or sampling options the kernel's parameter cannot honour. */

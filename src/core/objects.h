@@ -228,6 +228,7 @@ struct pgpu_kernel {
     atomic_bool described;              /* compiled->properties has the device's own figures */
     size_t
         native_cluster[3]; /* once described, the blocks in a cluster that it requires; or zeros */
+    bool native_counts_clusters;    /* once described: the driver takes its grid in clusters */
     _Atomic(uint64_t) native_shape; /* see watch.c of OpenCL */
     union native native;
 };
@@ -283,6 +284,7 @@ struct pgpu_launch {
     bool depends_on_contents;         /* matching types are not enough: see contents.c */
     const pgpu_program *with_offsets; /* the program's second form, once the launch has needed it */
     bool native_has_offsets;
+    struct constant_copy *native_copies; /* see constants.c of OpenCL */
     union native native;
 };
 

@@ -123,6 +123,34 @@ TEST(blocks_of_a_cluster_read_each_others_shared_memory)
     pgpu_kernel_release(kernel);
 }
 
+TEST(a_grid_counts_blocks_though_the_kernel_has_its_block_size)
+{
+    int y[1];
+    PGPU_SCOPED(pgpu_buffer, buffer);
+    PGPU_SCOPED(pgpu_launch, launch);
+    PGPU_SCOPED(pgpu_sequence, sequence);
+    if (!has(PGPU_FEATURE_CLUSTERS) || has(PGPU_FEATURE_SIMULATED))
+        skip();
+    pgpu_program *program = compile_text(
+        "k.cu",
+        "__global__ void __block_size__((64, 1, 1), (2, 1, 1)) k(int *y) { *y = gridDim.x; }");
+    REFUSED(PGPU_RESOURCE_LIMIT, RUN(program, "k", (.grid = {4}, .block = {1}), OUT(PGPU_I32, y)),
+            "requires 64");
+    OK(RUN(program, "k", (.grid = {6}, .block = {64}), OUT(PGPU_I32, y)));
+    assert_values(y, 6);
+    OK(pgpu_launch_ready(program, "k", PGPU_ARGUMENTS(OUT(PGPU_I32, y)),
+                         OPTIONS(.grid = {4}, .block = {64}), &launch));
+    OK(pgpu_buffer_create(device, sizeof y, &buffer));
+    OK(pgpu_sequence_record(device, run_launch, launch, &sequence));
+    const pgpu_argument argument = pgpu_argument_buffer(buffer, PGPU_I32);
+    for (int i = 0; i < 2; i++)
+        OK(pgpu_sequence_replace(sequence, 0, 0, &argument));
+    OK(pgpu_sequence_run(sequence, NULL));
+    OK(pgpu_buffer_download(buffer, 0, y, sizeof y, NULL));
+    assert_values(y, 4);
+    pgpu_program_release(program);
+}
+
 TEST(a_source_that_asks_gets_its_architectures_own_features)
 {
     int y[1];
@@ -395,6 +423,7 @@ int test_reach(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cooperative_grid_fills_the_device_and_no_more),
         cmocka_unit_test(blocks_of_a_cluster_read_each_others_shared_memory),
+        cmocka_unit_test(a_grid_counts_blocks_though_the_kernel_has_its_block_size),
         cmocka_unit_test(a_source_that_asks_gets_its_architectures_own_features),
         cmocka_unit_test(a_tensor_map_loads_tiles_of_a_strided_array),
         cmocka_unit_test(the_suggested_block_can_be_launched),

@@ -33,7 +33,7 @@ ON(H100, options_of_another_version_are_read_by_their_size)
         pgpu_device_options known;
         uint64_t later;
     } newer = {{sizeof newer, .driver = pgpu_mock_driver(mock)}, 1};
-    REFUSED(PGPU_UNSUPPORTED, pgpu_device_open("cuda", &newer.known, &other_device), "at byte 40");
+    REFUSED(PGPU_UNSUPPORTED, pgpu_device_open("cuda", &newer.known, &other_device), "at byte 48");
     newer.known.struct_size = 0;
     REFUSED(PGPU_BAD_ARGUMENT, pgpu_device_open("cuda", &newer.known, &other_device), "macro");
     newer.known.struct_size = sizeof newer;

@@ -193,7 +193,7 @@ ON(OPENCL, an_image_is_not_made_of_managed_memory)
     REFUSED(PGPU_UNSUPPORTED, create(line, PGPU_TEXTURE_IN_PLACE), "managed memory");
 }
 
-ON(OPENCL, a_buffer_is_not_given_whole_beside_a_part_of_it)
+ON(OPENCL, a_constant_in_a_buffer_that_is_given_whole_is_copied)
 {
     PGPU_SCOPED(pgpu_buffer, odd);
     PGPU_SCOPED(pgpu_buffer, table);
@@ -203,7 +203,11 @@ ON(OPENCL, a_buffer_is_not_given_whole_beside_a_part_of_it)
     OK(pgpu_buffer_view(buffer, 4, 8, &odd));
     OK(pgpu_buffer_view(buffer, 128, 8, &table));
     OK(READY(pgpu_argument_buffer(odd, PGPU_F32), pgpu_argument_buffer(table, PGPU_F32)));
-    REFUSED(PGPU_UNSUPPORTED, LAUNCH(ONE_THREAD), "cannot be parts of one buffer");
+    OK(LAUNCH(ONE_THREAD));
+    OK(pgpu_launch_run(launch, NULL));
+    pgpu_assert_calls_include(mock, "clSetKernelArg(*, 1, *&$copy)\n"
+                                    "clEnqueueCopyBuffer(*, $copy, 128, 0, 8*\n"
+                                    "clEnqueueNDRangeKernel(*");
 }
 
 ON(MI250, hip_copies_the_layers_of_a_line_as_its_height)
