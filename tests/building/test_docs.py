@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, STRICT, backend, need, need_feature
 
+INSTALLED = ["README.md", "CHANGELOG.md", "LICENSE", "docs", "examples", "include"]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FRAGMENT = """#include <polygpu/check.h>
 %s
@@ -90,6 +91,7 @@ def test_links_and_names_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists()
+        assert target.resolve().relative_to(ROOT).parts[0] in INSTALLED
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
     headers = "".join(header.read_text() for header in (ROOT / "include").rglob("*.h*"))
     headers += "PGPU_STRIDED_x pgpu_c64_multiply"  # which are pasted together
