@@ -1,5 +1,5 @@
 /* Offline compilation: compiling for a GPU that is not in this machine, to check a source or to
- * read its kernels' resource use. Offline compilation needs NVRTC or hiprtc, but no driver.
+ * read its kernels' resource use. Offline compilation needs NVRTC, hiprtc or clang, but no driver.
  *
  *     PGPU_SCOPED(pgpu_artifact, artifact);
  *     const pgpu_kernel_properties *properties;

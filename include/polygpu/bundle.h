@@ -15,10 +15,11 @@
 PGPU_BEGIN
 
 /* Creates a bundle by compiling for each of `targets`, as pgpu_compile_offline does. `targets` ends
- * with NULL, and may be NULL for a bundle of source alone. An sm_ target also gives PTX, and
- * "spirv64" gives nothing if there is a source that OpenCL compiles itself. Every source is stored
- * too, with the headers that it includes from its own folder and from `include_folders`. Blocks
- * until done. The caller releases the bundle.
+ * with NULL, and may be NULL for a bundle of source alone. An sm_ target also gives PTX, unless the
+ * program needs linking or names an architecture's own features. "spirv64" gives nothing if there
+ * is a source that OpenCL compiles itself. Every source is stored too, with the headers that it
+ * includes from its own folder and from `include_folders`. Blocks until done. The caller releases
+ * the bundle.
  *
  * Fails as pgpu_compile_offline does; with PGPU_BAD_ARGUMENT if the options name no kernel; and
  * with PGPU_UNSUPPORTED if a header is included through a macro.
@@ -49,9 +50,9 @@ PGPU_API PGPU_MUST_USE pgpu_status pgpu_bundle_save(const pgpu_bundle *bundle, c
  * count in `*size` unless `size` is NULL. A NULL bundle gives NULL and 0. */
 PGPU_API const void *pgpu_bundle_bytes(const pgpu_bundle *bundle, size_t *size);
 
-/* Creates a program from the first form in the bundle that the device accepts: a binary, then PTX,
- * and then the source. Only the source needs a compiler, and fails as pgpu_compile does. Blocks
- * until done. The caller releases the program, which does not need the bundle. */
+/* Creates a program from the first form in the bundle that the device accepts: a binary, then PTX
+ * or SPIR-V, and then the source. Only the source needs a compiler, and fails as pgpu_compile does.
+ * Blocks until done. The caller releases the program, which does not need the bundle. */
 PGPU_API PGPU_MUST_USE pgpu_status pgpu_bundle_load(const pgpu_bundle *bundle, pgpu_device *device,
                                                     pgpu_program **program);
 

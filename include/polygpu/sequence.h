@@ -1,5 +1,5 @@
-/* A sequence is work that is recorded once and then run many times. A sequence is a graph on CUDA
- * and HIP, and is replayed step by step on OpenCL.
+/* A sequence is work that is recorded once and then run many times. A sequence is a graph with
+ * PGPU_FEATURE_GRAPHS, unless on HIP it has a cooperative launch, and is otherwise replayed.
  *
  *     static pgpu_status step(void *launch, pgpu_stream *stream)
  *     {

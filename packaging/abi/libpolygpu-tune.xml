@@ -1,18 +1,18 @@
 <abi-corpus version='2.1' architecture='elf-amd-x86_64' soname='libpolygpu-tune.so.1'>
   <elf-function-symbols>
-    <elf-symbol name='pgpu_results_bundle' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_results_get' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_results_json' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_results_merge' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_results_open' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_results_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_search_ask' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_search_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_search_measure' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_search_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_search_results' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_search_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_search_tell' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_results_bundle' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_results_get' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_results_json' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_results_merge' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_results_open' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_results_release' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_search_ask' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_search_create' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_search_measure' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_search_release' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_search_results' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_search_run' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_search_tell' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='../src/tune/create.c' language='LANG_C11'>
     <type-decl name='bool' size-in-bits='8' id='c894953d'/>
@@ -212,7 +212,7 @@
         <var-decl name='cluster' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='shared' type-id='80f4b756' visibility='default'/>
+        <var-decl name='shared_bytes' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='flags' type-id='9c313c2d' visibility='default'/>
@@ -517,12 +517,12 @@
     <class-decl name='pgpu_driver' is-struct='yes' visibility='default' is-declaration-only='yes' id='7f6e5abe'/>
     <class-decl name='pgpu_stream' is-struct='yes' visibility='default' is-declaration-only='yes' id='563a6160'/>
     <type-decl name='void' id='48b5725f'/>
-    <function-decl name='pgpu_search_create' mangled-name='pgpu_search_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_create@@POLYGPU_1.0'>
+    <function-decl name='pgpu_search_create' mangled-name='pgpu_search_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_create@@POLYGPU_1.1'>
       <parameter type-id='4a6ec28c'/>
       <parameter type-id='060c08a0'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_search_release' mangled-name='pgpu_search_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_release@@POLYGPU_1.0'>
+    <function-decl name='pgpu_search_release' mangled-name='pgpu_search_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_release@@POLYGPU_1.1'>
       <parameter type-id='3d13b8ca'/>
       <return type-id='48b5725f'/>
     </function-decl>
@@ -560,34 +560,34 @@
     <pointer-type-def type-id='6b508e8f' size-in-bits='64' id='94d08dbf'/>
     <pointer-type-def type-id='0d4b749f' size-in-bits='64' id='434fcf34'/>
     <pointer-type-def type-id='434fcf34' size-in-bits='64' id='14a30c3a'/>
-    <function-decl name='pgpu_results_open' mangled-name='pgpu_results_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_open@@POLYGPU_1.0'>
+    <function-decl name='pgpu_results_open' mangled-name='pgpu_results_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_open@@POLYGPU_1.1'>
       <parameter type-id='80f4b756'/>
       <parameter type-id='14a30c3a'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_results_merge' mangled-name='pgpu_results_merge' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_merge@@POLYGPU_1.0'>
+    <function-decl name='pgpu_results_merge' mangled-name='pgpu_results_merge' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_merge@@POLYGPU_1.1'>
       <parameter type-id='94d08dbf'/>
       <parameter type-id='94d08dbf'/>
       <parameter type-id='14a30c3a'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_results_get' mangled-name='pgpu_results_get' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_get@@POLYGPU_1.0'>
+    <function-decl name='pgpu_results_get' mangled-name='pgpu_results_get' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_get@@POLYGPU_1.1'>
       <parameter type-id='94d08dbf'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='87ee2d35'/>
     </function-decl>
-    <function-decl name='pgpu_results_json' mangled-name='pgpu_results_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_json@@POLYGPU_1.0'>
+    <function-decl name='pgpu_results_json' mangled-name='pgpu_results_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_json@@POLYGPU_1.1'>
       <parameter type-id='94d08dbf'/>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='pgpu_results_release' mangled-name='pgpu_results_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_release@@POLYGPU_1.0'>
+    <function-decl name='pgpu_results_release' mangled-name='pgpu_results_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_release@@POLYGPU_1.1'>
       <parameter type-id='434fcf34'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <class-decl name='pgpu_results' is-struct='yes' visibility='default' is-declaration-only='yes' id='d51ca75e'/>
   </abi-instr>
   <abi-instr address-size='64' path='../src/tune/run.c' language='LANG_C11'>
-    <function-decl name='pgpu_search_run' mangled-name='pgpu_search_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_run@@POLYGPU_1.0'>
+    <function-decl name='pgpu_search_run' mangled-name='pgpu_search_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_run@@POLYGPU_1.1'>
       <parameter type-id='3d13b8ca'/>
       <return type-id='463a5ef9'/>
     </function-decl>
@@ -595,23 +595,23 @@
   <abi-instr address-size='64' path='../src/tune/search.c' language='LANG_C11'>
     <pointer-type-def type-id='07a0c32d' size-in-bits='64' id='ca1f533a'/>
     <pointer-type-def type-id='ca1f533a' size-in-bits='64' id='3f4fc230'/>
-    <function-decl name='pgpu_search_ask' mangled-name='pgpu_search_ask' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_ask@@POLYGPU_1.0'>
+    <function-decl name='pgpu_search_ask' mangled-name='pgpu_search_ask' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_ask@@POLYGPU_1.1'>
       <parameter type-id='3d13b8ca'/>
       <parameter type-id='13956559'/>
       <parameter type-id='3f4fc230'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_search_measure' mangled-name='pgpu_search_measure' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_measure@@POLYGPU_1.0'>
+    <function-decl name='pgpu_search_measure' mangled-name='pgpu_search_measure' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_measure@@POLYGPU_1.1'>
       <parameter type-id='3d13b8ca'/>
       <parameter type-id='ca1f533a'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_search_tell' mangled-name='pgpu_search_tell' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_tell@@POLYGPU_1.0'>
+    <function-decl name='pgpu_search_tell' mangled-name='pgpu_search_tell' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_tell@@POLYGPU_1.1'>
       <parameter type-id='3d13b8ca'/>
       <parameter type-id='ca1f533a'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_search_results' mangled-name='pgpu_search_results' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_results@@POLYGPU_1.0'>
+    <function-decl name='pgpu_search_results' mangled-name='pgpu_search_results' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_search_results@@POLYGPU_1.1'>
       <parameter type-id='3d13b8ca'/>
       <parameter type-id='14a30c3a'/>
       <return type-id='463a5ef9'/>
@@ -619,14 +619,14 @@
   </abi-instr>
   <abi-instr address-size='64' path='../src/tune/winners.c' language='LANG_C11'>
     <typedef-decl name='pgpu_bundle' type-id='a072e558' id='3f998fd7'/>
-    <qualified-type-def type-id='94d08dbf' const='yes' id='468d394c'/>
-    <pointer-type-def type-id='468d394c' size-in-bits='64' id='76515b92'/>
     <pointer-type-def type-id='3f998fd7' size-in-bits='64' id='f722888e'/>
     <pointer-type-def type-id='f722888e' size-in-bits='64' id='af5d1a2c'/>
+    <qualified-type-def type-id='434fcf34' const='yes' id='035d497f'/>
+    <pointer-type-def type-id='035d497f' size-in-bits='64' id='a0da70cf'/>
     <class-decl name='pgpu_bundle' is-struct='yes' visibility='default' is-declaration-only='yes' id='a072e558'/>
     <class-decl name='pgpu_driver' is-struct='yes' visibility='default' is-declaration-only='yes' id='7f6e5abf'/>
-    <function-decl name='pgpu_results_bundle' mangled-name='pgpu_results_bundle' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_bundle@@POLYGPU_1.0'>
-      <parameter type-id='76515b92'/>
+    <function-decl name='pgpu_results_bundle' mangled-name='pgpu_results_bundle' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_results_bundle@@POLYGPU_1.1'>
+      <parameter type-id='a0da70cf'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='13956559'/>
       <parameter type-id='42af1dcd'/>

@@ -13,11 +13,11 @@
     <elf-symbol name='pgpu_argument_list_replace' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_list_restore' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_local' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_argument_null' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_argument_null' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_out' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_struct' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_argument_surface' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_argument_tensor_map' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_argument_surface' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_argument_tensor_map' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_texture' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_u32' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_argument_u64' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -27,7 +27,7 @@
     <elf-symbol name='pgpu_array_3d' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_array_copy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_array_size' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_artifact_code' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_artifact_code' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_artifact_get_properties' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_artifact_is_cached' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_artifact_log' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -41,7 +41,7 @@
     <elf-symbol name='pgpu_buffer_copy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_copy_2d' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_buffer_create_managed' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_buffer_create_managed' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_download' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_download_async' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_fill' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -52,9 +52,9 @@
     <elf-symbol name='pgpu_buffer_upload_async' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_view' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_buffer_view_elements' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_bundle_add' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_bundle_add' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_bundle_bytes' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_bundle_choose' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_bundle_choose' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_bundle_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_bundle_load' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_bundle_open' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -64,23 +64,23 @@
     <elf-symbol name='pgpu_cache_clear' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_cache_info_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_cache_query' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_choice_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_choice_release' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_compile' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_compile_kernel' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_compile_kernel' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_compile_offline' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_copy_constant_memory' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_copy_texture_memory' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_adopt' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_default_stream' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_device_free_bytes' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_device_free_bytes' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_get_info' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_device_get_report' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_device_get_report' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_open' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_trim' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_device_wait' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_dispatcher_bind_texture' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_dispatcher_bind_texture' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_call' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_count' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -89,7 +89,7 @@
     <elf-symbol name='pgpu_dispatcher_is_pinned' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_resolve' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_dispatcher_set_constant' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_dispatcher_set_constant' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_dispatcher_specialise' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_event_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_event_elapsed' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -102,15 +102,15 @@
     <elf-symbol name='pgpu_host_buffer_data' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_host_buffer_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_host_buffer_size' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_kernel_enqueue' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_kernel_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_kernel_get_program' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_enqueue' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_get_native' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_get_program' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_get_properties' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_occupancy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_kernel_resident_blocks' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_resident_blocks' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_kernel_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_kernel_suggest_block' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_kernel_suggest_block' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_language_of_path' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_last_error' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_launch_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -120,25 +120,25 @@
     <elf-symbol name='pgpu_launch_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_bind_texture' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_get_kernel' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_program_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_get_native' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_is_cached' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_program_kernel_name' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_program_load' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_kernel_name' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_load' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_log' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_program_read_variable' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_read_variable' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_program_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_program_set_constant' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_program_set_constant' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_ready_argument_list' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_record' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_sequence_replace' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_sequence_replace' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_sequence_run' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_set_error' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_set_error' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_status_name' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_adopt' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_stream_call' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_stream_call' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_stream_create_with_priority' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_stream_create_with_priority' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_follow' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_stream_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -155,8 +155,8 @@
     <elf-symbol name='pgpu_tensor_import_legacy' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_tensor_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_create' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_texture_get_native' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='pgpu_texture_read' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_texture_get_native' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='pgpu_texture_read' version='POLYGPU_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_texture_write' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='pgpu_timing_release' version='POLYGPU_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -217,7 +217,7 @@
       <parameter type-id='463a5ef9'/>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='pgpu_set_error' mangled-name='pgpu_set_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_set_error@@POLYGPU_1.0'>
+    <function-decl name='pgpu_set_error' mangled-name='pgpu_set_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_set_error@@POLYGPU_1.1'>
       <parameter type-id='463a5ef9'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
@@ -267,7 +267,7 @@
       <parameter type-id='7760bb61'/>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='pgpu_artifact_code' mangled-name='pgpu_artifact_code' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_artifact_code@@POLYGPU_1.0'>
+    <function-decl name='pgpu_artifact_code' mangled-name='pgpu_artifact_code' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_artifact_code@@POLYGPU_1.1'>
       <parameter type-id='7760bb61'/>
       <parameter type-id='78c01427'/>
       <return type-id='eaa32e2f'/>
@@ -473,7 +473,7 @@
       <parameter type-id='18c12c66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_buffer_create_managed' mangled-name='pgpu_buffer_create_managed' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_buffer_create_managed@@POLYGPU_1.0'>
+    <function-decl name='pgpu_buffer_create_managed' mangled-name='pgpu_buffer_create_managed' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_buffer_create_managed@@POLYGPU_1.1'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='18c12c66'/>
@@ -702,7 +702,7 @@
       <parameter type-id='adf474cd'/>
       <return type-id='12a581dc'/>
     </function-decl>
-    <function-decl name='pgpu_device_get_report' mangled-name='pgpu_device_get_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_get_report@@POLYGPU_1.0'>
+    <function-decl name='pgpu_device_get_report' mangled-name='pgpu_device_get_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_get_report@@POLYGPU_1.1'>
       <parameter type-id='adf474cd'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='d21f9b51'/>
@@ -802,7 +802,7 @@
       <parameter type-id='ebba4548'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_device_free_bytes' mangled-name='pgpu_device_free_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_free_bytes@@POLYGPU_1.0'>
+    <function-decl name='pgpu_device_free_bytes' mangled-name='pgpu_device_free_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_device_free_bytes@@POLYGPU_1.1'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='cb785ebf'/>
       <return type-id='463a5ef9'/>
@@ -812,7 +812,7 @@
     <typedef-decl name='pgpu_callback' type-id='c5c76c9c' id='d8cfc2f8'/>
     <pointer-type-def type-id='d8cfc2f8' size-in-bits='64' id='3f1dfdcb'/>
     <pointer-type-def type-id='a2e88a66' size-in-bits='64' id='c011b5a4'/>
-    <function-decl name='pgpu_stream_create_with_priority' mangled-name='pgpu_stream_create_with_priority' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_stream_create_with_priority@@POLYGPU_1.0'>
+    <function-decl name='pgpu_stream_create_with_priority' mangled-name='pgpu_stream_create_with_priority' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_stream_create_with_priority@@POLYGPU_1.1'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='c011b5a4'/>
@@ -842,7 +842,7 @@
       <parameter type-id='a0eb0f08'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_stream_call' mangled-name='pgpu_stream_call' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_stream_call@@POLYGPU_1.0'>
+    <function-decl name='pgpu_stream_call' mangled-name='pgpu_stream_call' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_stream_call@@POLYGPU_1.1'>
       <parameter type-id='a2e88a66'/>
       <parameter type-id='3f1dfdcb'/>
       <parameter type-id='eaa32e2f'/>
@@ -916,7 +916,7 @@
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_texture_read' mangled-name='pgpu_texture_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_texture_read@@POLYGPU_1.0'>
+    <function-decl name='pgpu_texture_read' mangled-name='pgpu_texture_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_texture_read@@POLYGPU_1.1'>
       <parameter type-id='3d19e59b'/>
       <parameter type-id='6423da42'/>
       <parameter type-id='a2e88a66'/>
@@ -1062,14 +1062,14 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/dispatch/named.c' language='LANG_C11'>
-    <function-decl name='pgpu_dispatcher_set_constant' mangled-name='pgpu_dispatcher_set_constant' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_dispatcher_set_constant@@POLYGPU_1.0'>
+    <function-decl name='pgpu_dispatcher_set_constant' mangled-name='pgpu_dispatcher_set_constant' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_dispatcher_set_constant@@POLYGPU_1.1'>
       <parameter type-id='28176d05'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='6423da42'/>
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_dispatcher_bind_texture' mangled-name='pgpu_dispatcher_bind_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_dispatcher_bind_texture@@POLYGPU_1.0'>
+    <function-decl name='pgpu_dispatcher_bind_texture' mangled-name='pgpu_dispatcher_bind_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_dispatcher_bind_texture@@POLYGPU_1.1'>
       <parameter type-id='28176d05'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='3d19e59b'/>
@@ -1191,12 +1191,12 @@
       <parameter type-id='5d6479ae'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_program_get_native' mangled-name='pgpu_program_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_get_native@@POLYGPU_1.0'>
+    <function-decl name='pgpu_program_get_native' mangled-name='pgpu_program_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_get_native@@POLYGPU_1.1'>
       <parameter type-id='ca936d0a'/>
       <parameter type-id='63e171df'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_texture_get_native' mangled-name='pgpu_texture_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_texture_get_native@@POLYGPU_1.0'>
+    <function-decl name='pgpu_texture_get_native' mangled-name='pgpu_texture_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_texture_get_native@@POLYGPU_1.1'>
       <parameter type-id='3d19e59b'/>
       <parameter type-id='63e171df'/>
       <parameter type-id='63e171df'/>
@@ -1329,14 +1329,14 @@
       <parameter type-id='c57d67d7'/>
       <return type-id='b3fac02c'/>
     </function-decl>
-    <function-decl name='pgpu_argument_null' mangled-name='pgpu_argument_null' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_null@@POLYGPU_1.0'>
+    <function-decl name='pgpu_argument_null' mangled-name='pgpu_argument_null' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_null@@POLYGPU_1.1'>
       <return type-id='b3fac02c'/>
     </function-decl>
     <function-decl name='pgpu_argument_texture' mangled-name='pgpu_argument_texture' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_texture@@POLYGPU_1.0'>
       <parameter type-id='3d19e59b'/>
       <return type-id='b3fac02c'/>
     </function-decl>
-    <function-decl name='pgpu_argument_surface' mangled-name='pgpu_argument_surface' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_surface@@POLYGPU_1.0'>
+    <function-decl name='pgpu_argument_surface' mangled-name='pgpu_argument_surface' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_surface@@POLYGPU_1.1'>
       <parameter type-id='3d19e59b'/>
       <return type-id='b3fac02c'/>
     </function-decl>
@@ -1423,7 +1423,7 @@
     <pointer-type-def type-id='4675315d' size-in-bits='64' id='617cde55'/>
     <pointer-type-def type-id='bb612036' size-in-bits='64' id='8faf5445'/>
     <class-decl name='pgpu_kernel' is-struct='yes' visibility='default' is-declaration-only='yes' id='d5f99285'/>
-    <function-decl name='pgpu_kernel_enqueue' mangled-name='pgpu_kernel_enqueue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_enqueue@@POLYGPU_1.0'>
+    <function-decl name='pgpu_kernel_enqueue' mangled-name='pgpu_kernel_enqueue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_enqueue@@POLYGPU_1.1'>
       <parameter type-id='8faf5445'/>
       <parameter type-id='fed05462'/>
       <parameter type-id='b59d7dce'/>
@@ -1433,7 +1433,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='../src/launch/geometry.c' language='LANG_C11'>
-    <function-decl name='pgpu_kernel_resident_blocks' mangled-name='pgpu_kernel_resident_blocks' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_resident_blocks@@POLYGPU_1.0'>
+    <function-decl name='pgpu_kernel_resident_blocks' mangled-name='pgpu_kernel_resident_blocks' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_resident_blocks@@POLYGPU_1.1'>
       <parameter type-id='8faf5445'/>
       <parameter type-id='617cde55'/>
       <parameter type-id='cb785ebf'/>
@@ -1531,18 +1531,18 @@
       <parameter type-id='8faf5445'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <function-decl name='pgpu_compile_kernel' mangled-name='pgpu_compile_kernel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_compile_kernel@@POLYGPU_1.0'>
+    <function-decl name='pgpu_compile_kernel' mangled-name='pgpu_compile_kernel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_compile_kernel@@POLYGPU_1.1'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='729588b9'/>
       <parameter type-id='a001eabd'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_program_kernel_name' mangled-name='pgpu_program_kernel_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_kernel_name@@POLYGPU_1.0'>
+    <function-decl name='pgpu_program_kernel_name' mangled-name='pgpu_program_kernel_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_kernel_name@@POLYGPU_1.1'>
       <parameter type-id='37414e21'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='pgpu_kernel_get_program' mangled-name='pgpu_kernel_get_program' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_get_program@@POLYGPU_1.0'>
+    <function-decl name='pgpu_kernel_get_program' mangled-name='pgpu_kernel_get_program' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_get_program@@POLYGPU_1.1'>
       <parameter type-id='8faf5445'/>
       <return type-id='ca936d0a'/>
     </function-decl>
@@ -1558,13 +1558,13 @@
       <parameter type-id='7408d286'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_kernel_suggest_block' mangled-name='pgpu_kernel_suggest_block' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_suggest_block@@POLYGPU_1.0'>
+    <function-decl name='pgpu_kernel_suggest_block' mangled-name='pgpu_kernel_suggest_block' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_suggest_block@@POLYGPU_1.1'>
       <parameter type-id='8faf5445'/>
       <parameter type-id='9c313c2d'/>
       <parameter type-id='5d6479ae'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_kernel_get_native' mangled-name='pgpu_kernel_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_get_native@@POLYGPU_1.0'>
+    <function-decl name='pgpu_kernel_get_native' mangled-name='pgpu_kernel_get_native' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_kernel_get_native@@POLYGPU_1.1'>
       <parameter type-id='8faf5445'/>
       <parameter type-id='63e171df'/>
       <return type-id='463a5ef9'/>
@@ -1621,7 +1621,7 @@
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_program_read_variable' mangled-name='pgpu_program_read_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_read_variable@@POLYGPU_1.0'>
+    <function-decl name='pgpu_program_read_variable' mangled-name='pgpu_program_read_variable' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_read_variable@@POLYGPU_1.1'>
       <parameter type-id='ca936d0a'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='eaa32e2f'/>
@@ -1629,7 +1629,7 @@
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_program_set_constant' mangled-name='pgpu_program_set_constant' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_set_constant@@POLYGPU_1.0'>
+    <function-decl name='pgpu_program_set_constant' mangled-name='pgpu_program_set_constant' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_set_constant@@POLYGPU_1.1'>
       <parameter type-id='ca936d0a'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='6423da42'/>
@@ -1660,7 +1660,7 @@
       <parameter type-id='0614c960'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_program_load' mangled-name='pgpu_program_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_load@@POLYGPU_1.0'>
+    <function-decl name='pgpu_program_load' mangled-name='pgpu_program_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_program_load@@POLYGPU_1.1'>
       <parameter type-id='ebba4548'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
@@ -1703,7 +1703,7 @@
       <parameter type-id='a2e88a66'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_sequence_replace' mangled-name='pgpu_sequence_replace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_sequence_replace@@POLYGPU_1.0'>
+    <function-decl name='pgpu_sequence_replace' mangled-name='pgpu_sequence_replace' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_sequence_replace@@POLYGPU_1.1'>
       <parameter type-id='a2c4f69d'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='b59d7dce'/>
@@ -1719,7 +1719,7 @@
   <abi-instr address-size='64' path='../src/launch/tensor_map.c' language='LANG_C11'>
     <qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
     <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc'/>
-    <function-decl name='pgpu_argument_tensor_map' mangled-name='pgpu_argument_tensor_map' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_tensor_map@@POLYGPU_1.0'>
+    <function-decl name='pgpu_argument_tensor_map' mangled-name='pgpu_argument_tensor_map' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_argument_tensor_map@@POLYGPU_1.1'>
       <parameter type-id='6423da42'/>
       <parameter type-id='a6798dcc'/>
       <parameter type-id='8f92235e'/>
@@ -1783,7 +1783,7 @@
     <class-decl name='pgpu_bundle' is-struct='yes' visibility='default' is-declaration-only='yes' id='a072e558'/>
   </abi-instr>
   <abi-instr address-size='64' path='../src/open/device.c' language='LANG_C11'>
-    <class-decl name='pgpu_device_options' size-in-bits='320' is-struct='yes' visibility='default' id='e4278b8b'>
+    <class-decl name='pgpu_device_options' size-in-bits='384' is-struct='yes' visibility='default' id='e4278b8b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1803,11 +1803,14 @@
         <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='is_interrupted' type-id='32246342' visibility='default'/>
+        <var-decl name='is_interrupted' type-id='0bec2760' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='pgpu_device_options' type-id='e4278b8b' id='35a45b80'/>
-    <pointer-type-def type-id='b9c9a5c0' size-in-bits='64' id='32246342'/>
+    <pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760'/>
     <qualified-type-def type-id='35a45b80' const='yes' id='bbe6e190'/>
     <pointer-type-def type-id='bbe6e190' size-in-bits='64' id='867557ce'/>
     <pointer-type-def type-id='ebba4548' size-in-bits='64' id='783b3946'/>
@@ -1825,7 +1828,8 @@
       <parameter type-id='783b3946'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-type size-in-bits='64' id='b9c9a5c0'>
+    <function-type size-in-bits='64' id='9b3b543e'>
+      <parameter type-id='eaa32e2f'/>
       <return type-id='c894953d'/>
     </function-type>
   </abi-instr>
@@ -1935,7 +1939,7 @@
         <var-decl name='cluster' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='shared' type-id='80f4b756' visibility='default'/>
+        <var-decl name='shared_bytes' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='flags' type-id='9c313c2d' visibility='default'/>
@@ -1980,13 +1984,13 @@
     <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5'/>
     <pointer-type-def type-id='d4e4061c' size-in-bits='64' id='c4c223cb'/>
     <pointer-type-def type-id='c4c223cb' size-in-bits='64' id='9e9e7b33'/>
-    <function-decl name='pgpu_bundle_add' mangled-name='pgpu_bundle_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_bundle_add@@POLYGPU_1.0'>
+    <function-decl name='pgpu_bundle_add' mangled-name='pgpu_bundle_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_bundle_add@@POLYGPU_1.1'>
       <parameter type-id='f722888e'/>
       <parameter type-id='42af1dcd'/>
       <parameter type-id='abe29e0e'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_bundle_choose' mangled-name='pgpu_bundle_choose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_bundle_choose@@POLYGPU_1.0'>
+    <function-decl name='pgpu_bundle_choose' mangled-name='pgpu_bundle_choose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_bundle_choose@@POLYGPU_1.1'>
       <parameter type-id='24673777'/>
       <parameter type-id='ebba4548'/>
       <parameter type-id='80f4b756'/>
@@ -1995,7 +1999,7 @@
       <parameter type-id='9e9e7b33'/>
       <return type-id='463a5ef9'/>
     </function-decl>
-    <function-decl name='pgpu_choice_release' mangled-name='pgpu_choice_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_choice_release@@POLYGPU_1.0'>
+    <function-decl name='pgpu_choice_release' mangled-name='pgpu_choice_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='pgpu_choice_release@@POLYGPU_1.1'>
       <parameter type-id='c4c223cb'/>
       <return type-id='48b5725f'/>
     </function-decl>

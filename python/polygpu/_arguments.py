@@ -244,6 +244,11 @@ def describe_values(values: Any) -> _core.Handle:
         np.frombuffer(values, "V1") if isinstance(values, bytes) else np.asarray(values, order="C")
     )
     is_weak = isinstance(values, int | float | complex | list | tuple | range)
+    # NumPy makes floats of a list whose integers lie on both sides of 2**63.
+    if is_weak and array.dtype.kind == "f" and array.size > 0:
+        items = np.asarray(values, object)
+        if all(isinstance(it, int) and it >= 0 for it in items.flat):
+            array = items.astype(np.uint64)
     layout = Layout.of(array)
     if is_weak and not isinstance(values, np.generic):
         layout = layout._replace(flags=layout.flags | WEAK)

@@ -251,6 +251,7 @@ def test_pythons_numbers_take_a_constants_type(device):
         ("n", 1.0, "f64 value 1 does not fit u32"),
         ("n", [-1], "-1 does not fit u32"),
         ("n", 2**32, "does not fit u32"),
+        ("n", [2**63 + 1, 1], "u64 value 9223372036854775809 does not fit u32"),
         ("w", [0, 1e39], "does not fit f32"),
         ("w", 1j, "c128 value .* does not fit f32"),
         ("w", np.float64(1), "values are f64; give a NumPy array of the constant's type"),

@@ -11,6 +11,10 @@
 
 static pgpu_status read_ptx_kernel(const char *name, struct compiled_kernel *kernel)
 {
+    char *extent = kernel ? (char *)ptx_find_directive(name, ".reqntid") : NULL;
+    for (size_t axis = 0; extent && axis < 3; axis++)
+        kernel->required_block[axis] =
+            axis == 0 || *extent == ',' ? strtoul(extent + (axis > 0), &extent, 10) : 1;
     for (struct ptx_parameter stated; kernel && (name = ptx_next_parameter(name, &stated));) {
         struct parameter parameter = parameter_of_size(stated.size);
         if (stated.kind == 'f' && stated.size >= 4)

@@ -140,6 +140,14 @@ static struct elf_section find_own(struct elf_file file, const struct map *secti
     return section;
 }
 
+static void read_required_block(struct elf_section own_info, struct compiled_kernel *kernel)
+{
+    uint32_t block[3] = {0};
+    take_record(&own_info, ATTRIBUTE_REQUIRED_BLOCK, block);
+    for (size_t axis = 0; axis < 3; axis++)
+        kernel->required_block[axis] = block[axis];
+}
+
 static void read_properties(const struct cubin *cubin, struct compiled_kernel *kernel)
 {
     pgpu_kernel_properties *properties = &kernel->properties;
@@ -149,12 +157,9 @@ static void read_properties(const struct cubin *cubin, struct compiled_kernel *k
     properties->registers = cubin->usages[symbol].registers;
     properties->local_bytes = cubin->usages[symbol].stack_bytes;
     properties->constant_bytes = cubin->constant_bytes;
-    struct elf_section info = find_own(cubin->file, &cubin->infos, kernel->lowered);
+    const struct elf_section info = find_own(cubin->file, &cubin->infos, kernel->lowered);
     properties->max_threads = most_threads(info, properties->registers);
-    uint32_t block[3] = {0};
-    take_record(&info, ATTRIBUTE_REQUIRED_BLOCK, block);
-    for (size_t axis = 0; axis < 3; axis++)
-        kernel->required_block[axis] = block[axis];
+    read_required_block(info, kernel);
     size_t shared = find_own(cubin->file, &cubin->shareds, kernel->lowered).size;
     if (elf_cubin_capability(cubin->file) >= 90 && shared >= RESERVED_SHARED_BYTES)
         shared -= RESERVED_SHARED_BYTES;
@@ -187,6 +192,7 @@ static pgpu_status read_parameters(struct elf_section own_info, struct compiled_
     } forms[] = {{ATTRIBUTE_PARAMETER, 18}, {ATTRIBUTE_LARGE_PARAMETER, 0}};
     if (!own_info.bytes)
         return FAIL(PGPU_FILE_ERROR, "the code is damaged: it points past its own end");
+    read_required_block(own_info, kernel);
     for (size_t i = 0; i < COUNT(forms); i++) {
         struct elf_section info = own_info;
         for (uint32_t words[3] = {0}; take_record(&info, forms[i].attribute, words);) {

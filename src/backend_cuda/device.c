@@ -121,6 +121,17 @@ static pgpu_status allow_shared(pgpu_kernel *kernel, uint64_t bytes)
                      (int)(device->info.max_shared_bytes - fixed));
 }
 
+static bool counts_clusters(const pgpu_artifact *artifact, const struct compiled_kernel *kernel)
+{
+    if (!ptx_target(artifact->code))
+        return cubin_counts_clusters(artifact, kernel);
+    for (const char *name = artifact->code; (name = ptx_next_kernel(name));)
+        if (ptx_name_length(name) == strlen(kernel->lowered) &&
+            string_starts_with(name, kernel->lowered))
+            return ptx_find_directive(name, ".blocksareclusters") != NULL;
+    return false;
+}
+
 /* The driver is asked only about code that may have clusters, so other kernels cost no more calls.
  */
 static pgpu_status describe_cluster(pgpu_kernel *kernel)
@@ -137,10 +148,7 @@ static pgpu_status describe_cluster(pgpu_kernel *kernel)
         kernel->native_cluster[axis] = (size_t)extent;
     }
     if (kernel->native_cluster[0] > 0)
-        kernel->native_counts_clusters =
-            ptx_target(artifact->code)
-                ? ptx_has_directive(artifact->code, kernel->compiled->lowered, ".blocksareclusters")
-                : cubin_counts_clusters(artifact, kernel->compiled);
+        kernel->native_counts_clusters = counts_clusters(artifact, kernel->compiled);
     return PGPU_OK;
 }
 

@@ -29,8 +29,10 @@ static struct ring *find_ring(const struct reports *reports, cl_command_queue us
     return ring;
 }
 
-static pgpu_status add_ring(const pgpu_device *device, struct reports *reports)
+/* A write that blocked could wait for the device's kernels. */
+static pgpu_status add_ring(const pgpu_stream *first_user, struct reports *reports)
 {
+    const pgpu_device *device = first_user->device;
     static const struct pgpu_spirv_reports empty;
     const struct opencl_device *state = state_of(device);
     cl_mem buffer = NULL;
@@ -40,10 +42,10 @@ static pgpu_status add_ring(const pgpu_device *device, struct reports *reports)
     TRY(OPENCL_TRY(device, clCreateBuffer, &buffer, state->context, CL_MEM_READ_WRITE,
                    sizeof empty + PGPU_SPIRV_RING_BYTES, NULL));
     struct ring *ring = malloc(sizeof *ring);
-    const pgpu_status status = ring
-                                   ? OPENCL_TRY(device, clEnqueueWriteBuffer, reports->queue,
-                                                buffer, CL_TRUE, 0, sizeof empty, &empty, NO_EVENTS)
-                                   : FAIL_HOST_MEMORY();
+    const pgpu_status status =
+        ring ? OPENCL_TRY(device, clEnqueueWriteBuffer, first_user->native.pointer, buffer,
+                          CL_FALSE, 0, sizeof empty, &empty, NO_EVENTS)
+             : FAIL_HOST_MEMORY();
     if (status != PGPU_OK) {
         OPENCL_CALL(device, clReleaseMemObject, buffer);
         free(ring);
@@ -59,16 +61,15 @@ static pgpu_status enqueue(struct reports *reports, pgpu_launch *launch, pgpu_st
 {
     struct ring *ring = find_ring(reports, stream->native.pointer);
     if (!ring && !(ring = find_ring(reports, NULL))) {
-        TRY(add_ring(launch->device, reports));
+        TRY(add_ring(stream, reports));
         ring = reports->rings;
     }
-    TRY(OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer,
-                   2 * (cl_uint)launch->count + PGPU_SPIRV_REPORTS, sizeof(cl_mem), &ring->buffer));
-    TRY(opencl_enqueue_kernel(launch, stream, event));
     reports->in_use += !ring->user;
     ring->user = stream->native.pointer;
     ring->needs_look = true;
-    return PGPU_OK;
+    TRY(OPENCL_TRY(launch->device, clSetKernelArg, launch->native.pointer,
+                   2 * (cl_uint)launch->count + PGPU_SPIRV_REPORTS, sizeof(cl_mem), &ring->buffer));
+    return opencl_enqueue_kernel(launch, stream, event);
 }
 
 pgpu_status opencl_enqueue_reporting(pgpu_launch *launch, pgpu_stream *stream, cl_event *event)
@@ -215,14 +216,26 @@ pgpu_status opencl_take_reports(const pgpu_device *device)
     return opencl_after_work(status);
 }
 
+/* Once a fault has lost the device, nothing waits, so what was printed before it would stay here.
+ */
+static void print_the_rest(const pgpu_device *device, struct ring *ring)
+{
+    struct pgpu_spirv_reports head;
+    error_mute();
+    if (OPENCL_CALL(device, clEnqueueReadBuffer, reports_of(device)->queue, ring->buffer, CL_TRUE,
+                    0, sizeof head, &head, NO_EVENTS) == 0)
+        (void)print(device, ring, &head);
+    error_unmute();
+}
+
 void opencl_end_reports(pgpu_device *device)
 {
     struct reports *reports = reports_of(device);
     for (struct ring *ring; (ring = reports->rings); free(ring)) {
         reports->rings = ring->next;
         /* On a lost device, nothing has waited for an adopted queue. */
-        if (ring->first)
-            OPENCL_CALL(device, clWaitForEvents, 1, &ring->last->event);
+        if (ring->first && OPENCL_CALL(device, clWaitForEvents, 1, &ring->last->event) == 0)
+            print_the_rest(device, ring);
         while (ring->first)
             drop_look(device, ring);
         OPENCL_CALL(device, clReleaseMemObject, ring->buffer);

@@ -187,10 +187,8 @@ const char *ptx_next_parameter(const char *name, struct ptx_parameter *parameter
     return parsed.name;
 }
 
-bool ptx_has_directive(const char *ptx, const char *kernel, const char *directive)
+const char *ptx_find_directive(const char *name, const char *directive)
 {
-    for (const char *name = ptx; (name = ptx_next_kernel(name));)
-        if (ptx_name_length(name) == strlen(kernel) && string_starts_with(name, kernel))
-            return memmem(name, strcspn(name, "{"), directive, strlen(directive)) != NULL;
-    return false;
+    const char *found = memmem(name, strcspn(name, "{"), directive, strlen(directive));
+    return found ? found + strlen(directive) : NULL;
 }

@@ -10,8 +10,8 @@ int ptx_target(const char *ptx);
 size_t ptx_name_length(const char *name);
 /* Finds a kernel, or a variable in global or constant memory. */
 bool ptx_find_symbol(const char *ptx, const char *name, struct elf_symbol *symbol);
-/* Whether that directive, such as ".reqntid", stands between a kernel's name and its body. */
-bool ptx_has_directive(const char *ptx, const char *kernel, const char *directive);
+/* What follows a directive, such as ".reqntid", between a kernel's name and its body; or NULL. */
+const char *ptx_find_directive(const char *name, const char *directive);
 /* The name that a pointer variable is initialised to point to; or NULL. */
 const char *ptx_follow_pointer(const char *ptx, const char *variable);
 

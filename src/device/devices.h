@@ -82,8 +82,9 @@ static inline pgpu_status stream_choose_any(pgpu_device *device, pgpu_stream **s
 static inline pgpu_status stream_choose_for_work(pgpu_device *device, pgpu_stream **stream)
 {
     TRY(stream_choose_any(device, stream));
-    return device->recordings > 0 && !(*stream)->recording ? recording_refuse_stray(device)
-                                                           : PGPU_OK;
+    return device->recordings > 0 && !(*stream)->recording && !(*stream)->captures
+               ? recording_refuse_stray(device)
+               : PGPU_OK;
 }
 
 pgpu_status stream_wait(pgpu_stream *stream, double timeout_seconds);

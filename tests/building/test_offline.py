@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import EXAMPLES, ROOT, backend, need, polygpu
+from conftest import EXAMPLES, MOCKS, ROOT, backend, need, polygpu
 
 TARGETS = {"sm_90": ["sm_75", "sm_90"], "gfx90a": ["gfx90a", "gfx942", "gfx1100", "gfx1201"]}
 cached_backend = functools.cache(backend)
@@ -190,6 +190,15 @@ def test_a_bundle_keeps_the_type_of_a_constant_that_is_named():
     words = ["run", "k.bundle", "k", "--device=opencl", "--grid=1", "--block=1", "i32:1"]
     polygpu(*words, "--const=gain=wide.npy", status=1, says="it holds f32")
     polygpu("compile", "k.pgpu", "k", "-ob", "--const=gain=wide.npy", status=2, says="only a name")
+
+
+@pytest.mark.parametrize("options", [[], ["--option=-arch=compute_90"]], ids=["cubin", "ptx"])
+def test_loaded_code_keeps_the_block_size_of_its_source(options):
+    need("nvrtc", cached_backend("cuda")["compiler_version"].startswith("NVRTC 13"))
+    Path("k.cu").write_text("__global__ void __block_size__((8, 4, 1)) k() {}")
+    polygpu("compile", "k.cu", "k", "--target=sm_90", "--code=k.code", *options)
+    words = ["run", "k.code", "k", "--device=cuda", "--grid=1,1", "--block=8,1"]
+    polygpu(*words, status=1, says="y extent is 1, but the kernel requires 4", **MOCKS)
 
 
 @pytest.mark.usefixtures("_nvcc")

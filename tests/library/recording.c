@@ -111,6 +111,24 @@ ON(ALL, work_that_would_be_left_out_of_a_sequence_is_refused)
         REFUSED(PGPU_BAD_ARGUMENT, statuses[i], "would run now");
 }
 
+static pgpu_status record_another(void *user, pgpu_stream *on)
+{
+    const pgpu_status status = pgpu_sequence_record(device, run_once, user, &sequence);
+    return status == PGPU_OK ? run_once(user, on) : status;
+}
+
+ON(ALL, a_pipeline_may_record_a_sequence_of_its_own)
+{
+    PGPU_SCOPED(pgpu_sequence, outer);
+    counter = 0;
+    launch_counter(&counter, 1);
+    OK(pgpu_sequence_record(device, record_another, launch, &outer));
+    OK(pgpu_sequence_run(sequence, NULL));
+    OK(pgpu_sequence_run(outer, NULL));
+    OK(pgpu_argument_list_download(list, NULL));
+    assert_int_equal(counter, 2);
+}
+
 ON(H100, a_recorded_array_is_not_reused_by_a_replacement)
 {
     int32_t other = 50;

@@ -188,12 +188,23 @@ static void ready_reporter(struct pgpu_spirv_reports head, const char *records)
     pgpu_mock_forget(mock);
 }
 
-static pgpu_status wait_and_listen(char printed[256])
+static pgpu_status wait_for_the_device(void)
+{
+    return pgpu_device_wait(device, PGPU_NO_TIMEOUT);
+}
+
+static pgpu_status close_the_device(void)
+{
+    release_all();
+    return PGPU_OK;
+}
+
+static pgpu_status listen_to(pgpu_status (*step)(void), char printed[256])
 {
     FILE *file = tmpfile();
     const int own = dup(STDOUT_FILENO);
     assert_true(file && own >= 0 && fflush(stdout) == 0 && dup2(fileno(file), STDOUT_FILENO) >= 0);
-    const pgpu_status status = pgpu_device_wait(device, PGPU_NO_TIMEOUT);
+    const pgpu_status status = step();
     dup2(own, STDOUT_FILENO);
     close(own);
     assert_int_equal(fseek(file, 0, SEEK_SET), 0);
@@ -214,11 +225,11 @@ ON(OPENCL, what_a_kernel_prints_comes_out_once_at_a_wait)
     char printed[256];
     ready_reporter((struct pgpu_spirv_reports){start, end, end, .lost = 3}, record);
     OK(pgpu_launch_run(launch, NULL));
-    OK(wait_and_listen(printed));
+    OK(listen_to(wait_for_the_device, printed));
     assert_string_equal(printed,
                         "   ab|-1|1.5|200000001|%n%\n"
                         "[3 calls of printf are lost, since more than 16 MiB were waiting]\n");
-    OK(wait_and_listen(printed));
+    OK(listen_to(wait_for_the_device, printed));
     assert_string_equal(printed, "");
 }
 
@@ -256,12 +267,18 @@ ON(OPENCL, a_kernels_fault_loses_the_device_though_its_program_is_gone)
 ON(OPENCL, an_event_gives_a_kernels_fault_though_more_kernels_follow)
 {
 
-    ready_reporter(trap, NULL);
+    static const char record[] = "why\n\0";
+    struct pgpu_spirv_reports head = trap;
+    char printed[256];
+    head.reserved = head.written = sizeof record;
+    ready_reporter(head, record);
     OK(pgpu_event_create(device, &event));
     OK(pgpu_launch_run(launch, NULL));
     OK(pgpu_event_record(event, NULL));
     OK(pgpu_launch_run(launch, NULL));
     REFUSED(PGPU_DEVICE_LOST, pgpu_event_wait(event, PGPU_NO_TIMEOUT), "a trap");
+    OK(listen_to(close_the_device, printed));
+    assert_string_equal(printed, "why\n");
 }
 
 ON(OPENCL, a_benchmark_ends_at_a_kernels_fault)
