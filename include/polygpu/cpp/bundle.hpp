@@ -53,8 +53,8 @@ class choice : public kernel
 
     /* A pgpu_choice releases its own kernel, so this asks the program for another reference. */
     choice(const pgpu_choice &chosen, const std::string &name)
-        : kernel(create<pgpu_kernel>(pgpu_program_get_kernel,
-                                     detail::program_of(chosen.kernel), name.c_str())),
+        : kernel(create<pgpu_kernel>(pgpu_program_get_kernel, detail::program_of(chosen.kernel),
+                                     name.c_str())),
           geometry_{pgpu_sized(*chosen.geometry)}, match_(chosen.match)
     {
         for (const char *const *define = chosen.defines; *define; define++)

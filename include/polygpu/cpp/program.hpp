@@ -37,8 +37,7 @@ template <class Object> class compiled : public handle<Object>
     void set_constant(const std::string &name, const C &values, const stream &on = {})
     {
         const pgpu_array array = array_of(values);
-        check(pgpu_program_set_constant(program_of(this->get()), name.c_str(), &array,
-                                        on.get()));
+        check(pgpu_program_set_constant(program_of(this->get()), name.c_str(), &array, on.get()));
     }
     /* Does the same from a list in braces. */
     template <class T>
