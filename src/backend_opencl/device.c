@@ -21,6 +21,7 @@ struct device_list {
 };
 
 #define POCL_REPEATS_READS "POCL_PREGION_VALUE_REMAT"
+#define LISTED_DRIVERS "OCL_ICD_FILENAMES"
 
 static pgpu_status load_runtime(const struct table **runtime)
 {
@@ -152,16 +153,33 @@ static pgpu_status find_device(const struct table *runtime, size_t index, struct
     return PGPU_OK;
 }
 
+/* As Khronos's loader starts, it cuts its list of drivers short in the environment itself. A child
+ * process, such as a search's worker, would then take another device for the same spec. */
+static pgpu_status start_loader(const struct table *runtime, struct device_list *device_list,
+                                struct text *notes)
+{
+    const char *listed = os_getenv(LISTED_DRIVERS);
+    char *whole = listed ? string_copy(listed) : NULL;
+    pgpu_status status =
+        listed && !whole ? FAIL_HOST_MEMORY() : list_devices(runtime, device_list, notes);
+    listed = os_getenv(LISTED_DRIVERS);
+    if (whole && (!listed || strcmp(listed, whole) != 0) && !os_setenv(LISTED_DRIVERS, whole))
+        status = FAIL_HOST_MEMORY();
+    free(whole);
+    return status;
+}
+
 pgpu_status opencl_connect(struct connection *connection, size_t *count, struct text *notes)
 {
     /* Some platforms (PoCL) are not safe to start from two threads at once. */
     static os_mutex starting = OS_MUTEX_INITIALIZER;
     struct device_list device_list;
+    device_list.count = 0;
     if (!connection->runtime)
         TRY(load_runtime(&connection->runtime));
     TRY(table_require_symbols(connection->runtime));
     os_lock(&starting);
-    pgpu_status status = list_devices(connection->runtime, &device_list, notes);
+    const pgpu_status status = start_loader(connection->runtime, &device_list, notes);
     os_unlock(&starting);
     *count = device_list.count;
     return status;

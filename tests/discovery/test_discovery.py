@@ -50,6 +50,30 @@ def make_stub(folder):
     return stub
 
 
+def test_a_loader_that_cuts_its_list_of_drivers_short_leaves_it_whole():
+    """Khronos's loader does that. A search's workers would then find other devices."""
+    source = """
+        #include <dlfcn.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        int clGetPlatformIDs(unsigned room, void *ids, unsigned *count) {
+            static char *cut;
+            cut = cut ? cut : strtok(getenv("OCL_ICD_FILENAMES"), ":");
+            int (*real)(unsigned, void *, unsigned *) = dlsym(RTLD_NEXT, "clGetPlatformIDs");
+            return real(room, ids, count);
+        }
+        __attribute__((destructor)) static void tell(void) { puts(getenv("OCL_ICD_FILENAMES")); }
+    """
+    loader = Path("loader.so").resolve()
+    words = ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-xc", "-", "-o", loader, f"-L{DROP_IN}"]
+    words += [f"-Wl,-rpath,{DROP_IN},--no-as-needed", "-l:libOpenCL.so.1"]
+    subprocess.run(words, input=source.encode(), check=True)
+    done = polygpu("info", "opencl", POLYGPU_OPENCL_LIBRARY=loader, OCL_ICD_FILENAMES="a.so:b.so")
+    assert "opencl:0" in done.stdout
+    assert done.stdout.endswith("a.so:b.so\n")
+
+
 def test_a_machine_with_nothing():
     printed = polygpu("info", POLYGPU_SIM_COMPILER="/absent", **NOTHING).stdout
     assert printed.count("not available") == 5
