@@ -19,8 +19,11 @@ def test_every_public_name_has_a_docstring():
 
 
 def test_every_type_in_a_signature_is_explained():
-    text = pydoc.plaintext.document(polygpu)
-    signatures = re.findall(r"^[ |]*[a-z]\w*\((?:self|\w+: |\*).*", text, re.MULTILINE)
+    public = [getattr(polygpu, name) for name in polygpu.__all__]
+    for kind in filter(inspect.isclass, public[:]):
+        public += [it for name, it in inspect.getmembers(kind) if not name.startswith("_")]
+    functions = [it for it in public if inspect.isfunction(it) or inspect.ismethod(it)]
+    signatures = [str(inspect.signature(it)) for it in functions]
     made = (polygpu.Bundle, polygpu.Device, polygpu.Job, polygpu.Mock, polygpu.Search)
     signatures += [str(inspect.signature(it)) for it in made]
     used = set(re.findall(r"\b[A-Z]\w+", " ".join(signatures)))
