@@ -38,6 +38,7 @@ simulator_worker = executable(
   system_sources,
   '../../base/scalars.c',
   '../../base/text.c',
+  '../../base/types.c',
   '../../base/worker.c',
   include_directories: private_headers,
   dependencies: [threads, dl, maths],
