@@ -202,8 +202,13 @@ def test_a_condition_that_is_already_a_bool_is_refused():
 
 
 def test_tuning_with_no_valid_configuration_raises_the_first_cause(tune):
-    with pytest.raises(polygpu.NotFoundError, match=r"(?s)of 2 tried; with B=32 EACH=5: .*five"):
-        tune({"EACH": [5, 3]}, check=is_doubled, strategy="in-order")
+    # The two are compiled at once, so either may fail first.
+    causes = {5: "five", 3: "Not equal"}
+    rows = []
+    with pytest.raises(polygpu.NotFoundError) as raised:
+        tune({"EACH": list(causes)}, check=is_doubled, progress=lambda *it: rows.append(it[2]))
+    first = rows[0]["EACH"]
+    raised.match(f"(?s)of 2 tried; with B=32 EACH={first}: .*{causes[first]}")
 
 
 def test_a_device_stands_for_its_spec(tune, simulator):
