@@ -31,17 +31,24 @@ static pgpu_status load(pgpu_mock_profile profile, struct text file)
     return status;
 }
 
-/* Only the magic is there, so reading any further would fault. */
+/* Only the first bytes are there, so reading the whole would fault. */
+static pgpu_status load_start(pgpu_mock_profile profile, const char *magic, size_t size)
+{
+    char start[32] = "";
+    snprintf(start, sizeof start, "%s", magic);
+    return load_bytes(profile, start, size);
+}
+
 TEST(too_many_bytes_in_memory_are_refused_unread)
 {
     pgpu_bundle *bundle;
     for (const char *const *magic = PGPU_LIST(ELF_MAGIC, FATBIN_MAGIC, ".version"); *magic; magic++)
-        REFUSED(PGPU_UNSUPPORTED, load_bytes(PGPU_MOCK_H100, *magic, GIB + 1),
+        REFUSED(PGPU_UNSUPPORTED, load_start(PGPU_MOCK_H100, *magic, GIB + 1),
                 "limit of 1073741824 bytes");
     for (const char *const *magic = PGPU_LIST(ELF_MAGIC, OFFLOAD_MAGIC); *magic; magic++)
-        REFUSED(PGPU_UNSUPPORTED, load_bytes(PGPU_MOCK_MI250, *magic, GIB + 1),
+        REFUSED(PGPU_UNSUPPORTED, load_start(PGPU_MOCK_MI250, *magic, GIB + 1),
                 "limit of 1073741824 bytes");
-    REFUSED(PGPU_UNSUPPORTED, load_bytes(PGPU_MOCK_OPENCL_GPU, SPIRV_MAGIC, GIB / 4 + 4), "SPIR-V",
+    REFUSED(PGPU_UNSUPPORTED, load_start(PGPU_MOCK_OPENCL_GPU, SPIRV_MAGIC, GIB / 4 + 4), "SPIR-V",
             "limit of 268435456 bytes");
     REFUSED(PGPU_FILE_ERROR, pgpu_bundle_open_memory(BUNDLE_MAGIC, GIB + 1, &bundle),
             "limit of 1073741824 bytes");
