@@ -55,7 +55,15 @@ subdir('mock')
 subdir('tune')
 
 foreach device : ['cuda', 'hip', 'opencl']
-  test('conformance-' + device, conformance, args: device, workdir: root, timeout: 600, suite: 'device')
+  test(
+    'conformance-' + device,
+    conformance,
+    args: device,
+    workdir: root,
+    timeout: 600,
+    priority: 1, # since it is long
+    suite: 'device',
+  )
 endforeach
 test('demo', demo, timeout: 300, suite: 'device')
 foreach name, example : {'main-job': main_job, 'operation': operation, 'embedded': embedded}
@@ -98,21 +106,22 @@ subdir('oclgrind')
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
   sanitizers = get_option('b_sanitize')
-  # Each has its suite, and its folder or file.
+  # Each has its suites, its folder or file, and which of the tests there it runs.
   parts = {
     'discovery': ['driver-free', 'discovery'],
     'drop-in': ['driver-free', 'clients/test_drop_in.py'],
     'cpp-compiling': ['building', 'cpp/test_compiling.py'],
-    'docs': ['building', 'building/test_docs.py'],
-    'install': ['building', 'building/test_install.py'],
+    'docs': [['building', 'long'], 'building/test_docs.py'],
+    'install': [['building', 'long'], 'building/test_install.py'],
     'offline': [['building', 'long'], 'building/test_offline.py'],
-    'command': ['command', 'command'],
+    'command': ['command', 'command', 'not sim-hip'],
+    'command-sim-hip': [['command', 'sim-hip', 'long'], 'command', 'sim-hip'],
   }
   foreach name, part : parts
     test(
       name,
       pytest,
-      args: ['-q', '-rs', '-p', 'no:cacheprovider', meson.current_source_dir() / part[1]],
+      args: ['-q', '-rs', '-p', 'no:cacheprovider', meson.current_source_dir() / part[1], '-k', part.get(2, '')],
       env: {
         'PYTEST_DISABLE_PLUGIN_AUTOLOAD': '1',
         'POLYGPU_BUILD': meson.project_build_root(),
