@@ -41,12 +41,14 @@ from ._errors import (
     UnsupportedError,
     WaitTimeoutError,
 )
+from ._job import Job
 from ._kernel import Dispatcher, Kernel, KernelProperties, Program, Sequence, Timing
 from ._mock import Mock, Totals
+from ._search import Search, Trial
 from ._source import Source
 from ._stream import Event, Stream
 from ._texture import Texture
-from ._tune import Job, Search, Trial, tune
+from ._tune import tune
 
 __all__ = [
     "Array",
