@@ -1,5 +1,7 @@
 every_failure = executable(
   'every-failure',
+  'compiling.c',
+  'dispatching.c',
   'reach.c',
   'scenarios.c',
   'every_failure.c',

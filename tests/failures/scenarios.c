@@ -1,6 +1,4 @@
-/* The scenarios of what every device has, and running one. */
-#include <stdio.h>
-#include <stdlib.h>
+/* The scenarios of memory and launches, the list of all scenarios, and running one. */
 #include <string.h>
 
 #include "base/dlpack.h"
@@ -44,25 +42,6 @@ pgpu_status make_kernel(struct world *world)
     STEP(pgpu_program_get_kernel(world->program, "k", &world->kernel));
     STEP(pgpu_copy_constant_memory(world->program, "gains", values, sizeof values, NULL));
     return pgpu_copy_texture_memory(world->program, "image", &texels, NULL, NULL);
-}
-
-static pgpu_status inquire(struct world *world)
-{
-    const pgpu_device_info *info = pgpu_device_get_info(world->device);
-    const pgpu_driver *driver = pgpu_mock_driver(world->mock);
-    const pgpu_kernel_properties *properties;
-    double occupancy;
-    STEP(pgpu_backend_query(info->backend, driver, &world->backend));
-    assert_true(world->backend->available || *world->backend->reason);
-    if (strcmp(info->backend, "opencl") != 0) {
-        STEP(pgpu_compile_offline(info->architecture, driver, &build, &world->artifact));
-        STEP(pgpu_artifact_get_properties(world->artifact, "k", &properties));
-    }
-    STEP(pgpu_compile(world->device, &build, &world->program));
-    STEP(pgpu_program_get_kernel(world->program, "k", &world->kernel));
-    STEP(pgpu_kernel_get_properties(world->kernel, &properties));
-    assert_int_equal(properties->max_threads, 1024);
-    return pgpu_kernel_occupancy(world->kernel, 64, 0, &occupancy);
 }
 
 static pgpu_status copy(struct world *world)
@@ -181,80 +160,6 @@ static pgpu_status benchmark(struct world *world)
     return PGPU_OK;
 }
 
-static pgpu_status pack(struct world *world)
-{
-    const pgpu_device_info *info = pgpu_device_get_info(world->device);
-    const char *targets[] = {strcmp(info->backend, "opencl") != 0 ? info->architecture : NULL,
-                             NULL};
-    size_t size;
-    STEP(pgpu_bundle_create(targets, pgpu_mock_driver(world->mock), &build, &world->bundles[0]));
-    STEP(pgpu_bundle_add(world->bundles[0], pgpu_mock_driver(world->mock),
-                         &PGPU_VARIANT(.kernel = "k", .device = info, .problem = "N=2",
-                                       .conditions = PGPU_LIST("N > 1"),
-                                       .geometry = {.grid = "N", .block = "1"})));
-    const void *bytes = pgpu_bundle_bytes(world->bundles[0], &size);
-    STEP(pgpu_bundle_open_memory(bytes, size, &world->bundles[1]));
-    PGPU_SCOPED(pgpu_choice, choice);
-    STEP(pgpu_bundle_choose(world->bundles[1], world->device, "k", (uint64_t[]){3}, 1, &choice));
-    STEP(pgpu_bundle_load(world->bundles[1], world->device, &world->program));
-    return pgpu_program_get_kernel(world->program, "k", &world->kernel);
-}
-
-/* Empties the cache's memory, and leaves its folder alone. */
-static pgpu_status forget_in_memory(void)
-{
-    char folder[256];
-    char other[256];
-    snprintf(folder, sizeof folder, "%s", getenv("POLYGPU_CACHE_DIR"));
-    snprintf(other, sizeof other, "%s/absent", scratch_folder());
-    setenv("POLYGPU_CACHE_DIR", other, 1);
-    const pgpu_status status = pgpu_cache_clear();
-    setenv("POLYGPU_CACHE_DIR", folder, 1);
-    return status;
-}
-
-/* A miss, a hit in memory and a hit on the disk. */
-static pgpu_status miss_and_hit(struct world *world)
-{
-    pgpu_compile_options options = build;
-    options.flags = PGPU_COMPILE_CACHE;
-    for (int round = 0; round < 3; round++) {
-        STEP(round == 2 ? forget_in_memory() : PGPU_OK);
-        pgpu_program_release(world->program);
-        STEP(pgpu_compile(world->device, &options, &world->program));
-    }
-    return pgpu_program_get_kernel(world->program, "k", &world->kernel);
-}
-
-static pgpu_status dispatch(struct world *world)
-{
-    const pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4});
-    const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
-    const pgpu_specialisation *it;
-    pgpu_argument arguments[] = {pgpu_argument_out(world->out, PGPU_F32, 4),
-                                 pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(8)};
-    STEP(pgpu_dispatcher_create(
-        world->device,
-        &PGPU_DISPATCHER_OPTIONS(.compile = &build, .names = PGPU_LIST("T out", "T", "U")),
-        &world->dispatchers[0]));
-    STEP(pgpu_dispatcher_specialise(world->dispatchers[0], arguments, 3, &world->dispatchers[1]));
-    STEP(pgpu_dispatcher_resolve(world->dispatchers[1], arguments, 3, &it));
-    STEP(pgpu_copy_constant_memory(it->program, "gains", values, sizeof values, NULL));
-    STEP(pgpu_copy_texture_memory(it->program, "image", &texels, NULL, NULL));
-    STEP(pgpu_dispatcher_call(world->dispatchers[0], arguments, 3, &geometry, NULL));
-
-    STEP(pgpu_buffer_create(world->device, sizeof values, &world->buffers[0]));
-    STEP(pgpu_buffer_upload(world->buffers[0], 0, world->out, sizeof values, NULL));
-    arguments[0] = arguments[1] = pgpu_argument_buffer(world->buffers[0], PGPU_F32);
-    for (int32_t factor = 1; factor <= 2; factor++) {
-        arguments[2] = pgpu_argument_i32(factor);
-        STEP(pgpu_dispatcher_call(world->dispatchers[1], arguments, 3, &geometry, NULL));
-    }
-    STEP(pgpu_buffer_download(world->buffers[0], 0, world->out, sizeof values, NULL));
-    assert_memory_equal(world->out, ((float[]){26, 52, 78, 104}), sizeof values);
-    return PGPU_OK;
-}
-
 static pgpu_status share(struct world *world)
 {
     const pgpu_device_options options =
@@ -356,32 +261,6 @@ static pgpu_status borrow(struct world *world)
     return PGPU_OK;
 }
 
-static pgpu_status use_files(struct world *world)
-{
-    char path[256];
-    pgpu_cache_info *cache;
-    snprintf(path, sizeof path, "%s/k.bundle", scratch_folder());
-    STEP(pgpu_cache_query(&cache));
-    pgpu_cache_info_release(cache);
-    STEP(pgpu_bundle_create((const char *[]){NULL}, NULL, &build, &world->bundles[0]));
-    STEP(pgpu_bundle_save(world->bundles[0], path));
-    STEP(pgpu_bundle_open(path, &world->bundles[1]));
-    return pgpu_bundle_load(world->bundles[1], world->device, &world->program);
-}
-
-static pgpu_status list_signatures(struct world *world)
-{
-    const pgpu_signature signature = {.text = "(f4[::1], f4[::1], f4)"};
-    const pgpu_specialisation *it;
-    STEP(pgpu_dispatcher_create(
-        world->device,
-        &PGPU_DISPATCHER_OPTIONS(.compile = &build, .signatures = &signature, .signature_count = 1),
-        &world->dispatchers[0]));
-    STEP(pgpu_dispatcher_find(world->dispatchers[0], &signature, &it));
-    assert_int_equal(it->signature.count, 3);
-    return PGPU_OK;
-}
-
 static pgpu_status restore(struct world *world)
 {
     const pgpu_benchmark_options options =
@@ -397,78 +276,6 @@ static pgpu_status restore(struct world *world)
     STEP(pgpu_argument_list_download(pgpu_launch_get_list(world->launch), NULL));
     assert_memory_equal(world->out, ((float[]){2, 4, 6, 8}), sizeof values);
     return PGPU_OK;
-}
-
-static pgpu_status set_for_all(struct world *world)
-{
-    const pgpu_launch_options geometry = PGPU_LAUNCH_OPTIONS(.grid = {1}, .block = {4});
-    const pgpu_array texels = pgpu_array_2d(values, PGPU_F32, 2, 2);
-    const pgpu_array all = pgpu_array_1d(values, PGPU_F32, 4);
-    const pgpu_array first = pgpu_array_1d(values + 3, PGPU_F32, 1);
-    const pgpu_compile_options typed =
-        PGPU_COMPILE_OPTIONS(.source = build.source, .kernels = kernel_names,
-                             .constants = PGPU_LIST("gains"));
-    pgpu_argument arguments[] = {pgpu_argument_out(world->out, PGPU_F32, 4),
-                                 pgpu_argument_in(values, PGPU_F32, 4), pgpu_argument_f32(0)};
-    pgpu_dispatcher **it = world->dispatchers;
-    STEP(pgpu_dispatcher_create(world->device, &PGPU_DISPATCHER_OPTIONS(.compile = &typed), it));
-    STEP(pgpu_texture_create(world->device, &texels, NULL, NULL, &world->texture));
-    STEP(pgpu_dispatcher_bind_texture(*it, "image", world->texture, NULL));
-    STEP(pgpu_dispatcher_set_constant(*it, "gains", &all, NULL));
-    STEP(pgpu_dispatcher_call(*it, arguments, 3, &geometry, NULL));
-    STEP(pgpu_dispatcher_set_constant(*it, "gains", &first, NULL));
-    arguments[1].array = texels;
-    STEP(pgpu_dispatcher_call(*it, arguments, 3, &geometry, NULL));
-    assert_memory_equal(world->out, ((float[]){5, 4, 6, 8}), sizeof values);
-    return PGPU_OK;
-}
-
-/* The kernel is only found if every header is. The first is in UTF-16. */
-static pgpu_status pin_headers(struct world *world)
-{
-    static const char wide[] = "\xFF\xFE#\0i\0n\0c\0l\0u\0d\0e\0\"\0b\0\"\0\n\0";
-    static const char inner[] =
-        "#pragma once\n#define NEXT \"c\"\n#include NEXT\n"
-        "PGPU_KERNEL void k(PGPU_GLOBAL float *a, PGPU_GLOBAL float *b, float f) {}";
-    static char path[256];
-    if (!*path) {
-        scratch_file("pin/in/a", wide, sizeof wide - 1);
-        scratch_file("pin/in/b", inner, strlen(inner));
-        snprintf(path, sizeof path, "%s/pin/k.pgpu", scratch_folder());
-        scratch_file("pin/in/c", "", 0);
-    }
-    STEP(pgpu_compile(world->device,
-                      &PGPU_COMPILE_OPTIONS(.source = {.path = path, .text = "#include \"in/a\"\n"},
-                                            .kernels = kernel_names),
-                      &world->program));
-    return pgpu_program_get_kernel(world->program, "k", &world->kernel);
-}
-
-static pgpu_status link_sources(struct world *world)
-{
-    static const pgpu_source alternative = {.path = "k.cl", .text = "__kernel void k() {}"};
-    static const pgpu_source linked[] = {{.path = "far.pgpu", .text = "void far() {}"}};
-    return pgpu_compile(
-        world->device,
-        &PGPU_COMPILE_OPTIONS(.source = {.path = "k.cu",
-                                         .text = "#include <cmath>\nstatic __device__ int own;\n"
-                                                 "__global__ void k(int *) {}"},
-                              .kernels = kernel_names, .alternatives = &alternative,
-                              .alternative_count = 1, .linked = linked, .linked_count = 1),
-        &world->program);
-}
-
-static pgpu_status load_code(struct world *world)
-{
-    static const char ptx[] = ".version 8.0\n.target sm_80\n.const .b8 _ZL5gains[16];\n"
-                              ".entry _Z1kPfS_f(.param .u64 a, .param .u64 b, .param .f32 c) {}\n"
-                              ".entry _Z1kN1a1bIiEE(.param .b8 a[4]) {}\n";
-    const char *name = "k(float *, float *, float)";
-    if (strcmp(pgpu_device_get_info(world->device)->backend, "cuda") != 0)
-        return link_sources(world);
-    STEP(pgpu_program_load(world->device, ptx, sizeof ptx, &world->program));
-    STEP(pgpu_copy_constant_memory(world->program, "gains", values, sizeof values, NULL));
-    return pgpu_program_get_kernel(world->program, name, &world->kernel);
 }
 
 const struct scenario scenarios[SCENARIO_COUNT] = {

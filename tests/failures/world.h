@@ -44,6 +44,20 @@ pgpu_status make_kernel(struct world *world);
 /* The same, and a launch of it with `out`, `values` and 0. */
 pgpu_status make_launch(struct world *world);
 
+/* compiling.c */
+pgpu_status inquire(struct world *world);
+pgpu_status pack(struct world *world);
+pgpu_status miss_and_hit(struct world *world);
+pgpu_status use_files(struct world *world);
+pgpu_status pin_headers(struct world *world);
+pgpu_status link_sources(struct world *world);
+pgpu_status load_code(struct world *world);
+
+/* dispatching.c */
+pgpu_status dispatch(struct world *world);
+pgpu_status list_signatures(struct world *world);
+pgpu_status set_for_all(struct world *world);
+
 /* spirv.c */
 pgpu_status load_spirv(struct world *world);
 
