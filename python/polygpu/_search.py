@@ -8,7 +8,7 @@ import os
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from . import _core
 from ._errors import BadArgumentError, Error
@@ -21,8 +21,9 @@ from ._wording import reword
 Configuration: TypeAlias = dict[str, Any]
 Row: TypeAlias = dict[str, Any]
 Progress: TypeAlias = "Callable[[int, int | None, Row], object]"
+# The verdicts are in the order of the C library's constants.
 Verdict = Literal["correct", "compile", "constraints", "correctness", "runtime", "timeout"]
-VERDICTS = ("correct", "compile", "constraints", "correctness", "runtime", "timeout")
+VERDICTS = get_args(Verdict)
 CALLBACKS = {"_accepts", "_check", "_report"}
 COLUMNS = ("unit", "verdict", "message", "order")
 
@@ -190,6 +191,7 @@ class Search(_core.Handle):
 
     def _check(self, contents: list[tuple[bytes, _core._Layout] | None]) -> str | None:
         assert self._job
+        # The library reads the message after this returns, so the search keeps it alive.
         self._fault = self._job._judge(contents)
         return self._fault
 
